@@ -1,0 +1,39 @@
+//! 2x2 Squares in Matrix: count the 2x2 blocks of one character.
+
+use std::io::{self, Write};
+
+fn main() -> io::Result<()> {
+    let input = io::read_to_string(io::stdin())?;
+    io::stdout().write_all(solve(&input).as_bytes())
+}
+
+fn solve(input: &str) -> String {
+    let rows: Vec<Vec<&str>> = input.lines().skip(1).map(|line| line.split_ascii_whitespace().collect()).collect();
+    let mut squares = 0;
+    for pair in rows.windows(2) {
+        let blocks = pair[0].windows(2).zip(pair[1].windows(2));
+        squares += blocks.filter(|(top, bottom)| top[0] == top[1] && top == bottom).count();
+    }
+    format!("{squares}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::solve;
+
+    #[test]
+    fn blocks_may_overlap() {
+        assert_eq!(solve("3 3\nx x x\nx x x\nx x x\n"), "4\n");
+    }
+
+    #[test]
+    fn case_matters() {
+        assert_eq!(solve("2 2\na a\na A\n"), "0\n");
+    }
+
+    #[test]
+    fn a_single_row_or_column_holds_no_block() {
+        assert_eq!(solve("1 3\na a a\n"), "0\n");
+        assert_eq!(solve("3 1\na\na\na\n"), "0\n");
+    }
+}
