@@ -1,0 +1,130 @@
+//! Puts the parts of each isolation level together.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::broker::Broker;
+use super::landlock::{self, Rules};
+use super::launcher::{Launcher, Place};
+use super::mounts::Root;
+use super::scratch::Scratch;
+use super::tree::Tree;
+use super::view::View;
+use super::{Step, filter, privileges};
+use crate::protocol::SHARE_ROOT;
+use crate::{Isolation, Request, Setup};
+
+/// The supervisor's own threads count against `RLIMIT_NPROC` with the program's.
+const OWN_TASKS: u32 = 2;
+
+pub struct Confinement {
+    pub launcher: Launcher,
+    pub scratch: Scratch,
+    pub tree: Tree,
+    walls: Walls,
+    hidden: Vec<PathBuf>,
+}
+
+enum Walls {
+    Namespaces { root: Root, caps_tasks: bool },
+    Landlock { broker: Broker, rules: Option<Rules> },
+    None,
+}
+
+impl Confinement {
+    pub fn enter(setup: &Setup) -> io::Result<Self> {
+        let mut proc = PathBuf::from("/proc");
+        let (launcher, scratch, walls) = match setup.isolation {
+            Isolation::Namespaces => {
+                let user = privileges::stand_in_for_root();
+                let (root, scratch) = Root::build(&setup.dir, &setup.hidden, user)?;
+                let new_root = root.path().to_owned();
+                proc = new_root.join("proc");
+                let (launcher, ()) = Launcher::start(move || {
+                    privileges::change_root(&new_root)?;
+                    privileges::give_up(user)?;
+                    filter::install_for_namespaces()
+                })?;
+                let counted_user = user.is_some() || !rustix::process::getuid().is_root();
+                (launcher, scratch, Walls::Namespaces { root, caps_tasks: counted_user && counts_tasks_by_namespace() })
+            }
+            Isolation::Landlock => {
+                landlock::version()?;
+                let scratch = Scratch::on_disk(&setup.dir)?;
+                let (launcher, (listener, thread)) = Launcher::start(|| {
+                    privileges::give_up(None)?;
+                    Ok((filter::install_for_landlock()?, rustix::thread::gettid()))
+                })?;
+                let broker = Broker::start(listener, thread, &scratch)?;
+                (launcher, scratch, Walls::Landlock { broker, rules: None })
+            }
+            Isolation::None => (Launcher::start(|| Ok(()))?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
+        };
+        Ok(Self { launcher, scratch, tree: Tree::open(&proc)?, walls, hidden: setup.hidden.clone() })
+    }
+
+    pub fn weaknesses(&self) -> Vec<String> {
+        let found = match &self.walls {
+            Walls::Namespaces { caps_tasks: false, .. } => {
+                Some("the cap on processes is sampled, so a burst can pass it briefly (needs Linux 5.14)")
+            }
+            Walls::Landlock { .. } if landlock::version().is_ok_and(|version| version < 2) => {
+                Some("programs cannot move their own files between folders (needs Linux 5.19)")
+            }
+            _ => None,
+        };
+        found.into_iter().map(str::to_owned).collect()
+    }
+
+    /// Shows the next program what it may see, and says where it starts.
+    pub fn prepare(&mut self, request: &Request) -> io::Result<Place> {
+        let mut place =
+            Place { work: self.scratch.work.path.clone(), tmp: self.scratch.tmp.path.clone(), ..Place::default() };
+        match &mut self.walls {
+            Walls::Namespaces { root, caps_tasks } => {
+                root.show(request, &mut self.scratch)?;
+                place.work = Path::new(SHARE_ROOT).join("work");
+                place.tmp = "/tmp".into();
+                place.task_limit = caps_tasks.then_some(request.limits.tasks + OWN_TASKS);
+            }
+            Walls::Landlock { broker, rules } => {
+                let current = match rules.take().filter(|rules| rules.suit(request)) {
+                    Some(unchanged) => unchanged,
+                    None => {
+                        let view = View::new(request, &self.scratch, &self.hidden);
+                        let rules = Rules::new(request, &view)?;
+                        broker.set_view(view);
+                        rules
+                    }
+                };
+                broker.begin_run(request.limits.tasks);
+                place.ruleset = Some(rules.insert(current).descriptor()?);
+            }
+            Walls::None => {}
+        }
+        for (name, target) in &request.links {
+            rustix::fs::symlinkat(target, &self.scratch.work.fd, name).step(format_args!("link {name}"))?;
+        }
+        Ok(place)
+    }
+
+    /// Whether a signal cut short a call that was waiting for the broker.
+    pub fn missed_a_call(&self) -> bool {
+        matches!(&self.walls, Walls::Landlock { broker, .. } if broker.missed_a_call())
+    }
+
+    pub fn clean(&mut self) -> io::Result<()> {
+        if let Walls::Namespaces { root, .. } = &mut self.walls {
+            root.release_scratch()?;
+        }
+        self.scratch.clean()
+    }
+}
+
+/// Before 5.14, `RLIMIT_NPROC` counts all of the user's processes, their desktop included.
+fn counts_tasks_by_namespace() -> bool {
+    let name = rustix::system::uname();
+    let release = name.release().to_string_lossy();
+    let version: Vec<u32> = release.split(['.', '-']).take(2).filter_map(|part| part.parse().ok()).collect();
+    version >= vec![5, 14]
+}

@@ -1,0 +1,130 @@
+//! Watches one run until it exits or passes a limit, then ends all that it started.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+
+use super::capture::Capture;
+use super::confinement::Confinement;
+use super::launcher::Child;
+use super::usage::Usage;
+use crate::{Outcome, Request, Stop};
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// Children that the kernel reaps unasked leave no account of their time, so they are watched closely.
+const CLOSE_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
+/// Waking us costs the writer CPU time, so a program that writes a line at a time is read in batches.
+const NAP: Duration = Duration::from_millis(1);
+const TRICKLE_BYTES: usize = 16 * 1024;
+/// A sample this late means that the whole machine stood still.
+const STALL: Duration = Duration::from_millis(500);
+/// Where the kernel enforces the cap on tasks, forks in flight can pass it by a few.
+const TASK_SLACK: u32 = 32;
+
+pub struct Monitor<'a> {
+    confinement: &'a Confinement,
+    request: &'a Request,
+    capture: Capture,
+    child: Child,
+    usage: Usage,
+    next_scratch_check: Instant,
+    stalled: bool,
+}
+
+impl<'a> Monitor<'a> {
+    pub fn new(confinement: &'a Confinement, request: &'a Request, capture: Capture, child: Child) -> Self {
+        let (usage, next_scratch_check) = (Usage::new(child.pid), child.started);
+        Self { confinement, request, capture, child, usage, next_scratch_check, stalled: false }
+    }
+
+    /// Anything to read on `interrupts`, or their end of file, cancels the run.
+    pub fn watch(mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Outcome> {
+        let stop = self.wait(interrupts);
+        let wall = self.child.started.elapsed();
+        let Confinement { tree, scratch, .. } = self.confinement;
+        if self.usage.has_forked() {
+            self.usage.sample(tree);
+        }
+        tree.end_all(|reaped| self.usage.record(reaped))?;
+        let stderr = self.capture.finish()?;
+        let stop = stop?
+            .or_else(|| self.capture.over_limit().then_some(Stop::Output))
+            .or_else(|| scratch.is_over_limit(self.request, &[]).then_some(Stop::Scratch));
+        Ok(Outcome {
+            ending: self.usage.ending.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
+            stop,
+            cpu: self.usage.cpu(),
+            wall,
+            waiting: self.usage.waiting,
+            peak_memory_bytes: self.usage.peak_memory,
+            output_bytes: self.capture.output_bytes,
+            stderr,
+            disturbed: self.stalled,
+        })
+    }
+
+    fn wait(&mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Option<Stop>> {
+        let mut next_sample = self.child.started + SAMPLE_INTERVAL;
+        let mut napping = false;
+        loop {
+            let mut fds = vec![PollFd::new(&self.child.pidfd, PollFlags::IN)];
+            fds.extend(interrupts.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+            let mut timeout = next_sample.saturating_duration_since(Instant::now());
+            if napping {
+                timeout = timeout.min(NAP);
+            } else {
+                fds.extend(self.capture.open_pipes().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+            }
+            match poll(&mut fds, Some(&Timespec::try_from(timeout).map_err(io::Error::other)?)) {
+                Ok(_) | Err(Errno::INTR) => {}
+                Err(errno) => return Err(errno.into()),
+            }
+            if !fds[0].revents().is_empty() {
+                return Ok(None);
+            }
+            if fds[1..3].iter().any(|fd| !fd.revents().is_empty()) {
+                return Ok(Some(Stop::Cancelled));
+            }
+            napping = (1..TRICKLE_BYTES).contains(&self.capture.pump()?);
+            if self.capture.over_limit() {
+                return Ok(Some(Stop::Output));
+            }
+            let now = Instant::now();
+            if now >= next_sample {
+                self.stalled |= now - next_sample > STALL;
+                if let Some(stop) = self.sample()? {
+                    return Ok(Some(stop));
+                }
+                let interval = if self.usage.ignores_children { CLOSE_SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
+                next_sample = Instant::now() + interval;
+            }
+        }
+    }
+
+    fn sample(&mut self) -> io::Result<Option<Stop>> {
+        let Confinement { tree, scratch, .. } = self.confinement;
+        let limits = &self.request.limits;
+        tree.reap_finished(|reaped| self.usage.record(reaped))?;
+        let processes = self.usage.sample(tree);
+        let now = Instant::now();
+        let mut scratch_is_full = false;
+        if now >= self.next_scratch_check {
+            scratch_is_full = scratch.is_over_limit(self.request, &tree.deleted_open_files(&processes));
+            // Walking many files is slow; keep it to a small share of our time.
+            self.next_scratch_check = now + (now.elapsed() * 10).min(SAMPLE_INTERVAL * 10);
+        }
+        let tasks: u32 = processes.iter().map(|process| process.threads.len() as u32).sum();
+        let wall_limit = limits.wall + self.usage.waiting.min(limits.patience);
+        let passed = [
+            (self.usage.peak_memory > limits.memory_bytes, Stop::Memory),
+            (self.usage.cpu() > limits.cpu, Stop::Cpu),
+            (scratch_is_full, Stop::Scratch),
+            (tasks > limits.tasks + TASK_SLACK, Stop::Tasks),
+            (self.usage.ending.is_none() && self.child.started.elapsed() > wall_limit, Stop::Wall),
+        ];
+        Ok(passed.into_iter().find_map(|(over, stop)| over.then_some(stop)))
+    }
+}

@@ -1,0 +1,146 @@
+//! What the judge asks of a supervisor, and what it hears back.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Where shares and the working folder appear under `namespaces`.
+pub(crate) const SHARE_ROOT: &str = "/judge";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Isolation {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+/// Fixed for a supervisor's whole life.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    /// An empty folder, by its canonical path, that the supervisor has to itself.
+    pub dir: PathBuf,
+    /// Canonical paths that stay out of sight even when they lie under an exposed folder.
+    pub hidden: Vec<PathBuf>,
+}
+
+/// A folder of ours that one run may use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    pub name: String,
+    /// A canonical path.
+    pub host: PathBuf,
+    pub writable: bool,
+}
+
+impl Share {
+    pub fn read_only(name: &str, host: &Path) -> Self {
+        Self { name: name.to_owned(), host: host.to_owned(), writable: false }
+    }
+
+    pub fn writable(name: &str, host: &Path) -> Self {
+        Self { writable: true, ..Self::read_only(name, host) }
+    }
+
+    /// The path by which the program knows this folder.
+    pub fn path_inside(&self, isolation: Isolation) -> PathBuf {
+        match isolation {
+            Isolation::Namespaces => Path::new(SHARE_ROOT).join(&self.name),
+            Isolation::Landlock | Isolation::None => self.host.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The first word is an absolute path, as the program sees it.
+    pub command: Vec<String>,
+    /// The whole environment, apart from `HOME` and `TMPDIR`, which the supervisor sets.
+    pub env: Vec<(String, String)>,
+    /// Canonical paths that are readable beside the system's own folders.
+    pub toolchain: Vec<PathBuf>,
+    pub shares: Vec<Share>,
+    /// Where to start, if not in the empty working folder.
+    pub cwd: Option<PathBuf>,
+    /// Symbolic links to put in the working folder, as name and target.
+    pub links: Vec<(String, PathBuf)>,
+    pub limits: Limits,
+}
+
+/// Every limit covers the whole process tree.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// How far time spent waiting for a core may extend `wall`.
+    pub patience: Duration,
+    pub memory_bytes: u64,
+    pub stack_bytes: u64,
+    pub output_bytes: u64,
+    pub scratch_bytes: u64,
+    /// Processes and threads together.
+    pub tasks: u32,
+    /// For each process.
+    pub open_files: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signaled(i32),
+}
+
+/// Why the supervisor ended a run; SIGKILL alone would not tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+    Cancelled,
+}
+
+/// Both ends of a stream that may have been too long to keep.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Captured {
+    pub head: Vec<u8>,
+    pub tail: Vec<u8>,
+    /// Bytes dropped between the two.
+    pub omitted: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The longest that any one thread was ready to run but had no core.
+    pub waiting: Duration,
+    pub peak_memory_bytes: u64,
+    pub output_bytes: u64,
+    pub stderr: Captured,
+    /// The sandbox itself may have made a system call fail or the program wait.
+    pub disturbed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Order {
+    /// Comes with standard input and, unless merged, standard output.
+    Run(Box<Request>, StdoutMode),
+    Cancel,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum StdoutMode {
+    Counted,
+    Direct,
+    Merged,
+}
+
+/// Answers a `Setup` with the promises that this kernel cannot keep.
+pub(crate) type Ready = Result<Vec<String>, String>;
+pub(crate) type Reply = Result<Outcome, String>;
