@@ -1,0 +1,140 @@
+//! The command line. Scripts rely on these names, so they are added to and never changed.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Runs students' programs on tests, in a sandbox, and grades them
+#[derive(Parser)]
+#[command(name = "judge", version, max_term_width = 100, after_help = "Example:\n  judge grade examples/class")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// How many programs run at once [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// How programs are confined; auto takes the strongest level that works, and never none
+    #[arg(long, global = true, value_enum, default_value_t = Isolation::Auto)]
+    pub isolation: Isolation,
+    /// When to use colour; a bare --color means always
+    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t = Color::Auto, overrides_with = "color")]
+    pub color: Color,
+    /// Act as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub directory: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Junit,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Isolation {
+    Auto,
+    Namespaces,
+    Landlock,
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the course's problems
+    #[command(after_help = "Example:\n  judge list --format json")]
+    List,
+    /// Show a problem's statement, limits and samples
+    #[command(after_help = "Example:\n  judge show knight-game")]
+    Show {
+        /// An id, or a problem's folder
+        problem: String,
+    },
+    /// Judge one submission
+    #[command(
+        after_help = "Examples:\n  judge run knight-game knights.py\n  judge run knight-game project.zip --test 'exact/*' --fail-fast"
+    )]
+    Run(RunArgs),
+    /// Grade a class
+    #[command(
+        after_help = "Examples:\n  judge grade class\n  judge grade submissions.zip --problem miner --roster grades.csv"
+    )]
+    Grade(GradeArgs),
+    /// Check that problems are sound, and that each labelled solution earns its label
+    #[command(after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml")]
+    Verify {
+        /// Ids or folders [default: every problem]
+        #[arg(value_name = "PROBLEM")]
+        problems: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// An id, or a problem's folder
+    pub problem: String,
+    /// A source file, a folder, a zip or an executable
+    pub submission: PathBuf,
+    /// Run only the tests whose name or group matches; may be repeated
+    #[arg(long = "test", value_name = "GLOB")]
+    pub tests: Vec<String>,
+    /// Run only the samples
+    #[arg(long)]
+    pub samples: bool,
+    /// Stop at the first test that fails
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// The submission's language, if its extension does not tell
+    #[arg(long, value_name = "L")]
+    pub language: Option<String>,
+    /// List every test, every kind of failure and the compiler's warnings
+    #[arg(long, short)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct GradeArgs {
+    /// A course site's download, or a folder with a folder or file for each student
+    pub class: PathBuf,
+    /// Grade only this problem; may be repeated. With just one, any file name matches it
+    #[arg(long = "problem", value_name = "ID")]
+    pub problems: Vec<String>,
+    /// Where the results go
+    #[arg(long, value_name = "DIR", default_value = "results")]
+    pub out: PathBuf,
+    /// Build and run everything again, and leave the cache as it is
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+impl Cli {
+    /// A bare `--color` must not swallow the word after it, so it gets its value before clap sees it.
+    pub fn from_env() -> Self {
+        let mut words: Vec<_> = std::env::args_os().collect();
+        for index in 0..words.iter().position(|word| word == "--").unwrap_or(words.len()) {
+            let has_value =
+                words.get(index + 1).is_some_and(|next| ["auto", "always", "never"].iter().any(|value| next == value));
+            if words[index] == "--color" && !has_value {
+                words[index] = "--color=always".into();
+            }
+        }
+        Self::parse_from(words)
+    }
+}

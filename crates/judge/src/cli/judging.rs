@@ -1,0 +1,76 @@
+//! The commands that read problems and judge programs.
+
+use serde_json::json;
+
+use super::args::{Global, GradeArgs, RunArgs};
+use super::{Exit, output, session};
+use crate::model::error::Result;
+use crate::model::verdict::Verdict;
+use crate::model::verification::Status;
+use crate::report::{self, junit};
+use crate::store::write_atomically;
+use crate::workflow::{self, run::Selection};
+
+pub fn list(global: &Global) -> Result<Exit> {
+    let (session, _) = session(global, None)?;
+    let problems = workflow::show::list(&session)?;
+    output::print(global, &json!({ "problems": problems }), |page| report::problems::list(page, &problems))?;
+    Ok(Exit::Success)
+}
+
+pub fn show(global: &Global, problem: &String) -> Result<Exit> {
+    let (session, _) = session(global, Some(problem))?;
+    let handout = workflow::show::handout(&session.course, &session.course.problem(problem)?)?;
+    output::print(global, &handout, |page| report::problems::show(page, &handout))?;
+    Ok(Exit::Success)
+}
+
+pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
+    let (session, progress) = session(global, Some(&args.problem))?;
+    let selection = Selection { patterns: args.tests.clone(), samples: args.samples, fail_fast: args.fail_fast };
+    let judgement =
+        workflow::run::run(&session, &args.problem, &args.submission, args.language.as_deref(), &selection).await?;
+    drop(progress);
+    let render = |page: &mut _| report::run::judgement(page, &judgement, args.verbose);
+    output::print_tests(global, &judgement, render, |out| junit::judgement(out, &judgement))?;
+    Ok(match judgement.verdict {
+        Verdict::Accepted => Exit::Success,
+        Verdict::JudgeError => Exit::Ungraded,
+        _ => Exit::Failure,
+    })
+}
+
+pub async fn grade(global: &Global, args: &GradeArgs) -> Result<Exit> {
+    let (mut session, progress) = session(global, args.problems.first())?;
+    session.options.use_cache = !args.no_cache;
+    let grades = workflow::grade::grade(&session, &args.class, &args.problems, &args.out).await?;
+    drop(progress);
+    write_atomically(&args.out.join("results.json"), |out| report::write_json(out, &grades))?;
+    write_atomically(&args.out.join("gradebook.csv"), |out| report::gradebook::write(out, &grades))?;
+    output::print_tests(
+        global,
+        &grades,
+        |page| report::class::grades(page, &grades),
+        |out| junit::grades(out, &grades),
+    )?;
+    Ok(if grades.is_complete() { Exit::Success } else { Exit::Ungraded })
+}
+
+pub async fn verify(global: &Global, problems: &[String]) -> Result<Exit> {
+    let (session, progress) = session(global, problems.first())?;
+    let reports = workflow::verify::verify(&session, problems).await?;
+    drop(progress);
+    let status = reports.iter().map(|report| report.status).max().unwrap_or_default();
+    let json = json!({ "verified": status == Status::Verified, "problems": reports });
+    output::print_tests(
+        global,
+        &json,
+        |page| report::verify::verifications(page, &reports),
+        |out| junit::verifications(out, &reports),
+    )?;
+    Ok(match status {
+        Status::Verified => Exit::Success,
+        Status::Failed => Exit::Failure,
+        Status::Incomplete => Exit::Ungraded,
+    })
+}

@@ -1,0 +1,143 @@
+//! Reads judge's own format: `problem.toml`, `statement.md`, `tests/` and `solutions/`.
+
+use std::path::{Component, Path};
+
+use super::toml_file::{self, error_at};
+use super::{Listing, entries, groups, pairing, programs, read_text};
+use crate::model::comparison::{Case, Comparison, Tolerance};
+use crate::model::error::{Error, Result};
+use crate::model::limits::Limits;
+use crate::model::problem::{Problem, Program, Recipe, Referee, Test};
+use crate::model::settings::ProblemSettings;
+use crate::model::units::Time;
+
+const SETTINGS_FILE: &str = "problem.toml";
+const DEFAULT_HELPER_TIME: Time = Time::millis(10_000);
+
+pub fn is_problem(dir: &Path) -> bool {
+    [SETTINGS_FILE, "statement.md", "tests"].iter().any(|name| dir.join(name).exists())
+}
+
+pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
+    let dir = &listing.dir;
+    if !is_problem(dir) {
+        return Err(Error::in_file(dir, "this is not a problem's folder")
+            .help("a problem has a tests folder, with files such as 1.in and 1.out"));
+    }
+    let file = dir.join(SETTINGS_FILE);
+    let own: ProblemSettings = if file.exists() { toml_file::read(&file)? } else { ProblemSettings::default() };
+    let (own_points, own_groups) = (own.points, own.groups.clone());
+    let settings = own.or(defaults);
+    let files = entries(dir)?;
+    let mut warnings = Vec::new();
+
+    let referee = |role| -> Result<Option<Referee>> {
+        let Some(program) = programs::named(role, &files)? else { return Ok(None) };
+        let convention = settings.convention.map_or_else(|| programs::guess_convention(&program), Ok)?;
+        Ok(Some(Referee { program, convention, part_scores: settings.part_scores.unwrap_or_default() }))
+    };
+    let (checker, interactor) = (referee("checker")?, referee("interactor")?);
+    let generator = programs::named("generator", &files)?;
+    let tests = read_tests(dir, &settings, generator.as_ref(), interactor.is_some(), &mut warnings)?;
+    groups::check(&file, &tests, &own_groups)?;
+    let solutions = programs::solutions(dir, &settings, &mut warnings)?;
+    let first_accepted = solutions.iter().find(|solution| solution.expectation.is_accepted());
+    let named_reference =
+        settings.reference.as_ref().map(|path| Program::at(dir.join(path.replace("{id}", &listing.id))));
+    let statement =
+        files.iter().find(|(name, _)| name.eq_ignore_ascii_case("statement.md")).map(|(_, path)| path.clone());
+    let limits = Limits::default();
+    Ok(Problem {
+        id: listing.id.clone(),
+        title: settings.title.clone().or_else(|| first_heading(statement.as_deref()?)).unwrap_or(listing.id.clone()),
+        aliases: settings.aliases.clone(),
+        dir: dir.clone(),
+        format: "native",
+        statement,
+        limits: Limits {
+            time: settings.time_limit.unwrap_or(limits.time),
+            memory: settings.memory_limit.unwrap_or(limits.memory),
+            output: settings.output_limit.unwrap_or(limits.output),
+            source: settings.source_limit.unwrap_or(limits.source),
+        },
+        helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
+        limits_as_written: settings.allowances == Some(false),
+        raw_tests: settings.raw_tests.unwrap_or(false),
+        scoring: groups::build(&tests, &settings.groups, (own_points, defaults.points), &mut warnings),
+        tests,
+        checkers: checker.into_iter().collect(),
+        interactor,
+        validators: programs::named("validator", &files)?.into_iter().collect(),
+        generator,
+        reference: named_reference.or_else(|| Some(first_accepted?.program.clone())),
+        solutions,
+        blank_test: blank_test(&settings),
+        warnings,
+    })
+}
+
+fn first_heading(statement: &Path) -> Option<String> {
+    Some(read_text(statement).ok()?.trim_start().lines().next()?.strip_prefix("# ")?.trim().to_owned())
+}
+
+fn blank_test(settings: &ProblemSettings) -> Test {
+    let absolute = settings.absolute_tolerance.or(settings.tolerance);
+    let relative = settings.relative_tolerance.or(settings.tolerance);
+    let comparison = Comparison {
+        layout: settings.compare.unwrap_or_default(),
+        case: if settings.ignore_case == Some(true) { Case::Ignored } else { Case::Matters },
+        tolerance: absolute
+            .or(relative)
+            .map(|_| Tolerance { absolute: absolute.unwrap_or(0.0), relative: relative.unwrap_or(0.0) }),
+        skip_bom: false,
+    };
+    Test {
+        comparison,
+        referee_args: settings.checker_args.clone().unwrap_or_default().0,
+        validator_args: settings.validator_args.clone().unwrap_or_default().0,
+        ..Test::default()
+    }
+}
+
+fn read_tests(
+    dir: &Path,
+    settings: &ProblemSettings,
+    generator: Option<&Program>,
+    interactive: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Test>> {
+    let folder = dir.join("tests");
+    let is_generated = |name: &str| settings.generated.contains_key(name);
+    let mut paired = pairing::Paired::default();
+    if folder.exists() {
+        paired = pairing::pair(&folder, |name| (is_generated(name), interactive || is_generated(name)))?;
+    }
+    warnings.extend(paired.strays.iter().map(|path| format!("{} is neither an input nor an answer", path.display())));
+    let blank = blank_test(settings);
+    let written = paired.tests.into_iter().filter(|test| !is_generated(&test.name));
+    let mut tests: Vec<Test> = written
+        .map(|Test { name, input, answer, sample, .. }| Test { name, input, answer, sample, ..blank.clone() })
+        .collect();
+    for (name, args) in &settings.generated {
+        let wrong = |message: String| error_at(&dir.join(SETTINGS_FILE), name, message);
+        let generator = generator.ok_or_else(|| {
+            wrong(format!("the test `{name}` is generated, but there is no generator"))
+                .help("add one, such as generator.py")
+        })?;
+        if name.is_empty() || !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(
+                wrong(format!("`{name}` is not a test's name")).help("write a path under tests/, such as hidden/large")
+            );
+        }
+        tests.push(Test {
+            name: name.clone(),
+            input: folder.join(format!("{name}.in")),
+            answer: (!interactive).then(|| folder.join(format!("{name}.out"))),
+            sample: pairing::is_sample(name),
+            recipe: Some(Recipe { generator: generator.clone(), args: args.0.clone() }),
+            ..blank.clone()
+        });
+    }
+    pairing::sort(&mut tests);
+    Ok(tests)
+}

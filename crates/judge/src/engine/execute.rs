@@ -1,0 +1,245 @@
+//! Runs a built program once, and turns what the sandbox saw into facts.
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use judge_sandbox::{Ending, Outcome, Request, Share, Stdout, Stop};
+
+use super::toolchain::Installed;
+use super::{Built, Engine, files};
+use crate::model::digest::Digest;
+use crate::model::error::{Error, FileContext, Result};
+use crate::model::evidence::Excerpt;
+use crate::model::limits::Limits;
+use crate::model::submission::{SourceFile, Submission};
+use crate::model::units::{Size, Time};
+use crate::model::verdict::{Exit, Facts, Overrun, rank};
+
+pub const SCRATCH_FOR_RUNS: Size = Size::mib(64);
+const TASKS: u32 = 256;
+const OPEN_FILES: u32 = 256;
+/// A program runs on past its limit, so that a borderline run can be told from a hopeless one. A busy neighbour on
+/// the same physical core can slow a program by about this much.
+const BORDERLINE_FACTOR: f64 = 1.5;
+const BORDERLINE_EXTRA: Duration = Duration::from_millis(20);
+/// How many wall limits a patient run may spend waiting for a core.
+const PATIENCE: u32 = 20;
+const STDERR_LINES: usize = 8;
+
+/// One run of a program.
+pub struct Job<'a> {
+    pub program: &'a Built,
+    pub limits: Limits,
+    pub args: Vec<String>,
+    pub shares: Vec<Share>,
+    pub links: Vec<(String, PathBuf)>,
+    /// Time spent waiting for a core does not count against the wall limit.
+    pub patient: bool,
+    pub wall: Duration,
+}
+
+pub struct Run {
+    pub facts: Facts,
+    pub outcome: Outcome,
+    /// Standard error, with our paths and file names taken out.
+    pub stderr: String,
+}
+
+/// A helper's run: a generator's, a validator's, or the reference's when it gives an answer.
+pub struct Produced {
+    pub output: File,
+    pub exit: Exit,
+    /// What went wrong, if it crashed, passed a limit or did not exit with 0.
+    pub failure: Option<String>,
+    /// It ended by itself, without a crash, so its exit code means something.
+    pub orderly: bool,
+    pub stderr: String,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(program: &'a Built, limits: Limits) -> Self {
+        let wall = limits.wall().0;
+        Self { program, limits, args: Vec::new(), shares: Vec::new(), links: Vec::new(), patient: false, wall }
+    }
+
+    /// For a problem's own programs, which are not racing the clock.
+    pub fn helper(program: &'a Built, time: Time) -> Self {
+        let limits = Limits { time, memory: Size::mib(2048), output: Size::mib(512), ..Limits::default() };
+        Self { patient: true, wall: time.0 + Duration::from_secs(1), ..Self::new(program, limits) }
+    }
+}
+
+impl Run {
+    pub fn stderr_excerpt(&self) -> Excerpt {
+        // These runtimes put the cause first and a long trace after it.
+        let cause = self.facts.crash.as_ref().and_then(|crash| self.stderr.rfind(crash.trim_end_matches('…')));
+        let from_cause = cause.map(|at| &self.stderr[self.stderr[..at].rfind('\n').map_or(0, |end| end + 1)..]);
+        match from_cause.filter(|rest| rest.lines().count() > STDERR_LINES) {
+            Some(rest) => {
+                let start: Vec<&str> = rest.lines().take(STDERR_LINES).collect();
+                Excerpt::tail(start.join("\n").as_bytes(), STDERR_LINES, false)
+            }
+            None => Excerpt::tail(self.stderr.as_bytes(), STDERR_LINES, self.outcome.stderr.omitted > 0),
+        }
+    }
+
+    /// The wall limit ended it, but for much of that time it had no core.
+    pub fn was_starved(&self) -> bool {
+        self.outcome.stop == Some(Stop::Wall)
+            && (self.outcome.waiting > self.outcome.wall / 10 || self.outcome.disturbed)
+    }
+}
+
+impl Engine {
+    pub(super) fn request(&self, job: &Job<'_>) -> Request {
+        let Built { installed, source, artifact, .. } = job.program;
+        let home = Share::read_only("program", &artifact.dir);
+        let dir = home.path_inside(self.level().isolation());
+        let memory = job.limits.memory;
+        let heap = Size(memory.0.saturating_sub(installed.language.allowance().extra_memory.0).max(memory.0 / 16));
+        let mut values = installed.values(&dir);
+        values.set("main", dir.join(&source.main).display()).set("class", &source.class).set_memory(memory, heap);
+        values.set_list("sources", source.compiled.iter().map(|path| dir.join(path).display().to_string()).collect());
+        let is_helper = job.wall < job.limits.wall().0;
+        Request {
+            command: [installed.command(&installed.recipe.run.0, &values), job.args.clone()].concat(),
+            env: installed.env(&values, false),
+            toolchain: installed.exposed.clone(),
+            shares: [vec![home], job.shares.clone()].concat(),
+            cwd: None,
+            links: job.links.clone(),
+            limits: judge_sandbox::Limits {
+                cpu: if is_helper {
+                    job.limits.time.0
+                } else {
+                    job.limits.time.0.mul_f64(BORDERLINE_FACTOR) + BORDERLINE_EXTRA
+                },
+                wall: job.wall,
+                patience: if job.patient { job.wall * PATIENCE } else { Duration::ZERO },
+                memory_bytes: memory.0,
+                stack_bytes: memory.0,
+                output_bytes: job.limits.output.0,
+                scratch_bytes: SCRATCH_FOR_RUNS.0,
+                tasks: TASKS,
+                open_files: OPEN_FILES,
+            },
+        }
+    }
+
+    /// Call this during a turn. If the supervisor dies, another one repeats the run.
+    pub(super) async fn execute(&self, job: &Job<'_>, stdin: &File) -> Result<(Run, File)> {
+        let attempt = async |stdin: &File| {
+            let output = files::output(job.limits.output, self.workspace.path())?;
+            let running =
+                self.pool.run(self.request(job), stdin.as_fd(), Stdout::File(output.as_fd()), std::future::pending());
+            Ok((self.interpret(job, running.await.map_err(Error::judge)?)?, output))
+        };
+        match attempt(stdin).await {
+            Err(_) => attempt(&files::reopen(stdin).writing(self.workspace.path())?).await,
+            finished => finished,
+        }
+    }
+
+    pub(super) fn interpret(&self, job: &Job<'_>, outcome: Outcome) -> Result<Run> {
+        if job.patient && outcome.stop == Some(Stop::Wall) && outcome.waiting >= job.wall * PATIENCE {
+            return Err(Error::judge("the machine is too busy to give the program a fair run")
+                .help("try again when it is quieter"));
+        }
+        let language = &job.program.installed.language;
+        let captured = &outcome.stderr;
+        let gap: &[u8] = if captured.omitted > 0 { b"\n" } else { b"" };
+        let mut stderr = String::from_utf8_lossy(&[&captured.head, gap, &captured.tail].concat()).into_owned();
+        if !stderr.is_empty() {
+            let dir = Share::read_only("program", &job.program.artifact.dir).path_inside(self.level().isolation());
+            stderr = job.program.source.undisguise(&stderr.replace(&format!("{}/", dir.display()), ""));
+        }
+        let exit = match outcome.ending {
+            Ending::Exited(code) => Exit::Code(code),
+            Ending::Signaled(signal) => Exit::Signal(signal),
+        };
+        let complained = exit != Exit::Code(0) && !stderr.is_empty();
+        let facts = Facts {
+            exit,
+            overrun: match outcome.stop {
+                Some(Stop::Wall) => Some(Overrun::Wall),
+                Some(Stop::Output) => Some(Overrun::Output),
+                Some(Stop::Scratch) => Some(Overrun::Files),
+                Some(Stop::Tasks) => Some(Overrun::Processes),
+                Some(Stop::Cpu | Stop::Memory | Stop::Cancelled) | None => None,
+            },
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: Size(outcome.peak_memory_bytes),
+            crash: complained.then(|| language.crash_in(&stderr)).flatten(),
+            out_of_memory: complained
+                && language.out_of_memory.as_ref().is_some_and(|said| said.regex().is_match(&stderr)),
+        };
+        Ok(Run { facts, outcome, stderr })
+    }
+
+    /// Runs one of a problem's own programs on `input`, or on nothing.
+    pub async fn produce(
+        &self,
+        program: &Built,
+        args: &[String],
+        input: Option<(&std::path::Path, bool)>,
+        time: Time,
+    ) -> Result<Produced> {
+        let job = Job { args: args.to_vec(), ..Job::helper(program, time) };
+        let _turn = self.pool.turn().await;
+        let stdin = match input {
+            Some((path, raw)) => files::test_input(path, raw).await?,
+            None => files::sealed(&mut std::io::empty()).writing(self.workspace.path())?,
+        };
+        let (run, output) = self.execute(&job, &stdin).await?;
+        let failure = rank(&run.facts, &job.limits).map(|(_, reason)| reason);
+        let orderly =
+            run.outcome.stop.is_none() && run.facts.crash.is_none() && matches!(run.facts.exit, Exit::Code(_));
+        Ok(Produced { output, exit: run.facts.exit, failure, orderly, stderr: run.stderr_excerpt().lines.join("\n") })
+    }
+
+    pub(super) fn has_been_proven(&self, installed: &Installed) -> bool {
+        self.store.fact::<bool>(Digest::of(&(installed.key, "works"))).is_some()
+    }
+
+    /// Before a compile error or a crash is held against a student, the toolchain must build and run a program of ours.
+    pub(super) async fn prove(&self, installed: &std::rc::Rc<Installed>) -> Result<(), String> {
+        let proof = async {
+            if !self.has_been_proven(installed) && installed.language.hello.is_some() {
+                Box::pin(self.say_hello(installed)).await?;
+                self.store.remember(Digest::of(&(installed.key, "works")), &true);
+            }
+            Ok(())
+        };
+        installed.works.get_or_init(|| proof).await.clone()
+    }
+
+    pub(super) async fn say_hello(&self, installed: &std::rc::Rc<Installed>) -> Result<Run, String> {
+        let language = &installed.language;
+        let broken = |why: &str| {
+            format!(
+                "the {} toolchain at {} does not work: a correct program {why}",
+                language.title, installed.toolchain.path
+            )
+        };
+        let name = format!("hello.{}", language.extensions.first().map_or("txt", String::as_str));
+        let files = vec![SourceFile::new(name, language.hello.as_deref().unwrap_or_default().as_bytes())];
+        let submission = Submission { files, language: Some(language.name.clone()), ..Submission::default() };
+        let source = self.languages.prepare(&submission).map_err(|error| error.to_string())?.1;
+        let built = self.build_unproven(installed.clone(), source).await?;
+        if let Some(reason) = &built.artifact.note.failure {
+            return Err(broken(&format!("{reason}\n{}", built.messages())));
+        }
+        let limits = Limits { time: Time::millis(10_000), ..Limits::default() }.with(language.allowance());
+        let job = Job { patient: true, ..Job::new(&built, limits) };
+        let _turn = self.pool.turn().await;
+        let stdin = files::sealed(&mut std::io::empty()).map_err(|error| error.to_string())?;
+        let (run, _) = self.execute(&job, &stdin).await.map_err(|error| error.to_string())?;
+        match rank(&run.facts, &limits) {
+            Some((_, reason)) => Err(broken(&format!("{reason}\n{}", run.stderr_excerpt().lines.join("\n")))),
+            None => Ok(run),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Builds, runs and checks programs. Every command goes through here, and nothing else knows the sandbox.
+//!
+//! It runs on one thread: the work is done in other processes, and what little is heavy here goes to `offload`.
+
+mod build;
+mod check;
+mod exam;
+mod execute;
+mod files;
+mod interact;
+mod isolation;
+mod pool;
+mod referee;
+mod schedule;
+mod toolchain;
+mod trial;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use tokio::sync::OnceCell;
+
+pub use judge_sandbox::become_supervisor_if_asked;
+
+pub use self::build::{BuildError, Built};
+pub use self::exam::Exam;
+pub use self::isolation::Level;
+use self::pool::Pool;
+pub use self::schedule::Plan;
+use self::toolchain::Installed;
+use crate::course::{Course, SETTINGS_FILE};
+use crate::language::Languages;
+use crate::model::digest::Digest;
+use crate::model::error::Result;
+use crate::model::event::{Event, Events};
+use crate::store::{Store, Workspace};
+
+/// Part of every cache key.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUDGE_BUILD"));
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub jobs: usize,
+    /// Nothing means the strongest that works.
+    pub isolation: Option<Level>,
+    pub use_cache: bool,
+}
+
+pub struct Engine {
+    pub languages: Languages,
+    pub events: Events,
+    course_root: PathBuf,
+    toolchains: Memo<String, Result<Rc<Installed>, String>>,
+    builds: Memo<Digest, Result<Rc<build::Artifact>, String>>,
+    // Dropped in this order: programs end before their folders go.
+    pool: Pool,
+    store: Store,
+    pub workspace: Workspace,
+}
+
+impl Engine {
+    /// `secrets` are further paths that no program may see: submissions, rosters, problems outside the course.
+    pub async fn start(course: &Course, options: Options, secrets: Vec<PathBuf>, events: Events) -> Result<Self> {
+        let languages = Languages::new(&course.settings, &crate::course::shorten(&course.root.join(SETTINGS_FILE)))?;
+        let workspace = Workspace::temporary()?;
+        let shared = Store::default_dir();
+        let opened = shared.as_ref().filter(|_| options.use_cache).and_then(|dir| {
+            Store::open(dir)
+                .inspect_err(|error| events(Event::Warning(format!("working without a cache: {error}"))))
+                .ok()
+        });
+        let store = opened.map_or_else(|| Store::open(&workspace.path().join("cache")), Ok)?;
+        let ours =
+            [Some(course.root.clone()), shared, workspace.path().parent().map(PathBuf::from), std::env::home_dir()];
+        let hidden = isolation::hidden_paths(secrets.into_iter().chain(ours.into_iter().flatten()));
+        let pool = Pool::start(options, workspace.path(), hidden).await?;
+        let (toolchains, builds) = (Memo::default(), Memo::default());
+        Ok(Self { languages, events, course_root: course.root.clone(), toolchains, builds, pool, store, workspace })
+    }
+
+    pub fn level(&self) -> Level {
+        self.pool.level
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.pool.jobs
+    }
+}
+
+/// Computes each key's value once, however many tasks ask at the same time.
+struct Memo<K, V>(RefCell<HashMap<K, Rc<OnceCell<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    async fn get(&self, key: K, compute: impl Future<Output = V>) -> V {
+        let cell = Rc::clone(self.0.borrow_mut().entry(key).or_default());
+        cell.get_or_init(|| compute).await.clone()
+    }
+}
+
+/// Runs heavy work on another thread, so that other runs keep being served. Light work is not worth the hand-over.
+async fn offload<T: Send + 'static>(heavy: bool, work: impl FnOnce() -> T + Send + 'static) -> T {
+    if !heavy {
+        return work();
+    }
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}

@@ -1,0 +1,136 @@
+//! The supervisors, and the turns that runs take on them.
+
+use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use judge_sandbox::{Ending, Limits, Outcome, Request, Setup, Share, Stdout, Supervisor};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::{Level, Options, files};
+use crate::model::error::{Error, Result};
+
+pub struct Pool {
+    pub level: Level,
+    pub jobs: usize,
+    pub hidden: Vec<PathBuf>,
+    /// Stronger levels that were tried, and why each failed.
+    pub passed_over: Vec<(Level, String)>,
+    pub weaknesses: Vec<String>,
+    dir: PathBuf,
+    started: Cell<usize>,
+    turns: Semaphore,
+    /// Each with the shares that it last showed, since showing others costs time.
+    idle: RefCell<Vec<(Supervisor, Vec<Share>)>>,
+}
+
+pub type Turn<'a> = SemaphorePermit<'a>;
+
+impl Pool {
+    /// Tries each candidate level by really running something under it.
+    pub async fn start(options: Options, dir: &Path, hidden: Vec<PathBuf>) -> Result<Self> {
+        let mut pool = Self {
+            level: Level::None,
+            jobs: options.jobs,
+            hidden,
+            passed_over: Vec::new(),
+            weaknesses: Vec::new(),
+            dir: dir.to_owned(),
+            started: Cell::new(0),
+            turns: Semaphore::new(options.jobs),
+            idle: RefCell::default(),
+        };
+        for level in options.isolation.map_or(Level::CONFINING.to_vec(), |level| vec![level]) {
+            pool.level = level;
+            match pool.rehearse().await {
+                Ok(()) => {
+                    pool.weaknesses =
+                        pool.idle.get_mut().iter().flat_map(|idle| idle.0.weaknesses().to_vec()).collect();
+                    return Ok(pool);
+                }
+                Err(reason) => pool.passed_over.push((level, reason)),
+            }
+            pool.idle.get_mut().clear();
+        }
+        let reasons = pool.passed_over.iter().map(|(level, reason)| format!("\n  {}: {reason}", level.name()));
+        let remedies: Vec<&str> = pool.passed_over.iter().map(|(level, _)| level.remedy()).collect();
+        Err(Error::judge(format!("programs cannot be confined here:{}", reasons.collect::<String>()))
+            .help(format!("{}; or, for programs that you trust, pass --isolation none", remedies.join("; "))))
+    }
+
+    async fn rehearse(&self) -> Result<(), String> {
+        let (generous, bytes) = (Duration::from_secs(30), 64 << 20);
+        let limits = Limits {
+            cpu: generous,
+            wall: generous,
+            patience: generous,
+            memory_bytes: bytes,
+            stack_bytes: bytes,
+            output_bytes: bytes,
+            scratch_bytes: super::execute::SCRATCH_FOR_RUNS.0,
+            tasks: 8,
+            open_files: 64,
+        };
+        let command = ["/bin/sh", "-c", ":"].map(String::from).to_vec();
+        let request = Request {
+            command,
+            env: Vec::new(),
+            toolchain: Vec::new(),
+            shares: Vec::new(),
+            cwd: None,
+            links: Vec::new(),
+            limits,
+        };
+        let stdin: File = files::sealed(&mut std::io::empty()).map_err(|error| error.to_string())?;
+        match self.run(request, stdin.as_fd(), Stdout::WithStderr, std::future::pending()).await?.ending {
+            Ending::Exited(0) => Ok(()),
+            ending => Err(format!("a trial run of /bin/sh failed: {ending:?}")),
+        }
+    }
+
+    pub async fn turn(&self) -> Turn<'_> {
+        self.turns.acquire().await.expect("the semaphore is never closed")
+    }
+
+    /// Waits until nothing else runs, and keeps it so.
+    pub async fn turn_alone(&self) -> Turn<'_> {
+        self.turns.acquire_many(self.jobs as u32).await.expect("the semaphore is never closed")
+    }
+
+    /// Call this during a turn. A supervisor that fails is discarded, so another call gets a new one.
+    pub async fn run(
+        &self,
+        request: Request,
+        stdin: BorrowedFd<'_>,
+        stdout: Stdout<'_>,
+        cancel: impl Future<Output = ()>,
+    ) -> Result<Outcome, String> {
+        let shares = request.shares.clone();
+        let mut supervisor = match self.take_idle(&shares) {
+            Some(supervisor) => supervisor,
+            None => self.start_supervisor().await?,
+        };
+        let outcome = supervisor.run(request, stdin, stdout, cancel).await.map_err(|error| {
+            // Whatever killed one may have killed the others.
+            self.idle.borrow_mut().clear();
+            error.to_string()
+        })?;
+        self.idle.borrow_mut().push((supervisor, shares));
+        Ok(outcome)
+    }
+
+    fn take_idle(&self, shares: &[Share]) -> Option<Supervisor> {
+        let mut idle = self.idle.borrow_mut();
+        let index = idle.iter().rposition(|(_, shown)| shown == shares).or((!idle.is_empty()).then_some(0))?;
+        Some(idle.remove(index).0)
+    }
+
+    async fn start_supervisor(&self) -> Result<Supervisor, String> {
+        let dir = self.dir.join(format!("box-{}", self.started.replace(self.started.get() + 1)));
+        std::fs::create_dir(&dir).map_err(|error| format!("cannot create {}: {error}", dir.display()))?;
+        let setup = Setup { isolation: self.level.isolation(), dir, hidden: self.hidden.clone() };
+        Supervisor::start(&setup).await.map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,94 @@
+//! The rules by which an output is compared with an answer.
+
+use std::fmt::{self, Display};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Which differences in white space and order matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    /// Every byte.
+    Exact,
+    /// Ignores line-ending style and blank lines at the end.
+    #[serde(alias = "exact_lines")]
+    ExactLines,
+    /// Also ignores blanks at the ends of lines.
+    #[default]
+    Lines,
+    /// Also ignores blanks at the starts of lines, and blank lines at the start.
+    #[serde(alias = "trimmed_lines")]
+    TrimmedLines,
+    /// The same words on the same lines.
+    #[serde(alias = "line_tokens")]
+    LineTokens,
+    /// The same words.
+    Tokens,
+    /// Like `lines`, in any order.
+    #[serde(alias = "unordered_lines")]
+    UnorderedLines,
+    /// The same words in any order.
+    #[serde(alias = "unordered_tokens")]
+    UnorderedTokens,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Case {
+    #[default]
+    Matters,
+    IgnoredInAscii,
+    Ignored,
+}
+
+/// A number is close enough when it is within either bound.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Tolerance {
+    pub absolute: f64,
+    /// A share of the expected value.
+    pub relative: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Comparison {
+    pub layout: Layout,
+    pub case: Case,
+    pub tolerance: Option<Tolerance>,
+    /// A byte order mark at the start of the output is passed over, as testlib does.
+    pub skip_bom: bool,
+}
+
+impl Layout {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::ExactLines => "exact-lines",
+            Self::Lines => "lines",
+            Self::TrimmedLines => "trimmed-lines",
+            Self::LineTokens => "line-tokens",
+            Self::Tokens => "tokens",
+            Self::UnorderedLines => "unordered-lines",
+            Self::UnorderedTokens => "unordered-tokens",
+        }
+    }
+
+    pub fn is_unordered(self) -> bool {
+        matches!(self, Self::UnorderedLines | Self::UnorderedTokens)
+    }
+}
+
+impl Display for Comparison {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.layout.name())?;
+        if self.case != Case::Matters {
+            formatter.write_str(", ignoring case")?;
+        }
+        match self.tolerance {
+            None => Ok(()),
+            Some(Tolerance { absolute, relative: 0.0 }) => write!(formatter, ", numbers within {absolute:e}"),
+            Some(Tolerance { absolute, relative }) => {
+                write!(formatter, ", numbers within {absolute:e} (absolute) or {relative:e} (relative)")
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A graded class. Field names are the interface of `results.json`.
+
+use std::sync::Arc;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::handout::Summary;
+use super::judgement::Judgement;
+use super::score::Number;
+use super::submission::SourceFile;
+use super::verdict::Verdict;
+
+#[derive(Debug, Serialize)]
+pub struct Grades {
+    pub judge_version: &'static str,
+    pub isolation: &'static str,
+    pub problems: Vec<Summary>,
+    pub students: Vec<StudentGrades>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct StudentGrades {
+    pub id: String,
+    pub name: String,
+    pub late: bool,
+    /// Nothing while any of their problems is ungraded.
+    pub total: Option<Number>,
+    /// In the order of the class's problems.
+    #[serde(serialize_with = "by_problem")]
+    pub problems: Vec<Grade>,
+    pub unmatched: Vec<Unmatched>,
+    /// What was done to the packaging as a whole.
+    pub repairs: Vec<String>,
+}
+
+/// Work that fits no problem, or more than one.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unmatched {
+    pub file: String,
+    pub reason: String,
+    /// The problems that it may be meant for.
+    pub suggestions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Graded,
+    Missing,
+    Ungraded,
+}
+
+/// One student on one problem.
+#[derive(Debug)]
+pub struct Grade {
+    pub problem: String,
+    pub status: Status,
+    /// What goes in the gradebook: nothing if ungraded, zero if missing.
+    pub score: Option<Number>,
+    pub max_score: Number,
+    /// Why it is ungraded.
+    pub reason: Option<String>,
+    /// As handed in.
+    pub files: Vec<SourceFile>,
+    pub judgement: Option<Arc<Judgement>>,
+}
+
+impl Grade {
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.judgement.as_ref().map(|judgement| judgement.verdict)
+    }
+}
+
+impl Grades {
+    pub fn max_total(&self) -> Number {
+        Number::points(self.problems.iter().map(|problem| problem.max_score.0).sum())
+    }
+
+    /// Whether everything handed in was graded.
+    pub fn is_complete(&self) -> bool {
+        self.students.iter().all(|student| student.total.is_some() && student.unmatched.is_empty())
+    }
+}
+
+fn by_problem<S: Serializer>(grades: &[Grade], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(grades.iter().map(|grade| (&grade.problem, grade)))
+}
+
+/// The judgement's own fields, with the grade's laid over them.
+impl Serialize for Grade {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("status", &self.status)?;
+        map.serialize_entry("verdict", &self.verdict())?;
+        map.serialize_entry("score", &self.score)?;
+        map.serialize_entry("max_score", &self.max_score)?;
+        map.serialize_entry("reason", &self.reason)?;
+        map.serialize_entry("files", &self.files.iter().map(|file| &file.path).collect::<Vec<_>>())?;
+        if let Some(judgement) = &self.judgement {
+            map.serialize_entry("message", &judgement.message)?;
+            map.serialize_entry("language", &judgement.language)?;
+            map.serialize_entry("toolchain", &judgement.toolchain)?;
+            map.serialize_entry("isolation", judgement.isolation)?;
+            map.serialize_entry("limits", &judgement.limits)?;
+            map.serialize_entry("source_hash", &judgement.source_hash)?;
+            map.serialize_entry("tests_hash", &judgement.tests_hash)?;
+            map.serialize_entry("repairs", &judgement.repairs)?;
+            map.serialize_entry("compiler_messages", &judgement.compiler_messages)?;
+            map.serialize_entry("groups", &judgement.groups)?;
+        }
+        map.serialize_entry("tests", self.judgement.as_ref().map_or(&[][..], |judgement| &judgement.tests))?;
+        map.end()
+    }
+}

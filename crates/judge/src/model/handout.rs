@@ -1,0 +1,69 @@
+//! A problem as `list` and `show` present it. Field names are the JSON interface.
+
+use serde::Serialize;
+
+use super::limits::Limits;
+use super::problem::Problem;
+use super::score::Number;
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub id: String,
+    pub title: String,
+    pub path: String,
+    pub format: &'static str,
+    pub max_score: Number,
+    /// Before any language's allowance.
+    pub limits: Limits,
+    /// How output is checked, in words.
+    pub check: String,
+    pub test_count: usize,
+    pub groups: Vec<GroupSummary>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct GroupSummary {
+    pub name: String,
+    pub max_score: Number,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Handout {
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub statement: Option<String>,
+    /// For the languages that get an allowance, by their title.
+    #[serde(skip)]
+    pub language_limits: Vec<(String, Limits)>,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Sample {
+    pub name: String,
+    pub input: String,
+    pub answer: Option<String>,
+}
+
+impl From<&Problem> for Summary {
+    fn from(problem: &Problem) -> Self {
+        let groups = problem.scoring.all().into_iter().filter(|group| !group.name.is_empty() && group.max > 0.0);
+        Self {
+            id: problem.id.clone(),
+            title: problem.title.clone(),
+            path: problem.dir.display().to_string(),
+            format: problem.format,
+            max_score: Number::points(problem.max_score()),
+            limits: problem.limits,
+            check: match (&problem.interactor, &problem.checkers[..]) {
+                (Some(_), _) => "interactive".to_owned(),
+                (None, [_, ..]) => "by a checker".to_owned(),
+                (None, []) => problem.blank_test.comparison.to_string(),
+            },
+            test_count: problem.tests.len(),
+            groups: groups
+                .map(|group| GroupSummary { name: group.name.clone(), max_score: Number::points(group.max) })
+                .collect(),
+        }
+    }
+}

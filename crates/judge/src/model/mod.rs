@@ -1,0 +1,20 @@
+//! Plain values and pure rules. Nothing here does I/O.
+
+pub mod comparison;
+pub mod digest;
+pub mod error;
+pub mod event;
+pub mod evidence;
+pub mod grades;
+pub mod handout;
+pub mod judgement;
+pub mod limits;
+pub mod names;
+pub mod problem;
+pub mod score;
+pub mod settings;
+pub mod submission;
+pub mod text;
+pub mod units;
+pub mod verdict;
+pub mod verification;

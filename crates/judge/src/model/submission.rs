@@ -1,0 +1,71 @@
+//! Somebody's files, as handed in.
+
+use std::sync::Arc;
+
+use super::digest::Digest;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Relative, with `/` between its parts, and with no `.` or `..`.
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    /// What to call it in a report.
+    pub name: String,
+    pub files: Vec<SourceFile>,
+    /// Chosen by the user; otherwise it is detected.
+    pub language: Option<String>,
+    /// Names that mark the main file, should several qualify.
+    pub entry_names: Vec<String>,
+    /// What was done to the packaging.
+    pub repairs: Vec<String>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into() }
+    }
+
+    pub fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+
+    pub fn is_native_executable(&self) -> bool {
+        self.bytes.starts_with(b"\x7fELF")
+    }
+}
+
+impl Submission {
+    /// Covers the contents alone, so that renamed copies are seen to be the same.
+    pub fn digest(&self) -> Digest {
+        let mut hashes: Vec<String> = self.files.iter().map(|file| Digest::of_bytes(&file.bytes).to_string()).collect();
+        hashes.sort();
+        match &self.files[..] {
+            [only] => Digest::of_bytes(&only.bytes),
+            _ => Digest::of_bytes(hashes.concat().as_bytes()),
+        }
+    }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folder part with its last `/`, or nothing.
+pub fn folder(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
+/// The file's name without its extension.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// In lower case, without the dot.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map(|(_, extension)| extension.trim().to_lowercase()).unwrap_or_default()
+}

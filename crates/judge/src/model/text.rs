@@ -1,0 +1,126 @@
+//! Turns bytes of unknown origin into text: decoded for use, or escaped for display.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// The Unicode encoding that a file's first bytes announce or betray, and the length of its byte order mark.
+pub fn sniff_unicode(start: &[u8]) -> Option<(&'static Encoding, usize)> {
+    Encoding::for_bom(start).or_else(|| {
+        let pairs = start[..start.len().min(64)].as_chunks::<2>().0;
+        let mostly_ascii_at = |position: usize| {
+            let is_ascii = |pair: &&[u8; 2]| pair[1 - position] == 0 && matches!(pair[position], b'\t'..=b'~');
+            pairs.iter().filter(is_ascii).count() * 4 > pairs.len() * 3
+        };
+        [(UTF_16LE, 0), (UTF_16BE, 1)].into_iter().find(|&(_, at)| mostly_ascii_at(at)).map(|(found, _)| (found, 0))
+    })
+}
+
+/// Reads a file in whatever encoding it was saved, and says which that was.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let (encoding, bom) = sniff_unicode(bytes).unwrap_or_else(|| {
+        if std::str::from_utf8(bytes).is_ok() {
+            return (UTF_8, 0);
+        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        (detector.guess(None, Utf8Detection::Deny), 0)
+    });
+    (encoding.decode_without_bom_handling(&bytes[bom..]).0, encoding)
+}
+
+/// Controls, and characters that reorder text or look like a space or like nothing.
+fn is_invisible(letter: char) -> bool {
+    letter.is_control()
+        || (letter.is_whitespace() && letter != ' ')
+        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(letter, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line in which every byte can be seen, and none can drive a terminal.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            let _ = match letter {
+                '\t' | '\r' | '\n' | '\0' => write!(shown, "{}", letter.escape_debug()),
+                _ if !is_invisible(letter) => shown.write_char(letter),
+                '\0'..='\x7f' => write!(shown, "\\x{:02x}", letter as u32),
+                _ => write!(shown, "{}", letter.escape_unicode()),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Like `visible`, for prose and source code: lines stay lines, and tabs become spaces.
+pub fn printable(text: &str) -> String {
+    let lines = text.split('\n').map(|line| visible(line.trim_end_matches('\r').replace('\t', "    ")));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// `visible`, cut to a number of terminal columns.
+pub fn fit(bytes: impl AsRef<[u8]>, columns: usize) -> String {
+    let bytes = bytes.as_ref();
+    let indent = bytes.iter().take_while(|&&byte| byte == b'\t').count().min(columns);
+    let rest = &bytes[indent..bytes.len().min(indent + columns * 8)];
+    shorten(&("    ".repeat(indent) + &visible(rest)), columns)
+}
+
+pub fn shorten(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let mut used = 1;
+    let fits = |letter: &char| {
+        used += letter.width().unwrap_or(0);
+        used <= columns
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// "1 test", "2 tests".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b, c and 4 more".
+pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > most + 1 {
+        let rest = items.split_off(most);
+        items.push(format!("{} more", rest.len()));
+    }
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_invisible_survives() {
+        let shown = visible(b"a\t\x1b[31m\0\xff\xc2\xa0\xc2\x9b\xe2\x80\xae\xd0\xaf");
+        assert_eq!(shown, r"a\t\x1b[31m\0\xff\u{a0}\u{9b}\u{202e}Я");
+    }
+
+    #[test]
+    fn every_encoding_of_a_text_reads_the_same() {
+        let text = "// Сумма двух чисел\nint main() { return 0; } // ответ на задачу\n";
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let legacy = encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
+        for bytes in [[b"\xef\xbb\xbf", text.as_bytes()].concat(), [b"\xff\xfe", &utf16[..]].concat(), legacy] {
+            assert_eq!(decode(&bytes).0, text);
+        }
+        assert_eq!(decode(b"1\0 \x002\0\n\0").0, "1 2\n");
+    }
+}

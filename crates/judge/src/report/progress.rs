@@ -1,0 +1,57 @@
+//! Progress, warnings and errors, all on standard error.
+
+use std::io::{IsTerminal, Write};
+use std::rc::Rc;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::terminal::{ACCENT, BAD, CAUTION, Page, paint};
+use crate::model::error::Error;
+use crate::model::event::{Event, Events};
+use crate::model::text::{printable, visible};
+
+/// The bar is cleared when this is dropped.
+pub struct Progress(ProgressBar);
+
+fn say(lines: &[(anstyle::Style, &str, &str)]) {
+    let stderr = std::io::stderr();
+    let columns =
+        rustix::termios::tcgetwinsize(&stderr).ok().map(|size| size.ws_col.into()).filter(|&columns| columns > 0);
+    let mut page = Page::new(columns);
+    lines
+        .iter()
+        .for_each(|(style, word, text)| page.wrap(&format!("{} ", paint(style.bold(), word)), &printable(text)));
+    let _ = anstream::stderr().write_all(page.text.as_bytes());
+}
+
+pub fn print_error(error: &Error) {
+    let help = error.help.iter().map(|help| (ACCENT, " help:", help.as_str()));
+    say(&[(BAD, "error:", error.message.as_str())].into_iter().chain(help).collect::<Vec<_>>());
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let target =
+            if std::io::stderr().is_terminal() { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self(ProgressBar::with_draw_target(Some(0), target).with_style(style.progress_chars("=> ")))
+    }
+
+    pub fn events(&self) -> Events {
+        let bar = self.0.clone();
+        Rc::new(move |event| match event {
+            Event::Planned(steps) => bar.inc_length(steps as u64),
+            Event::Finished(steps) => bar.inc(steps as u64),
+            Event::Activity(text) => bar.set_message(visible(text)),
+            Event::Note(text) => bar.suspend(|| say(&[(ACCENT, "note:", &text)])),
+            Event::Warning(text) => bar.suspend(|| say(&[(CAUTION, "warning:", &text)])),
+        })
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

@@ -1,0 +1,43 @@
+//! Gathers what a student is shown of a problem.
+
+use super::Session;
+use crate::compare::{Source, TestFile};
+use crate::course::{Course, SETTINGS_FILE, read_text};
+use crate::language::Languages;
+use crate::model::error::{FileContext, Result};
+use crate::model::event::Event;
+use crate::model::handout::{Handout, Sample, Summary};
+use crate::model::problem::Problem;
+
+const SAMPLE_BYTES: usize = 64 * 1024;
+
+pub fn list(session: &Session) -> Result<Vec<Summary>> {
+    let problems = session.course.problems(&[])?;
+    if problems.is_empty() {
+        (session.events)(Event::Warning(session.course.no_problems().to_string()));
+    }
+    Ok(problems.iter().map(Summary::from).collect())
+}
+
+pub fn handout(course: &Course, problem: &Problem) -> Result<Handout> {
+    let languages = Languages::new(&course.settings, &course.root.join(SETTINGS_FILE))?;
+    let read = |path: &std::path::Path| {
+        let bytes = TestFile::open(path, problem.raw_tests).and_then(|file| file.head(SAMPLE_BYTES)).reading(path)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned() + if bytes.len() == SAMPLE_BYTES { "…\n" } else { "" })
+    };
+    let samples = problem.samples().filter(|test| test.input.exists()).map(|test| {
+        Ok(Sample {
+            name: test.name.clone(),
+            input: read(&test.input)?,
+            answer: test.answer.as_deref().map(read).transpose()?,
+        })
+    });
+    let applied =
+        languages.all().iter().map(|language| (language.title.clone(), problem.limits_with(language.allowance())));
+    Ok(Handout {
+        summary: problem.into(),
+        statement: problem.statement.as_deref().map(read_text).transpose()?,
+        language_limits: applied.filter(|(_, limits)| *limits != problem.limits).collect(),
+        samples: samples.collect::<Result<_>>()?,
+    })
+}
