@@ -67,6 +67,9 @@ pub enum Command {
         /// An id, or a problem's folder
         problem: String,
     },
+    /// Check this machine: its isolation level, its toolchains and how steady its timing is
+    #[command(after_help = "Example:\n  judge doctor --isolation landlock")]
+    Doctor,
     /// Judge one submission
     #[command(
         after_help = "Examples:\n  judge run knight-game knights.py\n  judge run knight-game project.zip --test 'exact/*' --fail-fast"

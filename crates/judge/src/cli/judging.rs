@@ -25,6 +25,14 @@ pub fn show(global: &Global, problem: &String) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
+pub async fn doctor(global: &Global) -> Result<Exit> {
+    let (session, progress) = session(global, None)?;
+    let diagnosis = workflow::doctor(&session).await?;
+    drop(progress);
+    output::print(global, &diagnosis, |page| report::doctor::diagnosis(page, &diagnosis))?;
+    Ok(Exit::Success)
+}
+
 pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
     let (session, progress) = session(global, Some(&args.problem))?;
     let selection = Selection { patterns: args.tests.clone(), samples: args.samples, fail_fast: args.fail_fast };

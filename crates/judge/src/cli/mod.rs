@@ -73,6 +73,7 @@ async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
     match command {
         Command::List => judging::list(global),
         Command::Show { problem } => judging::show(global, problem),
+        Command::Doctor => judging::doctor(global).await,
         Command::Run(args) => judging::run(global, args).await,
         Command::Grade(args) => judging::grade(global, args).await,
         Command::Verify { problems } => judging::verify(global, problems).await,

@@ -131,7 +131,7 @@ impl Engine {
             }
         }
         // A failure is kept only once the toolchain is known to work, so that mending the toolchain mends the verdict.
-        if note.failure.is_some() && !self.has_been_proven(installed) && installed.language.hello.is_some() {
+        if note.failure.is_some() && !self.has_been_proven(installed) {
             return Ok(Artifact { dir: PathBuf::new(), note });
         }
         Ok(Artifact { dir: self.store.keep(key, staged, &note)?, note })

@@ -7,13 +7,10 @@ use std::time::Duration;
 
 use judge_sandbox::{Ending, Outcome, Request, Share, Stdout, Stop};
 
-use super::toolchain::Installed;
 use super::{Built, Engine, files};
-use crate::model::digest::Digest;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::evidence::Excerpt;
 use crate::model::limits::Limits;
-use crate::model::submission::{SourceFile, Submission};
 use crate::model::units::{Size, Time};
 use crate::model::verdict::{Exit, Facts, Overrun, rank};
 
@@ -198,48 +195,5 @@ impl Engine {
         let orderly =
             run.outcome.stop.is_none() && run.facts.crash.is_none() && matches!(run.facts.exit, Exit::Code(_));
         Ok(Produced { output, exit: run.facts.exit, failure, orderly, stderr: run.stderr_excerpt().lines.join("\n") })
-    }
-
-    pub(super) fn has_been_proven(&self, installed: &Installed) -> bool {
-        self.store.fact::<bool>(Digest::of(&(installed.key, "works"))).is_some()
-    }
-
-    /// Before a compile error or a crash is held against a student, the toolchain must build and run a program of ours.
-    pub(super) async fn prove(&self, installed: &std::rc::Rc<Installed>) -> Result<(), String> {
-        let proof = async {
-            if !self.has_been_proven(installed) && installed.language.hello.is_some() {
-                Box::pin(self.say_hello(installed)).await?;
-                self.store.remember(Digest::of(&(installed.key, "works")), &true);
-            }
-            Ok(())
-        };
-        installed.works.get_or_init(|| proof).await.clone()
-    }
-
-    pub(super) async fn say_hello(&self, installed: &std::rc::Rc<Installed>) -> Result<Run, String> {
-        let language = &installed.language;
-        let broken = |why: &str| {
-            format!(
-                "the {} toolchain at {} does not work: a correct program {why}",
-                language.title, installed.toolchain.path
-            )
-        };
-        let name = format!("hello.{}", language.extensions.first().map_or("txt", String::as_str));
-        let files = vec![SourceFile::new(name, language.hello.as_deref().unwrap_or_default().as_bytes())];
-        let submission = Submission { files, language: Some(language.name.clone()), ..Submission::default() };
-        let source = self.languages.prepare(&submission).map_err(|error| error.to_string())?.1;
-        let built = self.build_unproven(installed.clone(), source).await?;
-        if let Some(reason) = &built.artifact.note.failure {
-            return Err(broken(&format!("{reason}\n{}", built.messages())));
-        }
-        let limits = Limits { time: Time::millis(10_000), ..Limits::default() }.with(language.allowance());
-        let job = Job { patient: true, ..Job::new(&built, limits) };
-        let _turn = self.pool.turn().await;
-        let stdin = files::sealed(&mut std::io::empty()).map_err(|error| error.to_string())?;
-        let (run, _) = self.execute(&job, &stdin).await.map_err(|error| error.to_string())?;
-        match rank(&run.facts, &limits) {
-            Some((_, reason)) => Err(broken(&format!("{reason}\n{}", run.stderr_excerpt().lines.join("\n")))),
-            None => Ok(run),
-        }
     }
 }

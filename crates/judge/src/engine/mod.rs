@@ -7,6 +7,7 @@ mod check;
 mod exam;
 mod execute;
 mod files;
+mod health;
 mod interact;
 mod isolation;
 mod pool;

@@ -43,7 +43,7 @@ impl Engine {
             let (first, repeat) = self.attempt(trial, false).await?;
             let mut tried = if repeat.is_some() { self.attempt(trial, true).await?.0 } else { first };
             tried.result.repeated = repeat;
-            if tried.result.verdict == Verdict::RuntimeError {
+            if tried.result.verdict.is_failure() {
                 self.prove(&trial.program.installed).await.map_err(Error::judge)?;
             }
             Result::Ok(tried)

@@ -91,7 +91,9 @@ impl Toolchain {
     pub fn values(&self) -> Values {
         let mut values = Values::default();
         values.set("site", "");
-        self.values.iter().for_each(|(name, list)| drop(values.set_list(name, list.clone())));
+        for (name, list) in &self.values {
+            values.set_list(name, list.clone());
+        }
         values
     }
 

@@ -15,8 +15,62 @@ use super::verdict::Verdict;
 pub struct Grades {
     pub judge_version: &'static str,
     pub isolation: &'static str,
+    /// RFC 3339, in local time.
+    pub graded_at: String,
+    /// The kind of download that was recognised, such as `Canvas`.
+    pub layout: &'static str,
     pub problems: Vec<Summary>,
     pub students: Vec<StudentGrades>,
+    pub insights: Vec<Insight>,
+    /// Against the results that these replace.
+    pub changes: Vec<Change>,
+}
+
+/// Something about the class as a whole that the teacher should know.
+#[derive(Debug, Serialize)]
+pub struct Insight {
+    pub kind: InsightKind,
+    pub problem: String,
+    pub test: Option<String>,
+    /// Their ids.
+    pub students: Vec<String>,
+    /// Such as "9 students print -15 for 15 on hidden/3".
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum InsightKind {
+    /// Nearly everyone fails it in the same way, so the test may be what is wrong.
+    SuspectTest,
+    SameMistake,
+    IdenticalSources,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub student: String,
+    pub name: String,
+    pub problem: String,
+    /// Nothing means ungraded.
+    pub from: Option<Number>,
+    pub to: Option<Number>,
+}
+
+/// Why a score is not simply what the tests gave.
+#[derive(Clone, Debug, Serialize)]
+pub struct Adjustment {
+    pub kind: AdjustmentKind,
+    pub from: Option<Number>,
+    pub to: Number,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AdjustmentKind {
+    Late,
+    Override,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,6 +115,8 @@ pub struct Grade {
     pub max_score: Number,
     /// Why it is ungraded.
     pub reason: Option<String>,
+    /// In the order applied.
+    pub adjustments: Vec<Adjustment>,
     /// As handed in.
     pub files: Vec<SourceFile>,
     pub judgement: Option<Arc<Judgement>>,
@@ -96,6 +152,7 @@ impl Serialize for Grade {
         map.serialize_entry("score", &self.score)?;
         map.serialize_entry("max_score", &self.max_score)?;
         map.serialize_entry("reason", &self.reason)?;
+        map.serialize_entry("adjustments", &self.adjustments)?;
         map.serialize_entry("files", &self.files.iter().map(|file| &file.path).collect::<Vec<_>>())?;
         if let Some(judgement) = &self.judgement {
             map.serialize_entry("message", &judgement.message)?;

@@ -1,6 +1,7 @@
 //! Plain values and pure rules. Nothing here does I/O.
 
 pub mod comparison;
+pub mod diagnosis;
 pub mod digest;
 pub mod error;
 pub mod event;

@@ -1,6 +1,7 @@
 //! Turns results into text, JSON, JUnit and files. Nothing here decides anything.
 
 pub mod class;
+pub mod doctor;
 mod evidence;
 pub mod gradebook;
 pub mod junit;

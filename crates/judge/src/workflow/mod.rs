@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use crate::course::Course;
 use crate::engine::{Engine, Exam, Options};
+use crate::model::diagnosis::Diagnosis;
 use crate::model::error::{Error, Result};
 use crate::model::event::Events;
 use crate::model::problem::Problem;
@@ -35,6 +36,10 @@ impl Session {
             .filter(|problems| !problems.is_empty())
             .ok_or_else(|| self.course.no_problems())
     }
+}
+
+pub async fn doctor(session: &Session) -> Result<Diagnosis> {
+    Ok(session.engine(&[], Vec::new()).await?.diagnose().await)
 }
 
 /// Makes a problem ready to judge with.

@@ -1,4 +1,9 @@
 //! Tests through the real binary, with real compilers. One test program, so that it is linked once.
 
+mod bad_input;
+mod bundled;
+mod commands;
+mod languages;
+mod reports;
 mod support;
 mod verdicts;

@@ -103,7 +103,9 @@ fn policy(brokered: Action) -> Vec<sock_filter> {
     for call in [SYS_prlimit64, SYS_sched_setaffinity] {
         program.by_argument(call, &[(When::equals(0, 0), Allow)], Fail(EPERM));
     }
-    program.always(&[SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam], Fail(EPERM));
+    program.always(&[SYS_setpriority], Fail(EPERM));
+    // These do nothing and succeed: Mono reports a refusal on standard output.
+    program.always(&[SYS_sched_setscheduler, SYS_sched_setparam], Fail(0));
     program.always(&[SYS_fchown, SYS_fchownat, SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev], Fail(EPERM));
 
     // Libraries expect file systems to lack these. `fallocate` could fill a disk between two samples.

@@ -40,6 +40,7 @@ pub async fn grade(session: &Session, class: &Path, names: &[String], out: &Path
             score: Some(Number(0.0)),
             max_score,
             reason: None,
+            adjustments: Vec::new(),
             files: Vec::new(),
             judgement: None,
         };
@@ -76,5 +77,14 @@ pub async fn grade(session: &Session, class: &Path, names: &[String], out: &Path
         }
     });
     let (problems, students) = (problems.iter().map(Into::into).collect(), students.collect());
-    Ok(Grades { judge_version: VERSION, isolation: engine.level().name(), problems, students })
+    Ok(Grades {
+        judge_version: VERSION,
+        isolation: engine.level().name(),
+        graded_at: jiff::Zoned::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        layout: "folders",
+        problems,
+        students,
+        insights: Vec::new(),
+        changes: Vec::new(),
+    })
 }

@@ -1,0 +1,60 @@
+//! What `doctor` found out about this machine. Field names are the JSON interface.
+
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    pub judge_version: &'static str,
+    pub isolation: &'static str,
+    /// Stronger levels that were tried first.
+    pub unavailable: Vec<UnavailableLevel>,
+    /// Promises that this level cannot keep, or not on this kernel.
+    pub weaknesses: Vec<String>,
+    pub jobs: usize,
+    pub cache: String,
+    pub languages: Vec<LanguageHealth>,
+    pub timing: Option<Timing>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct UnavailableLevel {
+    pub level: &'static str,
+    pub reason: String,
+    pub remedy: &'static str,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct LanguageHealth {
+    pub name: String,
+    pub path: Option<String>,
+    pub version: Option<String>,
+    /// Why it cannot be used.
+    pub problem: Option<String>,
+    pub compile_ms: Option<f64>,
+    /// What a program that does nothing costs.
+    pub startup_ms: Option<f64>,
+    pub startup_memory_bytes: Option<u64>,
+    pub extra_time_ms: f64,
+    pub extra_memory_bytes: u64,
+}
+
+/// CPU times of the same fixed work, run several times.
+#[derive(Debug, Serialize)]
+pub struct Timing {
+    pub runs: usize,
+    pub fastest_ms: f64,
+    pub median_ms: f64,
+    pub slowest_ms: f64,
+}
+
+impl Timing {
+    pub fn of(mut milliseconds: Vec<f64>) -> Option<Self> {
+        milliseconds.sort_by(f64::total_cmp);
+        let (runs, fastest_ms, slowest_ms) = (milliseconds.len(), *milliseconds.first()?, *milliseconds.last()?);
+        Some(Self { runs, fastest_ms, median_ms: milliseconds[runs / 2], slowest_ms })
+    }
+
+    pub fn spread_percent(&self) -> f64 {
+        (self.slowest_ms - self.fastest_ms) / self.median_ms * 100.0
+    }
+}
