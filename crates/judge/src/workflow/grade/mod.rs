@@ -80,7 +80,7 @@ pub async fn grade(session: &Session, class: &Path, names: &[String], out: &Path
     Ok(Grades {
         judge_version: VERSION,
         isolation: engine.level().name(),
-        graded_at: jiff::Zoned::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        graded_at: jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
         layout: "folders",
         problems,
         students,
