@@ -14,18 +14,44 @@ use crate::model::error::{Error, FileContext, Result};
 use crate::model::settings::ArchiveLimits;
 use crate::model::submission::{SourceFile, Submission};
 
+pub struct Class {
+    pub layout: &'static str,
+    pub students: Vec<Student>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
 pub struct Student {
     pub id: String,
     pub name: String,
     pub late: bool,
+    pub submitted: Option<jiff::civil::DateTime>,
     pub files: Vec<SourceFile>,
+    pub unreadable: Vec<(String, String)>,
     pub repairs: Vec<String>,
-    /// Why their work could not be read.
-    pub failure: Option<String>,
+}
+
+pub struct Roster;
+
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+impl Roster {
+    pub fn read(path: &Path, _column: Option<&str>) -> Result<Self> {
+        Err(Error::in_file(path, "rosters cannot be read yet"))
+    }
+
+    pub fn enrol(&self, _class: &mut Class) {}
+
+    pub fn fill(&self, _grades: &crate::model::grades::Grades) -> Result<Option<Filled>> {
+        Ok(None)
+    }
 }
 
 /// Reads a folder that holds a folder for each student.
-pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Vec<Student>> {
+pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Class> {
     let mut students = Vec::new();
     for entry in std::fs::read_dir(path).reading(path)? {
         let entry = entry.reading(path)?;
@@ -34,11 +60,18 @@ pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> 
             let mut unpacker = Unpacker::new(languages, limits);
             let failure = unpacker.add_folder(&entry.path(), "").err();
             let (files, repairs) = unpacker.finish();
-            students.push(Student { name: id.clone(), id, late: false, files, repairs, failure });
+            students.push(Student {
+                name: id.clone(),
+                id,
+                files,
+                repairs,
+                unreadable: failure.map(|why| (String::new(), why)).into_iter().collect(),
+                ..Student::default()
+            });
         }
     }
     students.sort_by(|left, right| crate::model::names::natural_order(&left.id, &right.id));
-    Ok(students)
+    Ok(Class { layout: "folders", students, warnings: Vec::new() })
 }
 
 /// Reads a source file, a folder, a zip or an executable.

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::model::lateness::Deadline;
+
 /// Runs students' programs on tests, in a sandbox, and grades them
 #[derive(Parser)]
 #[command(name = "judge", version, max_term_width = 100, after_help = "Example:\n  judge grade examples/class")]
@@ -87,6 +89,18 @@ pub enum Command {
         #[arg(value_name = "PROBLEM")]
         problems: Vec<String>,
     },
+    /// Show where builds and test results are cached, or clear them
+    #[command(after_help = "Example:\n  judge cache clear")]
+    Cache {
+        #[arg(value_enum, default_value_t = CacheAction::Path)]
+        action: CacheAction,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CacheAction {
+    Path,
+    Clear,
 }
 
 #[derive(Args)]
@@ -119,6 +133,21 @@ pub struct GradeArgs {
     /// Grade only this problem; may be repeated. With just one, any file name matches it
     #[arg(long = "problem", value_name = "ID")]
     pub problems: Vec<String>,
+    /// The course site's gradebook, to be filled in; or a plain list of ids and names
+    #[arg(long, value_name = "CSV")]
+    pub roster: Option<PathBuf>,
+    /// The roster's column to fill in, if it has several
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    pub column: Option<String>,
+    /// Your own decisions on scores, lateness and file names [default: overrides.toml in the course]
+    #[arg(long, value_name = "FILE")]
+    pub overrides: Option<PathBuf>,
+    /// Work handed in after this local time is late, such as "2026-03-14 23:59"
+    #[arg(long, value_name = "TIME")]
+    pub due: Option<Deadline>,
+    /// Show hidden tests' inputs and diffs in the students' feedback
+    #[arg(long)]
+    pub reveal_hidden: bool,
     /// Where the results go
     #[arg(long, value_name = "DIR", default_value = "results")]
     pub out: PathBuf,

@@ -2,13 +2,12 @@
 
 use serde_json::json;
 
-use super::args::{Global, GradeArgs, RunArgs};
+use super::args::{Global, RunArgs};
 use super::{Exit, output, session};
 use crate::model::error::Result;
 use crate::model::verdict::Verdict;
 use crate::model::verification::Status;
 use crate::report::{self, junit};
-use crate::store::write_atomically;
 use crate::workflow::{self, run::Selection};
 
 pub fn list(global: &Global) -> Result<Exit> {
@@ -46,22 +45,6 @@ pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
         Verdict::JudgeError => Exit::Ungraded,
         _ => Exit::Failure,
     })
-}
-
-pub async fn grade(global: &Global, args: &GradeArgs) -> Result<Exit> {
-    let (mut session, progress) = session(global, args.problems.first())?;
-    session.options.use_cache = !args.no_cache;
-    let grades = workflow::grade::grade(&session, &args.class, &args.problems, &args.out).await?;
-    drop(progress);
-    write_atomically(&args.out.join("results.json"), |out| report::write_json(out, &grades))?;
-    write_atomically(&args.out.join("gradebook.csv"), |out| report::gradebook::write(out, &grades))?;
-    output::print_tests(
-        global,
-        &grades,
-        |page| report::class::grades(page, &grades),
-        |out| junit::grades(out, &grades),
-    )?;
-    Ok(if grades.is_complete() { Exit::Success } else { Exit::Ungraded })
 }
 
 pub async fn verify(global: &Global, problems: &[String]) -> Result<Exit> {

@@ -1,6 +1,7 @@
 //! Reads the arguments, runs a workflow, prints its result and picks the exit code.
 
 mod args;
+mod grading;
 mod judging;
 mod output;
 
@@ -75,7 +76,8 @@ async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Show { problem } => judging::show(global, problem),
         Command::Doctor => judging::doctor(global).await,
         Command::Run(args) => judging::run(global, args).await,
-        Command::Grade(args) => judging::grade(global, args).await,
+        Command::Grade(args) => grading::grade(global, args).await,
+        Command::Cache { action } => grading::cache(global, *action == args::CacheAction::Clear),
         Command::Verify { problems } => judging::verify(global, problems).await,
     }
 }

@@ -2,6 +2,7 @@
 
 mod groups;
 mod native;
+pub mod overrides;
 mod pairing;
 mod programs;
 pub mod toml_file;
@@ -126,7 +127,7 @@ impl Course {
             .help("go to a course's folder, or name it with -C")
     }
 
-    fn read(&self, listing: &Listing) -> Result<Problem> {
+    pub fn read(&self, listing: &Listing) -> Result<Problem> {
         // A problem that is named by path may belong to another course, whose defaults it was written for.
         let real = listing.dir.canonicalize().reading(&listing.dir)?;
         let is_ours = real.starts_with(&self.root) || listing.dir.starts_with(self.problems_dir());

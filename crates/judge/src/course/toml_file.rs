@@ -11,7 +11,7 @@ use crate::model::names::suggest;
 use crate::model::text::fit;
 
 /// The keys inside these tables are names that the teacher chose, and are left as they are.
-const TABLES_OF_NAMES: [&str; 6] = ["groups", "solutions", "generated", "languages", "env", "students"];
+const TABLES_OF_NAMES: [&str; 5] = ["groups", "solutions", "generated", "languages", "env"];
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = super::read_text(path)?;

@@ -10,6 +10,7 @@ use crate::model::digest::Digest;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::problem::{Problem, Program, Referee};
 use crate::model::submission::{SourceFile, Submission};
+use crate::store::hash_file;
 
 /// Any Python validator can import this.
 pub const STRICT_INPUT: (&str, &str) = ("strict_input.py", include_str!("../../assets/strict_input.py"));
@@ -95,9 +96,4 @@ impl Engine {
         };
         exam.digests.get_or_init(|| Box::pin(compute)).await.as_deref().map_err(Error::clone)
     }
-}
-
-pub fn hash_file(path: &Path) -> Result<Digest> {
-    let file = std::fs::File::open(path).reading(path)?;
-    Ok(Digest(blake3::Hasher::new().update_reader(file).reading(path)?.finalize()))
 }

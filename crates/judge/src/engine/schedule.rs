@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 
@@ -31,6 +32,16 @@ pub struct Plan {
 }
 
 impl Engine {
+    /// A rough guess, good only for putting work in order.
+    pub fn expected_cost(&self, exam: &Exam, submission: &Submission) -> Duration {
+        let languages = submission.files.iter().filter_map(|file| self.languages.of_file(&file.path));
+        let tests = exam.problem.tests.len() as u32;
+        languages
+            .map(|language| language.usual_build.0 + language.allowance().extra_time.0 / 3 * tests)
+            .max()
+            .unwrap_or_default()
+    }
+
     pub async fn judge(&self, exam: &Exam, submission: &Submission, plan: &Plan) -> Judgement {
         let problem = &exam.problem;
         let selected = plan.only.clone().unwrap_or_else(|| (0..problem.tests.len()).collect());

@@ -63,6 +63,8 @@ pub struct Language {
     pub out_of_memory: Option<Pattern>,
     /// A program that prints `hello`, to prove that a toolchain works.
     pub hello: Option<String>,
+    /// About how long a build takes, so that long ones can start first.
+    pub usual_build: Time,
     time_factor: Option<f64>,
     extra_time: Time,
     extra_memory: Size,

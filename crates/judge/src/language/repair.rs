@@ -10,6 +10,9 @@ use crate::model::digest::Digest;
 use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, stem};
 use crate::model::text::{decode, visible};
 
+/// No module or class can be called this.
+const NEUTRAL_NAME: &str = "judged-source";
+
 /// A submission, ready to compile.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -85,9 +88,11 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
                 source.repairs.push(format!("compiled {} as {}", file.name(), file_name(&path)));
             }
         }
-        // Run under its own name, `random.py` would import itself in place of the standard module.
-        if language.style == Style::Python && is_main && !is_used {
-            path = format!("{}{}-main.py", folder(&path), stem(&path));
+        // Run under its own name, `random.py` would import itself in place of the standard module. And under one
+        // name, identical files are built once.
+        let is_alone = kept.len() == 1 && language.style != Style::Java;
+        if is_main && !is_used && (is_alone || language.style == Style::Python) {
+            path = format!("{}{NEUTRAL_NAME}.{}", folder(&path), extension(&path));
             source.disguises.push((file_name(&path).to_owned(), file.name().to_owned()));
         }
         while source.files.iter().any(|earlier| earlier.path == path) {

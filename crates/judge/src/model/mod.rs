@@ -9,6 +9,7 @@ pub mod evidence;
 pub mod grades;
 pub mod handout;
 pub mod judgement;
+pub mod lateness;
 pub mod limits;
 pub mod names;
 pub mod problem;

@@ -9,6 +9,7 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::comparison::Layout;
+use super::lateness::{Deadline, Penalty};
 use super::problem::{Convention, PartScores};
 use super::units::{Size, Time};
 
@@ -20,8 +21,22 @@ pub struct CourseSettings {
     pub defaults: ProblemSettings,
     /// Changes to built-in languages, and new languages, by name.
     pub languages: BTreeMap<String, LanguageSettings>,
+    pub grading: GradingSettings,
     /// Caps on each student's archives and folders.
     pub archives: ArchiveLimits,
+}
+
+/// How a class is graded.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GradingSettings {
+    /// Taken from each problem of a late student: "20%" of its score, or "5 points".
+    pub late_penalty: Option<Penalty>,
+    /// A local time such as "2026-03-14 23:59". Where a download has times, it decides who is late.
+    #[schemars(with = "Option<String>")]
+    pub due: Option<Deadline>,
+    /// Show hidden tests' inputs and diffs in the students' feedback.
+    pub reveal_hidden: bool,
 }
 
 /// A problem's `problem.toml`.

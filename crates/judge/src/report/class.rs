@@ -1,57 +1,123 @@
 //! The table of who passed what.
 
-use super::terminal::{BOLD, CAUTION, DIM, Page, paint, style_of, width};
-use crate::model::grades::{Grade, Grades, Status};
-use crate::model::text::{count, printable, shorten, visible};
+use std::path::Path;
+
+use super::terminal::{BOLD, DIM, Page, paint, style_of, width};
+use crate::model::grades::{AdjustmentKind, Grade, Grades, InsightKind, Status, StudentGrades, Unmatched};
+use crate::model::score::Number;
+use crate::model::text::{count, list, printable, shorten, visible};
 use crate::model::verdict::Verdict;
 
+const MOST_INSIGHTS: usize = 6;
 const NAME_COLUMNS: usize = 24;
 
-pub fn grades(page: &mut Page, grades: &Grades) {
+/// `written` names the files in `out`.
+pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[&str]) {
     table(page, grades);
+    let cells =
+        || grades.students.iter().flat_map(|student| student.problems.iter().map(move |grade| (student, grade)));
+    let adjusted = cells().filter_map(|(student, grade)| {
+        let last = grade.adjustments.last().filter(|last| last.kind == AdjustmentKind::Override)?;
+        Some(format!("{}, {}: {} → {}: {}", student.name, grade.problem, or_ungraded(last.from), last.to, last.reason))
+    });
+    section(page, "Overridden (marked *)", adjusted, usize::MAX);
+    let insights = grades.insights.iter().map(|insight| format!("{}: {}", insight.problem, insight.message));
+    let suspects = grades.insights.iter().filter(|insight| insight.kind != InsightKind::SameMistake).count();
+    section(page, "Across the class", insights, MOST_INSIGHTS + suspects.min(MOST_INSIGHTS));
+    let changes = grades.changes.iter().map(|change| {
+        format!("{}, {}: {} → {}", change.name, change.problem, or_ungraded(change.from), or_ungraded(change.to))
+    });
+    section(page, "Changed since the last grading", changes, usize::MAX);
+    needs_attention(page, grades);
+
     page.gap();
-    for student in &grades.students {
-        let lead = |word: &str| format!("{} ", paint(CAUTION.bold(), word));
-        for grade in student.problems.iter().filter(|grade| grade.status == Status::Ungraded) {
-            let reason = printable(grade.reason.as_deref().unwrap_or_default());
-            page.wrap(
-                &lead("ungraded:"),
-                &format!("{}, {}: {reason}", visible(&student.name), visible(&grade.problem)),
-            );
-        }
-        for stray in &student.unmatched {
-            page.wrap(&lead("unmatched:"), &visible(format!("{}: {} {}", student.name, stray.file, stray.reason)));
-        }
-    }
-    page.gap();
-    let with = |status| {
-        grades.students.iter().flat_map(|student| &student.problems).filter(|grade| grade.status == status).count()
-    };
+    let with = |status| cells().filter(|(_, grade)| grade.status == status).count();
     let tally = format!(
         "{} graded, {} missing, {} ungraded",
         with(Status::Graded),
         with(Status::Missing),
         with(Status::Ungraded)
     );
-    page.wrap(
-        "",
-        &format!(
-            "{} · {tally} · isolation: {}",
-            paint(BOLD, count(grades.students.len(), "student")),
-            grades.isolation
-        ),
+    let students = paint(BOLD, count(grades.students.len(), "student"));
+    page.wrap("", &format!("{students} ({}) · {tally} · isolation: {}", grades.layout, grades.isolation));
+    let tests = || {
+        cells()
+            .flat_map(|(_, grade)| &grade.judgement)
+            .flat_map(|found| &found.tests)
+            .filter(|test| test.verdict != Verdict::Skipped)
+    };
+    let (cached, repeated) =
+        (tests().filter(|test| test.cached).count(), tests().filter(|test| test.repeated.is_some()).count());
+    let repeated = if repeated > 0 { format!(", {repeated} repeated alone") } else { String::new() };
+    page.wrap("", &format!("{} run, {cached} from the cache{repeated}", count(tests().count() - cached, "test")));
+    page.wrap("", &format!("In {}: {}", visible(out.as_os_str().as_encoded_bytes()), written.join(", ")));
+}
+
+fn or_ungraded(score: Option<Number>) -> String {
+    score.map_or("ungraded".to_owned(), |score| score.to_string())
+}
+
+fn section(page: &mut Page, title: &str, lines: impl Iterator<Item = String>, most: usize) {
+    let lines: Vec<String> = lines.collect();
+    if !lines.is_empty() {
+        page.gap();
+        page.line(paint(BOLD, title));
+        lines.iter().take(most).for_each(|line| page.wrap("  - ", &printable(line)));
+    }
+    if lines.len() > most {
+        page.line(format!("  and {} more, in the report", lines.len() - most));
+    }
+}
+
+/// One reason is given once, with everyone whom it concerns.
+fn needs_attention(page: &mut Page, grades: &Grades) {
+    let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
+    for student in &grades.students {
+        for (grade, reason) in student.problems.iter().filter_map(|grade| Some((grade, grade.reason.as_deref()?))) {
+            let who = visible(format!("{} ({})", student.name, grade.problem));
+            match reasons.iter_mut().find(|(known, _)| *known == reason) {
+                Some((_, everyone)) => everyone.push(who),
+                None => reasons.push((reason, vec![who])),
+            }
+        }
+    }
+    section(
+        page,
+        "Ungraded",
+        reasons.into_iter().map(|(reason, everyone)| format!("{}: {reason}", list(everyone, 4))),
+        usize::MAX,
     );
+    let strays =
+        || grades.students.iter().flat_map(|student| student.unmatched.iter().map(move |stray| (student, stray)));
+    let describe = |(student, stray): (&StudentGrades, &Unmatched)| {
+        let guess = if stray.suggestions.is_empty() {
+            String::new()
+        } else {
+            format!("; perhaps {}", stray.suggestions.join(" or "))
+        };
+        visible(format!("{} ({}): {} {}{guess}", student.name, student.id, stray.file, stray.reason))
+    };
+    section(page, "Unmatched", strays().map(describe), usize::MAX);
+    if let Some((student, stray)) = strays().next() {
+        let quoted = |text: &str| visible(toml::Value::from(text).to_string());
+        let problem = stray.suggestions.first().unwrap_or(&grades.problems[0].id);
+        page.wrap("  ", "To settle one, add an alias to its problem.toml, or put this in overrides.toml:");
+        page.line(format!("    [[assign]]\n    student = {}\n    file = {}", quoted(&student.id), quoted(&stray.file)));
+        page.line(format!("    problem = {}  # or: ignore = true", quoted(problem)));
+    }
 }
 
 fn cell(grade: &Grade) -> String {
-    match (grade.score, grade.verdict()) {
+    let is_overridden = grade.adjustments.iter().any(|change| change.kind == AdjustmentKind::Override);
+    let text = match (grade.score, grade.verdict()) {
         (None, _) => {
             paint(style_of(Verdict::JudgeError), grade.verdict().map_or("?".to_owned(), |verdict| verdict.to_string()))
         }
         (Some(_), None) if grade.status == Status::Missing => paint(DIM, "-"),
         (Some(score), None) => score.to_string(),
         (Some(score), Some(verdict)) => paint(style_of(verdict), format!("{verdict} {score}")),
-    }
+    };
+    text + if is_overridden { "*" } else { "" }
 }
 
 /// Problems that nobody handed in get no column. Long ids become numbers with a key, to fit the page.
@@ -84,13 +150,13 @@ fn table(page: &mut Page, grades: &Grades) {
     if numbered {
         let key: Vec<String> = ids.iter().zip(1..).map(|(id, number)| format!("[{number}]\u{a0}{id}")).collect();
         let mut wrapped = Page::new(Some(page.columns()));
-        wrapped.wrap("", &key.join("  ").replace("  ", " "));
+        wrapped.wrap("", &key.join(" "));
         page.text += &wrapped.text.replace('\u{a0}', " ");
     }
     let unattempted = (0..grades.problems.len())
         .filter(|index| !shown.contains(index))
         .map(|index| visible(&grades.problems[index].id));
     if shown.len() < grades.problems.len() {
-        page.wrap("", &format!("Nobody handed in {}.", crate::model::text::list(unattempted, 8)));
+        page.wrap("", &format!("Nobody handed in {}.", list(unattempted, 8)));
     }
 }

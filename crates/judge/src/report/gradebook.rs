@@ -32,6 +32,14 @@ pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
                 .collect();
             notes.extend((!ids.is_empty()).then(|| format!("{word}: {}", ids.join(" "))));
         }
+        for grade in &student.problems {
+            notes.extend(
+                grade
+                    .adjustments
+                    .iter()
+                    .map(|change| format!("{} changed to {}: {}", grade.problem, change.to, change.reason)),
+            );
+        }
         notes.extend(student.unmatched.iter().map(|stray| format!("unmatched: {}", stray.file)));
         let scores = student.problems.iter().map(|grade| cell(grade.score));
         let end = [cell(student.total), if student.late { "yes" } else { "no" }.to_owned(), inert(&notes.join(" | "))];

@@ -3,6 +3,7 @@
 pub mod class;
 pub mod doctor;
 mod evidence;
+pub mod feedback;
 pub mod gradebook;
 pub mod junit;
 mod markdown;

@@ -2,6 +2,7 @@
 
 mod artifact;
 mod journal;
+mod output;
 mod workspace;
 
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::journal::Journal;
+pub use self::output::OutputFolder;
 pub use self::workspace::Workspace;
 use crate::model::digest::Digest;
 use crate::model::error::{FileContext, Result};
@@ -42,6 +44,18 @@ impl Store {
         let root = dir.canonicalize().writing(dir)?;
         workspace::sweep(&root.join("staging"));
         Ok(Self { root, staging: OnceLock::new() })
+    }
+
+    /// Removes only what we put there, since the folder may have been chosen carelessly.
+    pub fn clear(dir: &Path) -> Result<()> {
+        workspace::sweep(&dir.join("staging"));
+        for entry in SECTIONS.iter().filter_map(|section| fs::read_dir(dir.join(section)).ok()).flatten().flatten() {
+            let path = entry.path();
+            if blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok() {
+                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }.writing(&path)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn root(&self) -> &Path {
@@ -73,4 +87,9 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
     write(&mut buffered).and_then(|()| buffered.flush()).writing(path)?;
     drop(buffered);
     file.persist(path).map(drop).writing(path)
+}
+
+pub fn hash_file(path: &Path) -> Result<Digest> {
+    let file = std::fs::File::open(path).reading(path)?;
+    Ok(Digest(blake3::Hasher::new().update_reader(file).reading(path)?.finalize()))
 }

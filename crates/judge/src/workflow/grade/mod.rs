@@ -1,90 +1,128 @@
 //! Grades a whole class.
 
-use std::path::Path;
-use std::sync::Arc;
+mod changes;
+mod insights;
+mod ledger;
+mod marking;
 
-use futures_util::{StreamExt, stream};
+use std::path::{Path, PathBuf};
 
+use self::ledger::Ledger;
 use super::{Session, open_exam};
-use crate::class::{Matcher, read_class};
-use crate::engine::{Plan, VERSION};
+use crate::class::{Filled, Matcher, Roster, read_class};
+use crate::course::overrides::{OVERRIDES_FILE, Overrides};
+use crate::course::shorten;
+use crate::engine::VERSION;
 use crate::model::error::{Error, Result};
 use crate::model::event::Event;
-use crate::model::grades::{Grade, Grades, Status, StudentGrades};
-use crate::model::score::Number;
+use crate::model::grades::{Grades, Status};
+use crate::model::lateness::Deadline;
+use crate::model::names::suggest;
+use crate::model::problem::Problem;
+use crate::model::text::list;
 
-pub async fn grade(session: &Session, class: &Path, names: &[String], out: &Path) -> Result<Grades> {
-    let problems = session.problems(names)?;
-    let engine = session.engine(&problems, vec![class.to_owned(), out.to_owned()]).await?;
-    let students = read_class(class, &engine.languages, session.course.settings.archives)?;
-    if students.is_empty() {
-        return Err(Error::in_file(class, "there are no students here")
-            .help("give a folder that holds a folder for each student"));
+pub struct Request<'a> {
+    pub class: &'a Path,
+    pub problems: &'a [String],
+    pub out: &'a Path,
+    /// The results that these will replace.
+    pub previous: PathBuf,
+    pub roster: Option<&'a Path>,
+    pub column: Option<&'a str>,
+    pub overrides: Option<&'a Path>,
+    pub due: Option<Deadline>,
+}
+
+/// Also returns the roster with the grades filled in, if it came from a course site.
+pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, Option<Filled>)> {
+    let warn = |text: String| (session.events)(Event::Warning(text));
+    let settings = &session.course.settings;
+    let graded = session.problems(request.problems)?;
+    let known = with_the_rest(session, &graded, request.problems.is_empty());
+    let roster = request.roster.map(|path| Roster::read(path, request.column)).transpose()?;
+    let overrides = read_overrides(session, request.overrides, &known)?;
+    let secrets = [Some(request.class), Some(request.out), request.roster, request.overrides];
+    let engine = session.engine(&known, secrets.into_iter().flatten().map(PathBuf::from).collect()).await?;
+
+    let mut class = read_class(request.class, &engine.languages, settings.archives)?;
+    if class.students.is_empty() {
+        return Err(Error::in_file(request.class, "there is no student's work here")
+            .help("give a course site's download, or a folder with a folder or a file for each student"));
     }
-    let matcher = Matcher::new(&engine.languages, &problems, (problems.len() == 1).then_some(0));
-    let sorted: Vec<_> = students.iter().map(|student| matcher.sort(&student.name, &student.files)).collect();
-    let mut exams = Vec::new();
-    for problem in &problems {
-        exams.push(open_exam(&engine, problem.clone()).await?);
+    roster.iter().for_each(|roster| roster.enrol(&mut class));
+    class.warnings.drain(..).for_each(warn);
+    let ids = || class.students.iter().map(|student| student.id.as_str());
+    for stranger in overrides.students().filter(|id| !ids().any(|known| known == *id)) {
+        warn(format!("{}: `{stranger}` is not in this class; {}", overrides.file.display(), suggest(stranger, ids())));
     }
-    let cells = sorted.iter().flat_map(|sorted| exams.iter().map(|exam| (exam, sorted.work.get(&exam.problem.id))));
-    (session.events)(Event::Planned(
-        cells.clone().filter(|(_, work)| work.is_some()).map(|(exam, _)| exam.problem.tests.len()).sum(),
-    ));
-    let (engine, plan) = (&engine, &Plan { remember: session.options.use_cache, ..Plan::default() });
-    let grades = stream::iter(cells).map(|(exam, work)| async move {
-        let (problem, max_score) = (exam.problem.id.clone(), Number::points(exam.problem.max_score()));
-        let blank = Grade {
-            problem,
-            status: Status::Missing,
-            score: Some(Number(0.0)),
-            max_score,
-            reason: None,
-            adjustments: Vec::new(),
-            files: Vec::new(),
-            judgement: None,
-        };
-        let Some(work) = work else { return blank };
-        let judgement = engine.judge(exam, work, plan).await;
-        let (status, reason) = match judgement.score {
-            Some(_) => (Status::Graded, None),
-            None => (Status::Ungraded, Some(judgement.message.clone())),
-        };
-        Grade {
-            status,
-            reason,
-            score: judgement.score,
-            files: work.files.clone(),
-            judgement: Some(Arc::new(judgement)),
-            ..blank
-        }
-    });
-    let mut grades = grades.buffered(engine.jobs() * 4).collect::<Vec<_>>().await.into_iter();
-    let students = students.into_iter().zip(sorted).map(|(student, sorted)| {
-        let mut problems: Vec<Grade> = grades.by_ref().take(exams.len()).collect();
-        for grade in problems.iter_mut().filter(|_| student.failure.is_some()) {
-            (grade.status, grade.score, grade.reason) = (Status::Ungraded, None, student.failure.clone());
-        }
-        let total = problems.iter().map(|grade| Some(grade.score?.0)).sum::<Option<f64>>().map(Number::points);
-        StudentGrades {
-            id: student.id,
-            name: student.name,
-            late: student.late,
-            total,
-            problems,
-            unmatched: sorted.unmatched,
-            repairs: student.repairs,
-        }
-    });
-    let (problems, students) = (problems.iter().map(Into::into).collect(), students.collect());
-    Ok(Grades {
+
+    let matcher = Matcher::new(&engine.languages, &known, (graded.len() == 1).then_some(0));
+    let open = |student| Ledger::open(student, &matcher, &engine.languages, &overrides, &warn);
+    let ledgers: Vec<Ledger> = class.students.into_iter().map(open).collect();
+    let exams =
+        futures_util::future::try_join_all(graded.iter().map(|problem| open_exam(&engine, problem.clone()))).await?;
+    let judgements = marking::judge_all(&engine, &exams, &ledgers, session.options.use_cache).await;
+
+    let rules = ledger::Rules {
+        overrides: &overrides,
+        penalty: settings.grading.late_penalty,
+        due: request.due.or(settings.grading.due),
+    };
+    let students: Vec<_> = ledgers
+        .into_iter()
+        .zip(judgements)
+        .map(|(ledger, judged)| ledger.close(&graded, judged, &rules, &warn))
+        .collect();
+    let grades = Grades {
         judge_version: VERSION,
         isolation: engine.level().name(),
         graded_at: jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
-        layout: "folders",
-        problems,
+        layout: class.layout,
+        problems: graded.iter().map(Into::into).collect(),
+        insights: insights::find(&students),
+        changes: changes::since(&request.previous, &students),
         students,
-        insights: Vec::new(),
-        changes: Vec::new(),
+    };
+    let mut filled = roster.map(|roster| roster.fill(&grades)).transpose()?.flatten();
+    if let Some(filled) = &mut filled {
+        filled.warnings.drain(..).chain(unattempted_warning(&grades)).for_each(warn);
+    }
+    Ok((grades, filled))
+}
+
+/// The graded problems first, then the course's others: work on those is not stray. A broken one is not our concern.
+fn with_the_rest(session: &Session, graded: &[Problem], is_everything: bool) -> Vec<Problem> {
+    let listings = if is_everything { Vec::new() } else { session.course.discover().unwrap_or_default() };
+    let others = listings.iter().filter(|listing| graded.iter().all(|problem| problem.id != listing.id));
+    let named = |listing: &crate::course::Listing| Problem {
+        id: listing.id.clone(),
+        dir: listing.dir.clone(),
+        ..Problem::default()
+    };
+    graded
+        .iter()
+        .cloned()
+        .chain(others.map(|listing| session.course.read(listing).unwrap_or_else(|_| named(listing))))
+        .collect()
+}
+
+fn read_overrides(session: &Session, given: Option<&Path>, problems: &[Problem]) -> Result<Overrides> {
+    let usual = shorten(&session.course.root.join(OVERRIDES_FILE));
+    match given.or(usual.exists().then_some(&usual)) {
+        Some(file) => Overrides::read(file, &problems.iter().map(|problem| problem.id.as_str()).collect::<Vec<_>>()),
+        None => Ok(Overrides::default()),
+    }
+}
+
+fn unattempted_warning(grades: &Grades) -> Option<String> {
+    let is_unattempted =
+        |&index: &usize| grades.students.iter().all(|student| student.problems[index].status != Status::Graded);
+    let ids: Vec<&str> =
+        (0..grades.problems.len()).filter(is_unattempted).map(|index| grades.problems[index].id.as_str()).collect();
+    (!ids.is_empty() && ids.len() < grades.problems.len()).then(|| {
+        format!(
+            "nobody has a grade for {}, which still count in the total; --problem names the problems that were set",
+            list(ids, 4)
+        )
     })
 }

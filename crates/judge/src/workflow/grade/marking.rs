@@ -1,0 +1,65 @@
+//! Judges every student's work, and the same work only once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+
+use super::ledger::Ledger;
+use crate::engine::{Engine, Exam, Plan};
+use crate::model::digest::Digest;
+use crate::model::event::Event;
+use crate::model::evidence::{Diff, Evidence};
+use crate::model::judgement::Judgement;
+use crate::model::submission::Submission;
+
+/// Beyond so many failed hidden tests, only the first difference is kept, which bounds a large class's memory.
+const FAILURES_IN_FULL: usize = 5;
+/// Enough that a free core always finds a build or a test waiting.
+const UNITS_PER_JOB: usize = 2;
+
+/// By student, then by problem.
+pub async fn judge_all(
+    engine: &Engine,
+    exams: &[Exam],
+    ledgers: &[Ledger],
+    remember: bool,
+) -> Vec<Vec<Option<Arc<Judgement>>>> {
+    let mut units: Vec<(&Exam, &Submission)> = Vec::new();
+    let mut numbers: HashMap<Digest, usize> = HashMap::new();
+    let mut cells: Vec<Vec<Option<usize>>> = Vec::new();
+    for ledger in ledgers {
+        let number = |exam| {
+            let exam: &Exam = exam;
+            let work = ledger.work.get(&exam.problem.id)?;
+            let files: Vec<_> = work.files.iter().map(|file| (&file.path, Digest::of_bytes(&file.bytes))).collect();
+            let key = Digest::of(&(&exam.problem.id, files, &work.entry_names, &work.repairs));
+            Some(*numbers.entry(key).or_insert_with(|| {
+                units.push((exam, work));
+                units.len() - 1
+            }))
+        };
+        cells.push(exams.iter().map(number).collect());
+    }
+    (engine.events)(Event::Planned(units.iter().map(|(exam, _)| exam.problem.tests.len()).sum()));
+
+    // The longest first, so that no core is left waiting for one slow build at the end.
+    let mut order: Vec<usize> = (0..units.len()).collect();
+    order.sort_by_cached_key(|&number| std::cmp::Reverse(engine.expected_cost(units[number].0, units[number].1)));
+    let (plan, units) = (&Plan { remember, ..Plan::default() }, &units);
+    let judged = stream::iter(order).map(|number| async move {
+        let (exam, work) = units[number];
+        (number, Arc::new(thin(engine.judge(exam, work, plan).await)))
+    });
+    let judged: HashMap<usize, Arc<Judgement>> = judged.buffer_unordered(engine.jobs() * UNITS_PER_JOB).collect().await;
+    cells.into_iter().map(|row| row.into_iter().map(|number| judged.get(&number?).cloned()).collect()).collect()
+}
+
+fn thin(mut judgement: Judgement) -> Judgement {
+    let hidden = judgement.tests.iter_mut().filter(|test| !test.sample);
+    for evidence in hidden.filter_map(|test| test.evidence.as_mut()).skip(FAILURES_IN_FULL) {
+        let diff = evidence.diff.clone().map(|diff| Diff { rows: Vec::new(), cut: true, ..diff });
+        *evidence = Arc::new(Evidence { diff, hint: evidence.hint.clone(), ..Evidence::default() });
+    }
+    judgement
+}
