@@ -3,7 +3,10 @@
 mod bad_input;
 mod bundled;
 mod commands;
+mod grading;
 mod languages;
+mod layers;
+mod regrading;
 mod reports;
 mod support;
 mod verdicts;
