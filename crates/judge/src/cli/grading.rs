@@ -56,6 +56,7 @@ fn write_files(
     let mut folder = OutputFolder::begin(dir)?;
     folder.add(RESULTS, |out| report::write_json(out, grades))?;
     folder.add(GRADEBOOK, |out| report::gradebook::write(out, grades))?;
+    folder.add(REPORT, |out| report::html::write(out, grades))?;
     if let Some(filled) = upload {
         folder.add(UPLOAD, |out| out.write_all(&filled.bytes))?;
     }

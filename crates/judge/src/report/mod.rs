@@ -5,6 +5,7 @@ pub mod doctor;
 mod evidence;
 pub mod feedback;
 pub mod gradebook;
+pub mod html;
 pub mod junit;
 mod markdown;
 pub mod problems;

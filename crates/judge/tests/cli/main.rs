@@ -4,6 +4,7 @@ mod bad_input;
 mod bundled;
 mod commands;
 mod grading;
+mod html;
 mod languages;
 mod layers;
 mod regrading;

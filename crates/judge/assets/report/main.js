@@ -1,0 +1,5 @@
+// Starts the page. The scripts share one scope, in the order that report/html.rs lists them.
+
+startOverview();
+startGrid();
+startDialog();
