@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Instant;
 
+use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 
 use super::scratch::HARD_CAP_SLACK;
@@ -87,9 +88,13 @@ impl Launcher {
         let (ready_sender, ready) = mpsc::sync_channel(1);
         std::thread::Builder::new().spawn(move || {
             let mut stack = vec![0u128; CHILD_STACK_BYTES / size_of::<u128>()];
+            let failure = match FailureSlot::new() {
+                Ok(slot) => slot,
+                Err(error) => return drop(ready_sender.send(Err(error))),
+            };
             let _ = ready_sender.send(restrict());
             for launch in launch_queue {
-                let child = spawn(&launch, &mut stack);
+                let child = spawn(&launch, &mut stack, &failure);
                 // Our ends of its pipes must be closed before anyone waits for their end of file.
                 drop(launch);
                 let _ = child_sender.send(child);
@@ -104,44 +109,76 @@ impl Launcher {
     }
 }
 
-/// Shared with the child until it calls `execve`.
+/// The step at which a child failed, and its errno.
+type Failure = (&'static str, i32);
+
+/// Memory that stays shared with each child, through which it can say why it never reached its program.
+struct FailureSlot(*mut Option<Failure>);
+
+impl FailureSlot {
+    fn new() -> io::Result<Self> {
+        let (size, access) = (size_of::<Option<Failure>>(), ProtFlags::READ | ProtFlags::WRITE);
+        // SAFETY: a new mapping at an address of the kernel's choice disturbs no other. It is never unmapped.
+        let page = unsafe { mmap_anonymous(std::ptr::null_mut(), size, access, MapFlags::SHARED) }?;
+        let slot = Self(page.cast());
+        slot.set(None);
+        Ok(slot)
+    }
+
+    fn set(&self, failure: Option<Failure>) {
+        // SAFETY: the page is live and aligned, and the launcher is suspended while a child uses it.
+        unsafe { self.0.write_volatile(failure) }
+    }
+
+    fn take(&self) -> Option<Failure> {
+        // SAFETY: as above. A child is a copy of us, so its static string lies at the same address here.
+        unsafe { self.0.read_volatile() }.inspect(|_| self.set(None))
+    }
+}
+
+/// What the child uses until it calls `execve`.
 struct Handover<'a> {
     launch: &'a Launch,
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
-    failure: Option<(&'static str, io::Error)>,
+    failure: &'a FailureSlot,
 }
 
-fn spawn(launch: &Launch, stack: &mut [u128]) -> io::Result<Child> {
+fn spawn(launch: &Launch, stack: &mut [u128], failure: &FailureSlot) -> io::Result<Child> {
     let program = launch.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
     let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-    let mut handover = Handover { launch, argv: pointers(&launch.command), envp: pointers(&launch.env), failure: None };
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let mut handover = Handover { launch, argv: pointers(&launch.command), envp: pointers(&launch.env), failure };
+    // Not CLONE_VM: a program's peak memory starts from that of the address space which it leaves at `exec`, and a
+    // copy of ours has none of our code resident.
+    let flags = libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
     let mut pidfd: c_int = -1;
     let started = Instant::now();
     let top = stack.as_mut_ptr_range().end.cast();
-    // SAFETY: CLONE_VFORK suspends this thread until the child has called `execve` or exited, so the child has the
-    // stack and `handover` to itself. It neither allocates nor locks, and no signal has a handler.
+    // SAFETY: the child runs on its own copy of the stack and of `handover`. It neither allocates nor locks, so the
+    // state in which our other threads were copied does not matter.
     let pid = check(unsafe { libc::clone(child_main, top, flags, (&raw mut handover).cast(), &raw mut pidfd) })
         .step("start a process")?;
     let pid = Pid::from_raw(pid as i32).filter(|_| pidfd >= 0);
     let pid = pid.ok_or_else(|| io::Error::other("the kernel has no process descriptors (needs Linux 5.3)"))?;
     // SAFETY: CLONE_PIDFD has just made this descriptor, and nothing else owns it.
     let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
-    match handover.failure {
-        Some((step, error)) => Err(error).step(format_args!("{step} {}", program.to_string_lossy())),
+    match failure.take() {
+        Some((step, errno)) => {
+            Err(io::Error::from_raw_os_error(errno)).step(format_args!("{step} {}", program.to_string_lossy()))
+        }
         None => Ok(Child { pid, pidfd, started }),
     }
 }
 
 extern "C" fn child_main(handover: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes a live `Handover` and is suspended while we use it.
-    let handover = unsafe { &mut *handover.cast::<Handover<'_>>() };
-    handover.failure = Some(prepare_child(handover.launch).err().unwrap_or_else(|| {
+    // SAFETY: `spawn` passes a live `Handover`, and this process has the only use of its copy.
+    let handover = unsafe { &*handover.cast::<Handover<'_>>() };
+    let (step, error) = prepare_child(handover.launch).err().unwrap_or_else(|| {
         // SAFETY: both arrays end in null and point into strings that the launch keeps alive.
         unsafe { libc::execve(handover.argv[0], handover.argv.as_ptr(), handover.envp.as_ptr()) };
         ("execute", io::Error::last_os_error())
-    }));
+    });
+    handover.failure.set(Some((step, error.raw_os_error().unwrap_or(libc::EIO))));
     127
 }
 
