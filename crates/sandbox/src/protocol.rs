@@ -81,7 +81,7 @@ pub struct Limits {
     pub scratch_bytes: u64,
     /// Processes and threads together.
     pub tasks: u32,
-    /// For each process.
+    /// For each process; the whole tree may hold a few times as many.
     pub open_files: u32,
 }
 

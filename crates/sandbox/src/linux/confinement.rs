@@ -65,15 +65,25 @@ impl Confinement {
 
     pub fn weaknesses(&self) -> Vec<String> {
         let found = match &self.walls {
-            Walls::Namespaces { caps_tasks: false, .. } => {
-                Some("the cap on processes is sampled, so a burst can pass it briefly (needs Linux 5.14)")
+            Walls::Namespaces { caps_tasks, .. } => vec![(
+                !caps_tasks,
+                "the cap on processes is sampled, so a burst can pass it briefly (needs Linux 5.14 and a non-root id)",
+            )],
+            Walls::Landlock { .. } => {
+                let version = landlock::version().unwrap_or(0);
+                vec![
+                    (true, "a program can learn the size and times of a file whose path it guesses (needs namespaces)"),
+                    (true, "scratch space is sampled, and a deleted file can escape the count (needs namespaces)"),
+                    (version < 2, "programs cannot move their own files between folders (needs Linux 5.19)"),
+                    (
+                        version < 6,
+                        "a signal can reach a process that has just reused its target's id (needs Linux 6.12)",
+                    ),
+                ]
             }
-            Walls::Landlock { .. } if landlock::version().is_ok_and(|version| version < 2) => {
-                Some("programs cannot move their own files between folders (needs Linux 5.19)")
-            }
-            _ => None,
+            Walls::None => Vec::new(),
         };
-        found.into_iter().map(str::to_owned).collect()
+        found.into_iter().filter(|(applies, _)| *applies).map(|(_, weakness)| weakness.to_owned()).collect()
     }
 
     /// Shows the next program what it may see, and says where it starts.

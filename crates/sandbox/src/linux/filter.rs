@@ -14,14 +14,14 @@ use super::{Step, check};
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_preadv2,
-    SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
+    SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
     SYS_statfs, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock,
     SYS_umask, SYS_mknodat, SYS_splice, SYS_tee, SYS_copy_file_range, SYS_readahead,
     SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_brk, SYS_mlock,
     SYS_munlock, SYS_mlockall, SYS_munlockall, SYS_membarrier, SYS_get_mempolicy,
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_setsid, SYS_setpgid, SYS_getpgid,
     SYS_getsid, SYS_getpid, SYS_getppid, SYS_gettid, SYS_set_tid_address, SYS_set_robust_list, SYS_futex,
-    SYS_futex_waitv, SYS_prctl, SYS_landlock_restrict_self,
+    SYS_futex_waitv, SYS_landlock_restrict_self,
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_capget,
     SYS_getrusage, SYS_getpriority, SYS_times, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_getcpu,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend, SYS_rt_sigtimedwait,
@@ -58,15 +58,18 @@ fn add_legacy_calls(program: &mut Program, brokered: Action) {
         SYS_link, SYS_symlink, SYS_readlink, SYS_chmod, SYS_fork, SYS_vfork,
     ], brokered);
     program.always(&[SYS_chown, SYS_lchown], Fail(EPERM));
-    program.by_argument(SYS_open, &[truncating_a_read_only_file(1)], brokered);
+    program.by_argument(SYS_open, &opens_that_landlock_misses(1), brokered);
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 fn add_legacy_calls(_: &mut Program, _: Action) {}
 
-/// Linux truncates even so, and Landlock before Linux 6.2 sees only the read.
-fn truncating_a_read_only_file(flags: u32) -> (When, Action) {
-    (When::masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC), Fail(EACCES))
+/// Linux truncates a file opened for reading, where Landlock before Linux 6.2 sees only the read. Access mode 3 asks
+/// for neither reading nor writing, so Landlock lets it open any file.
+fn opens_that_landlock_misses(flags: u32) -> [(When, Action); 2] {
+    const MODE: c_int = O_WRONLY | O_RDWR;
+    [When::masked(flags, MODE | O_TRUNC, O_RDONLY | O_TRUNC), When::masked(flags, MODE, MODE)]
+        .map(|when| (when, Fail(EACCES)))
 }
 
 fn policy(brokered: Action) -> Vec<sock_filter> {
@@ -74,7 +77,7 @@ fn policy(brokered: Action) -> Vec<sock_filter> {
     program.always(HARMLESS, Allow);
     program.always(BROKERED, brokered);
     add_legacy_calls(&mut program, brokered);
-    program.by_argument(SYS_openat, &[truncating_a_read_only_file(2)], brokered);
+    program.by_argument(SYS_openat, &opens_that_landlock_misses(2), brokered);
     // With this flag they are `fstat`, which needs no redirection.
     for (call, flags) in [(SYS_newfstatat, 3), (SYS_statx, 2)] {
         program.by_argument(call, &[(When::masked(flags, AT_EMPTY_PATH, AT_EMPTY_PATH), Allow)], brokered);
@@ -83,7 +86,11 @@ fn policy(brokered: Action) -> Vec<sock_filter> {
     // `clone3` keeps its flags where a filter cannot read them; without it, libraries fall back on `clone`.
     let namespaces =
         CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
-    program.by_argument(SYS_clone, &[(When::masked(0, namespaces, 0), brokered)], Fail(EPERM));
+    // We count a process's descriptors through one of its threads, so they must share them and stay open to us.
+    let private_descriptors = (When::masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD), Fail(EPERM));
+    program.by_argument(SYS_clone, &[private_descriptors, (When::masked(0, namespaces, 0), brokered)], Fail(EPERM));
+    program.by_argument(SYS_close_range, &[(When::masked(2, CLOSE_RANGE_UNSHARE as c_int, 0), Allow)], Fail(EINVAL));
+    program.by_argument(SYS_prctl, &[(When::equals(0, PR_SET_DUMPABLE), Fail(EPERM))], Allow);
 
     // A connected pair reaches nobody else. A datagram socket could still send to any named socket.
     let pairs = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| (When::masked(1, 0xf, kind), Allow));

@@ -112,7 +112,7 @@ impl<'a> Monitor<'a> {
         let now = Instant::now();
         let mut scratch_is_full = false;
         if now >= self.next_scratch_check {
-            scratch_is_full = scratch.is_over_limit(self.request, &tree.deleted_open_files(&processes));
+            scratch_is_full = scratch.is_over_limit(self.request, &tree.open_files(&processes));
             // Walking many files is slow; keep it to a small share of our time.
             self.next_scratch_check = now + (now.elapsed() * 10).min(SAMPLE_INTERVAL * 10);
         }

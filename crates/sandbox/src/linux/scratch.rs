@@ -1,11 +1,11 @@
 //! The folders that a program may write to. They are reused while untouched, and emptied otherwise.
 
-use std::collections::HashMap;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{CWD, Gid, Mode, Stat, Timespec, Timestamps, Uid};
+use rustix::fs::{CWD, FallocateFlags, Gid, Mode, OFlags, Stat, Timespec, Timestamps, Uid};
+use rustix::io::Errno;
 use rustix::mount::MountFlags;
 
 use super::Step;
@@ -15,6 +15,8 @@ use crate::{Captured, Request};
 /// Hard caps lie a little above the limit, so that passing the limit can be seen.
 pub const HARD_CAP_SLACK: u64 = 1024 * 1024;
 const MAX_ENTRIES: u64 = 20_000;
+/// The whole tree may hold this many times what one process may. Pipes and sockets hold memory that no sample sees.
+const OPEN_FILES_TREE_FACTOR: usize = 4;
 const NEARLY_FULL_BYTES: u64 = 256 * 1024;
 
 pub struct Scratch {
@@ -65,6 +67,14 @@ fn stamp(folder: &OwnedFd) -> io::Result<Stat> {
     Ok(rustix::fs::fstat(folder)?)
 }
 
+/// A quota does not show in the free space, and any program can claim to have met one.
+fn quota_refuses(folder: &Path, bytes: u64) -> bool {
+    let reserved = rustix::fs::open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::RUSR)
+        .and_then(|file| rustix::fs::fallocate(file, FallocateFlags::empty(), 0, bytes));
+    // Where we cannot find out, as on NFS, the program gets the benefit of the doubt.
+    matches!(reserved, Err(Errno::DQUOT | Errno::NOSPC | Errno::OPNOTSUPP))
+}
+
 impl Scratch {
     pub fn on_disk(dir: &Path) -> io::Result<Self> {
         Self::create(dir, None)
@@ -100,7 +110,7 @@ impl Scratch {
         [&mut self.work, &mut self.tmp, &mut self.shm].into_iter().try_for_each(Folder::clean)
     }
 
-    pub fn is_over_limit(&self, request: &Request, deleted_open_files: &[Stat]) -> bool {
+    pub fn is_over_limit(&self, request: &Request, open_files: &[Stat]) -> bool {
         let mut total = Footprint::default();
         // Where a walk does the counting. Elsewhere a nameless file is counted already, or is the input.
         let mut walked_devices = Vec::new();
@@ -117,10 +127,11 @@ impl Scratch {
                 walked_devices.extend(rustix::fs::fstat(&folder).map(|stat| stat.st_dev));
             }
         }
-        let uncounted = deleted_open_files.iter().filter(|file| walked_devices.contains(&file.st_dev));
-        let sizes: HashMap<_, _> = uncounted.map(|file| ((file.st_dev, file.st_ino), file.st_blocks as u64)).collect();
-        total.bytes += sizes.values().sum::<u64>() * 512;
-        total.bytes > request.limits.scratch_bytes || total.entries > MAX_ENTRIES
+        let nameless = open_files.iter().filter(|file| file.st_nlink == 0 && walked_devices.contains(&file.st_dev));
+        total.bytes += nameless.map(|file| file.st_blocks as u64 * 512).sum::<u64>();
+        total.bytes > request.limits.scratch_bytes
+            || total.entries > MAX_ENTRIES
+            || open_files.len() > request.limits.open_files as usize * OPEN_FILES_TREE_FACTOR
     }
 
     /// Fails when a full disk may be why the program failed. A compiler removes its files before we look, so its
@@ -133,7 +144,8 @@ impl Scratch {
         for path in shared.chain(self.tmpfs.is_none().then_some(&self.work.path)) {
             let space = rustix::fs::statvfs(path)?;
             let no_inodes = space.f_files > 0 && space.f_favail == 0;
-            if space.f_bavail * space.f_frsize < needed || no_inodes || said.contains("disk quota exceeded") {
+            let over_quota = said.contains("disk quota exceeded") && quota_refuses(path, request.limits.scratch_bytes);
+            if space.f_bavail * space.f_frsize < needed || no_inodes || over_quota {
                 return Err(io::Error::other(format!("the disk that holds {} is full", path.display())));
             }
         }

@@ -4,7 +4,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{DumpableBehavior, getpid};
 
 use super::capture::Capture;
@@ -13,7 +13,7 @@ use super::launcher::Launch;
 use super::monitor::Monitor;
 use super::{Step, wire};
 use crate::protocol::{Order, Ready, Reply, StdoutMode};
-use crate::{Ending, Outcome, Request, Setup};
+use crate::{Outcome, Request, Setup, Stop};
 
 /// Returns when the judge or the keeper has gone. An error means that the setup failed.
 pub fn serve(setup: &Setup, socket: &UnixStream, lifeline: OwnedFd) -> io::Result<()> {
@@ -44,6 +44,10 @@ fn next_order(socket: &UnixStream, lifeline: &OwnedFd) -> io::Result<Option<(Ord
     if fds[1].revents().is_empty() { wire::receive(socket).map(Some) } else { Ok(None) }
 }
 
+fn has_ended(lifeline: &OwnedFd) -> io::Result<bool> {
+    Ok(poll(&mut [PollFd::new(lifeline, PollFlags::IN)], Some(&Timespec::default()))? > 0)
+}
+
 fn run(
     confinement: &mut Confinement,
     request: &Request,
@@ -60,7 +64,11 @@ fn run(
     let monitor = Monitor::new(confinement, request, capture, child);
     let mut outcome = monitor.watch([socket.as_fd(), lifeline.as_fd()])?;
     outcome.disturbed |= confinement.missed_a_call();
-    if outcome.ending != Ending::Exited(0) && outcome.stop.is_none() {
+    if outcome.stop == Some(Stop::Cancelled) && has_ended(lifeline)? {
+        return Err(io::Error::other("the sandbox's keeper ended unexpectedly"));
+    }
+    // Even after exit code 0: few programs check that a write succeeded.
+    if outcome.stop.is_none() {
         confinement.scratch.blame_full_disk(request, &outcome.stderr)?;
     }
     Ok(outcome)

@@ -103,14 +103,14 @@ impl Tree {
         found.split_off(1)
     }
 
-    /// Files that take up space but that no walk of a folder would find.
-    pub fn deleted_open_files(&self, processes: &[Process]) -> Vec<Stat> {
+    /// Each file, pipe and socket once, however many processes hold it.
+    pub fn open_files(&self, processes: &[Process]) -> Vec<Stat> {
         let folders = processes.iter().filter_map(|process| Some(format!("{}/fd", process.threads.last()?)));
-        let links = folders.flat_map(|folder| {
-            self.numbers_in(&folder).into_iter().filter(|&fd| fd > 2).map(move |fd| format!("{folder}/{fd}"))
-        });
+        let links =
+            folders.flat_map(|folder| self.numbers_in(&folder).into_iter().map(move |fd| format!("{folder}/{fd}")));
         let files = links.filter_map(|link| rustix::fs::statat(&self.proc, link, AtFlags::empty()).ok());
-        files.filter(|file| file.st_nlink == 0).collect()
+        let mut seen = HashSet::new();
+        files.filter(|file| seen.insert((file.st_dev, file.st_ino))).collect()
     }
 
     /// Returns whether any child is still alive.

@@ -28,6 +28,8 @@ pub struct Files {
 /// A path as the caller means it, made absolute for us.
 struct Target {
     path: PathBuf,
+    /// The same file, by way of the caller's own descriptor, which works even inside a locked folder.
+    route: PathBuf,
     redirected: bool,
 }
 
@@ -43,7 +45,7 @@ impl Files {
     pub fn handle(&self, caller: &Caller<'_>, path: PathArgument, operation: Operation) -> Result<Answer, Errno> {
         let target = self.locate(caller, path);
         if let Operation::Change(change) = operation {
-            return self.change(caller, &target?.path, change);
+            return self.change(caller, &target?.route, change);
         }
         let Ok(target) = target else { return Ok(Answer::LetThrough) };
         match operation {
@@ -66,12 +68,14 @@ impl Files {
             fd => own.join(format!("fd/{fd}")),
         };
         if argument.address == 0 {
-            return Ok(Target { path: base, redirected: false });
+            return Ok(Target { path: base.clone(), route: base, redirected: false });
         }
         let mut path = caller.read_path(argument.address)?;
+        let mut route = None;
         if path.as_os_str().is_empty() {
             return Err(Errno::NOENT);
         } else if path.is_relative() {
+            route = Some(base.join(&path));
             path = std::fs::read_link(base).map_err(|_| Errno::BADF)?.join(path);
         } else if let Ok(rest) = path.strip_prefix("/proc/self").or_else(|_| path.strip_prefix("/proc/thread-self")) {
             path = own.join(rest);
@@ -79,10 +83,10 @@ impl Files {
         for (known, private) in &self.redirects {
             let Ok(rest) = path.strip_prefix(known) else { continue };
             if rest.as_os_str().is_empty() || !self.view.leads_to_exposed(&path) {
-                return Ok(Target { path: private.join(rest), redirected: true });
+                return Ok(Target { path: private.join(rest), route: private.join(rest), redirected: true });
             }
         }
-        Ok(Target { path, redirected: false })
+        Ok(Target { route: route.unwrap_or_else(|| path.clone()), path, redirected: false })
     }
 
     /// Opens a path inside one of the program's own folders; no link or `..` leads out.
