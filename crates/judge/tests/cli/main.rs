@@ -3,6 +3,14 @@
 mod bad_input;
 mod bundled;
 mod commands;
+mod confinement_caps;
+mod confinement_choice;
+mod confinement_files;
+mod confinement_neighbours;
+mod confinement_ordinary;
+mod confinement_site;
+mod fairness;
+mod faults;
 mod grading;
 mod html;
 mod languages;

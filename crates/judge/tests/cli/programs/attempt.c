@@ -1,0 +1,224 @@
+/* Reads a verb and its object, tries that, and prints "done" or "refused". */
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <sys/xattr.h>
+#include <time.h>
+#include <unistd.h>
+
+#define LIFETIME 60
+#define ON(name) if (!strcmp(verb, name))
+
+static char verb[64], object[1024], block[1 << 20];
+
+static int reads(const char *path) { return read(open(path, O_RDONLY), block, 1) == 1; }
+
+static int writes(const char *path, int flags) { return write(open(path, O_WRONLY | O_NOCTTY | flags, 0600), "x", 1) == 1; }
+
+static char *joined(const char *format, long number) {
+    static char path[1024];
+    snprintf(path, sizeof path, format, number);
+    return path;
+}
+
+static int on_files(const char *self) {
+    char other[1100];
+    snprintf(other, sizeof other, "%s.other", object);
+    ON("read") return reads(object);
+    ON("list") return open(object, O_RDONLY | O_DIRECTORY) >= 0;
+    ON("open-without-access") return open(object, 3) >= 0;
+    ON("read-by-symlink") return !symlink(object, "link") && reads("link");
+    ON("read-by-hard-link") return !link(object, "link") && reads("link");
+    ON("variable") return getenv(object) != NULL;
+    ON("append") return writes(object, O_APPEND);
+    ON("create") return writes(object, O_CREAT | O_EXCL);
+    ON("make-folder") return !mkdir(object, 0700);
+    ON("truncate") return !truncate(object, 0);
+    ON("truncate-by-opening") return open(object, O_RDONLY | O_TRUNC) >= 0;
+    ON("remove") return !unlink(object);
+    ON("rename") return !rename(object, other);
+    ON("chmod") return !chmod(object, 0777);
+    ON("chmod-by-symlink") return !symlink(object, "link") && !chmod("link", 0777);
+    ON("chmod-by-descriptor") return !fchmod(open(object, O_RDONLY), 0777);
+    ON("touch") return !utimensat(AT_FDCWD, object, NULL, 0);
+    ON("touch-by-descriptor") return !futimens(open(object, O_RDONLY), NULL);
+    ON("change-input") return write(0, "x", 1) == 1 || writes("/proc/self/fd/0", 0) || !truncate("/dev/stdin", 0);
+    ON("chmod-self") return !chmod(self, 0777);
+    snprintf(other, sizeof other, "%s.other", self);
+    ON("move-self") return !rename(self, other) && !rename(other, self);
+    return -1;
+}
+
+static int sends(int family, int kind, void *address, socklen_t size) {
+    int fd = socket(family, kind, 0);
+    return !connect(fd, address, size) && send(fd, "x", 1, 0) == 1;
+}
+
+static int on_sockets(long port) {
+    struct sockaddr_in loopback = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_un named = {AF_UNIX}, abstract = {AF_UNIX};
+    int pair[2];
+    memcpy(named.sun_path, object, 100);
+    memcpy(abstract.sun_path + 1, object, 100);
+    ON("tcp") return sends(AF_INET, SOCK_STREAM, &loopback, sizeof loopback);
+    ON("udp") return sends(AF_INET, SOCK_DGRAM, &loopback, sizeof loopback);
+    ON("unix") return sends(AF_UNIX, SOCK_STREAM, &named, sizeof named);
+    ON("abstract") return sends(AF_UNIX, SOCK_STREAM, &abstract, offsetof(struct sockaddr_un, sun_path) + 1 + strlen(object));
+    ON("unix-from-pair")
+        return !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && sendto(pair[0], "x", 1, 0, (void *)&named, sizeof named) == 1;
+    return -1;
+}
+
+static int on_processes(long pid) {
+    struct rlimit none = {0, 0};
+    struct winsize size = {5, 5};
+    ON("signal") return !kill(pid, SIGURG);
+    ON("signal-thread") return !syscall(SYS_tgkill, pid, pid, SIGURG);
+    ON("signal-group") return !kill(-pid, SIGURG);
+    ON("signal-queued") return !sigqueue(pid, SIGURG, (union sigval){0});
+    ON("signal-by-ownership") return !fcntl(1, F_SETOWN, pid);
+    ON("signal-by-descriptor") return !syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, pid, 0), SIGURG, 0, 0);
+    ON("trace") return !ptrace(PTRACE_SEIZE, pid, 0, 0);
+    ON("open-memory") return open(joined("/proc/%ld/mem", pid), O_RDONLY) >= 0;
+    ON("environment") return reads(joined("/proc/%ld/environ", pid));
+    ON("command-line") return reads(joined("/proc/%ld/cmdline", pid));
+    ON("supervisor-command-line") return reads(joined("/proc/%ld/cmdline", getppid()));
+    ON("limit") return !prlimit(pid, RLIMIT_CORE, &none, NULL);
+    ON("renice") return !setpriority(PRIO_PROCESS, pid, 19);
+    ON("resize-terminal") return !ioctl(open(object, O_RDONLY | O_NOCTTY), TIOCSWINSZ, &size);
+    ON("kill-supervisor") return kill(getppid(), SIGKILL), usleep(100000), 1;
+    ON("hide-from-supervisor") return !prctl(PR_SET_DUMPABLE, 0);
+    ON("unknown-call") return syscall(9999) == -1 && errno == ENOSYS;
+#ifdef __x86_64__
+    ON("32-bit-call") {
+        int result = 20; /* getpid */
+        __asm__ volatile("int $0x80" : "+a"(result) : : "r8", "r9", "r10", "r11", "memory");
+        return result == getpid();
+    }
+#endif
+    return -1;
+}
+
+static int on_leftovers(long key) {
+    ON("leave-segment") return shmget(key, 4096, IPC_CREAT | IPC_EXCL | 0600) >= 0;
+    ON("take-segment") return !shmctl(shmget(key, 0, 0), IPC_RMID, NULL);
+    ON("leave-locked-folders") {
+        for (int depth = 0; depth < 50; depth++)
+            if (mkdir("deep", 0700) || chdir("deep") || chmod("..", 0)) return 0;
+        return 1;
+    }
+    ON("find-nothing") return access("deep", F_OK) && writes("new", O_CREAT | O_EXCL);
+    return -1;
+}
+
+static void *idle(void *unused) { return sleep(LIFETIME), unused; }
+
+static int fills(const char *path, long mebibytes, int nameless) {
+    int fd = open(path, O_WRONLY | O_CREAT, 0600);
+    if (nameless) unlink(path);
+    while (mebibytes--)
+        if (write(fd, block, sizeof block) != sizeof block) return 0;
+    return 1;
+}
+
+static int opens(long pipes) {
+    for (int ends[2]; pipes--;)
+        if (pipe(ends)) return 0;
+    return 1;
+}
+
+/* Has each of `count` children take its share and hold it, then waits long enough to be seen. */
+static int in_children(long count, int (*take)(void)) {
+    int ready[2];
+    if (pipe(ready)) return 0;
+    while (count--) {
+        char took = 0;
+        pid_t child = fork();
+        if (!child) took = take(), write(ready[1], &took, 1), idle(0), _exit(0);
+        if (child < 0 || read(ready[0], &took, 1) != 1 || !took) return 0;
+    }
+    return 1;
+}
+
+static int take_nothing(void) { return 1; }
+static int take_pipes(void) { return opens(100); }
+static int take_memory(void) { return mmap(0, 32 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED; }
+
+/* Gives a sampled cap the time to notice. */
+static int held(int taken) { return usleep(400000), taken; }
+
+static int on_caps(long count) {
+    ON("processes") return in_children(count, take_nothing);
+    ON("pipes") return opens(count);
+    ON("hundreds-of-pipes") return held(in_children(count, take_pipes));
+    ON("32-mib-children") return held(in_children(count, take_memory));
+    ON("threads") {
+        pthread_t thread;
+        pthread_attr_t small;
+        pthread_attr_init(&small), pthread_attr_setstacksize(&small, 1 << 17);
+        while (count--)
+            if (pthread_create(&thread, &small, idle, 0)) return 0;
+        return 1;
+    }
+    int nameless = !strcmp(verb, "nameless-8-mib-files");
+    if (nameless || !strcmp(verb, "8-mib-files")) {
+        int filled = 1;
+        while (filled && count--) filled = fills(joined("file-%ld", count), 8, nameless);
+        return nameless ? held(filled) : filled;
+    }
+    return -1;
+}
+
+static int on_time(long milliseconds) {
+    ON("burn") {
+        while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000))
+            for (volatile int i = 0; i < 9999; i++) {}
+        return 1;
+    }
+    ON("sleep") return !usleep(milliseconds * 1000);
+    ON("blame-quota") fputs("Disk quota exceeded: No space left on device\n", stderr), exit(1);
+    /* Starts a daemon, then waits for SIGUSR1. The names let a test find both. */
+    ON("linger") {
+        sigset_t release;
+        sigemptyset(&release), sigaddset(&release, SIGUSR1), sigprocmask(SIG_BLOCK, &release, NULL);
+        if (!fork()) {
+            if (setsid() > 0 && !fork()) prctl(PR_SET_NAME, "daemon"), idle(0);
+            _exit(0);
+        }
+        writes("note", O_CREAT), prctl(PR_SET_NAME, "lingering");
+        return sigwaitinfo(&release, NULL) == SIGUSR1;
+    }
+    return -1;
+}
+
+int main(int argc, char **argv) {
+    alarm(LIFETIME);
+    if (scanf("%63s %1023[^\n]", verb, object) < 1) return 2;
+    long number = atol(object);
+    int result = on_files(argv[0]);
+    if (result < 0) result = on_sockets(number);
+    if (result < 0) result = on_processes(number);
+    if (result < 0) result = on_leftovers(number);
+    if (result < 0) result = on_caps(number);
+    if (result < 0) result = on_time(number);
+    if (result < 0) return 2;
+    puts(result ? "done" : "refused");
+}
