@@ -105,7 +105,7 @@ pub fn read_ruling(role: &str, referee: &Referee, job: &Job<'_>, run: &Run, desk
     let said = run.stderr.trim();
     let broken = |what: &str| {
         let last_words =
-            said.lines().last().map(|line| format!(" ({})", fit(line, MESSAGE_COLUMNS))).unwrap_or_default();
+            said.lines().last().filter(|_| run.facts.crash.is_none()).map(|line| format!(" ({})", fit(line, MESSAGE_COLUMNS))).unwrap_or_default();
         Error::judge(format!("the {role} {} {what}{last_words}", referee.program.name()))
     };
     // A runtime reports an uncaught exception with exit code 1, which testlib would read as a wrong answer.
