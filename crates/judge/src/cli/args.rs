@@ -8,7 +8,12 @@ use crate::model::lateness::Deadline;
 
 /// Runs students' programs on tests, in a sandbox, and grades them
 #[derive(Parser)]
-#[command(name = "judge", version, max_term_width = 100, after_help = "Example:\n  judge grade examples/class")]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  judge init demo && cd demo && judge grade class"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -60,6 +65,12 @@ pub enum Color {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a starter course, with one problem and a class of three
+    #[command(after_help = "Example:\n  judge init demo && cd demo && judge grade class")]
+    Init {
+        /// Where to write it [default: the current folder]
+        dir: Option<PathBuf>,
+    },
     /// List the course's problems
     #[command(after_help = "Example:\n  judge list --format json")]
     List,
@@ -88,6 +99,35 @@ pub enum Command {
         /// Ids or folders [default: every problem]
         #[arg(value_name = "PROBLEM")]
         problems: Vec<String>,
+    },
+    /// Write a commented problem that already verifies
+    #[command(after_help = "Example:\n  judge new week-1/two-sum")]
+    New {
+        /// The new problem's id, with any folders above it
+        id: String,
+    },
+    /// Make the tests that problem.toml lists as generator calls
+    #[command(after_help = "Example:\n  judge gen bombs")]
+    Gen {
+        /// Ids or folders [default: every problem]
+        #[arg(value_name = "PROBLEM")]
+        problems: Vec<String>,
+    },
+    /// Add a test, once the validator and every accepted solution agree on it
+    #[command(
+        after_help = "Examples:\n  echo '2 3' | judge add-test sum --sample\n  judge add-test sum --input a.txt b.txt --group large\n  judge add-test sum --generate '7 1000'"
+    )]
+    AddTest(AddTestArgs),
+    /// Look for an input on which a submission, or any full-score student, is wrong
+    #[command(
+        after_help = "Examples:\n  judge stress knight-game greedy.py\n  judge stress knight-game submissions.zip --save"
+    )]
+    Stress(StressArgs),
+    /// Print the JSON Schema of judge.toml or problem.toml, for an editor
+    #[command(after_help = "Example:\n  judge schema problem > problem.schema.json")]
+    Schema {
+        #[arg(value_enum)]
+        file: SchemaKind,
     },
     /// Show where builds and test results are cached, or clear them
     #[command(after_help = "Example:\n  judge cache clear")]
@@ -121,6 +161,9 @@ pub struct RunArgs {
     /// The submission's language, if its extension does not tell
     #[arg(long, value_name = "L")]
     pub language: Option<String>,
+    /// Run again whenever the submission or the problem is saved
+    #[arg(long)]
+    pub watch: bool,
     /// List every test, every kind of failure and the compiler's warnings
     #[arg(long, short)]
     pub verbose: bool,
@@ -154,6 +197,64 @@ pub struct GradeArgs {
     /// Build and run everything again, and leave the cache as it is
     #[arg(long)]
     pub no_cache: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SchemaKind {
+    Judge,
+    Problem,
+}
+
+#[derive(Args)]
+pub struct PlacementArgs {
+    /// The new test's name [default: the next free number]
+    #[arg(long, value_name = "N")]
+    pub name: Option<String>,
+    /// Make it a sample, which students see
+    #[arg(long, conflicts_with = "group")]
+    pub sample: bool,
+    /// Its group [default: the one that it fits best]
+    #[arg(long, value_name = "G")]
+    pub group: Option<String>,
+}
+
+#[derive(Args)]
+pub struct AddTestArgs {
+    /// An id, or a problem's folder
+    pub problem: String,
+    /// One test for each file [default: standard input, or $EDITOR on a terminal]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub input: Vec<PathBuf>,
+    /// The answer that you expect, to be checked against the reference's
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub expected: Vec<PathBuf>,
+    /// Take the input from the generator, and list the call in problem.toml
+    #[arg(long, value_name = "SEED SIZE", conflicts_with = "input")]
+    pub generate: Option<String>,
+    #[command(flatten)]
+    pub placement: PlacementArgs,
+}
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// An id, or a problem's folder
+    pub problem: String,
+    /// A submission, or a class as for `grade`
+    pub submission: PathBuf,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
+    pub runs: u64,
+    /// The generator's first seed; each run takes the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Take SUBMISSION for a class, even if it looks like one project
+    #[arg(long)]
+    pub class: bool,
+    /// Add what is found as tests
+    #[arg(long)]
+    pub save: bool,
+    #[command(flatten)]
+    pub placement: PlacementArgs,
 }
 
 impl Cli {

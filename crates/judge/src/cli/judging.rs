@@ -2,13 +2,17 @@
 
 use serde_json::json;
 
-use super::args::{Global, RunArgs};
+use super::args::{Format, Global, RunArgs};
 use super::{Exit, output, session};
 use crate::model::error::Result;
+use crate::model::event::Event;
 use crate::model::verdict::Verdict;
 use crate::model::verification::Status;
+use crate::report::progress::{Progress, print_error};
 use crate::report::{self, junit};
+use crate::workflow::watch::Watcher;
 use crate::workflow::{self, run::Selection};
+use std::io::IsTerminal;
 
 pub fn list(global: &Global) -> Result<Exit> {
     let (session, _) = session(global, None)?;
@@ -30,6 +34,20 @@ pub async fn doctor(global: &Global) -> Result<Exit> {
     drop(progress);
     output::print(global, &diagnosis, |page| report::doctor::diagnosis(page, &diagnosis))?;
     Ok(Exit::Success)
+}
+
+/// Ends only with a signal. A file that is broken now may be mended by the next save.
+pub async fn watch(global: &Global, args: &RunArgs) -> Result<Exit> {
+    let problem = session(global, Some(&args.problem))?.0.course.problem(&args.problem)?;
+    let mut watcher = Watcher::new(vec![args.submission.clone(), problem.dir]);
+    loop {
+        if global.format == Format::Text && std::io::stdout().is_terminal() {
+            output::raw(|out| out.write_all(b"\x1b[H\x1b[2J"))?;
+        }
+        run(global, args).await.err().iter().for_each(print_error);
+        Progress::new().events()(Event::Note("waiting for a change; Ctrl-C ends".to_owned()));
+        watcher.changed().await;
+    }
 }
 
 pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {

@@ -1,6 +1,7 @@
 //! Reads the arguments, runs a workflow, prints its result and picks the exit code.
 
 mod args;
+mod authoring;
 mod grading;
 mod judging;
 mod output;
@@ -72,6 +73,13 @@ fn start(cli: &Cli) -> Result<u8> {
 
 async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
     match command {
+        Command::Init { dir } => authoring::init(global, dir.as_deref()),
+        Command::New { id } => authoring::new(global, id),
+        Command::Gen { problems } => authoring::generate(global, problems).await,
+        Command::AddTest(args) => authoring::add_test(global, args).await,
+        Command::Stress(args) => authoring::stress(global, args).await,
+        Command::Schema { file } => authoring::schema(*file),
+        Command::Run(args) if args.watch => judging::watch(global, args).await,
         Command::List => judging::list(global),
         Command::Show { problem } => judging::show(global, problem),
         Command::Doctor => judging::doctor(global).await,

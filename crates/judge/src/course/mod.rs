@@ -1,5 +1,6 @@
 //! A course on disk: its settings, and its problems in whatever format.
 
+pub mod edit;
 mod groups;
 mod native;
 pub mod overrides;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+pub use self::groups::group_of;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::names::{is_litter, natural_order, suggest};
 use crate::model::problem::Problem;

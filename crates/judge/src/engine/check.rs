@@ -3,12 +3,12 @@
 use std::fs::File;
 use std::io;
 
-use super::trial::Trial;
-use super::{Engine, files, offload};
+use super::{Engine, Exam, files, offload};
 use crate::compare::{Source, TestFile, compare};
 use crate::model::digest::Digest;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::evidence::{Evidence, Excerpt};
+use crate::model::problem::Test;
 use crate::model::score::Credit;
 use crate::model::verdict::Verdict;
 
@@ -40,8 +40,7 @@ pub fn hash_output(output: &File) -> io::Result<Digest> {
 }
 
 impl Engine {
-    pub async fn check(&self, trial: &Trial<'_>, output: &File) -> Result<Ruling> {
-        let Trial { exam, test, .. } = *trial;
+    pub async fn check(&self, exam: &Exam, test: &Test, output: &File) -> Result<Ruling> {
         let checkers = &self.referees(exam).await?.checkers;
         if checkers.is_empty() {
             let path =
@@ -62,7 +61,7 @@ impl Engine {
         }
         let mut ruling = Ruling::new(Verdict::Accepted, String::new());
         for checker in checkers {
-            ruling = Box::pin(self.ask_checker(trial, checker, output)).await?;
+            ruling = Box::pin(self.ask_checker(&exam.problem, test, checker, output)).await?;
             if ruling.verdict != Verdict::Accepted {
                 let start = output.head(OUTPUT_BYTES).reading(&test.input)?;
                 ruling.evidence.output = Excerpt::head(&start, OUTPUT_LINES, start.len() == OUTPUT_BYTES);

@@ -56,10 +56,17 @@ impl Engine {
 
     /// `role` names the program in errors, such as "the checker".
     pub async fn build_program(&self, program: &Program, role: &str) -> Result<Rc<Built>> {
-        self.build(&self.load(program)?).await.map_err(|error| {
-            let message = error.explain(&format!("{role} {}", program.path.display()));
-            if matches!(error, super::BuildError::Judge(_)) { Error::judge(message) } else { Error::check(message) }
-        })
+        let build = async {
+            self.build(&self.load(program)?).await.map_err(|error| {
+                let message = error.explain(&format!("{role} {}", program.path.display()));
+                if matches!(error, super::BuildError::Judge(_)) { Error::judge(message) } else { Error::check(message) }
+            })
+        };
+        self.programs.get(program.clone(), Box::pin(build)).await
+    }
+
+    pub async fn build_referees(&self, exam: &Exam) -> Result<()> {
+        self.referees(exam).await.map(drop)
     }
 
     pub(super) async fn referees<'a>(&self, exam: &'a Exam) -> Result<&'a Referees> {

@@ -50,8 +50,9 @@ pub struct Produced {
     pub exit: Exit,
     /// What went wrong, if it crashed, passed a limit or did not exit with 0.
     pub failure: Option<String>,
-    /// It ended by itself, without a crash, so its exit code means something.
-    pub orderly: bool,
+    /// It passed a limit.
+    pub stopped: bool,
+    pub crash: Option<String>,
     pub stderr: String,
 }
 
@@ -192,8 +193,14 @@ impl Engine {
         };
         let (run, output) = self.execute(&job, &stdin).await?;
         let failure = rank(&run.facts, &job.limits).map(|(_, reason)| reason);
-        let orderly =
-            run.outcome.stop.is_none() && run.facts.crash.is_none() && matches!(run.facts.exit, Exit::Code(_));
-        Ok(Produced { output, exit: run.facts.exit, failure, orderly, stderr: run.stderr_excerpt().lines.join("\n") })
+        let (stopped, crash) = (run.outcome.stop.is_some(), run.facts.crash.clone());
+        Ok(Produced {
+            output,
+            exit: run.facts.exit,
+            failure,
+            stopped,
+            crash,
+            stderr: run.stderr_excerpt().lines.join("\n"),
+        })
     }
 }

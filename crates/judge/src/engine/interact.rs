@@ -101,12 +101,12 @@ impl Engine {
         interactor: &(Referee, Rc<Built>),
         turn: Turn<'_>,
     ) -> Result<(Run, Ruling)> {
-        let mut desk = self.desk(trial).await?;
+        let mut desk = self.desk(&trial.exam.problem, trial.test).await?;
         let (run, mut ruling) = match self.converse(trial, job, interactor, &desk).await {
             Ok(finished) => finished,
             // A supervisor may have died.
             Err(_) => {
-                desk = self.desk(trial).await?;
+                desk = self.desk(&trial.exam.problem, trial.test).await?;
                 self.converse(trial, job, interactor, &desk).await?
             }
         };
@@ -119,7 +119,7 @@ impl Engine {
                 .map_or_else(|| files::sealed(&mut io::empty()), Ok)
                 .writing(self.workspace.path())?;
             let transcript = ruling.evidence.transcript;
-            ruling = self.check(trial, &written).await?;
+            ruling = self.check(trial.exam, trial.test, &written).await?;
             ruling.evidence.transcript = transcript;
         }
         Ok((run, ruling))
@@ -133,7 +133,7 @@ impl Engine {
         interactor: &(Referee, Rc<Built>),
         desk: &Desk,
     ) -> Result<(Run, Ruling)> {
-        let mut host = self.referee_job(trial, interactor, desk, true);
+        let mut host = self.referee_job(&trial.exam.problem, trial.test, interactor, desk, true);
         // It waits for the program, whose own wall limit ends a deadlock; only then does its time start to run out.
         let host_wall = host.wall;
         host.wall += job.wall * if job.patient { 21 } else { 1 };

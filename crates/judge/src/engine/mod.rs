@@ -28,15 +28,18 @@ pub use judge_sandbox::become_supervisor_if_asked;
 
 pub use self::build::{BuildError, Built};
 pub use self::exam::Exam;
+pub use self::execute::Produced;
 pub use self::isolation::Level;
 use self::pool::Pool;
 pub use self::schedule::Plan;
 use self::toolchain::Installed;
+pub use self::trial::{Trial, Tried};
 use crate::course::{Course, SETTINGS_FILE};
 use crate::language::Languages;
 use crate::model::digest::Digest;
 use crate::model::error::Result;
 use crate::model::event::{Event, Events};
+use crate::model::problem::Program;
 use crate::store::{Store, Workspace};
 
 /// Part of every cache key.
@@ -55,6 +58,7 @@ pub struct Engine {
     pub events: Events,
     course_root: PathBuf,
     toolchains: Memo<String, Result<Rc<Installed>, String>>,
+    programs: Memo<Program, Result<Rc<Built>>>,
     builds: Memo<Digest, Result<Rc<build::Artifact>, String>>,
     // Dropped in this order: programs end before their folders go.
     pool: Pool,
@@ -78,8 +82,18 @@ impl Engine {
             [Some(course.root.clone()), shared, workspace.path().parent().map(PathBuf::from), std::env::home_dir()];
         let hidden = isolation::hidden_paths(secrets.into_iter().chain(ours.into_iter().flatten()));
         let pool = Pool::start(options, workspace.path(), hidden).await?;
-        let (toolchains, builds) = (Memo::default(), Memo::default());
-        Ok(Self { languages, events, course_root: course.root.clone(), toolchains, builds, pool, store, workspace })
+        let (toolchains, programs, builds) = (Memo::default(), Memo::default(), Memo::default());
+        Ok(Self {
+            languages,
+            events,
+            course_root: course.root.clone(),
+            toolchains,
+            programs,
+            builds,
+            pool,
+            store,
+            workspace,
+        })
     }
 
     pub fn level(&self) -> Level {

@@ -11,11 +11,10 @@ use tempfile::TempDir;
 
 use super::check::Ruling;
 use super::execute::{Job, Run};
-use super::trial::Trial;
 use super::{Built, Engine, files};
 use crate::compare::TestFile;
 use crate::model::error::{Error, FileContext, Result};
-use crate::model::problem::{Convention, PartScores, Referee};
+use crate::model::problem::{Convention, PartScores, Problem, Referee, Test};
 use crate::model::score::Credit;
 use crate::model::text::fit;
 use crate::model::verdict::{Exit, Verdict, rank};
@@ -51,12 +50,12 @@ impl Desk {
 }
 
 impl Engine {
-    pub(super) async fn desk(&self, trial: &Trial<'_>) -> Result<Desk> {
+    pub(super) async fn desk(&self, problem: &Problem, test: &Test) -> Result<Desk> {
         let desk = Desk { folder: self.workspace.folder()? };
         [desk.data(), desk.feedback()].iter().try_for_each(fs::create_dir).writing(desk.folder.path())?;
-        for (name, path) in [("input", Some(&trial.test.input)), ("answer", trial.test.answer.as_ref())] {
+        for (name, path) in [("input", Some(&test.input)), ("answer", test.answer.as_ref())] {
             let path = path.map_or(Path::new("/dev/null"), PathBuf::as_path);
-            let file = TestFile::open(path, trial.exam.problem.raw_tests).reading(path)?;
+            let file = TestFile::open(path, problem.raw_tests).reading(path)?;
             files::write_copy(file, &desk.data().join(name)).await?;
         }
         Ok(desk)
@@ -64,7 +63,8 @@ impl Engine {
 
     pub(super) fn referee_job<'a>(
         &self,
-        trial: &Trial<'_>,
+        problem: &Problem,
+        test: &Test,
         referee: &'a (Referee, Rc<Built>),
         desk: &Desk,
         interactive: bool,
@@ -77,23 +77,24 @@ impl Engine {
             Convention::Icpc => [path(0, "input"), path(0, "answer"), path(1, "")],
             Convention::Testlib => [path(0, "input"), path(usize::from(interactive), "output"), path(0, "answer")],
         };
-        let args = [&args[..], &trial.test.referee_args].concat();
-        Job { args, shares, ..Job::helper(&referee.1, trial.exam.problem.helper_time) }
+        let args = [&args[..], &test.referee_args].concat();
+        Job { args, shares, ..Job::helper(&referee.1, problem.helper_time) }
     }
 
     pub(super) async fn ask_checker(
         &self,
-        trial: &Trial<'_>,
+        problem: &Problem,
+        test: &Test,
         checker: &(Referee, Rc<Built>),
         output: &File,
     ) -> Result<Ruling> {
-        let desk = self.desk(trial).await?;
+        let desk = self.desk(problem, test).await?;
         let stdin = files::reopen(output).writing(desk.folder.path())?;
         if checker.0.convention == Convention::Testlib {
             let copy = stdin.try_clone().writing(desk.folder.path())?;
             files::write_copy(TestFile::new(copy, true), &desk.data().join("output")).await?;
         }
-        let job = self.referee_job(trial, checker, &desk, false);
+        let job = self.referee_job(problem, test, checker, &desk, false);
         let _turn = self.pool.turn().await;
         let (run, _) = self.execute(&job, &stdin).await?;
         read_ruling("checker", &checker.0, &job, &run, &desk)
@@ -104,8 +105,12 @@ impl Engine {
 pub fn read_ruling(role: &str, referee: &Referee, job: &Job<'_>, run: &Run, desk: &Desk) -> Result<Ruling> {
     let said = run.stderr.trim();
     let broken = |what: &str| {
-        let last_words =
-            said.lines().last().filter(|_| run.facts.crash.is_none()).map(|line| format!(" ({})", fit(line, MESSAGE_COLUMNS))).unwrap_or_default();
+        let last_words = said
+            .lines()
+            .last()
+            .filter(|_| run.facts.crash.is_none())
+            .map(|line| format!(" ({})", fit(line, MESSAGE_COLUMNS)))
+            .unwrap_or_default();
         Error::judge(format!("the {role} {} {what}{last_words}", referee.program.name()))
     };
     // A runtime reports an uncaught exception with exit code 1, which testlib would read as a wrong answer.

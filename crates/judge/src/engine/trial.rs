@@ -32,12 +32,13 @@ pub struct Tried {
     pub output: Option<File>,
 }
 
-impl Engine {
-    /// The limits that apply to a program on this problem.
-    pub fn limits_for(&self, exam: &Exam, program: &Built) -> Limits {
-        exam.problem.limits_with(program.installed.language.allowance())
+impl<'a> Trial<'a> {
+    pub fn new(exam: &'a Exam, test: &'a Test, program: &'a Built) -> Self {
+        Self { exam, test, program, limits: exam.problem.limits_with(program.installed.language.allowance()) }
     }
+}
 
+impl Engine {
     pub async fn try_test(&self, trial: &Trial<'_>) -> Tried {
         let fair = async {
             let (first, repeat) = self.attempt(trial, false).await?;
@@ -72,7 +73,7 @@ impl Engine {
             drop(turn);
             let ruling = match rank(&run.facts, &limits) {
                 Some((verdict, message)) => Ruling::new(verdict, message),
-                None => self.check(trial, &output).await?,
+                None => self.check(exam, test, &output).await?,
             };
             (run, ruling, Some(output))
         };

@@ -44,6 +44,11 @@ impl Error {
         Self::input(format!("{}:{line}: {message}", path.display()))
     }
 
+    /// Where nobody asked for a check, a helper that fails one is the judge's failure.
+    pub fn ours(self) -> Self {
+        if self.blame == Blame::Check { Self { blame: Blame::Judge, ..self } } else { self }
+    }
+
     pub fn help(self, help: impl Display) -> Self {
         Self { help: Some(help.to_string()), ..self }
     }

@@ -1,5 +1,6 @@
 //! Plain values and pure rules. Nothing here does I/O.
 
+pub mod authoring;
 pub mod comparison;
 pub mod diagnosis;
 pub mod digest;

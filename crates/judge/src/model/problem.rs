@@ -141,6 +141,11 @@ impl Problem {
         if self.limits_as_written { self.limits } else { self.limits.with(allowance) }
     }
 
+    /// All that a student may call it.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.id, &self.title].into_iter().chain(&self.aliases)
+    }
+
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
     }

@@ -17,6 +17,8 @@ pub struct Verification {
     /// Checks that could not be made, through no fault of the problem.
     pub unchecked: Vec<String>,
     pub warnings: Vec<String>,
+    pub time_limit_ms: Option<f64>,
+    pub suggested_time_limit_ms: Option<f64>,
     pub tests: Vec<String>,
     pub solutions: Vec<SolutionCheck>,
 }

@@ -29,7 +29,7 @@ pub fn evidence(page: &mut Page, evidence: &Evidence) {
     }
 }
 
-fn excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, is_end: bool) {
+pub fn excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, is_end: bool) {
     if excerpt.is_empty() {
         return;
     }

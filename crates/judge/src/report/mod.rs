@@ -1,5 +1,6 @@
 //! Turns results into text, JSON, JUnit and files. Nothing here decides anything.
 
+pub mod authoring;
 pub mod class;
 pub mod doctor;
 mod evidence;

@@ -3,7 +3,7 @@
 use super::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, Page, paint, style_of};
 use super::{evidence, run};
 use crate::model::text::{count, printable, shorten, visible};
-use crate::model::units::measured;
+use crate::model::units::{Time, measured};
 use crate::model::verdict::Verdict;
 use crate::model::verification::{SolutionCheck, Status, Verification};
 
@@ -58,6 +58,10 @@ fn problem(page: &mut Page, report: &Verification) {
         ]
     };
     page.table("  ", &report.solutions.iter().map(row).collect::<Vec<_>>(), |column| matches!(column, 3 | 4));
+    if let Some((limit, suggested)) = report.time_limit_ms.zip(report.suggested_time_limit_ms) {
+        let [limit, suggested] = [limit, suggested].map(|time| Time::millis(time as u64));
+        page.line(paint(DIM, format!("  time limit {limit}; suggested: at least {suggested}")));
+    }
     let lead = |style, word: &str| format!("  {} ", paint(style, word));
     report.errors.iter().for_each(|error| page.wrap(&lead(BAD.bold(), "error:"), &printable(error)));
     report.unchecked.iter().for_each(|error| page.wrap(&lead(CAUTION.bold(), "not checked:"), &printable(error)));

@@ -18,7 +18,7 @@ pub use self::journal::Journal;
 pub use self::output::OutputFolder;
 pub use self::workspace::Workspace;
 use crate::model::digest::Digest;
-use crate::model::error::{FileContext, Result};
+use crate::model::error::{Error, FileContext, Result};
 
 const SECTIONS: [&str; 4] = ["facts", "builds", "results", "staging"];
 
@@ -92,4 +92,28 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
 pub fn hash_file(path: &Path) -> Result<Digest> {
     let file = std::fs::File::open(path).reading(path)?;
     Ok(Digest(blake3::Hasher::new().update_reader(file).reading(path)?.finalize()))
+}
+
+/// Writes all of these new files or none, and never over anything.
+pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Error::in_file(taken, "this already exists, and is left as it is")
+            .help("move it away, or choose another name"));
+    }
+    let mut made: Vec<&Path> = Vec::new();
+    let written = files.iter().try_for_each(|(path, bytes)| {
+        let missing: Vec<&Path> =
+            path.ancestors().skip(1).take_while(|above| !above.as_os_str().is_empty() && !above.exists()).collect();
+        for folder in missing.into_iter().rev() {
+            fs::create_dir(folder).writing(folder)?;
+            made.push(folder);
+        }
+        let mut file = fs::File::create_new(path).writing(path)?;
+        made.push(path);
+        file.write_all(bytes).writing(path)
+    });
+    if written.is_err() {
+        made.into_iter().rev().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
+    }
+    written
 }

@@ -1,18 +1,25 @@
 //! What each command does, apart from reading its arguments and printing its result.
 
+pub mod add_test;
+pub mod generate;
 pub mod grade;
 pub mod run;
+pub mod scaffold;
 pub mod show;
+pub mod stress;
 pub mod verify;
+pub mod watch;
+mod workbench;
 
 use std::path::PathBuf;
 
-use crate::course::Course;
+use self::workbench::Workbench;
+use crate::course::{Course, Listing};
 use crate::engine::{Engine, Exam, Options};
 use crate::model::diagnosis::Diagnosis;
 use crate::model::error::{Error, Result};
-use crate::model::event::Events;
-use crate::model::problem::Problem;
+use crate::model::event::{Event, Events};
+use crate::model::problem::{Expectation, Problem, Solution};
 
 /// What every workflow that runs programs starts from.
 pub struct Session {
@@ -31,6 +38,19 @@ impl Session {
         Engine::start(&self.course, self.options, secrets, self.events.clone()).await
     }
 
+    /// These problems, then the course's others: work on those is not stray. A broken one is known by its id alone.
+    fn with_other_problems(&self, first: &[Problem]) -> Vec<Problem> {
+        let listings = self.course.discover().unwrap_or_default();
+        let others = listings.iter().filter(|listing| first.iter().all(|problem| problem.id != listing.id));
+        let named =
+            |listing: &Listing| Problem { id: listing.id.clone(), dir: listing.dir.clone(), ..Problem::default() };
+        first
+            .iter()
+            .cloned()
+            .chain(others.map(|listing| self.course.read(listing).unwrap_or_else(|_| named(listing))))
+            .collect()
+    }
+
     fn problems(&self, names: &[String]) -> Result<Vec<Problem>> {
         Some(self.course.problems(names)?)
             .filter(|problems| !problems.is_empty())
@@ -43,9 +63,34 @@ pub async fn doctor(session: &Session) -> Result<Diagnosis> {
 }
 
 /// Makes a problem ready to judge with.
-async fn open_exam(_engine: &Engine, problem: Problem) -> Result<Exam> {
+async fn prepare(engine: &Engine, problem: Problem) -> Result<Exam> {
     if problem.tests.is_empty() {
         return Err(Error::in_file(&problem.dir, "this problem has no tests").help("add tests/1.in and tests/1.out"));
     }
+    Workbench { engine, problem: &problem }.make_missing().await?;
     Ok(Exam::new(problem))
+}
+
+/// Like `prepare`, for commands that judge somebody else's work. Tests never change under them unasked.
+async fn open_exam(engine: &Engine, problem: Problem) -> Result<Exam> {
+    let exam = prepare(engine, problem).await.map_err(Error::ours)?;
+    let bench = Workbench { engine, problem: &exam.problem };
+    if let Some(reason) = exam.problem.tests.iter().find_map(|test| bench.outdated(test).ok()?) {
+        (engine.events)(Event::Warning(reason));
+    }
+    Ok(exam)
+}
+
+/// The reference first, then the labelled ones.
+fn solutions_of(problem: &Problem) -> Vec<Solution> {
+    let is_labelled = |program: &_| {
+        problem.solutions.iter().any(|solution| solution.program == *program && solution.expectation.is_accepted())
+    };
+    let reference = problem.reference.clone().filter(|program| !is_labelled(program));
+    let reference = reference.map(|program| Solution {
+        name: "reference".to_owned(),
+        program,
+        expectation: Expectation::accepted(),
+    });
+    reference.into_iter().chain(problem.solutions.iter().cloned()).collect()
 }

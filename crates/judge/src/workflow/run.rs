@@ -35,7 +35,7 @@ pub async fn run(
         .await?;
     let mut submission = read_submission(path, &engine.languages, session.course.settings.archives)?;
     submission.language = language.map(str::to_owned);
-    submission.entry_names = [&problem.id, &problem.title].into_iter().chain(&problem.aliases).cloned().collect();
+    submission.entry_names = problem.names().cloned().collect();
     // In a class this leaves the work ungraded; here it is for the user to put right.
     engine.languages.prepare(&submission)?;
     let exam = open_exam(&engine, problem).await?;

@@ -12,7 +12,7 @@ use super::{Session, open_exam};
 use crate::class::{Filled, Matcher, Roster, read_class};
 use crate::course::overrides::{OVERRIDES_FILE, Overrides};
 use crate::course::shorten;
-use crate::engine::VERSION;
+use crate::engine::{Exam, VERSION};
 use crate::model::error::{Error, Result};
 use crate::model::event::Event;
 use crate::model::grades::{Grades, Status};
@@ -38,7 +38,7 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
     let warn = |text: String| (session.events)(Event::Warning(text));
     let settings = &session.course.settings;
     let graded = session.problems(request.problems)?;
-    let known = with_the_rest(session, &graded, request.problems.is_empty());
+    let known = session.with_other_problems(&graded);
     let roster = request.roster.map(|path| Roster::read(path, request.column)).transpose()?;
     let overrides = read_overrides(session, request.overrides, &known)?;
     let secrets = [Some(request.class), Some(request.out), request.roster, request.overrides];
@@ -59,8 +59,12 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
     let matcher = Matcher::new(&engine.languages, &known, (graded.len() == 1).then_some(0));
     let open = |student| Ledger::open(student, &matcher, &engine.languages, &overrides, &warn);
     let ledgers: Vec<Ledger> = class.students.into_iter().map(open).collect();
-    let exams =
-        futures_util::future::try_join_all(graded.iter().map(|problem| open_exam(&engine, problem.clone()))).await?;
+    // Nobody waits for tests to be generated for a problem that nobody handed in.
+    let open = async |problem: &Problem| match ledgers.iter().any(|ledger| ledger.work.contains_key(&problem.id)) {
+        true => open_exam(&engine, problem.clone()).await,
+        false => Ok(Exam::new(problem.clone())),
+    };
+    let exams = futures_util::future::try_join_all(graded.iter().map(open)).await?;
     let judgements = marking::judge_all(&engine, &exams, &ledgers, session.options.use_cache).await;
 
     let rules = ledger::Rules {
@@ -88,22 +92,6 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
         filled.warnings.drain(..).chain(unattempted_warning(&grades)).for_each(warn);
     }
     Ok((grades, filled))
-}
-
-/// The graded problems first, then the course's others: work on those is not stray. A broken one is not our concern.
-fn with_the_rest(session: &Session, graded: &[Problem], is_everything: bool) -> Vec<Problem> {
-    let listings = if is_everything { Vec::new() } else { session.course.discover().unwrap_or_default() };
-    let others = listings.iter().filter(|listing| graded.iter().all(|problem| problem.id != listing.id));
-    let named = |listing: &crate::course::Listing| Problem {
-        id: listing.id.clone(),
-        dir: listing.dir.clone(),
-        ..Problem::default()
-    };
-    graded
-        .iter()
-        .cloned()
-        .chain(others.map(|listing| session.course.read(listing).unwrap_or_else(|_| named(listing))))
-        .collect()
 }
 
 fn read_overrides(session: &Session, given: Option<&Path>, problems: &[Problem]) -> Result<Overrides> {

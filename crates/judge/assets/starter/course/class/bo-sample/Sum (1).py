@@ -1,0 +1,5 @@
+n = int(input())
+total = 0
+for word in input().split():
+    total += int(word)
+print(abs(total))

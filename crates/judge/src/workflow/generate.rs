@@ -1,0 +1,144 @@
+//! Makes the tests that a problem lists as generator calls, and notices when they are out of date.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use super::workbench::{Draft, Workbench, content_hash};
+use crate::model::authoring::GeneratedTest;
+use crate::model::digest::Digest;
+use crate::model::error::{Error, FileContext, Result};
+use crate::model::event::Event;
+use crate::model::problem::{Program, Recipe, Test};
+use crate::store::write_atomically;
+
+/// Lies beside a generated test, and says what made it. A file that it does not describe is a person's.
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    generator: Digest,
+    reference: Option<Digest>,
+    files: Vec<Digest>,
+}
+
+fn stamp_path(test: &Test) -> PathBuf {
+    test.input.with_file_name(format!(".{}.generated", test.input.file_stem().unwrap_or_default().to_string_lossy()))
+}
+
+fn files_of(test: &Test) -> impl Iterator<Item = &Path> {
+    [&test.input].into_iter().chain(&test.answer).map(PathBuf::as_path)
+}
+
+fn read_stamp(test: &Test) -> Option<Stamp> {
+    serde_json::from_slice(&fs::read(stamp_path(test)).ok()?).ok()
+}
+
+pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<GeneratedTest>> {
+    let problems = session.problems(names)?;
+    let engine = &session.engine(&problems, Vec::new()).await?;
+    let tests = problems
+        .iter()
+        .flat_map(|problem| problem.tests.iter().filter_map(move |test| Some((problem, test, test.recipe.as_ref()?))));
+    let refresh = stream::iter(tests).map(|(problem, test, recipe)| async move {
+        let bench = Workbench { engine, problem };
+        let is_intact = |stamp: Stamp| {
+            files_of(test).map(|path| content_hash(path, problem.raw_tests).ok()).eq(stamp.files.into_iter().map(Some))
+        };
+        let made = bench.outdated(test)?.is_some() || !read_stamp(test).is_some_and(is_intact);
+        if made {
+            bench.install(test, recipe, &bench.make(test, recipe).await?)?;
+        }
+        Ok(GeneratedTest { problem: problem.id.clone(), name: test.name.clone(), made })
+    });
+    refresh.buffered(engine.jobs()).try_collect().await
+}
+
+impl Workbench<'_> {
+    /// Line endings do not count, since git may change them.
+    fn fingerprint(&self, program: &Program, args: &[String]) -> Result<Digest> {
+        let files = self.engine.load(program)?.files;
+        let texts: Vec<String> =
+            files.iter().map(|file| String::from_utf8_lossy(&file.bytes).replace('\r', "")).collect();
+        Ok(Digest::of(&(texts, args)))
+    }
+
+    fn stamp(&self, recipe: &Recipe, files: Vec<Digest>) -> Result<Stamp> {
+        let reference = self.problem.reference.as_ref().map(|program| self.fingerprint(program, &[])).transpose()?;
+        Ok(Stamp { generator: self.fingerprint(&recipe.generator, &recipe.args)?, reference, files })
+    }
+
+    /// What has changed since a generated test was made.
+    pub fn outdated(&self, test: &Test) -> Result<Option<String>> {
+        let (Some(recipe), Some(then)) = (&test.recipe, read_stamp(test)) else { return Ok(None) };
+        let now = self.stamp(recipe, Vec::new())?;
+        let what = match (now.generator == then.generator, now.reference == then.reference) {
+            (true, true) => return Ok(None),
+            (true, false) => "the reference has",
+            (false, _) => "the generator or its arguments have",
+        };
+        Ok(Some(format!("{what} changed since the test {} was made; run `judge gen {}`", test.name, self.problem.id)))
+    }
+
+    pub async fn make_missing(&self) -> Result<()> {
+        let missing = self.problem.tests.iter().filter(|test| !files_of(test).all(Path::exists));
+        let made = stream::iter(missing.filter_map(|test| Some((test, test.recipe.as_ref()?)))).map(
+            |(test, recipe)| async move {
+                (self.engine.events)(Event::Note(format!("generating {}'s test {}", self.problem.id, test.name)));
+                self.install(test, recipe, &self.make(test, recipe).await?)
+            },
+        );
+        made.buffered(self.engine.jobs()).try_collect().await
+    }
+
+    /// The generator runs twice: a test that differs from one machine to the next cannot be defended.
+    pub async fn generate_steadily(&self, like: &Test, recipe: &Recipe) -> Result<Draft> {
+        let once = || self.generate(&recipe.generator, &recipe.args);
+        let (first, second) = tokio::try_join!(once(), once())?;
+        let (draft, again) = (self.draft(first, like)?, self.draft(second, like)?);
+        if content_hash(&draft.test.input, true)? != content_hash(&again.test.input, true)? {
+            let message = format!(
+                "{} prints something else each time it is given `{}`",
+                recipe.generator.path.display(),
+                recipe.args.join(" ")
+            );
+            return Err(Error::check(message).help("seed its random numbers with its first argument"));
+        }
+        Ok(draft)
+    }
+
+    async fn make(&self, test: &Test, recipe: &Recipe) -> Result<Draft> {
+        let mut draft = self.generate_steadily(test, recipe).await?;
+        if let Some(reason) = self.objection(&draft.test).await? {
+            return Err(Error::check(format!(
+                "the validator rejects {}'s generated test {}: {reason}",
+                self.problem.id, test.name
+            ))
+            .help("correct the generator, or its arguments in problem.toml"));
+        }
+        self.answer(&mut draft).await?;
+        Ok(draft)
+    }
+
+    pub fn install(&self, test: &Test, recipe: &Recipe, draft: &Draft) -> Result<()> {
+        let hash = |path| content_hash(path, self.problem.raw_tests);
+        let new: Vec<Digest> = files_of(&draft.test).map(hash).collect::<Result<_>>()?;
+        let ours = [read_stamp(test).map(|stamp| stamp.files).unwrap_or_default(), new.clone()].concat();
+        for path in files_of(test).filter(|path| path.exists()) {
+            if !ours.contains(&hash(path)?) {
+                return Err(Error::in_file(path, "this file was written or edited by hand, so it is left as it is")
+                    .help("delete it to have it generated, or take its test out of [generated] in problem.toml"));
+            }
+        }
+        let stamp = self.stamp(recipe, new)?;
+        // With its input gone until the very end, a test that is interrupted here is simply missing.
+        let _ = fs::remove_file(&test.input);
+        for (from, to) in files_of(&draft.test).zip(files_of(test)).collect::<Vec<_>>().into_iter().rev() {
+            let mut content = File::open(from).reading(from)?;
+            write_atomically(to, |out| io::copy(&mut content, out).map(drop))?;
+        }
+        write_atomically(&stamp_path(test), |out| Ok(serde_json::to_writer(out, &stamp)?))
+    }
+}

@@ -1,0 +1,87 @@
+//! Writes a starter course, or a new problem.
+
+use std::path::{Path, PathBuf};
+
+use crate::course::Course;
+use crate::model::error::{Error, Result};
+use crate::model::names::is_litter;
+use crate::model::settings::{CourseSettings, ProblemSettings};
+use crate::store::create_all;
+
+macro_rules! embed {
+    ($folder:literal: $($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!("../../assets/starter/", $folder, "/", $name)))),+]
+    };
+}
+
+const PROBLEM: &[(&str, &str)] = embed!("problem":
+    "problem.toml", "statement.md", "validator.py", "generator.py",
+    "solutions/accepted/sum.py", "solutions/wrong-answer/skips-negatives.py",
+    "tests/sample/1.in", "tests/sample/1.out", "tests/hidden/1.in", "tests/hidden/1.out",
+    "tests/hidden/2.in", "tests/hidden/2.out", "tests/hidden/3.in", "tests/hidden/3.out",
+);
+const COURSE: &[(&str, &str)] = embed!("course":
+    "judge.toml", "class/ada-example/sum.py", "class/bo-sample/Sum (1).py", "class/cy-placeholder/01.Sum/main.py",
+);
+const SCHEMAS: &str = ".schemas";
+
+pub fn course_schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(CourseSettings).as_value())
+}
+
+pub fn problem_schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(ProblemSettings).as_value())
+}
+
+/// `schemas` is the way from the problem's folder to the course's schemas, if it has them.
+fn problem_files(dir: &Path, title: &str, schemas: Option<String>) -> Vec<(PathBuf, Vec<u8>)> {
+    let directive = schemas.map(|folder| format!("#:schema {folder}/problem.schema.json\n")).unwrap_or_default();
+    let file = |&(name, text): &(&str, &str)| {
+        let text = match name {
+            "problem.toml" => directive.clone() + &text.replace("\"Sum\"", &toml::Value::from(title).to_string()),
+            "statement.md" => text.replacen("Sum", title, 1),
+            _ => text.to_owned(),
+        };
+        (dir.join(name), text.into_bytes())
+    };
+    PROBLEM.iter().map(file).collect()
+}
+
+/// Returns the files written.
+pub fn init(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut files: Vec<_> = COURSE.iter().map(|(name, text)| (dir.join(name), text.as_bytes().to_vec())).collect();
+    files.extend(problem_files(&dir.join("problems/sum"), "Sum", Some(format!("../../{SCHEMAS}"))));
+    for (name, schema) in [("judge.schema.json", course_schema()), ("problem.schema.json", problem_schema())] {
+        files.push((dir.join(SCHEMAS).join(name), schema.into_bytes()));
+    }
+    create_all(&files)?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+/// `name` is an id, or a path under `problems/` that ends in one. Returns the files written.
+pub fn new_problem(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
+    let is_plain = |part: &str| {
+        part.starts_with(char::is_alphanumeric)
+            && !is_litter(part)
+            && part.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+    };
+    if !name.split('/').all(is_plain) {
+        return Err(Error::input(format!("`{name}` cannot be a problem's id"))
+            .help("use letters, digits and hyphens, as in week-1/two-sum"));
+    }
+    let (id, dir) = (crate::model::submission::file_name(name), course.problems_dir().join(name));
+    let clash = course
+        .discover()?
+        .into_iter()
+        .find(|other| other.id == id || dir.starts_with(&other.dir) && other.dir.starts_with(course.problems_dir()));
+    if let Some(taken) = clash.map(|other| other.dir).or(dir.exists().then(|| dir.clone())) {
+        return Err(Error::in_file(&taken, "this problem already exists").help("choose another id"));
+    }
+    let capitalised =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    let title = id.split(['-', '_']).map(capitalised).collect::<Vec<_>>().join(" ");
+    let schemas = course.root.join(SCHEMAS).is_dir().then(|| "../".repeat(name.split('/').count() + 1) + SCHEMAS);
+    let files = problem_files(&dir, &title, schemas);
+    create_all(&files)?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}

@@ -1,0 +1,78 @@
+//! The programs to stress: one submission, or everyone in a class who has full marks.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use futures_util::{StreamExt, stream};
+
+use super::Request;
+use crate::class::{Matcher, read_class, read_submission};
+use crate::engine::{BuildError, Built, Engine, Exam, Plan};
+use crate::language::entry_points;
+use crate::model::error::{Error, Result};
+use crate::model::event::Event;
+use crate::model::submission::Submission;
+use crate::model::verdict::Verdict;
+use crate::workflow::Session;
+
+pub struct Contender {
+    /// Everyone who handed in this very program.
+    pub names: Vec<String>,
+    pub program: Rc<Built>,
+}
+
+/// Also tells whether the path held a class.
+pub async fn gather(
+    session: &Session,
+    engine: &Engine,
+    exam: &Exam,
+    request: &Request<'_>,
+) -> Result<(Vec<Contender>, bool)> {
+    let limits = session.course.settings.archives;
+    if !request.as_class {
+        let mut submission = read_submission(request.path, &engine.languages, limits)?;
+        submission.entry_names = exam.problem.names().cloned().collect();
+        if !is_class(engine, &submission) {
+            engine.languages.prepare(&submission)?;
+            let program = engine.build(&submission).await.map_err(|error| match &error {
+                BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
+                BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
+            })?;
+            return Ok((vec![Contender { names: vec![submission.name], program }], false));
+        }
+    }
+    let problems = session.with_other_problems(std::slice::from_ref(&exam.problem));
+    let matcher = Matcher::new(&engine.languages, &problems, Some(0));
+    let students = read_class(request.path, &engine.languages, limits)?.students;
+    let work = students.iter().filter_map(|student| {
+        Some((student, matcher.sort(&student.name, &student.files).work.remove(&exam.problem.id)?))
+    });
+    let marked = stream::iter(work).map(|(student, submission)| async move {
+        (engine.events)(Event::Planned(exam.problem.tests.len()));
+        let judgement =
+            engine.judge(exam, &submission, &Plan { remember: true, fail_fast: true, ..Plan::default() }).await;
+        if judgement.verdict == Verdict::JudgeError {
+            (engine.events)(Event::Warning(format!("{} is left out: {}", student.name, judgement.message)));
+        }
+        let program = if judgement.verdict == Verdict::Accepted { engine.build(&submission).await.ok() } else { None };
+        program.map(|program| (student.name.clone(), judgement.source_hash, program))
+    });
+    let (mut contenders, mut sources) = (Vec::<Contender>::new(), Vec::new());
+    for (name, source, program) in marked.buffered(engine.jobs() * 2).collect::<Vec<_>>().await.into_iter().flatten() {
+        match sources.iter().position(|known| *known == source) {
+            Some(index) => contenders[index].names.push(name),
+            None => {
+                sources.push(source);
+                contenders.push(Contender { names: vec![name], program });
+            }
+        }
+    }
+    Ok((contenders, true))
+}
+
+/// Programs start in several folders side by side, or there are several and none stands out.
+fn is_class(engine: &Engine, submission: &Submission) -> bool {
+    let entries = entry_points(&engine.languages, &submission.files);
+    let folders: HashSet<_> = entries.iter().filter_map(|(_, file)| Some(file.path.split_once('/')?.0)).collect();
+    folders.len() > 1 || (entries.len() > 1 && engine.languages.prepare(submission).is_err())
+}

@@ -1,0 +1,66 @@
+//! Checks that a problem is sound before students meet it.
+
+mod soundness;
+mod timing;
+
+use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
+
+use super::workbench::Workbench;
+use super::{Session, prepare, solutions_of};
+use crate::engine::{Engine, Exam, Plan};
+use crate::model::error::{Blame, Error, Result};
+use crate::model::event::Event;
+use crate::model::problem::{Problem, Solution};
+use crate::model::verification::{SolutionCheck, Verification};
+
+pub async fn verify(session: &Session, names: &[String]) -> Result<Vec<Verification>> {
+    let problems = session.problems(names)?;
+    let engine = session.engine(&problems, Vec::new()).await?;
+    (session.events)(Event::Planned(
+        problems.iter().map(|problem| problem.tests.len() * solutions_of(problem).len()).sum(),
+    ));
+    let checks = stream::iter(problems).map(|problem| verify_one(&engine, problem));
+    Ok(checks.buffered(engine.jobs() + 1).collect().await)
+}
+
+fn record(report: &mut Verification, error: &Error) {
+    let (list, text) =
+        (if error.blame == Blame::Judge { &mut report.unchecked } else { &mut report.errors }, error.to_string());
+    if !list.contains(&text) {
+        list.push(text);
+    }
+}
+
+async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
+    (engine.events)(Event::Activity(problem.id.clone()));
+    let tests = problem.tests.iter().map(|test| test.name.clone()).collect();
+    let mut report =
+        Verification { id: problem.id.clone(), warnings: problem.warnings.clone(), tests, ..Verification::default() };
+    match prepare(engine, problem).await {
+        Ok(exam) => {
+            let bench = Workbench { engine, problem: &exam.problem };
+            let (solutions, findings) = tokio::join!(check_solutions(engine, &exam), soundness::examine(bench, &exam));
+            for checked in solutions {
+                match checked {
+                    Ok(check) => report.solutions.push(check),
+                    Err(error) => record(&mut report, &error),
+                }
+            }
+            findings.faults.iter().for_each(|error| record(&mut report, error));
+            report.warnings.extend(findings.warnings);
+            timing::review(&exam.problem, &mut report);
+        }
+        Err(error) => record(&mut report, &error),
+    }
+    report.conclude();
+    report
+}
+
+async fn check_solutions(engine: &Engine, exam: &Exam) -> Vec<Result<SolutionCheck>> {
+    let check = async |solution: &Solution| {
+        let judgement = engine.judge(exam, &engine.load(&solution.program)?, &Plan::default()).await;
+        Ok(SolutionCheck::new(&solution.name, &solution.expectation, judgement))
+    };
+    join_all(solutions_of(&exam.problem).iter().map(check)).await
+}
