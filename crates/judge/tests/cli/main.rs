@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real compilers. One test program, so that it is linked once.
 
+mod authoring;
 mod bad_input;
 mod bundled;
 mod commands;
@@ -15,7 +16,10 @@ mod grading;
 mod html;
 mod languages;
 mod layers;
+mod referees;
 mod regrading;
 mod reports;
+mod stress;
 mod support;
 mod verdicts;
+mod verifying;

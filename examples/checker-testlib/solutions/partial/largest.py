@@ -1,0 +1,3 @@
+# The largest divisor is often not prime.
+n = int(input())
+print(n // next(d for d in range(2, n) if n % d == 0))

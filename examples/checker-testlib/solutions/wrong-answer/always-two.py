@@ -1,0 +1,2 @@
+# Only even numbers are divisible by 2.
+print(2)
