@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::copies::{mentions, split_dash};
 use super::naming::Names;
 use crate::language::{Languages, entry_points};
 use crate::model::grades::Unmatched;
 use crate::model::problem::Problem;
-use crate::model::submission::{SourceFile, Submission, file_name, folder, stem};
+use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, stem};
 use crate::model::text::list;
 
 pub struct Matcher<'a> {
@@ -41,7 +42,7 @@ impl<'a> Matcher<'a> {
         let mut claims: BTreeMap<usize, Vec<Claim<'_>>> = BTreeMap::new();
         let mut strays = Vec::new();
         for &entry in &entries {
-            match self.named(student, entry) {
+            match self.named(student, entry, true) {
                 (found, project) if found.len() == 1 => {
                     claims.entry(found[0]).or_default().push(Claim { entry, project })
                 }
@@ -52,35 +53,45 @@ impl<'a> Matcher<'a> {
         let others: Vec<&SourceFile> =
             files.iter().filter(|file| !entries.iter().any(|entry| entry.path == file.path)).collect();
         for &file in others.iter().filter(|file| self.languages.of_file(&file.path).is_some()) {
-            match self.named(student, file) {
+            match self.named(student, file, false) {
                 (found, project) if found.len() == 1 && !is_mentioned(file, &entries) => {
                     claims.entry(found[0]).or_insert_with(|| vec![Claim { entry: file, project }]);
                 }
-                (found, _) if entries.is_empty() && found.len() != 1 => strays.push((file, found)),
+                (found, _) if found.len() != 1 && (entries.is_empty() || self.is_orphan(file, files, &entries)) => {
+                    strays.push((file, found));
+                }
                 _ => {}
             }
         }
+        let mut passed_over = Vec::new();
         if let Some(only) = self.only {
-            let nameless = strays.drain(..).map(|(entry, _)| Claim { entry, project: "" });
-            let nameless: Vec<Claim<'_>> = nameless.collect();
-            // Next to a file that is named after the problem, a nameless one is a draft or something else.
-            if !claims.contains_key(&only) && !nameless.is_empty() {
-                claims.insert(only, nameless);
-            } else if claims.len() == 1 && !claims.contains_key(&only) {
+            let nameless: Vec<&SourceFile> = strays.drain(..).map(|(entry, _)| entry).collect();
+            if claims.contains_key(&only) {
+                // Next to a file that is named after the problem, a nameless one is a draft or something else.
+                passed_over = nameless;
+            } else if !nameless.is_empty() {
+                claims.insert(only, nameless.into_iter().map(|entry| Claim { entry, project: "" }).collect());
+            } else if claims.len() == 1 {
                 claims = claims.into_values().map(|found| (only, found)).collect();
             }
         }
         let mut sorted = Sorted::default();
-        let shared = claims.len() > 1;
-        for (&index, found) in &claims {
-            sorted.work.insert(self.problems[index].id.clone(), self.gather(index, found, &others, shared));
+        let shared = claims.len() > 1 || !strays.is_empty() || !passed_over.is_empty();
+        for (index, mut found) in claims {
+            let mut repairs = drop_earlier_copies(&mut found);
+            if self.only == Some(index) && !passed_over.is_empty() {
+                let paths = list(passed_over.iter().map(|file| &file.path), 4);
+                repairs.push(format!("left out {paths}, not named after the problem"));
+            }
+            let submission = Submission { repairs, ..self.gather(student, index, &found, &others, shared) };
+            sorted.work.insert(self.problems[index].id.clone(), submission);
         }
         sorted.unmatched = strays.into_iter().map(|(file, found)| self.explain(file, &found)).collect();
         sorted
     }
 
     /// The problems that a file's name and its nearest named folder point to, and the folder that holds its project.
-    fn named<'f>(&self, student: &str, file: &'f SourceFile) -> (Vec<usize>, &'f str) {
+    fn named<'f>(&self, student: &str, file: &'f SourceFile, is_entry: bool) -> (Vec<usize>, &'f str) {
         let by_name = self.names.matches(stem(&file.path), student);
         let mut above = folder(&file.path);
         while let Some(name) = above.strip_suffix('/') {
@@ -88,6 +99,8 @@ impl<'a> Matcher<'a> {
             let agreed: Vec<usize> = by_folder.iter().copied().filter(|index| by_name.contains(index)).collect();
             match (by_folder.is_empty(), agreed.is_empty()) {
                 (true, _) => above = folder(name),
+                // In `Snake Moves/Miner.cs`, a class without a `main` is part of that project.
+                (false, true) if !is_entry => return (by_folder, above),
                 (false, false) => return (agreed, above),
                 (false, true) => return ([by_name, by_folder].concat(), above),
             }
@@ -95,11 +108,28 @@ impl<'a> Matcher<'a> {
         (by_name, folder(&file.path))
     }
 
-    fn gather(&self, index: usize, claims: &[Claim<'_>], others: &[&SourceFile], shared: bool) -> Submission {
+    /// A file without a `main` that no program uses, and whose name comes close to a problem's.
+    fn is_orphan(&self, file: &SourceFile, files: &[SourceFile], entries: &[&SourceFile]) -> bool {
+        self.only.is_none()
+            && !entries
+                .iter()
+                .any(|entry| !folder(&entry.path).is_empty() && file.path.starts_with(folder(&entry.path)))
+            && !self.names.resembles(stem(&file.path)).is_empty()
+            && !is_mentioned(file, &files.iter().collect::<Vec<_>>())
+    }
+
+    fn gather(
+        &self,
+        student: &str,
+        index: usize,
+        claims: &[Claim<'_>],
+        others: &[&SourceFile],
+        shared: bool,
+    ) -> Submission {
         let mut files: Vec<&SourceFile> = claims.iter().map(|claim| claim.entry).collect();
         for claim in claims {
             let has_own_folder =
-                !shared || self.names.matches(file_name(claim.project.trim_end_matches('/')), "") == [index];
+                !shared || self.names.matches(file_name(claim.project.trim_end_matches('/')), student) == [index];
             // In a folder shared with other problems, a broken helper of theirs must not break this one.
             while let Some(&helper) = others.iter().find(|other| {
                 other.path.starts_with(claim.project)
@@ -110,10 +140,14 @@ impl<'a> Matcher<'a> {
             }
         }
         let problem = &self.problems[index];
+        // Between `sum.py` and `sum_fixed.py` the exact name is no better a sign than the other.
+        let is_named = |claim: &&Claim<'_>| self.names.matches(stem(&claim.entry.path), student) == [index];
+        let has_rivals = claims.iter().filter(is_named).count() > 1;
+        let names = [&problem.id, &problem.title].into_iter().chain(&problem.aliases);
         Submission {
             name: list(claims.iter().map(|claim| &claim.entry.path), 3),
             files: files.into_iter().cloned().collect(),
-            entry_names: [&problem.id, &problem.title].into_iter().chain(&problem.aliases).cloned().collect(),
+            entry_names: names.filter(|_| !has_rivals).cloned().collect(),
             ..Submission::default()
         }
     }
@@ -130,10 +164,32 @@ impl<'a> Matcher<'a> {
 
 /// Whether another file speaks of this one by name, as an import, a header or a class.
 fn is_mentioned(file: &SourceFile, by: &[&SourceFile]) -> bool {
-    let name = stem(&file.path).as_bytes();
-    let is_word_part = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    by.iter().filter(|other| other.path != file.path).any(|other| {
-        let mut places = memchr::memmem::find_iter(&other.bytes, name);
-        places.any(|at| !is_word_part(other.bytes[..at].last()) && !is_word_part(other.bytes.get(at + name.len())))
-    })
+    by.iter().any(|other| other.path != file.path && mentions(other, stem(&file.path)))
+}
+
+/// `sum-1.py` is a resubmitted `sum.py` once both are known to be for one problem. Equal files count once.
+fn drop_earlier_copies(claims: &mut Vec<Claim<'_>>) -> Vec<String> {
+    let entries: Vec<&SourceFile> = claims.iter().map(|claim| claim.entry).collect();
+    let series = |file: &SourceFile| {
+        let (name, copy) = split_dash(stem(&file.path)).unwrap_or((stem(&file.path), 0));
+        (format!("{}{name}.{}", folder(&file.path), extension(&file.path)), copy)
+    };
+    let mut repairs = Vec::new();
+    claims.retain(|Claim { entry, .. }| {
+        let (plain, copy) = series(entry);
+        let replaces = |other: &&&SourceFile| match series(other) {
+            (name, later) if name == plain => later > copy && entries.iter().any(|file| file.path == plain),
+            _ => {
+                other.bytes == entry.bytes
+                    && folder(&other.path) == folder(&entry.path)
+                    && other.path < entry.path
+                    && copy == 0
+                    && series(other).1 == 0
+            }
+        };
+        let later = entries.iter().find(replaces);
+        repairs.extend(later.map(|later| format!("left out {} for its copy {}", entry.path, later.path)));
+        later.is_none()
+    });
+    repairs
 }

@@ -1,13 +1,25 @@
 //! Downloads and rosters in, students' submissions out.
 
 mod archive;
+mod attempts;
+mod copies;
+mod dates;
+mod download;
+mod layout;
 mod matching;
 mod naming;
+mod roster;
+mod sorts;
 mod unpack;
 
+use std::fs::File;
 use std::path::Path;
 
+use jiff::civil::DateTime;
+
+use self::download::Download;
 pub use self::matching::Matcher;
+pub use self::roster::Roster;
 use self::unpack::Unpacker;
 use crate::language::Languages;
 use crate::model::error::{Error, FileContext, Result};
@@ -15,82 +27,70 @@ use crate::model::settings::ArchiveLimits;
 use crate::model::submission::{SourceFile, Submission};
 
 pub struct Class {
+    /// The site, or `folders` or `files`.
     pub layout: &'static str,
     pub students: Vec<Student>,
     pub warnings: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Student {
     pub id: String,
     pub name: String,
+    /// The site's own mark.
     pub late: bool,
-    pub submitted: Option<jiff::civil::DateTime>,
+    /// Local time of the attempt taken.
+    pub submitted: Option<DateTime>,
+    /// Sources, by the path that the student meant.
     pub files: Vec<SourceFile>,
+    /// What may hold work but cannot be read: its path, and the reason with a remedy.
     pub unreadable: Vec<(String, String)>,
     pub repairs: Vec<String>,
 }
 
-pub struct Roster;
-
-pub struct Filled {
-    pub bytes: Vec<u8>,
-    pub warnings: Vec<String>,
-}
-
-impl Roster {
-    pub fn read(path: &Path, _column: Option<&str>) -> Result<Self> {
-        Err(Error::in_file(path, "rosters cannot be read yet"))
-    }
-
-    pub fn enrol(&self, _class: &mut Class) {}
-
-    pub fn fill(&self, _grades: &crate::model::grades::Grades) -> Result<Option<Filled>> {
-        Ok(None)
-    }
-}
-
-/// Reads a folder that holds a folder for each student.
+/// Reads a course site's download, or a folder or file for each student.
 pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Class> {
-    let mut students = Vec::new();
-    for entry in std::fs::read_dir(path).reading(path)? {
-        let entry = entry.reading(path)?;
-        let id = entry.file_name().to_string_lossy().into_owned();
-        if entry.path().is_dir() && !crate::model::names::is_litter(&id) {
-            let mut unpacker = Unpacker::new(languages, limits);
-            let failure = unpacker.add_folder(&entry.path(), "").err();
-            let (files, repairs) = unpacker.finish();
-            students.push(Student {
-                name: id.clone(),
-                id,
-                files,
-                repairs,
-                unreadable: failure.map(|why| (String::new(), why)).into_iter().collect(),
-                ..Student::default()
-            });
-        }
+    let mut download = Download::open(path)?;
+    let found = layout::recognise(&mut download, languages)?;
+    let students = attempts::latest_of_each(found.pieces, &mut download, languages, limits);
+    if students.is_empty() {
+        return Err(Error::in_file(path, "there are no students here")
+            .help("give a course site's download, or a folder that holds a folder or a file for each student"));
     }
-    students.sort_by(|left, right| crate::model::names::natural_order(&left.id, &right.id));
-    Ok(Class { layout: "folders", students, warnings: Vec::new() })
+    Ok(Class { layout: found.name, students, warnings: found.warnings })
 }
 
-/// Reads a source file, a folder, a zip or an executable.
+/// Reads a source file, a folder, an archive or an executable.
 pub fn read_submission(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Submission> {
     let name = path.display().to_string();
-    let mut unpacker = Unpacker::new(languages, limits);
-    let refused = |reason| Error::in_file(path, reason);
     let own_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut unpacker = Unpacker::new(languages, limits, archive::without_extension(&own_name));
     if std::fs::metadata(path).reading(path)?.is_dir() {
-        unpacker.add_folder(path, "").map_err(refused)?;
-    } else if archive::is_zip(path) {
-        unpacker.add_zip(std::fs::File::open(path).reading(path)?, &own_name, "", 1).map_err(refused)?;
+        let mut folder = Download::open(path)?;
+        for index in 0..folder.entries.len() {
+            let path = folder.entries[index].path.clone();
+            unpacker.add_entry(&mut folder, index, &path);
+        }
+    } else if let Some(format) = archive::Format::of_file(path) {
+        unpacker.add_archive(format, &own_name, &mut File::open(path).reading(path)?);
     } else {
-        let file = std::fs::File::open(path).reading(path)?;
-        let bytes = unpacker.read_within_budget(file).map_err(refused)?;
+        let bytes = unpacker.read_whole(File::open(path).reading(path)?).map_err(|why| Error::in_file(path, why))?;
         return Ok(Submission { name, files: vec![SourceFile::new(own_name, bytes)], ..Submission::default() });
     }
-    let (files, repairs) = unpacker.finish();
-    Ok(Submission { name, files, repairs, ..Submission::default() })
+    let Student { files, unreadable, repairs, .. } = unpacker.finish();
+    match unreadable.first().filter(|_| files.is_empty()) {
+        Some((file, reason)) if file.is_empty() || *file == own_name => Err(Error::in_file(path, reason)),
+        Some((file, reason)) => Err(Error::in_file(path, format!("{file} {reason}"))),
+        None => {
+            let left_out = unreadable.iter().map(|(file, reason)| format!("left out {file}, which {reason}"));
+            Ok(Submission {
+                name,
+                files,
+                repairs: repairs.into_iter().chain(left_out).collect(),
+                ..Submission::default()
+            })
+        }
+    }
 }
 
 /// Reads one of a problem's own programs.

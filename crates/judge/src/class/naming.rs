@@ -2,56 +2,18 @@
 
 use std::collections::HashMap;
 
+use super::copies::split_brackets;
 use crate::model::names::squash;
 use crate::model::problem::Problem;
 
 /// Words that students put around a problem's name and that say nothing about which problem it is.
-const FILLER: [&str; 44] = [
-    "p",
-    "pr",
-    "prob",
-    "problem",
-    "t",
-    "task",
-    "e",
-    "ex",
-    "exercise",
-    "q",
-    "question",
-    "hw",
-    "homework",
-    "lab",
-    "assignment",
-    "week",
-    "part",
-    "no",
-    "nr",
-    "z",
-    "zad",
-    "zadacha",
-    "задача",
-    "aufgabe",
-    "ejercicio",
-    "the",
-    "my",
-    "solution",
-    "sol",
-    "solved",
-    "answer",
-    "main",
-    "program",
-    "project",
-    "app",
-    "final",
-    "fixed",
-    "new",
-    "old",
-    "copy",
-    "v",
-    "version",
-    "master",
-    "submission",
-];
+const FILLER: &str = "p pr prob problem t task e ex exercise q question hw homework lab assignment week part no nr z zad \
+    zadacha задача aufgabe ejercicio the my solution sol solved answer main program project app final fixed new old copy \
+    v version master submission";
+
+fn is_filler(word: &str) -> bool {
+    FILLER.split(' ').any(|filler| filler == word)
+}
 
 pub struct Names<'a> {
     problems: &'a [Problem],
@@ -98,9 +60,13 @@ impl<'a> Names<'a> {
     /// The problems whose name this is, once numbers, filler and the student's own name are set aside. The longest
     /// reading wins, so `sum-2` is not `sum` where both exist.
     pub fn matches(&self, name: &str, student: &str) -> Vec<usize> {
-        let (words, own) = (words(without_copy_mark(name)), words(student));
-        let is_idle =
-            |word: &String| word.chars().all(char::is_numeric) || FILLER.contains(&word.as_str()) || own.contains(word);
+        let (words, own) = (words(split_brackets(name).map_or(name, |(name, _)| name)), words(student));
+        // Canvas runs a student's names together.
+        let is_own = |word: &String| match &own[..] {
+            [joined] if word.len() > 2 => joined.starts_with(word) || joined.ends_with(word),
+            _ => own.contains(word),
+        };
+        let is_idle = |word: &String| word.chars().all(char::is_numeric) || is_filler(word) || is_own(word);
         let last_start = words.iter().take_while(|word| is_idle(word)).count();
         let first_end = words.len() - words.iter().rev().take_while(|word| is_idle(word)).count();
         let readings =
@@ -125,10 +91,7 @@ impl<'a> Names<'a> {
         let parts = path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/');
         let parts: Vec<String> = parts
             .map(|part| {
-                words(part)
-                    .into_iter()
-                    .filter(|word| !word.starts_with(char::is_numeric) && !FILLER.contains(&word.as_str()))
-                    .collect()
+                words(part).into_iter().filter(|word| !word.starts_with(char::is_numeric) && !is_filler(word)).collect()
             })
             .collect();
         let likeness = |name: &String, part: &String| match part.len() >= 3
@@ -145,12 +108,6 @@ impl<'a> Names<'a> {
         let best = scores.iter().copied().fold(0.6, f64::max);
         (0..scores.len()).filter(|&index| scores[index] >= best).collect()
     }
-}
-
-/// `sum (1)` is `sum`, downloaded twice.
-fn without_copy_mark(name: &str) -> &str {
-    let marked = name.trim_end().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    marked.filter(|(stem, number)| !stem.is_empty() && number.parse::<u32>().is_ok()).map_or(name, |(stem, _)| stem)
 }
 
 #[cfg(test)]
