@@ -66,7 +66,8 @@ impl<'a> Matcher<'a> {
         let mut passed_over = Vec::new();
         if let Some(only) = self.only {
             let nameless: Vec<&SourceFile> = strays.drain(..).map(|(entry, _)| entry).collect();
-            if claims.contains_key(&only) {
+            let has_named = claims.contains_key(&only);
+            if has_named {
                 // Next to a file that is named after the problem, a nameless one is a draft or something else.
                 passed_over = nameless;
             } else if !nameless.is_empty() {

@@ -19,7 +19,7 @@ use jiff::civil::DateTime;
 
 use self::download::Download;
 pub use self::matching::Matcher;
-pub use self::roster::Roster;
+pub use self::roster::{Filled, Roster};
 use self::unpack::Unpacker;
 use crate::language::Languages;
 use crate::model::error::{Error, FileContext, Result};

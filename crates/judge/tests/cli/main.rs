@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real compilers. One test program, so that it is linked once.
 
+mod archives;
 mod authoring;
 mod bad_input;
 mod bundled;
@@ -10,6 +11,7 @@ mod confinement_files;
 mod confinement_neighbours;
 mod confinement_ordinary;
 mod confinement_site;
+mod downloads;
 mod fairness;
 mod faults;
 mod grading;
@@ -19,6 +21,7 @@ mod layers;
 mod referees;
 mod regrading;
 mod reports;
+mod rosters;
 mod stress;
 mod support;
 mod verdicts;

@@ -58,7 +58,6 @@ fn scalar(value: &Yaml) -> Option<String> {
 /// Such as `2026-03-14 23:58:07.123 -07:00`, in a zone that need not be the teacher's.
 fn local_time(text: &str) -> Option<DateTime> {
     let text = text.replacen(' ', "T", 1).replace(' ', "");
-    let instant =
-        text.parse::<jiff::Timestamp>().map(|instant| instant.to_zoned(jiff::tz::TimeZone::system()).datetime());
+    let instant = text.parse::<jiff::Timestamp>().map(|instant| jiff::tz::TimeZone::system().to_datetime(instant));
     instant.or_else(|_| text.parse()).ok()
 }

@@ -11,8 +11,8 @@ use crate::model::submission::extension;
 pub fn is_teachers(item: &Item<'_>) -> bool {
     let is_sheet = ["csv", "tsv", "xlsx", "ods"].contains(&extension(item.head).as_str());
     // A site puts the owner in front of a student's own sheet or project file.
-    let is_unowned = super::SITES.iter().all(|(_, parse, _)| !item.is_in_folder() && parse(item.head).is_none());
-    is_unowned && (is_sheet || item.head == "index.html" || is_scaffolding(item.head))
+    let is_unowned = || super::SITES.iter().all(|(_, parse, _)| !item.is_in_folder() && parse(item.head).is_none());
+    (is_sheet || item.head == "index.html" || is_scaffolding(item.head)) && is_unowned()
 }
 
 pub fn read(level: &[Item<'_>], languages: &Languages) -> Layout {

@@ -14,6 +14,7 @@ use std::path::Path;
 
 use jiff::civil::DateTime;
 
+pub use self::fill::Filled;
 use self::sheet::Sheet;
 use crate::model::error::{Error, FileContext, Result};
 

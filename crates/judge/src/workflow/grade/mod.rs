@@ -40,6 +40,7 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
     let graded = session.problems(request.problems)?;
     let known = session.with_other_problems(&graded);
     let roster = request.roster.map(|path| Roster::read(path, request.column)).transpose()?;
+    roster.iter().try_for_each(|roster| roster.check(&graded))?;
     let overrides = read_overrides(session, request.overrides, &known)?;
     let secrets = [Some(request.class), Some(request.out), request.roster, request.overrides];
     let engine = session.engine(&known, secrets.into_iter().flatten().map(PathBuf::from).collect()).await?;
