@@ -95,6 +95,7 @@ fn a_plain_list_gives_names_order_and_absentees() {
     course.write("class/hw1-s1/sum.py", RIGHT).write("class/Sample, Bo/sum.py", HALF);
     let lists = [
         "id,name\ns2,Bo Sample\ns1,Ada Example\ns3,Di Absent\n",
+        "id,name\n--,--\ns2,Bo\u{a0}Sample\ns1,Ada Example\ns3,Di Absent\n",
         "s2;Bo Sample\ns1;Ada Example\ns3;Di Absent",
         "Class list\n\nLast Name\tFirst Name\tStudent ID\nSample\tBo\ts2\nExample\tAda\ts1\nAbsent\tDi\ts3\n",
         "Schüler,Kennung\nBo Sample,s2\nAda Example,s1\nDi Absent,s3\n",
@@ -134,4 +135,16 @@ fn a_bad_roster_stops_before_any_grading() {
         grade(&course, roster, &[]).exits(2).says(message);
         assert!(!course.path("results/results.json").exists());
     }
+}
+
+#[test]
+fn a_team_is_not_taken_for_the_participant_with_its_number() {
+    let course = Course::with_sum();
+    course.write("class/Ada Example_11_assignsubmission_file/sum.py", HALF);
+    course.write("class/Team Red_12_assignsubmission_file/sum.py", RIGHT);
+    let sheet = "Full name,Identifier,Status,Grade,Maximum Grade,Last modified (grade)\n\
+        Ada\u{a0}Example,Participant 11,Submitted \u{2013} 2 hours late,<bo>,10,-\nDi Absent,Participant 12,No submission,,10,-\n";
+    let results = grade(&course, blank(sheet), &[]).says("not on the roster").json();
+    assert_eq!(totals(&results)[0], json!(["11", "Ada Example", true, 50]));
+    assert_eq!(course.read("results/upload.csv"), filled(sheet));
 }

@@ -2,7 +2,6 @@
 
 use super::sheet::{Row, Sheet};
 use super::{Column, Contents, Person};
-use crate::class::copies::split_brackets;
 use crate::model::error::Result;
 use crate::model::names::squash;
 
@@ -12,11 +11,8 @@ fn position(row: &Row, label: &str) -> Option<usize> {
 
 /// `Diagonals (88213)` without the assignment's id.
 pub fn bare_title(header: &str) -> Option<&str> {
-    let long_id = || {
-        let (title, id) = header.strip_suffix(')')?.rsplit_once('(')?;
-        id.parse::<u64>().ok().map(|_| title.trim_end())
-    };
-    split_brackets(header).map(|(title, _)| title).or_else(long_id)
+    let (title, id) = header.strip_suffix(')')?.rsplit_once('(')?;
+    id.parse::<u64>().ok().map(|_| title.trim_end())
 }
 
 /// Canvas works these out itself, and its import drops them.
@@ -37,6 +33,11 @@ pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
     let Some(top) = sheet.rows.iter().position(is_header) else { return Ok(None) };
     let header = &sheet.rows[top];
     let id = position(header, "id").unwrap_or(1);
+    if id > 2 || position(header, "student").is_some_and(|at| at > id) {
+        return Err(sheet
+            .error(header, "Canvas needs its columns to start with Student and ID")
+            .help("put them back in that order"));
+    }
     let first_assignment = header.cells.iter().position(|cell| bare_title(cell).is_some());
     let section = position(header, "section").or(first_assignment.map(|at| at.saturating_sub(1))).unwrap_or(id).max(id);
     let (mut people, mut points) = (Vec::new(), None);
@@ -44,7 +45,7 @@ pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
         let names: Vec<&str> = (0..id).map(|at| row.cell(at)).filter(|cell| !cell.is_empty()).collect();
         let other_ids: Vec<String> =
             (id + 1..section).map(|at| row.cell(at).to_owned()).filter(|cell| !cell.is_empty()).collect();
-        match Some(row.cell(id)).filter(|id| !id.is_empty()).or(other_ids.first().map(String::as_str)) {
+        match Some(row.id(id)).filter(|id| !id.is_empty()).or(other_ids.first().map(String::as_str)) {
             Some(own) => people.push(Person {
                 row: index,
                 id: own.to_owned(),

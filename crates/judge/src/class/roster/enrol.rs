@@ -16,6 +16,12 @@ fn spellings(name: &str) -> Vec<String> {
     (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()
 }
 
+/// Tells a person from a Moodle team that happens to have their number.
+fn shares_a_word(name: &str, person: &Person) -> bool {
+    let known = squash(&format!("{} {}", person.name, person.other_ids.concat()));
+    name.split([' ', '_']).map(squash).any(|word| word.len() > 1 && known.contains(&word)) || known.is_empty()
+}
+
 /// People by some of what they are known by.
 struct Index(HashMap<String, Vec<usize>>);
 
@@ -67,9 +73,9 @@ impl Roster {
                     file.to_string(),
                     "lists nobody who is in the download; check that the two belong together".to_owned(),
                 ));
-            } else if let Some(&at) =
-                strangers.iter().find(|&&at| candidates[at].contains(&index) || is_alike(&submitters[at]))
-            {
+            } else if let Some(&at) = strangers.iter().find(|&&at| {
+                candidates[at].contains(&index) || submitters[at].id == person.id || is_alike(&submitters[at])
+            }) {
                 let reason = format!("may be this student's work; if it is, rename it to {}", person.id);
                 student.unreadable.push((submitters[at].id.clone(), reason));
             } else if person.has_submitted {
@@ -126,7 +132,10 @@ impl Roster {
             for (at, student) in submitters.iter().enumerate() {
                 let found = match clue {
                     _ if !candidates[at].is_empty() || !members(student).is_empty() => continue,
-                    0 => ids.get(&student.id),
+                    0 => match ids.get(&student.id) {
+                        [at] if layout == "Moodle" && !shares_a_word(&student.name, &people[*at]) => continue,
+                        found => found,
+                    },
                     _ if is_same_site => continue,
                     1 => other_ids.get(&student.id.to_lowercase()),
                     2 => names.get(&squash(&student.name)),

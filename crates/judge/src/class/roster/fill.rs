@@ -142,7 +142,11 @@ impl Roster {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let title = &column.title;
-        let theirs = self.maximum(column)?.filter(|theirs| *theirs > 0.0 && ours.0 > 0.0 && *theirs != ours.0);
+        let stated = self.maximum(column)?;
+        if stated.is_none() {
+            warnings.push(format!("`{title}` states no maximum, so its grades are out of {ours}"));
+        }
+        let theirs = stated.filter(|theirs| *theirs > 0.0 && ours.0 > 0.0 && *theirs != ours.0);
         if let Some(theirs) = theirs {
             warnings.push(format!("`{title}` is out of {theirs}, so its grades are scaled from {ours}"));
         }

@@ -21,18 +21,19 @@ fn participant(cell: &str) -> Option<&str> {
 }
 
 pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
-    let is_student = |row: &Row| participant(row.cell(0)).is_some() && row.filled() > 2;
-    let Some(top) = sheet
-        .rows
-        .windows(2)
-        .position(|pair| pair[0].filled() >= FEWEST_COLUMNS - 1 && !is_student(&pair[0]) && is_student(&pair[1]))
+    let position = |row: &Row, label: &str| row.cells.iter().position(|cell| squash(cell) == label);
+    let key = sheet.rows.iter().take(10).find_map(|row| position(row, "identifier")).unwrap_or(0);
+    let is_student = |row: &Row| participant(row.cell(key)).is_some() && row.filled() > 2;
+    let above = sheet.rows.iter().position(is_student).unwrap_or(0);
+    let Some(top) =
+        sheet.rows[..above].iter().rposition(|row| row.filled() >= FEWEST_COLUMNS && !row.cell(key).is_empty())
     else {
         return Ok(None);
     };
     let header = &sheet.rows[top];
     let students: Vec<(usize, &Row)> =
-        sheet.rows.iter().enumerate().skip(top + 1).filter(|(_, row)| participant(row.cell(0)).is_some()).collect();
-    let labelled = |label: &str| header.cells.iter().position(|cell| squash(cell) == label);
+        sheet.rows.iter().enumerate().skip(top + 1).filter(|(_, row)| participant(row.cell(key)).is_some()).collect();
+    let labelled = |label: &str| position(header, label);
     let is_maximum = |&at: &usize| {
         let first = number(students[0].1.cell(at));
         let is_grade = |cell: &str| cell.is_empty() || number(cell).is_some();
@@ -43,7 +44,7 @@ pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
     let Some((grade, maximum)) = by_label.or_else(by_content) else {
         if labelled("scale").is_some()
             || (header.filled() > FEWEST_COLUMNS + 1
-                && students.iter().all(|(_, row)| row.cell(0).contains([' ', '/'])))
+                && students.iter().all(|(_, row)| row.cell(key).contains([' ', '/'])))
         {
             return Err(sheet
                 .error(header, "this Moodle worksheet has no numeric grade and maximum to fill")
@@ -51,17 +52,25 @@ pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
         }
         return Ok(None);
     };
+    // With blind marking there is no name.
+    let name = labelled("fullname").unwrap_or(if labelled("status").is_some_and(|at| at == 1) { key } else { 1 });
     let person = |&(index, row): &(usize, &Row)| {
-        let details: Vec<String> =
-            (2..grade).map(|at| row.cell(at).to_owned()).filter(|cell| !cell.is_empty()).collect();
-        let remarks = details.iter().flat_map(|cell| cell.split(" - ").skip(1)).map(str::to_lowercase);
+        let details: Vec<String> = (0..grade)
+            .filter(|at| ![key, name].contains(at))
+            .map(|at| row.cell(at).to_owned())
+            .filter(|cell| !cell.is_empty())
+            .collect();
+        let remarks = details
+            .iter()
+            .filter(|cell| cell.contains(' '))
+            .flat_map(|cell| cell.split(['-', '–', '—']).skip(1))
+            .map(str::to_lowercase);
         let remarks: Vec<String> = remarks.filter(|remark| remark.contains(char::is_numeric)).collect();
         let date = row.cells.iter().skip(maximum + 1).find(|cell| *cell == "-" || cell.contains(char::is_numeric));
-        let id = participant(row.cell(0)).unwrap_or_default().to_owned();
+        let id = participant(row.cell(key)).unwrap_or_default().to_owned();
         Person {
             row: index,
-            // With blind marking there is no name.
-            name: row.cell(usize::from(!row.cell(1).is_empty() && labelled("status") != Some(1))).to_owned(),
+            name: row.cell(if row.cell(name).is_empty() { key } else { name }).to_owned(),
             id,
             late: remarks.iter().any(|remark| LATE.iter().any(|word| remark.contains(word))),
             // After an extension, the common deadline says nothing.

@@ -54,7 +54,7 @@ pub fn read(sheet: &Sheet) -> Result<Vec<Person>> {
     }
     let person = |(index, row): (usize, &Row)| {
         let name = names.iter().map(|&at| row.cell(at)).collect::<Vec<_>>().join(" ").trim().to_owned();
-        let own = id.map(|at| row.cell(at)).filter(|id| !id.is_empty()).unwrap_or(&name).to_owned();
+        let own = id.map(|at| row.id(at)).filter(|id| !id.is_empty()).unwrap_or(&name).to_owned();
         if own.is_empty() {
             return Err(sheet
                 .error(row, "this row has no id or name")

@@ -12,7 +12,7 @@ use crate::model::text::decode;
 
 pub struct Sheet {
     pub path: PathBuf,
-    /// Without the blank ones.
+    /// Without blank ones and rules such as `---`.
     pub rows: Vec<Row>,
     text: String,
     delimiter: u8,
@@ -31,6 +31,12 @@ pub struct Row {
 impl Row {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// A program that takes ids for numbers saves 4821 as `4821.0`.
+    pub fn id(&self, column: usize) -> &str {
+        let cell = self.cell(column);
+        cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(cell)
     }
 
     /// Spreadsheets pad a title with empty cells.
@@ -52,7 +58,8 @@ fn split(text: &str, delimiter: u8) -> (Vec<Row>, Option<usize>) {
         } else if !in_quotes && (byte == delimiter || is_break) {
             let raw = text[start..at].trim();
             let quoted = raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            row.cells.push(quoted.map_or_else(|| raw.to_owned(), |inside| inside.trim().replace("\"\"", "\"")));
+            let cell = quoted.map_or_else(|| raw.to_owned(), |inside| inside.trim().replace("\"\"", "\""));
+            row.cells.push(cell.replace('\u{a0}', " "));
             row.spans.push(start..at);
             start = at + 1;
             if is_break {
@@ -60,7 +67,7 @@ fn split(text: &str, delimiter: u8) -> (Vec<Row>, Option<usize>) {
             }
         }
     }
-    rows.retain(|row| row.filled() > 0);
+    rows.retain(|row| row.cells.iter().any(|cell| cell.contains(char::is_alphanumeric)));
     (rows, in_quotes.then_some(row.line))
 }
 
@@ -131,7 +138,7 @@ impl Sheet {
 /// The last `.` or `,` is the decimal mark.
 pub fn number(cell: &str) -> Option<f64> {
     let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
-    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
+    let whole = whole.replace(['.', ',', ' ', '\u{202f}'], "");
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     format!("{whole}.{fraction}").parse().ok().filter(|_| is_digits(&whole) && is_digits(fraction))
 }
