@@ -73,6 +73,7 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         solutions,
         blank_test: blank_test(&settings),
         warnings,
+        ..Problem::default()
     })
 }
 

@@ -22,6 +22,13 @@ pub struct Problem {
     pub format: &'static str,
     pub statement: Option<PathBuf>,
     pub limits: Limits,
+    /// The package gives no time limit. Until one has been derived, `limits.time` is only a cap for measuring.
+    pub time_rule: Option<TimeRule>,
+    /// Folders whose files are laid over a submission's, by our name for the language, or `default`.
+    pub included: Vec<(String, PathBuf)>,
+    /// The names of the files that programs use in place of standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     /// For checkers, interactors, validators and generators.
     pub helper_time: Time,
     /// Languages get no allowance on top of the limits.
@@ -55,8 +62,21 @@ pub struct Test {
     /// For the checker or the interactor.
     pub referee_args: Vec<String>,
     pub validator_args: Vec<String>,
+    /// For the submission.
+    pub args: Vec<String>,
+    /// A folder whose files appear in the submission's working folder.
+    pub files: Option<PathBuf>,
     /// How to make the files if they are missing.
     pub recipe: Option<Recipe>,
+}
+
+/// The limit is the slowest run times `multiplier`, rounded up to a multiple of `resolution`.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct TimeRule {
+    pub multiplier: f64,
+    pub resolution: Time,
+    /// Wrong solutions count too, unless they may be too slow.
+    pub counts_wrong_solutions: bool,
 }
 
 /// A generator call that prints a test's input; the reference gives its answer.
@@ -72,6 +92,10 @@ pub struct Program {
     pub path: PathBuf,
     /// Headers and modules from elsewhere, to be copied beside it.
     pub beside: Vec<PathBuf>,
+    /// Our name for its language, where the package states one.
+    pub language: Option<String>,
+    /// The file in which it starts, where the package states one.
+    pub entry: Option<String>,
 }
 
 /// A checker or an interactor.

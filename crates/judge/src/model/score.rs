@@ -42,6 +42,18 @@ pub struct Group {
     pub combine: Combine,
     /// Groups that must be passed whole; otherwise this one is not run and scores nothing.
     pub requires: Vec<String>,
+    /// The members after the first that fails are not run.
+    pub stop_at_failure: bool,
+    pub passes: Passes,
+}
+
+/// When a group counts as passed, for the group above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Passes {
+    #[default]
+    IfAllDo,
+    IfAnyDoes,
+    Always,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +70,9 @@ pub enum Member {
 pub enum Combine {
     #[default]
     Sum,
+    Mean,
+    Min,
+    Max,
     /// The group's maximum if every member passes, else nothing.
     All,
 }
@@ -174,14 +189,33 @@ impl<'a> Scorer<'a> {
     }
 
     fn members(&mut self, group: &'a Group) -> Standing {
-        let standings: Vec<Standing> = group.members.iter().map(|member| self.member(member)).collect();
-        let passed = standings.iter().all(|standing| standing.passed);
+        let mut standings: Vec<Standing> = Vec::new();
+        for member in &group.members {
+            if group.stop_at_failure && standings.last().is_some_and(|last| last.failed) {
+                self.skip(member);
+            } else {
+                standings.push(self.member(member));
+            }
+        }
+        let all_passed = standings.iter().all(|standing| standing.passed);
+        let scores = standings.iter().map(|standing| standing.score);
         let score = match group.combine {
-            Combine::Sum => standings.iter().map(|standing| standing.score).sum(),
-            Combine::All if passed => group.max,
+            Combine::Sum => scores.sum(),
+            Combine::Mean => scores.sum::<f64>() / standings.len().max(1) as f64,
+            Combine::Min => scores.reduce(f64::min).unwrap_or(0.0),
+            Combine::Max => scores.fold(0.0, f64::max),
+            Combine::All if all_passed => group.max,
             Combine::All => 0.0,
         };
-        Standing { score, failed: standings.iter().any(|standing| standing.failed), passed }
+        let (failed, passed) = match group.passes {
+            Passes::IfAllDo => (standings.iter().any(|standing| standing.failed), all_passed),
+            Passes::IfAnyDoes => (
+                !standings.is_empty() && standings.iter().all(|standing| standing.failed),
+                standings.iter().any(|standing| standing.passed),
+            ),
+            Passes::Always => (false, true),
+        };
+        Standing { score, failed, passed }
     }
 
     fn member(&mut self, member: &'a Member) -> Standing {
