@@ -92,8 +92,3 @@ pub fn read_submission(path: &Path, languages: &Languages, limits: ArchiveLimits
         }
     }
 }
-
-/// Reads one of a problem's own programs.
-pub fn read_program(path: &Path, languages: &Languages) -> Result<Submission> {
-    read_submission(path, languages, ArchiveLimits::default())
-}

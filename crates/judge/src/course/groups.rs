@@ -10,7 +10,7 @@ use crate::model::problem::Test;
 use crate::model::score::{Combine, Group, Member, Number};
 use crate::model::settings::{GroupSettings, Scoring};
 
-const DEFAULT_POINTS: f64 = 100.0;
+pub const DEFAULT_POINTS: f64 = 100.0;
 
 /// The folder directly under `tests/`; nothing for a test that lies in `tests/` itself.
 pub fn group_of(test: &Test) -> &str {

@@ -2,15 +2,22 @@
 
 pub mod edit;
 mod groups;
+mod icpc;
 mod native;
 pub mod overrides;
+mod package;
 mod pairing;
+mod plain;
+mod polygon;
 mod programs;
+pub mod statement;
 pub mod toml_file;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 pub use self::groups::group_of;
@@ -18,14 +25,18 @@ use crate::model::error::{Error, FileContext, Result};
 use crate::model::names::{is_litter, natural_order, suggest};
 use crate::model::problem::Problem;
 use crate::model::settings::CourseSettings;
+use crate::model::units::Time;
 
 pub const SETTINGS_FILE: &str = "judge.toml";
+const PACKAGE_HELPER_TIME: Time = Time::millis(60_000);
 const MAX_DEPTH: usize = 12;
 
 pub struct Course {
     /// Canonical.
     pub root: PathBuf,
     pub settings: CourseSettings,
+    /// Zipped packages, for as long as the course is open.
+    unpacked: RefCell<Vec<TempDir>>,
 }
 
 /// A problem that has been found but not yet read, so that one broken problem does not stop work on another.
@@ -53,7 +64,7 @@ impl Course {
     pub fn open(root: &Path) -> Result<Self> {
         let file = root.join(SETTINGS_FILE);
         let settings = if file.exists() { toml_file::read(&shorten(&file))? } else { CourseSettings::default() };
-        Ok(Self { root: root.canonicalize().reading(root)?, settings })
+        Ok(Self { root: root.canonicalize().reading(root)?, settings, unpacked: RefCell::default() })
     }
 
     pub fn problems_dir(&self) -> PathBuf {
@@ -72,12 +83,20 @@ impl Course {
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) if entry.file_type().is_dir() => entry,
+                Ok(entry)
+                    if depth > 1 && package::is_archive(entry.path()) && !entry.path().with_extension("").is_dir() =>
+                {
+                    found.push(Listing::at(entry.path()));
+                    continue;
+                }
                 Err(error) if depth > 1 && error.path().is_some_and(Path::is_dir) => return Err(error).reading(&top),
                 _ => continue,
             };
             if entry.depth() > 0 && is_litter(&entry.file_name().to_string_lossy()) {
                 walk.skip_current_dir();
-            } else if native::is_problem(entry.path()) {
+            } else if is_marked_as_problem(entry.path())
+                || (entry.depth() > 0 && depth > 1 && plain::is_problem(entry.path()))
+            {
                 found.push(Listing::at(entry.path()));
                 walk.skip_current_dir();
             }
@@ -94,11 +113,13 @@ impl Course {
         match &listings.iter().filter(|listing| listing.id == name).collect::<Vec<_>>()[..] {
             [one] => self.read(one),
             [one, other, ..] => Err(same_id(one, other)),
-            [] if path.is_dir() => self.read(&Listing::at(path)),
+            [] if path.is_dir() || package::is_archive(path) => self.read(&Listing::at(path)),
             [] if by_path && self.problems_dir().join(path).is_dir() => {
                 self.read(&Listing::at(&self.problems_dir().join(path)))
             }
-            [] if by_path => Err(Error::input(format!("{name} is not a folder")).help("give a problem's id or folder")),
+            [] if by_path => {
+                Err(Error::input(format!("{name} is no folder or zip")).help("give a problem's id, folder or zip"))
+            }
             [] if listings.is_empty() => Err(self.no_problems()),
             [] => Err(Error::input(format!("there is no problem `{name}`"))
                 .help(suggest(name, listings.iter().map(|listing| listing.id.as_str())))),
@@ -133,9 +154,27 @@ impl Course {
         // A problem that is named by path may belong to another course, whose defaults it was written for.
         let real = listing.dir.canonicalize().reading(&listing.dir)?;
         let is_ours = real.starts_with(&self.root) || listing.dir.starts_with(self.problems_dir());
-        match nearest_with(&real, SETTINGS_FILE).filter(|_| !is_ours) {
-            Some(other) => native::read(listing, &Self::open(other)?.settings.defaults),
-            None => native::read(listing, &self.settings.defaults),
+        let other = nearest_with(&real, SETTINGS_FILE).filter(|_| !is_ours).map(Self::open).transpose()?;
+        let defaults = &other.as_ref().unwrap_or(self).settings.defaults;
+        let mut listing = Listing { id: listing.id.clone(), dir: listing.dir.clone() };
+        if package::is_archive(&listing.dir) {
+            let folder = TempDir::with_prefix("judge-package-").writing(&std::env::temp_dir())?;
+            listing.dir = package::unpack(&listing.dir, folder.path())?;
+            self.unpacked.borrow_mut().push(folder);
+            package::contain(&listing.dir, &listing.dir)
+                .or_else(|error| if native::is_problem(&listing.dir) { Err(error) } else { Ok(()) })?;
+        }
+        let (dir, points) = (&listing.dir, defaults.points.unwrap_or(groups::DEFAULT_POINTS));
+        if dir.join(native::SETTINGS_FILE).exists() {
+            native::read(&listing, defaults)
+        } else if polygon::is_problem(dir) {
+            polygon::read(&listing, points)
+        } else if icpc::is_problem(dir) {
+            icpc::read(&listing, points)
+        } else if !native::is_problem(dir) && plain::is_problem(dir) {
+            plain::read(&listing, defaults)
+        } else {
+            native::read(&listing, defaults)
         }
     }
 }
@@ -143,8 +182,17 @@ impl Course {
 impl Listing {
     fn at(dir: &Path) -> Self {
         let named = if dir.file_name().is_some() { dir.to_owned() } else { dir.canonicalize().unwrap_or_default() };
-        Self { id: named.file_name().unwrap_or_default().to_string_lossy().into_owned(), dir: dir.to_owned() }
+        let name = if package::is_archive(dir) { named.file_stem() } else { named.file_name() }
+            .unwrap_or_default()
+            .to_string_lossy();
+        // Polygon calls its download `name-7$linux.zip`, after the revision.
+        let unmarked = name.rsplit_once('$').and_then(|(revision, _)| revision.rsplit_once('-')).map(|(name, _)| name);
+        Self { id: unmarked.unwrap_or(&name).to_owned(), dir: dir.to_owned() }
     }
+}
+
+fn is_marked_as_problem(dir: &Path) -> bool {
+    native::is_problem(dir) || icpc::is_problem(dir) || polygon::is_problem(dir)
 }
 
 fn same_id(one: &Listing, other: &Listing) -> Error {

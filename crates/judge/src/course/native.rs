@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 
 use super::toml_file::{self, error_at};
-use super::{Listing, entries, groups, pairing, programs, read_text};
+use super::{Listing, entries, groups, pairing, programs, statement};
 use crate::model::comparison::{Case, Comparison, Tolerance};
 use crate::model::error::{Error, Result};
 use crate::model::limits::Limits;
@@ -11,7 +11,7 @@ use crate::model::problem::{Problem, Program, Recipe, Referee, Test};
 use crate::model::settings::ProblemSettings;
 use crate::model::units::Time;
 
-const SETTINGS_FILE: &str = "problem.toml";
+pub const SETTINGS_FILE: &str = "problem.toml";
 const DEFAULT_HELPER_TIME: Time = Time::millis(10_000);
 
 pub fn is_problem(dir: &Path) -> bool {
@@ -46,14 +46,33 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         settings.reference.as_ref().map(|path| Program::at(dir.join(path.replace("{id}", &listing.id))));
     let statement =
         files.iter().find(|(name, _)| name.eq_ignore_ascii_case("statement.md")).map(|(_, path)| path.clone());
-    let limits = Limits::default();
+    let plain = from_tests(listing, Vec::new(), &settings);
     Ok(Problem {
-        id: listing.id.clone(),
-        title: settings.title.clone().or_else(|| first_heading(statement.as_deref()?)).unwrap_or(listing.id.clone()),
+        title: settings.title.clone().or_else(|| statement::title(statement.as_deref()?)).unwrap_or(plain.title),
         aliases: settings.aliases.clone(),
-        dir: dir.clone(),
-        format: "native",
         statement,
+        scoring: groups::build(&tests, &settings.groups, (own_points, defaults.points), &mut warnings),
+        tests,
+        checkers: checker.into_iter().collect(),
+        interactor,
+        validators: programs::named("validator", &files)?.into_iter().collect(),
+        generator,
+        reference: named_reference.or_else(|| Some(first_accepted?.program.clone())),
+        solutions,
+        warnings,
+        ..plain
+    })
+}
+
+/// A problem that has tests and settings, and nothing else.
+pub fn from_tests(listing: &Listing, tests: Vec<Test>, settings: &ProblemSettings) -> Problem {
+    let (limits, blank_test) = (Limits::default(), blank_test(settings));
+    let tests: Vec<Test> = tests.into_iter().map(|test| checked_like(test, &blank_test)).collect();
+    Problem {
+        id: listing.id.clone(),
+        title: listing.id.clone(),
+        dir: listing.dir.clone(),
+        format: "native",
         limits: Limits {
             time: settings.time_limit.unwrap_or(limits.time),
             memory: settings.memory_limit.unwrap_or(limits.memory),
@@ -63,22 +82,15 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
         limits_as_written: settings.allowances == Some(false),
         raw_tests: settings.raw_tests.unwrap_or(false),
-        scoring: groups::build(&tests, &settings.groups, (own_points, defaults.points), &mut warnings),
+        scoring: groups::build(&tests, &settings.groups, (None, settings.points), &mut Vec::new()),
         tests,
-        checkers: checker.into_iter().collect(),
-        interactor,
-        validators: programs::named("validator", &files)?.into_iter().collect(),
-        generator,
-        reference: named_reference.or_else(|| Some(first_accepted?.program.clone())),
-        solutions,
-        blank_test: blank_test(&settings),
-        warnings,
+        blank_test,
         ..Problem::default()
-    })
+    }
 }
 
-fn first_heading(statement: &Path) -> Option<String> {
-    Some(read_text(statement).ok()?.trim_start().lines().next()?.strip_prefix("# ")?.trim().to_owned())
+fn checked_like(Test { name, input, answer, sample, .. }: Test, blank: &Test) -> Test {
+    Test { name, input, answer, sample, ..blank.clone() }
 }
 
 fn blank_test(settings: &ProblemSettings) -> Test {
@@ -116,9 +128,7 @@ fn read_tests(
     warnings.extend(paired.strays.iter().map(|path| format!("{} is neither an input nor an answer", path.display())));
     let blank = blank_test(settings);
     let written = paired.tests.into_iter().filter(|test| !is_generated(&test.name));
-    let mut tests: Vec<Test> = written
-        .map(|Test { name, input, answer, sample, .. }| Test { name, input, answer, sample, ..blank.clone() })
-        .collect();
+    let mut tests: Vec<Test> = written.map(|test| checked_like(test, &blank)).collect();
     for (name, args) in &settings.generated {
         let wrong = |message: String| error_at(&dir.join(SETTINGS_FILE), name, message);
         let generator = generator.ok_or_else(|| {

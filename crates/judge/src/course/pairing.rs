@@ -69,6 +69,10 @@ fn classify(path: &str) -> Option<(Role, String)> {
     Some((role, if folders.is_empty() { "1".to_owned() } else { folders.join("/") }))
 }
 
+pub fn is_input(file: &str) -> bool {
+    matches!(classify(file), Some((Role::Input, _)))
+}
+
 pub fn is_sample(name: &str) -> bool {
     let group = name.split_once('/').map(|(group, _)| group.to_lowercase());
     // SoftUni's "zero tests".

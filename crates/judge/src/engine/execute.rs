@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use judge_sandbox::{Ending, Outcome, Request, Share, Stdout, Stop};
 
-use super::{Built, Engine, files};
+use super::{Built, Engine, Level, files};
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::evidence::Excerpt;
 use crate::model::limits::Limits;
+use crate::model::problem::{Problem, Test};
 use crate::model::units::{Size, Time};
 use crate::model::verdict::{Exit, Facts, Overrun, rank};
 
@@ -32,6 +33,8 @@ pub struct Job<'a> {
     pub args: Vec<String>,
     pub shares: Vec<Share>,
     pub links: Vec<(String, PathBuf)>,
+    /// The program writes this file in place of standard output.
+    pub output_file: Option<String>,
     /// Time spent waiting for a core does not count against the wall limit.
     pub patient: bool,
     pub wall: Duration,
@@ -59,7 +62,31 @@ pub struct Produced {
 impl<'a> Job<'a> {
     pub fn new(program: &'a Built, limits: Limits) -> Self {
         let wall = limits.wall().0;
-        Self { program, limits, args: Vec::new(), shares: Vec::new(), links: Vec::new(), patient: false, wall }
+        Self {
+            program,
+            limits,
+            args: Vec::new(),
+            shares: Vec::new(),
+            links: Vec::new(),
+            output_file: None,
+            patient: false,
+            wall,
+        }
+    }
+
+    /// Adds the arguments and the files that a solution gets on this test.
+    pub fn solving(mut self, problem: &Problem, test: &Test, level: Level) -> Result<Self> {
+        (self.args, self.output_file) = (test.args.clone(), problem.output_file.clone());
+        self.links.extend(problem.input_file.clone().map(|name| (name, "/dev/stdin".into())));
+        if let Some(folder) = &test.files {
+            let share = Share::read_only("files", &folder.canonicalize().reading(folder)?);
+            for entry in std::fs::read_dir(folder).reading(folder)?.flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                self.links.push((name.clone(), share.path_inside(level.isolation()).join(name)));
+            }
+            self.shares.push(share);
+        }
+        Ok(self)
     }
 
     /// For a problem's own programs, which are not racing the clock.
@@ -129,10 +156,22 @@ impl Engine {
     /// Call this during a turn. If the supervisor dies, another one repeats the run.
     pub(super) async fn execute(&self, job: &Job<'_>, stdin: &File) -> Result<(Run, File)> {
         let attempt = async |stdin: &File| {
-            let output = files::output(job.limits.output, self.workspace.path())?;
-            let running =
-                self.pool.run(self.request(job), stdin.as_fd(), Stdout::File(output.as_fd()), std::future::pending());
-            Ok((self.interpret(job, running.await.map_err(Error::judge)?)?, output))
+            let (mut request, mut output) =
+                (self.request(job), files::output(job.limits.output, self.workspace.path())?);
+            let folder = job.output_file.as_ref().map(|_| self.workspace.folder()).transpose()?;
+            if let Some((name, folder)) = job.output_file.as_ref().zip(folder.as_ref()) {
+                let share = Share::writable("output", folder.path());
+                request.links.push((name.clone(), share.path_inside(self.level().isolation()).join("output")));
+                request.shares.push(share);
+            }
+            let running = self.pool.run(request, stdin.as_fd(), Stdout::File(output.as_fd()), std::future::pending());
+            let run = self.interpret(job, running.await.map_err(Error::judge)?)?;
+            if let Some(folder) = folder {
+                output = files::left_behind(&folder.path().join("output"))
+                    .map_or_else(|| files::sealed(&mut std::io::empty()), Ok)
+                    .writing(folder.path())?;
+            }
+            Ok((run, output))
         };
         match attempt(stdin).await {
             Err(_) => attempt(&files::reopen(stdin).writing(self.workspace.path())?).await,
@@ -177,18 +216,22 @@ impl Engine {
         Ok(Run { facts, outcome, stderr })
     }
 
-    /// Runs one of a problem's own programs on `input`, or on nothing.
+    /// Runs one of a problem's own programs on a test's input, or on nothing. Without `args`, it runs as a solution.
     pub async fn produce(
         &self,
         program: &Built,
-        args: &[String],
-        input: Option<(&std::path::Path, bool)>,
-        time: Time,
+        problem: &Problem,
+        args: Option<&[String]>,
+        test: Option<&Test>,
     ) -> Result<Produced> {
-        let job = Job { args: args.to_vec(), ..Job::helper(program, time) };
+        let job = Job { args: args.unwrap_or_default().to_vec(), ..Job::helper(program, problem.helper_time) };
+        let job = match test.filter(|_| args.is_none()) {
+            Some(test) => job.solving(problem, test, self.level())?,
+            None => job,
+        };
         let _turn = self.pool.turn().await;
-        let stdin = match input {
-            Some((path, raw)) => files::test_input(path, raw).await?,
+        let stdin = match test {
+            Some(test) => files::test_input(&test.input, problem.raw_tests).await?,
             None => files::sealed(&mut std::io::empty()).writing(self.workspace.path())?,
         };
         let (run, output) = self.execute(&job, &stdin).await?;

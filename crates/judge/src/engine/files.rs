@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
 use std::path::Path;
 
-use rustix::fs::{MemfdFlags, SealFlags};
+use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 
 use super::offload;
 use crate::compare::{Source, TestFile};
@@ -63,4 +63,11 @@ pub async fn write_copy(source: TestFile, path: &Path) -> Result<()> {
     let heavy = source.stored_bytes().writing(path)? > HEAVY_BYTES;
     let mut file = File::create(path).writing(path)?;
     offload(heavy, move || copy(&mut source.read_from(0)?, &mut file)).await.writing(path)
+}
+
+/// Opens a file that a program wrote. It may have left a link or a pipe under that name.
+pub fn left_behind(path: &Path) -> Option<File> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
+    file.metadata().is_ok_and(|facts| facts.is_file()).then_some(file)
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::rc::Rc;
@@ -100,7 +101,7 @@ impl Engine {
         job: &Job<'_>,
         interactor: &(Referee, Rc<Built>),
         turn: Turn<'_>,
-    ) -> Result<(Run, Ruling)> {
+    ) -> Result<(Run, Ruling, File)> {
         let mut desk = self.desk(&trial.exam.problem, trial.test).await?;
         let (run, mut ruling) = match self.converse(trial, job, interactor, &desk).await {
             Ok(finished) => finished,
@@ -113,16 +114,14 @@ impl Engine {
         drop(turn);
         // A testlib interactor may leave the decision to the checker, which reads what it wrote.
         let has_checker = !trial.exam.problem.checkers.is_empty() && interactor.0.convention == Convention::Testlib;
+        let written =
+            desk.open("output").map_or_else(|| files::sealed(&mut io::empty()), Ok).writing(self.workspace.path())?;
         if ruling.verdict == Verdict::Accepted && has_checker {
-            let written = desk
-                .open("output")
-                .map_or_else(|| files::sealed(&mut io::empty()), Ok)
-                .writing(self.workspace.path())?;
             let transcript = ruling.evidence.transcript;
             ruling = self.check(trial.exam, trial.test, &written).await?;
             ruling.evidence.transcript = transcript;
         }
-        Ok((run, ruling))
+        Ok((run, ruling, written))
     }
 
     /// An error is the sandbox's. The interactor's own failure is a ruling of `JE`.
@@ -165,7 +164,7 @@ impl Engine {
                 tokio::time::sleep(host_wall).await;
             });
             let run = play(&host, host_stdio, &mut overdue).await;
-            let ruling = run.map(|run| read_ruling("interactor", &interactor.0, &host, &run, desk));
+            let ruling = run.map(|run| read_ruling("interactor", &interactor.0, trial.test, &host, &run, desk));
             let rejected_first = program_is_running.get()
                 && !matches!(&ruling, Ok(Ok(ruling)) if ruling.verdict != Verdict::WrongAnswer);
             if rejected_first {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use judge_sandbox::{Share, Stop};
-use rustix::fs::{Mode, OFlags};
 use tempfile::TempDir;
 
 use super::check::Ruling;
@@ -35,11 +34,8 @@ impl Desk {
         self.folder.path().join("feedback")
     }
 
-    /// The referee may have left a link or a pipe under that name.
     pub fn open(&self, name: &str) -> Option<File> {
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::open(self.feedback().join(name), flags, Mode::empty()).ok()?);
-        file.metadata().is_ok_and(|facts| facts.is_file()).then_some(file)
+        files::left_behind(&self.feedback().join(name))
     }
 
     fn read(&self, name: &str) -> Option<String> {
@@ -97,12 +93,19 @@ impl Engine {
         let job = self.referee_job(problem, test, checker, &desk, false);
         let _turn = self.pool.turn().await;
         let (run, _) = self.execute(&job, &stdin).await?;
-        read_ruling("checker", &checker.0, &job, &run, &desk)
+        read_ruling("checker", &checker.0, test, &job, &run, &desk)
     }
 }
 
 /// Anything but a clear answer is a judge error.
-pub fn read_ruling(role: &str, referee: &Referee, job: &Job<'_>, run: &Run, desk: &Desk) -> Result<Ruling> {
+pub fn read_ruling(
+    role: &str,
+    referee: &Referee,
+    test: &Test,
+    job: &Job<'_>,
+    run: &Run,
+    desk: &Desk,
+) -> Result<Ruling> {
     let said = run.stderr.trim();
     let broken = |what: &str| {
         let last_words = said
@@ -154,13 +157,16 @@ pub fn read_ruling(role: &str, referee: &Referee, job: &Job<'_>, run: &Run, desk
         (Convention::Testlib, _) => return Err(broken(&format!("exited with the unknown code {code}"))),
     };
     let message = fit(message.split_whitespace().collect::<Vec<_>>().join(" "), MESSAGE_COLUMNS);
-    let share = match score {
+    let share = match score.filter(|_| referee.part_scores != PartScores::Unused) {
+        Some((points, PartScores::Points)) if test.full_score.is_some_and(|full| points <= full) => {
+            points / test.full_score.unwrap_or(points)
+        }
         Some((points, PartScores::Points)) => {
             return Ok(Ruling { credit: Credit::Points(points), ..Ruling::new(Verdict::Accepted, message) });
         }
         Some((percent, PartScores::Percent)) => percent / 100.0,
         Some((fraction, PartScores::Fraction)) => fraction,
-        None => f64::from(u8::from(accepted)),
+        None | Some((_, PartScores::Unused)) => f64::from(u8::from(accepted)),
     };
     let (verdict, fallback) = match share {
         1.0 => (Verdict::Accepted, String::new()),

@@ -96,7 +96,10 @@ impl Engine {
         judgement: &mut Judgement,
     ) -> Result<(), BuildError> {
         let ours = |error: crate::model::error::Error| BuildError::Judge(error.to_string());
-        let (language, source) = self.languages.prepare(submission).map_err(ours)?;
+        let (language, source) = self
+            .with_included(&exam.problem, submission)
+            .and_then(|whole| self.languages.prepare(&whole))
+            .map_err(ours)?;
         judgement.language = Some(language.name.clone());
         judgement.repairs.extend(source.repairs.iter().cloned());
         judgement.limits = plan.limits.unwrap_or_else(|| exam.problem.limits_with(language.allowance()));

@@ -26,7 +26,7 @@ pub struct Trial<'a> {
     pub limits: Limits,
 }
 
-/// A test's result, with what the program printed.
+/// A test's result, with what the program printed, or what its interactor wrote.
 pub struct Tried {
     pub result: TestResult,
     pub output: Option<File>,
@@ -61,11 +61,10 @@ impl Engine {
     async fn attempt(&self, trial: &Trial<'_>, alone: bool) -> Result<(Tried, Option<Repeat>)> {
         let Trial { exam, test, program, limits } = *trial;
         let referees = self.referees(exam).await?;
-        let job = Job { patient: alone, ..Job::new(program, limits) };
+        let job = Job { patient: alone, ..Job::new(program, limits) }.solving(&exam.problem, test, self.level())?;
         let turn = async { if alone { self.pool.turn_alone().await } else { self.pool.turn().await } };
         let (run, mut ruling, output) = if let Some(interactor) = &referees.interactor {
-            let (run, ruling) = Box::pin(self.interact(trial, &job, interactor, turn.await)).await?;
-            (run, ruling, None)
+            Box::pin(self.interact(trial, &job, interactor, turn.await)).await?
         } else {
             let stdin = files::test_input(&test.input, exam.problem.raw_tests).await?;
             let turn = turn.await;
@@ -75,7 +74,7 @@ impl Engine {
                 Some((verdict, message)) => Ruling::new(verdict, message),
                 None => self.check(exam, test, &output).await?,
             };
-            (run, ruling, Some(output))
+            (run, ruling, output)
         };
         if ruling.verdict.is_failure() {
             ruling.evidence.input = input_excerpt(trial)?;
@@ -93,7 +92,7 @@ impl Engine {
             ..TestResult::not_run(&test.name, test.sample)
         };
         let repeat = reason_to_repeat(&run, result.verdict);
-        Ok((Tried { result, output }, repeat))
+        Ok((Tried { result, output: Some(output) }, repeat))
     }
 }
 

@@ -44,6 +44,7 @@ pub enum Style {
     JavaScript,
     Go,
     Executable,
+    Script,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

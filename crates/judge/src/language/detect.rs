@@ -13,7 +13,9 @@ pub fn choose<'a, 'b>(languages: &'a Languages, submission: &'b Submission) -> R
     let files = &submission.files;
     let forced = submission.language.as_ref().map(|name| languages.named(name)).transpose()?;
     let stated = files.iter().find(|file| submission.entry_names.contains(&file.path));
-    if let Some(only) = stated.or(files.first().filter(|_| files.len() == 1))
+    if let Some(only) = stated.or(files
+        .first()
+        .filter(|_| files.len() == 1 || forced.is_some_and(|language| language.style == Style::Script)))
         && let Some(language) = forced.or_else(|| language_of(languages, only))
     {
         return Ok((language, only));

@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn every_built_in_pattern_and_placeholder_is_valid() {
         let languages = Languages::new(&CourseSettings::default(), Path::new("")).unwrap();
-        assert_eq!(languages.all.len(), 9);
+        assert_eq!(languages.all.len(), 10);
         for language in &languages.all {
             let recipes = language.toolchains.iter().flat_map(|recipe| {
                 let too_old = recipe.too_old.iter().flat_map(|old| [&old.source, &old.messages]);

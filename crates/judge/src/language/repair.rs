@@ -62,6 +62,9 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
         source.files.push(SourceFile::new(&source.main, main.bytes.clone()));
         return source;
     }
+    if language.style == Style::Script {
+        return Source { files: submission.files.clone(), ..source };
+    }
     let kept = select(language, submission, main, &mut source.repairs);
     source.size = kept.iter().map(|file| file.bytes.len() as u64).sum();
     let texts: Vec<String> = kept.iter().map(|file| to_utf8(language.style, file, &mut source.repairs)).collect();

@@ -15,6 +15,8 @@ pub struct Summary {
     pub max_score: Number,
     /// Before any language's allowance.
     pub limits: Limits,
+    /// `limits` has only a cap for its time; the limit is derived when the problem is first used.
+    pub time_limit_derived: bool,
     /// How output is checked, in words.
     pub check: String,
     pub test_count: usize,
@@ -45,6 +47,12 @@ pub struct Sample {
     pub answer: Option<String>,
 }
 
+impl Summary {
+    pub fn time_limit(&self) -> String {
+        if self.time_limit_derived { "derived".to_owned() } else { self.limits.time.to_string() }
+    }
+}
+
 impl From<&Problem> for Summary {
     fn from(problem: &Problem) -> Self {
         let groups = problem.scoring.all().into_iter().filter(|group| !group.name.is_empty() && group.max > 0.0);
@@ -55,6 +63,7 @@ impl From<&Problem> for Summary {
             format: problem.format,
             max_score: Number::points(problem.max_score()),
             limits: problem.limits,
+            time_limit_derived: problem.time_rule.is_some(),
             check: match (&problem.interactor, &problem.checkers[..]) {
                 (Some(_), _) => "interactive".to_owned(),
                 (None, [_, ..]) => "by a checker".to_owned(),

@@ -44,6 +44,8 @@ pub struct Problem {
     pub checkers: Vec<Referee>,
     pub interactor: Option<Referee>,
     pub validators: Vec<Program>,
+    /// Exit code 0 does not accept an input, as it otherwise does.
+    pub validators_exit_42: bool,
     pub generator: Option<Program>,
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
@@ -62,6 +64,8 @@ pub struct Test {
     /// For the checker or the interactor.
     pub referee_args: Vec<String>,
     pub validator_args: Vec<String>,
+    /// The points from a checker that mean a full pass, where fewer do not.
+    pub full_score: Option<f64>,
     /// For the submission.
     pub args: Vec<String>,
     /// A folder whose files appear in the submission's working folder.
@@ -127,6 +131,8 @@ pub enum PartScores {
     Percent,
     /// The test's score itself.
     Points,
+    /// A test is passed or failed, whatever score comes with it.
+    Unused,
 }
 
 #[derive(Clone, Debug)]

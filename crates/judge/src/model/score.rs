@@ -45,6 +45,8 @@ pub struct Group {
     /// The members after the first that fails are not run.
     pub stop_at_failure: bool,
     pub passes: Passes,
+    /// It is run, but the group above takes no notice.
+    pub is_ignored: bool,
 }
 
 /// When a group counts as passed, for the group above it.
@@ -138,12 +140,25 @@ impl Group {
     pub fn tally(&self, marks: &[Mark]) -> Tally {
         let mut scorer = Scorer { root: self, marks, named: HashMap::new(), skipped: vec![false; marks.len()] };
         let total = scorer.group(self).score;
-        let groups = self.all().into_iter().filter(|group| group.max > 0.0).filter_map(|group| {
+        let groups = self.all().into_iter().filter(|group| group.max > 0.0 && !group.is_ignored).filter_map(|group| {
             let (standing, blocked_by) = scorer.named.get(group.name.as_str())?.clone();
             let (score, max_score) = (round(standing.score, group.max), Number::points(group.max));
             Some(GroupScore { name: group.name.clone(), score, max_score, blocked_by })
         });
         Tally { score: round(total, self.max), groups: groups.collect(), skipped: scorer.skipped }
+    }
+}
+
+impl Combine {
+    pub fn of(self, scores: &[f64]) -> f64 {
+        let each = scores.iter().copied();
+        match self {
+            Self::Sum => each.sum(),
+            Self::Mean => each.sum::<f64>() / scores.len().max(1) as f64,
+            Self::Min => each.reduce(f64::min).unwrap_or(0.0),
+            Self::Max => each.fold(0.0, f64::max),
+            Self::All => 0.0,
+        }
     }
 }
 
@@ -193,19 +208,16 @@ impl<'a> Scorer<'a> {
         for member in &group.members {
             if group.stop_at_failure && standings.last().is_some_and(|last| last.failed) {
                 self.skip(member);
+            } else if matches!(member, Member::Group(inner) if inner.is_ignored) {
+                self.member(member);
             } else {
                 standings.push(self.member(member));
             }
         }
         let all_passed = standings.iter().all(|standing| standing.passed);
-        let scores = standings.iter().map(|standing| standing.score);
         let score = match group.combine {
-            Combine::Sum => scores.sum(),
-            Combine::Mean => scores.sum::<f64>() / standings.len().max(1) as f64,
-            Combine::Min => scores.reduce(f64::min).unwrap_or(0.0),
-            Combine::Max => scores.fold(0.0, f64::max),
             Combine::All if all_passed => group.max,
-            Combine::All => 0.0,
+            combine => combine.of(&standings.iter().map(|standing| standing.score).collect::<Vec<_>>()),
         };
         let (failed, passed) = match group.passes {
             Passes::IfAllDo => (standings.iter().any(|standing| standing.failed), all_passed),

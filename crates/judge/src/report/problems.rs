@@ -18,7 +18,7 @@ pub fn list(page: &mut Page, problems: &[Summary]) {
             visible(&problem.id),
             shorten(&visible(&problem.title), title_room),
             problem.test_count.to_string(),
-            problem.limits.time.to_string(),
+            problem.time_limit(),
             problem.limits.memory.to_string(),
             problem.max_score.to_string(),
         ]
@@ -37,8 +37,11 @@ pub fn rules(handout: &Handout) -> Vec<(&'static str, String)> {
         );
     }
     let sizes = format!(
-        "{} of CPU time, {} of memory, {} of output, {} of source",
-        limits.time, limits.memory, limits.output, limits.source
+        "{} CPU time, {} of memory, {} of output, {} of source",
+        handout.summary.time_limit() + if handout.summary.time_limit_derived { "" } else { " of" },
+        limits.memory,
+        limits.output,
+        limits.source
     );
     let mut rules = vec![("Limits", sizes)];
     if !handout.language_limits.is_empty() {

@@ -37,7 +37,8 @@ fn read_stamp(test: &Test) -> Option<Stamp> {
 }
 
 pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<GeneratedTest>> {
-    let problems = session.problems(names)?;
+    let mut problems = session.problems(names)?;
+    problems.retain(|problem| problem.format == "native");
     let engine = &session.engine(&problems, Vec::new()).await?;
     let tests = problems
         .iter()
@@ -58,7 +59,7 @@ pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<Generat
 
 impl Workbench<'_> {
     /// Line endings do not count, since git may change them.
-    fn fingerprint(&self, program: &Program, args: &[String]) -> Result<Digest> {
+    pub fn fingerprint(&self, program: &Program, args: &[String]) -> Result<Digest> {
         let files = self.engine.load(program)?.files;
         let texts: Vec<String> =
             files.iter().map(|file| String::from_utf8_lossy(&file.bytes).replace('\r', "")).collect();

@@ -3,6 +3,7 @@
 pub mod add_test;
 pub mod generate;
 pub mod grade;
+mod packages;
 pub mod run;
 pub mod scaffold;
 pub mod show;
@@ -66,6 +67,9 @@ pub async fn doctor(session: &Session) -> Result<Diagnosis> {
 async fn prepare(engine: &Engine, problem: Problem) -> Result<Exam> {
     if problem.tests.is_empty() {
         return Err(Error::in_file(&problem.dir, "this problem has no tests").help("add tests/1.in and tests/1.out"));
+    }
+    if problem.format != "native" {
+        return Ok(Exam::new(Box::pin(packages::complete(engine, problem)).await?));
     }
     Workbench { engine, problem: &problem }.make_missing().await?;
     Ok(Exam::new(problem))

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::compare::{Source, TestFile};
-use crate::course::{Course, SETTINGS_FILE, read_text};
+use crate::course::{Course, SETTINGS_FILE, statement};
 use crate::language::Languages;
 use crate::model::error::{FileContext, Result};
 use crate::model::event::Event;
@@ -36,7 +36,7 @@ pub fn handout(course: &Course, problem: &Problem) -> Result<Handout> {
         languages.all().iter().map(|language| (language.title.clone(), problem.limits_with(language.allowance())));
     Ok(Handout {
         summary: problem.into(),
-        statement: problem.statement.as_deref().map(read_text).transpose()?,
+        statement: problem.statement.as_deref().map(statement::read).transpose()?,
         language_limits: applied.filter(|(_, limits)| *limits != problem.limits).collect(),
         samples: samples.collect::<Result<_>>()?,
     })

@@ -69,15 +69,19 @@ impl Workbench<'_> {
         Ok(())
     }
 
-    async fn run(&self, role: &str, program: &Program, args: &[String], input: Option<&Path>) -> Result<Produced> {
+    async fn run(
+        &self,
+        role: &str,
+        program: &Program,
+        args: Option<&[String]>,
+        test: Option<&Test>,
+    ) -> Result<Produced> {
         let built = self.engine.build_program(program, role).await?;
-        self.engine
-            .produce(&built, args, input.map(|path| (path, self.problem.raw_tests)), self.problem.helper_time)
-            .await
+        self.engine.produce(&built, self.problem, args, test).await
     }
 
     pub async fn generate(&self, generator: &Program, args: &[String]) -> Result<File> {
-        let run = self.run("the generator", generator, args, None).await?;
+        let run = self.run("the generator", generator, Some(args), None).await?;
         match &run.failure {
             Some(why) => {
                 Err(failed("the generator", generator, &run, &format!("given `{}`, it {why}", args.join(" "))))
@@ -89,13 +93,18 @@ impl Workbench<'_> {
     /// Why the input is not valid, if it is not. Exit 0 and exit 42 both accept, so either convention's validator works.
     pub async fn objection(&self, test: &Test) -> Result<Option<String>> {
         for validator in &self.problem.validators {
-            let run = self.run("the validator", validator, &test.validator_args, Some(&test.input)).await?;
+            let run = self.run("the validator", validator, Some(&test.validator_args), Some(test)).await?;
             if run.stopped {
                 return Err(failed("the validator", validator, &run, run.failure.as_deref().unwrap_or_default()));
-            } else if !matches!(run.exit, Exit::Code(0 | 42)) {
+            } else if run.exit != Exit::Code(42) && (run.exit != Exit::Code(0) || self.problem.validators_exit_42) {
                 let printed = String::from_utf8_lossy(&run.output.head(200).unwrap_or_default()).trim().to_owned();
                 let last_words = run.stderr.lines().last().unwrap_or_default().to_owned();
-                let reasons = [run.crash.unwrap_or_default(), last_words, printed, run.failure.unwrap_or_default()];
+                let reasons = [
+                    run.crash.unwrap_or_default(),
+                    last_words,
+                    printed,
+                    run.failure.unwrap_or("it exited with 0, not 42".to_owned()),
+                ];
                 return Ok(reasons.into_iter().find(|reason| !reason.is_empty()));
             }
         }
@@ -116,9 +125,9 @@ impl Workbench<'_> {
         })
     }
 
-    pub async fn solve(&self, input: &Path) -> Result<File> {
+    pub async fn solve(&self, test: &Test) -> Result<File> {
         let reference = self.reference()?;
-        let run = self.run("the reference", reference, &[], Some(input)).await?;
+        let run = self.run("the reference", reference, None, Some(test)).await?;
         match &run.failure {
             Some(why) => Err(failed("the reference", reference, &run, why)),
             None => Ok(run.output),
@@ -130,7 +139,7 @@ impl Workbench<'_> {
         if self.problem.interactor.is_some() {
             return Ok(());
         }
-        let answer = self.solve(&draft.test.input).await?;
+        let answer = self.solve(&draft.test).await?;
         self.set_answer(draft, answer)
     }
 }

@@ -39,6 +39,7 @@ async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
         Verification { id: problem.id.clone(), warnings: problem.warnings.clone(), tests, ..Verification::default() };
     match prepare(engine, problem).await {
         Ok(exam) => {
+            report.warnings.clone_from(&exam.problem.warnings);
             let bench = Workbench { engine, problem: &exam.problem };
             let (solutions, findings) = tokio::join!(check_solutions(engine, &exam), soundness::examine(bench, &exam));
             for checked in solutions {

@@ -67,9 +67,11 @@ fn duplicates(bench: Workbench<'_>, findings: &mut Findings) -> Result<()> {
 }
 
 async fn steadiness(bench: Workbench<'_>, tests: &[&Test], findings: &mut Findings) -> Result<()> {
-    for test in tests.iter().filter(|_| bench.problem.reference.is_some() && bench.problem.interactor.is_none()) {
+    for test in tests.iter().filter(|_| {
+        bench.problem.reference.is_some() && bench.problem.interactor.is_none() && bench.problem.included.is_empty()
+    }) {
         // A reference that fails is reported with the solutions.
-        let (Ok(first), Ok(second)) = tokio::join!(bench.solve(&test.input), bench.solve(&test.input)) else { break };
+        let (Ok(first), Ok(second)) = tokio::join!(bench.solve(test), bench.solve(test)) else { break };
         let hash = |file: File| Ok(blake3::Hasher::new().update_reader(file.read_from(0)?)?.finalize());
         if hash(first).and_then(|first| std::io::Result::Ok(first != hash(second)?)).reading(&test.input)? {
             findings.warnings.push(format!("the reference's output varies between runs, as on {}", test.name));

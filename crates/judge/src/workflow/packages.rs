@@ -1,0 +1,122 @@
+//! Completes a foreign package without writing to it: missing tests go in the cache, and a time limit is derived.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::workbench::{Workbench, content_hash};
+use crate::engine::{Engine, Exam, Plan, Trial};
+use crate::model::digest::Digest;
+use crate::model::error::{Error, Result};
+use crate::model::event::Event;
+use crate::model::problem::{Problem, Program, Test, TimeRule};
+use crate::model::units::{Time, measured};
+use crate::model::verdict::Verdict;
+
+pub async fn complete(engine: &Engine, mut problem: Problem) -> Result<Problem> {
+    leave_out_unknown_languages(engine, &mut problem);
+    // With the checker gone, an interactor's own file is what a run leaves; Polygon takes that for the answer.
+    let unchecked = Exam::new(Problem { checkers: Vec::new(), ..problem.clone() });
+    let bench = Workbench { engine, problem: &problem };
+    let tests = stream::iter(&problem.tests).map(|test| with_files(bench, &unchecked, test.clone()));
+    problem.tests = tests.buffered(engine.jobs()).try_collect().await?;
+    if let Some(rule) = problem.time_rule.take() {
+        problem.limits.time = derive_time_limit(engine, &problem, rule).await?;
+    }
+    Ok(problem)
+}
+
+/// No verdict depends on these programs, and real packages are full of languages that we lack.
+fn leave_out_unknown_languages(engine: &Engine, problem: &mut Problem) {
+    let mut unknown = Vec::new();
+    let mut is_known = |program: &Program| {
+        let known = engine.load(program).is_ok_and(|submission| engine.languages.prepare(&submission).is_ok());
+        unknown.extend((!known).then(|| program.name()));
+        known
+    };
+    problem.solutions.retain(|solution| is_known(&solution.program));
+    problem.validators.retain(|validator| is_known(validator));
+    if problem.reference.as_ref().is_none_or(|reference| problem.solutions.iter().all(|one| one.program != *reference))
+    {
+        problem.reference =
+            problem.solutions.iter().find(|one| one.expectation.is_accepted()).map(|one| one.program.clone());
+    }
+    if !unknown.is_empty() {
+        problem
+            .warnings
+            .push(format!("left out, as not one program in a language that we have: {}", unknown.join(", ")));
+    }
+}
+
+async fn with_files(bench: Workbench<'_>, unchecked: &Exam, mut test: Test) -> Result<Test> {
+    let engine = bench.engine;
+    if let Some(recipe) = test.recipe.take() {
+        let key = Digest::of(&("input", bench.fingerprint(&recipe.generator, &recipe.args)?));
+        test.input = engine.cached_file(key, bench.generate(&recipe.generator, &recipe.args)).await?;
+    }
+    if test.answer.as_ref().is_some_and(|answer| !answer.exists()) {
+        test.answer = None;
+        test.answer = Some(make_answer(bench, unchecked, &test).await?);
+    }
+    Ok(test)
+}
+
+async fn make_answer(bench: Workbench<'_>, unchecked: &Exam, test: &Test) -> Result<PathBuf> {
+    let (engine, reference) = (bench.engine, bench.reference()?);
+    let interactor =
+        bench.problem.interactor.as_ref().map(|referee| bench.fingerprint(&referee.program, &[])).transpose()?;
+    let key =
+        Digest::of(&("answer", bench.fingerprint(reference, &[])?, interactor, content_hash(&test.input, false)?));
+    let make = async {
+        if interactor.is_none() {
+            return bench.solve(test).await;
+        }
+        let program = engine.build_program(reference, "the reference").await?;
+        let tried = engine.try_test(&Trial::new(unchecked, test, &program)).await;
+        let failed = Error::check(format!(
+            "the reference gets {} on the test {}: {}",
+            tried.result.verdict, test.name, tried.result.message
+        ));
+        tried.output.filter(|_| tried.result.verdict == Verdict::Accepted).ok_or(failed)
+    };
+    engine.cached_file(key, make).await
+}
+
+/// The runs are remembered, so the limit stays the same from one command to the next.
+async fn derive_time_limit(engine: &Engine, problem: &Problem, rule: TimeRule) -> Result<Time> {
+    let exam = Exam::new(problem.clone());
+    let solutions = problem.solutions.iter().filter(|solution| {
+        solution.expectation.is_accepted()
+            || (rule.counts_wrong_solutions && !solution.expectation.permitted.contains(&Verdict::TimeLimit))
+    });
+    let plan = Plan { remember: true, ..Plan::default() };
+    let measure = async |program: &Program| {
+        (engine.events)(Event::Planned(problem.tests.len()));
+        Result::Ok(engine.judge(&exam, &engine.load(program)?, &plan).await)
+    };
+    let judged =
+        join_all(solutions.map(|solution| measure(&solution.program))).await.into_iter().collect::<Result<Vec<_>>>()?;
+    let finished = judged
+        .iter()
+        .flat_map(|judgement| &judgement.tests)
+        .filter(|test| !matches!(test.verdict, Verdict::Skipped | Verdict::JudgeError | Verdict::TimeLimit));
+    let Some(slowest) = finished.map(|test| test.cpu_ms).reduce(f64::max) else {
+        let why = judged.iter().map(|judgement| judgement.message.as_str()).find(|message| !message.is_empty());
+        return Err(Error::judge(format!(
+            "{} has no time limit, and no accepted solution runs here to derive one from: {}",
+            problem.id,
+            why.unwrap_or("none is in a language that we have")
+        ))
+        .help("put a number of seconds in a file called .timelimit in the package"));
+    };
+    let steps = (slowest * rule.multiplier / rule.resolution.as_millis()).ceil().max(1.0);
+    let limit = Time(Duration::mul_f64(rule.resolution.0, steps));
+    (engine.events)(Event::Note(format!(
+        "{}'s time limit is {limit}, derived from a slowest run of {}",
+        problem.id,
+        measured(slowest)
+    )));
+    Ok(limit)
+}
