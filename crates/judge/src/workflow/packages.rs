@@ -1,19 +1,24 @@
 //! Completes a foreign package without writing to it: missing tests go in the cache, and a time limit is derived.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::future::try_join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::workbench::{Workbench, content_hash};
 use crate::engine::{Engine, Exam, Plan, Trial};
+use crate::language::Style;
 use crate::model::digest::Digest;
 use crate::model::error::{Error, Result};
 use crate::model::event::Event;
-use crate::model::problem::{Problem, Program, Test, TimeRule};
+use crate::model::limits::Limits;
+use crate::model::problem::{Problem, Program, Solution, Test, TimeRule};
+use crate::model::submission::Submission;
 use crate::model::units::{Time, measured};
 use crate::model::verdict::Verdict;
+
+/// Wrong solutions are measured up to this multiple of the limit that the right ones give.
+const WRONG_SOLUTION_FACTOR: u32 = 5;
 
 pub async fn complete(engine: &Engine, mut problem: Problem) -> Result<Problem> {
     leave_out_unknown_languages(engine, &mut problem);
@@ -32,7 +37,14 @@ pub async fn complete(engine: &Engine, mut problem: Problem) -> Result<Problem> 
 fn leave_out_unknown_languages(engine: &Engine, problem: &mut Problem) {
     let mut unknown = Vec::new();
     let mut is_known = |program: &Program| {
-        let known = engine.load(program).is_ok_and(|submission| engine.languages.prepare(&submission).is_ok());
+        // A script for some other interpreter looks like a ready executable.
+        let is_ours = |submission: Submission| match engine.languages.prepare(&submission) {
+            Ok((language, source)) if language.style == Style::Executable => {
+                source.texts().any(|text| text.lines().next().is_some_and(|line| line.trim_end().ends_with("sh")))
+            }
+            prepared => prepared.is_ok(),
+        };
+        let known = engine.load(program).is_ok_and(is_ours);
         unknown.extend((!known).then(|| program.name()));
         known
     };
@@ -87,36 +99,53 @@ async fn make_answer(bench: Workbench<'_>, unchecked: &Exam, test: &Test) -> Res
 /// The runs are remembered, so the limit stays the same from one command to the next.
 async fn derive_time_limit(engine: &Engine, problem: &Problem, rule: TimeRule) -> Result<Time> {
     let exam = Exam::new(problem.clone());
-    let solutions = problem.solutions.iter().filter(|solution| {
-        solution.expectation.is_accepted()
-            || (rule.counts_wrong_solutions && !solution.expectation.permitted.contains(&Verdict::TimeLimit))
-    });
-    let plan = Plan { remember: true, ..Plan::default() };
-    let measure = async |program: &Program| {
-        (engine.events)(Event::Planned(problem.tests.len()));
-        Result::Ok(engine.judge(&exam, &engine.load(program)?, &plan).await)
+    let limit_for = |slowest: f64| {
+        let steps = (slowest * rule.multiplier / rule.resolution.as_millis()).ceil().max(1.0);
+        Time(rule.resolution.0.mul_f64(steps))
     };
-    let judged =
-        join_all(solutions.map(|solution| measure(&solution.program))).await.into_iter().collect::<Result<Vec<_>>>()?;
-    let finished = judged
-        .iter()
-        .flat_map(|judgement| &judgement.tests)
-        .filter(|test| !matches!(test.verdict, Verdict::Skipped | Verdict::JudgeError | Verdict::TimeLimit));
-    let Some(slowest) = finished.map(|test| test.cpu_ms).reduce(f64::max) else {
-        let why = judged.iter().map(|judgement| judgement.message.as_str()).find(|message| !message.is_empty());
-        return Err(Error::judge(format!(
-            "{} has no time limit, and no accepted solution runs here to derive one from: {}",
-            problem.id,
-            why.unwrap_or("none is in a language that we have")
+    let (right, wrong): (Vec<_>, Vec<_>) = problem.solutions.iter().partition(|one| one.expectation.is_accepted());
+    let mut slowest = slowest_run(engine, &exam, &right, problem.limits).await?.map_err(|why| {
+        Error::judge(format!(
+            "{} has no time limit, and no accepted solution runs here to derive one from: {why}",
+            problem.id
         ))
-        .help("put a number of seconds in a file called .timelimit in the package"));
-    };
-    let steps = (slowest * rule.multiplier / rule.resolution.as_millis()).ceil().max(1.0);
-    let limit = Time(Duration::mul_f64(rule.resolution.0, steps));
+        .help("put a number of seconds in a file called .timelimit in the package")
+    })?;
+    if rule.counts_wrong_solutions {
+        let in_time: Vec<_> =
+            wrong.into_iter().filter(|one| !one.expectation.permitted.contains(&Verdict::TimeLimit)).collect();
+        // One that hangs after all must not hold us up for minutes on each test.
+        let cap = Limits { time: Time(limit_for(slowest).0 * WRONG_SOLUTION_FACTOR), ..problem.limits };
+        slowest = slowest.max(slowest_run(engine, &exam, &in_time, cap).await?.unwrap_or(0.0));
+    }
+    let limit = limit_for(slowest);
     (engine.events)(Event::Note(format!(
         "{}'s time limit is {limit}, derived from a slowest run of {}",
         problem.id,
         measured(slowest)
     )));
     Ok(limit)
+}
+
+/// In milliseconds; or why none of them finished a test.
+async fn slowest_run(
+    engine: &Engine,
+    exam: &Exam,
+    solutions: &[&Solution],
+    limits: Limits,
+) -> Result<Result<f64, String>> {
+    let plan = Plan { remember: true, limits: Some(limits), ..Plan::default() };
+    let measure = async |solution: &&Solution| {
+        (engine.events)(Event::Planned(exam.problem.tests.len()));
+        Result::Ok(engine.judge(exam, &engine.load(&solution.program)?, &plan).await)
+    };
+    let judged = try_join_all(solutions.iter().map(measure)).await?;
+    let tests = judged.iter().flat_map(|judgement| &judgement.tests);
+    let finished =
+        tests.filter(|test| !matches!(test.verdict, Verdict::Skipped | Verdict::JudgeError | Verdict::TimeLimit));
+    let why = judged.iter().map(|judgement| judgement.message.as_str()).find(|message| !message.is_empty());
+    Ok(finished
+        .map(|test| test.cpu_ms)
+        .reduce(f64::max)
+        .ok_or_else(|| why.unwrap_or("none is in a language that we have").to_owned()))
 }

@@ -40,6 +40,8 @@ pub fn give_up(become_user: Option<u32>) -> io::Result<()> {
         kept = thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
     }
     if let Some(id) = become_user {
+        // The files that we put in a build's folder are root's, and the build must be able to treat them as its own.
+        kept |= thread::capabilities(None)?.permitted & CapabilitySet::FOWNER;
         // Otherwise the change of user, and later each `access` call, would drop the kept capability.
         thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP).step("set secure bits")?;
         let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
@@ -48,8 +50,8 @@ pub fn give_up(become_user: Option<u32>) -> io::Result<()> {
     }
     thread::set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable: kept })
         .step("drop capabilities")?;
-    if become_user.is_some() && !kept.is_empty() {
-        thread::configure_capability_in_ambient_set(kept, true).step("keep access to toolchains")?;
+    for capability in kept.iter().filter(|_| become_user.is_some()) {
+        thread::configure_capability_in_ambient_set(capability, true).step("keep access to toolchains")?;
     }
     // Also stops `exec` from handing root's capabilities back.
     thread::set_no_new_privs(true).step("forbid new privileges")

@@ -37,7 +37,12 @@ async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
     let tests = problem.tests.iter().map(|test| test.name.clone()).collect();
     let mut report =
         Verification { id: problem.id.clone(), warnings: problem.warnings.clone(), tests, ..Verification::default() };
-    match prepare(engine, problem).await {
+    // A referee that does not build is the problem's fault, which a judge error for each solution would not say.
+    let ready = async {
+        let exam = prepare(engine, problem).await?;
+        engine.build_referees(&exam).await.map(|()| exam)
+    };
+    match ready.await {
         Ok(exam) => {
             report.warnings.clone_from(&exam.problem.warnings);
             let bench = Workbench { engine, problem: &exam.problem };

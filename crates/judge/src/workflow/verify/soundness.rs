@@ -82,8 +82,6 @@ async fn steadiness(bench: Workbench<'_>, tests: &[&Test], findings: &mut Findin
 }
 
 async fn checker(bench: Workbench<'_>, exam: &Exam, tests: &[&Test], findings: &mut Findings) -> Result<()> {
-    // A referee that does not build is the problem's fault, which the solutions' judge errors would not say.
-    bench.engine.build_referees(exam).await?;
     if bench.problem.checkers.is_empty() || bench.problem.interactor.is_some() {
         return Ok(());
     }
