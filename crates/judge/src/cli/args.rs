@@ -129,6 +129,12 @@ pub enum Command {
         #[arg(value_enum)]
         file: SchemaKind,
     },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true, after_help = "Example:\n  judge man ~/.local/share/man/man1")]
+    Man { dir: PathBuf },
     /// Show where builds and test results are cached, or clear them
     #[command(after_help = "Example:\n  judge cache clear")]
     Cache {

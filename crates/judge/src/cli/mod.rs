@@ -4,6 +4,7 @@ mod args;
 mod authoring;
 mod grading;
 mod judging;
+mod manual;
 mod output;
 
 use std::process::ExitCode;
@@ -80,6 +81,8 @@ async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Stress(args) => authoring::stress(global, args).await,
         Command::Schema { file } => authoring::schema(*file),
         Command::Run(args) if args.watch => judging::watch(global, args).await,
+        Command::Completions { shell } => manual::completions(*shell),
+        Command::Man { dir } => manual::man_pages(dir),
         Command::List => judging::list(global),
         Command::Show { problem } => judging::show(global, problem),
         Command::Doctor => judging::doctor(global).await,
