@@ -24,6 +24,8 @@ pub struct Problem {
     pub limits: Limits,
     /// The package gives no time limit. Until one has been derived, `limits.time` is only a cap for measuring.
     pub time_rule: Option<TimeRule>,
+    /// The limits under which the accepted solutions were measured, once a time limit has been derived from them.
+    pub measured_under: Option<Limits>,
     /// Folders whose files are laid over a submission's, by our name for the language, or `default`.
     pub included: Vec<(String, PathBuf)>,
     /// The names of the files that programs use in place of standard input and output.

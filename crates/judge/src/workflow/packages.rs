@@ -28,6 +28,7 @@ pub async fn complete(engine: &Engine, mut problem: Problem) -> Result<Problem> 
     let tests = stream::iter(&problem.tests).map(|test| with_files(bench, &unchecked, test.clone()));
     problem.tests = tests.buffered(engine.jobs()).try_collect().await?;
     if let Some(rule) = problem.time_rule.take() {
+        problem.measured_under = Some(problem.limits);
         problem.limits.time = derive_time_limit(engine, &problem, rule).await?;
     }
     Ok(problem)
@@ -50,10 +51,16 @@ fn leave_out_unknown_languages(engine: &Engine, problem: &mut Problem) {
     };
     problem.solutions.retain(|solution| is_known(&solution.program));
     problem.validators.retain(|validator| is_known(validator));
-    if problem.reference.as_ref().is_none_or(|reference| problem.solutions.iter().all(|one| one.program != *reference))
-    {
-        problem.reference =
-            problem.solutions.iter().find(|one| one.expectation.is_accepted()).map(|one| one.program.clone());
+    // Where the package names no main solution that we can run, a compiled one is likely to be the quickest.
+    if problem.solutions.first().is_none_or(|first| first.expectation.label != "main") {
+        let start_up = |program: &&Program| {
+            engine
+                .languages
+                .of_file(&program.name())
+                .map_or(Time::millis(1), |language| language.allowance().extra_time)
+        };
+        let accepted = problem.solutions.iter().filter(|one| one.expectation.is_accepted());
+        problem.reference = accepted.map(|one| &one.program).min_by_key(start_up).cloned();
     }
     if !unknown.is_empty() {
         problem

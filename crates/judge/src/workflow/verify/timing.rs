@@ -26,7 +26,11 @@ pub fn review(problem: &Problem, report: &mut Verification) {
             && matches!(check.judgement.verdict, Verdict::Accepted | Verdict::TimeLimit)
         {
             needed = Some(needed.unwrap_or(0.0).max(share * limit.as_millis()));
-            complaints.extend((share > ROOM_BELOW).then(|| format!("the time limit is tight: {used}")));
+            // A derived limit has the room that its package asked for.
+            complaints.extend(
+                (share > ROOM_BELOW && problem.measured_under.is_none())
+                    .then(|| format!("the time limit is tight: {used}")),
+            );
         } else if solution.expectation.must_be_too_slow() && (1.0..ROOM_ABOVE).contains(&share) {
             complaints.push(format!("the time limit is generous: {used}, and may pass on a faster machine"));
         }
