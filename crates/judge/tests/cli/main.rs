@@ -16,6 +16,7 @@ mod fairness;
 mod faults;
 mod grading;
 mod html;
+mod help;
 mod icpc;
 mod languages;
 mod layers;
