@@ -123,6 +123,28 @@ pub enum Command {
         after_help = "Examples:\n  judge stress knight-game greedy.py\n  judge stress knight-game submissions.zip --save"
     )]
     Stress(StressArgs),
+    /// Turn an ICPC, Polygon, SoftUni or plain package into a native problem
+    #[command(
+        after_help = "Examples:\n  judge import ~/contest/different\n  judge import tests.zip --id week-1/two-sum"
+    )]
+    Import {
+        /// A package's folder or zip, or a folder of packages
+        source: PathBuf,
+        /// The new problem's id, with any folders above it [default: the package's name]
+        #[arg(long)]
+        id: Option<String>,
+    },
+    /// Write problems for students, as ICPC packages, or as a Gradescope autograder
+    #[command(
+        after_help = "Examples:\n  judge export --as student --out handout\n  judge export miner bombs --as gradescope --out autograder.zip"
+    )]
+    Export(ExportArgs),
+    /// Grade one upload; an exported autograder's run_autograder calls this
+    #[command(hide = true)]
+    Autograde {
+        /// The folder that holds submission/ and results/
+        root: PathBuf,
+    },
     /// Print the JSON Schema of judge.toml or problem.toml, for an editor
     #[command(after_help = "Example:\n  judge schema problem > problem.schema.json")]
     Schema {
@@ -203,6 +225,29 @@ pub struct GradeArgs {
     /// Build and run everything again, and leave the cache as it is
     #[arg(long)]
     pub no_cache: bool,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// Ids or folders [default: every problem]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// What to write
+    #[arg(long = "as", value_enum, value_name = "KIND")]
+    pub kind: ExportFormat,
+    /// A new or empty folder, or a new .zip; an autograder is always a zip
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ExportFormat {
+    /// Statements, samples and limits, on which `judge run` works
+    Student,
+    /// A package for each problem, for problemtools, Kattis or DOMjudge
+    Icpc,
+    /// An autograder zip
+    Gradescope,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,6 +6,7 @@ mod grading;
 mod judging;
 mod manual;
 mod output;
+mod transfer;
 
 use std::process::ExitCode;
 
@@ -79,6 +80,9 @@ async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Gen { problems } => authoring::generate(global, problems).await,
         Command::AddTest(args) => authoring::add_test(global, args).await,
         Command::Stress(args) => authoring::stress(global, args).await,
+        Command::Import { source, id } => transfer::import(global, source, id.as_deref()).await,
+        Command::Export(args) => transfer::export(global, args).await,
+        Command::Autograde { root } => transfer::autograde(global, root).await,
         Command::Schema { file } => authoring::schema(*file),
         Command::Run(args) if args.watch => judging::watch(global, args).await,
         Command::Completions { shell } => manual::completions(*shell),

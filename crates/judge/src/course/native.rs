@@ -53,6 +53,7 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         statement,
         scoring: groups::build(&tests, &settings.groups, (own_points, defaults.points), &mut warnings),
         tests,
+        included: entries(&dir.join("include"))?.into_iter().filter(|(_, path)| path.is_dir()).collect(),
         checkers: checker.into_iter().collect(),
         interactor,
         validators: programs::named("validator", &files)?.into_iter().collect(),
@@ -79,6 +80,8 @@ pub fn from_tests(listing: &Listing, tests: Vec<Test>, settings: &ProblemSetting
             output: settings.output_limit.unwrap_or(limits.output),
             source: settings.source_limit.unwrap_or(limits.source),
         },
+        input_file: settings.input_file.clone(),
+        output_file: settings.output_file.clone(),
         helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
         limits_as_written: settings.allowances == Some(false),
         raw_tests: settings.raw_tests.unwrap_or(false),
@@ -98,11 +101,15 @@ fn blank_test(settings: &ProblemSettings) -> Test {
     let relative = settings.relative_tolerance.or(settings.tolerance);
     let comparison = Comparison {
         layout: settings.compare.unwrap_or_default(),
-        case: if settings.ignore_case == Some(true) { Case::Ignored } else { Case::Matters },
+        case: match (settings.ignore_case, settings.ignore_ascii_case) {
+            (Some(true), _) => Case::Ignored,
+            (_, Some(true)) => Case::IgnoredInAscii,
+            _ => Case::Matters,
+        },
         tolerance: absolute
             .or(relative)
             .map(|_| Tolerance { absolute: absolute.unwrap_or(0.0), relative: relative.unwrap_or(0.0) }),
-        skip_bom: false,
+        skip_bom: settings.skip_bom == Some(true),
     };
     Test {
         comparison,
@@ -148,6 +155,12 @@ fn read_tests(
             recipe: Some(Recipe { generator: generator.clone(), args: args.0.clone() }),
             ..blank.clone()
         });
+    }
+    for test in &mut tests {
+        let Some(group) = settings.groups.get(groups::group_of(test)) else { continue };
+        test.full_score = group.full_score;
+        group.checker_args.iter().for_each(|args| test.referee_args.clone_from(&args.0));
+        group.validator_args.iter().for_each(|args| test.validator_args.clone_from(&args.0));
     }
     pairing::sort(&mut tests);
     Ok(tests)

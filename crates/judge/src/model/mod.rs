@@ -18,6 +18,7 @@ pub mod score;
 pub mod settings;
 pub mod submission;
 pub mod text;
+pub mod transfer;
 pub mod units;
 pub mod verdict;
 pub mod verification;

@@ -178,6 +178,10 @@ impl Problem {
         [&self.id, &self.title].into_iter().chain(&self.aliases)
     }
 
+    pub fn checkers_give_points(&self) -> bool {
+        self.checkers.iter().chain(&self.interactor).any(|referee| referee.part_scores == PartScores::Points)
+    }
+
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
     }

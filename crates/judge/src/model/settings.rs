@@ -71,6 +71,16 @@ pub struct ProblemSettings {
     pub compare: Option<Layout>,
     /// Upper and lower case count as the same.
     pub ignore_case: Option<bool>,
+    /// Like `ignore-case`, for the letters A to Z alone.
+    pub ignore_ascii_case: Option<bool>,
+    /// A byte order mark at the start of the output is passed over.
+    pub skip_bom: Option<bool>,
+    /// The file that programs read in place of standard input.
+    #[serde(deserialize_with = "file_name")]
+    pub input_file: Option<String>,
+    /// The file that programs write in place of standard output.
+    #[serde(deserialize_with = "file_name")]
+    pub output_file: Option<String>,
     /// A number passes if its absolute or its relative error is at most this.
     #[serde(deserialize_with = "amount")]
     pub tolerance: Option<f64>,
@@ -109,6 +119,13 @@ pub struct GroupSettings {
     pub scoring: Scoring,
     /// Groups that must be passed whole for this one to count.
     pub requires: Vec<String>,
+    /// With `part-scores = "points"`, the checker's points that pass a test in full; fewer earn a share.
+    #[serde(deserialize_with = "amount")]
+    pub full_score: Option<f64>,
+    /// Replaces the problem's `checker-args` for this group.
+    pub checker_args: Option<Words>,
+    /// Replaces the problem's `validator-args` for this group.
+    pub validator_args: Option<Words>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
@@ -187,6 +204,10 @@ impl ProblemSettings {
             points: self.points.or(defaults.points),
             compare: self.compare.or(defaults.compare),
             ignore_case: self.ignore_case.or(defaults.ignore_case),
+            ignore_ascii_case: self.ignore_ascii_case.or(defaults.ignore_ascii_case),
+            skip_bom: self.skip_bom.or(defaults.skip_bom),
+            input_file: self.input_file.or_else(|| defaults.input_file.clone()),
+            output_file: self.output_file.or_else(|| defaults.output_file.clone()),
             tolerance: self.tolerance.or(inherited(defaults.tolerance)),
             absolute_tolerance: self.absolute_tolerance.or(inherited(defaults.absolute_tolerance)),
             relative_tolerance: self.relative_tolerance.or(inherited(defaults.relative_tolerance)),
@@ -209,6 +230,15 @@ where
 {
     let limit = T::deserialize(deserializer)?;
     if limit == T::default() { Err(de::Error::custom("expected a limit above zero")) } else { Ok(Some(limit)) }
+}
+
+fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match String::deserialize(deserializer)? {
+        name if name.is_empty() || name.starts_with('.') || name.contains(['/', '\0']) => {
+            Err(de::Error::custom("expected a file's name without a folder, such as \"input.txt\""))
+        }
+        name => Ok(Some(name)),
+    }
 }
 
 fn number_in<'de, D: Deserializer<'de>>(deserializer: D, low: f64, high: f64) -> Result<Option<f64>, D::Error> {

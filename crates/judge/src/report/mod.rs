@@ -6,13 +6,16 @@ pub mod doctor;
 mod evidence;
 pub mod feedback;
 pub mod gradebook;
+pub mod gradescope;
 pub mod html;
 pub mod junit;
 mod markdown;
 pub mod problems;
 pub mod progress;
 pub mod run;
+pub mod statement;
 pub mod terminal;
+pub mod transfer;
 pub mod verify;
 
 use std::io::{self, Write};

@@ -1,8 +1,10 @@
 //! What each command does, apart from reading its arguments and printing its result.
 
 pub mod add_test;
+pub mod export;
 pub mod generate;
 pub mod grade;
+pub mod import;
 mod packages;
 pub mod run;
 pub mod scaffold;

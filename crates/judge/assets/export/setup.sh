@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, to build the autograder's image. Remove the languages that you do not take.
+set -euo pipefail
+source_dir="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"
+
+missing=()
+need() { command -v "$1" >/dev/null || missing+=("${@:2}"); }
+need gcc gcc libc6-dev
+need g++ g++
+need python3 python3
+need javac default-jdk-headless
+need node nodejs
+need go golang-go
+need rustc rustc
+command -v dotnet >/dev/null || need mcs mono-mcs libmono-system-numerics4.0-cil
+
+if [ ${#missing[@]} -gt 0 ]; then
+    export DEBIAN_FRONTEND=noninteractive
+    { apt-get update && apt-get install --yes --no-install-recommends "${missing[@]}"; } ||
+        echo "warning: could not install ${missing[*]}; work that needs them will be left ungraded" >&2
+fi
+
+chmod +x "$source_dir/judge" "$source_dir/run_autograder"
+if ! "$source_dir/judge" --version; then
+    echo "error: judge does not start on this image; choose a newer base image, or export with a static build" >&2
+    exit 1
+fi

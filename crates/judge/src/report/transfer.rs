@@ -1,0 +1,14 @@
+//! The report of `import` and `export`.
+
+use super::terminal::{BOLD, Page, paint};
+use crate::model::text::{printable, visible};
+use crate::model::transfer::Transferred;
+
+pub fn written(page: &mut Page, verb: &str, problems: &[Transferred], next: &str) {
+    for problem in problems {
+        page.line(format!("{verb} {} to {}", paint(BOLD, visible(&problem.id)), visible(&problem.path)));
+        problem.notes.iter().for_each(|note| page.wrap("  - ", &printable(note)));
+    }
+    page.gap();
+    page.line(format!("Next: {}", visible(next)));
+}

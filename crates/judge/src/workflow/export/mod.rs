@@ -1,0 +1,92 @@
+//! Hands problems to students and to other systems.
+
+pub mod autograde;
+mod flatten;
+mod gradescope;
+mod icpc;
+mod naming;
+pub(super) mod native;
+pub(super) mod programs;
+pub(super) mod statement;
+mod student;
+pub(super) mod tree;
+
+use std::path::Path;
+
+use self::tree::{Tree, check_free};
+use super::{Session, open_exam};
+use crate::course::{Course, SETTINGS_FILE, read_text};
+use crate::model::error::{Error, Result};
+use crate::model::handout::Handout;
+use crate::model::problem::Problem;
+use crate::model::submission::extension;
+use crate::model::transfer::Transferred;
+
+/// Makes a statement's page from the handout and its pictures.
+pub type Render = fn(&Handout, &[(String, Vec<u8>)]) -> String;
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Student(Render),
+    Icpc,
+    Gradescope,
+}
+
+/// `out` is written as a zip if it is named like one; an autograder always is.
+pub async fn export(session: &Session, names: &[String], target: Target, out: &Path) -> Result<Vec<Transferred>> {
+    let as_zip = matches!(target, Target::Gradescope) || extension(&out.to_string_lossy()) == "zip";
+    if as_zip || !out.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        check_free(out)?;
+    }
+    let problems = session.problems(names)?;
+    let engine = session.engine(&problems, Vec::new()).await?;
+    let mut tree = Tree::default();
+    let mut exported: Vec<Transferred> = Vec::new();
+    for problem in problems {
+        let problem = open_exam(&engine, problem).await?.problem;
+        let mut notes = Vec::new();
+        let (folder, files) = match target {
+            Target::Student(render) => {
+                (format!("problems/{}", problem.id), student::problem(session, &engine, &problem, render, &mut notes)?)
+            }
+            Target::Icpc => (icpc::short_name(&problem)?, icpc::package(&engine, &problem, &mut notes).await?),
+            Target::Gradescope => (
+                format!("course/problems/{}", problem.id),
+                gradescope::problem(session, &engine, &problem, &mut notes)?,
+            ),
+        };
+        let done = Transferred::new(&problem, &out.join(&folder), notes);
+        if let Some(other) = exported.iter().find(|other| other.path == done.path) {
+            return Err(Error::input(format!("{} and {} would both be written as {folder}", other.id, done.id))
+                .help("rename one of them, or export them one at a time"));
+        }
+        tree.graft(&folder, files);
+        exported.push(done);
+    }
+    match target {
+        Target::Student(_) => student::add_course(&mut tree, &session.course, &exported)?,
+        Target::Gradescope => gradescope::add_harness(&mut tree, &session.course)?,
+        Target::Icpc => {}
+    }
+    if as_zip { tree.write_zip(out) } else { tree.add_to_folder(out) }?;
+    Ok(exported)
+}
+
+/// These sections of the course's `judge.toml`, without the teacher's comments.
+fn course_settings(course: &Course, sections: &[&str]) -> Result<String> {
+    let file = course.root.join(SETTINGS_FILE);
+    let text = if file.exists() { read_text(&file)? } else { String::new() };
+    let mut settings: toml::Table = text.parse().map_err(|error| Error::in_file(&file, error))?;
+    settings.retain(|key, _| sections.contains(&key));
+    Ok(settings.to_string())
+}
+
+/// The one value that all have, if they do.
+fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    values.next().filter(|first| values.all(|other| other == *first))
+}
+
+fn inexpressible(problem: &Problem, format: &str, what: &str) -> Error {
+    Error::in_file(&problem.dir, format!("{format} cannot express {what}, so verdicts could change"))
+        .help("use the problem where it is; `judge run` and `judge grade` read it in place")
+}
