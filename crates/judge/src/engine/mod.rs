@@ -21,6 +21,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use tokio::sync::OnceCell;
 
@@ -54,7 +55,7 @@ pub struct Options {
 }
 
 pub struct Engine {
-    pub languages: Languages,
+    pub languages: Arc<Languages>,
     pub events: Events,
     course_root: PathBuf,
     toolchains: Memo<String, Result<Rc<Installed>, String>>,
@@ -69,7 +70,7 @@ pub struct Engine {
 impl Engine {
     /// `secrets` are further paths that no program may see: submissions, rosters, problems outside the course.
     pub async fn start(course: &Course, options: Options, secrets: Vec<PathBuf>, events: Events) -> Result<Self> {
-        let languages = Languages::new(&course.settings, &crate::course::shorten(&course.root.join(SETTINGS_FILE)))?;
+        let languages = Arc::new(Languages::new(&course.settings, &crate::course::shorten(&course.root.join(SETTINGS_FILE)))?);
         let workspace = Workspace::temporary()?;
         let shared = Store::default_dir();
         let opened = shared.as_ref().filter(|_| options.use_cache).and_then(|dir| {

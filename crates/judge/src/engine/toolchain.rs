@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use tokio::sync::OnceCell;
 
-use super::{Engine, VERSION, isolation};
+use super::{Engine, VERSION, isolation, offload};
 use crate::language::template::Values;
 use crate::language::{Language, Recipe, Toolchain};
 use crate::model::digest::Digest;
@@ -27,17 +27,18 @@ pub struct Installed {
 impl Engine {
     /// Otherwise says what is missing and what to install.
     pub(super) async fn installed(&self, language: &Language) -> Result<Rc<Installed>, String> {
-        self.toolchains.get(language.name.clone(), async { self.find_toolchain(language).map(Rc::new) }).await
+        self.toolchains.get(language.name.clone(), async { self.find_toolchain(language).await.map(Rc::new) }).await
     }
 
-    fn find_toolchain(&self, language: &Language) -> Result<Installed, String> {
+    async fn find_toolchain(&self, language: &Language) -> Result<Installed, String> {
         let search = Digest::of(&(VERSION, self.languages.search_key(language, &self.course_root)));
         let toolchain = match self.store.fact::<Toolchain>(search).filter(Toolchain::is_current) {
             Some(known) => known,
-            None => self
-                .languages
-                .locate(language, &self.course_root)
-                .inspect(|found| self.store.remember(search, found))?,
+            None => {
+                let (languages, language, course) = (self.languages.clone(), language.clone(), self.course_root.clone());
+                let found = offload(true, move || languages.locate(&language, &course)).await;
+                found.inspect(|found| self.store.remember(search, found))?
+            }
         };
         let recipe = language.toolchains[toolchain.recipe].clone();
         let programs: Vec<&String> = toolchain.programs.values().collect();
