@@ -16,6 +16,8 @@ PROGRAMS = {
     "Scanner in = new Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }\n",
     "sum.py": "student = NUMBER\nprint(sum(map(int, input().split())))\n",
 }
+# Of a small group and of a large one: its size, and a number within it.
+MEMBERS = [(size, number) for size in (100, 1000) for number in range(size)]
 SHELL_LOOP = """
 for student in class/*; do
     case "$(ls "$student")" in
@@ -53,7 +55,7 @@ def many_students(bench: Bench) -> Iterator[str]:
     bench.write("judge.toml", '[languages.shell]\nextensions = ["sh"]\nrun = "sh {main}"\n')
     for letter in "abcdefghijkl":
         bench.sum_tests(f"problems/sum-{letter}/tests", 3)
-        for size, number in [(size, number) for size in (100, 1000) for number in range(size)]:
+        for size, number in MEMBERS:
             script = f"id={letter}{number}\nread a b\necho $((a + b + {int(number % 3 == 0)}))\n"
             bench.write(f"class-{size}/student-{number}/sum-{letter}.sh", script)
     small, large = medians(
@@ -68,7 +70,7 @@ def many_students(bench: Bench) -> Iterator[str]:
 
 
 def many_problems(bench: Bench) -> Iterator[str]:
-    for size, number in [(size, number) for size in (100, 1000) for number in range(size)]:
+    for size, number in MEMBERS:
         bench.write(f"course-{size}/problems/p{number}/problem.toml", f'title = "Problem {number}"\n')
         bench.sum_tests(f"course-{size}/problems/p{number}/tests", 3)
     small, large = medians(

@@ -44,7 +44,9 @@ class Bench:
             seconds = time.perf_counter() - started
         output = (self.dir / "out.log").read_bytes()
         if exited != code:
-            raise RuntimeError(f"{command} exited with {exited}: {output[-500:]!r} {(self.dir / 'err.log').read_text()}")
+            raise RuntimeError(
+                f"{command} exited with {exited}: {output[-500:]!r} {(self.dir / 'err.log').read_text()}"
+            )
         return Timed(seconds, output=output)
 
     def judge(self, *args: str, cold: bool = False, code: int = 0, weigh: bool = False) -> Timed:

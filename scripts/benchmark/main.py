@@ -27,7 +27,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("judge", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("names", nargs="*", metavar="|".join(BENCHMARKS))
-    parser.add_argument("--rounds", type=int, default=3, help="for the slow rows; the quick ones get three times as many")
+    parser.add_argument(
+        "--rounds", type=int, default=3, help="for the slow rows; the quick ones get three times as many"
+    )
     parser.add_argument("--isolation", default="auto")
     args = parser.parse_intermixed_args()
     if not set(args.names) <= set(BENCHMARKS):

@@ -56,17 +56,22 @@ def trivial_tests(bench: Bench) -> Iterator[str]:
     )
     cost, gain = one.seconds / bare.seconds, one.seconds / two.seconds
     work = f"{TESTS} trivial tests from C source, `--jobs 1`, nothing cached"
-    yield row(work, one.seconds, f"bare spawn loop, {duration(bare.seconds)}", f"{cost:.2f}x", "at most 2.0x", cost <= 2)
+    yield row(
+        work, one.seconds, f"bare spawn loop, {duration(bare.seconds)}", f"{cost:.2f}x", "at most 2.0x", cost <= 2
+    )
     yield row("The same at `--jobs 2`", two.seconds, "`--jobs 1`", f"{gain:.2f}x faster", "at least 1.7x", gain >= 1.7)
 
 
 def rivals(bench: Bench) -> Iterator[str]:
     prepare(bench)
     bench.sum_tests("package/data/secret", TESTS, "ans")
-    bench.write("package/problem.yaml", "name: Sum\nuuid: 0\nproblem_format_version: 2025-09\nlimits:\n  time_limit: 1\n")
+    bench.write(
+        "package/problem.yaml",
+        "name: Sum\nuuid: 00000000-0000-4000-8000-000000000000\nproblem_format_version: 2025-09\nlimits:\n  time_limit: 1\n",
+    )
     bench.write("package/statement/problem.en.tex", "\\problemname{Sum}\n")
     bench.write("package/submissions/accepted/sum.c", SUM)
-    bubblewrap = "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev".split()
+    bubblewrap = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
     contenders = {
         "bwrap": ("bubblewrap", lambda: loop(bench, *bubblewrap)),
         "oj": ("online-judge-tools", lambda: bench.run("oj", "test", "-c", "./sum", "-d", "problems/sum/tests")),
@@ -109,7 +114,9 @@ def large_output(bench: Bench) -> Iterator[str]:
     bench.write("problems/big/tests/1.out", line * lines)
     for name, last, code in [("equal", line, 0), ("differing in its last line", "0\n", 1)]:
         bench.write("printed", line * (lines - 1) + last)
-        body = f"for (int i = 1; i < {lines}; i++) fputs({json.dumps(line)}, stdout); fputs({json.dumps(last)}, stdout);"
+        body = (
+            f"for (int i = 1; i < {lines}; i++) fputs({json.dumps(line)}, stdout); fputs({json.dumps(last)}, stdout);"
+        )
         bench.write("print.c", f"#include <stdio.h>\nint main(void) {{ {body} }}\n")
 
         def ours(code: int = code) -> Timed:

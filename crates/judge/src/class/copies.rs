@@ -25,12 +25,6 @@ fn split_uuid(stem: &str) -> Option<(&str, u32)> {
     Some((name.strip_suffix('-')?, u32::MAX)).filter(|(name, _)| is_uuid && !name.is_empty())
 }
 
-pub fn mentions(file: &SourceFile, word: &str) -> bool {
-    let is_word_part = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    let mut places = memchr::memmem::find_iter(&file.bytes, word);
-    places.any(|at| !is_word_part(file.bytes[..at].last()) && !is_word_part(file.bytes.get(at + word.len())))
-}
-
 /// The path that was meant, and which copy this is.
 fn original(file: &SourceFile, all: &[SourceFile]) -> (String, u32) {
     let (own, extension) = (stem(&file.path), extension(&file.path));
@@ -38,9 +32,9 @@ fn original(file: &SourceFile, all: &[SourceFile]) -> (String, u32) {
     let is_asked_for = |name: &str| {
         let uses = [format!("import {name}"), format!("from {name}"), format!("mod {name}"), format!("./{name}")];
         let by_others = |other: &SourceFile| {
-            uses.iter().any(|phrase| mentions(other, phrase)) || mentions(other, &format!("{name}.{extension}\""))
+            uses.iter().any(|phrase| other.mentions(phrase)) || other.mentions(&format!("{name}.{extension}\""))
         };
-        mentions(file, &format!("class {name}"))
+        file.mentions(&format!("class {name}"))
             || all.iter().any(|other| !stem(&other.path).starts_with(name) && by_others(other))
     };
     let marked = split_brackets(own).or_else(|| split_uuid(own));

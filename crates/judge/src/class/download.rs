@@ -79,6 +79,11 @@ impl Download {
         while let Some(entry) = walk.next() {
             found.push(match entry {
                 Err(error) => (error.path().unwrap_or(root).to_owned(), Kind::Closed, 0),
+                // Our own results, where `--out` lies in the class.
+                Ok(entry) if entry.file_type().is_dir() && entry.path().join(".judge").is_dir() => {
+                    walk.skip_current_dir();
+                    continue;
+                }
                 Ok(entry) if entry.file_type().is_dir() => {
                     if is_clutter(&entry.file_name().to_string_lossy()) {
                         walk.skip_current_dir();

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::copies::{mentions, split_dash};
+use super::copies::split_dash;
 use super::naming::Names;
-use crate::language::{Languages, entry_points};
+use crate::language::{Languages, entry_points, is_unit_test, local_includes};
 use crate::model::grades::Unmatched;
 use crate::model::problem::Problem;
 use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, stem};
@@ -24,6 +24,8 @@ pub struct Sorted {
     /// By problem id.
     pub work: BTreeMap<String, Submission>,
     pub unmatched: Vec<Unmatched>,
+    /// By problem id: all the programs that might have been meant, where there were several.
+    pub rivals: BTreeMap<String, String>,
 }
 
 /// A file in which a program starts, and the folder that its other files lie in.
@@ -50,11 +52,15 @@ impl<'a> Matcher<'a> {
             }
         }
         // Work without a `main` is still work: the compiler will say what is wrong with it.
-        let others: Vec<&SourceFile> =
-            files.iter().filter(|file| !entries.iter().any(|entry| entry.path == file.path)).collect();
+        let others: Vec<&SourceFile> = files
+            .iter()
+            .filter(|file| !entries.contains(file) && (entries.is_empty() || !is_unit_test(file)))
+            .collect();
         for &file in others.iter().filter(|file| self.languages.of_file(&file.path).is_some()) {
             match self.named(student, file, false) {
-                (found, project) if found.len() == 1 && !is_mentioned(file, &entries) => {
+                (found, project)
+                    if found.len() == 1 && (!is_mentioned(file, &entries) || self.runs_by_itself(file)) =>
+                {
                     claims.entry(found[0]).or_insert_with(|| vec![Claim { entry: file, project }]);
                 }
                 (found, _) if found.len() != 1 && (entries.is_empty() || self.is_orphan(file, files, &entries)) => {
@@ -78,13 +84,22 @@ impl<'a> Matcher<'a> {
         }
         let mut sorted = Sorted::default();
         let shared = claims.len() > 1 || !strays.is_empty() || !passed_over.is_empty();
+        let projects: Vec<&str> = claims.values().flatten().map(|claim| claim.project).collect();
         for (index, mut found) in claims {
             let mut repairs = drop_earlier_copies(&mut found);
+            let candidates: Vec<&SourceFile> =
+                found.iter().map(|claim| claim.entry).chain(passed_over.iter().copied()).collect();
+            if candidates.len() > 1 {
+                sorted
+                    .rivals
+                    .insert(self.problems[index].id.clone(), list(candidates.iter().map(|file| &file.path), 4));
+            }
             if self.only == Some(index) && !passed_over.is_empty() {
                 let paths = list(passed_over.iter().map(|file| &file.path), 4);
                 repairs.push(format!("left out {paths}, not named after the problem"));
             }
-            let submission = Submission { repairs, ..self.gather(student, index, &found, &others, shared) };
+            let submission =
+                Submission { repairs, ..self.gather(student, index, &found, &others, shared.then_some(&projects[..])) };
             sorted.work.insert(self.problems[index].id.clone(), submission);
         }
         sorted.unmatched = strays.into_iter().map(|(file, found)| self.explain(file, &found)).collect();
@@ -109,13 +124,27 @@ impl<'a> Matcher<'a> {
         (by_name, folder(&file.path))
     }
 
-    /// A file without a `main` that no program uses, and whose name comes close to a problem's.
+    /// The problems that any file, such as a document, is named after.
+    pub fn named_after(&self, student: &str, path: &str) -> Vec<String> {
+        let found = self.named(student, &SourceFile::new(path, []), true).0;
+        found.into_iter().map(|index| self.problems[index].id.clone()).collect()
+    }
+
+    /// A script that another imports may still be a program of its own.
+    fn runs_by_itself(&self, file: &SourceFile) -> bool {
+        self.languages.of_file(&file.path).is_some_and(|language| language.entry.is_none())
+            && ["__main__", "require.main", "input", "stdin"].iter().any(|word| file.mentions(word))
+    }
+
+    /// A file without a `main` that is part of no program.
     fn is_orphan(&self, file: &SourceFile, files: &[SourceFile], entries: &[&SourceFile]) -> bool {
         self.only.is_none()
             && !entries
                 .iter()
                 .any(|entry| !folder(&entry.path).is_empty() && file.path.starts_with(folder(&entry.path)))
-            && !self.names.resembles(stem(&file.path)).is_empty()
+            && !file.bytes.trim_ascii().is_empty()
+            && !["__init__", "setup", "build", "conftest"].contains(&stem(&file.path))
+            && !file.path.contains(".config.")
             && !is_mentioned(file, &files.iter().collect::<Vec<_>>())
     }
 
@@ -125,18 +154,29 @@ impl<'a> Matcher<'a> {
         index: usize,
         claims: &[Claim<'_>],
         others: &[&SourceFile],
-        shared: bool,
+        // Every project of this student's, if there is more than this one.
+        shared: Option<&[&str]>,
     ) -> Submission {
         let mut files: Vec<&SourceFile> = claims.iter().map(|claim| claim.entry).collect();
         for claim in claims {
-            let has_own_folder =
-                !shared || self.names.matches(file_name(claim.project.trim_end_matches('/')), student) == [index];
-            // In a folder shared with other problems, a broken helper of theirs must not break this one.
-            while let Some(&helper) = others.iter().find(|other| {
-                other.path.starts_with(claim.project)
-                    && files.iter().all(|file| file.path != other.path)
-                    && (has_own_folder || is_mentioned(other, &files))
-            }) {
+            let has_own_folder = shared.is_none()
+                || self.names.matches(file_name(claim.project.trim_end_matches('/')), student) == [index];
+            let is_foreign = |file: &SourceFile| {
+                shared
+                    .into_iter()
+                    .flatten()
+                    .any(|project| !claim.project.starts_with(project) && file.path.starts_with(project))
+            };
+            // Outside the problem's own folder, only what is used: another problem's broken helper must not break this one.
+            let belongs = |other: &SourceFile, files: &[&SourceFile]| match other.path.starts_with(claim.project) {
+                true => has_own_folder || is_mentioned(other, files),
+                false => {
+                    !is_foreign(other)
+                        && files.iter().all(|file| file.name() != other.name())
+                        && is_mentioned(other, files)
+                }
+            };
+            while let Some(&helper) = others.iter().find(|other| !files.contains(other) && belongs(other, &files)) {
                 files.push(helper);
             }
         }
@@ -163,9 +203,25 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Whether another file speaks of this one by name, as an import, a header or a class.
+/// Whether another file speaks of this one by name, as an import, a header or a class; or it implements their header.
 fn is_mentioned(file: &SourceFile, by: &[&SourceFile]) -> bool {
-    by.iter().any(|other| other.path != file.path && mentions(other, stem(&file.path)))
+    let (text, kind) = (String::from_utf8_lossy(&file.bytes), extension(&file.path));
+    let package = file_name(folder(&file.path).trim_end_matches('/'));
+    by.iter().filter(|other| other.path != file.path).any(|other| {
+        match (kind.as_str(), extension(&other.path).as_str()) {
+            ("mod", theirs) => theirs == "go",
+            ("h" | "hpp", _) => local_includes(&String::from_utf8_lossy(&other.bytes))
+                .any(|name| file_name(&name.replace('\\', "/")).eq_ignore_ascii_case(file.name())),
+            ("go", "go") => {
+                folder(&file.path) == folder(&other.path) && other.mentions(stem(&file.path))
+                    || other.mentions(&format!("{package}\""))
+            }
+            _ => {
+                other.mentions(stem(&file.path))
+                    || local_includes(&text).any(|header| file_name(header) == other.name())
+            }
+        }
+    })
 }
 
 /// `sum-1.py` is a resubmitted `sum.py` once both are known to be for one problem. Equal files count once.

@@ -30,6 +30,8 @@ pub struct Class {
     /// The site, or `folders` or `files`.
     pub layout: &'static str,
     pub students: Vec<Student>,
+    /// Files in a site's download that bear no student's name in the site's way.
+    pub ownerless: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -45,6 +47,8 @@ pub struct Student {
     pub files: Vec<SourceFile>,
     /// What may hold work but cannot be read: its path, and the reason with a remedy.
     pub unreadable: Vec<(String, String)>,
+    /// Other files beside the sources, such as documents. One that is named after a problem may be the work on it.
+    pub others: Vec<String>,
     pub repairs: Vec<String>,
 }
 
@@ -57,7 +61,7 @@ pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> 
         return Err(Error::in_file(path, "there are no students here")
             .help("give a course site's download, or a folder that holds a folder or a file for each student"));
     }
-    Ok(Class { layout: found.name, students, warnings: found.warnings })
+    Ok(Class { layout: found.name, students, ownerless: found.ownerless, warnings: found.warnings })
 }
 
 /// Reads a source file, a folder, an archive or an executable.

@@ -20,7 +20,10 @@ pub fn junk_in(path: &str) -> Option<&str> {
     path.split_inclusive('/').find(|part| {
         let name = part.trim_end_matches('/');
         // Cargo keeps programs in `src/bin`.
-        let is_output = (is_among(name, "bin obj target vendor") && above != "src") || name.starts_with("cmake-build-");
+        let is_python_environment = is_among(above, "env virtualenv") && is_among(name, "bin scripts lib include");
+        let is_output = is_python_environment
+            || (is_among(name, "bin obj target vendor") && above != "src")
+            || name.starts_with("cmake-build-");
         above = name;
         is_clutter(name) || (is_output && part.ends_with('/'))
     })

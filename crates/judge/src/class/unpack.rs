@@ -84,6 +84,7 @@ impl<'a> Unpacker<'a> {
             found.unreadable.extend(work.take(5).map(|path| (path, reason.to_owned())));
         } else if !self.others.is_empty() {
             found.repairs.push(format!("left out what is not source: {}", list(&self.others, 4)));
+            found.others = self.others.into_iter().filter(|path| !is_scaffolding(path)).collect();
         }
         found.files = copies::settle(found.files, &mut found.repairs);
         found

@@ -176,6 +176,7 @@ impl Engine {
         values
             .set_list("sources", step.source.compiled.iter().map(relative).collect())
             .set("seeded", dir.join(".cache").display());
+        values.set_list("headers", step.source.header_folders());
         let seed = self.workspace.folder()?;
         if let Some(prepared) = step.prepared {
             shares.push(Share::read_only("prepared", prepared));

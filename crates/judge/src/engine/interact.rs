@@ -24,6 +24,7 @@ use crate::model::text::fit;
 use crate::model::verdict::{Overrun, Verdict, rank};
 
 const TRANSCRIPT_LINES: usize = 12;
+const MOST_PENDING_BYTES: usize = 16 << 20;
 const KEPT_LINE_BYTES: usize = 256;
 
 /// The last lines said in each direction, in the order that they began.
@@ -65,7 +66,7 @@ fn pipes() -> io::Result<([OwnedFd; 2], Sender, Receiver)> {
     ))
 }
 
-/// Always reads, so that no writer blocks or gets SIGPIPE. Returns whether the writer passed `limit`.
+/// Reads far ahead and to the end, so that no writer gets SIGPIPE or blocks unless it floods. Returns whether the writer passed `limit`.
 async fn relay(from: Receiver, to: Sender, limit: u64, mut record: impl FnMut(&[u8])) -> bool {
     let (mut pending, mut total, mut open) = (VecDeque::new(), 0, true);
     let mut buffer = vec![0; 64 * 1024];
@@ -77,7 +78,7 @@ async fn relay(from: Receiver, to: Sender, limit: u64, mut record: impl FnMut(&[
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Err(_) => pending.clear(),
             },
-            _ = from.readable(), if open => match from.try_read(&mut buffer) {
+            _ = from.readable(), if open && pending.len() < MOST_PENDING_BYTES => match from.try_read(&mut buffer) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Ok(0) | Err(_) => open = false,
                 Ok(count) => {
@@ -175,9 +176,9 @@ impl Engine {
         let inward =
             relay(from_host, to_program, host.limits.output.0, |bytes| transcript.borrow_mut().record('<', bytes));
         let outward = async {
-            let flooded =
-                relay(from_program, to_host, job.limits.output.0, |bytes| transcript.borrow_mut().record('>', bytes))
-                    .await;
+            // The package formats limit what a program prints, but not what it says to an interactor.
+            let limit = if trial.exam.problem.limits_as_written { u64::MAX } else { job.limits.output.0 };
+            let flooded = relay(from_program, to_host, limit, |bytes| transcript.borrow_mut().record('>', bytes)).await;
             if flooded {
                 stop_program.notify_one();
             }

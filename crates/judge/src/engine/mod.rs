@@ -70,7 +70,8 @@ pub struct Engine {
 impl Engine {
     /// `secrets` are further paths that no program may see: submissions, rosters, problems outside the course.
     pub async fn start(course: &Course, options: Options, secrets: Vec<PathBuf>, events: Events) -> Result<Self> {
-        let languages = Arc::new(Languages::new(&course.settings, &crate::course::shorten(&course.root.join(SETTINGS_FILE)))?);
+        let languages =
+            Arc::new(Languages::new(&course.settings, &crate::course::shorten(&course.root.join(SETTINGS_FILE)))?);
         let workspace = Workspace::temporary()?;
         let shared = Store::default_dir();
         let opened = shared.as_ref().filter(|_| options.use_cache).and_then(|dir| {

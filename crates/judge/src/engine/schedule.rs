@@ -42,7 +42,19 @@ impl Engine {
             .unwrap_or_default()
     }
 
+    /// A scratch file that nothing uses is no reason for a compile error.
     pub async fn judge(&self, exam: &Exam, submission: &Submission, plan: &Plan) -> Judgement {
+        let whole = self.judge_as_it_is(exam, submission, plan).await;
+        let trimmed = (whole.verdict == Verdict::CompileError).then(|| self.languages.without_spare_files(submission));
+        let Some(trimmed) = trimmed.flatten() else { return whole };
+        (self.events)(Event::Planned(whole.tests.len()));
+        match Box::pin(self.judge_as_it_is(exam, &trimmed, plan)).await {
+            second if second.verdict == Verdict::CompileError => whole,
+            second => Judgement { source_hash: whole.source_hash, ..second },
+        }
+    }
+
+    async fn judge_as_it_is(&self, exam: &Exam, submission: &Submission, plan: &Plan) -> Judgement {
         let problem = &exam.problem;
         let selected = plan.only.clone().unwrap_or_else(|| (0..problem.tests.len()).collect());
         let mut judgement = Judgement {

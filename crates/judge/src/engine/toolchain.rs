@@ -35,7 +35,8 @@ impl Engine {
         let toolchain = match self.store.fact::<Toolchain>(search).filter(Toolchain::is_current) {
             Some(known) => known,
             None => {
-                let (languages, language, course) = (self.languages.clone(), language.clone(), self.course_root.clone());
+                let (languages, language, course) =
+                    (self.languages.clone(), language.clone(), self.course_root.clone());
                 let found = offload(true, move || languages.locate(&language, &course)).await;
                 found.inspect(|found| self.store.remember(search, found))?
             }

@@ -4,7 +4,7 @@ use super::syntax::{code_only, uses};
 use super::{Language, Languages, Style};
 use crate::model::error::{Error, Result};
 use crate::model::names::squash;
-use crate::model::submission::{SourceFile, Submission, stem};
+use crate::model::submission::{SourceFile, Submission, extension, stem};
 use crate::model::text::{decode, list};
 
 const USUAL_MAIN_NAMES: [&str; 5] = ["main", "program", "startup", "solution", "index"];
@@ -106,19 +106,60 @@ pub fn has_top_level_statements(code: &str) -> bool {
 
 /// The files in which a program could start: they have a `main`, and no other file uses them.
 pub fn entry_points<'a, 'b>(languages: &'a Languages, files: &'b [SourceFile]) -> Vec<(&'a Language, &'b SourceFile)> {
-    let sources: Vec<_> =
-        files.iter().filter_map(|file| Some((languages.of_file(&file.path)?, file, decode(&file.bytes).0))).collect();
+    let sources: Vec<_> = files
+        .iter()
+        .filter(|file| !is_unit_test(file))
+        .filter_map(|file| Some((languages.of_file(&file.path)?, file, decode(&file.bytes).0)))
+        .collect();
     if sources.is_empty() {
         let programs = files.iter().filter(|file| file.is_native_executable());
         return programs.filter_map(|file| Some((language_of(languages, file)?, file))).collect();
     }
     let starts = sources.iter().filter(|(language, file, _)| {
         let is_used = |(other_language, other, text): &(&Language, &SourceFile, std::borrow::Cow<'_, str>)| {
-            other.path != file.path && other_language.style == language.style && uses(language.style, text, &file.path)
+            other_language.style == language.style && uses(language.style, (&other.path, text), &file.path)
         };
-        let is_plumbing =
-            ["__init__.py", "build.rs", "setup.py"].contains(&file.name()) || file.bytes.trim_ascii().is_empty();
+        let is_plumbing = ["__init__.py", "build.rs", "setup.py", "conftest.py"].contains(&file.name())
+            || stem(&file.path).ends_with(".config")
+            || file.bytes.trim_ascii().is_empty();
         !is_plumbing && starts_program(language, file) && !sources.iter().any(is_used)
     });
-    starts.map(|(language, file, _)| (*language, *file)).collect()
+    let mut starts: Vec<_> = starts.collect();
+    // Any script could start, but one that only defines things is not the program beside one that does something.
+    let only_defines = |(language, _, text): &&(&Language, &SourceFile, std::borrow::Cow<'_, str>)| {
+        let defines =
+            |line: &str| ["def ", "class ", "import ", "from ", "#", "@"].iter().any(|start| line.starts_with(start));
+        language.style == Style::Python
+            && text.lines().all(|line| line.is_empty() || line.starts_with([' ', '\t']) || defines(line))
+    };
+    if !starts.iter().all(only_defines) {
+        starts.retain(|start| !only_defines(start));
+    }
+    starts.into_iter().map(|(language, file, _)| (*language, *file)).collect()
+}
+
+/// The student's own tests, which are no part of the program. The name alone does not tell: `primality_test.py`.
+pub fn is_unit_test(file: &SourceFile) -> bool {
+    let frameworks = [
+        "unittest",
+        "pytest",
+        "junit",
+        "gtest",
+        "catch2",
+        "doctest.h",
+        "NUnit",
+        "Xunit",
+        "TestTools",
+        "\"testing\"",
+        "node:test",
+        "describe(",
+        "expect(",
+    ];
+    let (path, has) =
+        (file.path.to_lowercase(), |word: &str| memchr::memmem::find(&file.bytes, word.as_bytes()).is_some());
+    let is_marked =
+        file.name().starts_with("test_") || path.contains(".test.") || path.split('/').any(|part| part == "tests");
+    (path.contains("test") || path.contains(".spec."))
+        && extension(&path) != "rs"
+        && (frameworks.into_iter().any(has) || (is_marked && has("assert")))
 }

@@ -4,6 +4,7 @@ mod definition;
 mod detect;
 mod java;
 mod locate;
+mod mend;
 mod probe;
 mod repair;
 mod syntax;
@@ -14,14 +15,16 @@ use std::path::Path;
 use serde::Deserialize;
 
 pub use self::definition::{Language, Pattern, Recipe, Style};
-pub use self::detect::entry_points;
+pub use self::detect::{entry_points, is_unit_test};
 use self::locate::Shim;
 pub use self::locate::Toolchain;
 pub use self::repair::Source;
+pub use self::syntax::local_includes;
 use crate::model::error::{Error, Result};
 use crate::model::names::suggest;
 use crate::model::settings::CourseSettings;
-use crate::model::submission::{Submission, extension};
+use crate::model::submission::{SourceFile, Submission, extension, stem};
+use crate::model::text::list;
 
 const BUILT_IN: &str = include_str!("../../assets/languages.toml");
 
@@ -86,6 +89,35 @@ impl Languages {
     /// Whether a file of this name can be part of a program.
     pub fn is_source(&self, path: &str) -> bool {
         self.all.iter().any(|language| language.accepts(path))
+    }
+
+    /// The main file and what it speaks of, directly or not; nothing if that is the whole submission.
+    pub fn without_spare_files(&self, submission: &Submission) -> Option<Submission> {
+        let (language, main) = detect::choose(self, submission).ok()?;
+        let mut files = vec![main.clone()];
+        let is_needed = |file: &SourceFile, by: &[SourceFile]| {
+            self.of_file(&file.path).is_none() || by.iter().any(|other| other.mentions(stem(&file.path)))
+        };
+        while let Some(next) = submission.files.iter().find(|file| !files.contains(file) && is_needed(file, &files)) {
+            files.push(next.clone());
+        }
+        let spare: Vec<&String> = submission
+            .files
+            .iter()
+            .filter(|file| !files.contains(file) && language.accepts(&file.path))
+            .map(|file| &file.path)
+            .collect();
+        let repairs = [
+            submission.repairs.clone(),
+            vec![format!("left out {}, which broke the build and which nothing uses", list(&spare, 4))],
+        ]
+        .concat();
+        (!spare.is_empty()).then(|| Submission {
+            files,
+            repairs,
+            entry_names: vec![main.path.clone()],
+            ..submission.clone()
+        })
     }
 
     /// Picks the language and the main file, and makes the copy that is compiled.

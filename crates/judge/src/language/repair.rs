@@ -3,7 +3,8 @@
 use encoding_rs::UTF_8;
 use serde::Serialize;
 
-use super::detect::{has_top_level_statements, starts_program};
+use super::detect::{has_top_level_statements, is_unit_test, starts_program};
+use super::mend::mend;
 use super::syntax::{code_only, uses};
 use super::{Language, Recipe, Style, java};
 use crate::model::digest::Digest;
@@ -34,6 +35,14 @@ impl Source {
     pub fn manifest(&self) -> impl Serialize {
         let files: Vec<_> = self.files.iter().map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes))).collect();
         (files, self.compiled.clone(), self.main.clone(), self.class.clone())
+    }
+
+    /// The folders that hold files which are not named to the compiler, such as headers.
+    pub fn header_folders(&self) -> Vec<String> {
+        let headers = self.files.iter().filter(|file| !self.compiled.contains(&file.path));
+        let folders: std::collections::BTreeSet<String> =
+            headers.map(|file| format!("./{}", folder(&file.path))).collect();
+        folders.into_iter().collect()
     }
 
     pub fn texts(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
@@ -67,9 +76,13 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
     }
     let kept = select(language, submission, main, &mut source.repairs);
     source.size = kept.iter().map(|file| file.bytes.len() as u64).sum();
-    let texts: Vec<String> = kept.iter().map(|file| to_utf8(language.style, file, &mut source.repairs)).collect();
+    let repaired = |file: &&SourceFile| {
+        let text = to_utf8(language.style, file, &mut source.repairs);
+        mend(language, file, text, &kept, &mut source.repairs)
+    };
+    let texts: Vec<String> = kept.iter().map(repaired).collect();
     let is_used = |file: &SourceFile| {
-        kept.iter().zip(&texts).any(|(other, text)| other.path != file.path && uses(language.style, text, &file.path))
+        kept.iter().zip(&texts).any(|(other, text)| uses(language.style, (&other.path, text), &file.path))
     };
     let root = common_folder(&kept);
     for (file, text) in kept.iter().zip(&texts) {
@@ -135,12 +148,14 @@ fn select<'a>(
         }
         let is_rival = links_everything && language.accepts(&file.path) && starts_program(language, file) && {
             let is_helper_class = language.style == Style::Java && code_only(&main_text).contains(stem(&file.path));
-            !is_helper_class && !uses(language.style, &main_text, &file.path) && !extension(&file.path).starts_with('h')
+            !is_helper_class
+                && !uses(language.style, (&main.path, &main_text), &file.path)
+                && !extension(&file.path).starts_with('h')
         };
         if is_rival {
             repairs.push(format!("left out {}, a second program beside {}", file.path, main.name()));
         }
-        language.accepts(&file.path) && !is_rival && !file.path.ends_with("_test.go")
+        language.accepts(&file.path) && !is_rival && !is_unit_test(file)
     };
     submission.files.iter().filter(keep).collect()
 }
@@ -207,7 +222,11 @@ fn compiler_name(language: &Language, path: &str, is_main: bool) -> String {
 
 fn is_es_module(text: &str) -> bool {
     let code = code_only(text);
-    let starts = ["import ", "import{", "export ", "for await", "await "];
-    code.lines().any(|line| starts.iter().any(|start| line.starts_with(start))) && !code.contains("require(")
-        || code.lines().any(|line| line.starts_with("import "))
+    let declares = |line: &str| ["import ", "import{", "export "].iter().any(|start| line.starts_with(start));
+    // An `await` outside every brace and bracket, which a script may not have.
+    let awaits = code.match_indices("await ").any(|(at, _)| {
+        let depth = |open, close| code[..at].matches(open).count() == code[..at].matches(close).count();
+        depth('{', '}') && !code[..at].lines().last().is_some_and(|line| line.contains("async"))
+    });
+    code.lines().any(declares) || (awaits && !code.contains("require("))
 }

@@ -1,7 +1,7 @@
 //! Just enough of each language's syntax to tell code from comments, and to see which files use which.
 
 use super::Style;
-use crate::model::submission::{file_name, stem};
+use crate::model::submission::{file_name, folder, stem};
 
 /// The source with comments and string literals blanked out, for languages with C's lexical rules.
 pub fn code_only(source: &str) -> String {
@@ -43,23 +43,72 @@ fn literal_length(text: &str, quote: char) -> usize {
     0
 }
 
-/// Whether `source` imports or includes the file at `path`.
-pub fn uses(style: Style, source: &str, path: &str) -> bool {
-    let words = |line: &str, wanted: &str| {
-        line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == wanted)
-    };
-    let quoted_file = |line: &str| {
-        line.split(['"', '\'', '<', '>'])
-            .skip(1)
-            .any(|inside| [file_name(path), stem(path)].contains(&file_name(inside)))
-    };
-    source.lines().map(str::trim_start).any(|line| match style {
-        Style::C => line.starts_with('#') && line.contains("include") && line.contains('.') && quoted_file(line),
-        Style::Python => (line.starts_with("import ") || line.starts_with("from ")) && words(line, stem(path)),
-        Style::JavaScript => line.contains("./") && quoted_file(line),
-        Style::Rust => words(line, "mod") && words(line, stem(path)),
+/// Whether the file at `from`, which holds `source`, imports or includes the file at `path`.
+pub fn uses(style: Style, (from, source): (&str, &str), path: &str) -> bool {
+    let without_extension = format!("{}{}", folder(path), stem(path));
+    match style {
+        _ if from == path => false,
+        Style::C => {
+            local_includes(source).any(|name| file_name(&name.replace('\\', "/")).eq_ignore_ascii_case(file_name(path)))
+        }
+        Style::Python => source.lines().flat_map(python_modules).any(|module| {
+            // Found from the importing file's folder, or from one above it.
+            without_extension.strip_suffix(&module).is_some_and(|base| base == folder(base) && from.starts_with(base))
+        }),
+        Style::JavaScript => {
+            source.split(['"', '\'']).filter(|text| text.starts_with("./") || text.starts_with("../")).any(|relative| {
+                let target = resolve(folder(from), relative);
+                [path, &without_extension].contains(&target.as_str()) || format!("{target}/index") == without_extension
+            })
+        }
+        Style::Rust => {
+            let name = if stem(path) == "mod" { file_name(folder(path).trim_end_matches('/')) } else { stem(path) };
+            path.starts_with(folder(from))
+                && source.contains(name)
+                && code_only(source).contains(&format!("mod {name};"))
+        }
         _ => false,
-    })
+    }
+}
+
+/// The names in `#include "..."` lines.
+pub fn local_includes(source: &str) -> impl Iterator<Item = &str> {
+    let directives =
+        source.lines().filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
+    directives.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
+}
+
+/// The modules that a line may import, as paths: `from a import b` gives `a` and `a/b`.
+fn python_modules(line: &str) -> Vec<String> {
+    let code = line.split('#').next().unwrap_or_default().trim();
+    let as_path = |name: &str| name.trim_start_matches('.').replace('.', "/");
+    let names = |list: &str| -> Vec<String> {
+        list.split([',', ';'])
+            .filter_map(|item| item.trim_matches([' ', '(', ')']).split(' ').next())
+            .map(as_path)
+            .collect()
+    };
+    match code.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
+        Some((package, items)) => {
+            let package = as_path(package.trim());
+            let inside =
+                names(items).into_iter().map(|name| format!("{package}/{name}").trim_start_matches('/').to_owned());
+            inside.chain([package.clone()]).filter(|module| !module.is_empty()).collect()
+        }
+        None => code.strip_prefix("import ").map(names).unwrap_or_default(),
+    }
+}
+
+fn resolve(base: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in base.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
 }
 
 #[cfg(test)]

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use crate::model::units::Size;
 
-pub const PLACEHOLDERS: [&str; 13] = [
+pub const PLACEHOLDERS: [&str; 14] = [
     "main",
     "sources",
+    "headers",
     "class",
     "exe",
     "dir",

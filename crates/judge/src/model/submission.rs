@@ -33,6 +33,13 @@ impl SourceFile {
         file_name(&self.path)
     }
 
+    /// As a whole word.
+    pub fn mentions(&self, word: &str) -> bool {
+        let is_word_part = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+        let mut places = memchr::memmem::find_iter(&self.bytes, word);
+        places.any(|at| !is_word_part(self.bytes[..at].last()) && !is_word_part(self.bytes.get(at + word.len())))
+    }
+
     pub fn is_native_executable(&self) -> bool {
         self.bytes.starts_with(b"\x7fELF")
     }

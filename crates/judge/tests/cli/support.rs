@@ -35,7 +35,7 @@ pub fn require(what: &str, present: bool) -> bool {
     if !present {
         assert!(std::env::var_os("CI").is_none(), "CI must have {what}");
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "\nleft out of {test}: it needs {what}").unwrap();
+        std::io::stderr().write_all(format!("\nleft out of {test}: it needs {what}\n").as_bytes()).unwrap();
     }
     present
 }

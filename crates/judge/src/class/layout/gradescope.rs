@@ -41,6 +41,7 @@ pub fn read(level: &[Item<'_>], download: &mut Download) -> Result<Option<Layout
     let unowned: Vec<&str> = heads(&level).into_iter().filter(|head| owners(head).is_empty()).collect();
     let warning = format!("{METADATA} does not say who handed in {}", list(&unowned, 5));
     Ok(Some(Layout {
+        ownerless: Vec::new(),
         name: "Gradescope",
         pieces,
         warnings: Vec::from_iter(Some(warning).filter(|_| !unowned.is_empty())),

@@ -44,6 +44,7 @@ pub struct Piece {
 }
 
 pub struct Layout {
+    pub ownerless: Vec<String>,
     pub name: &'static str,
     pub pieces: Vec<Piece>,
     pub warnings: Vec<String>,
@@ -138,7 +139,12 @@ fn site(level: &[Item<'_>], download: &mut Download) -> Option<Layout> {
         (!heads.is_empty() && strays.len() * 2 <= heads.len()).then(|| {
             let mut pieces: Vec<Piece> = level.iter().filter_map(|item| Some(item.piece(parse(item.head)?))).collect();
             refine(&mut pieces, download);
-            Layout { name, pieces, warnings: ownerless(&strays) }
+            Layout {
+                name,
+                pieces,
+                warnings: ownerless(&strays),
+                ownerless: strays.iter().map(|&name| name.to_owned()).collect(),
+            }
         })
     })
 }

@@ -32,5 +32,10 @@ pub fn read(level: &[Item<'_>], languages: &Languages) -> Layout {
         item.piece(Piece { id: id.to_owned(), name: id.to_owned(), path: path.to_owned(), ..Piece::default() })
     };
     let name = if has_folders { "folders" } else { "files" };
-    Layout { name, pieces: owned.iter().map(piece).collect(), warnings: ownerless(&Vec::from_iter(heads(&strays))) }
+    Layout {
+        ownerless: Vec::new(),
+        name,
+        pieces: owned.iter().map(piece).collect(),
+        warnings: ownerless(&Vec::from_iter(heads(&strays))),
+    }
 }

@@ -78,6 +78,15 @@ impl Roster {
             }) {
                 let reason = format!("may be this student's work; if it is, rename it to {}", person.id);
                 student.unreadable.push((submitters[at].id.clone(), reason));
+            } else if let Some(loose) = class.ownerless.iter().find(|name| {
+                let whole = squash(name);
+                spellings.iter().chain([&squash(&person.id)]).any(|own| own.len() > 2 && whole.contains(own))
+                    || person.name.split([' ', ',']).any(|part| part.len() > 2 && whole.starts_with(&squash(part)))
+            }) {
+                student.unreadable.push((
+                    loose.clone(),
+                    "may be this student's work; if it is, name it like the other files".to_owned(),
+                ));
             } else if person.has_submitted {
                 student.unreadable.push((
                     file.to_string(),

@@ -13,11 +13,16 @@ use crate::model::problem::Problem;
 use crate::model::score::Number;
 use crate::model::submission::{SourceFile, Submission, folder};
 
+/// No problem has this id.
+const ANY_PROBLEM: &str = "";
+
 pub struct Ledger {
     student: Student,
     /// By problem id.
     pub work: BTreeMap<String, Submission>,
     unmatched: Vec<Unmatched>,
+    /// By problem id: why a zero there would be a guess.
+    doubts: BTreeMap<String, String>,
 }
 
 pub struct Rules<'a> {
@@ -41,7 +46,8 @@ impl Ledger {
                 |path: &str| path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
             let mut files: Vec<SourceFile> = student.files.extract_if(.., |file| is_meant(&file.path)).collect();
             let unreadable = student.unreadable.extract_if(.., |(path, _)| assignment.ignore && is_meant(path)).count();
-            if files.is_empty() && unreadable == 0 {
+            let others = student.others.extract_if(.., |path| assignment.ignore && is_meant(path)).count();
+            if files.is_empty() && unreadable + others == 0 {
                 warn(format!("{}: {} handed in no source called {name}", overrides.file.display(), student.id));
             } else if let Some(problem) = &assignment.problem {
                 let starts: Vec<&str> =
@@ -65,8 +71,36 @@ impl Ledger {
             }
         }
         let mut sorted = matcher.sort(&student.name, &std::mem::take(&mut student.files));
+        let mut doubts = BTreeMap::new();
+        for (problem, programs) in sorted.rivals.into_iter().filter(|(problem, _)| !assigned.contains_key(problem)) {
+            doubts.insert(
+                problem,
+                format!("of {programs}, the likeliest scores nothing; [[assign]] in overrides.toml says which counts"),
+            );
+        }
         sorted.work.extend(assigned);
-        Self { student, work: sorted.work, unmatched: sorted.unmatched }
+        // A suggestion for a problem that has its work already says nothing about which of the others is meant.
+        for stray in sorted
+            .unmatched
+            .iter()
+            .filter(|stray| stray.suggestions.iter().all(|problem| sorted.work.contains_key(problem)))
+        {
+            doubts.insert(ANY_PROBLEM.to_owned(), format!("{} may be meant for it", stray.file));
+        }
+        for stray in &sorted.unmatched {
+            let open = stray.suggestions.iter().filter(|problem| !sorted.work.contains_key(*problem));
+            doubts.extend(open.map(|problem| (problem.clone(), format!("{} may be meant for it", stray.file))));
+        }
+        for path in &student.others {
+            let open = matcher
+                .named_after(&student.name, path)
+                .into_iter()
+                .filter(|problem| !sorted.work.contains_key(problem));
+            doubts.extend(open.map(|problem| {
+                (problem, format!("{path} is named after it, but is not a source file that can be graded"))
+            }));
+        }
+        Self { student, work: sorted.work, unmatched: sorted.unmatched, doubts }
     }
 
     pub fn close(
@@ -111,6 +145,9 @@ impl Ledger {
 
     fn grade(&mut self, problem: &Problem, judgement: Option<Arc<Judgement>>) -> Grade {
         let (status, score, reason) = match (&judgement, self.doubt(&problem.id)) {
+            (Some(judged), _) if judged.score == Some(Number(0.0)) && self.doubts.contains_key(&problem.id) => {
+                (Status::Ungraded, None, self.doubts.get(&problem.id).cloned())
+            }
             (Some(judged), _) if judged.score.is_some() => (Status::Graded, judged.score, None),
             (Some(judged), _) => (Status::Ungraded, None, Some(judged.message.clone())),
             (None, Some(doubt)) => (Status::Ungraded, None, Some(doubt)),
@@ -132,10 +169,8 @@ impl Ledger {
 
     /// Why a problem with no work may not be missing after all.
     fn doubt(&self, problem: &String) -> Option<String> {
-        let stray =
-            self.unmatched.iter().find(|stray| stray.suggestions.is_empty() || stray.suggestions.contains(problem));
         let unreadable = self.student.unreadable.first().map(|(path, reason)| format!("{path}: {reason}"));
-        unreadable.or(stray.map(|stray| format!("{} may be meant for it", stray.file)))
+        unreadable.or(self.doubts.get(problem).or(self.doubts.get(ANY_PROBLEM)).cloned())
     }
 }
 

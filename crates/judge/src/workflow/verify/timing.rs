@@ -31,7 +31,10 @@ pub fn review(problem: &Problem, report: &mut Verification) {
                 (share > ROOM_BELOW && problem.measured_under.is_none())
                     .then(|| format!("the time limit is tight: {used}")),
             );
-        } else if solution.expectation.must_be_too_slow() && (1.0..ROOM_ABOVE).contains(&share) {
+        } else if solution.expectation.must_be_too_slow()
+            && check.judgement.verdict == Verdict::TimeLimit
+            && (1.0..ROOM_ABOVE).contains(&share)
+        {
             complaints.push(format!("the time limit is generous: {used}, and may pass on a faster machine"));
         }
     }

@@ -1,0 +1,74 @@
+//! Small edits that make code do here what it did on its author's machine. No line moves.
+
+use super::syntax::{code_only, local_includes};
+use super::{Language, Style};
+use crate::model::submission::{SourceFile, file_name, folder};
+
+pub fn mend(
+    language: &Language,
+    file: &SourceFile,
+    text: String,
+    all: &[&SourceFile],
+    repairs: &mut Vec<String>,
+) -> String {
+    match language.style {
+        Style::C if language.name == "c" => void_main(windows_includes(text, all, repairs), repairs),
+        Style::C => windows_includes(text, all, repairs),
+        Style::Rust if file.name() == "main.rs" => own_library(file, text, all, repairs),
+        _ => text,
+    }
+}
+
+/// Windows finds `lib\Util.h` for `lib/util.h`.
+fn windows_includes(text: String, all: &[&SourceFile], repairs: &mut Vec<String>) -> String {
+    let mut mended = text.clone();
+    for written in local_includes(&text) {
+        let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
+        let is_fine = !written.contains('\\') && all.iter().any(|file| file.name() == name);
+        if let Some(meant) = all.iter().find(|file| !is_fine && file.name().eq_ignore_ascii_case(name)) {
+            mended = mended.replace(&format!("\"{written}\""), &format!("\"{}\"", meant.name()));
+            repairs.push(format!("read #include \"{written}\" as {}", meant.path));
+        }
+    }
+    mended
+}
+
+/// Its exit code would be whatever a register held, and so a runtime error.
+fn void_main(text: String, repairs: &mut Vec<String>) -> String {
+    let declares = |line: &str| line.split_whitespace().collect::<String>().starts_with("voidmain(");
+    if !code_only(&text).lines().any(declares) {
+        return text;
+    }
+    repairs.push("made `void main` end with exit code 0".to_owned());
+    let renamed = text
+        .split('\n')
+        .map(|line| if declares(line) { line.replacen("main", "void_main", 1) } else { line.to_owned() });
+    renamed.collect::<Vec<_>>().join("\n")
+        + "\nint main(int count, char **words) { void (*volatile start)() = (void (*)())void_main; start(count, words); return 0; }\n"
+}
+
+/// Cargo would build `lib.rs` as a crate named after the package. As a module of that name it serves the same paths.
+fn own_library(main: &SourceFile, text: String, all: &[&SourceFile], repairs: &mut Vec<String>) -> String {
+    let library = all.iter().find(|file| folder(&file.path) == folder(&main.path) && file_name(&file.path) == "lib.rs");
+    let Some(library) = library.map(|file| code_only(&String::from_utf8_lossy(&file.bytes))) else { return text };
+    let code = code_only(&text);
+    let is_exported = |item: &str| {
+        ["fn", "mod", "struct", "enum", "trait", "const"]
+            .iter()
+            .any(|kind| library.contains(&format!("pub {kind} {item}")))
+    };
+    let paths = code
+        .split(|letter: char| !letter.is_alphanumeric() && !"_:*{".contains(letter))
+        .filter_map(|path| path.split_once("::"));
+    let mut roots = paths.filter(|(root, rest)| {
+        let is_other = ["std", "core", "alloc", "crate", "self", "super", ""].contains(root)
+            || code.contains(&format!("mod {root}"))
+            || code.contains(&format!("::{root}"));
+        !is_other
+            && root.starts_with(char::is_lowercase)
+            && (rest.starts_with(['*', '{']) || is_exported(rest.split(':').next().unwrap_or(rest)))
+    });
+    let Some((name, _)) = roots.next() else { return text };
+    repairs.push(format!("built lib.rs as the module `{name}`"));
+    format!("{text}\n#[path = \"lib.rs\"]\nmod {name};\n#[allow(unused_imports)]\nuse {name}::*;\n")
+}
