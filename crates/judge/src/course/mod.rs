@@ -161,8 +161,10 @@ impl Course {
             let folder = TempDir::with_prefix("judge-package-").writing(&std::env::temp_dir())?;
             listing.dir = package::unpack(&listing.dir, folder.path())?;
             self.unpacked.borrow_mut().push(folder);
-            package::contain(&listing.dir, &listing.dir)
-                .or_else(|error| if native::is_problem(&listing.dir) { Err(error) } else { Ok(()) })?;
+            // The other formats' readers check each path that they use; ours trusts a teacher's own links.
+            if native::is_problem(&listing.dir) {
+                package::contain(&listing.dir, &listing.dir)?;
+            }
         }
         let (dir, points) = (&listing.dir, defaults.points.unwrap_or(groups::DEFAULT_POINTS));
         if dir.join(native::SETTINGS_FILE).exists() {

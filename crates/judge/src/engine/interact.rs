@@ -141,7 +141,7 @@ impl Engine {
         let (host_stdio, to_host, from_host) = pipes().writing(self.workspace.path())?;
         let (transcript, stop_program, program_ended) =
             (RefCell::new(Transcript::default()), Notify::new(), Notify::new());
-        let program_is_running = Cell::new(true);
+        let (program_is_running, program_was_stopped) = (Cell::new(true), Notify::new());
 
         // Each party's pipe ends stay open until its run is over, so the other learns of its end only after we do.
         let play =
@@ -157,6 +157,9 @@ impl Engine {
             let run = play(job, program_stdio, &mut Box::pin(stop_program.notified())).await;
             program_is_running.set(false);
             program_ended.notify_one();
+            if !run.as_ref().is_ok_and(|run| run.outcome.stop.is_none()) {
+                program_was_stopped.notify_one();
+            }
             run
         };
         let hosting = async {
@@ -178,7 +181,13 @@ impl Engine {
         let outward = async {
             // The package formats limit what a program prints, but not what it says to an interactor.
             let limit = if trial.exam.problem.limits_as_written { u64::MAX } else { job.limits.output.0 };
-            let flooded = relay(from_program, to_host, limit, |bytes| transcript.borrow_mut().record('>', bytes)).await;
+            let relaying = relay(from_program, to_host, limit, |bytes| transcript.borrow_mut().record('>', bytes));
+            // The interactor need not work through what a program that was stopped had piled up.
+            let flooded = tokio::select! {
+                biased;
+                flooded = relaying => flooded,
+                () = program_was_stopped.notified() => false,
+            };
             if flooded {
                 stop_program.notify_one();
             }

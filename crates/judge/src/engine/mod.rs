@@ -70,8 +70,6 @@ pub struct Engine {
 impl Engine {
     /// `secrets` are further paths that no program may see: submissions, rosters, problems outside the course.
     pub async fn start(course: &Course, options: Options, secrets: Vec<PathBuf>, events: Events) -> Result<Self> {
-        let languages =
-            Arc::new(Languages::new(&course.settings, &crate::course::shorten(&course.root.join(SETTINGS_FILE)))?);
         let workspace = Workspace::temporary()?;
         let shared = Store::default_dir();
         let opened = shared.as_ref().filter(|_| options.use_cache).and_then(|dir| {
@@ -83,7 +81,14 @@ impl Engine {
         let ours =
             [Some(course.root.clone()), shared, workspace.path().parent().map(PathBuf::from), std::env::home_dir()];
         let hidden = isolation::hidden_paths(secrets.into_iter().chain(ours.into_iter().flatten()));
-        let pool = Pool::start(options, workspace.path(), hidden).await?;
+        // The languages are read while the first supervisor sets itself up.
+        let file = crate::course::shorten(&course.root.join(SETTINGS_FILE));
+        let reading = async {
+            tokio::task::yield_now().await;
+            Languages::new(&course.settings, &file)
+        };
+        let (pool, languages) = tokio::join!(biased; Pool::start(options, workspace.path(), hidden, &store), reading);
+        let (languages, pool) = (Arc::new(languages?), pool?);
         let (toolchains, programs, builds) = (Memo::default(), Memo::default(), Memo::default());
         Ok(Self {
             languages,

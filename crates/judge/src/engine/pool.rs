@@ -9,8 +9,10 @@ use std::time::Duration;
 use judge_sandbox::{Ending, Limits, Outcome, Request, Setup, Share, Stdout, Supervisor};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{Level, Options, files};
+use super::{Level, Options, VERSION, files};
+use crate::model::digest::Digest;
 use crate::model::error::{Error, Result};
+use crate::store::Store;
 
 pub struct Pool {
     pub level: Level,
@@ -29,8 +31,8 @@ pub struct Pool {
 pub type Turn<'a> = SemaphorePermit<'a>;
 
 impl Pool {
-    /// Tries each candidate level by really running something under it.
-    pub async fn start(options: Options, dir: &Path, hidden: Vec<PathBuf>) -> Result<Self> {
+    /// Tries each candidate level for real.
+    pub async fn start(options: Options, dir: &Path, hidden: Vec<PathBuf>, store: &Store) -> Result<Self> {
         let mut pool = Self {
             level: Level::None,
             jobs: options.jobs,
@@ -44,7 +46,7 @@ impl Pool {
         };
         for level in options.isolation.map_or(Level::CONFINING.to_vec(), |level| vec![level]) {
             pool.level = level;
-            match pool.rehearse().await {
+            match pool.try_level(store).await {
                 Ok(()) => {
                     pool.weaknesses =
                         pool.idle.get_mut().iter().flat_map(|idle| idle.0.weaknesses().to_vec()).collect();
@@ -58,6 +60,18 @@ impl Pool {
         let remedies: Vec<&str> = pool.passed_over.iter().map(|(level, _)| level.remedy()).collect();
         Err(Error::judge(format!("programs cannot be confined here:{}", reasons.collect::<String>()))
             .help(format!("{}; or, for programs that you trust, pass --isolation none", remedies.join("; "))))
+    }
+
+    /// A supervisor sets up every layer for real each time. That a program also runs inside is tried once for each boot.
+    async fn try_level(&self, store: &Store) -> Result<(), String> {
+        let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok();
+        let key = Digest::of(&(VERSION, self.level.name(), &boot, rustix::process::getuid().as_raw()));
+        if boot.is_none() || store.fact::<bool>(key).is_none() {
+            return self.rehearse().await.inspect(|()| store.remember(key, &true));
+        }
+        let supervisor = self.start_supervisor().await?;
+        self.idle.borrow_mut().push((supervisor, Vec::new()));
+        Ok(())
     }
 
     async fn rehearse(&self) -> Result<(), String> {

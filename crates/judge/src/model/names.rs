@@ -44,6 +44,15 @@ pub fn is_litter(name: &str) -> bool {
         || ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"].contains(&name.as_str())
 }
 
+/// An id, or a path under `problems/` that ends in one.
+pub fn is_problem_path(path: &str) -> bool {
+    path.split('/').all(|part| {
+        part.starts_with(char::is_alphanumeric)
+            && !is_litter(part)
+            && part.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -107,9 +107,10 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
     }
 }
 
-fn cell(grade: &Grade) -> String {
+/// `brief` drops the decimals.
+fn cell(grade: &Grade, brief: bool) -> String {
     let is_overridden = grade.adjustments.iter().any(|change| change.kind == AdjustmentKind::Override);
-    let text = match (grade.score, grade.verdict()) {
+    let text = match (grade.score.map(|score| if brief { Number(score.0.floor()) } else { score }), grade.verdict()) {
         (None, _) => {
             paint(style_of(Verdict::JudgeError), grade.verdict().map_or("?".to_owned(), |verdict| verdict.to_string()))
         }
@@ -120,33 +121,47 @@ fn cell(grade: &Grade) -> String {
     text + if is_overridden { "*" } else { "" }
 }
 
-/// Problems that nobody handed in get no column. Long ids become numbers with a key, to fit the page.
+/// `columns` pairs each heading with its problem's index.
+fn rows(grades: &Grades, columns: &[(String, usize)], brief: bool) -> Vec<Vec<String>> {
+    let headings = ["student"].into_iter().chain(columns.iter().map(|(heading, _)| heading.as_str())).chain(["total"]);
+    let body = grades.students.iter().map(|student| {
+        let name = shorten(&visible(&student.name), NAME_COLUMNS) + if student.late { " (late)" } else { "" };
+        let total = paint(BOLD, student.total.map_or("?".to_owned(), |total| total.to_string()));
+        [name]
+            .into_iter()
+            .chain(columns.iter().map(|(_, index)| cell(&student.problems[*index], brief)))
+            .chain([total])
+            .collect()
+    });
+    std::iter::once(headings.map(|heading| paint(BOLD, heading)).collect()).chain(body).collect()
+}
+
+/// Problems that nobody handed in get no column. To fit the page, long ids become numbers with a key; on a terminal,
+/// scores then lose their decimals, and at last the table is split.
 fn table(page: &mut Page, grades: &Grades) {
     let is_attempted =
         |&index: &usize| grades.students.iter().any(|student| student.problems[index].status != Status::Missing);
     let shown: Vec<usize> = (0..grades.problems.len()).filter(is_attempted).collect();
-    let body = grades.students.iter().map(|student| {
-        let name = shorten(&visible(&student.name), NAME_COLUMNS) + if student.late { " (late)" } else { "" };
-        let total = paint(BOLD, student.total.map_or("?".to_owned(), |total| total.to_string()));
-        [name].into_iter().chain(shown.iter().map(|&index| cell(&student.problems[index]))).chain([total]).collect()
-    });
     let ids: Vec<String> = shown.iter().map(|&index| visible(&grades.problems[index].id)).collect();
-    let heading = |titles: &[String]| {
-        [&["student".to_owned()], titles, &["total".to_owned()]]
-            .concat()
-            .iter()
-            .map(|title| paint(BOLD, title))
-            .collect()
+    let (room, is_terminal) = (page.columns(), page.is_terminal());
+    let fits = |columns: &[(String, usize)], brief| {
+        let rows = rows(grades, columns, brief);
+        let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+        columns.len() < 2 || (0..rows[0].len()).map(|column| widest(column) + 2).sum::<usize>() <= room + 2
     };
-    let mut rows: Vec<Vec<String>> = std::iter::once(heading(&ids)).chain(body).collect();
-    let needed: usize =
-        (0..rows[0].len()).map(|column| 2 + rows.iter().map(|row| width(&row[column])).max().unwrap_or(0)).sum();
-    let numbered = needed > page.columns() + 2 && ids.len() > 1;
-    if numbered {
-        rows[0] = heading(&(1..=ids.len()).map(|number| format!("[{number}]")).collect::<Vec<_>>());
+    let mut columns: Vec<(String, usize)> = ids.iter().cloned().zip(shown.iter().copied()).collect();
+    let numbered = !fits(&columns, false);
+    for ((heading, _), number) in columns.iter_mut().zip(1..).filter(|_| numbered) {
+        *heading = format!("[{number}]");
     }
-    page.table("", &rows, |column| column == ids.len() + 1);
-    page.gap();
+    let brief = is_terminal && !fits(&columns, false);
+    let most = columns.len().max(1);
+    let together =
+        (1..=most).rev().find(|&count| !brief || columns.chunks(count).all(|part| fits(part, true))).unwrap_or(1);
+    for part in columns.chunks(together).chain(columns.is_empty().then_some(&[][..])) {
+        page.table("", &rows(grades, part, brief), |column| column == part.len() + 1);
+        page.gap();
+    }
     if numbered {
         let key: Vec<String> = ids.iter().zip(1..).map(|(id, number)| format!("[{number}]\u{a0}{id}")).collect();
         let mut wrapped = Page::new(Some(page.columns()));

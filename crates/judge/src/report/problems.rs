@@ -10,7 +10,7 @@ const SAMPLE_LINES: usize = 60;
 pub fn list(page: &mut Page, problems: &[Summary]) {
     let longest_id = problems.iter().map(|problem| problem.id.len()).max().unwrap_or(0);
     let title_room =
-        if page.is_terminal() { page.columns().saturating_sub(longest_id + 34).max(10) } else { usize::MAX };
+        if page.is_terminal() { page.columns().saturating_sub(longest_id + 39).max(10) } else { usize::MAX };
     let mut rows =
         vec![["problem", "title", "tests", "time", "memory", "points"].map(|title| paint(BOLD, title)).to_vec()];
     rows.extend(problems.iter().map(|problem| {

@@ -13,7 +13,7 @@ use crate::course::{Course, Listing, SETTINGS_FILE};
 use crate::engine::{Engine, Exam};
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::judgement::Judgement;
-use crate::model::names::{is_litter, natural_order};
+use crate::model::names::{is_litter, is_problem_path, natural_order};
 use crate::model::problem::{ExpectedScore, Problem, Solution};
 use crate::model::submission::{extension, file_name};
 use crate::model::transfer::Transferred;
@@ -80,12 +80,7 @@ fn id_from(name: &str) -> String {
 }
 
 fn free_name(course: &Course, name: String, chosen: &[String]) -> Result<String> {
-    let is_plain = |part: &str| {
-        part.starts_with(char::is_alphanumeric)
-            && !is_litter(part)
-            && part.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
-    };
-    if !name.split('/').all(is_plain) {
+    if !is_problem_path(&name) {
         return Err(Error::input(format!("`{name}` cannot be a problem's id"))
             .help("give --id with letters, digits and hyphens, as in week-1/two-sum"));
     }

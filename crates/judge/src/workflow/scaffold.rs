@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::course::Course;
 use crate::model::error::{Error, Result};
-use crate::model::names::is_litter;
+use crate::model::names::is_problem_path;
 use crate::model::settings::{CourseSettings, ProblemSettings};
 use crate::store::create_all;
 
@@ -60,12 +60,7 @@ pub fn init(dir: &Path) -> Result<Vec<PathBuf>> {
 
 /// `name` is an id, or a path under `problems/` that ends in one. Returns the files written.
 pub fn new_problem(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
-    let is_plain = |part: &str| {
-        part.starts_with(char::is_alphanumeric)
-            && !is_litter(part)
-            && part.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
-    };
-    if !name.split('/').all(is_plain) {
+    if !is_problem_path(name) {
         return Err(Error::input(format!("`{name}` cannot be a problem's id"))
             .help("use letters, digits and hyphens, as in week-1/two-sum"));
     }

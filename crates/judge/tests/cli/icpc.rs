@@ -147,6 +147,14 @@ fn the_authors_scripts_run_and_a_students_never() {
 }
 
 #[test]
+fn a_program_that_floods_its_interactor_is_too_slow_and_no_judge_error() {
+    let course = package(&format!("{NEWER}type: interactive"));
+    let patient = "import sys, time\nfor _, line in zip(range(15000), sys.stdin):\n    time.sleep(0.001)\nsys.exit(43)";
+    course.write("problems/p/output_validator/host.py", patient);
+    assert_eq!(course.submit("p", "a.py", "for _ in range(10**6): print('x' * 99)")["verdict"], "TLE");
+}
+
+#[test]
 fn included_files_arguments_and_extra_files_reach_the_program() {
     let course = package(NEWER);
     course.write("problems/p/data/sample/1.yaml", "args: ['2']").write("problems/p/data/sample/1.files/b.txt", "3");

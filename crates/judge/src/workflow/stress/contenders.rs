@@ -34,10 +34,13 @@ pub async fn gather(
         submission.entry_names = exam.problem.names().cloned().collect();
         if !is_class(engine, &submission) {
             engine.languages.prepare(&submission)?;
-            let program = engine.build(&submission).await.map_err(|error| match &error {
-                BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
-                BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
-            })?;
+            let program =
+                engine.build(&engine.with_included(&exam.problem, &submission)?).await.map_err(
+                    |error| match &error {
+                        BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
+                        BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
+                    },
+                )?;
             return Ok((vec![Contender { names: vec![submission.name], program }], false));
         }
     }
@@ -54,6 +57,7 @@ pub async fn gather(
         if judgement.verdict == Verdict::JudgeError {
             (engine.events)(Event::Warning(format!("{} is left out: {}", student.name, judgement.message)));
         }
+        let submission = engine.with_included(&exam.problem, &submission).ok()?;
         let program = if judgement.verdict == Verdict::Accepted { engine.build(&submission).await.ok() } else { None };
         program.map(|program| (student.name.clone(), judgement.source_hash, program))
     });
