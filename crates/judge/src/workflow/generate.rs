@@ -133,9 +133,12 @@ impl Workbench<'_> {
                     .help("delete it to have it generated, or take its test out of [generated] in problem.toml"));
             }
         }
+        // With a changed input gone until the very end, a test that is interrupted here is simply missing. An equal
+        // one stays: another judge may have just made it, and be using it.
+        if hash(&test.input).ok().as_ref() != new.first() {
+            let _ = fs::remove_file(&test.input);
+        }
         let stamp = self.stamp(recipe, new)?;
-        // With its input gone until the very end, a test that is interrupted here is simply missing.
-        let _ = fs::remove_file(&test.input);
         for (from, to) in files_of(&draft.test).zip(files_of(test)).collect::<Vec<_>>().into_iter().rev() {
             let mut content = File::open(from).reading(from)?;
             write_atomically(to, |out| io::copy(&mut content, out).map(drop))?;
