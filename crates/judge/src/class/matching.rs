@@ -184,7 +184,7 @@ impl<'a> Matcher<'a> {
         // Between `sum.py` and `sum_fixed.py` the exact name is no better a sign than the other.
         let is_named = |claim: &&Claim<'_>| self.names.matches(stem(&claim.entry.path), student) == [index];
         let has_rivals = claims.iter().filter(is_named).count() > 1;
-        let names = [&problem.id, &problem.title].into_iter().chain(&problem.aliases);
+        let names = problem.names();
         Submission {
             name: list(claims.iter().map(|claim| &claim.entry.path), 3),
             files: files.into_iter().cloned().collect(),

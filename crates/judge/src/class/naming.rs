@@ -38,7 +38,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 fn names_of(problem: &Problem) -> impl Iterator<Item = String> {
-    let given = [&problem.id, &problem.title].into_iter().chain(&problem.aliases);
+    let given = problem.names();
     given.map(|name| squash(name)).filter(|name| !name.is_empty())
 }
 

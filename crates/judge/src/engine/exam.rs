@@ -12,7 +12,7 @@ use crate::model::digest::Digest;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::names::is_litter;
 use crate::model::problem::{Problem, Program, Referee};
-use crate::model::submission::{SourceFile, Submission, stem};
+use crate::model::submission::{SourceFile, Submission, hashes, stem};
 use crate::store::hash_file;
 
 /// Any Python validator can import this.
@@ -158,7 +158,7 @@ impl Engine {
             let digest = move |test: &crate::model::problem::Test| {
                 let answer = test.answer.as_deref().map(hash_file).transpose()?;
                 let files = test.files.as_deref().map(read_files).transpose()?.unwrap_or_default();
-                let files: Vec<_> = files.iter().map(|file| (&file.path, Digest::of_bytes(&file.bytes))).collect();
+                let files = hashes(&files);
                 Ok(Digest::of(&(
                     common,
                     hash_file(&test.input)?,

@@ -7,8 +7,7 @@ use super::detect::{has_top_level_statements, is_unit_test, starts_program};
 use super::mend::mend;
 use super::syntax::{code_only, uses};
 use super::{Language, Recipe, Style, java};
-use crate::model::digest::Digest;
-use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, stem};
+use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, hashes, stem};
 use crate::model::text::{decode, visible};
 
 /// No module or class can be called this.
@@ -33,8 +32,7 @@ pub struct Source {
 impl Source {
     /// Names the files by hash, so it can stand for them in a cache key or a message to another machine.
     pub fn manifest(&self) -> impl Serialize {
-        let files: Vec<_> = self.files.iter().map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes))).collect();
-        (files, self.compiled.clone(), self.main.clone(), self.class.clone())
+        (hashes(&self.files), self.compiled.clone(), self.main.clone(), self.class.clone())
     }
 
     /// The folders that hold files which are not named to the compiler, such as headers.

@@ -57,6 +57,11 @@ impl Submission {
     }
 }
 
+/// Names each file by its path and its hash, for a key.
+pub fn hashes(files: &[SourceFile]) -> Vec<(String, Digest)> {
+    files.iter().map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes))).collect()
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

@@ -11,7 +11,7 @@ use crate::model::digest::Digest;
 use crate::model::event::Event;
 use crate::model::evidence::{Diff, Evidence};
 use crate::model::judgement::Judgement;
-use crate::model::submission::Submission;
+use crate::model::submission::{Submission, hashes};
 
 /// Beyond so many failed hidden tests, only the first difference is kept, which bounds a large class's memory.
 const FAILURES_IN_FULL: usize = 5;
@@ -32,8 +32,7 @@ pub async fn judge_all(
         let number = |exam| {
             let exam: &Exam = exam;
             let work = ledger.work.get(&exam.problem.id)?;
-            let files: Vec<_> = work.files.iter().map(|file| (&file.path, Digest::of_bytes(&file.bytes))).collect();
-            let key = Digest::of(&(&exam.problem.id, files, &work.entry_names, &work.repairs));
+            let key = Digest::of(&(&exam.problem.id, hashes(&work.files), &work.entry_names, &work.repairs));
             Some(*numbers.entry(key).or_insert_with(|| {
                 units.push((exam, work));
                 units.len() - 1
