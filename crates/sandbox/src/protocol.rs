@@ -19,7 +19,7 @@ pub enum Isolation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub isolation: Isolation,
-    /// An empty folder, by its canonical path, that the supervisor has to itself.
+    /// The canonical path of a folder that the supervisor may create, and then has to itself.
     pub dir: PathBuf,
     /// Canonical paths that stay out of sight even when they lie under an exposed folder.
     pub hidden: Vec<PathBuf>,

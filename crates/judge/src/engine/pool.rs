@@ -143,7 +143,6 @@ impl Pool {
 
     async fn start_supervisor(&self) -> Result<Supervisor, String> {
         let dir = self.dir.join(format!("box-{}", self.started.replace(self.started.get() + 1)));
-        std::fs::create_dir(&dir).map_err(|error| format!("cannot create {}: {error}", dir.display()))?;
         let setup = Setup { isolation: self.level.isolation(), dir, hidden: self.hidden.clone() };
         Supervisor::start(&setup).await.map_err(|error| error.to_string())
     }

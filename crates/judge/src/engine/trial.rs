@@ -70,6 +70,8 @@ impl Engine {
             let turn = turn.await;
             let (run, output) = self.execute(&job, &stdin).await?;
             drop(turn);
+            // The next run starts before this one is checked.
+            tokio::task::yield_now().await;
             let ruling = match rank(&run.facts, &limits) {
                 Some((verdict, message)) => Ruling::new(verdict, message),
                 None => self.check(exam, test, &output).await?,

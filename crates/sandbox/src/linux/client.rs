@@ -54,6 +54,8 @@ impl Supervisor {
             .current_dir("/")
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
+            // Whoever reads the judge's errors from a pipe would otherwise wait for the namespaces to be dismantled.
+            .stderr(Stdio::null())
             .process_group(0)
             .spawn()
             .map_err(|error| Error::Setup(format!("cannot start the supervisor: {error}")))?;

@@ -37,14 +37,18 @@ impl Confinement {
         let (launcher, scratch, walls) = match setup.isolation {
             Isolation::Namespaces => {
                 let user = privileges::stand_in_for_root();
-                let (root, scratch) = Root::build(&setup.dir, &setup.hidden, user)?;
+                let root = Root::bare(&setup.dir, &setup.hidden)?;
                 let new_root = root.path().to_owned();
                 proc = new_root.join("proc");
-                let (launcher, ()) = Launcher::start(move || {
+                // The network and the filter take as long as the mounts do, so they are made side by side.
+                let restricted = Launcher::start(move || {
+                    privileges::leave_network()?;
                     privileges::change_root(&new_root)?;
                     privileges::give_up(user)?;
                     filter::install_for_namespaces()
                 })?;
+                let scratch = root.furnish(user)?;
+                let (launcher, ()) = restricted()?;
                 let counted_user = user.is_some() || !rustix::process::getuid().is_root();
                 (launcher, scratch, Walls::Namespaces { root, caps_tasks: counted_user && counts_tasks_by_namespace() })
             }
@@ -54,11 +58,11 @@ impl Confinement {
                 let (launcher, (listener, thread)) = Launcher::start(|| {
                     privileges::give_up(None)?;
                     Ok((filter::install_for_landlock()?, rustix::thread::gettid()))
-                })?;
+                })?()?;
                 let broker = Broker::start(listener, thread, &scratch)?;
                 (launcher, scratch, Walls::Landlock { broker, rules: None })
             }
-            Isolation::None => (Launcher::start(|| Ok(()))?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
+            Isolation::None => (Launcher::start(|| Ok(()))?()?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
         };
         Ok(Self { launcher, scratch, tree: Tree::open(&proc)?, walls, hidden: setup.hidden.clone() })
     }

@@ -16,8 +16,8 @@ use crate::{Isolation, Setup};
 
 pub const PROGRAM_NAME: &str = "judge-supervisor";
 
-const NAMESPACES: i32 =
-    libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
+/// The launcher adds the network's.
+const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWIPC;
 
 /// Serves as a supervisor and exits, if this process was started as one. Call it first in `main`, before any thread.
 pub fn become_supervisor_if_asked() {

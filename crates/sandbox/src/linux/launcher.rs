@@ -3,6 +3,7 @@
 
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
+use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -79,15 +80,15 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Runs `restrict` on the new thread, and returns what it made.
+    /// Runs `restrict` on the new thread. The function that is returned waits for that, and gives what it made.
     pub fn start<T: Send + 'static>(
         restrict: impl FnOnce() -> io::Result<T> + Send + 'static,
-    ) -> io::Result<(Self, T)> {
+    ) -> io::Result<impl FnOnce() -> io::Result<(Self, T)>> {
         let (launches, launch_queue) = mpsc::sync_channel::<Launch>(1);
         let (child_sender, children) = mpsc::sync_channel(1);
         let (ready_sender, ready) = mpsc::sync_channel(1);
         std::thread::Builder::new().spawn(move || {
-            let mut stack = vec![0u128; CHILD_STACK_BYTES / size_of::<u128>()];
+            let mut stack = Box::<[u128]>::new_uninit_slice(CHILD_STACK_BYTES / size_of::<u128>());
             let failure = match FailureSlot::new() {
                 Ok(slot) => slot,
                 Err(error) => return drop(ready_sender.send(Err(error))),
@@ -100,7 +101,7 @@ impl Launcher {
                 let _ = child_sender.send(child);
             }
         })?;
-        Ok((Self { launches, children }, ready.recv().map_err(io::Error::other)??))
+        Ok(move || Ok((Self { launches, children }, ready.recv().map_err(io::Error::other)??)))
     }
 
     pub fn launch(&self, launch: Launch) -> io::Result<Child> {
@@ -144,12 +145,12 @@ struct Handover<'a> {
     failure: &'a FailureSlot,
 }
 
-fn spawn(launch: &Launch, stack: &mut [u128], failure: &FailureSlot) -> io::Result<Child> {
+fn spawn(launch: &Launch, stack: &mut [MaybeUninit<u128>], failure: &FailureSlot) -> io::Result<Child> {
     let program = launch.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
     let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
     let mut handover = Handover { launch, argv: pointers(&launch.command), envp: pointers(&launch.env), failure };
-    // Not CLONE_VM: a program's peak memory starts from that of the address space which it leaves at `exec`, and a
-    // copy of ours has none of our code resident.
+    // Not CLONE_VM: a program's peak memory starts from that of the address space which it leaves at `exec`. Ours
+    // holds over 2 MiB even when pared down, while a copy has none of our code resident.
     let flags = libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
     let mut pidfd: c_int = -1;
     let started = Instant::now();

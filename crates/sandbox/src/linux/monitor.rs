@@ -18,6 +18,8 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const CLOSE_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 /// Waking us costs the writer CPU time, so a program that writes a line at a time is read in batches.
 const NAP: Duration = Duration::from_millis(1);
+/// Long enough for a trivial program to finish, so that it wakes us once.
+const FIRST_NAP: Duration = Duration::from_millis(3);
 const TRICKLE_BYTES: usize = 16 * 1024;
 /// A sample this late means that the whole machine stood still.
 const STALL: Duration = Duration::from_millis(500);
@@ -68,13 +70,13 @@ impl<'a> Monitor<'a> {
 
     fn wait(&mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Option<Stop>> {
         let mut next_sample = self.child.started + SAMPLE_INTERVAL;
-        let mut napping = false;
+        let mut nap = Some(FIRST_NAP);
         loop {
             let mut fds = vec![PollFd::new(&self.child.pidfd, PollFlags::IN)];
             fds.extend(interrupts.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
             let mut timeout = next_sample.saturating_duration_since(Instant::now());
-            if napping {
-                timeout = timeout.min(NAP);
+            if let Some(nap) = nap {
+                timeout = timeout.min(nap);
             } else {
                 fds.extend(self.capture.open_pipes().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
             }
@@ -88,7 +90,7 @@ impl<'a> Monitor<'a> {
             if fds[1..3].iter().any(|fd| !fd.revents().is_empty()) {
                 return Ok(Some(Stop::Cancelled));
             }
-            napping = (1..TRICKLE_BYTES).contains(&self.capture.pump()?);
+            nap = (1..TRICKLE_BYTES).contains(&self.capture.pump()?).then_some(NAP);
             if self.capture.over_limit() {
                 return Ok(Some(Stop::Output));
             }

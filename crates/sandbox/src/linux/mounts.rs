@@ -16,6 +16,8 @@ use crate::protocol::SHARE_ROOT;
 use crate::{Isolation, Request, Share};
 
 const HARMLESS: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+/// Covered in our mount namespace alone. A folder of our own would do, but is slow to remove while it is a mount point.
+const UNUSED_FOLDER: &str = "/sys";
 const DEVICE_LINKS: [(&str, &str); 4] = [
     ("/dev/fd", "/proc/self/fd"),
     ("/dev/stdin", "/proc/self/fd/0"),
@@ -45,14 +47,20 @@ fn in_scratch(inside: &Path) -> bool {
 }
 
 impl Root {
-    pub fn build(dir: &Path, hidden: &[PathBuf], owner: Option<u32>) -> io::Result<(Self, Scratch)> {
+    /// With nothing in it yet.
+    pub fn bare(own_dir: &Path, hidden: &[PathBuf]) -> io::Result<Self> {
         mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
             .step("make mounts private")?;
-        mount::mount("skeleton", dir, "tmpfs", HARMLESS, c"mode=755").step("mount a tmpfs")?;
-        let [skeleton, root, scratch_dir] = ["skeleton", "root", "scratch"].map(|name| dir.join(name));
-        [&skeleton, &root, &scratch_dir].into_iter().try_for_each(fs::create_dir)?;
+        let mount_on = |dir: &Path| mount::mount("skeleton", dir, "tmpfs", HARMLESS, c"mode=755");
+        let mut dir = Path::new(UNUSED_FOLDER);
+        if mount_on(dir).is_err() {
+            dir = own_dir;
+            fs::create_dir(dir).and_then(|()| Ok(mount_on(dir)?)).step("mount a tmpfs")?;
+        }
+        let [skeleton, root] = ["skeleton", "root"].map(|name| dir.join(name));
+        [&skeleton, &root].into_iter().try_for_each(fs::create_dir)?;
         bind(&skeleton, &root, false)?;
-        let this = Self {
+        Ok(Self {
             skeleton,
             root,
             hidden: hidden.to_vec(),
@@ -60,14 +68,18 @@ impl Root {
             shares: Vec::new(),
             toolchain_mounts: Vec::new(),
             share_mounts: Vec::new(),
-        };
-        this.add_system()?;
-        let scratch = Scratch::in_memory(&scratch_dir, owner)?;
+        })
+    }
+
+    /// Adds what every program gets.
+    pub fn furnish(&self, owner: Option<u32>) -> io::Result<Scratch> {
+        self.add_system()?;
+        let scratch = Scratch::in_memory(&self.root.with_file_name("scratch"), owner)?;
         let places = [Path::new(SHARE_ROOT).join("work"), "/tmp".into(), "/dev/shm".into()];
         for (folder, inside) in scratch.folders().iter().zip(places) {
-            mount::mount_bind(&folder.path, this.mount_point(&inside, true)?).step("mount a scratch folder")?;
+            mount::mount_bind(&folder.path, self.mount_point(&inside, true)?).step("mount a scratch folder")?;
         }
-        Ok((this, scratch))
+        Ok(scratch)
     }
 
     pub fn path(&self) -> &Path {
@@ -142,8 +154,9 @@ impl Root {
             (self.toolchain, self.toolchain_mounts) = (request.toolchain.clone(), made);
         }
         if self.shares != request.shares {
-            unmount(&mut self.share_mounts)?;
-            for share in &request.shares {
+            let kept = self.shares.iter().zip(&request.shares).take_while(|(shown, wanted)| shown == wanted).count();
+            unmount(&mut self.share_mounts.split_off(kept))?;
+            for share in &request.shares[kept..] {
                 let target = self.mount_point(&share.path_inside(Isolation::Namespaces), true)?;
                 bind(&share.host, &target, share.writable)?;
                 self.share_mounts.push(target);

@@ -23,6 +23,11 @@ pub fn stand_in_for_root() -> Option<u32> {
     usable.then_some(NOBODY)
 }
 
+pub fn leave_network() -> io::Result<()> {
+    // SAFETY: the descriptor table, on which ownership rests, stays shared.
+    unsafe { thread::unshare_unsafe(UnshareFlags::NEWNET) }.step("create a network namespace")
+}
+
 /// `chroot`, not `pivot_root`: the main thread must still see the host to mount the next toolchain. Leaving a chroot
 /// takes a capability or a descriptor of a folder outside it, and programs get neither.
 pub fn change_root(root: &Path) -> io::Result<()> {

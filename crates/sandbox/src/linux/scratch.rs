@@ -15,6 +15,8 @@ use crate::{Captured, Request};
 /// Hard caps lie a little above the limit, so that passing the limit can be seen.
 pub const HARD_CAP_SLACK: u64 = 1024 * 1024;
 const MAX_ENTRIES: u64 = 20_000;
+/// The three folders, and the one that holds them.
+const OWN_ENTRIES: u64 = 4;
 /// The whole tree may hold this many times what one process may. Pipes and sockets hold memory that no sample sees.
 const OPEN_FILES_TREE_FACTOR: usize = 4;
 const NEARLY_FULL_BYTES: u64 = 256 * 1024;
@@ -43,15 +45,15 @@ impl Folder {
         Ok(Self { path, pristine: stamp(&fd)?, fd })
     }
 
-    fn is_pristine(&self) -> bool {
+    fn looks_pristine(&self) -> bool {
         let marks = |stat: &Stat| (stat.st_mode, stat.st_mtime, stat.st_mtime_nsec, stat.st_ctime, stat.st_ctime_nsec);
-        // Clocks tick too coarsely to rely on the times alone.
         rustix::fs::fstat(&self.fd).is_ok_and(|now| marks(&now) == marks(&self.pristine))
-            && folders::names_in(&self.fd).is_ok_and(|names| names.is_empty())
     }
 
-    fn clean(&mut self) -> io::Result<()> {
-        if !self.is_pristine() {
+    fn clean(&mut self, known_empty: bool) -> io::Result<()> {
+        // Clocks tick too coarsely to rely on the times alone.
+        let is_empty = || known_empty || folders::names_in(&self.fd).is_ok_and(|names| names.is_empty());
+        if !(self.looks_pristine() && is_empty()) {
             rustix::fs::fchmod(&self.fd, Mode::RWXU)?;
             folders::empty(self.fd.as_fd()).step("empty a scratch folder")?;
             self.pristine = stamp(&self.fd)?;
@@ -77,10 +79,12 @@ fn quota_refuses(folder: &Path, bytes: u64) -> bool {
 
 impl Scratch {
     pub fn on_disk(dir: &Path) -> io::Result<Self> {
+        std::fs::create_dir(dir).step(format_args!("create {}", dir.display()))?;
         Self::create(dir, None)
     }
 
     pub fn in_memory(dir: &Path, owner: Option<u32>) -> io::Result<Self> {
+        std::fs::create_dir(dir)?;
         let options = std::ffi::CString::new(format!("size={HARD_CAP_SLACK},nr_inodes={}", MAX_ENTRIES + 64))?;
         rustix::mount::mount("scratch", dir, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, options.as_c_str())
             .step("mount scratch space")?;
@@ -107,7 +111,10 @@ impl Scratch {
     }
 
     pub fn clean(&mut self) -> io::Result<()> {
-        [&mut self.work, &mut self.tmp, &mut self.shm].into_iter().try_for_each(Folder::clean)
+        // A tmpfs counts every name, which saves reading the folders.
+        let is_bare = |space: rustix::fs::StatVfs| space.f_files - space.f_ffree == OWN_ENTRIES;
+        let known_empty = self.tmpfs.is_some() && rustix::fs::fstatvfs(&self.work.fd).is_ok_and(is_bare);
+        [&mut self.work, &mut self.tmp, &mut self.shm].into_iter().try_for_each(|folder| folder.clean(known_empty))
     }
 
     pub fn is_over_limit(&self, request: &Request, open_files: &[Stat]) -> bool {
