@@ -23,6 +23,8 @@ pub struct Setup {
     pub dir: PathBuf,
     /// Canonical paths that stay out of sight even when they lie under an exposed folder.
     pub hidden: Vec<PathBuf>,
+    /// Supervisors with consecutive numbers keep to different cores.
+    pub seat: usize,
 }
 
 /// A folder of ours that one run may use.
@@ -69,7 +71,7 @@ pub struct Request {
 }
 
 /// Every limit covers the whole process tree.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
     pub wall: Duration,
@@ -128,9 +130,9 @@ pub struct Outcome {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order {
+pub(crate) enum Order<R = Box<Request>> {
     /// Comes with standard input and, unless merged, standard output.
-    Run(Box<Request>, StdoutMode),
+    Run(R, StdoutMode),
     Cancel,
 }
 

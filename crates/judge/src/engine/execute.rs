@@ -1,8 +1,10 @@
 //! Runs a built program once, and turns what the sandbox saw into facts.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use judge_sandbox::{Ending, Outcome, Request, Share, Stdout, Stop};
@@ -23,7 +25,7 @@ const OPEN_FILES: u32 = 256;
 const BORDERLINE_FACTOR: f64 = 1.5;
 const BORDERLINE_EXTRA: Duration = Duration::from_millis(20);
 /// How many wall limits a patient run may spend waiting for a core.
-const PATIENCE: u32 = 20;
+pub const PATIENCE: u32 = 20;
 const STDERR_LINES: usize = 8;
 
 /// One run of a program.
@@ -37,8 +39,13 @@ pub struct Job<'a> {
     pub output_file: Option<String>,
     /// Time spent waiting for a core does not count against the wall limit.
     pub patient: bool,
+    /// When it is stopped.
+    pub cpu: Duration,
     pub wall: Duration,
 }
+
+/// A program's command line and environment are the same on every test, and cost much of a short run to work out.
+pub type LastRequest = RefCell<Option<Rc<Request>>>;
 
 pub struct Run {
     pub facts: Facts,
@@ -61,7 +68,6 @@ pub struct Produced {
 
 impl<'a> Job<'a> {
     pub fn new(program: &'a Built, limits: Limits) -> Self {
-        let wall = limits.wall().0;
         Self {
             program,
             limits,
@@ -70,7 +76,8 @@ impl<'a> Job<'a> {
             links: Vec::new(),
             output_file: None,
             patient: false,
-            wall,
+            cpu: limits.time.0.mul_f64(BORDERLINE_FACTOR) + BORDERLINE_EXTRA,
+            wall: limits.wall().0,
         }
     }
 
@@ -92,7 +99,21 @@ impl<'a> Job<'a> {
     /// For a problem's own programs, which are not racing the clock.
     pub fn helper(program: &'a Built, time: Time) -> Self {
         let limits = Limits { time, memory: Size::mib(2048), output: Size::mib(512), ..Limits::default() };
-        Self { patient: true, wall: time.0 + Duration::from_secs(1), ..Self::new(program, limits) }
+        Self { patient: true, cpu: time.0, wall: time.0 + Duration::from_secs(1), ..Self::new(program, limits) }
+    }
+
+    fn sandbox_limits(&self) -> judge_sandbox::Limits {
+        judge_sandbox::Limits {
+            cpu: self.cpu,
+            wall: self.wall,
+            patience: if self.patient { self.wall * PATIENCE } else { Duration::ZERO },
+            memory_bytes: self.limits.memory.0,
+            stack_bytes: self.limits.memory.0,
+            output_bytes: self.limits.output.0,
+            scratch_bytes: SCRATCH_FOR_RUNS.0,
+            tasks: TASKS,
+            open_files: OPEN_FILES,
+        }
     }
 }
 
@@ -118,38 +139,43 @@ impl Run {
 }
 
 impl Engine {
-    pub(super) fn request(&self, job: &Job<'_>) -> Request {
-        let Built { installed, source, artifact, .. } = job.program;
+    pub(super) fn request(&self, job: &Job<'_>) -> Rc<Request> {
+        let limits = job.sandbox_limits();
+        let mut last = job.program.last_request.borrow_mut();
+        last.take_if(|request| request.limits != limits);
+        let mut request = last.get_or_insert_with(|| Rc::new(self.plain_request(job.program, limits))).clone();
+        if !(job.args.is_empty() && job.shares.is_empty() && job.links.is_empty()) {
+            let request = Rc::make_mut(&mut request);
+            request.command.extend_from_slice(&job.args);
+            request.shares.extend_from_slice(&job.shares);
+            request.links.extend_from_slice(&job.links);
+        }
+        request
+    }
+
+    fn plain_request(&self, program: &Built, limits: judge_sandbox::Limits) -> Request {
+        let Built { installed, source, artifact, prepared, .. } = program;
+        let isolation = self.level().isolation();
         let home = Share::read_only("program", &artifact.dir);
-        let dir = home.path_inside(self.level().isolation());
-        let memory = job.limits.memory;
+        let dir = home.path_inside(isolation);
+        let memory = Size(limits.memory_bytes);
         let heap = Size(memory.0.saturating_sub(installed.language.allowance().extra_memory.0).max(memory.0 / 16));
         let mut values = installed.values(&dir);
         values.set("main", dir.join(&source.main).display()).set("class", &source.class).set_memory(memory, heap);
         values.set_list("sources", source.compiled.iter().map(|path| dir.join(path).display().to_string()).collect());
-        let is_helper = job.wall < job.limits.wall().0;
+        let prepared = prepared.as_ref().map(|dir| Share::read_only("prepared", dir));
+        if let Some(share) = &prepared {
+            values.set("prepared", share.path_inside(isolation).display());
+        }
         Request {
-            command: [installed.command(&installed.recipe.run.0, &values), job.args.clone()].concat(),
+            command: installed.command(&installed.recipe.run.0, &values),
             env: installed.env(&values, false),
             toolchain: installed.exposed.clone(),
-            shares: [vec![home], job.shares.clone()].concat(),
+            // A supervisor keeps the first shares mounted for as long as they stay the same.
+            shares: prepared.into_iter().chain([home]).collect(),
             cwd: None,
-            links: job.links.clone(),
-            limits: judge_sandbox::Limits {
-                cpu: if is_helper {
-                    job.limits.time.0
-                } else {
-                    job.limits.time.0.mul_f64(BORDERLINE_FACTOR) + BORDERLINE_EXTRA
-                },
-                wall: job.wall,
-                patience: if job.patient { job.wall * PATIENCE } else { Duration::ZERO },
-                memory_bytes: memory.0,
-                stack_bytes: memory.0,
-                output_bytes: job.limits.output.0,
-                scratch_bytes: SCRATCH_FOR_RUNS.0,
-                tasks: TASKS,
-                open_files: OPEN_FILES,
-            },
+            links: Vec::new(),
+            limits,
         }
     }
 
@@ -160,11 +186,11 @@ impl Engine {
                 (self.request(job), files::output(job.limits.output, self.workspace.path())?);
             let folder = job.output_file.as_ref().map(|_| self.workspace.folder()).transpose()?;
             if let Some((name, folder)) = job.output_file.as_ref().zip(folder.as_ref()) {
-                let share = Share::writable("output", folder.path());
+                let (request, share) = (Rc::make_mut(&mut request), Share::writable("output", folder.path()));
                 request.links.push((name.clone(), share.path_inside(self.level().isolation()).join("output")));
                 request.shares.push(share);
             }
-            let running = self.pool.run(request, stdin.as_fd(), Stdout::File(output.as_fd()), std::future::pending());
+            let running = self.pool.run(&request, stdin.as_fd(), Stdout::File(output.as_fd()), std::future::pending());
             let run = self.interpret(job, running.await.map_err(Error::judge)?)?;
             if let Some(folder) = folder {
                 output = files::left_behind(&folder.path().join("output"))

@@ -1,14 +1,15 @@
-//! The files that stand for a program's input and output.
+//! The files that stand for a program's input and output, and copies of them.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 
-use super::offload;
+use super::{Engine, offload};
 use crate::compare::{Source, TestFile};
+use crate::model::digest::Digest;
 use crate::model::error::{FileContext, Result};
 use crate::model::units::Size;
 
@@ -70,4 +71,16 @@ pub fn left_behind(path: &Path) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
     file.metadata().is_ok_and(|facts| facts.is_file()).then_some(file)
+}
+
+impl Engine {
+    /// Keeps a file that is costly to make, such as a generated test, in the cache.
+    pub async fn cached_file(&self, key: Digest, make: impl Future<Output = Result<File>>) -> Result<PathBuf> {
+        if let Some((dir, ())) = self.store.artifact(key) {
+            return Ok(dir.join("file"));
+        }
+        let (content, staged) = (make.await?, self.store.stage()?);
+        write_copy(TestFile::new(content, true), &staged.files().join("file")).await?;
+        Ok(self.store.keep(key, staged, &())?.join("file"))
+    }
 }

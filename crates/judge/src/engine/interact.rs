@@ -12,7 +12,7 @@ use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::sync::Notify;
 
 use super::check::Ruling;
-use super::execute::{Job, Run};
+use super::execute::{Job, PATIENCE, Run};
 use super::pool::Turn;
 use super::referee::{Desk, read_ruling};
 use super::trial::Trial;
@@ -66,7 +66,8 @@ fn pipes() -> io::Result<([OwnedFd; 2], Sender, Receiver)> {
     ))
 }
 
-/// Reads far ahead and to the end, so that no writer gets SIGPIPE or blocks unless it floods. Returns whether the writer passed `limit`.
+/// Reads far ahead and to the end, so that no writer gets SIGPIPE or blocks unless it floods. Returns whether the
+/// writer passed `limit`.
 async fn relay(from: Receiver, to: Sender, limit: u64, mut record: impl FnMut(&[u8])) -> bool {
     let (mut pending, mut total, mut open) = (VecDeque::new(), 0, true);
     let mut buffer = vec![0; 64 * 1024];
@@ -136,7 +137,7 @@ impl Engine {
         let mut host = self.referee_job(&trial.exam.problem, trial.test, interactor, desk, true);
         // It waits for the program, whose own wall limit ends a deadlock; only then does its time start to run out.
         let host_wall = host.wall;
-        host.wall += job.wall * if job.patient { 21 } else { 1 };
+        host.wall += job.wall * if job.patient { 1 + PATIENCE } else { 1 };
         let (program_stdio, to_program, from_program) = pipes().writing(self.workspace.path())?;
         let (host_stdio, to_host, from_host) = pipes().writing(self.workspace.path())?;
         let (transcript, stop_program, program_ended) =
@@ -148,7 +149,7 @@ impl Engine {
             async |job: &Job<'_>, [stdin, stdout]: [OwnedFd; 2], cancel: &mut (dyn Future<Output = ()> + Unpin)| {
                 let outcome: Outcome = self
                     .pool
-                    .run(self.request(job), stdin.as_fd(), Stdout::Pipe(stdout.as_fd()), cancel)
+                    .run(&self.request(job), stdin.as_fd(), Stdout::Pipe(stdout.as_fd()), cancel)
                     .await
                     .map_err(Error::judge)?;
                 self.interpret(job, outcome)

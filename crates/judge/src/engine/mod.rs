@@ -4,6 +4,7 @@
 
 mod build;
 mod check;
+mod compiler;
 mod exam;
 mod execute;
 mod files;
@@ -11,8 +12,11 @@ mod health;
 mod interact;
 mod isolation;
 mod pool;
+mod prepare;
+mod programs;
 mod referee;
 mod schedule;
+mod sheet;
 mod toolchain;
 mod trial;
 

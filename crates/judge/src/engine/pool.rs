@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use judge_sandbox::{Ending, Limits, Outcome, Request, Setup, Share, Stdout, Supervisor};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -98,10 +99,17 @@ impl Pool {
             limits,
         };
         let stdin: File = files::sealed(&mut std::io::empty()).map_err(|error| error.to_string())?;
-        match self.run(request, stdin.as_fd(), Stdout::WithStderr, std::future::pending()).await?.ending {
+        match self.run(&request, stdin.as_fd(), Stdout::WithStderr, std::future::pending()).await?.ending {
             Ending::Exited(0) => Ok(()),
             ending => Err(format!("a trial run of /bin/sh failed: {ending:?}")),
         }
+    }
+
+    /// Starts the supervisors that so many runs will soon want, so that they need not wait for them then.
+    pub async fn expect(&self, runs: usize) {
+        let starting = (self.started.get()..runs.min(self.jobs)).map(|_| self.start_supervisor());
+        let started = join_all(starting).await.into_iter().flatten();
+        self.idle.borrow_mut().extend(started.map(|supervisor| (supervisor, Vec::new())));
     }
 
     pub async fn turn(&self) -> Turn<'_> {
@@ -116,16 +124,18 @@ impl Pool {
     /// Call this during a turn. A supervisor that fails is discarded, so another call gets a new one.
     pub async fn run(
         &self,
-        request: Request,
+        request: &Request,
         stdin: BorrowedFd<'_>,
         stdout: Stdout<'_>,
         cancel: impl Future<Output = ()>,
     ) -> Result<Outcome, String> {
-        let shares = request.shares.clone();
-        let mut supervisor = match self.take_idle(&shares) {
-            Some(supervisor) => supervisor,
-            None => self.start_supervisor().await?,
+        let (mut supervisor, mut shares) = match self.take_idle(&request.shares) {
+            Some(idle) => idle,
+            None => (Box::pin(self.start_supervisor()).await?, Vec::new()),
         };
+        if shares != request.shares {
+            shares.clone_from(&request.shares);
+        }
         let outcome = supervisor.run(request, stdin, stdout, cancel).await.map_err(|error| {
             // Whatever killed one may have killed the others.
             self.idle.borrow_mut().clear();
@@ -135,15 +145,21 @@ impl Pool {
         Ok(outcome)
     }
 
-    fn take_idle(&self, shares: &[Share]) -> Option<Supervisor> {
+    fn take_idle(&self, shares: &[Share]) -> Option<(Supervisor, Vec<Share>)> {
         let mut idle = self.idle.borrow_mut();
         let index = idle.iter().rposition(|(_, shown)| shown == shares).or((!idle.is_empty()).then_some(0))?;
-        Some(idle.remove(index).0)
+        Some(idle.remove(index))
     }
 
     async fn start_supervisor(&self) -> Result<Supervisor, String> {
-        let dir = self.dir.join(format!("box-{}", self.started.replace(self.started.get() + 1)));
-        let setup = Setup { isolation: self.level.isolation(), dir, hidden: self.hidden.clone() };
+        let number = self.started.replace(self.started.get() + 1);
+        let setup = Setup {
+            isolation: self.level.isolation(),
+            dir: self.dir.join(format!("box-{number}")),
+            hidden: self.hidden.clone(),
+            // Judges that run side by side do not all start from the first core.
+            seat: std::process::id() as usize + number,
+        };
         Supervisor::start(&setup).await.map_err(|error| error.to_string())
     }
 }

@@ -1,22 +1,19 @@
 //! One submission on one problem: build it, run the tests side by side, and score it.
 
-use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 
 use super::build::{self, Note};
-use super::toolchain::Installed;
+use super::sheet::Sheet;
 use super::trial::Trial;
 use super::{BuildError, Engine, Exam};
-use crate::language::Source;
 use crate::model::digest::Digest;
 use crate::model::event::Event;
 use crate::model::judgement::{Judgement, TestResult};
 use crate::model::limits::Limits;
-use crate::model::score::{Mark, Number};
+use crate::model::score::Number;
 use crate::model::submission::Submission;
 use crate::model::verdict::Verdict;
 
@@ -42,7 +39,7 @@ impl Engine {
             .unwrap_or_default()
     }
 
-    /// A scratch file that nothing uses is no reason for a compile error.
+    /// A scratch file that nothing uses is no reason for a compile error, nor for passing the source limit.
     pub async fn judge(&self, exam: &Exam, submission: &Submission, plan: &Plan) -> Judgement {
         let whole = self.judge_as_it_is(exam, submission, plan).await;
         let trimmed = (whole.verdict == Verdict::CompileError).then(|| self.languages.without_spare_files(submission));
@@ -107,18 +104,14 @@ impl Engine {
         sheet: &Sheet<'_>,
         judgement: &mut Judgement,
     ) -> Result<(), BuildError> {
-        let ours = |error: crate::model::error::Error| BuildError::Judge(error.to_string());
-        let (language, source) = self
-            .with_included(&exam.problem, submission)
-            .and_then(|whole| self.languages.prepare(&whole))
-            .map_err(ours)?;
+        let (language, source) = self.languages.prepare(&self.with_included(&exam.problem, submission)?)?;
         judgement.language = Some(language.name.clone());
         judgement.repairs.extend(source.repairs.iter().cloned());
         judgement.limits = plan.limits.unwrap_or_else(|| exam.problem.limits_with(language.allowance()));
         let limits = judgement.limits;
         let installed = self.installed(language).await.map_err(BuildError::Judge)?;
         judgement.toolchain = Some(installed.toolchain.version.clone()).filter(|version| !version.is_empty());
-        let digests = if plan.remember { self.digests(exam).await.map_err(ours)? } else { &[] };
+        let digests = if plan.remember { self.digests(exam).await? } else { &[] };
         judgement.tests_hash = plan.remember.then(|| Digest::of(&digests));
         if source.size > limits.source.0 {
             let reason = format!("is {} bytes long; the source limit is {}", source.size, limits.source);
@@ -138,14 +131,17 @@ impl Engine {
                 );
             }
         }
-        if let Some(Note { failure: None, messages }) =
-            self.store.artifact_note(build_key).filter(|_| sheet.is_complete())
+        let runs = sheet.left_to_run();
+        if runs == 0
+            && let Some(Note { failure: None, messages }) = self.store.artifact_note(build_key)
         {
             judgement.compiler_messages = source.undisguise(&messages);
             return Ok(());
         }
 
-        let program = self.build_beside_referees(exam, installed, source).await?;
+        let (program, referees, ()) =
+            tokio::join!(biased; self.build_source(installed, source), self.referees(exam), self.pool.expect(runs));
+        let (program, _) = (program?, referees?);
         judgement.compiler_messages = program.messages();
         // One lane more than there are jobs: while one test is checked, the next is already waiting for its turn.
         let lanes = (0..=self.jobs()).map(|_| async {
@@ -162,106 +158,5 @@ impl Engine {
         });
         join_all(lanes).await;
         Ok(())
-    }
-
-    async fn build_beside_referees(
-        &self,
-        exam: &Exam,
-        installed: Rc<Installed>,
-        source: Source,
-    ) -> Result<Rc<super::Built>, BuildError> {
-        let (program, referees) = tokio::join!(self.build_source(installed, source), self.referees(exam));
-        let program = program?;
-        referees.map_err(|error| BuildError::Judge(error.to_string()))?;
-        Ok(program)
-    }
-}
-
-/// The results so far, and which test runs next.
-struct Sheet<'a> {
-    exam: &'a Exam,
-    selected: &'a [usize],
-    fail_fast: bool,
-    results: RefCell<Vec<Option<TestResult>>>,
-    /// By test: a failure has made it needless. Worked out again only after another failure.
-    needless: RefCell<Option<Vec<bool>>>,
-    position: Cell<usize>,
-    reported: Cell<usize>,
-}
-
-impl<'a> Sheet<'a> {
-    fn new(exam: &'a Exam, selected: &'a [usize], fail_fast: bool) -> Self {
-        let results = RefCell::new(vec![None; exam.problem.tests.len()]);
-        Self {
-            exam,
-            selected,
-            fail_fast,
-            results,
-            needless: RefCell::default(),
-            position: Cell::new(0),
-            reported: Cell::new(0),
-        }
-    }
-
-    fn enter(&self, index: usize, result: TestResult) {
-        if result.verdict.is_failure() {
-            self.needless.take();
-        }
-        self.results.borrow_mut()[index] = Some(result);
-    }
-
-    fn marks(&self) -> Vec<Mark> {
-        self.results
-            .borrow()
-            .iter()
-            .map(|result| result.as_ref().map(|result| (result.verdict, result.credit)))
-            .collect()
-    }
-
-    fn is_needless(&self, index: usize) -> bool {
-        let work_out = || {
-            let marks = self.marks();
-            let mut needless = self.exam.problem.scoring.tally(&marks).skipped;
-            let failed =
-                |&index: &usize| !needless[index] && marks[index].is_some_and(|(verdict, _)| verdict.is_failure());
-            // A judge error leaves the work ungraded, so there is no point in waiting for a hung checker again.
-            let broken =
-                |&index: &usize| failed(&index) && marks[index].is_some_and(|mark| mark.0 == Verdict::JudgeError);
-            if let Some(last) =
-                (0..marks.len()).find(|index| if self.fail_fast { failed(index) } else { broken(index) })
-            {
-                needless[last + 1..].fill(true);
-            }
-            needless
-        };
-        self.needless.borrow_mut().get_or_insert_with(work_out)[index]
-    }
-
-    fn is_wanted(&self, index: usize) -> bool {
-        self.results.borrow()[index].is_none() && !self.is_needless(index)
-    }
-
-    fn is_complete(&self) -> bool {
-        !self.selected.iter().any(|&index| self.is_wanted(index))
-    }
-
-    fn next(&self) -> Option<usize> {
-        let found =
-            (self.position.get()..self.selected.len()).find(|&position| self.is_wanted(self.selected[position]))?;
-        self.position.set(found + 1);
-        Some(self.selected[found])
-    }
-
-    /// A test that happened to start before it became needless is dropped too, so timing does not show in the result.
-    fn finish(&self) -> (Vec<TestResult>, Vec<Mark>) {
-        let (mut marks, mut tests) = (vec![None; self.exam.problem.tests.len()], Vec::new());
-        let needless: Vec<bool> = self.selected.iter().map(|&index| self.is_needless(index)).collect();
-        for (&index, needless) in self.selected.iter().zip(needless) {
-            let test = &self.exam.problem.tests[index];
-            let result = self.results.borrow_mut()[index].take().filter(|_| !needless);
-            marks[index] = result.as_ref().map(|result| (result.verdict, result.credit));
-            tests.push(result.unwrap_or_else(|| TestResult::not_run(&test.name, test.sample)));
-        }
-        (tests, marks)
     }
 }

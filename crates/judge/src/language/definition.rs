@@ -11,7 +11,7 @@ use crate::model::error::{Error, Result};
 use crate::model::limits::Allowance;
 use crate::model::names::suggest;
 use crate::model::settings::{LanguageSettings, Words};
-use crate::model::submission::extension;
+use crate::model::submission::{SourceFile, extension};
 use crate::model::text::fit;
 use crate::model::units::{Size, Time};
 
@@ -98,12 +98,15 @@ pub struct Recipe {
     pub etc: Vec<String>,
     pub expose: Vec<String>,
     pub version: Words,
+    /// `{prepared}` in `compile`.
     pub prepare: Option<Prepare>,
+    /// `{prepared}` in `run`.
+    pub prepare_run: Option<Prepare>,
     pub retry: Option<Retry>,
     pub too_old: Option<TooOld>,
 }
 
-/// Work that is done once for a toolchain, from our sources alone, and then shown read-only to every build.
+/// Work that is done once for a toolchain, from our sources alone, and then shown read-only to every build or run.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Prepare {
@@ -111,7 +114,18 @@ pub struct Prepare {
     pub when: Option<Pattern>,
     #[serde(default)]
     pub files: BTreeMap<String, String>,
-    pub command: Words,
+    pub commands: Vec<Words>,
+}
+
+impl Prepare {
+    pub fn is_wanted_by<'a>(&self, files: impl IntoIterator<Item = &'a SourceFile>) -> bool {
+        let mut texts = files.into_iter().map(|file| String::from_utf8_lossy(&file.bytes));
+        self.when.as_ref().is_none_or(|when| texts.any(|text| when.regex().is_match(&text)))
+    }
+
+    fn uses(&self, command: &Words) -> bool {
+        self.commands.iter().any(|own| own.0.first() == command.0.first())
+    }
 }
 
 /// A second attempt with one word changed, after a failure whose messages match.
@@ -150,6 +164,7 @@ impl Default for Recipe {
             expose: Vec::new(),
             version: Words(vec!["--version".to_owned()]),
             prepare: None,
+            prepare_run: None,
             retry: None,
             too_old: None,
         }
@@ -163,6 +178,10 @@ impl Language {
 
     pub(super) fn answers_to(&self, name: &str) -> bool {
         [&self.name, &self.title].into_iter().chain(&self.aliases).any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    pub fn owns(&self, path: &str) -> bool {
+        self.extensions.contains(&extension(path))
     }
 
     pub fn accepts(&self, path: &str) -> bool {
@@ -210,7 +229,8 @@ impl Recipe {
         }
         if let Some(compile) = &changes.compile {
             (self.compile, self.retry, self.too_old) = (compile.clone(), None, None);
-            self.prepare.take_if(|prepare| prepare.command.0.first() != compile.0.first());
+            self.prepare.take_if(|prepare| !prepare.uses(compile));
+            self.prepare_run.take_if(|prepare| !prepare.uses(compile));
             self.find.retain(|name, _| compile.0.iter().any(|word| word.contains(&format!("{{{name}}}"))));
         }
         if let Some(run) = &changes.run {
@@ -221,7 +241,7 @@ impl Recipe {
             if changes.compile.is_none() && self.compile.0.first() == self.run.0.first() {
                 self.compile.0[0].clone_from(interpreter);
             }
-            self.run = run.clone();
+            (self.run, self.prepare_run) = (run.clone(), None);
         }
         if let Some(flags) = &changes.flags {
             self.flags = flags.clone();

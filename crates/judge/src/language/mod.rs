@@ -14,7 +14,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-pub use self::definition::{Language, Pattern, Recipe, Style};
+pub use self::definition::{Language, Pattern, Prepare, Recipe, Style};
 pub use self::detect::{entry_points, is_unit_test};
 use self::locate::Shim;
 pub use self::locate::Toolchain;
@@ -109,7 +109,7 @@ impl Languages {
             .collect();
         let repairs = [
             submission.repairs.clone(),
-            vec![format!("left out {}, which broke the build and which nothing uses", list(&spare, 4))],
+            vec![format!("left out {}, which nothing uses and which caused a compile error", list(&spare, 4))],
         ]
         .concat();
         (!spare.is_empty()).then(|| Submission {

@@ -74,7 +74,7 @@ impl Supervisor {
     /// Runs one command to its end, or until `cancel` completes. After an error, discard the supervisor.
     pub async fn run(
         &mut self,
-        request: Request,
+        request: &Request,
         stdin: BorrowedFd<'_>,
         stdout: Stdout<'_>,
         cancel: impl Future<Output = ()>,
@@ -86,13 +86,13 @@ impl Supervisor {
         };
         let deadline = request.limits.wall + request.limits.patience + SILENCE_DEADLINE;
         self.busy = true;
-        self.send(&Order::Run(Box::new(request), mode), &fds).await?;
+        self.send(&Order::Run(request, mode), &fds).await?;
         let reply = async {
             // Filling the buffer loses nothing when it is abandoned, unlike reading a whole message.
             tokio::select! {
                 biased;
                 filled = tokio::io::AsyncBufReadExt::fill_buf(&mut self.socket) => drop(filled?),
-                () = cancel => self.send(&Order::Cancel, &[]).await?,
+                () = cancel => self.send(&Order::<&Request>::Cancel, &[]).await?,
             }
             self.receive::<Reply>().await
         };

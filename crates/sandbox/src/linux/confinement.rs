@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::broker::Broker;
+use super::cores::Cores;
 use super::landlock::{self, Rules};
 use super::launcher::{Launcher, Place};
 use super::mounts::Root;
@@ -34,6 +35,7 @@ enum Walls {
 impl Confinement {
     pub fn enter(setup: &Setup) -> io::Result<Self> {
         let mut proc = PathBuf::from("/proc");
+        let cores = Cores::of_seat(setup.seat);
         let (launcher, scratch, walls) = match setup.isolation {
             Isolation::Namespaces => {
                 let user = privileges::stand_in_for_root();
@@ -41,7 +43,7 @@ impl Confinement {
                 let new_root = root.path().to_owned();
                 proc = new_root.join("proc");
                 // The network and the filter take as long as the mounts do, so they are made side by side.
-                let restricted = Launcher::start(move || {
+                let restricted = Launcher::start(cores, move || {
                     privileges::leave_network()?;
                     privileges::change_root(&new_root)?;
                     privileges::give_up(user)?;
@@ -55,15 +57,16 @@ impl Confinement {
             Isolation::Landlock => {
                 landlock::version()?;
                 let scratch = Scratch::on_disk(&setup.dir)?;
-                let (launcher, (listener, thread)) = Launcher::start(|| {
+                let (launcher, (listener, thread)) = Launcher::start(cores, || {
                     privileges::give_up(None)?;
                     Ok((filter::install_for_landlock()?, rustix::thread::gettid()))
                 })?()?;
                 let broker = Broker::start(listener, thread, &scratch)?;
                 (launcher, scratch, Walls::Landlock { broker, rules: None })
             }
-            Isolation::None => (Launcher::start(|| Ok(()))?()?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
+            Isolation::None => (Launcher::start(cores, || Ok(()))?()?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
         };
+        cores.iter().for_each(Cores::settle);
         Ok(Self { launcher, scratch, tree: Tree::open(&proc)?, walls, hidden: setup.hidden.clone() })
     }
 

@@ -13,6 +13,7 @@ use std::time::Instant;
 use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 
+use super::cores::Cores;
 use super::scratch::HARD_CAP_SLACK;
 use super::{Step, check};
 use crate::Request;
@@ -82,6 +83,7 @@ pub struct Launcher {
 impl Launcher {
     /// Runs `restrict` on the new thread. The function that is returned waits for that, and gives what it made.
     pub fn start<T: Send + 'static>(
+        cores: Option<Cores>,
         restrict: impl FnOnce() -> io::Result<T> + Send + 'static,
     ) -> io::Result<impl FnOnce() -> io::Result<(Self, T)>> {
         let (launches, launch_queue) = mpsc::sync_channel::<Launch>(1);
@@ -94,8 +96,9 @@ impl Launcher {
                 Err(error) => return drop(ready_sender.send(Err(error))),
             };
             let _ = ready_sender.send(restrict());
+            cores.iter().for_each(Cores::settle);
             for launch in launch_queue {
-                let child = spawn(&launch, &mut stack, &failure);
+                let child = spawn(&launch, cores.as_ref(), &mut stack, &failure);
                 // Our ends of its pipes must be closed before anyone waits for their end of file.
                 drop(launch);
                 let _ = child_sender.send(child);
@@ -140,15 +143,22 @@ impl FailureSlot {
 /// What the child uses until it calls `execve`.
 struct Handover<'a> {
     launch: &'a Launch,
+    cores: Option<&'a Cores>,
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
     failure: &'a FailureSlot,
 }
 
-fn spawn(launch: &Launch, stack: &mut [MaybeUninit<u128>], failure: &FailureSlot) -> io::Result<Child> {
+fn spawn(
+    launch: &Launch,
+    cores: Option<&Cores>,
+    stack: &mut [MaybeUninit<u128>],
+    failure: &FailureSlot,
+) -> io::Result<Child> {
     let program = launch.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
     let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-    let mut handover = Handover { launch, argv: pointers(&launch.command), envp: pointers(&launch.env), failure };
+    let mut handover =
+        Handover { launch, cores, argv: pointers(&launch.command), envp: pointers(&launch.env), failure };
     // Not CLONE_VM: a program's peak memory starts from that of the address space which it leaves at `exec`. Ours
     // holds over 2 MiB even when pared down, while a copy has none of our code resident.
     let flags = libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
@@ -174,6 +184,7 @@ fn spawn(launch: &Launch, stack: &mut [MaybeUninit<u128>], failure: &FailureSlot
 extern "C" fn child_main(handover: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes a live `Handover`, and this process has the only use of its copy.
     let handover = unsafe { &*handover.cast::<Handover<'_>>() };
+    handover.cores.into_iter().for_each(Cores::release);
     let (step, error) = prepare_child(handover.launch).err().unwrap_or_else(|| {
         // SAFETY: both arrays end in null and point into strings that the launch keeps alive.
         unsafe { libc::execve(handover.argv[0], handover.argv.as_ptr(), handover.envp.as_ptr()) };

@@ -5,6 +5,7 @@ mod broker;
 mod capture;
 mod client;
 mod confinement;
+mod cores;
 mod filter;
 mod folders;
 mod keeper;

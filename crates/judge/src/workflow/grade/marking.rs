@@ -50,7 +50,9 @@ pub async fn judge_all(
         let (exam, work) = units[number];
         (number, Arc::new(thin(engine.judge(exam, work, plan).await)))
     });
-    let judged: HashMap<usize, Arc<Judgement>> = judged.buffer_unordered(engine.jobs() * UNITS_PER_JOB).collect().await;
+    let judged = judged.buffer_unordered(engine.jobs() * UNITS_PER_JOB).collect::<HashMap<usize, Arc<Judgement>>>();
+    let ((), judged) =
+        tokio::join!(biased; engine.prepare_ahead(units.iter().flat_map(|(_, work)| &work.files)), judged);
     cells.into_iter().map(|row| row.into_iter().map(|number| judged.get(&number?).cloned()).collect()).collect()
 }
 

@@ -34,13 +34,10 @@ pub async fn gather(
         submission.entry_names = exam.problem.names().cloned().collect();
         if !is_class(engine, &submission) {
             engine.languages.prepare(&submission)?;
-            let program =
-                engine.build(&engine.with_included(&exam.problem, &submission)?).await.map_err(
-                    |error| match &error {
-                        BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
-                        BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
-                    },
-                )?;
+            let program = engine.build_for(&exam.problem, &submission).await.map_err(|error| match &error {
+                BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
+                BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
+            })?;
             return Ok((vec![Contender { names: vec![submission.name], program }], false));
         }
     }
@@ -57,9 +54,11 @@ pub async fn gather(
         if judgement.verdict == Verdict::JudgeError {
             (engine.events)(Event::Warning(format!("{} is left out: {}", student.name, judgement.message)));
         }
-        let submission = engine.with_included(&exam.problem, &submission).ok()?;
-        let program = if judgement.verdict == Verdict::Accepted { engine.build(&submission).await.ok() } else { None };
-        program.map(|program| (student.name.clone(), judgement.source_hash, program))
+        if judgement.verdict != Verdict::Accepted {
+            return None;
+        }
+        let program = engine.build_for(&exam.problem, &submission).await.ok()?;
+        Some((student.name.clone(), judgement.source_hash, program))
     });
     let (mut contenders, mut sources) = (Vec::<Contender>::new(), Vec::new());
     for (name, source, program) in marked.buffered(engine.jobs() * 2).collect::<Vec<_>>().await.into_iter().flatten() {

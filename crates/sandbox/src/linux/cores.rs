@@ -1,0 +1,30 @@
+//! A supervisor's threads stay on one core. Left to the scheduler, the short hand-overs between them and a quick
+//! program pile two supervisors on one core while another idles. Programs get every core back.
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+#[derive(Clone, Copy)]
+pub struct Cores {
+    all: CpuSet,
+    own: CpuSet,
+}
+
+impl Cores {
+    /// Supervisors with consecutive seats get different cores. Nothing if the kernel does not tell which there are.
+    pub fn of_seat(seat: usize) -> Option<Self> {
+        let all = sched_getaffinity(None).ok()?;
+        let mut own = CpuSet::new();
+        own.set((0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core)).nth(seat.checked_rem(all.count() as usize)?)?);
+        Some(Self { all, own })
+    }
+
+    /// For the calling thread, which is only slower if this fails.
+    pub fn settle(&self) {
+        let _ = sched_setaffinity(None, &self.own);
+    }
+
+    /// Fails only if all of them have been taken from us, and then the kernel has chosen others.
+    pub fn release(&self) {
+        let _ = sched_setaffinity(None, &self.all);
+    }
+}
