@@ -12,7 +12,7 @@ mod linux;
 mod protocol;
 
 #[cfg(target_os = "linux")]
-pub use linux::{Stdout, Supervisor, become_supervisor_if_asked};
+pub use linux::{Recruit, Stdout, Supervisor, become_supervisor_if_asked};
 pub use protocol::{Captured, Ending, Isolation, Limits, Outcome, Request, Setup, Share, Stop};
 
 /// A failure of the sandbox itself, never of the program inside it.

@@ -35,6 +35,7 @@ pub use self::build::{BuildError, Built};
 pub use self::exam::Exam;
 pub use self::execute::Produced;
 pub use self::isolation::Level;
+pub use self::pool::HeadStart;
 use self::pool::Pool;
 pub use self::schedule::Plan;
 use self::toolchain::Installed;
@@ -73,7 +74,13 @@ pub struct Engine {
 
 impl Engine {
     /// `secrets` are further paths that no program may see: submissions, rosters, problems outside the course.
-    pub async fn start(course: &Course, options: Options, secrets: Vec<PathBuf>, events: Events) -> Result<Self> {
+    pub async fn start(
+        early: HeadStart,
+        course: &Course,
+        options: Options,
+        secrets: Vec<PathBuf>,
+        events: Events,
+    ) -> Result<Self> {
         let workspace = Workspace::temporary()?;
         let shared = Store::default_dir();
         let opened = shared.as_ref().filter(|_| options.use_cache).and_then(|dir| {
@@ -91,17 +98,16 @@ impl Engine {
             tokio::task::yield_now().await;
             Languages::new(&course.settings, &file)
         };
-        let (pool, languages) = tokio::join!(biased; Pool::start(options, workspace.path(), hidden, &store), reading);
-        let (languages, pool) = (Arc::new(languages?), pool?);
-        let (toolchains, programs, builds) = (Memo::default(), Memo::default(), Memo::default());
+        let (pool, languages) =
+            tokio::join!(biased; Pool::start(early, options, workspace.path(), hidden, &store), reading);
         Ok(Self {
-            languages,
+            languages: Arc::new(languages?),
             events,
             course_root: course.root.clone(),
-            toolchains,
-            programs,
-            builds,
-            pool,
+            toolchains: Memo::default(),
+            programs: Memo::default(),
+            builds: Memo::default(),
+            pool: pool?,
             store,
             workspace,
         })

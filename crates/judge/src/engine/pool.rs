@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use judge_sandbox::{Ending, Limits, Outcome, Request, Setup, Share, Stdout, Supervisor};
+use judge_sandbox::{Ending, Limits, Outcome, Recruit, Request, Setup, Share, Stdout, Supervisor};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{Level, Options, VERSION, files};
@@ -23,17 +23,34 @@ pub struct Pool {
     pub passed_over: Vec<(Level, String)>,
     pub weaknesses: Vec<String>,
     dir: PathBuf,
+    head_start: Cell<Option<Recruit>>,
     started: Cell<usize>,
     turns: Semaphore,
     /// Each with the shares that it last showed, since showing others costs time.
     idle: RefCell<Vec<(Supervisor, Vec<Share>)>>,
 }
 
+/// The first supervisor's process, started before anything that it will be told is known.
+pub struct HeadStart(Option<Recruit>);
+
+impl HeadStart {
+    /// A failure is met again, and reported, when a supervisor is needed.
+    pub fn now() -> Self {
+        Self(Recruit::spawn().ok())
+    }
+}
+
 pub type Turn<'a> = SemaphorePermit<'a>;
 
 impl Pool {
     /// Tries each candidate level for real.
-    pub async fn start(options: Options, dir: &Path, hidden: Vec<PathBuf>, store: &Store) -> Result<Self> {
+    pub async fn start(
+        early: HeadStart,
+        options: Options,
+        dir: &Path,
+        hidden: Vec<PathBuf>,
+        store: &Store,
+    ) -> Result<Self> {
         let mut pool = Self {
             level: Level::None,
             jobs: options.jobs,
@@ -41,6 +58,7 @@ impl Pool {
             passed_over: Vec::new(),
             weaknesses: Vec::new(),
             dir: dir.to_owned(),
+            head_start: Cell::new(early.0),
             started: Cell::new(0),
             turns: Semaphore::new(options.jobs),
             idle: RefCell::default(),
@@ -160,6 +178,7 @@ impl Pool {
             // Judges that run side by side do not all start from the first core.
             seat: std::process::id() as usize + number,
         };
-        Supervisor::start(&setup).await.map_err(|error| error.to_string())
+        let recruit = self.head_start.take().map_or_else(Recruit::spawn, Ok).map_err(|error| error.to_string())?;
+        recruit.set_up(&setup).await.map_err(|error| error.to_string())
     }
 }

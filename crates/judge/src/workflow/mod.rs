@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 use self::workbench::Workbench;
 use crate::course::{Course, Listing};
-use crate::engine::{Engine, Exam, Options};
+use crate::engine::{Engine, Exam, HeadStart, Options};
 use crate::model::diagnosis::Diagnosis;
 use crate::model::error::{Error, Result};
 use crate::model::event::{Event, Events};
@@ -33,12 +33,16 @@ pub struct Session {
 
 impl Session {
     /// No program will see these problems, wherever they lie, nor the further `secrets`.
-    async fn engine(&self, problems: &[Problem], mut secrets: Vec<PathBuf>) -> Result<Engine> {
+    async fn engine(&self, problems: &[Problem], secrets: Vec<PathBuf>) -> Result<Engine> {
+        self.engine_from(HeadStart::now(), problems, secrets).await
+    }
+
+    async fn engine_from(&self, early: HeadStart, problems: &[Problem], mut secrets: Vec<PathBuf>) -> Result<Engine> {
         for problem in problems {
             secrets.extend([problem.dir.clone(), problem.dir.join("tests")]);
             secrets.extend(problem.reference.iter().map(|reference| reference.path.clone()));
         }
-        Engine::start(&self.course, self.options, secrets, self.events.clone()).await
+        Engine::start(early, &self.course, self.options, secrets, self.events.clone()).await
     }
 
     /// These problems, then the course's others: work on those is not stray. A broken one is known by its id alone.

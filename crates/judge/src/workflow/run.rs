@@ -6,7 +6,7 @@ use globset::Glob;
 
 use super::{Session, open_exam};
 use crate::class::read_submission;
-use crate::engine::Plan;
+use crate::engine::{HeadStart, Plan};
 use crate::model::error::{Error, Result};
 use crate::model::event::Event;
 use crate::model::judgement::Judgement;
@@ -27,11 +27,12 @@ pub async fn run(
     language: Option<&str>,
     selection: &Selection,
 ) -> Result<Judgement> {
+    let early = HeadStart::now();
     let problem = session.course.problem(problem)?;
     // Classmates' work is likely to lie beside it.
     let neighbours = path.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned()));
     let engine = session
-        .engine(std::slice::from_ref(&problem), [path.to_owned()].into_iter().chain(neighbours).collect())
+        .engine_from(early, std::slice::from_ref(&problem), [path.to_owned()].into_iter().chain(neighbours).collect())
         .await?;
     let mut submission = read_submission(path, &engine.languages, session.course.settings.archives)?;
     submission.language = language.map(str::to_owned);

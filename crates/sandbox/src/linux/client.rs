@@ -41,9 +41,12 @@ pub struct Supervisor {
     busy: bool,
 }
 
-impl Supervisor {
+/// A process that will become a supervisor. It loads while the caller works out what to tell it.
+pub struct Recruit(Supervisor);
+
+impl Recruit {
     /// Re-executes the current binary, whose `main` must call `become_supervisor_if_asked` first.
-    pub async fn start(setup: &Setup) -> Result<Self, Error> {
+    pub fn spawn() -> Result<Self, Error> {
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
         ours.set_nonblocking(true)?;
         let socket = BufReader::new(UnixStream::from_std(ours)?);
@@ -59,13 +62,19 @@ impl Supervisor {
             .process_group(0)
             .spawn()
             .map_err(|error| Error::Setup(format!("cannot start the supervisor: {error}")))?;
-        let mut supervisor = Self { socket, keeper, weaknesses: Vec::new(), busy: true };
+        Ok(Self(Supervisor { socket, keeper, weaknesses: Vec::new(), busy: true }))
+    }
+
+    pub async fn set_up(self, setup: &Setup) -> Result<Supervisor, Error> {
+        let mut supervisor = self.0;
         supervisor.send(setup, &[]).await?;
         supervisor.weaknesses = supervisor.receive::<Ready>().await?.map_err(Error::Setup)?;
         supervisor.busy = false;
         Ok(supervisor)
     }
+}
 
+impl Supervisor {
     /// The promises of this isolation level that the running kernel cannot keep.
     pub fn weaknesses(&self) -> &[String] {
         &self.weaknesses

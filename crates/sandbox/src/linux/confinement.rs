@@ -24,6 +24,8 @@ pub struct Confinement {
     pub tree: Tree,
     walls: Walls,
     hidden: Vec<PathBuf>,
+    cores: Option<Cores>,
+    runs: usize,
 }
 
 enum Walls {
@@ -66,8 +68,7 @@ impl Confinement {
             }
             Isolation::None => (Launcher::start(cores, || Ok(()))?()?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
         };
-        cores.iter().for_each(Cores::settle);
-        Ok(Self { launcher, scratch, tree: Tree::open(&proc)?, walls, hidden: setup.hidden.clone() })
+        Ok(Self { launcher, scratch, tree: Tree::open(&proc)?, walls, hidden: setup.hidden.clone(), cores, runs: 0 })
     }
 
     pub fn weaknesses(&self) -> Vec<String> {
@@ -95,6 +96,8 @@ impl Confinement {
 
     /// Shows the next program what it may see, and says where it starts.
     pub fn prepare(&mut self, request: &Request) -> io::Result<Place> {
+        self.cores.iter().for_each(|cores| cores.settle_at(self.runs));
+        self.runs += 1;
         let mut place =
             Place { work: self.scratch.work.path.clone(), tmp: self.scratch.tmp.path.clone(), ..Place::default() };
         match &mut self.walls {

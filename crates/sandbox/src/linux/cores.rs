@@ -3,6 +3,9 @@
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
+/// Moving to a core takes a while, which a command that runs one program would never win back.
+const RUNS_BEFORE_SETTLING: usize = 2;
+
 #[derive(Clone, Copy)]
 pub struct Cores {
     all: CpuSet,
@@ -18,9 +21,11 @@ impl Cores {
         Some(Self { all, own })
     }
 
-    /// For the calling thread, which is only slower if this fails.
-    pub fn settle(&self) {
-        let _ = sched_setaffinity(None, &self.own);
+    /// Each thread calls this with the number of runs so far. It is only slower if this fails.
+    pub fn settle_at(&self, runs: usize) {
+        if runs == RUNS_BEFORE_SETTLING {
+            let _ = sched_setaffinity(None, &self.own);
+        }
     }
 
     /// Fails only if all of them have been taken from us, and then the kernel has chosen others.

@@ -96,8 +96,8 @@ impl Launcher {
                 Err(error) => return drop(ready_sender.send(Err(error))),
             };
             let _ = ready_sender.send(restrict());
-            cores.iter().for_each(Cores::settle);
-            for launch in launch_queue {
+            for (number, launch) in launch_queue.iter().enumerate() {
+                cores.iter().for_each(|cores| cores.settle_at(number));
                 let child = spawn(&launch, cores.as_ref(), &mut stack, &failure);
                 // Our ends of its pipes must be closed before anyone waits for their end of file.
                 drop(launch);
