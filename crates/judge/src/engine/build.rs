@@ -15,6 +15,7 @@ use crate::model::digest::Digest;
 use crate::model::error::{Error, Result};
 use crate::model::problem::Problem;
 use crate::model::submission::Submission;
+use crate::store::Staged;
 
 const CPU_SECONDS: u64 = 30;
 
@@ -32,6 +33,8 @@ pub struct Built {
 pub struct Artifact {
     pub dir: PathBuf,
     pub note: Note,
+    /// Owns the folder of a build that is not cached.
+    pub uncached: Option<Staged>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -103,7 +106,7 @@ impl Engine {
         let make = async {
             match self.store.artifact::<Note>(key) {
                 Some((dir, note)) if note.failure.is_none() || self.has_been_proven(&installed) => {
-                    Ok(Rc::new(Artifact { dir, note }))
+                    Ok(Rc::new(Artifact { dir, note, uncached: None }))
                 }
                 _ => Box::pin(self.compile(key, &installed, &source))
                     .await
@@ -147,10 +150,22 @@ impl Engine {
             }
         }
         // A failure is kept only once the toolchain is known to work, so that mending the toolchain mends the verdict.
-        if note.failure.is_some() && !self.has_been_proven(installed) {
-            return Ok(Artifact { dir: PathBuf::new(), note });
+        if !self.use_cache || (note.failure.is_some() && !self.has_been_proven(installed)) {
+            return Ok(Artifact { dir: staged.files(), note, uncached: Some(staged) });
         }
-        Ok(Artifact { dir: self.store.keep(key, staged, &note)?, note })
+        Ok(Artifact { dir: self.store.keep(key, staged, &note)?, note, uncached: None })
+    }
+
+    /// Removes a build that is not cached, unless it is still in use. A large class's builds would fill the disk.
+    pub(super) fn discard(&self, program: Rc<Built>) {
+        let Some(Built { key, artifact, .. }) = Rc::into_inner(program).filter(|_| !self.use_cache) else { return };
+        // One is the memo's.
+        if Rc::strong_count(&artifact) == 2 {
+            self.builds.forget(&key);
+        }
+        if let Some(staged) = Rc::into_inner(artifact).and_then(|artifact| artifact.uncached) {
+            tokio::task::spawn_blocking(|| drop(staged));
+        }
     }
 }
 

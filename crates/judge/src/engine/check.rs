@@ -5,6 +5,7 @@ use std::io;
 
 use super::{Engine, Exam, files, offload};
 use crate::compare::{Source, TestFile, compare};
+use crate::model::comparison::Comparison;
 use crate::model::digest::Digest;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::evidence::{Evidence, Excerpt};
@@ -12,6 +13,9 @@ use crate::model::problem::Test;
 use crate::model::score::Credit;
 use crate::model::verdict::Verdict;
 
+const SMALL_BYTES: usize = 4096;
+/// The hash only groups students' mistakes, which is not worth a second pass over a huge output.
+const MOST_HASHED_BYTES: u64 = 16 << 20;
 const OUTPUT_LINES: usize = 6;
 const OUTPUT_BYTES: usize = 16 * 1024;
 
@@ -31,33 +35,51 @@ impl Ruling {
 }
 
 /// Leaves out white space at the end, which seldom makes two wrong answers different.
-pub fn hash_output(output: &File) -> io::Result<Digest> {
-    let length = output.metadata()?.len();
+fn hash_output(output: &dyn Source, length: u64) -> io::Result<Digest> {
     let mut end = Vec::new();
     output.read_from(length.saturating_sub(64))?.read_to_end(&mut end)?;
     let blank = (end.len() - end.trim_ascii_end().len()) as u64;
     Ok(Digest(blake3::Hasher::new().update_reader(io::Read::take(output.read_from(0)?, length - blank))?.finalize()))
 }
 
+/// Without `hashed_length`, a wrong output gets no hash.
+fn rule(
+    answer: &dyn Source,
+    output: &dyn Source,
+    rules: &Comparison,
+    hashed_length: Option<u64>,
+) -> io::Result<Ruling> {
+    let Some(mismatch) = compare(answer, output, rules)? else {
+        return Ok(Ruling::new(Verdict::Accepted, String::new()));
+    };
+    let evidence = Evidence { diff: Some(mismatch.diff), hint: mismatch.hint, ..Evidence::default() };
+    let output_hash = hashed_length.map(|length| hash_output(output, length)).transpose()?;
+    Ok(Ruling { evidence, output_hash, ..Ruling::new(Verdict::WrongAnswer, mismatch.message) })
+}
+
+async fn compare_with_answer(test: &Test, raw: bool, output: &File) -> Result<Ruling> {
+    let path = test.answer.as_ref().ok_or_else(|| Error::judge(format!("the test {} has no answer", test.name)))?;
+    let rules = test.comparison;
+    let work = async {
+        let answer = TestFile::open(path, raw)?;
+        // Explaining a difference takes many passes, which for small files are far cheaper in memory.
+        let (wanted, printed) = (answer.head(SMALL_BYTES)?, output.head(SMALL_BYTES)?);
+        if wanted.len().max(printed.len()) < SMALL_BYTES {
+            return rule(&&wanted[..], &&printed[..], &rules, Some(printed.len() as u64));
+        }
+        let (output, length) = (output.try_clone()?, output.metadata()?.len());
+        let size = answer.stored_bytes()?.max(length);
+        let hashed_length = (size <= MOST_HASHED_BYTES).then_some(length);
+        offload(size > files::HEAVY_BYTES, move || rule(&answer, &output, &rules, hashed_length)).await
+    };
+    work.await.reading(path)
+}
+
 impl Engine {
     pub async fn check(&self, exam: &Exam, test: &Test, output: &File) -> Result<Ruling> {
         let checkers = &self.referees(exam).await?.checkers;
         if checkers.is_empty() {
-            let path =
-                test.answer.as_ref().ok_or_else(|| Error::judge(format!("the test {} has no answer", test.name)))?;
-            let answer = TestFile::open(path, exam.problem.raw_tests).reading(path)?;
-            let (output, rules) = (output.try_clone().reading(path)?, test.comparison);
-            let size = answer.stored_bytes().and_then(|size| Ok(size.max(output.metadata()?.len()))).reading(path)?;
-            let work = move || {
-                let Some(mismatch) = compare(&answer, &output, &rules)? else {
-                    return Ok(Ruling::new(Verdict::Accepted, String::new()));
-                };
-                let evidence = Evidence { diff: Some(mismatch.diff), hint: mismatch.hint, ..Evidence::default() };
-                // The hash only groups students' mistakes, which is not worth a second pass over a huge output.
-                let output_hash = (size <= files::HEAVY_BYTES * 64).then(|| hash_output(&output)).transpose()?;
-                io::Result::Ok(Ruling { evidence, output_hash, ..Ruling::new(Verdict::WrongAnswer, mismatch.message) })
-            };
-            return offload(size > files::HEAVY_BYTES, work).await.reading(path);
+            return compare_with_answer(test, exam.problem.raw_tests, output).await;
         }
         let mut ruling = Ruling::new(Verdict::Accepted, String::new());
         for checker in checkers {
@@ -65,7 +87,7 @@ impl Engine {
             if ruling.verdict != Verdict::Accepted {
                 let start = output.head(OUTPUT_BYTES).reading(&test.input)?;
                 ruling.evidence.output = Excerpt::head(&start, OUTPUT_LINES, start.len() == OUTPUT_BYTES);
-                ruling.output_hash = hash_output(output).ok();
+                ruling.output_hash = output.metadata().and_then(|facts| hash_output(output, facts.len())).ok();
                 break;
             }
         }

@@ -63,11 +63,12 @@ pub struct Engine {
     pub languages: Arc<Languages>,
     pub events: Events,
     course_root: PathBuf,
+    use_cache: bool,
+    // Dropped in this order: programs end before their folders go.
+    pool: Pool,
     toolchains: Memo<String, Result<Rc<Installed>, String>>,
     programs: Memo<Program, Result<Rc<Built>>>,
     builds: Memo<Digest, Result<Rc<build::Artifact>, String>>,
-    // Dropped in this order: programs end before their folders go.
-    pool: Pool,
     store: Store,
     pub workspace: Workspace,
 }
@@ -104,6 +105,7 @@ impl Engine {
             languages: Arc::new(languages?),
             events,
             course_root: course.root.clone(),
+            use_cache: options.use_cache,
             toolchains: Memo::default(),
             programs: Memo::default(),
             builds: Memo::default(),
@@ -135,6 +137,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     async fn get(&self, key: K, compute: impl Future<Output = V>) -> V {
         let cell = Rc::clone(self.0.borrow_mut().entry(key).or_default());
         cell.get_or_init(|| compute).await.clone()
+    }
+
+    fn forget(&self, key: &K) {
+        self.0.borrow_mut().remove(key);
     }
 }
 

@@ -125,9 +125,14 @@ impl Pool {
 
     /// Starts the supervisors that so many runs will soon want, so that they need not wait for them then.
     pub async fn expect(&self, runs: usize) {
-        let starting = (self.started.get()..runs.min(self.jobs)).map(|_| self.start_supervisor());
-        let started = join_all(starting).await.into_iter().flatten();
-        self.idle.borrow_mut().extend(started.map(|supervisor| (supervisor, Vec::new())));
+        let start = async |_| {
+            // Holding a turn keeps a run from starting yet another one meanwhile.
+            let _turn = self.turns.try_acquire().ok()?;
+            let supervisor = self.start_supervisor().await.ok()?;
+            self.idle.borrow_mut().push((supervisor, Vec::new()));
+            Some(())
+        };
+        join_all((self.started.get()..runs.min(self.jobs)).map(start)).await;
     }
 
     pub async fn turn(&self) -> Turn<'_> {

@@ -51,7 +51,7 @@ impl Engine {
         let key = key(installed, prepare);
         let find_or_make = async {
             match self.store.artifact(key) {
-                Some((dir, note)) => Ok(Rc::new(Artifact { dir, note })),
+                Some((dir, note)) => Ok(Rc::new(Artifact { dir, note, uncached: None })),
                 None => self.make(key, installed, prepare).await.map(Rc::new).map_err(|error| error.to_string()),
             }
         };
@@ -72,6 +72,6 @@ impl Engine {
             }
         }
         (self.events)(Event::Activity(String::new()));
-        Ok(Artifact { dir: self.store.keep(key, staged, &note)?, note })
+        Ok(Artifact { dir: self.store.keep(key, staged, &note)?, note, uncached: None })
     }
 }

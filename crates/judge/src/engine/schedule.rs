@@ -157,6 +157,7 @@ impl Engine {
             }
         });
         join_all(lanes).await;
+        self.discard(program);
         Ok(())
     }
 }

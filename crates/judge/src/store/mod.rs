@@ -14,6 +14,7 @@ use std::{env, fs};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::artifact::Staged;
 pub use self::journal::Journal;
 pub use self::output::OutputFolder;
 pub use self::workspace::Workspace;

@@ -1,5 +1,6 @@
 //! Judges every student's work, and the same work only once.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -42,9 +43,13 @@ pub async fn judge_all(
     }
     (engine.events)(Event::Planned(units.iter().map(|(exam, _)| exam.problem.tests.len()).sum()));
 
-    // The longest first, so that no core is left waiting for one slow build at the end.
+    // The longest first, so that no core is left waiting for one slow build at the end. Copies of one source go
+    // together, while its build is at hand.
     let mut order: Vec<usize> = (0..units.len()).collect();
-    order.sort_by_cached_key(|&number| std::cmp::Reverse(engine.expected_cost(units[number].0, units[number].1)));
+    order.sort_by_cached_key(|&number| {
+        let (exam, work) = units[number];
+        (Reverse(engine.expected_cost(exam, work)), *work.digest().0.as_bytes())
+    });
     let (plan, units) = (&Plan { remember, ..Plan::default() }, &units);
     let judged = stream::iter(order).map(|number| async move {
         let (exam, work) = units[number];
