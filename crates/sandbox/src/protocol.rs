@@ -100,7 +100,12 @@ pub enum Stop {
     Wall,
     Memory,
     Output,
+    /// Bytes in the program's files.
     Scratch,
+    /// More files, or deeper folders, than are allowed; with the cap on their number.
+    Entries(u64),
+    /// With the cap for the whole tree.
+    OpenFiles(u64),
     Tasks,
     Cancelled,
 }

@@ -35,7 +35,7 @@ fn original(file: &SourceFile, all: &[SourceFile]) -> (String, u32) {
             uses.iter().any(|phrase| other.mentions(phrase)) || other.mentions(&format!("{name}.{extension}\""))
         };
         file.mentions(&format!("class {name}"))
-            || all.iter().any(|other| !stem(&other.path).starts_with(name) && by_others(other))
+            || all.iter().any(|other| !stem(&other.path).starts_with(name) && other.mentions(name) && by_others(other))
     };
     let marked = split_brackets(own).or_else(|| split_uuid(own));
     let (name, copy) = marked.or_else(|| split_dash(own).filter(|(name, _)| is_asked_for(name))).unwrap_or((own, 0));

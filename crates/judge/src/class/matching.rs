@@ -1,14 +1,18 @@
 //! Sorts one student's files into a submission for each problem.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::copies::split_dash;
+use super::mentions::Mentions;
 use super::naming::Names;
-use crate::language::{Languages, entry_points, is_unit_test, local_includes};
+use crate::language::{Languages, entry_points, is_unit_test};
 use crate::model::grades::Unmatched;
 use crate::model::problem::Problem;
-use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, stem};
+use crate::model::submission::{SourceFile, Submission, add_needed, extension, file_name, folder, stem};
 use crate::model::text::list;
+
+/// Where there are more programs for one problem, no helper will make it clear which is meant.
+const MOST_CLAIMS_HELPED: usize = 20;
 
 pub struct Matcher<'a> {
     languages: &'a Languages,
@@ -41,6 +45,7 @@ impl<'a> Matcher<'a> {
 
     pub fn sort(&self, student: &str, files: &[SourceFile]) -> Sorted {
         let entries: Vec<&SourceFile> = entry_points(self.languages, files).into_iter().map(|(_, file)| file).collect();
+        let mentions = Mentions::among(files);
         let mut claims: BTreeMap<usize, Vec<Claim<'_>>> = BTreeMap::new();
         let mut strays = Vec::new();
         for &entry in &entries {
@@ -59,11 +64,16 @@ impl<'a> Matcher<'a> {
         for &file in others.iter().filter(|file| self.languages.of_file(&file.path).is_some()) {
             match self.named(student, file, false) {
                 (found, project)
-                    if found.len() == 1 && (!is_mentioned(file, &entries) || self.runs_by_itself(file)) =>
+                    if found.len() == 1
+                        && (!mentions.any(entries.iter().copied(), file) || self.runs_by_itself(file)) =>
                 {
                     claims.entry(found[0]).or_insert_with(|| vec![Claim { entry: file, project }]);
                 }
-                (found, _) if found.len() != 1 && (entries.is_empty() || self.is_orphan(file, files, &entries)) => {
+                (found, _)
+                    if found.len() != 1
+                        && (entries.is_empty()
+                            || (self.may_be_orphan(file, &entries) && !mentions.any(files, file))) =>
+                {
                     strays.push((file, found));
                 }
                 _ => {}
@@ -98,8 +108,10 @@ impl<'a> Matcher<'a> {
                 let paths = list(passed_over.iter().map(|file| &file.path), 4);
                 repairs.push(format!("left out {paths}, not named after the problem"));
             }
-            let submission =
-                Submission { repairs, ..self.gather(student, index, &found, &others, shared.then_some(&projects[..])) };
+            let submission = Submission {
+                repairs,
+                ..self.gather(student, index, &found, (&others, &mentions), shared.then_some(&projects[..]))
+            };
             sorted.work.insert(self.problems[index].id.clone(), submission);
         }
         sorted.unmatched = strays.into_iter().map(|(file, found)| self.explain(file, &found)).collect();
@@ -136,8 +148,8 @@ impl<'a> Matcher<'a> {
             && ["__main__", "require.main", "input", "stdin"].iter().any(|word| file.mentions(word))
     }
 
-    /// A file without a `main` that is part of no program.
-    fn is_orphan(&self, file: &SourceFile, files: &[SourceFile], entries: &[&SourceFile]) -> bool {
+    /// A file without a `main` that is part of no program, unless another file speaks of it.
+    fn may_be_orphan(&self, file: &SourceFile, entries: &[&SourceFile]) -> bool {
         self.only.is_none()
             && !entries
                 .iter()
@@ -145,7 +157,6 @@ impl<'a> Matcher<'a> {
             && !file.bytes.trim_ascii().is_empty()
             && !["__init__", "setup", "build", "conftest"].contains(&stem(&file.path))
             && !file.path.contains(".config.")
-            && !is_mentioned(file, &files.iter().collect::<Vec<_>>())
     }
 
     fn gather(
@@ -153,12 +164,12 @@ impl<'a> Matcher<'a> {
         student: &str,
         index: usize,
         claims: &[Claim<'_>],
-        others: &[&SourceFile],
+        (others, mentions): (&[&SourceFile], &Mentions<'_>),
         // Every project of this student's, if there is more than this one.
         shared: Option<&[&str]>,
     ) -> Submission {
         let mut files: Vec<&SourceFile> = claims.iter().map(|claim| claim.entry).collect();
-        for claim in claims {
+        for claim in claims.iter().take(MOST_CLAIMS_HELPED) {
             let has_own_folder = shared.is_none()
                 || self.names.matches(file_name(claim.project.trim_end_matches('/')), student) == [index];
             let is_foreign = |file: &SourceFile| {
@@ -168,17 +179,14 @@ impl<'a> Matcher<'a> {
                     .any(|project| !claim.project.starts_with(project) && file.path.starts_with(project))
             };
             // Outside the problem's own folder, only what is used: another problem's broken helper must not break this one.
-            let belongs = |other: &SourceFile, files: &[&SourceFile]| match other.path.starts_with(claim.project) {
-                true => has_own_folder || is_mentioned(other, files),
-                false => {
-                    !is_foreign(other)
-                        && files.iter().all(|file| file.name() != other.name())
-                        && is_mentioned(other, files)
-                }
-            };
-            while let Some(&helper) = others.iter().find(|other| !files.contains(other) && belongs(other, &files)) {
-                files.push(helper);
-            }
+            let (inside, outside): (Vec<&SourceFile>, Vec<&SourceFile>) = others
+                .iter()
+                .filter(|other| !files.contains(other))
+                .partition(|other| other.path.starts_with(claim.project));
+            files.extend(inside.iter().filter(|_| has_own_folder));
+            let mut names: HashSet<&str> = files.iter().chain(&inside).map(|file| file.name()).collect();
+            let outside = outside.into_iter().filter(|other| !is_foreign(other) && names.insert(other.name()));
+            add_needed(&mut files, inside.into_iter().chain(outside), |by, file| mentions.links(by, file));
         }
         let problem = &self.problems[index];
         // Between `sum.py` and `sum_fixed.py` the exact name is no better a sign than the other.
@@ -203,48 +211,29 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Whether another file speaks of this one by name, as an import, a header or a class; or it implements their header.
-fn is_mentioned(file: &SourceFile, by: &[&SourceFile]) -> bool {
-    let (text, kind) = (String::from_utf8_lossy(&file.bytes), extension(&file.path));
-    let package = file_name(folder(&file.path).trim_end_matches('/'));
-    by.iter().filter(|other| other.path != file.path).any(|other| {
-        match (kind.as_str(), extension(&other.path).as_str()) {
-            ("mod", theirs) => theirs == "go",
-            ("h" | "hpp", _) => local_includes(&String::from_utf8_lossy(&other.bytes))
-                .any(|name| file_name(&name.replace('\\', "/")).eq_ignore_ascii_case(file.name())),
-            ("go", "go") => {
-                folder(&file.path) == folder(&other.path) && other.mentions(stem(&file.path))
-                    || other.mentions(&format!("{package}\""))
-            }
-            _ => {
-                other.mentions(stem(&file.path))
-                    || local_includes(&text).any(|header| file_name(header) == other.name())
-            }
-        }
-    })
-}
-
 /// `sum-1.py` is a resubmitted `sum.py` once both are known to be for one problem. Equal files count once.
 fn drop_earlier_copies(claims: &mut Vec<Claim<'_>>) -> Vec<String> {
-    let entries: Vec<&SourceFile> = claims.iter().map(|claim| claim.entry).collect();
     let series = |file: &SourceFile| {
         let (name, copy) = split_dash(stem(&file.path)).unwrap_or((stem(&file.path), 0));
         (format!("{}{name}.{}", folder(&file.path), extension(&file.path)), copy)
     };
+    let entries: Vec<(&SourceFile, (String, u32))> =
+        claims.iter().map(|claim| (claim.entry, series(claim.entry))).collect();
     let mut repairs = Vec::new();
     claims.retain(|Claim { entry, .. }| {
         let (plain, copy) = series(entry);
-        let replaces = |other: &&&SourceFile| match series(other) {
-            (name, later) if name == plain => later > copy && entries.iter().any(|file| file.path == plain),
-            _ => {
+        let has_plain = entries.iter().any(|(file, _)| file.path == plain);
+        let replaces = |(other, (name, later)): &&(&SourceFile, (String, u32))| match *name == plain {
+            true => *later > copy && has_plain,
+            false => {
                 other.bytes == entry.bytes
                     && folder(&other.path) == folder(&entry.path)
                     && other.path < entry.path
                     && copy == 0
-                    && series(other).1 == 0
+                    && *later == 0
             }
         };
-        let later = entries.iter().find(replaces);
+        let later = entries.iter().find(replaces).map(|(file, _)| file);
         repairs.extend(later.map(|later| format!("left out {} for its copy {}", entry.path, later.path)));
         later.is_none()
     });

@@ -7,6 +7,7 @@ mod dates;
 mod download;
 mod layout;
 mod matching;
+mod mentions;
 mod naming;
 mod roster;
 mod sorts;

@@ -38,8 +38,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 fn names_of(problem: &Problem) -> impl Iterator<Item = String> {
-    let given = problem.names();
-    given.map(|name| squash(name)).filter(|name| !name.is_empty())
+    problem.names().map(|name| squash(name)).filter(|name| !name.is_empty())
 }
 
 impl<'a> Names<'a> {
@@ -52,6 +51,13 @@ impl<'a> Names<'a> {
             for name in names_of(problem).chain(unnumbered.map(|(_, rest)| squash(rest))) {
                 let known = by_name.entry(name).or_default();
                 known.extend(Some(index).filter(|index| !known.contains(index)));
+            }
+        }
+        // A problem that was copied to make another may still have the first one's title.
+        for (name, known) in &mut by_name {
+            let is_its_id = |index: &usize| squash(&problems[*index].id) == *name;
+            if known.iter().any(is_its_id) {
+                known.retain(is_its_id);
             }
         }
         Self { problems, by_name }

@@ -1,5 +1,7 @@
 //! The commands that read problems and judge programs.
 
+use std::io::IsTerminal;
+
 use serde_json::json;
 
 use super::args::{Format, Global, RunArgs};
@@ -12,7 +14,6 @@ use crate::report::progress::{Progress, print_error};
 use crate::report::{self, junit};
 use crate::workflow::watch::Watcher;
 use crate::workflow::{self, run::Selection};
-use std::io::IsTerminal;
 
 pub fn list(global: &Global) -> Result<Exit> {
     let (session, _) = session(global, None)?;

@@ -35,8 +35,7 @@ pub fn raw(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
 }
 
 pub fn text(render: impl FnOnce(&mut Page)) -> Result<()> {
-    let size = rustix::termios::tcgetwinsize(io::stdout()).ok();
-    let mut page = Page::new(size.map(|size| size.ws_col.into()).filter(|&columns| columns > 0));
+    let mut page = Page::for_stream(io::stdout());
     render(&mut page);
     send(anstream::stdout().lock(), |out| out.write_all(page.text.as_bytes()))
 }

@@ -90,6 +90,9 @@ impl Engine {
             (None, Ending::Exited(0)) => None,
             (Some(Stop::Memory), _) => Some(format!("needs more than {MEMORY} of memory to compile")),
             (Some(Stop::Scratch), _) => Some(format!("needs more than {SCRATCH} of files to compile")),
+            (Some(Stop::Entries(most) | Stop::OpenFiles(most)), _) => {
+                Some(format!("needs more than {most} files to compile"))
+            }
             (Some(Stop::Cpu | Stop::Wall), _) if outcome.waiting < cpu => {
                 Some(format!("takes more than {} s to compile", step.cpu_seconds))
             }

@@ -228,7 +228,9 @@ impl Engine {
             overrun: match outcome.stop {
                 Some(Stop::Wall) => Some(Overrun::Wall),
                 Some(Stop::Output) => Some(Overrun::Output),
-                Some(Stop::Scratch) => Some(Overrun::Files),
+                Some(Stop::Scratch) => Some(Overrun::FileBytes(SCRATCH_FOR_RUNS)),
+                Some(Stop::Entries(most)) => Some(Overrun::Files(most)),
+                Some(Stop::OpenFiles(most)) => Some(Overrun::OpenFiles(most)),
                 Some(Stop::Tasks) => Some(Overrun::Processes),
                 Some(Stop::Cpu | Stop::Memory | Stop::Cancelled) | None => None,
             },

@@ -9,6 +9,7 @@ use crate::model::error::{Error, FileContext, Result};
 use crate::model::names::is_litter;
 use crate::model::problem::{Problem, Program};
 use crate::model::submission::{SourceFile, Submission, folder, stem};
+use crate::model::text::decode;
 
 /// Any Python validator can import this.
 const STRICT_INPUT: (&str, &str) = ("strict_input.py", include_str!("../../assets/strict_input.py"));
@@ -26,9 +27,8 @@ impl Engine {
         let mut submission =
             Submission { name, files, entry_names, language: program.language.clone(), repairs: Vec::new() };
         let mentions = |files: &[SourceFile], path: &str| {
-            let wanted = stem(path).as_bytes();
             files.iter().all(|file| file.path != path)
-                && files.iter().any(|file| memchr::memmem::find(&file.bytes, wanted).is_some())
+                && files.iter().any(|file| decode(&file.bytes).0.contains(stem(path)))
         };
         // One neighbour may need another, so go round until nothing is added.
         let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -70,6 +70,7 @@ impl Engine {
             tests_hash: None,
             groups: Vec::new(),
             tests: Vec::new(),
+            left_out: problem.tests.len() - selected.len(),
         };
         let sheet = Sheet::new(exam, &selected, plan.fail_fast);
         let outcome = self.examine(exam, submission, plan, &sheet, &mut judgement).await;

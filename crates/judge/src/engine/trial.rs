@@ -13,7 +13,7 @@ use crate::model::error::{Error, FileContext, Result};
 use crate::model::evidence::Excerpt;
 use crate::model::judgement::{Repeat, TestResult};
 use crate::model::limits::Limits;
-use crate::model::problem::Test;
+use crate::model::problem::{Problem, Test};
 use crate::model::verdict::{Verdict, rank};
 
 const INPUT_LINES: usize = 5;
@@ -76,7 +76,7 @@ impl Engine {
                 Some((verdict, message)) => Ruling::new(verdict, message),
                 None => self.check(exam, test, &output).await?,
             };
-            (run, ruling, output)
+            (run, hint_at_named_files(ruling, &exam.problem, &output), output)
         };
         if ruling.verdict.is_failure() {
             ruling.evidence.input = input_excerpt(trial)?;
@@ -96,6 +96,18 @@ impl Engine {
         let repeat = reason_to_repeat(&run, result.verdict);
         Ok((Tried { result, output: Some(output) }, repeat))
     }
+}
+
+/// The usual hint for no output would send the student the wrong way.
+fn hint_at_named_files(mut ruling: Ruling, problem: &Problem, output: &File) -> Ruling {
+    if let Some(name) = &problem.output_file
+        && ruling.verdict == Verdict::WrongAnswer
+        && output.head(1).is_ok_and(|start| start.is_empty())
+    {
+        ruling.evidence.hint =
+            Some(format!("The answer belongs in the file {name}, and the program wrote none there."));
+    }
+    ruling
 }
 
 fn reason_to_repeat(run: &Run, verdict: Verdict) -> Option<Repeat> {

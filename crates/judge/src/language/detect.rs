@@ -1,6 +1,6 @@
 //! Decides a submission's language and main file, and refuses where that would be a guess.
 
-use super::syntax::{code_only, uses};
+use super::syntax::{Imports, code_only};
 use super::{Language, Languages, Style};
 use crate::model::error::{Error, Result};
 use crate::model::names::squash;
@@ -115,14 +115,16 @@ pub fn entry_points<'a, 'b>(languages: &'a Languages, files: &'b [SourceFile]) -
         let programs = files.iter().filter(|file| file.is_native_executable());
         return programs.filter_map(|file| Some((language_of(languages, file)?, file))).collect();
     }
+    let imports: Vec<(Style, Imports<'_>)> = sources
+        .iter()
+        .map(|(language, file, text)| (language.style, Imports::new(language.style, &file.path, text)))
+        .collect();
     let starts = sources.iter().filter(|(language, file, _)| {
-        let is_used = |(other_language, other, text): &(&Language, &SourceFile, std::borrow::Cow<'_, str>)| {
-            other_language.style == language.style && uses(language.style, (&other.path, text), &file.path)
-        };
+        let is_used = |(style, imports): &(Style, Imports<'_>)| *style == language.style && imports.include(&file.path);
         let is_plumbing = ["__init__.py", "build.rs", "setup.py", "conftest.py"].contains(&file.name())
             || stem(&file.path).ends_with(".config")
             || file.bytes.trim_ascii().is_empty();
-        !is_plumbing && starts_program(language, file) && !sources.iter().any(is_used)
+        !is_plumbing && starts_program(language, file) && !imports.iter().any(is_used)
     });
     let mut starts: Vec<_> = starts.collect();
     // Any script could start, but one that only defines things is not the program beside one that does something.

@@ -2,6 +2,9 @@
 
 use super::syntax::code_only;
 
+/// Nobody nests the class that holds `main` in more braces.
+const DEEPEST: usize = 16;
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Outline {
     /// The file must be named after this.
@@ -25,7 +28,7 @@ pub fn outline(source: &str) -> Outline {
     for (index, &token) in tokens.iter().enumerate() {
         let ahead = |distance: usize| tokens.get(index + distance).copied().unwrap_or_default();
         match token {
-            "package" if scopes.is_empty() => {
+            "package" if scopes.is_empty() && package.is_empty() => {
                 package = tokens[index + 1..].iter().take_while(|&&part| part != ";").copied().chain(["."]).collect();
             }
             "public" => is_public = true,
@@ -37,7 +40,7 @@ pub fn outline(source: &str) -> Outline {
                 }
             }
             "void" if ahead(1) == "main" && ahead(2) == "(" => {
-                let names: Vec<&str> = scopes.iter().flatten().copied().collect();
+                let names: Vec<&str> = scopes.iter().take(DEEPEST).flatten().copied().collect();
                 let rank = (is_static, names.first().copied() == outline.public_type.as_deref());
                 outline.bare_main |= names.is_empty();
                 if !names.is_empty() && (outline.main_class.is_none() || rank > best) {

@@ -1,8 +1,14 @@
 //! Small edits that make code do here what it did on its author's machine. No line moves.
 
-use super::syntax::{code_only, local_includes};
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::syntax::{code_only, included_name, local_includes};
 use super::{Language, Style};
 use crate::model::submission::{SourceFile, file_name, folder};
+
+/// A library is named near the top, and each path costs a search of the whole program.
+const MOST_PATHS: usize = 200;
 
 pub fn mend(
     language: &Language,
@@ -21,16 +27,24 @@ pub fn mend(
 
 /// Windows finds `lib\Util.h` for `lib/util.h`.
 fn windows_includes(text: String, all: &[&SourceFile], repairs: &mut Vec<String>) -> String {
-    let mut mended = text.clone();
-    for written in local_includes(&text) {
-        let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
-        let is_fine = !written.contains('\\') && all.iter().any(|file| file.name() == name);
-        if let Some(meant) = all.iter().find(|file| !is_fine && file.name().eq_ignore_ascii_case(name)) {
-            mended = mended.replace(&format!("\"{written}\""), &format!("\"{}\"", meant.name()));
+    if local_includes(&text).next().is_none() {
+        return text;
+    }
+    let mut mended = HashSet::new();
+    let by_name: HashMap<String, &SourceFile> =
+        all.iter().rev().map(|file| (file.name().to_ascii_lowercase(), *file)).collect();
+    let exact: HashSet<&str> = all.iter().map(|file| file.name()).collect();
+    let mend_line = |line| {
+        let written = local_includes(line).next()?;
+        let is_fine = !written.contains('\\') && exact.contains(included_name(written));
+        let meant = by_name.get(&included_name(written).to_ascii_lowercase()).filter(|_| !is_fine)?;
+        if mended.insert(&meant.path) {
             repairs.push(format!("read #include \"{written}\" as {}", meant.path));
         }
-    }
-    mended
+        Some(str::replacen(line, &format!("\"{written}\""), &format!("\"{}\"", meant.name()), 1))
+    };
+    let replacements = text.split_inclusive('\n').map(mend_line);
+    text.split_inclusive('\n').zip(replacements).map(|(line, new)| new.map_or(Cow::from(line), Cow::from)).collect()
 }
 
 /// Its exit code would be whatever a register held, and so a runtime error.
@@ -60,7 +74,7 @@ fn own_library(main: &SourceFile, text: String, all: &[&SourceFile], repairs: &m
     let paths = code
         .split(|letter: char| !letter.is_alphanumeric() && !"_:*{".contains(letter))
         .filter_map(|path| path.split_once("::"));
-    let mut roots = paths.filter(|(root, rest)| {
+    let mut roots = paths.take(MOST_PATHS).filter(|(root, rest)| {
         let is_other = ["std", "core", "alloc", "crate", "self", "super", ""].contains(root)
             || code.contains(&format!("mod {root}"))
             || code.contains(&format!("::{root}"));

@@ -19,11 +19,11 @@ pub use self::detect::{entry_points, is_unit_test};
 use self::locate::Shim;
 pub use self::locate::Toolchain;
 pub use self::repair::Source;
-pub use self::syntax::local_includes;
+pub use self::syntax::Imports;
 use crate::model::error::{Error, Result};
 use crate::model::names::suggest;
 use crate::model::settings::CourseSettings;
-use crate::model::submission::{SourceFile, Submission, extension, stem};
+use crate::model::submission::{SourceFile, Submission, add_needed, extension, stem};
 use crate::model::text::list;
 
 const BUILT_IN: &str = include_str!("../../assets/languages.toml");
@@ -94,13 +94,9 @@ impl Languages {
     /// The main file and what it speaks of, directly or not; nothing if that is the whole submission.
     pub fn without_spare_files(&self, submission: &Submission) -> Option<Submission> {
         let (language, main) = detect::choose(self, submission).ok()?;
-        let mut files = vec![main.clone()];
-        let is_needed = |file: &SourceFile, by: &[SourceFile]| {
-            self.of_file(&file.path).is_none() || by.iter().any(|other| other.mentions(stem(&file.path)))
-        };
-        while let Some(next) = submission.files.iter().find(|file| !files.contains(file) && is_needed(file, &files)) {
-            files.push(next.clone());
-        }
+        let mut files: Vec<&SourceFile> =
+            submission.files.iter().filter(|file| *file == main || self.of_file(&file.path).is_none()).collect();
+        add_needed(&mut files, &submission.files, |by, file| by.mentions(stem(&file.path)));
         let spare: Vec<&String> = submission
             .files
             .iter()
@@ -113,7 +109,7 @@ impl Languages {
         ]
         .concat();
         (!spare.is_empty()).then(|| Submission {
-            files,
+            files: files.into_iter().cloned().collect(),
             repairs,
             entry_names: vec![main.path.clone()],
             ..submission.clone()

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::detect::{has_top_level_statements, is_unit_test, starts_program};
 use super::mend::mend;
-use super::syntax::{code_only, uses};
+use super::syntax::{Imports, code_only};
 use super::{Language, Recipe, Style, java};
 use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, hashes, stem};
 use crate::model::text::{decode, visible};
@@ -30,7 +30,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Names the files by hash, so it can stand for them in a cache key or a message to another machine.
+    /// Names the files by hash, so it can stand for them in a cache key.
     pub fn manifest(&self) -> impl Serialize {
         (hashes(&self.files), self.compiled.clone(), self.main.clone(), self.class.clone())
     }
@@ -79,9 +79,9 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
         mend(language, file, text, &kept, &mut source.repairs)
     };
     let texts: Vec<String> = kept.iter().map(repaired).collect();
-    let is_used = |file: &SourceFile| {
-        kept.iter().zip(&texts).any(|(other, text)| uses(language.style, (&other.path, text), &file.path))
-    };
+    let imports: Vec<_> =
+        kept.iter().zip(&texts).map(|(file, text)| Imports::new(language.style, &file.path, text)).collect();
+    let is_used = |file: &SourceFile| imports.iter().any(|imports| imports.include(&file.path));
     let root = common_folder(&kept);
     for (file, text) in kept.iter().zip(&texts) {
         let (is_main, is_used) = (file.path == main.path, is_used(file));
@@ -140,15 +140,14 @@ fn select<'a>(
 ) -> Vec<&'a SourceFile> {
     let links_everything = matches!(language.style, Style::C | Style::CSharp | Style::Go | Style::Java);
     let main_text = decode(&main.bytes).0;
+    let (main_code, main_imports) = (code_only(&main_text), Imports::new(language.style, &main.path, &main_text));
     let keep = |file: &&SourceFile| {
         if file.path == main.path {
             return true;
         }
         let is_rival = links_everything && language.accepts(&file.path) && starts_program(language, file) && {
-            let is_helper_class = language.style == Style::Java && code_only(&main_text).contains(stem(&file.path));
-            !is_helper_class
-                && !uses(language.style, (&main.path, &main_text), &file.path)
-                && !extension(&file.path).starts_with('h')
+            let is_helper_class = language.style == Style::Java && main_code.contains(stem(&file.path));
+            !is_helper_class && !main_imports.include(&file.path) && !extension(&file.path).starts_with('h')
         };
         if is_rival {
             repairs.push(format!("left out {}, a second program beside {}", file.path, main.name()));
@@ -221,10 +220,14 @@ fn compiler_name(language: &Language, path: &str, is_main: bool) -> String {
 fn is_es_module(text: &str) -> bool {
     let code = code_only(text);
     let declares = |line: &str| ["import ", "import{", "export "].iter().any(|start| line.starts_with(start));
-    // An `await` outside every brace and bracket, which a script may not have.
-    let awaits = code.match_indices("await ").any(|(at, _)| {
-        let depth = |open, close| code[..at].matches(open).count() == code[..at].matches(close).count();
-        depth('{', '}') && !code[..at].lines().last().is_some_and(|line| line.contains("async"))
+    // An `await` outside every brace, which a script may not have.
+    let (mut depth, mut in_async) = (0, false);
+    let awaits = code.split_inclusive(['{', '}', '\n']).any(|piece| {
+        let before = piece.split_once("await ").map(|(before, _)| before);
+        let found = depth == 0 && !in_async && before.is_some_and(|before| !before.contains("async"));
+        in_async = (in_async || piece.contains("async")) && !piece.ends_with('\n');
+        depth += i32::from(piece.ends_with('{')) - i32::from(piece.ends_with('}'));
+        found
     });
     code.lines().any(declares) || (awaits && !code.contains("require("))
 }

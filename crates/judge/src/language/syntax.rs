@@ -1,12 +1,21 @@
 //! Just enough of each language's syntax to tell code from comments, and to see which files use which.
 
+use std::collections::HashSet;
+
 use super::Style;
 use crate::model::submission::{file_name, folder, stem};
+
+/// In bytes, with its quotes and escapes.
+const LONGEST_CHARACTER: usize = 16;
+/// No path is longer, so no longer name can be a file's.
+const LONGEST_MODULE: usize = 1000;
 
 /// The source with comments and string literals blanked out, for languages with C's lexical rules.
 pub fn code_only(source: &str) -> String {
     let mut code = String::with_capacity(source.len());
     let mut rest = source;
+    // So much was left at the end of the last line with an unclosed quote. Each further quote would scan it again.
+    let mut unclosed_until = usize::MAX;
     while let Some(next) = rest.chars().next() {
         let until =
             |open: usize, close: &str| rest[open..].find(close).map_or(rest.len(), |at| open + at + close.len());
@@ -15,7 +24,12 @@ pub fn code_only(source: &str) -> String {
             '/' if rest.starts_with("/*") => until(2, "*/"),
             '"' if rest.starts_with("\"\"\"") => until(3, "\"\"\""),
             '`' => until(1, "`"),
-            '"' | '\'' => literal_length(rest, next),
+            '"' if rest.len() > unclosed_until => 0,
+            '"' => literal_length(rest, next).unwrap_or_else(|scanned| {
+                unclosed_until = rest.len() - scanned;
+                0
+            }),
+            '\'' => literal_length(&rest[..rest.floor_char_boundary(LONGEST_CHARACTER)], next).unwrap_or(0),
             _ => 0,
         };
         if skipped == 0 {
@@ -28,47 +42,76 @@ pub fn code_only(source: &str) -> String {
     code
 }
 
-/// Zero if the quote opens no literal, as with Rust's `'a` and C++'s `1'000`.
-fn literal_length(text: &str, quote: char) -> usize {
+/// If the quote opens no literal, as with Rust's `'a` and C++'s `1'000`, how far it took to find that out.
+fn literal_length(text: &str, quote: char) -> Result<usize, usize> {
     let mut letters = text.char_indices().skip(1);
     while let Some((index, letter)) = letters.next() {
         match letter {
             '\\' => drop(letters.next()),
-            '\n' => return 0,
-            _ if letter == quote => return index + 1,
-            _ if quote == '\'' && index > 1 && !text[1..].starts_with('\\') => return 0,
+            '\n' => return Err(index),
+            _ if letter == quote => return Ok(index + 1),
+            _ if quote == '\'' && index > 1 && !text[1..].starts_with('\\') => return Err(index),
             _ => {}
         }
     }
-    0
+    Err(text.len())
 }
 
-/// Whether the file at `from`, which holds `source`, imports or includes the file at `path`.
-pub fn uses(style: Style, (from, source): (&str, &str), path: &str) -> bool {
-    let without_extension = format!("{}{}", folder(path), stem(path));
-    match style {
-        _ if from == path => false,
-        Style::C => {
-            local_includes(source).any(|name| file_name(&name.replace('\\', "/")).eq_ignore_ascii_case(file_name(path)))
-        }
-        Style::Python => source.lines().flat_map(python_modules).any(|module| {
-            // Found from the importing file's folder, or from one above it.
-            without_extension.strip_suffix(&module).is_some_and(|base| base == folder(base) && from.starts_with(base))
-        }),
-        Style::JavaScript => {
-            source.split(['"', '\'']).filter(|text| text.starts_with("./") || text.starts_with("../")).any(|relative| {
-                let target = resolve(folder(from), relative);
-                [path, &without_extension].contains(&target.as_str()) || format!("{target}/index") == without_extension
-            })
-        }
-        Style::Rust => {
-            let name = if stem(path) == "mod" { file_name(folder(path).trim_end_matches('/')) } else { stem(path) };
-            path.starts_with(folder(from))
-                && source.contains(name)
-                && code_only(source).contains(&format!("mod {name};"))
-        }
-        _ => false,
+/// What one file imports or includes. It is read once, since every file is then held against every other.
+pub struct Imports<'a> {
+    style: Style,
+    from: &'a str,
+    names: HashSet<String>,
+}
+
+impl<'a> Imports<'a> {
+    /// Of the file at `from`, which holds `source`.
+    pub fn new(style: Style, from: &'a str, source: &str) -> Self {
+        let names = match style {
+            Style::C => local_includes(source).map(|name| included_name(name).to_ascii_lowercase()).collect(),
+            Style::Python => source.lines().flat_map(python_modules).collect(),
+            Style::JavaScript => {
+                let relative =
+                    source.split(['"', '\'']).filter(|text| text.starts_with("./") || text.starts_with("../"));
+                relative.map(|relative| resolve(folder(from), relative)).collect()
+            }
+            Style::Rust => {
+                let code = code_only(source);
+                code.split("mod ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0.to_owned())).collect()
+            }
+            _ => HashSet::new(),
+        };
+        Self { style, from, names }
     }
+
+    pub fn include(&self, path: &str) -> bool {
+        let Self { style, from, names } = self;
+        if names.is_empty() || *from == path {
+            return false;
+        }
+        let bare = &path[..folder(path).len() + stem(path).len()];
+        match style {
+            Style::C => names.contains(&file_name(path).to_ascii_lowercase()),
+            Style::Python => {
+                // Found from the importing file's folder, or from one above it.
+                let bases = [0].into_iter().chain(bare.match_indices('/').map(|(at, _)| at + 1));
+                bases.take_while(|&end| from.starts_with(&bare[..end])).any(|end| names.contains(&bare[end..]))
+            }
+            Style::JavaScript => {
+                [path, bare].into_iter().chain(bare.strip_suffix("/index")).any(|name| names.contains(name))
+            }
+            Style::Rust => {
+                let name = if stem(path) == "mod" { file_name(folder(path).trim_end_matches('/')) } else { stem(path) };
+                path.starts_with(folder(from)) && names.contains(name)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Without its folders, however they are separated.
+pub fn included_name(written: &str) -> &str {
+    written.rsplit(['/', '\\']).next().unwrap_or(written)
 }
 
 /// The names in `#include "..."` lines.
@@ -89,6 +132,7 @@ fn python_modules(line: &str) -> Vec<String> {
             .collect()
     };
     match code.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
+        Some((package, _)) if package.len() > LONGEST_MODULE => Vec::new(),
         Some((package, items)) => {
             let package = as_path(package.trim());
             let inside =

@@ -33,6 +33,9 @@ pub struct Judgement {
     pub tests_hash: Option<Digest>,
     pub groups: Vec<GroupScore>,
     pub tests: Vec<TestResult>,
+    /// How many tests were not asked for. They earn nothing, so with any the score says little.
+    #[serde(skip)]
+    pub left_out: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -57,6 +57,20 @@ impl Submission {
     }
 }
 
+/// Adds each candidate that one of `files` needs, directly or through others. `needs` is asked of a pair once at most.
+pub fn add_needed<'a>(
+    files: &mut Vec<&'a SourceFile>,
+    candidates: impl IntoIterator<Item = &'a SourceFile>,
+    needs: impl Fn(&SourceFile, &SourceFile) -> bool,
+) {
+    let mut left: Vec<&SourceFile> = candidates.into_iter().filter(|file| !files.contains(file)).collect();
+    let mut next = 0;
+    while let Some(&by) = files.get(next) {
+        files.extend(left.extract_if(.., |file| needs(by, file)));
+        next += 1;
+    }
+}
+
 /// Names each file by its path and its hash, for a key.
 pub fn hashes(files: &[SourceFile]) -> Vec<(String, Digest)> {
     files.iter().map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes))).collect()

@@ -7,6 +7,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// Guessing a legacy encoding is slow, and no surer for more than this, from the first byte that is not ASCII.
+const SAMPLE_BYTES: usize = 64 * 1024;
+
 /// The Unicode encoding that a file's first bytes announce or betray, and the length of its byte order mark.
 pub fn sniff_unicode(start: &[u8]) -> Option<(&'static Encoding, usize)> {
     Encoding::for_bom(start).or_else(|| {
@@ -26,7 +29,8 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
             return (UTF_8, 0);
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
+        let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+        detector.feed(&bytes[..end], end == bytes.len());
         (detector.guess(None, Utf8Detection::Deny), 0)
     });
     (encoding.decode_without_bom_handling(&bytes[bom..]).0, encoding)

@@ -82,7 +82,10 @@ pub enum Exit {
 pub enum Overrun {
     Wall,
     Output,
-    Files,
+    /// Each with its cap.
+    FileBytes(Size),
+    Files(u64),
+    OpenFiles(u64),
     Processes,
 }
 
@@ -108,7 +111,15 @@ pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
     let used = if killed { "was stopped after using" } else { "used" };
     Some(match facts.overrun {
         Some(Overrun::Output) => (Verdict::OutputLimit, format!("printed more than the {} allowed", limits.output)),
-        Some(Overrun::Files) => (Verdict::OutputLimit, "wrote more to files than is allowed".to_owned()),
+        Some(Overrun::FileBytes(most)) => {
+            (Verdict::OutputLimit, format!("wrote more than the {most} allowed to files"))
+        }
+        Some(Overrun::Files(most)) => {
+            (Verdict::OutputLimit, format!("made more than the {most} files allowed, or nested its folders too deeply"))
+        }
+        Some(Overrun::OpenFiles(most)) => {
+            (Verdict::OutputLimit, format!("held more than the {most} files allowed open"))
+        }
         _ if facts.memory > limits.memory => (
             Verdict::MemoryLimit,
             format!("{used} {} of memory; the limit is {}", facts.memory.rounded(), limits.memory),
@@ -120,7 +131,7 @@ pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
             Verdict::TimeLimit,
             format!(
                 "still running after {} on the clock, with {cpu} of CPU time used of {}",
-                limits.wall(),
+                measured(facts.wall.as_secs_f64() * 1000.0),
                 limits.time
             ),
         ),

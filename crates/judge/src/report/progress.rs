@@ -14,10 +14,7 @@ use crate::model::text::{printable, visible};
 pub struct Progress(ProgressBar);
 
 fn say(lines: &[(anstyle::Style, &str, &str)]) {
-    let stderr = std::io::stderr();
-    let columns =
-        rustix::termios::tcgetwinsize(&stderr).ok().map(|size| size.ws_col.into()).filter(|&columns| columns > 0);
-    let mut page = Page::new(columns);
+    let mut page = Page::for_stream(std::io::stderr());
     lines
         .iter()
         .for_each(|(style, word, text)| page.wrap(&format!("{} ", paint(style.bold(), word)), &printable(text)));

@@ -66,7 +66,8 @@ fn groups(page: &mut Page, judgement: &Judgement) {
     }
     let row = |(name, tests): &(&str, Vec<&TestResult>)| {
         let scored = judgement.groups.iter().find(|group| group.name == *name);
-        let score = scored.map(|group| format!("{} / {}", group.score, group.max_score));
+        let score =
+            scored.filter(|_| judgement.left_out == 0).map(|group| format!("{} / {}", group.score, group.max_score));
         let blocked = scored
             .and_then(|group| group.blocked_by.as_ref())
             .map(|needed| paint(DIM, format!("needs {}", visible(needed))));
@@ -122,6 +123,7 @@ pub fn summary(judgement: &Judgement) -> String {
     let verdict = judgement.verdict;
     let mut parts = vec![paint(style_of(verdict).bold(), format!("{verdict} {}", verdict.in_words()))];
     parts.push(match judgement.score {
+        Some(_) if judgement.left_out > 0 => format!("no score, with {} left out", count(judgement.left_out, "test")),
         Some(score) => paint(BOLD, format!("{score} / {}", judgement.max_score)),
         None => "not graded".to_owned(),
     });

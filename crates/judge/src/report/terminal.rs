@@ -1,6 +1,7 @@
 //! A page of styled text. Colour only ever repeats what the words and marks already say.
 
 use std::fmt::Display;
+use std::os::fd::AsFd;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -53,6 +54,12 @@ pub struct Page {
 impl Page {
     pub fn new(columns: Option<usize>) -> Self {
         Self { text: String::new(), columns }
+    }
+
+    /// As wide as the stream, if that is a terminal.
+    pub fn for_stream(stream: impl AsFd) -> Self {
+        let size = rustix::termios::tcgetwinsize(stream).ok();
+        Self::new(size.map(|size| size.ws_col.into()).filter(|&columns| columns > 0))
     }
 
     pub fn columns(&self) -> usize {

@@ -204,3 +204,12 @@ fn a_class_that_cannot_be_read_is_named() {
     course.judge(&["grade", "none"]).exits(2).says("no students");
     course.judge(&["grade", "ada.py"]).exits(2).says("neither a folder nor a zip");
 }
+
+#[test]
+fn an_id_outranks_another_problems_title() {
+    let course = Course::with_sum();
+    course.test("sum-hard", "1", "1 1\n", "2\n").write("problems/sum-hard/problem.toml", "title = 'Sum'");
+    let results = grade(course.write("class/ada/sum.py", RIGHT), "class");
+    let problems = &student(&results, "ada")["problems"];
+    assert_eq!((&problems["sum"]["score"], &problems["sum-hard"]["status"]), (&json!(100), &json!("missing")));
+}

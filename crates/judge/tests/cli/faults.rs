@@ -163,3 +163,20 @@ fn a_full_disk_is_never_the_students_fault() {
 fn claiming_a_full_disk_does_not_make_it_one() {
     at_each_level(|site, level| site.expect(level, "RE", &["blame-quota"]));
 }
+
+#[test]
+fn a_run_that_the_machine_held_up_is_repeated() {
+    let site = Site::own();
+    site.write("opt/course/problems/try/problem.toml", "time-limit = 1");
+    for level in site.levels() {
+        let mut run = Lingering::start(&site, level);
+        run.signal("judge-supervise", Signal::STOP);
+        // Past the wall limit of 4 s.
+        std::thread::sleep(std::time::Duration::from_millis(4200));
+        run.signal("judge-supervise", Signal::CONT);
+        eventually("the first run to end", || !run.named("lingering").is_alive() && !run.named("daemon").is_alive());
+        run.await_submission();
+        run.signal("lingering", Signal::USR1);
+        assert_eq!(run.finish().exits(0).json()["tests"][0]["repeated"], "starved", "{level}");
+    }
+}

@@ -28,6 +28,7 @@ mod referees;
 mod regrading;
 mod reports;
 mod rosters;
+mod speed;
 mod stress;
 mod support;
 mod verdicts;

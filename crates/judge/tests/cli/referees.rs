@@ -86,3 +86,12 @@ fn interactive_verdicts_follow_their_order() {
     let transcript = &judge(host, "input(); print(6)")["tests"][0]["evidence"]["transcript"]["lines"];
     assert_eq!(transcript, &serde_json::json!(["< 2 3", "> 6"]));
 }
+
+#[test]
+fn a_helper_saved_as_utf_16_finds_the_modules_beside_it() {
+    let course = Course::with_sum();
+    let checker = "\u{feff}from verdicts import ACCEPT\nexit(ACCEPT)\n";
+    course.write("problems/sum/checker.py", checker.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    course.write("problems/sum/verdicts.py", "ACCEPT = 42\n");
+    assert_eq!(course.submit("sum", "sum.py", "print('anything')")["verdict"], "AC");
+}

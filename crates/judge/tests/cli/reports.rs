@@ -83,3 +83,45 @@ fn list_and_show_present_the_bundled_problems() {
     pin("list", &judge(&["list"]));
     pin("show", &judge(&["show", "knight-game"]));
 }
+
+#[test]
+fn a_few_tests_give_no_score() {
+    let course = Course::with_sum();
+    let ran = course.write("sum.py", crate::support::SUM_PY).judge(&["run", "sum", "sum.py", "--samples"]).exits(0);
+    assert!(!ran.says("AC accepted · no score, with 2 tests left out").stdout.contains("/ 100"));
+}
+
+#[test]
+fn the_hint_names_the_file_that_the_answer_belongs_in() {
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.toml", "output-file = 'sum.out'").write("sum.py", crate::support::SUM_PY);
+    course.judge(&["run", "sum", "sum.py"]).exits(1).says("The answer belongs in the file sum.out");
+}
+
+#[test]
+fn tables_fit_a_terminal_of_80_columns() {
+    let course = Course::empty();
+    for number in 0..12 {
+        let id = format!("a-problem-with-a-long-name-{number}");
+        for (name, answer) in [("1", "3"), ("2", "4"), ("3", "5")] {
+            course.test(&id, name, "1 2\n", answer);
+        }
+        course.write(&format!("class/Ada Example-Placeholder the Second/{id}.py"), crate::support::SUM_PY);
+    }
+    let on_terminal = "import fcntl, os, pty, struct, subprocess, sys, termios
+ours, theirs = pty.openpty()
+fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack('4H', 24, 80, 0, 0))
+judge = subprocess.Popen(sys.argv[1:], stdout=theirs)
+os.close(theirs)
+try:
+    while shown := os.read(ours, 4096): sys.stdout.buffer.write(shown)
+except OSError: pass
+sys.exit(judge.wait())";
+    for args in [&["grade", "class"][..], &["list"]] {
+        let (judge, mut python) = (course.command(), std::process::Command::new("python3"));
+        python.current_dir(course.path("")).envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        python.args(["-c", on_terminal]).arg(judge.get_program()).args(args).arg("--color=never");
+        let shown = crate::support::Ran::of(&mut python).exits(0).says("a-problem-with-a-long-name-11").stdout;
+        assert!(shown.lines().all(|line| line.chars().count() <= 80), "{shown}");
+    }
+}

@@ -148,3 +148,17 @@ fn a_team_is_not_taken_for_the_participant_with_its_number() {
     assert_eq!(totals(&results)[0], json!(["11", "Ada Example", true, 50]));
     assert_eq!(course.read("results/upload.csv"), filled(sheet));
 }
+
+#[test]
+fn nobody_gets_zero_for_being_in_a_canvas_group() {
+    let course = Course::with_sum();
+    course.write("class/teamone_1_901_sum.py", RIGHT).write("class/teamtwo_3_903_sum.py", HALF);
+    let ran = grade(&course, blank(CANVAS), &[]).exits(3);
+    assert_eq!(totals(&ran.json())[0], json!(["2", "Sample, Bo", false, null]));
+    assert_eq!(course.read("results/upload.csv"), blank(&CANVAS.replace("<ada>", "10.00").replace("7.50", "5.00")));
+
+    // One nickname does not make it a group assignment.
+    course.write("class/samplebo_2_902_sum.py", HALF).write("class/excuseded_5_905_sum.py", HALF);
+    let ran = grade(&course, blank(CANVAS), &[]).exits(0).says("handed in as teamone");
+    assert_eq!(totals(&ran.json())[3][3], 0);
+}

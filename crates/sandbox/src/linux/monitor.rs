@@ -54,7 +54,7 @@ impl<'a> Monitor<'a> {
         let stderr = self.capture.finish()?;
         let stop = stop?
             .or_else(|| self.capture.over_limit().then_some(Stop::Output))
-            .or_else(|| scratch.is_over_limit(self.request, &[]).then_some(Stop::Scratch));
+            .or_else(|| scratch.cap_passed(self.request, &[]));
         Ok(Outcome {
             ending: self.usage.ending.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
             stop,
@@ -112,9 +112,9 @@ impl<'a> Monitor<'a> {
         tree.reap_finished(|reaped| self.usage.record(reaped))?;
         let processes = self.usage.sample(tree);
         let now = Instant::now();
-        let mut scratch_is_full = false;
+        let mut file_cap = None;
         if now >= self.next_scratch_check {
-            scratch_is_full = scratch.is_over_limit(self.request, &tree.open_files(&processes));
+            file_cap = scratch.cap_passed(self.request, &tree.open_files(&processes));
             // Walking many files is slow; keep it to a small share of our time.
             self.next_scratch_check = now + (now.elapsed() * 10).min(SAMPLE_INTERVAL * 10);
         }
@@ -123,7 +123,7 @@ impl<'a> Monitor<'a> {
         let passed = [
             (self.usage.peak_memory > limits.memory_bytes, Stop::Memory),
             (self.usage.cpu() > limits.cpu, Stop::Cpu),
-            (scratch_is_full, Stop::Scratch),
+            (file_cap.is_some(), file_cap.unwrap_or(Stop::Scratch)),
             (tasks > limits.tasks + TASK_SLACK, Stop::Tasks),
             (self.usage.ending.is_none() && self.child.started.elapsed() > wall_limit, Stop::Wall),
         ];

@@ -10,7 +10,7 @@ use rustix::mount::MountFlags;
 
 use super::Step;
 use super::folders::{self, Footprint};
-use crate::{Captured, Request};
+use crate::{Captured, Request, Stop};
 
 /// Hard caps lie a little above the limit, so that passing the limit can be seen.
 pub const HARD_CAP_SLACK: u64 = 1024 * 1024;
@@ -18,7 +18,7 @@ const MAX_ENTRIES: u64 = 20_000;
 /// The three folders, and the one that holds them.
 const OWN_ENTRIES: u64 = 4;
 /// The whole tree may hold this many times what one process may. Pipes and sockets hold memory that no sample sees.
-const OPEN_FILES_TREE_FACTOR: usize = 4;
+const OPEN_FILES_TREE_FACTOR: u64 = 4;
 const NEARLY_FULL_BYTES: u64 = 256 * 1024;
 
 pub struct Scratch {
@@ -117,7 +117,7 @@ impl Scratch {
         [&mut self.work, &mut self.tmp, &mut self.shm].into_iter().try_for_each(|folder| folder.clean(known_empty))
     }
 
-    pub fn is_over_limit(&self, request: &Request, open_files: &[Stat]) -> bool {
+    pub fn cap_passed(&self, request: &Request, open_files: &[Stat]) -> Option<Stop> {
         let mut total = Footprint::default();
         // Where a walk does the counting. Elsewhere a nameless file is counted already, or is the input.
         let mut walked_devices = Vec::new();
@@ -136,9 +136,13 @@ impl Scratch {
         }
         let nameless = open_files.iter().filter(|file| file.st_nlink == 0 && walked_devices.contains(&file.st_dev));
         total.bytes += nameless.map(|file| file.st_blocks as u64 * 512).sum::<u64>();
-        total.bytes > request.limits.scratch_bytes
-            || total.entries > MAX_ENTRIES
-            || open_files.len() > request.limits.open_files as usize * OPEN_FILES_TREE_FACTOR
+        let most_open = u64::from(request.limits.open_files) * OPEN_FILES_TREE_FACTOR;
+        let caps = [
+            (total.bytes > request.limits.scratch_bytes, Stop::Scratch),
+            (total.entries > MAX_ENTRIES, Stop::Entries(MAX_ENTRIES)),
+            (open_files.len() as u64 > most_open, Stop::OpenFiles(most_open)),
+        ];
+        caps.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
     }
 
     /// Fails when a full disk may be why the program failed. A compiler removes its files before we look, so its

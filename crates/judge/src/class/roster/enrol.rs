@@ -16,6 +16,13 @@ fn spellings(name: &str) -> Vec<String> {
     (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()
 }
 
+fn is_alike(spellings: &[String], student: &Student) -> bool {
+    let other = squash(&student.name);
+    spellings.iter().any(|own| {
+        strsim::normalized_damerau_levenshtein(own, &other) >= ALIKE || (other.len() > 2 && own.starts_with(&other))
+    })
+}
+
 /// Tells a person from a Moodle team that happens to have their number.
 fn shares_a_word(name: &str, person: &Person) -> bool {
     let known = squash(&format!("{} {}", person.name, person.other_ids.concat()));
@@ -49,32 +56,27 @@ impl Roster {
         let (places, candidates) = self.place(&submitters, class.layout);
         let strangers: Vec<usize> = (0..submitters.len()).filter(|at| !places.contains(&Some(*at))).collect();
         let file = self.sheet.path.display();
+        let groups = self.canvas_groups(&submitters, &places, class.layout);
+        // A few are nicknames or changed names. Most means a group assignment.
+        let is_group_work = groups.len() * 2 > places.iter().flatten().count();
+        class.warnings.extend(groups.iter().filter(|_| !is_group_work).map(|(person, group)| {
+            format!("{person} handed in as {group}; if that is a group, its other members count as missing and need overrides")
+        }));
         for (index, (person, place)) in self.people.iter().zip(&places).enumerate() {
             let mut student = place.map(|at| submitters[at].clone()).unwrap_or_default();
             let spellings = spellings(&person.name);
-            let is_alike = |other: &Student| {
-                let other = squash(&other.name);
-                spellings.iter().any(|own| {
-                    strsim::normalized_damerau_levenshtein(own, &other) >= ALIKE
-                        || (other.len() > 2 && own.starts_with(&other))
-                })
-            };
             if place.is_some() {
                 student.late |= person.late;
                 student.submitted = student.submitted.or(person.submitted);
-                if class.layout == "Canvas" && self.site == Some("Canvas") && !is_alike(&student) {
-                    class.warnings.push(format!(
-                        "{} handed in as {}; if that is a group, its other members count as missing and need overrides",
-                        person.name, student.name
-                    ));
-                }
             } else if strangers.len() == submitters.len() {
                 student.unreadable.push((
                     file.to_string(),
                     "lists nobody who is in the download; check that the two belong together".to_owned(),
                 ));
             } else if let Some(&at) = strangers.iter().find(|&&at| {
-                candidates[at].contains(&index) || submitters[at].id == person.id || is_alike(&submitters[at])
+                candidates[at].contains(&index)
+                    || submitters[at].id == person.id
+                    || is_alike(&spellings, &submitters[at])
             }) {
                 let reason = format!("may be this student's work; if it is, rename it to {}", person.id);
                 student.unreadable.push((submitters[at].id.clone(), reason));
@@ -87,6 +89,9 @@ impl Roster {
                     loose.clone(),
                     "may be this student's work; if it is, name it like the other files".to_owned(),
                 ));
+            } else if is_group_work {
+                let reason = "does not say who is in which group; give the group's score in overrides.toml";
+                student.unreadable.push((file.to_string(), reason.to_owned()));
             } else if person.has_submitted {
                 student.unreadable.push((
                     file.to_string(),
@@ -107,6 +112,23 @@ impl Roster {
             }
             class.students.push(student);
         }
+    }
+
+    /// Canvas files a group's work under one member's id and the group's name. Returns both names.
+    fn canvas_groups<'a>(
+        &'a self,
+        submitters: &'a [Student],
+        places: &[Option<usize>],
+        layout: &str,
+    ) -> Vec<(&'a str, &'a str)> {
+        if layout != "Canvas" || self.site != Some("Canvas") {
+            return Vec::new();
+        }
+        let placed =
+            self.people.iter().zip(places).filter_map(|(person, place)| Some((person, &submitters[(*place)?])));
+        let renamed = placed
+            .filter(|(person, student)| student.name != student.id && !is_alike(&spellings(&person.name), student));
+        renamed.map(|(person, student)| (person.name.as_str(), student.name.as_str())).collect()
     }
 
     /// The submitter that each person is, and the people that each submitter could be.

@@ -13,9 +13,6 @@ use crate::model::problem::Problem;
 use crate::model::score::Number;
 use crate::model::submission::{SourceFile, Submission, folder};
 
-/// No problem has this id.
-const ANY_PROBLEM: &str = "";
-
 pub struct Ledger {
     student: Student,
     /// By problem id.
@@ -23,6 +20,8 @@ pub struct Ledger {
     unmatched: Vec<Unmatched>,
     /// By problem id: why a zero there would be a guess.
     doubts: BTreeMap<String, String>,
+    /// The same for every problem that has no work.
+    general_doubt: Option<String>,
 }
 
 pub struct Rules<'a> {
@@ -80,13 +79,9 @@ impl Ledger {
         }
         sorted.work.extend(assigned);
         // A suggestion for a problem that has its work already says nothing about which of the others is meant.
-        for stray in sorted
-            .unmatched
-            .iter()
-            .filter(|stray| stray.suggestions.iter().all(|problem| sorted.work.contains_key(problem)))
-        {
-            doubts.insert(ANY_PROBLEM.to_owned(), format!("{} may be meant for it", stray.file));
-        }
+        let is_vague = |stray: &&Unmatched| stray.suggestions.iter().all(|problem| sorted.work.contains_key(problem));
+        let general_doubt =
+            sorted.unmatched.iter().rfind(is_vague).map(|stray| format!("{} may be meant for it", stray.file));
         for stray in &sorted.unmatched {
             let open = stray.suggestions.iter().filter(|problem| !sorted.work.contains_key(*problem));
             doubts.extend(open.map(|problem| (problem.clone(), format!("{} may be meant for it", stray.file))));
@@ -100,7 +95,7 @@ impl Ledger {
                 (problem, format!("{path} is named after it, but is not a source file that can be graded"))
             }));
         }
-        Self { student, work: sorted.work, unmatched: sorted.unmatched, doubts }
+        Self { student, work: sorted.work, unmatched: sorted.unmatched, doubts, general_doubt }
     }
 
     pub fn close(
@@ -170,7 +165,7 @@ impl Ledger {
     /// Why a problem with no work may not be missing after all.
     fn doubt(&self, problem: &String) -> Option<String> {
         let unreadable = self.student.unreadable.first().map(|(path, reason)| format!("{path}: {reason}"));
-        unreadable.or(self.doubts.get(problem).or(self.doubts.get(ANY_PROBLEM)).cloned())
+        unreadable.or(self.doubts.get(problem).or(self.general_doubt.as_ref()).cloned())
     }
 }
 

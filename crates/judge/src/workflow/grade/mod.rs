@@ -13,7 +13,7 @@ use crate::class::{Filled, Matcher, Roster, read_class};
 use crate::course::overrides::{OVERRIDES_FILE, Overrides};
 use crate::course::shorten;
 use crate::engine::{Exam, VERSION};
-use crate::model::error::{Error, Result};
+use crate::model::error::Result;
 use crate::model::event::Event;
 use crate::model::grades::{Grades, Status};
 use crate::model::lateness::Deadline;
@@ -46,10 +46,6 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
     let engine = session.engine(&known, secrets.into_iter().flatten().map(PathBuf::from).collect()).await?;
 
     let mut class = read_class(request.class, &engine.languages, settings.archives)?;
-    if class.students.is_empty() {
-        return Err(Error::in_file(request.class, "there is no student's work here")
-            .help("give a course site's download, or a folder with a folder or a file for each student"));
-    }
     roster.iter().for_each(|roster| roster.enrol(&mut class));
     class.warnings.drain(..).for_each(warn);
     let ids = || class.students.iter().map(|student| student.id.as_str());
