@@ -23,7 +23,7 @@ function drawFigures() {
   fill(
     byId("figures"),
     figure("students", students.length),
-    figure("graded", withStatus("graded")),
+    figure("submissions graded", withStatus("graded")),
     figure("missing", withStatus("missing")),
     figure("ungraded", withStatus("ungraded"), true),
     figure("unmatched", unmatched, true),
@@ -97,7 +97,7 @@ function ungradedFindings() {
   const person = ([student, index]) => link(student.name, () => openDetails(student, index));
   return [...byReason].map(([reason, affected]) => () => {
     const line = (who) => [tag("open", "ungraded"), who, " ", reason];
-    if (affected.size === 1) return line([...affected].map(person));
+    if (affected.size === 1) return line([...affected].map((entry) => [person(entry), ` on ${problems[entry[1]].title}:`]));
     const summary = make("summary", line(make("b", count(affected.size, "student"))));
     return disclosure(summary, () => make("div.people", [...affected].map(person)));
   });

@@ -11,6 +11,9 @@ use crate::model::names::natural_order;
 use crate::model::settings::ArchiveLimits;
 use crate::model::text::{count, list};
 
+/// Each is unpacked, to see whether it holds work that the latest lacks.
+const EARLIER_ATTEMPTS_READ: usize = 12;
+
 pub fn latest_of_each(
     pieces: Vec<Piece>,
     download: &mut Download,
@@ -22,7 +25,7 @@ pub fn latest_of_each(
         by_id.entry(piece.id.clone()).or_default().push(piece);
     }
     let read =
-        |(id, pieces): (String, Vec<Piece>)| latest(&id, &pieces, download, Unpacker::new(languages, limits, &id));
+        |(id, pieces): (String, Vec<Piece>)| latest(&id, &pieces, download, || Unpacker::new(languages, limits, &id));
     let mut students: Vec<Student> = by_id.into_iter().map(read).collect();
     students.sort_by(|left, right| {
         natural_order(&left.name.to_lowercase(), &right.name.to_lowercase()).then(natural_order(&left.id, &right.id))
@@ -30,12 +33,44 @@ pub fn latest_of_each(
     students
 }
 
-fn latest(id: &str, pieces: &[Piece], download: &mut Download, mut unpacker: Unpacker<'_>) -> Student {
-    let submitted = pieces.iter().filter_map(|piece| piece.submitted).max();
-    let (taken, earlier): (Vec<&Piece>, Vec<&Piece>) =
-        pieces.iter().partition(|piece| piece.submitted.is_none() || piece.submitted == submitted);
+fn latest<'a>(id: &str, pieces: &[Piece], download: &mut Download, unpacker: impl Fn() -> Unpacker<'a>) -> Student {
+    let times_of = |content: &[Content]| -> BTreeSet<_> {
+        pieces.iter().filter(|piece| content.contains(&piece.content)).filter_map(|piece| piece.submitted).collect()
+    };
+    // An attempt with no files, such as a question typed into the site, replaces none that has them.
+    let (with_files, all) =
+        (times_of(&[Content::File]), times_of(&[Content::File, Content::Nothing, Content::Text, Content::Address]));
+    let submitted = with_files.last().or(all.last()).copied();
+    let taken: Vec<&Piece> =
+        pieces.iter().filter(|piece| piece.submitted.is_none() || piece.submitted >= submitted).collect();
+    let mut student = read(&taken, download, unpacker());
+    for time in with_files.iter().rev().skip(1).take(EARLIER_ATTEMPTS_READ) {
+        let attempt: Vec<&Piece> = pieces.iter().filter(|piece| piece.submitted == Some(*time)).collect();
+        let mut files = read(&attempt, download, unpacker()).files;
+        files.retain(|file| student.files.iter().chain(&student.earlier).all(|later| later.path != file.path));
+        student.earlier.extend(files);
+    }
+    if let Some(time) = submitted.filter(|_| all.len() > 1) {
+        let which = if all.last() == Some(&time) { "latest" } else { "last with files" };
+        let mut note = format!("took the {which} of {}, from {}", count(all.len(), "attempt"), time.strftime("%F %R"));
+        if !student.earlier.is_empty() {
+            note += &format!(", which lacks the earlier {}", list(student.earlier.iter().map(|file| &file.path), 4));
+        }
+        student.repairs.insert(0, note);
+    }
+    Student {
+        id: id.to_owned(),
+        name: taken.first().map_or(id, |piece| &piece.name).to_owned(),
+        late: taken.iter().any(|piece| piece.late),
+        submitted,
+        upload: taken.first().map(|piece| piece.entry),
+        ..student
+    }
+}
+
+fn read(pieces: &[&Piece], download: &mut Download, mut unpacker: Unpacker<'_>) -> Student {
     let mut typed = Vec::new();
-    for piece in &taken {
+    for piece in pieces {
         let reason = match piece.content {
             Content::File => {
                 unpacker.add_entry(download, piece.entry, &piece.path);
@@ -49,18 +84,5 @@ fn latest(id: &str, pieces: &[Piece], download: &mut Download, mut unpacker: Unp
     }
     let mut student = unpacker.finish();
     student.unreadable.extend(typed);
-    if let Some(time) = submitted.filter(|_| !earlier.is_empty()) {
-        let attempts: BTreeSet<_> = pieces.iter().map(|piece| piece.submitted).collect();
-        let mut note =
-            format!("took the latest of {}, from {}", count(attempts.len(), "attempt"), time.strftime("%F %R"));
-        let files = earlier.iter().filter(|piece| piece.content == Content::File).map(|piece| &piece.path);
-        let lost: BTreeSet<_> =
-            files.filter(|path| !path.is_empty() && taken.iter().all(|piece| piece.path != **path)).collect();
-        if !lost.is_empty() {
-            note += &format!(", which lacks the earlier {}", list(lost, 4));
-        }
-        student.repairs.insert(0, note);
-    }
-    let name = taken.first().map_or(id, |piece| &piece.name).to_owned();
-    Student { id: id.to_owned(), name, late: taken.iter().any(|piece| piece.late), submitted, ..student }
+    student
 }

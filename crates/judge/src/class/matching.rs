@@ -14,6 +14,8 @@ use crate::model::text::list;
 /// Where there are more programs for one problem, no helper will make it clear which is meant.
 const MOST_CLAIMS_HELPED: usize = 20;
 
+const MOST_RIVALS_TRIED: usize = 6;
+
 pub struct Matcher<'a> {
     languages: &'a Languages,
     /// The whole course, so that work on a problem that is not being graded is not taken for a stray.
@@ -28,11 +30,19 @@ pub struct Sorted {
     /// By problem id.
     pub work: BTreeMap<String, Submission>,
     pub unmatched: Vec<Unmatched>,
-    /// By problem id: all the programs that might have been meant, where there were several.
-    pub rivals: BTreeMap<String, String>,
+    /// By problem id, where there were several programs.
+    pub rivals: BTreeMap<String, Rivals>,
+}
+
+/// All the programs that might have been meant for one problem.
+pub struct Rivals {
+    pub paths: Vec<String>,
+    /// Each as a submission of its own; none if there are too many to try.
+    pub programs: Vec<Submission>,
 }
 
 /// A file in which a program starts, and the folder that its other files lie in.
+#[derive(Clone, Copy)]
 struct Claim<'f> {
     entry: &'f SourceFile,
     project: &'f str,
@@ -97,21 +107,26 @@ impl<'a> Matcher<'a> {
         let projects: Vec<&str> = claims.values().flatten().map(|claim| claim.project).collect();
         for (index, mut found) in claims {
             let mut repairs = drop_earlier_copies(&mut found);
-            let candidates: Vec<&SourceFile> =
-                found.iter().map(|claim| claim.entry).chain(passed_over.iter().copied()).collect();
+            let gather = |claims: &[Claim<'_>]| {
+                self.gather(student, index, claims, (&others, &mentions), shared.then_some(&projects[..]))
+            };
+            let nameless = passed_over
+                .iter()
+                .filter(|_| self.only == Some(index))
+                .map(|&entry| Claim { entry, project: folder(&entry.path) });
+            let candidates: Vec<Claim<'_>> = found.iter().copied().chain(nameless).collect();
             if candidates.len() > 1 {
-                sorted
-                    .rivals
-                    .insert(self.problems[index].id.clone(), list(candidates.iter().map(|file| &file.path), 4));
+                let alone =
+                    |claim: &Claim<'_>| Submission { entry_names: vec![claim.entry.path.clone()], ..gather(&[*claim]) };
+                let programs = candidates.iter().filter(|_| candidates.len() <= MOST_RIVALS_TRIED).map(alone).collect();
+                let paths = candidates.iter().map(|claim| claim.entry.path.clone()).collect();
+                sorted.rivals.insert(self.problems[index].id.clone(), Rivals { paths, programs });
             }
             if self.only == Some(index) && !passed_over.is_empty() {
                 let paths = list(passed_over.iter().map(|file| &file.path), 4);
                 repairs.push(format!("left out {paths}, not named after the problem"));
             }
-            let submission = Submission {
-                repairs,
-                ..self.gather(student, index, &found, (&others, &mentions), shared.then_some(&projects[..]))
-            };
+            let submission = Submission { repairs, ..gather(&found) };
             sorted.work.insert(self.problems[index].id.clone(), submission);
         }
         sorted.unmatched = strays.into_iter().map(|(file, found)| self.explain(file, &found)).collect();

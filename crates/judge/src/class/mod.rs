@@ -19,7 +19,8 @@ use std::path::Path;
 use jiff::civil::DateTime;
 
 use self::download::Download;
-pub use self::matching::Matcher;
+pub use self::matching::{Matcher, Rivals, Sorted};
+pub use self::naming::is_numbered_task;
 pub use self::roster::{Filled, Roster};
 use self::unpack::Unpacker;
 use crate::language::Languages;
@@ -46,6 +47,10 @@ pub struct Student {
     pub submitted: Option<DateTime>,
     /// Sources, by the path that the student meant.
     pub files: Vec<SourceFile>,
+    /// Sources of earlier attempts that this one lacks.
+    pub earlier: Vec<SourceFile>,
+    /// Which of the download's uploads this is. The members of a team have the same.
+    pub upload: Option<usize>,
     /// What may hold work but cannot be read: its path, and the reason with a remedy.
     pub unreadable: Vec<(String, String)>,
     /// Other files beside the sources, such as documents. One that is named after a problem may be the work on it.

@@ -7,12 +7,17 @@ use crate::model::names::squash;
 use crate::model::problem::Problem;
 
 /// Words that students put around a problem's name and that say nothing about which problem it is.
-const FILLER: &str = "p pr prob problem t task e ex exercise q question hw homework lab assignment week part no nr z zad \
-    zadacha задача aufgabe ejercicio the my solution sol solved answer main program project app final fixed new old copy \
-    v version master submission";
+const TASK_WORDS: &str = "p pr prob problem t task e ex exercise q question z zad zadacha задача aufgabe ejercicio";
+const FILLER: &str = "hw homework lab assignment week part no nr the my solution sol solved answer main program project \
+    app final fixed new old copy v version master submission py cpp java";
 
 fn is_filler(word: &str) -> bool {
-    FILLER.split(' ').any(|filler| filler == word)
+    TASK_WORDS.split(' ').chain(FILLER.split(' ')).any(|filler| filler == word)
+}
+
+/// Such as `task2`: surely the work on some problem, though nothing says which.
+pub fn is_numbered_task(name: &str) -> bool {
+    matches!(&words(name)[..], [word, number] if TASK_WORDS.split(' ').any(|known| known == word) && number.parse::<u8>().is_ok())
 }
 
 pub struct Names<'a> {

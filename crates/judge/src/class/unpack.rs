@@ -79,9 +79,12 @@ impl<'a> Unpacker<'a> {
             found.repairs.push(format!("left out {}", list(&self.junk, 6)));
         }
         if found.files.is_empty() && found.unreadable.is_empty() {
-            let reason = "is not a source file that can be graded; ask for the source, or grade it by hand";
+            let reason = |path: &str| match junk_in(path) {
+                Some(junk) => format!("lies in {junk}, which is taken for a tool's output; move it out"),
+                None => "is not a source file that can be graded; ask for the source, or grade it by hand".to_owned(),
+            };
             let work = self.others.into_iter().filter(|path| !is_scaffolding(path));
-            found.unreadable.extend(work.take(5).map(|path| (path, reason.to_owned())));
+            found.unreadable.extend(work.take(5).map(|path| (path.clone(), reason(&path))));
         } else if !self.others.is_empty() {
             found.repairs.push(format!("left out what is not source: {}", list(&self.others, 4)));
             found.others = self.others.into_iter().filter(|path| !is_scaffolding(path)).collect();

@@ -8,6 +8,7 @@ use crate::class::Filled;
 use crate::model::error::Result;
 use crate::model::event::Event;
 use crate::model::grades::Grades;
+use crate::model::text::list;
 use crate::report::{self, feedback, junit};
 use crate::store::{OutputFolder, Store};
 use crate::workflow::Session;
@@ -52,7 +53,7 @@ fn write_files(
     grades: &Grades,
     upload: Option<&Filled>,
     reveal: bool,
-) -> Result<Vec<&'static str>> {
+) -> Result<Vec<String>> {
     let mut folder = OutputFolder::begin(dir)?;
     folder.add(RESULTS, |out| report::write_json(out, grades))?;
     folder.add(GRADEBOOK, |out| report::gradebook::write(out, grades))?;
@@ -66,10 +67,17 @@ fn write_files(
         })?;
     }
     for kept in folder.commit()? {
-        let advice = "overrides.toml keeps a changed score through regrades";
+        let advice = "a score that is to last through regrades goes in overrides.toml";
         (session.events)(Event::Warning(format!("a file that had been edited is now {}; {advice}", kept.display())));
     }
-    Ok([REPORT, GRADEBOOK].into_iter().chain(upload.map(|_| UPLOAD)).chain(["feedback/", RESULTS]).collect())
+    let upload = upload
+        .map(|filled| format!("{UPLOAD} (fills {})", list(filled.columns.iter().map(|title| format!("`{title}`")), 4)));
+    Ok([REPORT, GRADEBOOK]
+        .map(String::from)
+        .into_iter()
+        .chain(upload)
+        .chain(["feedback/", RESULTS].map(String::from))
+        .collect())
 }
 
 pub fn cache(global: &Global, clear: bool) -> Result<Exit> {

@@ -19,6 +19,9 @@ use crate::model::verdict::{Verdict, rank};
 const INPUT_LINES: usize = 5;
 const INPUT_BYTES: usize = 16 * 1024;
 
+const RIGHT_BUT_FAILED: &str =
+    "The output was right, but then the program failed. Does it wait for a key, or return something other than 0?";
+
 pub struct Trial<'a> {
     pub exam: &'a Exam,
     pub test: &'a Test,
@@ -73,7 +76,14 @@ impl Engine {
             // The next run starts before this one is checked.
             tokio::task::yield_now().await;
             let ruling = match rank(&run.facts, &limits) {
-                Some((verdict, message)) => Ruling::new(verdict, message),
+                Some((verdict, message)) => {
+                    let mut ruling = Ruling::new(verdict, message);
+                    let is_cheap_to_check = verdict == Verdict::RuntimeError && referees.checkers.is_empty();
+                    if is_cheap_to_check && self.check(exam, test, &output).await?.verdict == Verdict::Accepted {
+                        ruling.evidence.hint = Some(RIGHT_BUT_FAILED.to_owned());
+                    }
+                    ruling
+                }
                 None => self.check(exam, test, &output).await?,
             };
             (run, hint_at_named_files(ruling, &exam.problem, &output), output)

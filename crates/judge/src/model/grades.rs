@@ -78,6 +78,12 @@ pub struct StudentGrades {
     pub id: String,
     pub name: String,
     pub late: bool,
+    /// The teacher's reason, where an override decided `late`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_reason: Option<String>,
+    /// The members of a team have the same.
+    #[serde(skip)]
+    pub upload: Option<usize>,
     /// Nothing while any of their problems is ungraded.
     pub total: Option<Number>,
     /// In the order of the class's problems.
@@ -125,6 +131,13 @@ pub struct Grade {
 impl Grade {
     pub fn verdict(&self) -> Option<Verdict> {
         self.judgement.as_ref().map(|judgement| judgement.verdict)
+    }
+}
+
+impl StudentGrades {
+    /// With the id that overrides need.
+    pub fn name_and_id(&self) -> String {
+        if self.name == self.id { self.id.clone() } else { format!("{} ({})", self.name, self.id) }
     }
 }
 

@@ -101,8 +101,10 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> St
         let rest = items.split_off(most);
         items.push(format!("{} more", rest.len()));
     }
+    // Rosters write "Example, Ada".
+    let separator = if items.iter().any(|item| item.contains(", ")) { "; " } else { ", " };
     match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(separator)),
         last => last.unwrap_or_default(),
     }
 }

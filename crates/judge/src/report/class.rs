@@ -1,5 +1,6 @@
 //! The table of who passed what.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::terminal::{BOLD, DIM, Page, paint, style_of, width};
@@ -12,7 +13,7 @@ const MOST_INSIGHTS: usize = 6;
 const NAME_COLUMNS: usize = 24;
 
 /// `written` names the files in `out`.
-pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[&str]) {
+pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) {
     table(page, grades);
     let cells =
         || grades.students.iter().flat_map(|student| student.problems.iter().map(move |grade| (student, grade)));
@@ -20,7 +21,11 @@ pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[&str]) {
         let last = grade.adjustments.last().filter(|last| last.kind == AdjustmentKind::Override)?;
         Some(format!("{}, {}: {} → {}: {}", student.name, grade.problem, or_ungraded(last.from), last.to, last.reason))
     });
-    section(page, "Overridden (marked *)", adjusted, usize::MAX);
+    let excused = grades.students.iter().filter_map(|student| {
+        let when = if student.late { "late" } else { "on time" };
+        Some(format!("{}: counted as {when}: {}", student.name, student.late_reason.as_ref()?))
+    });
+    section(page, "Overridden (marked *)", adjusted.chain(excused), usize::MAX);
     let insights = grades.insights.iter().map(|insight| format!("{}: {}", insight.problem, insight.message));
     let suspects = grades.insights.iter().filter(|insight| insight.kind != InsightKind::SameMistake).count();
     section(page, "Across the class", insights, MOST_INSIGHTS + suspects.min(MOST_INSIGHTS));
@@ -50,7 +55,7 @@ pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[&str]) {
         (tests().filter(|test| test.cached).count(), tests().filter(|test| test.repeated.is_some()).count());
     let repeated = if repeated > 0 { format!(", {repeated} repeated alone") } else { String::new() };
     page.wrap("", &format!("{} run, {cached} from the cache{repeated}", count(tests().count() - cached, "test")));
-    page.wrap("", &format!("In {}: {}", visible(out.as_os_str().as_encoded_bytes()), written.join(", ")));
+    page.wrap("", &format!("In {}: {}", visible(out.as_os_str().as_encoded_bytes()), visible(written.join(", "))));
 }
 
 fn or_ungraded(score: Option<Number>) -> String {
@@ -74,7 +79,7 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
     let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
     for student in &grades.students {
         for (grade, reason) in student.problems.iter().filter_map(|grade| Some((grade, grade.reason.as_deref()?))) {
-            let who = visible(format!("{} ({})", student.name, grade.problem));
+            let who = visible(format!("{} on {}", student.name_and_id(), grade.problem));
             match reasons.iter_mut().find(|(known, _)| *known == reason) {
                 Some((_, everyone)) => everyone.push(who),
                 None => reasons.push((reason, vec![who])),
@@ -95,15 +100,22 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
         } else {
             format!("; perhaps {}", stray.suggestions.join(" or "))
         };
-        visible(format!("{} ({}): {} {}{guess}", student.name, student.id, stray.file, stray.reason))
+        visible(format!("{}: {} {}{guess}", student.name_and_id(), stray.file, stray.reason))
     };
     section(page, "Unmatched", strays().map(describe), usize::MAX);
     if let Some((student, stray)) = strays().next() {
         let quoted = |text: &str| visible(toml::Value::from(text).to_string());
-        let problem = stray.suggestions.first().unwrap_or(&grades.problems[0].id);
+        // Never one that has its grade: the stray file would replace the real work.
+        let open =
+            || student.problems.iter().filter(|grade| grade.status != Status::Graded).map(|grade| &grade.problem);
+        let problem = open().find(|id| stray.suggestions.contains(id)).or(open().next());
         page.wrap("  ", "To settle one, add an alias to its problem.toml, or put this in overrides.toml:");
         page.line(format!("    [[assign]]\n    student = {}\n    file = {}", quoted(&student.id), quoted(&stray.file)));
-        page.line(format!("    problem = {}  # or: ignore = true", quoted(problem)));
+        page.line(
+            problem.map_or("    ignore = true".to_owned(), |id| {
+                format!("    problem = {}  # or: ignore = true", quoted(id))
+            }),
+        );
     }
 }
 
@@ -124,8 +136,17 @@ fn cell(grade: &Grade, brief: bool) -> String {
 /// `columns` pairs each heading with its problem's index.
 fn rows(grades: &Grades, columns: &[(String, usize)], brief: bool) -> Vec<Vec<String>> {
     let headings = ["student"].into_iter().chain(columns.iter().map(|(heading, _)| heading.as_str())).chain(["total"]);
+    let mut namesakes: HashMap<&str, usize> = HashMap::new();
+    grades.students.iter().for_each(|student| *namesakes.entry(&student.name).or_default() += 1);
     let body = grades.students.iter().map(|student| {
-        let name = shorten(&visible(&student.name), NAME_COLUMNS) + if student.late { " (late)" } else { "" };
+        let name = if namesakes[&*student.name] > 1 {
+            format!("{} {}", student.id, student.name)
+        } else {
+            student.name.clone()
+        };
+        let name = shorten(&visible(name), NAME_COLUMNS)
+            + if student.late { " (late)" } else { "" }
+            + if student.late_reason.is_some() { "*" } else { "" };
         let total = paint(BOLD, student.total.map_or("?".to_owned(), |total| total.to_string()));
         [name]
             .into_iter()

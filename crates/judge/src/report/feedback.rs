@@ -33,11 +33,7 @@ pub fn letter(grades: &Grades, student: &StudentGrades, reveal: bool) -> String 
     let mut page = Page::new(None);
     let out_of =
         |score: Option<Number>, max| score.map_or("not graded yet".to_owned(), |score| format!("{score} / {max}"));
-    page.line(visible(if student.name == student.id {
-        student.id.clone()
-    } else {
-        format!("{} ({})", student.name, student.id)
-    }));
+    page.line(visible(student.name_and_id()));
     page.line(format!(
         "Total: {}{}",
         out_of(student.total, grades.max_total()),

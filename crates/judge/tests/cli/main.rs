@@ -11,6 +11,7 @@ mod confinement_files;
 mod confinement_neighbours;
 mod confinement_ordinary;
 mod confinement_site;
+mod doubts;
 mod downloads;
 mod export;
 mod fairness;

@@ -7,7 +7,7 @@ use super::sheet::{self, number};
 use super::{Column, Roster};
 use crate::class::naming::Names;
 use crate::model::error::{Error, Result};
-use crate::model::grades::{Grades, StudentGrades};
+use crate::model::grades::{Grades, Status, StudentGrades};
 use crate::model::names::{squash, suggest};
 use crate::model::problem::Problem;
 use crate::model::score::Number;
@@ -15,7 +15,17 @@ use crate::model::text::{count, list};
 
 pub struct Filled {
     pub bytes: Vec<u8>,
+    /// The titles of those that were filled.
+    pub columns: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+/// What goes in a student's cell.
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    Score(Number),
+    /// Zero, unless the cell holds a grade: their work may have come another way.
+    NothingHandedIn,
 }
 
 /// Excused, and not assigned.
@@ -115,7 +125,11 @@ impl Roster {
             let ours = problem.map_or(grades.max_total(), |at| grades.problems[at].max_score);
             let score = |id: &str| {
                 let student = students.get(id)?;
-                problem.map_or(student.total, |at| student.problems.get(at)?.score)
+                let counted = problem.map_or(&student.problems[..], |at| &student.problems[at..=at]);
+                if counted.iter().all(|grade| grade.status == Status::Missing) {
+                    return Some(Entry::NothingHandedIn);
+                }
+                problem.map_or(student.total, |at| student.problems[at].score).map(Entry::Score)
             };
             self.fill_column(column, ours, score, &mut values, &mut warnings)?;
         }
@@ -130,14 +144,15 @@ impl Roster {
             let titles = list(targets.iter().map(|(column, _)| format!("`{}`", column.title)), 12);
             warnings.push(format!("the grades went in {titles}; --column chooses another"));
         }
-        Ok(Some(Filled { bytes: self.sheet.with(&values), warnings }))
+        let columns = targets.iter().map(|(column, _)| column.title.clone()).collect();
+        Ok(Some(Filled { bytes: self.sheet.with(&values), columns, warnings }))
     }
 
     pub(super) fn fill_column(
         &self,
         column: &Column,
         ours: Number,
-        score: impl Fn(&str) -> Option<Number>,
+        score: impl Fn(&str) -> Option<Entry>,
         values: &mut BTreeMap<(usize, usize), String>,
         warnings: &mut Vec<String>,
     ) -> Result<()> {
@@ -153,20 +168,36 @@ impl Roster {
         let cells = self.people.iter().map(|person| (person.row, column.index));
         let written = column.maximum.into_iter().chain(cells).map(|(row, at)| self.sheet.rows[row].cell(at));
         let mark = written.filter(|cell| number(cell).is_some()).find_map(|cell| cell.rmatches(['.', ',']).next());
-        let mut replaced = 0;
+        let (mut replaced, mut kept) = (Vec::new(), Vec::new());
         for person in &self.people {
             let old = self.sheet.rows[person.row].cell(column.index);
-            let Some(score) = score(&person.id).filter(|_| !KEPT_MARKS.contains(&squash(old).as_str())) else {
-                continue;
+            let score = match score(&person.id).filter(|_| !KEPT_MARKS.contains(&squash(old).as_str())) {
+                Some(Entry::Score(score)) => score,
+                Some(Entry::NothingHandedIn) if number(old).is_some_and(|grade| grade > 0.0) => {
+                    kept.push(format!("{} ({old})", person.name));
+                    continue;
+                }
+                Some(Entry::NothingHandedIn) => Number(0.0),
+                None => continue,
             };
             let new = Number::points(theirs.map_or(score.0, |theirs| score.0 / ours.0 * theirs)).0;
             if number(old) != Some(new) {
-                replaced += usize::from(!old.is_empty());
+                replaced.extend((!old.is_empty()).then(|| format!("{} ({old} → {new})", person.name)));
                 values.insert((person.row, column.index), format!("{new:.2}").replace('.', mark.unwrap_or(".")));
             }
         }
-        if replaced > 0 {
-            warnings.push(format!("replaced {} in `{title}`", count(replaced, "earlier grade")));
+        if !replaced.is_empty() {
+            warnings.push(format!(
+                "replaced {} in `{title}`: {}",
+                count(replaced.len(), "earlier grade"),
+                list(&replaced, 5)
+            ));
+        }
+        if !kept.is_empty() {
+            warnings.push(format!(
+                "`{title}` keeps the grades that it has for those who handed in nothing: {}",
+                list(kept, 5)
+            ));
         }
         Ok(())
     }

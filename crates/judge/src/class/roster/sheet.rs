@@ -33,9 +33,9 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// A program that takes ids for numbers saves 4821 as `4821.0`.
+    /// A program that takes ids for numbers saves 4821 as `4821.0`, and Brightspace as `#4821`.
     pub fn id(&self, column: usize) -> &str {
-        let cell = self.cell(column);
+        let cell = self.cell(column).trim_start_matches('#');
         cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(cell)
     }
 

@@ -34,7 +34,7 @@ proptest! {
         let after: Vec<_> = rows.iter().map(|(name, old, new)| (name.clone(), grade(old, *new))).collect();
         let roster = Roster::parse(Path::new("grades.csv"), &canvas(&before, delimiter, crlf, encoding), None).unwrap();
         let mut values = BTreeMap::new();
-        let score = |id: &str| rows[id.parse::<usize>().unwrap()].2.map(|score| Number(score.into()));
+        let score = |id: &str| rows[id.parse::<usize>().unwrap()].2.map(|score| fill::Entry::Score(Number(score.into())));
         roster.fill_column(&roster.columns[0], Number(100.0), score, &mut values, &mut Vec::new()).unwrap();
         prop_assert_eq!(roster.sheet.with(&values), canvas(&after, delimiter, crlf, encoding));
     }

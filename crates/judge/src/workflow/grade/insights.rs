@@ -23,6 +23,9 @@ pub fn find(students: &[StudentGrades]) -> Vec<Insight> {
             .collect();
         insights.extend(shared_failures(&entries));
         for alike in groups(&entries, |(_, judgement)| Some(judgement.source_hash)) {
+            if alike.iter().all(|(student, _)| student.upload == alike[0].0.upload) {
+                continue;
+            }
             let names = list(alike.iter().map(|(student, _)| visible(&student.name)), 5);
             insights.push(insight(
                 InsightKind::IdenticalSources,

@@ -19,27 +19,39 @@ const FAILURES_IN_FULL: usize = 5;
 /// Enough that a free core always finds a build or a test waiting.
 const UNITS_PER_JOB: usize = 2;
 
-/// By student, then by problem.
-pub async fn judge_all(
+/// Fills in each ledger's judgements.
+pub async fn mark(engine: &Engine, exams: &[Exam], ledgers: &mut [Ledger], remember: bool) {
+    let cells = || (0..ledgers.len()).flat_map(|student| exams.iter().map(move |exam| (student, exam)));
+    let work =
+        cells().filter_map(|(student, exam)| Some((student, exam, ledgers[student].work.get(&exam.problem.id)?)));
+    for (student, judgement) in judge_all(engine, work.collect(), remember).await {
+        ledgers[student].judgements.insert(judgement.problem.clone(), judgement);
+    }
+    // Of several programs we took the likeliest. Whether that choice matters shows only by trying the others.
+    let rivals = ledgers.iter().enumerate().flat_map(|(student, ledger)| {
+        exams
+            .iter()
+            .flat_map(move |exam| ledger.rivals_to_try(&exam.problem.id).iter().map(move |work| (student, exam, work)))
+    });
+    for (student, judgement) in judge_all(engine, rivals.collect(), remember).await {
+        ledgers[student].rival_scores.entry(judgement.problem.clone()).or_default().push(judgement.score);
+    }
+}
+
+/// Each piece of work comes with its student's number, and its judgement goes back with it, in the same order.
+async fn judge_all(
     engine: &Engine,
-    exams: &[Exam],
-    ledgers: &[Ledger],
+    work: Vec<(usize, &Exam, &Submission)>,
     remember: bool,
-) -> Vec<Vec<Option<Arc<Judgement>>>> {
+) -> Vec<(usize, Arc<Judgement>)> {
     let mut units: Vec<(&Exam, &Submission)> = Vec::new();
     let mut numbers: HashMap<Digest, usize> = HashMap::new();
-    let mut cells: Vec<Vec<Option<usize>>> = Vec::new();
-    for ledger in ledgers {
-        let number = |exam| {
-            let exam: &Exam = exam;
-            let work = ledger.work.get(&exam.problem.id)?;
-            let key = Digest::of(&(&exam.problem.id, hashes(&work.files), &work.entry_names, &work.repairs));
-            Some(*numbers.entry(key).or_insert_with(|| {
-                units.push((exam, work));
-                units.len() - 1
-            }))
-        };
-        cells.push(exams.iter().map(number).collect());
+    let mut owners = Vec::new();
+    for (student, exam, work) in work {
+        let key = Digest::of(&(&exam.problem.id, hashes(&work.files), &work.entry_names, &work.repairs));
+        let number = *numbers.entry(key).or_insert(units.len());
+        units.extend((number == units.len()).then_some((exam, work)));
+        owners.push((student, number));
     }
     (engine.events)(Event::Planned(units.iter().map(|(exam, _)| exam.problem.tests.len()).sum()));
 
@@ -58,7 +70,7 @@ pub async fn judge_all(
     let judged = judged.buffer_unordered(engine.jobs() * UNITS_PER_JOB).collect::<HashMap<usize, Arc<Judgement>>>();
     let ((), judged) =
         tokio::join!(biased; engine.prepare_ahead(units.iter().flat_map(|(_, work)| &work.files)), judged);
-    cells.into_iter().map(|row| row.into_iter().map(|number| judged.get(&number?).cloned()).collect()).collect()
+    owners.into_iter().map(|(student, number)| (student, judged[&number].clone())).collect()
 }
 
 fn thin(mut judgement: Judgement) -> Judgement {

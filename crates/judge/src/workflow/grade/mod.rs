@@ -1,6 +1,8 @@
 //! Grades a whole class.
 
+mod assignments;
 mod changes;
+mod doubts;
 mod insights;
 mod ledger;
 mod marking;
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use self::ledger::Ledger;
 use super::{Session, open_exam};
-use crate::class::{Filled, Matcher, Roster, read_class};
+use crate::class::{Filled, Matcher, Roster, Student, read_class};
 use crate::course::overrides::{OVERRIDES_FILE, Overrides};
 use crate::course::shorten;
 use crate::engine::{Exam, VERSION};
@@ -17,9 +19,9 @@ use crate::model::error::Result;
 use crate::model::event::Event;
 use crate::model::grades::{Grades, Status};
 use crate::model::lateness::Deadline;
-use crate::model::names::suggest;
+use crate::model::names::{squash, suggest};
 use crate::model::problem::Problem;
-use crate::model::text::list;
+use crate::model::text::{count, list};
 
 pub struct Request<'a> {
     pub class: &'a Path,
@@ -48,32 +50,29 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
     let mut class = read_class(request.class, &engine.languages, settings.archives)?;
     roster.iter().for_each(|roster| roster.enrol(&mut class));
     class.warnings.drain(..).for_each(warn);
-    let ids = || class.students.iter().map(|student| student.id.as_str());
-    for stranger in overrides.students().filter(|id| !ids().any(|known| known == *id)) {
-        warn(format!("{}: `{stranger}` is not in this class; {}", overrides.file.display(), suggest(stranger, ids())));
+    let due = request.due.or(settings.grading.due);
+    warn_of_strangers(&overrides, &class.students, &warn);
+    let has_no_time = |student: &&Student| due.is_some() && student.submitted.is_none() && !student.files.is_empty();
+    if let timeless @ 1.. = class.students.iter().filter(has_no_time).count() {
+        warn(format!(
+            "the deadline has no effect on {}, whose work has no time on it; the site's own late marks still count",
+            count(timeless, "student")
+        ));
     }
 
     let matcher = Matcher::new(&engine.languages, &known, (graded.len() == 1).then_some(0));
     let open = |student| Ledger::open(student, &matcher, &engine.languages, &overrides, &warn);
-    let ledgers: Vec<Ledger> = class.students.into_iter().map(open).collect();
+    let mut ledgers: Vec<Ledger> = class.students.into_iter().map(open).collect();
     // Nobody waits for tests to be generated for a problem that nobody handed in.
     let open = async |problem: &Problem| match ledgers.iter().any(|ledger| ledger.work.contains_key(&problem.id)) {
         true => open_exam(&engine, problem.clone()).await,
         false => Ok(Exam::new(problem.clone())),
     };
     let exams = futures_util::future::try_join_all(graded.iter().map(open)).await?;
-    let judgements = marking::judge_all(&engine, &exams, &ledgers, session.options.use_cache).await;
+    marking::mark(&engine, &exams, &mut ledgers, session.options.use_cache).await;
 
-    let rules = ledger::Rules {
-        overrides: &overrides,
-        penalty: settings.grading.late_penalty,
-        due: request.due.or(settings.grading.due),
-    };
-    let students: Vec<_> = ledgers
-        .into_iter()
-        .zip(judgements)
-        .map(|(ledger, judged)| ledger.close(&graded, judged, &rules, &warn))
-        .collect();
+    let rules = ledger::Rules { overrides: &overrides, penalty: settings.grading.late_penalty, due };
+    let students: Vec<_> = ledgers.into_iter().map(|ledger| ledger.close(&graded, &rules, &warn)).collect();
     let grades = Grades {
         judge_version: VERSION,
         isolation: engine.level().name(),
@@ -81,14 +80,33 @@ pub async fn grade(session: &Session, request: &Request<'_>) -> Result<(Grades, 
         layout: class.layout,
         problems: exams.iter().map(|exam| (&exam.problem).into()).collect(),
         insights: insights::find(&students),
-        changes: changes::since(&request.previous, &students),
+        changes: changes::since(&request.previous, &students, &warn),
         students,
     };
+    let has_roster = roster.is_some();
     let mut filled = roster.map(|roster| roster.fill(&grades)).transpose()?.flatten();
     if let Some(filled) = &mut filled {
         filled.warnings.drain(..).chain(unattempted_warning(&grades)).for_each(warn);
+    } else if has_roster {
+        (session.events)(Event::Note(
+            "the roster was read as a plain list; only Canvas's and Moodle's sheets are filled in for upload"
+                .to_owned(),
+        ));
     }
     Ok((grades, filled))
+}
+
+fn warn_of_strangers(overrides: &Overrides, students: &[Student], warn: &dyn Fn(String)) {
+    let ids = || students.iter().map(|student| student.id.as_str());
+    for stranger in overrides.students().filter(|id| !ids().any(|known| known == *id)) {
+        let advice = match students.iter().find(|student| squash(&student.name) == squash(stranger)) {
+            Some(named) => format!("give the student's id, `{}`", named.id),
+            // A number that is nearly the same is somebody else's.
+            None if stranger.parse::<u64>().is_ok() => "gradebook.csv lists the ids".to_owned(),
+            None => suggest(stranger, ids()),
+        };
+        warn(format!("{}: `{stranger}` is not in this class; {advice}", overrides.file.display()));
+    }
 }
 
 fn read_overrides(session: &Session, given: Option<&Path>, problems: &[Problem]) -> Result<Overrides> {
@@ -106,7 +124,7 @@ fn unattempted_warning(grades: &Grades) -> Option<String> {
         (0..grades.problems.len()).filter(is_unattempted).map(|index| grades.problems[index].id.as_str()).collect();
     (!ids.is_empty() && ids.len() < grades.problems.len()).then(|| {
         format!(
-            "nobody has a grade for {}, which still count in the total; --problem names the problems that were set",
+            "nobody has a grade for {}, and the total is out of all the problems; --problem names the problems that were set",
             list(ids, 4)
         )
     })
