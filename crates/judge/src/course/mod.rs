@@ -29,7 +29,7 @@ use crate::model::units::Time;
 
 pub const SETTINGS_FILE: &str = "judge.toml";
 const PACKAGE_HELPER_TIME: Time = Time::millis(60_000);
-const MAX_DEPTH: usize = 12;
+pub const MAX_DEPTH: usize = 12;
 
 pub struct Course {
     /// Canonical.

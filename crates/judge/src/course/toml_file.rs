@@ -63,8 +63,8 @@ fn explain(path: &Path, text: &str, offset: Option<usize>, message: &str) -> Err
     }
     let plain = [("f64", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [brackets]")];
     let message = plain.into_iter().fold(message.trim().to_owned(), |text, (from, to)| text.replace(from, to));
-    let unquoted =
-        source.split_once('=').is_some_and(|(_, value)| !value.contains('"') && value.contains(char::is_alphabetic));
+    let value = source.split_once('=').and_then(|(_, rest)| rest.split('#').next()).unwrap_or_default();
+    let unquoted = !value.contains(['"', '\'']) && value.contains(char::is_alphabetic);
     let remedy = match unquoted && !message.contains("expected a") {
         true => "text and units go in straight double quotes",
         false => "correct it",

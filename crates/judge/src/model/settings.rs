@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::comparison::Layout;
 use super::lateness::{Deadline, Penalty};
 use super::problem::{Convention, PartScores};
-use super::units::{Size, Time};
+use super::units::{Size, Time, Written};
 
 /// A course's `judge.toml`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -49,16 +49,16 @@ pub struct ProblemSettings {
     pub aliases: Vec<String>,
     /// CPU time for each test.
     #[serde(deserialize_with = "above_zero")]
-    pub time_limit: Option<Time>,
+    pub time_limit: Option<Written<Time>>,
     /// Peak resident memory.
     #[serde(deserialize_with = "above_zero")]
-    pub memory_limit: Option<Size>,
+    pub memory_limit: Option<Written<Size>>,
     /// Standard output for each test.
     #[serde(deserialize_with = "above_zero")]
-    pub output_limit: Option<Size>,
+    pub output_limit: Option<Written<Size>>,
     /// All of a submission's source files together.
     #[serde(deserialize_with = "above_zero")]
-    pub source_limit: Option<Size>,
+    pub source_limit: Option<Written<Size>>,
     /// CPU time for each run of the checker, interactor, validator or generator.
     #[serde(deserialize_with = "above_zero")]
     pub helper_time_limit: Option<Time>,
@@ -113,7 +113,7 @@ pub struct ProblemSettings {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct GroupSettings {
-    /// Groups without points share what the others leave.
+    /// Groups without points share what the others leave, by their number of tests.
     #[serde(deserialize_with = "amount")]
     pub points: Option<f64>,
     pub scoring: Scoring,

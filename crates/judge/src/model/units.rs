@@ -11,6 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const MAX_SECONDS: f64 = 24.0 * 3600.0;
 const MAX_BYTES: f64 = (1u64 << 40) as f64;
+const TIME_RANGE: &str = "between 0 and 24 hours";
+const SIZE_RANGE: &str = "between 0 and 1 TiB";
 const TIME_FORMS: &str = r#"a time such as "300ms", "2s" or a number of seconds"#;
 const SIZE_FORMS: &str = r#"a size such as "16MiB", "50000 bytes" or a number of MiB"#;
 
@@ -20,6 +22,27 @@ pub struct Time(pub Duration);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size(pub u64);
 
+/// A setting that remembers being written without a unit. That plays no part in comparing it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Written<T> {
+    pub value: T,
+    pub bare_number: Option<f64>,
+}
+
+impl<T: PartialEq> PartialEq for Written<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl<T: FromStr<Err = String>> FromStr for Written<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(Self { value: text.parse()?, bare_number: text.trim().parse().ok() })
+    }
+}
+
 impl Time {
     pub const fn millis(count: u64) -> Self {
         Self(Duration::from_millis(count))
@@ -27,7 +50,7 @@ impl Time {
 
     pub fn from_seconds(seconds: f64) -> Result<Self, String> {
         if !(0.0..=MAX_SECONDS).contains(&seconds) {
-            return Err(format!("{seconds} s is not between 0 and 24 hours"));
+            return Err(format!("{seconds} s is not {TIME_RANGE}"));
         }
         Ok(Self(Duration::from_micros((seconds * 1e6).round() as u64)))
     }
@@ -49,7 +72,7 @@ impl Size {
     pub fn from_mib(count: f64) -> Result<Self, String> {
         let bytes = count * f64::from(1 << 20);
         if !(0.0..=MAX_BYTES).contains(&bytes) {
-            return Err(format!("{count} MiB is not between 0 and 1 TiB (a bare number counts MiB)"));
+            return Err(format!("{count} MiB is not {SIZE_RANGE} (a bare number counts MiB)"));
         }
         Ok(Self(bytes.round() as u64))
     }
@@ -77,17 +100,25 @@ fn number_and_unit(text: &str, forms: &str) -> Result<(f64, String), String> {
     }
 }
 
+/// What has a unit is quoted as it was written; `bare` is the message for what has none.
+fn out_of_range(text: &str, unit: &str, range: &str, bare: String) -> String {
+    if unit.is_empty() { bare } else { format!("\"{text}\" is not {range}") }
+}
+
 impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (number, unit) = number_and_unit(text, TIME_FORMS)?;
-        Self::from_seconds(match unit.as_str() {
+        let seconds = match unit.as_str() {
             "ms" | "msec" | "msecs" | "millisecond" | "milliseconds" => number / 1000.0,
             "" | "s" | "sec" | "secs" | "second" | "seconds" => number,
             "min" | "mins" | "minute" | "minutes" => number * 60.0,
+            "h" | "hr" | "hrs" | "hour" | "hours" => number * 3600.0,
+            "d" | "day" | "days" => number * 24.0 * 3600.0,
             _ => return Err(format!("expected {TIME_FORMS}, found \"{text}\"")),
-        })
+        };
+        Self::from_seconds(seconds).map_err(|bare| out_of_range(text, &unit, TIME_RANGE, bare))
     }
 }
 
@@ -102,9 +133,10 @@ impl FromStr for Size {
             "k" | "kb" | "kib" | "kilobyte" | "kilobytes" => -1,
             "" | "m" | "mb" | "mib" | "megabyte" | "megabytes" => 0,
             "g" | "gb" | "gib" | "gigabyte" | "gigabytes" => 1,
+            "t" | "tb" | "tib" | "terabyte" | "terabytes" => 2,
             _ => return Err(format!("expected {SIZE_FORMS}, found \"{text}\"")),
         };
-        Self::from_mib(number * 1024f64.powi(power))
+        Self::from_mib(number * 1024f64.powi(power)).map_err(|bare| out_of_range(text, &unit, SIZE_RANGE, bare))
     }
 }
 
@@ -175,6 +207,29 @@ macro_rules! written_as_text {
         impl<'de> Deserialize<'de> for $unit {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 deserializer.deserialize_any(NumberOrText { forms: $forms, from_number: $from_number })
+            }
+        }
+
+        impl Serialize for Written<$unit> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.value.serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for Written<$unit> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let from_number = |number| Ok(Self { value: $from_number(number)?, bare_number: Some(number) });
+                deserializer.deserialize_any(NumberOrText { forms: $forms, from_number })
+            }
+        }
+
+        impl JsonSchema for Written<$unit> {
+            fn schema_name() -> Cow<'static, str> {
+                $unit::schema_name()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                $unit::json_schema(generator)
             }
         }
 

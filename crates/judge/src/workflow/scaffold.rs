@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::course::Course;
+use crate::course::{Course, MAX_DEPTH};
 use crate::model::error::{Error, Result};
 use crate::model::names::is_problem_path;
 use crate::model::settings::{CourseSettings, ProblemSettings};
@@ -64,6 +64,11 @@ pub fn new_problem(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
         return Err(Error::input(format!("`{name}` cannot be a problem's id"))
             .help("use letters, digits and hyphens, as in week-1/two-sum"));
     }
+    let depth = name.split('/').count();
+    if depth > MAX_DEPTH {
+        return Err(Error::input(format!("`{name}` lies {depth} folders deep, where it would not be found"))
+            .help(format!("use at most {MAX_DEPTH}, counting the problem's own")));
+    }
     let (id, dir) = (crate::model::submission::file_name(name), course.problems_dir().join(name));
     let clash = course
         .discover()?
@@ -75,7 +80,7 @@ pub fn new_problem(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
     let capitalised =
         |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
     let title = id.split(['-', '_']).map(capitalised).collect::<Vec<_>>().join(" ");
-    let schemas = course.root.join(SCHEMAS).is_dir().then(|| "../".repeat(name.split('/').count() + 1) + SCHEMAS);
+    let schemas = course.root.join(SCHEMAS).is_dir().then(|| "../".repeat(depth + 1) + SCHEMAS);
     let files = problem_files(&dir, &title, schemas);
     create_all(&files)?;
     Ok(files.into_iter().map(|(path, _)| path).collect())

@@ -1,5 +1,9 @@
 //! Reads judge's own format: `problem.toml`, `statement.md`, `tests/` and `solutions/`.
 
+mod bare_limits;
+mod misnamed;
+mod unanswered;
+
 use std::path::{Component, Path};
 
 use super::toml_file::{self, error_at};
@@ -16,6 +20,7 @@ const DEFAULT_HELPER_TIME: Time = Time::millis(10_000);
 
 pub fn is_problem(dir: &Path) -> bool {
     [SETTINGS_FILE, "statement.md", "tests"].iter().any(|name| dir.join(name).exists())
+        || entries(dir).unwrap_or_default().iter().any(|(name, _)| misnamed::is_settings_name(name))
 }
 
 pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
@@ -24,12 +29,12 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         return Err(Error::in_file(dir, "this is not a problem's folder")
             .help("a problem has a tests folder, with files such as 1.in and 1.out"));
     }
-    let file = dir.join(SETTINGS_FILE);
+    let (file, files, mut warnings) = (dir.join(SETTINGS_FILE), entries(dir)?, Vec::new());
+    misnamed::check_settings(dir, &files, &mut warnings)?;
     let own: ProblemSettings = if file.exists() { toml_file::read(&file)? } else { ProblemSettings::default() };
     let (own_points, own_groups) = (own.points, own.groups.clone());
     let settings = own.or(defaults);
-    let files = entries(dir)?;
-    let mut warnings = Vec::new();
+    warnings.extend(misnamed::helper_warnings(&files, |role| matches!(programs::named(role, &files), Ok(None))));
 
     let referee = |role| -> Result<Option<Referee>> {
         let Some(program) = programs::named(role, &files)? else { return Ok(None) };
@@ -47,6 +52,7 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
     let statement =
         files.iter().find(|(name, _)| name.eq_ignore_ascii_case("statement.md")).map(|(_, path)| path.clone());
     let plain = from_tests(listing, Vec::new(), &settings);
+    warnings.extend(plain.warnings);
     Ok(Problem {
         title: settings.title.clone().or_else(|| statement::title(statement.as_deref()?)).unwrap_or(plain.title),
         aliases: settings.aliases.clone(),
@@ -75,10 +81,10 @@ pub fn from_tests(listing: &Listing, tests: Vec<Test>, settings: &ProblemSetting
         dir: listing.dir.clone(),
         format: "native",
         limits: Limits {
-            time: settings.time_limit.unwrap_or(limits.time),
-            memory: settings.memory_limit.unwrap_or(limits.memory),
-            output: settings.output_limit.unwrap_or(limits.output),
-            source: settings.source_limit.unwrap_or(limits.source),
+            time: settings.time_limit.map_or(limits.time, |limit| limit.value),
+            memory: settings.memory_limit.map_or(limits.memory, |limit| limit.value),
+            output: settings.output_limit.map_or(limits.output, |limit| limit.value),
+            source: settings.source_limit.map_or(limits.source, |limit| limit.value),
         },
         input_file: settings.input_file.clone(),
         output_file: settings.output_file.clone(),
@@ -88,6 +94,7 @@ pub fn from_tests(listing: &Listing, tests: Vec<Test>, settings: &ProblemSetting
         scoring: groups::build(&tests, &settings.groups, (None, settings.points), &mut Vec::new()),
         tests,
         blank_test,
+        warnings: bare_limits::warnings(settings),
         ..Problem::default()
     }
 }
@@ -130,12 +137,15 @@ fn read_tests(
     let is_generated = |name: &str| settings.generated.contains_key(name);
     let mut paired = pairing::Paired::default();
     if folder.exists() {
-        paired = pairing::pair(&folder, |name| (is_generated(name), interactive || is_generated(name)))?;
+        paired = pairing::pair(&folder, |name| (is_generated(name), true))?;
     }
     warnings.extend(paired.strays.iter().map(|path| format!("{} is neither an input nor an answer", path.display())));
     let blank = blank_test(settings);
     let written = paired.tests.into_iter().filter(|test| !is_generated(&test.name));
     let mut tests: Vec<Test> = written.map(|test| checked_like(test, &blank)).collect();
+    if !interactive {
+        unanswered::check(dir, &tests)?;
+    }
     for (name, args) in &settings.generated {
         let wrong = |message: String| error_at(&dir.join(SETTINGS_FILE), name, message);
         let generator = generator.ok_or_else(|| {
