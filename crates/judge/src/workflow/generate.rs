@@ -40,21 +40,31 @@ pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<Generat
     let mut problems = session.problems(names)?;
     problems.retain(|problem| problem.format == "native");
     let engine = &session.engine(&problems, Vec::new()).await?;
-    let tests = problems
-        .iter()
-        .flat_map(|problem| problem.tests.iter().filter_map(move |test| Some((problem, test, test.recipe.as_ref()?))));
-    let refresh = stream::iter(tests).map(|(problem, test, recipe)| async move {
-        let bench = Workbench { engine, problem };
-        let is_intact = |stamp: Stamp| {
-            files_of(test).map(|path| content_hash(path, problem.raw_tests).ok()).eq(stamp.files.into_iter().map(Some))
-        };
-        let made = bench.outdated(test)?.is_some() || !read_stamp(test).is_some_and(is_intact);
-        if made {
-            bench.install(test, recipe, &bench.make(test, recipe).await?)?;
+    let (mut listed, mut due) = (Vec::new(), Vec::new());
+    for problem in &problems {
+        let (bench, due_before) = (Workbench { engine, problem }, due.len());
+        for (test, recipe) in problem.tests.iter().filter_map(|test| Some((test, test.recipe.as_ref()?))) {
+            let is_intact = |stamp: Stamp| {
+                files_of(test)
+                    .map(|path| content_hash(path, problem.raw_tests).ok())
+                    .eq(stamp.files.into_iter().map(Some))
+            };
+            let made = bench.outdated(test)?.is_some() || !read_stamp(test).is_some_and(is_intact);
+            due.extend(made.then_some((bench, test, recipe)));
+            listed.push(GeneratedTest { problem: problem.id.clone(), name: test.name.clone(), made });
         }
-        Ok(GeneratedTest { problem: problem.id.clone(), name: test.name.clone(), made })
-    });
-    refresh.buffered(engine.jobs()).try_collect().await
+        if due.len() > due_before {
+            bench.check_reference(is_written_by_hand).await?;
+        }
+    }
+    let refresh = stream::iter(due)
+        .map(|(bench, test, recipe)| async move { bench.install(test, recipe, &bench.make(test, recipe).await?) });
+    refresh.buffered(engine.jobs()).try_collect::<()>().await.map(|()| listed)
+}
+
+/// Only these can tell against a reference that is about to replace the generated answers.
+fn is_written_by_hand(test: &Test) -> bool {
+    test.recipe.is_none()
 }
 
 impl Workbench<'_> {
@@ -85,12 +95,14 @@ impl Workbench<'_> {
 
     pub async fn make_missing(&self) -> Result<()> {
         let missing = self.problem.tests.iter().filter(|test| !files_of(test).all(Path::exists));
-        let made = stream::iter(missing.filter_map(|test| Some((test, test.recipe.as_ref()?)))).map(
-            |(test, recipe)| async move {
-                (self.engine.events)(Event::Note(format!("generating {}'s test {}", self.problem.id, test.name)));
-                self.install(test, recipe, &self.make(test, recipe).await?)
-            },
-        );
+        let missing: Vec<_> = missing.filter_map(|test| Some((test, test.recipe.as_ref()?))).collect();
+        if !missing.is_empty() {
+            self.check_reference(is_written_by_hand).await?;
+        }
+        let made = stream::iter(missing).map(|(test, recipe)| async move {
+            (self.engine.events)(Event::Note(format!("generating {}'s test {}", self.problem.id, test.name)));
+            self.install(test, recipe, &self.make(test, recipe).await?)
+        });
         made.buffered(self.engine.jobs()).try_collect().await
     }
 
@@ -120,6 +132,7 @@ impl Workbench<'_> {
             .help("correct the generator, or its arguments in problem.toml"));
         }
         self.answer(&mut draft).await?;
+        self.warn_of_empty_answer(&draft, &format!("{}'s generated test {}", self.problem.id, test.name))?;
         Ok(draft)
     }
 

@@ -1,22 +1,24 @@
 //! Adds tests, once everything that can vouch for them has.
 
+mod placement;
+
 use std::fs::{self, File};
 use std::path::PathBuf;
 
 use futures_util::future::try_join_all;
 
+pub use self::placement::{Placement, check_writable};
+use self::placement::{free_name, usual_group};
 use super::workbench::{Draft, Workbench, content_hash};
 use super::{Session, solutions_of};
 use crate::compare::Source;
-use crate::course::{edit, group_of};
-use crate::engine::{Exam, Plan, Trial};
+use crate::course::{Course, edit};
+use crate::engine::{Exam, Trial};
 use crate::model::authoring::AddedTest;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::event::Event;
 use crate::model::evidence::Excerpt;
-use crate::model::names::is_litter;
 use crate::model::problem::{Problem, Recipe, Solution, Test};
-use crate::model::submission::file_name;
 use crate::model::verdict::Verdict;
 use crate::store::{create_all, write_atomically};
 
@@ -29,34 +31,6 @@ pub enum Input {
     Generated(Vec<String>),
 }
 
-#[derive(Default)]
-pub struct Placement {
-    pub name: Option<String>,
-    pub group: Option<String>,
-}
-
-pub fn check_writable(problem: &Problem, placement: &Placement) -> Result<()> {
-    if problem.format != "native" {
-        return Err(Error::in_file(
-            &problem.dir,
-            format!("a package in {} format is never written to", problem.format),
-        )
-        .help("`judge import` turns it into a problem that can be"));
-    }
-    let is_plain = |part: &str| {
-        !part.is_empty() && !is_litter(part) && !part.contains(|letter: char| letter.is_control() || letter == '\\')
-    };
-    let names =
-        placement.group.iter().map(|group| (group, true)).chain(placement.name.iter().map(|name| (name, false)));
-    match names.into_iter().find(|(name, may_nest)| !name.split('/').all(is_plain) || (!may_nest && name.contains('/')))
-    {
-        Some((name, _)) => {
-            Err(Error::input(format!("`{name}` cannot name a test or a group")).help("use letters, digits and hyphens"))
-        }
-        None => Ok(()),
-    }
-}
-
 pub async fn add_tests(
     session: &Session,
     problem: Problem,
@@ -67,12 +41,15 @@ pub async fn add_tests(
     let engine = session.engine(std::slice::from_ref(&problem), Vec::new()).await?;
     Workbench { engine: &engine, problem: &problem }.make_missing().await?;
     let exam = Exam::new(problem);
-    add(Workbench { engine: &engine, problem: &exam.problem }, &exam, inputs, expected, placement).await
+    let bench = Workbench { engine: &engine, problem: &exam.problem };
+    bench.check_reference(|_| true).await?;
+    add(bench, &session.course, &exam, inputs, expected, placement).await
 }
 
-/// Adds all of them or none.
+/// Adds all of them or none. The caller has checked the reference.
 pub async fn add(
     bench: Workbench<'_>,
+    course: &Course,
     exam: &Exam,
     inputs: Vec<Input>,
     expected: &[Vec<u8>],
@@ -91,6 +68,7 @@ pub async fn add(
     let (mut ready, mut added) = (Vec::new(), Vec::new());
     for (index, input) in inputs.into_iter().enumerate() {
         let (label, mut draft) = draft(bench, input).await?;
+        bench.warn_of_encoding(&draft.test.input, &label)?;
         let digest = hash(&draft.test)?;
         if let Some((_, twin)) = known.iter().find(|(other, _)| *other == digest) {
             return Err(Error::check(format!("{label} is a duplicate of the test {twin}")).help("nothing was added"));
@@ -99,6 +77,7 @@ pub async fn add(
             return Err(Error::check(format!("the validator rejects {label}: {reason}")).help("nothing was added"));
         }
         settle_answer(bench, exam, &mut draft, expected.get(index), &label).await?;
+        bench.warn_of_empty_answer(&draft, &label)?;
         let (catches, misses) = try_solutions(bench, exam, &draft, &label).await?;
         let group = match &placement.group {
             Some(group) => group.clone(),
@@ -123,7 +102,9 @@ pub async fn add(
         added.push(AddedTest { name, path: test.input.display().to_string(), answer, catches, misses });
         ready.push((test, draft));
     }
-    write(bench, &ready).map(|()| added)
+    write(bench, &ready)?;
+    placement::review(bench, course, &added);
+    Ok(added)
 }
 
 async fn draft(bench: Workbench<'_>, input: Input) -> Result<(String, Draft)> {
@@ -146,16 +127,19 @@ async fn settle_answer(
     label: &str,
 ) -> Result<()> {
     let Some(expected) = expected else {
-        return bench.answer(draft).await.map_err(|error| match bench.problem.reference {
+        bench.answer(draft).await.map_err(|error| match bench.problem.reference {
             None => error.help("give the answer with --expected, or put a solution in solutions/accepted"),
             Some(_) => error,
-        });
+        })?;
+        let label = format!("the reference's answer to {label}");
+        return draft.test.answer.iter().try_for_each(|answer| bench.warn_of_encoding(answer, &label));
     };
+    let cleaned = bench.draft(bench.file_of(expected)?, &draft.test)?;
+    bench.warn_of_encoding(&cleaned.test.input, &format!("the --expected file for {label}"))?;
     if bench.problem.reference.is_none() || bench.problem.interactor.is_some() {
         return bench.set_answer(draft, bench.file_of(expected)?);
     }
     bench.answer(draft).await?;
-    let cleaned = bench.draft(bench.file_of(expected)?, &draft.test)?;
     let output = File::open(&cleaned.test.input).reading(&cleaned.test.input)?;
     match bench.engine.check(exam, &draft.test, &output).await? {
         ruling if ruling.verdict == Verdict::Accepted => Ok(()),
@@ -196,46 +180,6 @@ async fn try_solutions(
     let wrong: Vec<(String, bool)> = try_join_all(solutions.iter().map(attempt)).await?.into_iter().flatten().collect();
     let with = |caught| wrong.iter().filter(|(_, failed)| *failed == caught).map(|(name, _)| name.clone()).collect();
     Ok((with(true), with(false)))
-}
-
-/// Of several groups, the one whose tests treat the partial solutions as the new test does, so their scores hold.
-async fn usual_group(bench: Workbench<'_>, exam: &Exam, catches: &[String]) -> Result<String> {
-    let mut groups: Vec<&str> = bench.problem.tests.iter().filter(|test| !test.sample).map(group_of).collect();
-    groups.dedup();
-    if groups.len() < 2 {
-        return Ok(groups.first().copied().unwrap_or("hidden").to_owned());
-    }
-    let mut fits = vec![0; groups.len()];
-    for solution in bench.problem.solutions.iter().filter(|solution| solution.expectation.label == "partial") {
-        let judgement = bench.engine.judge(exam, &bench.engine.load(&solution.program)?, &Plan::default()).await;
-        for (group, fit) in groups.iter().zip(&mut fits) {
-            let mut results =
-                bench.problem.tests.iter().zip(&judgement.tests).filter(|(test, _)| group_of(test) == *group);
-            *fit += usize::from(
-                results.any(|(_, result)| result.verdict != Verdict::Accepted) == catches.contains(&solution.name),
-            );
-        }
-    }
-    let best =
-        groups.iter().zip(fits).max_by_key(|(group, fit)| (*fit, **group == "hidden")).map_or("", |(group, _)| group);
-    (bench.engine.events)(Event::Note(format!("chose the group `{best}`; --group names another")));
-    Ok(best.to_owned())
-}
-
-fn free_name<T>(group: &str, wanted: Option<&str>, known: &[(T, String)]) -> Result<String> {
-    let prefix = if group.is_empty() { String::new() } else { format!("{group}/") };
-    let neighbours =
-        known.iter().filter_map(|(_, name)| name.strip_prefix(&prefix)).filter(|name| file_name(name) == *name);
-    let Some(wanted) = wanted else {
-        let number = |name: &str| name.split(|letter: char| !letter.is_ascii_digit()).next()?.parse::<u32>().ok();
-        return Ok(format!("{prefix}{}", u64::from(neighbours.filter_map(number).max().unwrap_or(0)) + 1));
-    };
-    match neighbours.into_iter().find(|name| name.eq_ignore_ascii_case(wanted)) {
-        Some(taken) => {
-            Err(Error::input(format!("there is already a test {prefix}{taken}")).help("choose another --name"))
-        }
-        None => Ok(format!("{prefix}{wanted}")),
-    }
 }
 
 fn write(bench: Workbench<'_>, ready: &[(Test, Draft)]) -> Result<()> {

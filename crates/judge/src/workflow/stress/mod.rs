@@ -70,6 +70,8 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<Stress> 
     let exam = if problem.tests.is_empty() { Exam::new(problem) } else { open_exam(&engine, problem).await? };
     let bench = Workbench { engine: &engine, problem: &exam.problem };
     bench.generator()?;
+    // Exit code 1 would say that the submission is wrong.
+    bench.check_reference(|_| true).await.map_err(Error::ours)?;
     let (contenders, is_class) = contenders::gather(session, &engine, &exam, request).await?;
     let search = Search { bench, exam: &exam, contenders: &contenders };
     let (finds, runs) = search.look(request, is_class).await?;
@@ -83,7 +85,9 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<Stress> 
     if let Some(placement) = request.save.as_ref().filter(|_| !counterexamples.is_empty()) {
         let text =
             |found: &Counterexample| Input::Text("the counterexample".to_owned(), found.input.clone().into_bytes());
-        saved = add_test::add(bench, &exam, counterexamples.iter().map(text).collect(), &[], placement).await?;
+        saved =
+            add_test::add(bench, &session.course, &exam, counterexamples.iter().map(text).collect(), &[], placement)
+                .await?;
     }
     let first = counterexamples.first();
     Ok(Stress {

@@ -1,5 +1,6 @@
 //! Checks that a problem is sound before students meet it.
 
+mod namesakes;
 mod soundness;
 mod timing;
 
@@ -20,7 +21,13 @@ pub async fn verify(session: &Session, names: &[String]) -> Result<Vec<Verificat
     (session.events)(Event::Planned(
         problems.iter().map(|problem| problem.tests.len() * solutions_of(problem).len()).sum(),
     ));
-    let checks = stream::iter(problems).map(|problem| verify_one(&engine, problem));
+    let course = session.with_other_problems(&problems);
+    let checks = stream::iter(problems).map(async |problem| {
+        let shared_names = namesakes::warnings(&problem, &course);
+        let mut report = verify_one(&engine, problem).await;
+        report.warnings.extend(shared_names);
+        report
+    });
     Ok(checks.buffered(engine.jobs() + 1).collect().await)
 }
 

@@ -11,7 +11,7 @@ use crate::model::error::{Blame, Error, FileContext, Result};
 use crate::model::problem::Test;
 use crate::model::text::list;
 use crate::model::verdict::Verdict;
-use crate::workflow::workbench::{Workbench, content_hash};
+use crate::workflow::workbench::{ENCODING_REMEDY, Workbench, content_hash};
 
 /// The checks that repeat runs look at so many tests, spread over the whole set.
 const SPOT_CHECKS: usize = 6;
@@ -45,12 +45,25 @@ pub async fn examine(bench: Workbench<'_>, exam: &Exam) -> Findings {
     findings.faults.extend(objections.into_iter().flatten());
     let spots: Vec<&Test> = problem.tests.iter().step_by(problem.tests.len().div_ceil(SPOT_CHECKS)).collect();
     let done = [
+        encodings(bench, &mut findings),
         duplicates(bench, &mut findings),
         steadiness(bench, &spots, &mut findings).await,
         checker(bench, exam, &spots, &mut findings).await,
     ];
     findings.faults.extend(done.into_iter().filter_map(Result::err));
     findings
+}
+
+fn encodings(bench: Workbench<'_>, findings: &mut Findings) -> Result<()> {
+    let mut legacy = Vec::new();
+    for path in bench.problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer)) {
+        legacy.extend(bench.is_in_legacy_encoding(path)?.then(|| path.display().to_string()));
+    }
+    if !legacy.is_empty() {
+        let verb = if legacy.len() == 1 { "is" } else { "are" };
+        findings.warnings.push(format!("{} {verb} not UTF-8, so {ENCODING_REMEDY}", list(legacy, 8)));
+    }
+    Ok(())
 }
 
 fn duplicates(bench: Workbench<'_>, findings: &mut Findings) -> Result<()> {

@@ -1,11 +1,15 @@
 //! A problem's own programs, put to work on inputs that may not be tests yet.
 
+mod content;
+mod reference;
+
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+pub use self::content::ENCODING_REMEDY;
 use crate::compare::{Source, TestFile};
 use crate::engine::{Engine, Produced};
 use crate::model::digest::Digest;
