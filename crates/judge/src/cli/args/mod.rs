@@ -1,5 +1,7 @@
 //! The command line. Scripts rely on these names, so they are added to and never changed.
 
+mod rereading;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -115,7 +117,7 @@ pub enum Command {
     },
     /// Add a test, once the validator and every accepted solution agree on it
     #[command(
-        after_help = "Examples:\n  echo '2 3' | judge add-test sum --sample\n  judge add-test sum --input a.txt b.txt --group large\n  judge add-test sum --generate '7 1000'"
+        after_help = "Examples:\n  echo '2 3' | judge add-test sum --sample\n  judge add-test sum --input a.txt b.txt --group large\n  judge add-test sum --generate 7 1000"
     )]
     AddTest(AddTestArgs),
     /// Look for an input on which a submission, or any full-score student, is wrong
@@ -319,6 +321,8 @@ impl Cli {
                 words[index] = "--color=always".into();
             }
         }
-        Self::parse_from(words)
+        Self::try_parse_from(&words)
+            .or_else(|error| rereading::reread(&words, error))
+            .unwrap_or_else(|error| error.exit())
     }
 }

@@ -1,6 +1,7 @@
 //! The commands that write problems and tests.
 
-use std::io::{IsTerminal, Read};
+mod typing;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -63,59 +64,33 @@ pub async fn add_test(global: &Global, args: &AddTestArgs) -> Result<Exit> {
     }
     let read = |path: &PathBuf| std::fs::read(path).reading(path);
     let expected = args.expected.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let mut typed_file = None;
     let inputs = match &args.generate {
         Some(call) => {
-            vec![Input::Generated(shlex::split(call).ok_or_else(|| Error::input("--generate: a quote is not closed"))?)]
+            let call = shlex::split(call).ok_or_else(|| Error::input("--generate: a quote is not closed"));
+            call.map(|call| vec![Input::Generated(call)])
         }
         None if args.input.is_empty() || args.input == [PathBuf::from("-")] => {
             let may_edit = args.input.is_empty();
             // Off this thread, so that Ctrl-C is heard meanwhile.
-            let typed = tokio::task::spawn_blocking(move || typed_input(may_edit)).await.map_err(Error::judge)??;
-            vec![Input::Text("the input".to_owned(), typed)]
+            let reading = tokio::task::spawn_blocking(move || {
+                let mut kept = None;
+                (typing::read(may_edit, &mut kept), kept)
+            });
+            let (typed, kept) = reading.await.map_err(Error::judge)?;
+            typed_file = kept;
+            typed.map(|typed| vec![Input::Text("the input".to_owned(), typed)])
         }
-        None => args
-            .input
-            .iter()
-            .map(|path| Ok(Input::Text(path.display().to_string(), read(path)?)))
-            .collect::<Result<_>>()?,
+        None => args.input.iter().map(|path| Ok(Input::Text(path.display().to_string(), read(path)?))).collect(),
     };
-    let tests = add_test::add_tests(&session, problem, inputs, &expected, &placement).await?;
+    let outcome = async { add_test::add_tests(&session, problem, inputs?, &expected, &placement).await }.await;
+    let tests = match typed_file {
+        Some(file) => file.settle(outcome, global, args)?,
+        None => outcome?,
+    };
     drop(progress);
     output::print(global, &json!({ "tests": tests }), |page| report::added(page, &tests))?;
     Ok(Exit::Success)
-}
-
-/// Standard input if something is piped in, else the teacher's editor, else what they type.
-fn typed_input(may_edit: bool) -> Result<Vec<u8>> {
-    let editor = ["VISUAL", "EDITOR"]
-        .iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|editor| may_edit && !editor.is_empty());
-    let (mut stdin, mut bytes) = (std::io::stdin(), Vec::new());
-    if !stdin.is_terminal() || editor.is_none() {
-        if stdin.is_terminal() {
-            anstream::eprintln!("Type the input, then press Ctrl-D:");
-        }
-        stdin.read_to_end(&mut bytes).reading("standard input".as_ref())?;
-    }
-    if let Some(editor) = editor.filter(|_| bytes.is_empty()) {
-        let file = tempfile::Builder::new().prefix("test-").suffix(".in").tempfile().writing(&std::env::temp_dir())?;
-        // By convention the setting is a shell command, such as `code --wait`.
-        let status = std::process::Command::new("/bin/sh")
-            .arg("-c")
-            .arg(format!("{editor} \"$1\""))
-            .arg("sh")
-            .arg(file.path())
-            .status();
-        if !status.is_ok_and(|status| status.success()) {
-            return Err(Error::input(format!("the editor `{editor}` failed")).help("nothing was added"));
-        }
-        bytes = std::fs::read(file.path()).reading(file.path())?;
-    }
-    if bytes.is_empty() {
-        return Err(Error::input("the input is empty").help("pipe it in, or name its file with --input"));
-    }
-    Ok(bytes)
 }
 
 pub async fn stress(global: &Global, args: &StressArgs) -> Result<Exit> {
