@@ -1,5 +1,6 @@
 //! Files as people save them give the clean result; broken ones give an error that names the place and the remedy.
 
+use crate::authoring::{REFERENCE, in_shell};
 use crate::support::{Course, SUM_PY};
 
 fn utf16(text: &str) -> Vec<u8> {
@@ -72,6 +73,10 @@ fn bad_settings_name_the_line_and_the_remedy() {
         ("time-limit = 2s", "problem.toml:2", "double quotes"),
         ("memory-limit = 0", "above zero", "the line reads"),
         ("memory-limit = 268435456", "a bare number counts MiB", "the line reads"),
+        ("time-limit = '25h'", "\"25h\" is not between 0 and 24 hours\n", "correct it"),
+        ("time-limit = 100000 # CPU time", "not between 0 and 24 hours", "correct it"),
+        ("memory-limit = '2TiB'", "\"2TiB\" is not between 0 and 1 TiB\n", "correct it"),
+        ("memory-limit = '1025GiB'", "\"1025GiB\" is not between 0 and 1 TiB\n", "correct it"),
         ("points = -1", "expected a number from 0", "the line reads"),
         ("tolerance = nan", "expected a number from 0", "the line reads"),
         ("[groups.hiden]", "the group `hiden` has no tests", "did you mean `hidden`?"),
@@ -108,4 +113,41 @@ fn wrong_names_get_suggestions() {
         .judge(&["run", "sum", "main.py"])
         .exits(2)
         .says("did you mean `python`?");
+}
+
+#[test]
+fn an_input_can_get_its_answer_as_the_help_says() {
+    let course = Course::with_sum();
+    course.write(REFERENCE, SUM_PY).write("problems/sum/tests/hidden/big one.in", "40 2\n");
+    let refused = course.judge(&["verify"]).exits(2).stderr;
+    in_shell(&course, &course.path(""), refused.split_once(", run\n").unwrap().1).exits(0);
+    assert_eq!(course.read("problems/sum/tests/hidden/big one.out"), "42\n");
+    course.write("problems/sum/tests/hidden/8.in", "8 8\n").write("problems/sum/tests/hidden/9.in", "9 9\n");
+    course.judge(&["verify"]).exits(2).says("(hidden/8 and hidden/9) out of tests/").says("--input FILE...");
+}
+
+#[test]
+fn misnamed_settings_are_never_passed_over() {
+    for name in ["problem.toml.txt", "Problem.toml", "problem.toml.toml", "problems.toml", "problem.txt", "sum.toml"] {
+        let course = Course::with_sum();
+        course.write(&format!("problems/sum/{name}"), "points = 30").write("class/ada/sum.py", SUM_PY);
+        for args in [&["list"][..], &["verify"], &["run", "sum", "class/ada"], &["grade", "class"]] {
+            course.judge(args).exits(2).says(name).says("rename it to problem.toml");
+        }
+    }
+    let course = Course::empty();
+    course.write("problems/flat/1.in", "1").write("problems/flat/1.out", "1").write("problems/flat/Problem.toml", "");
+    course.judge(&["list"]).exits(2).says("rename it to problem.toml");
+}
+
+#[test]
+fn of_two_settings_files_neither_is_guessed() {
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.txt", "Add two numbers.").write("problems/sum/ruff.toml", "line-length = 99");
+    course.judge(&["list"]).exits(0);
+    course.write("problems/sum/problem.toml", "points = 30\n").write("problems/sum/old.toml", "points = 5");
+    course.write("problems/sum/problem.toml.txt", "points = 40\n").judge(&["list"]).exits(2).says("differs from");
+    course.write("problems/sum/problem.toml.txt", "points = 30\r\n");
+    course.judge(&["verify"]).exits(0).says("old.toml is not read");
+    assert_eq!(course.submit("sum", "main.py", SUM_PY)["score"], 30);
 }

@@ -1,6 +1,6 @@
 //! `stress`, on one submission and on a class.
 
-use crate::authoring::starter;
+use crate::authoring::{REFERENCE, WRONG_REFERENCE, hidden_tests, starter};
 use crate::support::{Ran, judge_in, repository};
 
 #[test]
@@ -48,4 +48,32 @@ fn nobody_is_blamed_for_an_invalid_input() {
     let course = starter();
     course.write("problems/sum/generator.py", "print('1\\n-1 -1')");
     course.judge(&["stress", "sum", "class/bo-sample"]).exits(2).says("correct the generator");
+}
+
+#[test]
+fn nobody_is_blamed_for_a_wrong_reference() {
+    let course = starter();
+    course.write(REFERENCE, WRONG_REFERENCE);
+    for args in [&["class/ada-example"][..], &["class/ada-example", "--save"], &["class", "--save"]] {
+        course.judge(&[&["stress", "sum"], args].concat()).exits(3).says("gets WA on the test hidden/2");
+    }
+    assert_eq!(hidden_tests(&course), 6);
+}
+
+#[test]
+fn a_scratch_file_that_does_not_compile_is_left_out() {
+    let course = starter();
+    let first_five = r#"#include <stdio.h>
+int main(void) {
+    long n, x, total = 0;
+    if (scanf("%ld", &n) != 1) return 1;
+    for (int i = 0; i < n && i < 5 && scanf("%ld", &x) == 1; i++) total += x;
+    printf("%ld\n", total);
+}"#;
+    course.write("class/di/sum/sum.c", first_five).write("class/di/sum/scratch.c", "int unfinished( {");
+    // Without a validator nothing is shrunk, which is not the point here.
+    std::fs::remove_file(course.path("problems/sum/validator.py")).unwrap();
+    let stress = |path| course.judge(&["stress", "sum", path, "--runs=15", "--format=json"]).exits(1).json();
+    assert_eq!(stress("class/di/sum")["counterexamples"][0]["result"]["verdict"], "WA");
+    assert_eq!(stress("class")["counterexamples"][0]["catches"], serde_json::json!(["di"]));
 }
