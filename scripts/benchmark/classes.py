@@ -60,8 +60,8 @@ def many_students(bench: Bench) -> Iterator[str]:
             bench.write(f"class-{size}/student-{number}/sum-{letter}.sh", script)
     small, large = medians(
         bench.rounds,
-        lambda: bench.judge("grade", "class-100", "--out=small", "--no-cache"),
-        lambda: bench.judge("grade", "class-1000", "--out=large", "--no-cache", weigh=True),
+        lambda: bench.judge("grade", "class-100", "--out=small", cold=True),
+        lambda: bench.judge("grade", "class-1000", "--out=large", cold=True, weigh=True),
     )
     cost = large.seconds / small.seconds
     result, met = f"{cost:.1f}x, {large.peak_mib:.0f} MiB", cost <= 11 and large.peak_mib < 256

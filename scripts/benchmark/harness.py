@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import statistics
 import subprocess
 import time
@@ -25,6 +24,7 @@ class Bench:
     dir: Path
     rounds: int
     isolation: str
+    caches: int = 0
 
     def write(self, name: str, text: str) -> None:
         (self.dir / name).parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +37,7 @@ class Bench:
 
     def run(self, *command: str, code: int = 0) -> Timed:
         """Fails unless the command exits as expected, so that a failure is never taken for speed."""
-        env = {**os.environ, "JUDGE_CACHE_DIR": str(self.dir / "cache")}
+        env = {**os.environ, "JUDGE_CACHE_DIR": str(self.dir / f"cache-{self.caches}")}
         with open(self.dir / "out.log", "w+b") as out, open(self.dir / "err.log", "w+b") as err:
             started = time.perf_counter()
             exited = subprocess.call(command, cwd=self.dir, env=env, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
@@ -50,8 +50,8 @@ class Bench:
         return Timed(seconds, output=output)
 
     def judge(self, *args: str, cold: bool = False, code: int = 0, weigh: bool = False) -> Timed:
-        if cold:
-            shutil.rmtree(self.dir / "cache", ignore_errors=True)
+        # A new folder, since the disk's work on removing the old one would fall into the measurement.
+        self.caches += cold
         # Python's own memory would be inherited into a child's peak, so GNU time stands between.
         scales = ["/usr/bin/time", "--quiet", "--format=%M", "--output=peak.log"] if weigh else []
         timed = self.run(*scales, str(self.binary), "--isolation", self.isolation, *args, code=code)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
+from functools import partial
 from typing import Iterator
 
 from harness import Bench, Timed, duration, medians, row
@@ -48,18 +49,23 @@ def loop(bench: Bench, *wrapper: str) -> Timed:
 
 def trivial_tests(bench: Bench) -> Iterator[str]:
     prepare(bench)
-    bare, one, two = medians(
-        bench.rounds * 3,
-        lambda: loop(bench),
-        lambda: bench.judge("run", "sum", "sum.c", "--jobs=1", cold=True),
-        lambda: bench.judge("run", "sum", "sum.c", "--jobs=2", cold=True),
-    )
-    cost, gain = one.seconds / bare.seconds, one.seconds / two.seconds
-    work = f"{TESTS} trivial tests from C source, `--jobs 1`, nothing cached"
-    yield row(
-        work, one.seconds, f"bare spawn loop, {duration(bare.seconds)}", f"{cost:.2f}x", "at most 2.0x", cost <= 2
-    )
-    yield row("The same at `--jobs 2`", two.seconds, "`--jobs 1`", f"{gain:.2f}x faster", "at least 1.7x", gain >= 1.7)
+    halves = f"./loop {TESTS // 2} ./sum & ./loop {TESTS // 2} ./sum && wait $!"
+    programs = {"from C source": "sum.c", "of a ready executable": "./sum"}
+    runs = [
+        partial(bench.judge, "run", "sum", program, f"--jobs={jobs}", cold=True)
+        for program in programs.values()
+        for jobs in (1, 2)
+    ]
+    bare, split, *ours = medians(bench.rounds * 7, lambda: loop(bench), lambda: bench.run("sh", "-c", halves), *runs)
+    baseline = f"bare spawn loop, {duration(bare.seconds)}"
+    for kind, one, two in zip(programs, ours[::2], ours[1::2]):
+        cost, gain = one.seconds / bare.seconds, one.seconds / two.seconds
+        work = f"{TESTS} trivial tests {kind}, `--jobs 1`, nothing cached"
+        yield row(work, one.seconds, baseline, f"{cost:.2f}x", "at most 2.0x", cost <= 2)
+        result = f"{gain:.2f}x faster"
+        yield row("The same at `--jobs 2`", two.seconds, "`--jobs 1`", result, "at least 1.7x", gain >= 1.7)
+    result = f"{bare.seconds / split.seconds:.2f}x faster"
+    yield row("The bare loop in two halves, side by side", split.seconds, baseline, result)
 
 
 def rivals(bench: Bench) -> Iterator[str]:
@@ -100,8 +106,14 @@ def one_test(bench: Bench) -> Iterator[str]:
     prepare(bench)
     bench.sum_tests("problems/one/tests", 1)
     bench.judge("run", "one", "sum.c")
-    bare, ours = medians(bench.rounds * 7, lambda: loop(bench), lambda: bench.judge("run", "one", "sum.c"))
-    spawn = bare.seconds / TESTS
+    # Short turns, so that both see the machine in the same mood.
+    spawns = 100
+    bare, ours = medians(
+        bench.rounds * 33,
+        lambda: bench.run("./loop", str(spawns), "./sum"),
+        lambda: bench.judge("run", "one", "sum.c"),
+    )
+    spawn = bare.seconds / spawns
     cost, baseline = ours.seconds / spawn, f"one bare spawn, {duration(spawn)}"
     yield row("`judge run`, already built, one test", ours.seconds, baseline, f"{cost:.1f}x", "at most 15x", cost <= 15)
 
