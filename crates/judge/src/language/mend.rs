@@ -18,11 +18,29 @@ pub fn mend(
     repairs: &mut Vec<String>,
 ) -> String {
     match language.style {
-        Style::C if language.name == "c" => void_main(windows_includes(text, all, repairs), repairs),
-        Style::C => windows_includes(text, all, repairs),
+        Style::C if language.name == "c" => {
+            void_main(windows_includes(visual_studio_headers(text, all, repairs), all, repairs), repairs)
+        }
+        Style::C => windows_includes(visual_studio_headers(text, all, repairs), all, repairs),
         Style::Rust if file.name() == "main.rs" => own_library(file, text, all, repairs),
         _ => text,
     }
+}
+
+/// Visual Studio writes these lines into every new project. The headers declare nothing that portable code uses.
+fn visual_studio_headers(text: String, all: &[&SourceFile], repairs: &mut Vec<String>) -> String {
+    const HEADERS: [&str; 5] = ["stdafx.h", "pch.h", "targetver.h", "SDKDDKVer.h", "tchar.h"];
+    let is_absent = |header: &&str| all.iter().all(|file| !file.name().eq_ignore_ascii_case(header));
+    let mut text = text;
+    for header in HEADERS.into_iter().filter(is_absent) {
+        for line in [format!("#include \"{header}\""), format!("#include <{header}>")] {
+            if text.contains(&line) {
+                text = text.replace(&line, "");
+                repairs.push(format!("left out Visual Studio's {line}"));
+            }
+        }
+    }
+    text
 }
 
 /// Windows finds `lib\Util.h` for `lib/util.h`.

@@ -78,8 +78,12 @@ fn section(page: &mut Page, title: &str, lines: impl Iterator<Item = String>, mo
 fn needs_attention(page: &mut Page, grades: &Grades) {
     let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
     for student in &grades.students {
-        for (grade, reason) in student.problems.iter().filter_map(|grade| Some((grade, grade.reason.as_deref()?))) {
-            let who = visible(format!("{} on {}", student.name_and_id(), grade.problem));
+        let mut open: Vec<&Grade> = student.problems.iter().filter(|grade| grade.reason.is_some()).collect();
+        open.sort_by_key(|grade| &grade.reason);
+        for alike in open.chunk_by(|one, next| one.reason == next.reason) {
+            let problems = list(alike.iter().map(|grade| &grade.problem), 3);
+            let who = visible(format!("{} on {problems}", student.name_and_id()));
+            let reason = alike[0].reason.as_deref().unwrap_or_default();
             match reasons.iter_mut().find(|(known, _)| *known == reason) {
                 Some((_, everyone)) => everyone.push(who),
                 None => reasons.push((reason, vec![who])),
@@ -122,10 +126,9 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
 /// `brief` drops the decimals.
 fn cell(grade: &Grade, brief: bool) -> String {
     let is_overridden = grade.adjustments.iter().any(|change| change.kind == AdjustmentKind::Override);
+    let is_our_failure = grade.judgement.as_ref().is_some_and(|judged| grade.reason.as_ref() == Some(&judged.message));
     let text = match (grade.score.map(|score| if brief { Number(score.0.floor()) } else { score }), grade.verdict()) {
-        (None, _) => {
-            paint(style_of(Verdict::JudgeError), grade.verdict().map_or("?".to_owned(), |verdict| verdict.to_string()))
-        }
+        (None, _) => paint(style_of(Verdict::JudgeError), if is_our_failure { "JE" } else { "?" }),
         (Some(_), None) if grade.status == Status::Missing => paint(DIM, "-"),
         (Some(score), None) => score.to_string(),
         (Some(score), Some(verdict)) => paint(style_of(verdict), format!("{verdict} {score}")),

@@ -169,3 +169,16 @@ fn a_missing_or_broken_toolchain_is_not_the_students_fault() {
     let result = course.write("judge.toml", "languages.c.flags = '-lno-such-library'").submit("sum", "a.c", SUM_C);
     assert_eq!((&result["verdict"], &result["score"]), (&"JE".into(), &serde_json::Value::Null));
 }
+
+#[test]
+fn visual_studios_own_headers_are_not_needed() {
+    let main = format!("#include \"stdafx.h\"\n{SUM_C}");
+    accepted(&[("main.c", &main)]);
+    let [header, version] = ["#include \"targetver.h\"\n#include <tchar.h>\n", "#include <SDKDDKVer.h>\n"];
+    accepted(&[
+        ("main.cpp", &main),
+        ("stdafx.h", header),
+        ("targetver.h", version),
+        ("stdafx.cpp", "#include \"stdafx.h\""),
+    ]);
+}
