@@ -11,7 +11,7 @@ use crate::model::transfer::Transferred;
 use crate::model::verdict::Verdict;
 use crate::report::{self, gradescope, statement};
 use crate::store::write_atomically;
-use crate::workflow::export::{self, Target, autograde};
+use crate::workflow::export::{self, Destination, Target, autograde};
 use crate::workflow::import;
 
 fn print(global: &Global, verb: &str, problems: &[Transferred], next: &str) -> Result<Exit> {
@@ -31,13 +31,14 @@ pub async fn import(global: &Global, source: &Path, id: Option<&str>) -> Result<
 
 pub async fn export(global: &Global, args: &ExportArgs) -> Result<Exit> {
     let (session, progress) = session(global, args.problems.first())?;
-    let out = args.out.display();
+    let destination = Destination::new(&args.out, matches!(args.kind, ExportFormat::Gradescope));
+    let out = destination.path.display();
     let (target, next) = match args.kind {
         ExportFormat::Student => (Target::Student(statement::page), format!("give {out} to your students")),
         ExportFormat::Icpc => (Target::Icpc, "check each package with problemtools' verifyproblem".to_owned()),
         ExportFormat::Gradescope => (Target::Gradescope, format!("upload {out} as the assignment's autograder")),
     };
-    let problems = export::export(&session, &args.problems, target, &args.out).await?;
+    let problems = export::export(&session, &args.problems, target, &destination).await?;
     drop(progress);
     print(global, "Exported", &problems, &next)
 }

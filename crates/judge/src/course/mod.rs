@@ -21,6 +21,8 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 pub use self::groups::group_of;
+pub use self::package::is_archive;
+pub use self::programs::SCRIPT_LANGUAGE;
 use crate::model::error::{Error, FileContext, Result};
 use crate::model::names::{is_litter, natural_order, suggest};
 use crate::model::problem::Problem;
@@ -35,8 +37,8 @@ pub struct Course {
     /// Canonical.
     pub root: PathBuf,
     pub settings: CourseSettings,
-    /// Zipped packages, for as long as the course is open.
-    unpacked: RefCell<Vec<TempDir>>,
+    /// Zipped packages, each with its zip, for as long as the course is open.
+    unpacked: RefCell<Vec<(TempDir, PathBuf)>>,
 }
 
 /// A problem that has been found but not yet read, so that one broken problem does not stop work on another.
@@ -83,9 +85,7 @@ impl Course {
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) if entry.file_type().is_dir() => entry,
-                Ok(entry)
-                    if depth > 1 && package::is_archive(entry.path()) && !entry.path().with_extension("").is_dir() =>
-                {
+                Ok(entry) if depth > 1 && is_archive(entry.path()) && !entry.path().with_extension("").is_dir() => {
                     found.push(Listing::at(entry.path()));
                     continue;
                 }
@@ -113,7 +113,7 @@ impl Course {
         match &listings.iter().filter(|listing| listing.id == name).collect::<Vec<_>>()[..] {
             [one] => self.read(one),
             [one, other, ..] => Err(same_id(one, other)),
-            [] if path.is_dir() || package::is_archive(path) => self.read(&Listing::at(path)),
+            [] if path.is_dir() || is_archive(path) => self.read(&Listing::at(path)),
             [] if by_path && self.problems_dir().join(path).is_dir() => {
                 self.read(&Listing::at(&self.problems_dir().join(path)))
             }
@@ -150,17 +150,39 @@ impl Course {
             .help("go to a course's folder, or name it with -C")
     }
 
+    /// Puts each zip's name in place of the temporary folder that it was unpacked into.
+    pub fn naming_zips(&self, text: &str) -> String {
+        self.unpacked.borrow().iter().fold(text.to_owned(), |text, (folder, zip)| {
+            text.replace(&*folder.path().to_string_lossy(), &zip.to_string_lossy())
+        })
+    }
+
+    pub fn error_naming_zips(&self, error: Error) -> Error {
+        Error { message: self.naming_zips(&error.message), ..error }
+    }
+
     pub fn read(&self, listing: &Listing) -> Result<Problem> {
+        let mut problem = self.read_by_format(listing).map_err(|error| self.error_naming_zips(error))?;
+        problem.warnings.iter_mut().for_each(|warning| *warning = self.naming_zips(warning));
+        Ok(problem)
+    }
+
+    fn read_by_format(&self, listing: &Listing) -> Result<Problem> {
         // A problem that is named by path may belong to another course, whose defaults it was written for.
         let real = listing.dir.canonicalize().reading(&listing.dir)?;
         let is_ours = real.starts_with(&self.root) || listing.dir.starts_with(self.problems_dir());
         let other = nearest_with(&real, SETTINGS_FILE).filter(|_| !is_ours).map(Self::open).transpose()?;
         let defaults = &other.as_ref().unwrap_or(self).settings.defaults;
         let mut listing = Listing { id: listing.id.clone(), dir: listing.dir.clone() };
-        if package::is_archive(&listing.dir) {
+        if is_archive(&listing.dir) {
             let folder = TempDir::with_prefix("judge-package-").writing(&std::env::temp_dir())?;
-            listing.dir = package::unpack(&listing.dir, folder.path())?;
-            self.unpacked.borrow_mut().push(folder);
+            let top = package::unpack(&listing.dir, folder.path())?;
+            if !is_marked_as_problem(&top) && !plain::is_problem(&top) {
+                return Err(Error::in_file(&listing.dir, "this zip is not one problem's package or tests")
+                    .help("if there are problems inside it, unpack it and name their folder"));
+            }
+            let zip = std::mem::replace(&mut listing.dir, top);
+            self.unpacked.borrow_mut().push((folder, zip));
             // The other formats' readers check each path that they use; ours trusts a teacher's own links.
             if native::is_problem(&listing.dir) {
                 package::contain(&listing.dir, &listing.dir)?;
@@ -184,9 +206,8 @@ impl Course {
 impl Listing {
     fn at(dir: &Path) -> Self {
         let named = if dir.file_name().is_some() { dir.to_owned() } else { dir.canonicalize().unwrap_or_default() };
-        let name = if package::is_archive(dir) { named.file_stem() } else { named.file_name() }
-            .unwrap_or_default()
-            .to_string_lossy();
+        let name =
+            if is_archive(dir) { named.file_stem() } else { named.file_name() }.unwrap_or_default().to_string_lossy();
         // Polygon calls its download `name-7$linux.zip`, after the revision.
         let unmarked = name.rsplit_once('$').and_then(|(revision, _)| revision.rsplit_once('-')).map(|(name, _)| name);
         Self { id: unmarked.unwrap_or(&name).to_owned(), dir: dir.to_owned() }

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::error::{Error, FileContext, Result};
-use crate::model::names::is_litter;
 use crate::model::problem::Program;
 use crate::model::submission::extension;
 use crate::model::text::decode;
@@ -136,7 +135,6 @@ pub fn unpack(archive: &Path, target: &Path) -> Result<PathBuf> {
     while let [(name, only)] = &super::entries(&top)?[..]
         && only.is_dir()
         && !only.is_symlink()
-        && !is_litter(name)
         && !["data", "tests"].contains(&name.as_str())
     {
         top.clone_from(only);

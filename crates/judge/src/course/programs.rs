@@ -11,6 +11,7 @@ use crate::model::settings::ProblemSettings;
 use crate::model::submission::{extension, stem};
 use crate::model::verdict::Verdict;
 
+pub const SCRIPT_LANGUAGE: &str = "script";
 const LABELS: [&str; 8] =
     ["accepted", "partial", "wrong-answer", "time-limit", "memory-limit", "output-limit", "runtime-error", "rejected"];
 const NOT_PROGRAMS: [&str; 12] = ["h", "hpp", "md", "txt", "o", "class", "exe", "pyc", "log", "toml", "pdf", "out"];
@@ -25,11 +26,17 @@ pub fn named(role: &str, files: &[(String, PathBuf)]) -> Result<Option<Program>>
     }
     match found[..] {
         [] => Ok(None),
-        [(_, path)] => Ok(Some(with_neighbours(path, files))),
+        [(_, path)] => Ok(Some(with_scripts(with_neighbours(path, files)))),
         [(first, _), (_, second), ..] => {
             Err(Error::in_file(second, format!("there is already a {role}, {first}")).help("keep one of them"))
         }
     }
+}
+
+/// A helper's folder with a `build` or a `run` script is run by them.
+pub fn with_scripts(program: Program) -> Program {
+    let has_scripts = ["build", "run"].iter().any(|script| program.path.join(script).is_file());
+    Program { language: has_scripts.then(|| SCRIPT_LANGUAGE.to_owned()).or(program.language), ..program }
 }
 
 fn is_program(name: &str) -> bool {

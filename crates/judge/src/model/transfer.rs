@@ -14,6 +14,9 @@ pub struct Transferred {
     /// The format that it came from.
     pub format: &'static str,
     pub path: String,
+    /// The zip that was written, if one was; `path` then leads on into it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zip: Option<String>,
     /// What did not carry over, and anything else that the teacher should know.
     pub notes: Vec<String>,
 }
@@ -33,7 +36,7 @@ pub struct Attempt {
 
 impl Transferred {
     pub fn new(problem: &Problem, path: &Path, notes: Vec<String>) -> Self {
-        Self { id: problem.id.clone(), format: problem.format, path: path.display().to_string(), notes }
+        Self { id: problem.id.clone(), format: problem.format, path: path.display().to_string(), zip: None, notes }
     }
 }
 

@@ -198,3 +198,26 @@ fn the_autograder_runs_as_gradescope_would_run_it() {
     let results = autograde(&root, &[("sum.py", SUM_PY), ("broken.py", SUM_PY)]);
     assert!(results["score"].is_null() && results["tests"].is_null(), "{results:#}");
 }
+
+#[test]
+fn nothing_is_exported_among_the_courses_problems() {
+    let course = Course::with_sum();
+    std::os::unix::fs::symlink("problems", course.path("link")).unwrap();
+    for (kind, out) in
+        [("student", "problems/handout"), ("student", "new/../link/h.zip"), ("gradescope", "problems/ag")]
+    {
+        course.judge(&["export", "--as", kind, "--out", out]).exits(2).says("outside the problems folder");
+    }
+    assert_eq!(fs::read_dir(course.path("problems")).unwrap().count(), 1);
+    course.judge(&["export", "--as", "student", "--out", "problems/../problems-handout"]).exits(0);
+}
+
+#[test]
+fn a_zip_is_named_and_reported_as_one() {
+    let course = Course::with_sum();
+    let ran = course.judge(&["export", "--as", "gradescope", "--out", "week.1"]).exits(0);
+    ran.says("Exported sum to week.1.zip\n").says("upload week.1.zip ");
+    assert!(course.path("week.1.zip").is_file() && !course.path("week.1").exists());
+    let exported = course.judge(&["export", "--as", "student", "--out", "h.zip", "--format", "json"]).json();
+    assert_eq!(exported["problems"][0]["zip"], "h.zip");
+}

@@ -75,3 +75,58 @@ fn a_zip_of_tests_takes_the_id_that_it_is_given() {
     assert_eq!((&judged["tests"][0]["sample"], &judged["tests"][1]["sample"]), (&true.into(), &false.into()));
     assert_eq!(outcome(judged), ("AC".into(), 100.into()));
 }
+
+#[test]
+fn a_problem_that_fails_its_accepted_solution_is_not_written() {
+    let course = Course::empty();
+    add_package(&course, "old");
+    let refused = |code, reason| {
+        let ran = course.judge(&["import", "old"]).exits(code).says("old is not imported").says(reason);
+        assert!(!course.path("problems").exists() && !ran.stderr.contains("/checker"), "{ran:#?}");
+    };
+    course.write("old/submissions/accepted/unsound.py", SMALL_ONLY);
+    refused(1, "accepted/unsound.py gets WA");
+    course.write("old/submissions/accepted/unsound.py", "import no_such_library\n");
+    course.write("old/submissions/accepted/sum.py", "raise SystemExit(1)\n");
+    refused(1, "accepted/sum.py gets RE");
+
+    course.write("old/submissions/accepted/sum.py", SUM_PY).write("old/problem.yaml", "validation: custom\n");
+    course.write("old/output_validators/check/run", "#!/bin/sh\nexit 5\n");
+    refused(3, "accepted/sum.py gets JE");
+    course.write("old/output_validators/check/build", "#!/bin/sh\nexit 1\n");
+    refused(1, "the checker");
+
+    course.write("old/problem.yaml", "name: Sum\n");
+    course.judge(&["import", "old"]).exits(0).says("left out the solution accepted/unsound.py");
+    course.judge(&["verify"]).exits(0);
+}
+
+#[test]
+fn files_that_are_not_copied_are_listed() {
+    let course = Course::empty();
+    course.write("plain/Input1.txt", "1 1\n").write("plain/Output1.txt", "2\n").write("plain/.DS_Store", "");
+    course.write("plain/solution.py", SUM_PY).write("plain/README.md", "Add.");
+    add_package(&course, "old");
+    course.write("old/attachments/a.py", "").write("old/attachments/b.py", "").write("old/data/sample/1.desc", "");
+    for (source, files) in [("plain", "README.md and solution.py"), ("old", "attachments/ and data/sample/1.desc")] {
+        let imported = course.judge(&["import", source, "--format", "json"]).exits(0).json();
+        assert_eq!(imported["problems"][0]["notes"], serde_json::json!([format!("these were not copied: {files}")]));
+    }
+}
+
+#[test]
+fn errors_name_the_zip_and_not_where_it_was_unpacked() {
+    let course = Course::empty();
+    course.write("other.zip", zip(&[("setup.sh", b""), ("course/judge.toml", b"")]));
+    course.write("lone.zip", zip(&[("p/tests/1.in", b"")]));
+    let tests = [("data/secret/1.in", &b""[..]), ("data/secret/1.ans", b""), ("data/secret/1.yaml", b"args: [x]")];
+    course.write("args.zip", zip(&tests));
+    for (file, message) in [
+        ("other.zip", "other.zip: this zip is not one problem's"),
+        ("lone.zip", "lone.zip/p/tests/1.in: this input has no answer"),
+        ("args.zip", "args.zip: the native format cannot express"),
+    ] {
+        let ran = course.judge(&["import", file]).exits(2).says(message);
+        assert!(!ran.stderr.contains("judge-package-"), "{ran:#?}");
+    }
+}

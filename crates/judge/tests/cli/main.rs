@@ -29,6 +29,7 @@ mod referees;
 mod regrading;
 mod reports;
 mod rosters;
+mod round_trip;
 mod speed;
 mod stress;
 mod support;

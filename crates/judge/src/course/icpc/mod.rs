@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 
 use self::yaml::Settings;
 use super::package::{contain, optional_program, read_optional, unsupported};
+use super::programs::with_scripts;
 use super::{Listing, PACKAGE_HELPER_TIME, read_text, statement};
 use crate::model::error::{Error, Result};
 use crate::model::limits::Limits;
@@ -231,12 +232,6 @@ impl Package<'_> {
         Ok(found.into_iter().next().map(|(_, path)| path))
     }
 
-    /// A folder with a `build` or a `run` script is run by them.
-    fn with_scripts(program: Program) -> Program {
-        let has_scripts = ["build", "run"].iter().any(|script| program.path.join(script).is_file());
-        Program { language: has_scripts.then(|| "script".to_owned()).or(program.language), ..program }
-    }
-
     fn output_validators(&self, warnings: &mut Vec<String>) -> Result<Vec<Referee>> {
         let (single, several) = (self.dir.join("output_validator"), self.dir.join("output_validators"));
         [&single, &several]
@@ -264,7 +259,7 @@ impl Package<'_> {
         };
         let beside: Vec<PathBuf> =
             entries(&several)?.into_iter().map(|(_, path)| path).filter(|path| is_companion(path)).collect();
-        let program = |path| Self::with_scripts(Program { beside: beside.clone(), ..Program::at(path) });
+        let program = |path| with_scripts(Program { beside: beside.clone(), ..Program::at(path) });
         Ok(paths
             .into_iter()
             .map(|path| Referee { program: program(path), convention: Convention::Icpc, part_scores })
@@ -278,7 +273,7 @@ impl Package<'_> {
             found.into_iter().map(|(_, path)| path).partition(|path| is_companion(path));
         let beside: Vec<PathBuf> = beside.into_iter().filter(|path| contain(self.dir, path).is_ok()).collect();
         let programs = programs.iter().filter_map(|path| optional_program(self.dir, path, warnings));
-        Ok(programs.map(|program| Self::with_scripts(Program { beside: beside.clone(), ..program })).collect())
+        Ok(programs.map(|program| with_scripts(Program { beside: beside.clone(), ..program })).collect())
     }
 
     fn included(&self) -> Result<Vec<(String, PathBuf)>> {

@@ -24,7 +24,7 @@ pub struct Flat {
 pub struct Flattened {
     /// The first is the samples', even if there are none. A group without tests is to be left out.
     pub groups: Vec<Flat>,
-    /// The ways in which a score may differ from the original's.
+    /// Notes on how a score may differ from the original's.
     pub differences: Vec<String>,
 }
 
@@ -58,9 +58,14 @@ impl Flattened {
         self.groups.iter().enumerate().filter(|(_, group)| !group.tests.is_empty())
     }
 
+    /// Of the filled groups after the samples'.
+    pub fn hidden_names(&self) -> Vec<&str> {
+        self.filled().filter(|(place, _)| *place > 0).map(|(_, group)| group.name.as_str()).collect()
+    }
+
     fn differs(&mut self, group: &Group, how: &str) {
         let name = if group.name.is_empty() { "the problem".to_owned() } else { format!("the group `{}`", group.name) };
-        self.differences.push(format!("{name} {how}"));
+        self.differences.push(format!("scores may differ: {name} {how}"));
     }
 
     fn take(&mut self, group: &Group, scale: f64, above: &Flat, gives_points: bool) {

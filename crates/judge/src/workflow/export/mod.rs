@@ -1,25 +1,25 @@
 //! Hands problems to students and to other systems.
 
 pub mod autograde;
+mod destination;
 mod flatten;
 mod gradescope;
 mod icpc;
-mod naming;
+pub(super) mod naming;
 pub(super) mod native;
 pub(super) mod programs;
 pub(super) mod statement;
 mod student;
 pub(super) mod tree;
 
-use std::path::Path;
-
-use self::tree::{Tree, check_free};
+pub use self::destination::Destination;
+use self::tree::Tree;
 use super::{Session, open_exam};
 use crate::course::{Course, SETTINGS_FILE, read_text};
 use crate::model::error::{Error, Result};
 use crate::model::handout::Handout;
 use crate::model::problem::Problem;
-use crate::model::submission::extension;
+use crate::model::score::{Group, Member};
 use crate::model::transfer::Transferred;
 
 /// Makes a statement's page from the handout and its pictures.
@@ -32,12 +32,24 @@ pub enum Target {
     Gradescope,
 }
 
-/// `out` is written as a zip if it is named like one; an autograder always is.
-pub async fn export(session: &Session, names: &[String], target: Target, out: &Path) -> Result<Vec<Transferred>> {
-    let as_zip = matches!(target, Target::Gradescope) || extension(&out.to_string_lossy()) == "zip";
-    if as_zip || !out.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-        check_free(out)?;
-    }
+pub async fn export(
+    session: &Session,
+    names: &[String],
+    target: Target,
+    out: &Destination,
+) -> Result<Vec<Transferred>> {
+    out.check(&session.course)?;
+    let (tree, exported) =
+        gather(session, names, target, out).await.map_err(|error| session.course.error_naming_zips(error))?;
+    out.write(&tree).map(|()| exported)
+}
+
+async fn gather(
+    session: &Session,
+    names: &[String],
+    target: Target,
+    out: &Destination,
+) -> Result<(Tree, Vec<Transferred>)> {
     let problems = session.problems(names)?;
     let engine = session.engine(&problems, Vec::new()).await?;
     let mut tree = Tree::default();
@@ -55,7 +67,8 @@ pub async fn export(session: &Session, names: &[String], target: Target, out: &P
                 gradescope::problem(session, &engine, &problem, &mut notes)?,
             ),
         };
-        let done = Transferred::new(&problem, &out.join(&folder), notes);
+        let zip = out.is_zip.then(|| out.path.display().to_string());
+        let done = Transferred { zip, ..Transferred::new(&problem, &out.path.join(&folder), notes) };
         if let Some(other) = exported.iter().find(|other| other.path == done.path) {
             return Err(Error::input(format!("{} and {} would both be written as {folder}", other.id, done.id))
                 .help("rename one of them, or export them one at a time"));
@@ -68,8 +81,7 @@ pub async fn export(session: &Session, names: &[String], target: Target, out: &P
         Target::Gradescope => gradescope::add_harness(&mut tree, &session.course)?,
         Target::Icpc => {}
     }
-    if as_zip { tree.write_zip(out) } else { tree.add_to_folder(out) }?;
-    Ok(exported)
+    Ok((tree, exported))
 }
 
 /// These sections of the course's `judge.toml`, without the teacher's comments.
@@ -84,6 +96,23 @@ fn course_settings(course: &Course, sections: &[&str]) -> Result<String> {
 /// The one value that all have, if they do.
 fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     values.next().filter(|first| values.all(|other| other == *first))
+}
+
+/// One group in which no test waits for another, and all weigh the same.
+fn evenly_scored(tests: usize, max: f64) -> Group {
+    let members = (0..tests).map(|index| Member::Test { index, points: max / tests as f64 }).collect();
+    Group { max, members, ..Group::default() }
+}
+
+pub(super) fn has_referee(problem: &Problem) -> bool {
+    !problem.checkers.is_empty() || problem.interactor.is_some()
+}
+
+fn refuse_test_extras(problem: &Problem, format: &str) -> Result<()> {
+    match problem.tests.iter().find(|test| !test.args.is_empty() || test.files.is_some()) {
+        Some(test) => Err(inexpressible(problem, format, &format!("arguments or files for the test {}", test.name))),
+        None => Ok(()),
+    }
 }
 
 fn inexpressible(problem: &Problem, format: &str, what: &str) -> Error {

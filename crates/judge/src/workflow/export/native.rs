@@ -3,9 +3,9 @@
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::flatten::{Flat, Flattened, SAMPLE, flatten};
-use super::programs::{copy_whole, name_of, telling_name, used_neighbours};
+use super::programs::{copy_whole, name_of, private_programs, telling_name, used_neighbours};
 use super::tree::Tree;
-use super::{inexpressible, naming, shared, statement};
+use super::{has_referee, inexpressible, naming, refuse_test_extras, shared, statement};
 use crate::engine::Engine;
 use crate::model::comparison::{Case, Comparison};
 use crate::model::error::{Error, Result};
@@ -13,14 +13,14 @@ use crate::model::problem::{Convention, PartScores, Problem, Program, Referee, T
 use crate::model::submission::{extension, stem};
 
 const FORMAT: &str = "the native format";
-const ROLES: [&str; 4] = ["checker", "interactor", "validator", "generator"];
+pub const ROLES: [&str; 4] = ["checker", "interactor", "validator", "generator"];
 
 /// All that judging needs, and no more.
 pub struct Native {
     pub tree: Tree,
     pub settings: DocumentMut,
     pub comparison: Comparison,
-    /// The ways in which a score may differ from the original's.
+    /// Notes on how a score may differ from the original's.
     pub differences: Vec<String>,
     groups: Vec<(String, Flat)>,
 }
@@ -42,11 +42,8 @@ pub fn section<'a>(settings: &'a mut DocumentMut, kind: &str, name: &str) -> &'a
 impl Native {
     /// `for_students` keeps the problem's other programs out, even if a checker uses them.
     pub fn new(engine: &Engine, problem: &Problem, for_students: bool) -> Result<Self> {
-        if let Some(test) = problem.tests.iter().find(|test| !test.args.is_empty() || test.files.is_some()) {
-            return Err(inexpressible(problem, FORMAT, &format!("arguments or files for the test {}", test.name)));
-        }
-        let comparison = match problem.checkers.is_empty() && problem.interactor.is_none() && !problem.tests.is_empty()
-        {
+        refuse_test_extras(problem, FORMAT)?;
+        let comparison = match !has_referee(problem) && !problem.tests.is_empty() {
             true => shared(problem.tests.iter().map(|test| test.comparison))
                 .ok_or_else(|| inexpressible(problem, FORMAT, "tests that are compared in different ways"))?,
             false => problem.blank_test.comparison,
@@ -57,19 +54,17 @@ impl Native {
             settings: DocumentMut::new(),
             comparison,
             groups: named_groups(&flat),
-            differences: Vec::new(),
+            differences: flat.differences.clone(),
         };
         native.add_rules(problem);
         native.add_referees(engine, problem, for_students)?;
         native.add_tests(problem, &flat)?;
-        let has_referee = !problem.checkers.is_empty() || problem.interactor.is_some();
-        if has_referee && !native.add_arguments(problem, "checker-args", |test| &test.referee_args) {
+        if has_referee(problem) && !native.add_arguments(problem, "checker-args", |test| &test.referee_args) {
             return Err(inexpressible(problem, FORMAT, "checker arguments that differ within a group"));
         }
         for (language, folder) in &problem.included {
             native.tree.copy(&format!("include/{language}"), folder, &problem.dir)?;
         }
-        native.differences = flat.differences;
         Ok(native)
     }
 
@@ -137,15 +132,11 @@ impl Native {
             PartScores::Points => "points",
             PartScores::Unused => "unused",
         });
-        let solutions = problem.solutions.iter().map(|solution| &solution.program);
-        let secrets: Vec<&Program> =
-            problem.validators.iter().chain(&problem.generator).chain(&problem.reference).chain(solutions).collect();
         for (role, referee) in referees {
             let used = used_neighbours(&referee.program)?;
-            let is_used = |secret: &&&Program| {
-                used.iter().any(|path| path.canonicalize().ok() == secret.path.canonicalize().ok())
-            };
-            if let Some(secret) = secrets.iter().find(is_used).filter(|_| for_students) {
+            let is_used =
+                |secret: &&Program| used.iter().any(|path| path.canonicalize().ok() == secret.path.canonicalize().ok());
+            if let Some(secret) = private_programs(problem).find(is_used).filter(|_| for_students) {
                 return Err(Error::in_file(
                     &referee.program.path,
                     format!("it uses {}, which students must not get", secret.name()),
@@ -224,12 +215,10 @@ impl Native {
 }
 
 fn named_groups(flat: &Flattened) -> Vec<(String, Flat)> {
-    let hidden: Vec<&str> =
-        flat.filled().filter(|(place, _)| *place > 0).map(|(_, group)| group.name.as_str()).collect();
     let sample = (!flat.groups[0].tests.is_empty()).then(|| SAMPLE.to_owned());
     sample
         .into_iter()
-        .chain(naming::native_groups(&hidden))
+        .chain(naming::native_groups(&flat.hidden_names()))
         .zip(flat.filled().map(|(_, group)| group.clone()))
         .collect()
 }

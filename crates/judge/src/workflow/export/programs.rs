@@ -6,6 +6,7 @@ use super::tree::Tree;
 use crate::course::read_text;
 use crate::engine::{Engine, Exam, Plan};
 use crate::model::error::Result;
+use crate::model::event::Event;
 use crate::model::judgement::Judgement;
 use crate::model::problem::{Problem, Program, Solution};
 use crate::model::submission::{extension, stem};
@@ -40,6 +41,19 @@ pub fn used_neighbours(program: &Program) -> Result<Vec<PathBuf>> {
         used.push(path.clone());
     }
     Ok(used)
+}
+
+/// The files and folders of all the problem's programs, with the neighbours that they use.
+pub fn program_paths(problem: &Problem) -> Vec<PathBuf> {
+    let referees = problem.checkers.iter().chain(&problem.interactor).map(|referee| &referee.program);
+    let with_used = |program: &Program| [vec![program.path.clone()], used_neighbours(program).unwrap_or_default()];
+    referees.chain(private_programs(problem)).flat_map(with_used).flatten().collect()
+}
+
+/// Those that a student's `judge run` does not need.
+pub fn private_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
+    let solutions = problem.solutions.iter().map(|solution| &solution.program);
+    problem.validators.iter().chain(&problem.generator).chain(&problem.reference).chain(solutions)
 }
 
 /// The program's name, with an extension that tells its language even where a package stated that some other way.
@@ -87,6 +101,6 @@ pub fn copy_solution(
 
 pub async fn judge(engine: &Engine, exam: &Exam, solution: &Solution) -> Result<Judgement> {
     let submission = engine.load(&solution.program)?;
-    (engine.events)(crate::model::event::Event::Planned(exam.problem.tests.len()));
+    (engine.events)(Event::Planned(exam.problem.tests.len()));
     Ok(engine.judge(exam, &submission, &Plan::default()).await)
 }

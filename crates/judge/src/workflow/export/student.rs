@@ -2,12 +2,11 @@
 
 use super::native::Native;
 use super::tree::Tree;
-use super::{Render, course_settings, statement};
+use super::{Render, course_settings, evenly_scored, statement};
 use crate::course::{Course, SETTINGS_FILE};
 use crate::engine::Engine;
 use crate::model::error::Result;
 use crate::model::problem::{Problem, Test};
-use crate::model::score::{Group, Member};
 use crate::model::transfer::Transferred;
 use crate::workflow::{Session, show};
 
@@ -21,9 +20,7 @@ pub fn problem(
     notes: &mut Vec<String>,
 ) -> Result<Tree> {
     let tests: Vec<Test> = problem.samples().cloned().collect();
-    let points = problem.max_score() / tests.len().max(1) as f64;
-    let members = (0..tests.len()).map(|index| Member::Test { index, points }).collect();
-    let scoring = Group { max: problem.max_score(), members, ..Group::default() };
+    let scoring = evenly_scored(tests.len(), problem.max_score());
     let public = Problem { tests, scoring, ..problem.clone() };
     let mut native = Native::new(engine, &public, true)?;
     let statement = statement::read(problem)?;

@@ -34,8 +34,7 @@ pub fn plan<'a>(
     is_scoring: bool,
     notes: &mut Vec<String>,
 ) -> Result<Vec<DataGroup<'a>>> {
-    let hidden: Vec<&str> =
-        flat.filled().filter(|(place, _)| *place > 0).map(|(_, group)| group.name.as_str()).collect();
+    let hidden = flat.hidden_names();
     if hidden.is_empty() {
         return Err(Error::in_file(&problem.dir, "an ICPC package needs a test that is no sample")
             .help("add one with `judge add-test`"));

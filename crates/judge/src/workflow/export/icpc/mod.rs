@@ -8,8 +8,8 @@ mod validators;
 use serde_json::json;
 
 use super::flatten::flatten;
-use super::inexpressible;
 use super::tree::Tree;
+use super::{has_referee, inexpressible, refuse_test_extras};
 use crate::engine::Engine;
 use crate::model::error::{Error, Result};
 use crate::model::names::squash;
@@ -33,12 +33,10 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
     if problem.input_file.is_some() || problem.output_file.is_some() {
         return Err(inexpressible(problem, FORMAT, "input and output through named files"));
     }
-    if let Some(test) = problem.tests.iter().find(|test| !test.args.is_empty() || test.files.is_some()) {
-        return Err(inexpressible(problem, FORMAT, &format!("arguments or files for the test {}", test.name)));
-    }
+    refuse_test_extras(problem, FORMAT)?;
     let flat = flatten(problem);
     let scored: Vec<_> = flat.groups.iter().filter(|group| group.points > 0.0).collect();
-    let has_referee = !problem.checkers.is_empty() || problem.interactor.is_some();
+    let has_referee = has_referee(problem);
     let is_scoring = scored.len() > 1
         || problem.solutions.iter().any(|solution| {
             solution.expectation.score == ExpectedScore::Part || solution.expectation.label == "partial"
@@ -49,7 +47,7 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
             .chain(&problem.interactor)
             .any(|referee| matches!(referee.part_scores, PartScores::Percent | PartScores::Points));
     if is_scoring {
-        notes.extend(flat.differences.iter().map(|difference| format!("scores may differ: {difference}")));
+        notes.extend_from_slice(&flat.differences);
     } else if scored.iter().any(|group| !group.all_or_nothing) {
         notes.push("it is pass-fail, since it has one group and no partial solution".to_owned());
     }

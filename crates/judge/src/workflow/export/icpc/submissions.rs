@@ -5,9 +5,9 @@ use crate::engine::{Engine, Exam};
 use crate::model::error::{Error, Result};
 use crate::model::judgement::Judgement;
 use crate::model::problem::Problem;
-use crate::model::score::{Group, Member};
 use crate::model::units::Size;
 use crate::model::verdict::Verdict;
+use crate::workflow::export::evenly_scored;
 use crate::workflow::export::naming::plain;
 use crate::workflow::export::programs::{self, copy_solution, telling_name};
 use crate::workflow::export::tree::Tree;
@@ -28,8 +28,7 @@ pub async fn add(
             .help("put one in solutions/accepted"));
     }
     // No test is skipped, since the package's groups do not wait for each other.
-    let members = (0..problem.tests.len()).map(|index| Member::Test { index, points: 1.0 }).collect();
-    let every_test = Group { max: problem.tests.len() as f64, members, ..Group::default() };
+    let every_test = evenly_scored(problem.tests.len(), problem.tests.len() as f64);
     let exam = Exam::new(Problem { scoring: every_test, ..problem.clone() });
     let mut taken = Vec::new();
     for solution in solutions {

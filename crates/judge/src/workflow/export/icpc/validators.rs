@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::FORMAT;
 use super::data::DataGroup;
+use crate::course::SCRIPT_LANGUAGE;
 use crate::engine::Engine;
 use crate::model::comparison::{Case, Layout};
 use crate::model::error::Result;
@@ -90,7 +91,7 @@ pub fn add_output_validator(
 
 fn add_program(tree: &mut Tree, folder: &str, engine: &Engine, problem: &Problem, program: &Program) -> Result<()> {
     copy_whole(tree, folder, engine, problem, program)?;
-    if ["build", "run"].iter().any(|script| program.path.join(script).is_file()) {
+    if program.language.as_deref() == Some(SCRIPT_LANGUAGE) {
         return Ok(());
     }
     let loaded = engine.load(program)?;
