@@ -30,6 +30,7 @@ mod regrading;
 mod reports;
 mod rosters;
 mod round_trip;
+mod settings;
 mod speed;
 mod stress;
 mod support;
