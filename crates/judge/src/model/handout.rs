@@ -1,5 +1,7 @@
 //! A problem as `list` and `show` present it. Field names are the JSON interface.
 
+pub mod markup;
+
 use serde::Serialize;
 
 use super::limits::Limits;
@@ -33,7 +35,11 @@ pub struct GroupSummary {
 pub struct Handout {
     #[serde(flatten)]
     pub summary: Summary,
+    /// Without the teacher's comments.
     pub statement: Option<String>,
+    /// The files that programs use in place of standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     /// For the languages that get an allowance, by their title.
     #[serde(skip)]
     pub language_limits: Vec<(String, Limits)>,

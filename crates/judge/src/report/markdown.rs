@@ -1,45 +1,15 @@
 //! Renders a statement's Markdown for a terminal.
 
+mod maths;
+
 use anstyle::Style;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::terminal::{ACCENT, DIM, Page, paint};
+use crate::model::handout::markup;
 use crate::model::text::printable;
 
 const WIDEST_PROSE: usize = 100;
-const SYMBOLS: [(&str, &str); 27] = [
-    ("leq", "≤"),
-    ("le", "≤"),
-    ("geq", "≥"),
-    ("ge", "≥"),
-    ("neq", "≠"),
-    ("ne", "≠"),
-    ("lt", "<"),
-    ("gt", ">"),
-    ("times", "×"),
-    ("cdot", "·"),
-    ("ldots", "…"),
-    ("dots", "…"),
-    ("cdots", "…"),
-    ("pm", "±"),
-    ("to", "→"),
-    ("in", "∈"),
-    ("infty", "∞"),
-    ("sum", "Σ"),
-    ("sqrt", "√"),
-    ("pi", "π"),
-    ("oplus", "⊕"),
-    ("left", ""),
-    ("right", ""),
-    ("text", ""),
-    ("texttt", ""),
-    ("mathrm", ""),
-    ("bmod", "mod"),
-];
-
-pub fn options() -> Options {
-    Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH
-}
 
 #[derive(Default)]
 struct Renderer {
@@ -51,13 +21,16 @@ struct Renderer {
     bullet: Option<String>,
     quotes: usize,
     in_code: bool,
-    link: Option<String>,
+    /// The addresses of the open links and pictures.
+    links: Vec<String>,
+    /// The text of each open superscript or subscript.
+    scripts: Vec<String>,
     rows: Vec<Vec<String>>,
 }
 
 pub fn render(page: &mut Page, markdown: &str) {
     let mut renderer = Renderer::default();
-    Parser::new_ext(markdown, options()).for_each(|event| renderer.take(page, event));
+    markup::events(markdown).into_iter().for_each(|event| renderer.take(page, event));
     renderer.flush(page);
 }
 
@@ -68,6 +41,9 @@ impl Renderer {
 
     /// Word by word, so that a line break never falls inside a style.
     fn push(&mut self, style: Style, text: &str) {
+        if let Some(script) = self.scripts.last_mut() {
+            return script.push_str(text);
+        }
         let text = printable(text).replace('\n', " ");
         self.text += &text
             .split(' ')
@@ -93,11 +69,9 @@ impl Renderer {
             }
             Event::Text(text) => self.push(self.style(), &text),
             Event::Code(code) => self.push(ACCENT, &code),
-            Event::InlineMath(tex) | Event::DisplayMath(tex) => self.push(self.style().italic(), &plain_maths(&tex)),
-            Event::InlineHtml(tag) if tag.starts_with("<sup") => self.text.push('^'),
-            Event::Html(html) if !html.trim_start().starts_with("<!--") => self.push(DIM, &html),
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => self.push(self.style().italic(), &maths::plain(&tex)),
             Event::SoftBreak => self.text.push(' '),
-            Event::HardBreak => self.text.push('\n'),
+            Event::HardBreak => self.text.push(if self.rows.is_empty() { '\n' } else { ' ' }),
             Event::Rule => page.line(paint(DIM, "─".repeat(20))),
             _ => {}
         }
@@ -117,7 +91,8 @@ impl Renderer {
             Tag::Strong | Tag::TableHead => self.styles.push(self.style().bold()),
             Tag::Emphasis => self.styles.push(self.style().italic()),
             Tag::Strikethrough => self.styles.push(self.style().strikethrough()),
-            Tag::Link { ref dest_url, .. } | Tag::Image { ref dest_url, .. } => self.link = Some(dest_url.to_string()),
+            Tag::Link { ref dest_url, .. } | Tag::Image { ref dest_url, .. } => self.links.push(dest_url.to_string()),
+            Tag::Superscript | Tag::Subscript => self.scripts.push(String::new()),
             Tag::CodeBlock(_) => self.in_code = true,
             Tag::BlockQuote(_) => self.quotes += 1,
             Tag::List(first) => self.lists.push(first),
@@ -137,9 +112,14 @@ impl Renderer {
         match tag {
             TagEnd::Strong | TagEnd::Emphasis | TagEnd::Strikethrough | TagEnd::TableHead => drop(self.styles.pop()),
             TagEnd::Link | TagEnd::Image => {
-                if let Some(address) = self.link.take().filter(|address| !self.text.contains(address.as_str())) {
+                if let Some(address) = self.links.pop().filter(|address| !self.text.contains(address.as_str())) {
                     self.push(DIM, &format!(" ({address})"));
                 }
+            }
+            TagEnd::Superscript | TagEnd::Subscript => {
+                let script = self.scripts.pop().unwrap_or_default();
+                let lowered = || format!("_{}", maths::grouped(&script));
+                self.push(self.style(), &if tag == TagEnd::Superscript { maths::raised(&script) } else { lowered() });
             }
             TagEnd::TableCell => {
                 self.rows.last_mut().into_iter().for_each(|row| row.push(std::mem::take(&mut self.text)))
@@ -154,48 +134,5 @@ impl Renderer {
             TagEnd::BlockQuote(_) => self.quotes -= 1,
             _ => {}
         }
-    }
-}
-
-/// The TeX that statements use, as plain text: `1 \le n \le 10^{5}` becomes `1 ≤ n ≤ 10⁵`.
-pub fn plain_maths(tex: &str) -> String {
-    let mut pieces = tex.split('\\');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (name, rest) =
-            piece.split_at(piece.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(piece.len()));
-        text += SYMBOLS.iter().find(|(known, _)| *known == name).map_or(name, |(_, symbol)| symbol);
-        text += &if name.is_empty() {
-            rest.replacen([',', ';'], " ", usize::from(rest.starts_with([',', ';'])))
-        } else {
-            rest.to_owned()
-        };
-        if name == "frac" {
-            text = text.replacen("frac{", "(", 1).replacen("}{", ")/(", 1).replacen('}', ")", 1);
-        }
-    }
-    let mut powers = text.split('^');
-    let mut plain = powers.next().unwrap_or_default().to_owned();
-    for piece in powers {
-        let braced = piece.strip_prefix('{').and_then(|inside| inside.split_once('}'));
-        let (power, rest) = braced.unwrap_or_else(|| piece.split_at(piece.chars().next().map_or(0, char::len_utf8)));
-        let raised: Option<String> =
-            power.chars().map(|letter| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ".chars().nth("0123456789-n".find(letter)?)).collect();
-        plain += &raised.unwrap_or_else(|| if braced.is_some() { format!("^({power})") } else { format!("^{power}") });
-        plain += rest;
-    }
-    plain.replace(['{', '}'], "")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn common_maths_reads_as_plain_text() {
-        assert_eq!(
-            plain_maths(r"1 \le a_{i} \leq 2 \cdot 10^{-18}, x^k, 100\,000"),
-            "1 ≤ a_i ≤ 2 · 10⁻¹⁸, x^k, 100 000"
-        );
     }
 }

@@ -48,6 +48,13 @@ pub fn rules(handout: &Handout) -> Vec<(&'static str, String)> {
         let each = handout.language_limits.iter().map(|(title, limits)| format!("{title} {}", run::limits(limits)));
         rules.push(("Runtimes", each.collect::<Vec<_>>().join("; ")));
     }
+    if handout.input_file.is_some() || handout.output_file.is_some() {
+        let place = |file: &Option<String>, stream: &str| {
+            file.as_ref().map_or_else(|| format!("standard {stream}"), |name| format!("the file {}", visible(name)))
+        };
+        let (input, output) = (place(&handout.input_file, "input"), place(&handout.output_file, "output"));
+        rules.push(("Files", format!("read from {input}, and write to {output}")));
+    }
     rules.extend([("Checked", check.clone()), ("Points", points)]);
     rules
 }

@@ -1,18 +1,16 @@
 //! A statement as one HTML page that loads nothing and runs nothing.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use pulldown_cmark::{CowStr, Event, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{CowStr, Event, Tag, TagEnd, html};
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::event::Content;
 use pulldown_latex::{RenderConfig, Storage};
 
-use super::{markdown, problems};
-use crate::model::handout::Handout;
+use super::problems;
+use crate::model::handout::{Handout, markup};
 use crate::model::submission::extension;
 
 const HEAD: &str = include_str!("../../assets/export/statement-head.html");
-/// Without attributes, these can do no harm. Any other raw HTML is shown as text.
-const HARMLESS_TAGS: [&str; 10] = ["sup", "sub", "br", "b", "i", "u", "em", "strong", "code", "kbd"];
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
@@ -43,35 +41,19 @@ pub fn page(handout: &Handout, pictures: &[(String, Vec<u8>)]) -> String {
 }
 
 fn harmless<'a>(statement: &'a str, pictures: &[(String, Vec<u8>)]) -> Vec<Event<'a>> {
-    let mut parser = Parser::new_ext(statement, markdown::options());
+    let mut parser = markup::events(statement).into_iter();
     let mut events = Vec::new();
     while let Some(event) = parser.next() {
         events.push(match event {
-            Event::Start(Tag::HtmlBlock) => {
-                let lines =
-                    parser.by_ref().map_while(|line| if let Event::Html(line) = line { Some(line) } else { None });
-                let block: String = lines.map(CowStr::into_string).collect();
-                let shown = if block.trim_start().starts_with("<!--") {
-                    block.split_once("-->").unwrap_or_default().1
-                } else {
-                    &block
-                };
-                Event::Html(format!("<p>{}</p>\n", escape(shown)).into())
-            }
-            Event::InlineHtml(tag) if tag.starts_with("<!--") => continue,
-            Event::InlineHtml(tag) if HARMLESS_TAGS.contains(&tag.trim_matches(['<', '>', '/', ' '])) => {
-                Event::InlineHtml(tag)
-            }
-            Event::InlineHtml(text) | Event::Html(text) => Event::Text(text),
             Event::InlineMath(tex) => maths(tex, DisplayMode::Inline),
             Event::DisplayMath(tex) => maths(tex, DisplayMode::Block),
             Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
-                let scheme = dest_url.split_once(':').map(|(scheme, _)| scheme.to_lowercase());
-                let is_safe = matches!(scheme.as_deref(), None | Some("http" | "https" | "mailto"));
+                let is_safe = !dest_url.contains(':') || markup::is_on_the_web(&dest_url);
                 Event::Start(Tag::Link { link_type, dest_url: if is_safe { dest_url } else { "#".into() }, title, id })
             }
             Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-                match pictures.iter().find(|(name, _)| name == dest_url.trim_start_matches("./")) {
+                let path = markup::local_path(&dest_url).filter(|path| markup::is_picture(path));
+                match pictures.iter().find(|(name, _)| Some(name) == path.as_ref()) {
                     Some((name, bytes)) => {
                         Event::Start(Tag::Image { link_type, dest_url: data_url(name, bytes).into(), title, id })
                     }

@@ -99,7 +99,7 @@ async fn convert(course: &Course, engine: &Engine, problem: &Problem, notes: &mu
     let mut native = Native::new(engine, problem, false)?;
     notes.extend_from_slice(&native.differences);
     let statement = statement::read(problem)?;
-    native.add_statement(&statement);
+    native.add_statement(&statement, notes);
     if let Some((path, kind)) = problem.statement.as_ref().zip(statement.converted_from.as_ref()) {
         native.tree.copy(&format!("original.{kind}"), path, &problem.dir)?;
         notes.push(format!("the statement was not Markdown; check statement.md against original.{kind}"));

@@ -6,6 +6,7 @@ use crate::course::{Course, SETTINGS_FILE, statement};
 use crate::language::Languages;
 use crate::model::error::{FileContext, Result};
 use crate::model::event::Event;
+use crate::model::handout::markup::without_comments;
 use crate::model::handout::{Handout, Sample, Summary};
 use crate::model::problem::Problem;
 
@@ -34,9 +35,12 @@ pub fn handout(course: &Course, problem: &Problem) -> Result<Handout> {
     });
     let applied =
         languages.all().iter().map(|language| (language.title.clone(), problem.limits_with(language.allowance())));
+    let statement = problem.statement.as_deref().map(statement::read).transpose()?;
     Ok(Handout {
         summary: problem.into(),
-        statement: problem.statement.as_deref().map(statement::read).transpose()?,
+        statement: statement.map(|markdown| course.naming_zips(&without_comments(&markdown))),
+        input_file: problem.input_file.clone(),
+        output_file: problem.output_file.clone(),
         language_limits: applied.filter(|(_, limits)| *limits != problem.limits).collect(),
         samples: samples.collect::<Result<_>>()?,
     })

@@ -32,6 +32,7 @@ mod rosters;
 mod round_trip;
 mod settings;
 mod speed;
+mod statements;
 mod stress;
 mod support;
 mod verdicts;

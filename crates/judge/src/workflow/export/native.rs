@@ -75,7 +75,8 @@ impl Native {
         tree
     }
 
-    pub fn add_statement(&mut self, statement: &statement::Statement) {
+    pub fn add_statement(&mut self, statement: &statement::Statement, notes: &mut Vec<String>) {
+        notes.extend(statement.notes(|name| self.tree.has(name)));
         statement.files.iter().for_each(|(name, bytes)| self.tree.add(name, bytes.clone()));
         statement.markdown.iter().for_each(|markdown| self.tree.add("statement.md", markdown.as_str()));
     }

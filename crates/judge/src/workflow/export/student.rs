@@ -23,8 +23,8 @@ pub fn problem(
     let scoring = evenly_scored(tests.len(), problem.max_score());
     let public = Problem { tests, scoring, ..problem.clone() };
     let mut native = Native::new(engine, &public, true)?;
-    let statement = statement::read(problem)?;
-    native.add_statement(&statement);
+    let statement = statement::read(problem)?.for_students();
+    native.add_statement(&statement, notes);
     let mut handout = show::handout(&session.course, &Problem { statement: None, ..public })?;
     handout.statement = statement.markdown;
     native.tree.add("statement.html", render(&handout, &statement.files));

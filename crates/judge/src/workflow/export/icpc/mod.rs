@@ -67,7 +67,7 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
         };
         tree.copy(&format!("include/{languages}"), folder, &problem.dir)?;
     }
-    tex::add_statement(&mut tree, problem)?;
+    tex::add_statement(&mut tree, problem, notes)?;
 
     let limits = problem.limits;
     let memory = if problem.limits_as_written { limits.memory } else { limits.memory.max(LEAST_MEMORY) };
