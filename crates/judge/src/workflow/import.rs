@@ -137,7 +137,13 @@ async fn convert(course: &Course, engine: &Engine, problem: &Problem, notes: &mu
     }
     let exam = Exam::new(written);
     engine.build_referees(&exam).await.map_err(unusable)?;
-    let remarks = solutions::add(&mut native, engine, problem, &exam).await.map_err(unusable)?;
+    let mut remarks = solutions::add(&mut native, engine, problem, &exam).await.map_err(unusable)?;
+    for validator in &exam.problem.validators {
+        // No verdict depends on it, so it does not stop the import.
+        if engine.build_program(validator, "the validator").await.is_err() {
+            remarks.push("the validator does not build here; `judge verify` says why".to_owned());
+        }
+    }
     notes.extend(remarks.iter().map(|remark| without_trial(remark)));
     Ok(native.finished())
 }

@@ -99,6 +99,8 @@ fn a_problem_that_fails_its_accepted_solution_is_not_written() {
     course.write("old/problem.yaml", "name: Sum\n");
     course.judge(&["import", "old"]).exits(0).says("left out the solution accepted/unsound.py");
     course.judge(&["verify"]).exits(0);
+    course.write("old/input_validators/check/build", "#!/bin/sh\nexit 1\n");
+    course.judge(&["import", "old", "--id", "other"]).exits(0).says("the validator does not build here");
 }
 
 #[test]
