@@ -158,7 +158,10 @@ impl Course {
     }
 
     pub fn error_naming_zips(&self, error: Error) -> Error {
-        Error { message: self.naming_zips(&error.message), ..error }
+        // Advice that names files in a zip cannot be followed.
+        let unpack_first = || "unpack the zip, and name its folder instead".to_owned();
+        let help = error.help.map(|help| if self.naming_zips(&help) == help { help } else { unpack_first() });
+        Error { message: self.naming_zips(&error.message), help, ..error }
     }
 
     pub fn read(&self, listing: &Listing) -> Result<Problem> {
