@@ -24,14 +24,15 @@ pub use self::groups::group_of;
 pub use self::package::is_archive;
 pub use self::programs::SCRIPT_LANGUAGE;
 use crate::model::error::{Error, FileContext, Result};
-use crate::model::names::{is_litter, natural_order, suggest};
+use crate::model::names::{is_litter, is_problem_path, natural_order, suggest};
 use crate::model::problem::Problem;
 use crate::model::settings::CourseSettings;
+use crate::model::submission::file_name;
 use crate::model::units::Time;
 
 pub const SETTINGS_FILE: &str = "judge.toml";
 const PACKAGE_HELPER_TIME: Time = Time::millis(60_000);
-pub const MAX_DEPTH: usize = 12;
+const MAX_DEPTH: usize = 12;
 
 pub struct Course {
     /// Canonical.
@@ -64,13 +65,31 @@ impl Course {
     }
 
     pub fn open(root: &Path) -> Result<Self> {
-        let file = root.join(SETTINGS_FILE);
-        let settings = if file.exists() { toml_file::read(&shorten(&file))? } else { CourseSettings::default() };
+        let file = toml_file::find(root, SETTINGS_FILE)?;
+        let settings = file.map_or_else(|| Ok(CourseSettings::default()), |file| toml_file::read(&file))?;
         Ok(Self { root: root.canonicalize().reading(root)?, settings, unpacked: RefCell::default() })
     }
 
     pub fn problems_dir(&self) -> PathBuf {
         shorten(&self.root.join("problems"))
+    }
+
+    /// The folder for a new problem. `name` is an id, or a path under `problems/` that ends in one.
+    pub fn place_for(&self, name: &str) -> Result<PathBuf> {
+        let (top, depth) = (self.problems_dir(), name.split('/').count());
+        if !is_problem_path(name) {
+            return Err(Error::input(format!("`{name}` cannot be a problem's id"))
+                .help("use letters, digits and hyphens, as in week-1/two-sum"));
+        } else if depth > MAX_DEPTH {
+            return Err(Error::input(format!("`{name}` lies {depth} folders deep, where it would not be found"))
+                .help(format!("use at most {MAX_DEPTH}, counting the problem's own")));
+        }
+        let (dir, listings) = (top.join(name), if top.is_dir() { self.discover()? } else { Vec::new() });
+        let clash = listings.into_iter().find(|other| other.id == file_name(name) || dir.starts_with(&other.dir));
+        match clash.map(|other| other.dir).or(dir.symlink_metadata().is_ok().then(|| dir.clone())) {
+            Some(taken) => Err(Error::in_file(&taken, "this problem already exists").help("choose another id")),
+            None => Ok(dir),
+        }
     }
 
     /// In natural order of their paths.
@@ -167,7 +186,7 @@ impl Course {
     pub fn read(&self, listing: &Listing) -> Result<Problem> {
         let mut problem = self.read_by_format(listing).map_err(|error| self.error_naming_zips(error))?;
         problem.warnings.iter_mut().for_each(|warning| *warning = self.naming_zips(warning));
-        Ok(problem)
+        Ok(Problem { zip: is_archive(&listing.dir).then(|| listing.dir.clone()), ..problem })
     }
 
     fn read_by_format(&self, listing: &Listing) -> Result<Problem> {

@@ -1,17 +1,38 @@
 //! Reads TOML however it was saved, with errors that name the line and the remedy.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::shorten;
 use crate::model::error::{Error, Result};
 use crate::model::names::suggest;
 use crate::model::text::fit;
 
 /// The keys inside these tables are names that the teacher chose, and are left as they are.
 const TABLES_OF_NAMES: [&str; 5] = ["groups", "solutions", "generated", "languages", "env"];
+
+/// Whether a file's name is `proper` but for its case, or the second extension that Notepad adds and Windows hides.
+pub fn is_meant_as(proper: &str, name: &str) -> bool {
+    name.to_lowercase()
+        .strip_prefix(proper)
+        .is_some_and(|rest| ["", ".txt", ".toml", ".toml.txt"].contains(&rest.trim_end()))
+}
+
+/// The file of that name in `dir`, if there is one. Settings that silently do not apply would change grades.
+pub fn find(dir: &Path, name: &str) -> Result<Option<PathBuf>> {
+    if dir.join(name).exists() {
+        return Ok(Some(shorten(&dir.join(name))));
+    }
+    let mut others = dir.read_dir().into_iter().flatten().flatten();
+    match others.find(|other| is_meant_as(name, &other.file_name().to_string_lossy()) && other.path().is_file()) {
+        Some(other) => Err(Error::in_file(&shorten(&other.path()), format!("only a file called {name} is read"))
+            .help("rename it, or move it away")),
+        None => Ok(None),
+    }
+}
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = super::read_text(path)?;

@@ -18,6 +18,8 @@ pub struct Problem {
     /// Other names that students give their file.
     pub aliases: Vec<String>,
     pub dir: PathBuf,
+    /// Where it came from, if `dir` is only a temporary copy.
+    pub zip: Option<PathBuf>,
     /// The format's name, for reports; nothing that judges looks at it.
     pub format: &'static str,
     pub statement: Option<PathBuf>,

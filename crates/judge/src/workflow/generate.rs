@@ -38,7 +38,7 @@ fn read_stamp(test: &Test) -> Option<Stamp> {
 
 pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<GeneratedTest>> {
     let mut problems = session.problems(names)?;
-    problems.retain(|problem| problem.format == "native");
+    problems.retain(|problem| problem.format == "native" && problem.zip.is_none());
     let engine = &session.engine(&problems, Vec::new()).await?;
     let (mut listed, mut due) = (Vec::new(), Vec::new());
     for problem in &problems {

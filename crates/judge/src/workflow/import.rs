@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use super::export::naming::plain;
 use super::export::native::Native;
-use super::export::tree::{Tree, check_free};
+use super::export::tree::Tree;
 use super::export::{programs, statement};
 use super::{Session, open_exam};
 use crate::course::{Course, Listing, SETTINGS_FILE, is_archive};
 use crate::engine::{Engine, Exam};
 use crate::model::error::{Error, FileContext, Result};
-use crate::model::names::{is_litter, is_problem_path, natural_order};
+use crate::model::names::{is_litter, natural_order};
 use crate::model::problem::Problem;
 use crate::model::submission::file_name;
 use crate::model::transfer::Transferred;
@@ -82,17 +82,9 @@ fn read_source(course: &Course, source: &Path) -> Result<Vec<Problem>> {
 }
 
 fn free_name(course: &Course, name: String, chosen: &[String]) -> Result<String> {
-    if !is_problem_path(&name) {
-        return Err(Error::input(format!("`{name}` cannot be a problem's id"))
-            .help("give --id with letters, digits and hyphens, as in week-1/two-sum"));
-    }
-    let (top, dir) = (course.problems_dir(), course.problems_dir().join(&name));
-    let listings = if top.is_dir() { course.discover()? } else { Vec::new() };
-    let clash = listings.into_iter().find(|other| other.id == file_name(&name) || dir.starts_with(&other.dir));
-    if let Some(taken) = clash.map(|other| other.dir).or(chosen.contains(&name).then(|| dir.clone())) {
-        return Err(Error::in_file(&taken, "this problem already exists").help("choose another id with --id"));
-    }
-    check_free(&dir).map(|()| name)
+    let help = "give another id with --id, such as week-1/two-sum";
+    let dir = course.place_for(&name).map_err(|error| error.help(help))?;
+    if chosen.contains(&name) { Err(Error::in_file(&dir, "this problem already exists").help(help)) } else { Ok(name) }
 }
 
 async fn convert(course: &Course, engine: &Engine, problem: &Problem, notes: &mut Vec<String>) -> Result<Tree> {

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::course::{Course, MAX_DEPTH};
-use crate::model::error::{Error, Result};
-use crate::model::names::is_problem_path;
+use crate::course::Course;
+use crate::model::error::Result;
 use crate::model::settings::{CourseSettings, ProblemSettings};
+use crate::model::submission::file_name;
 use crate::store::create_all;
 
 macro_rules! embed {
@@ -60,27 +60,11 @@ pub fn init(dir: &Path) -> Result<Vec<PathBuf>> {
 
 /// `name` is an id, or a path under `problems/` that ends in one. Returns the files written.
 pub fn new_problem(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
-    if !is_problem_path(name) {
-        return Err(Error::input(format!("`{name}` cannot be a problem's id"))
-            .help("use letters, digits and hyphens, as in week-1/two-sum"));
-    }
-    let depth = name.split('/').count();
-    if depth > MAX_DEPTH {
-        return Err(Error::input(format!("`{name}` lies {depth} folders deep, where it would not be found"))
-            .help(format!("use at most {MAX_DEPTH}, counting the problem's own")));
-    }
-    let (id, dir) = (crate::model::submission::file_name(name), course.problems_dir().join(name));
-    let clash = course
-        .discover()?
-        .into_iter()
-        .find(|other| other.id == id || dir.starts_with(&other.dir) && other.dir.starts_with(course.problems_dir()));
-    if let Some(taken) = clash.map(|other| other.dir).or(dir.exists().then(|| dir.clone())) {
-        return Err(Error::in_file(&taken, "this problem already exists").help("choose another id"));
-    }
+    let (id, dir) = (file_name(name), course.place_for(name)?);
     let capitalised =
         |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
     let title = id.split(['-', '_']).map(capitalised).collect::<Vec<_>>().join(" ");
-    let schemas = course.root.join(SCHEMAS).is_dir().then(|| "../".repeat(depth + 1) + SCHEMAS);
+    let schemas = course.root.join(SCHEMAS).is_dir().then(|| "../".repeat(name.split('/').count() + 1) + SCHEMAS);
     let files = problem_files(&dir, &title, schemas);
     create_all(&files)?;
     Ok(files.into_iter().map(|(path, _)| path).collect())

@@ -151,3 +151,25 @@ fn of_two_settings_files_neither_is_guessed() {
     course.judge(&["verify"]).exits(0).says("old.toml is not read");
     assert_eq!(course.submit("sum", "main.py", SUM_PY)["score"], 30);
 }
+
+#[test]
+fn a_courses_settings_and_overrides_are_not_lost_to_a_slip_in_their_name() {
+    for (wrong, right) in
+        [("judge.toml.txt", "judge.toml"), ("Judge.toml", "judge.toml"), ("overrides.toml.txt", "overrides.toml")]
+    {
+        let course = Course::with_sum();
+        std::fs::remove_file(course.path("judge.toml")).unwrap();
+        course.write("class/ada.py", "print(5)").write(wrong, "");
+        course.judge(&["grade", "class"]).exits(2).says(&format!("{wrong}: only a file called {right} is read"));
+    }
+}
+
+#[test]
+fn no_test_is_added_to_the_temporary_copy_of_a_zip() {
+    let course = Course::empty();
+    course.write("sum.zip", crate::support::zip(&[("tests/1.in", b"1 2"), ("tests/1.out", b"3")])).write("new", "4 4");
+    course
+        .judge(&["add-test", "./sum.zip", "--input=new", "--expected=new"])
+        .exits(2)
+        .says("a zip is never written to");
+}

@@ -213,11 +213,11 @@ fn nothing_is_exported_among_the_courses_problems() {
 }
 
 #[test]
-fn a_zip_is_named_and_reported_as_one() {
+fn a_zip_goes_where_it_was_asked_for_and_is_reported_as_one() {
     let course = Course::with_sum();
     let ran = course.judge(&["export", "--as", "gradescope", "--out", "week.1"]).exits(0);
-    ran.says("Exported sum to week.1.zip\n").says("upload week.1.zip ");
-    assert!(course.path("week.1.zip").is_file() && !course.path("week.1").exists());
+    ran.says("Exported sum to week.1\n").says("upload week.1 ");
+    assert!(fs::read(course.path("week.1")).unwrap().starts_with(b"PK"));
     let exported = course.judge(&["export", "--as", "student", "--out", "h.zip", "--format", "json"]).json();
     assert_eq!(exported["problems"][0]["zip"], "h.zip");
 }

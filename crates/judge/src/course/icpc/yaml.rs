@@ -28,7 +28,7 @@ fn scalar(value: &Yaml) -> Option<String> {
 }
 
 /// Aliases of collections that hold aliases multiply, so a few lines could fill the memory.
-fn is_modest(text: &str) -> bool {
+fn excess_in(text: &str) -> Option<String> {
     let (mut parser, mut anchored, mut nested_aliases) = (Parser::new_from_str(text), Vec::new(), 0);
     while let Ok((event, _)) = parser.next_token() {
         match event {
@@ -38,11 +38,13 @@ fn is_modest(text: &str) -> bool {
             Event::Alias(_) => nested_aliases += usize::from(anchored.contains(&true)),
             _ => {}
         }
-        if nested_aliases > MOST_ALIASES || anchored.len() > DEEPEST {
-            return false;
+        if nested_aliases > MOST_ALIASES {
+            return Some(format!("this has too many aliases inside anchors: more than {MOST_ALIASES}"));
+        } else if anchored.len() > DEEPEST {
+            return Some(format!("this nests too deeply: more than {DEEPEST} levels"));
         }
     }
-    true
+    None
 }
 
 impl Settings {
@@ -50,10 +52,8 @@ impl Settings {
     pub fn read(root: &Path, file: PathBuf) -> Result<Self> {
         let text = read_optional(root, &file)?;
         let (exists, text) = (text.is_some(), text.unwrap_or_default());
-        if !is_modest(&text) {
-            return Err(
-                Error::in_file(&file, "this nests too deeply, or has too many aliases").help("write the values out")
-            );
+        if let Some(excess) = excess_in(&text) {
+            return Err(Error::in_file(&file, excess).help("write the values out"));
         }
         let documents = YamlLoader::load_from_str(&text)
             .map_err(|error| Error::at_line(&file, error.marker().line(), error.info()).help("correct the YAML"))?;

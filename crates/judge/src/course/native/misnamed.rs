@@ -25,9 +25,8 @@ fn as_meant(name: &str) -> String {
     name.to_lowercase().trim_end_matches(".txt").trim().to_owned()
 }
 
-/// The settings file's own name, but for its case or a second extension.
 pub fn is_settings_name(name: &str) -> bool {
-    as_meant(name).strip_prefix(SETTINGS_FILE).is_some_and(|rest| ["", ".toml"].contains(&rest))
+    toml_file::is_meant_as(SETTINGS_FILE, name)
 }
 
 fn resembles_settings(name: &str, path: &Path) -> bool {

@@ -19,7 +19,11 @@ pub struct Placement {
 }
 
 pub fn check_writable(problem: &Problem, placement: &Placement) -> Result<()> {
-    if problem.format != "native" {
+    if let Some(zip) = &problem.zip {
+        return Err(
+            Error::in_file(zip, "a zip is never written to").help("`judge import` turns it into a problem that can be")
+        );
+    } else if problem.format != "native" {
         return Err(Error::in_file(
             &problem.dir,
             format!("a package in {} format is never written to", problem.format),

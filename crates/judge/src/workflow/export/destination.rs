@@ -13,14 +13,8 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// It is a zip if it is named like one, and is named like one if it must be a zip.
     pub fn new(out: &Path, must_be_zip: bool) -> Self {
-        let is_named_zip = extension(&out.to_string_lossy()) == "zip";
-        let mut path = out.to_owned();
-        if let Some(name) = out.file_name().filter(|_| must_be_zip && !is_named_zip) {
-            path.set_file_name([name, ".zip".as_ref()].join("".as_ref()));
-        }
-        Self { path, is_zip: must_be_zip || is_named_zip }
+        Self { path: out.to_owned(), is_zip: must_be_zip || extension(&out.to_string_lossy()) == "zip" }
     }
 
     pub(super) fn check(&self, course: &Course) -> Result<()> {

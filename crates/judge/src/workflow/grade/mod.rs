@@ -13,7 +13,7 @@ use self::ledger::Ledger;
 use super::{Session, open_exam};
 use crate::class::{Filled, Matcher, Roster, Student, read_class};
 use crate::course::overrides::{OVERRIDES_FILE, Overrides};
-use crate::course::shorten;
+use crate::course::toml_file;
 use crate::engine::{Exam, VERSION};
 use crate::model::error::Result;
 use crate::model::event::Event;
@@ -110,8 +110,8 @@ fn warn_of_strangers(overrides: &Overrides, students: &[Student], warn: &dyn Fn(
 }
 
 fn read_overrides(session: &Session, given: Option<&Path>, problems: &[Problem]) -> Result<Overrides> {
-    let usual = shorten(&session.course.root.join(OVERRIDES_FILE));
-    match given.or(usual.exists().then_some(&usual)) {
+    let usual = if given.is_some() { None } else { toml_file::find(&session.course.root, OVERRIDES_FILE)? };
+    match given.or(usual.as_deref()) {
         Some(file) => Overrides::read(file, &problems.iter().map(|problem| problem.id.as_str()).collect::<Vec<_>>()),
         None => Ok(Overrides::default()),
     }
