@@ -77,6 +77,8 @@ pub struct Limits {
     pub wall: Duration,
     /// How far time spent waiting for a core may extend `wall`.
     pub patience: Duration,
+    /// How often time and memory are measured.
+    pub interval: Duration,
     pub memory_bytes: u64,
     pub stack_bytes: u64,
     pub output_bytes: u64,

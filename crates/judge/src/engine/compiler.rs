@@ -20,6 +20,8 @@ use crate::model::units::Size;
 
 const MEMORY: Size = Size::mib(2048);
 const SCRATCH: Size = Size::mib(1024);
+/// No verdict hangs on a compiler's exact figures.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 const MESSAGE_LINES: usize = 30;
 const MESSAGE_COLUMNS: usize = 200;
 
@@ -68,6 +70,7 @@ impl Engine {
                 cpu,
                 wall: cpu * 2,
                 patience: cpu * 20,
+                interval: SAMPLE_INTERVAL,
                 memory_bytes: MEMORY.0,
                 stack_bytes: Size::mib(64).0,
                 output_bytes: 0,

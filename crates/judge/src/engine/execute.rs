@@ -18,6 +18,7 @@ use crate::model::units::{Size, Time};
 use crate::model::verdict::{Exit, Facts, Overrun, rank};
 
 pub const SCRATCH_FOR_RUNS: Size = Size::mib(64);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const TASKS: u32 = 256;
 const OPEN_FILES: u32 = 256;
 /// A program runs on past its limit, so that a borderline run can be told from a hopeless one. A busy neighbour on
@@ -107,6 +108,7 @@ impl<'a> Job<'a> {
             cpu: self.cpu,
             wall: self.wall,
             patience: if self.patient { self.wall * PATIENCE } else { Duration::ZERO },
+            interval: SAMPLE_INTERVAL,
             memory_bytes: self.limits.memory.0,
             stack_bytes: self.limits.memory.0,
             output_bytes: self.limits.output.0,

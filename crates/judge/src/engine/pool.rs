@@ -99,6 +99,7 @@ impl Pool {
             cpu: generous,
             wall: generous,
             patience: generous,
+            interval: Duration::from_secs(1),
             memory_bytes: bytes,
             stack_bytes: bytes,
             output_bytes: bytes,

@@ -3,13 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rustix::process::Pid;
+
 use super::broker::Broker;
 use super::cores::Cores;
 use super::landlock::{self, Rules};
 use super::launcher::{Launcher, Place};
 use super::mounts::Root;
 use super::scratch::Scratch;
-use super::tree::Tree;
+use super::tree::{Process, Tree};
 use super::view::View;
 use super::{Step, filter, privileges};
 use crate::protocol::SHARE_ROOT;
@@ -126,6 +128,14 @@ impl Confinement {
             rustix::fs::symlinkat(target, &self.scratch.work.fd, name).step(format_args!("link {name}"))?;
         }
         Ok(place)
+    }
+
+    /// Those of the run that began with `first`, parents before their children.
+    pub fn processes(&self, first: Pid) -> Vec<Process> {
+        match &self.walls {
+            Walls::Landlock { broker, .. } if !broker.has_forked() => vec![self.tree.child(first)],
+            _ => self.tree.descendants(),
+        }
     }
 
     /// Whether a signal cut short a call that was waiting for the broker.

@@ -10,10 +10,11 @@ use rustix::io::Errno;
 use super::capture::Capture;
 use super::confinement::Confinement;
 use super::launcher::Child;
-use super::usage::Usage;
+use super::usage::{SLOW_WORK_SPACING, Usage};
 use crate::{Outcome, Request, Stop};
 
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// For what is slow to measure.
+const LONGEST_INTERVAL: Duration = Duration::from_millis(100);
 /// Children that the kernel reaps unasked leave no account of their time, so they are watched closely.
 const CLOSE_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 /// Waking us costs the writer CPU time, so a program that writes a line at a time is read in batches.
@@ -33,13 +34,15 @@ pub struct Monitor<'a> {
     child: Child,
     usage: Usage,
     next_scratch_check: Instant,
+    next_waiting_check: Instant,
     stalled: bool,
 }
 
 impl<'a> Monitor<'a> {
     pub fn new(confinement: &'a Confinement, request: &'a Request, capture: Capture, child: Child) -> Self {
-        let (usage, next_scratch_check) = (Usage::new(child.pid), child.started);
-        Self { confinement, request, capture, child, usage, next_scratch_check, stalled: false }
+        let usage = Usage::new(child.pid, request.limits.memory_bytes);
+        let (next_scratch_check, next_waiting_check) = (child.started, child.started + LONGEST_INTERVAL);
+        Self { confinement, request, capture, child, usage, next_scratch_check, next_waiting_check, stalled: false }
     }
 
     /// Anything to read on `interrupts`, or their end of file, cancels the run.
@@ -48,13 +51,13 @@ impl<'a> Monitor<'a> {
         let wall = self.child.started.elapsed();
         let Confinement { tree, scratch, .. } = self.confinement;
         if self.usage.has_forked() {
-            self.usage.sample(tree);
+            self.usage.sample(tree, &tree.descendants());
         }
         tree.end_all(|reaped| self.usage.record(reaped))?;
         let stderr = self.capture.finish()?;
         let stop = stop?
             .or_else(|| self.capture.over_limit().then_some(Stop::Output))
-            .or_else(|| scratch.cap_passed(self.request, &[]));
+            .or_else(|| scratch.cap_passed(self.request, 0, Vec::new));
         Ok(Outcome {
             ending: self.usage.ending.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
             stop,
@@ -69,7 +72,7 @@ impl<'a> Monitor<'a> {
     }
 
     fn wait(&mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Option<Stop>> {
-        let mut next_sample = self.child.started + SAMPLE_INTERVAL;
+        let mut next_sample = self.child.started + self.request.limits.interval;
         let mut nap = Some(FIRST_NAP);
         loop {
             let mut fds = vec![PollFd::new(&self.child.pidfd, PollFlags::IN)];
@@ -100,7 +103,8 @@ impl<'a> Monitor<'a> {
                 if let Some(stop) = self.sample()? {
                     return Ok(Some(stop));
                 }
-                let interval = if self.usage.ignores_children { CLOSE_SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
+                let interval =
+                    if self.usage.ignores_children { CLOSE_SAMPLE_INTERVAL } else { self.request.limits.interval };
                 next_sample = Instant::now() + interval;
             }
         }
@@ -110,13 +114,18 @@ impl<'a> Monitor<'a> {
         let Confinement { tree, scratch, .. } = self.confinement;
         let limits = &self.request.limits;
         tree.reap_finished(|reaped| self.usage.record(reaped))?;
-        let processes = self.usage.sample(tree);
+        let processes = self.confinement.processes(self.child.pid);
+        self.usage.sample(tree, &processes);
+        // It matters only at the wall limit, and takes a file for each thread.
+        if Instant::now() >= self.next_waiting_check.min(self.child.started + limits.wall) {
+            self.usage.sample_waiting(tree, &processes);
+            self.next_waiting_check = Instant::now() + LONGEST_INTERVAL;
+        }
         let now = Instant::now();
         let mut file_cap = None;
         if now >= self.next_scratch_check {
-            file_cap = scratch.cap_passed(self.request, &tree.open_files(&processes));
-            // Walking many files is slow; keep it to a small share of our time.
-            self.next_scratch_check = now + (now.elapsed() * 10).min(SAMPLE_INTERVAL * 10);
+            file_cap = scratch.cap_passed(self.request, processes.len(), || tree.open_files(&processes));
+            self.next_scratch_check = now + (now.elapsed() * SLOW_WORK_SPACING).min(LONGEST_INTERVAL);
         }
         let tasks: u32 = processes.iter().map(|process| process.threads.len() as u32).sum();
         let wall_limit = limits.wall + self.usage.waiting.min(limits.patience);

@@ -117,7 +117,12 @@ impl Scratch {
         [&mut self.work, &mut self.tmp, &mut self.shm].into_iter().try_for_each(|folder| folder.clean(known_empty))
     }
 
-    pub fn cap_passed(&self, request: &Request, open_files: &[Stat]) -> Option<Stop> {
+    pub fn cap_passed(
+        &self,
+        request: &Request,
+        processes: usize,
+        open_files: impl FnOnce() -> Vec<Stat>,
+    ) -> Option<Stop> {
         let mut total = Footprint::default();
         // Where a walk does the counting. Elsewhere a nameless file is counted already, or is the input.
         let mut walked_devices = Vec::new();
@@ -134,6 +139,9 @@ impl Scratch {
                 walked_devices.extend(rustix::fs::fstat(&folder).map(|stat| stat.st_dev));
             }
         }
+        // The kernel holds each process to its own cap, so a few together cannot pass the tree's.
+        let may_matter = !walked_devices.is_empty() || processes as u64 > OPEN_FILES_TREE_FACTOR;
+        let open_files = if may_matter { open_files() } else { Vec::new() };
         let nameless = open_files.iter().filter(|file| file.st_nlink == 0 && walked_devices.contains(&file.st_dev));
         total.bytes += nameless.map(|file| file.st_blocks as u64 * 512).sum::<u64>();
         let most_open = u64::from(request.limits.open_files) * OPEN_FILES_TREE_FACTOR;

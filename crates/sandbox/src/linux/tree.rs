@@ -15,8 +15,9 @@ use crate::Ending;
 pub struct Tree {
     proc: OwnedFd,
     own: i32,
-    /// `/proc/<pid>/task/<tid>/children` is a kernel option.
-    lists_children: bool,
+    /// Otherwise every process is asked for its parent: `/proc/<pid>/task/<tid>/children` is a kernel option, and in
+    /// a PID namespace of our own there are fewer processes than threads.
+    asks_threads: bool,
 }
 
 pub struct Process {
@@ -48,8 +49,9 @@ impl Tree {
         let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let proc = rustix::fs::open(proc, flags, Mode::empty()).step("open /proc")?;
         let own = rustix::process::getpid().as_raw_pid();
-        let lists_children = rustix::fs::statat(&proc, format!("{own}/task/{own}/children"), AtFlags::empty()).is_ok();
-        Ok(Self { proc, own, lists_children })
+        let asks_threads =
+            own != 1 && rustix::fs::statat(&proc, format!("{own}/task/{own}/children"), AtFlags::empty()).is_ok();
+        Ok(Self { proc, own, asks_threads })
     }
 
     /// Nothing if the process has gone.
@@ -81,23 +83,34 @@ impl Tree {
         std::iter::successors(parent(&id), parent).take(1024).any(|ancestor| ancestor == self.own)
     }
 
+    fn process(&self, pid: i32, parent: i32) -> Process {
+        Process { pid, parent, threads: self.numbers_in(&format!("{pid}/task")) }
+    }
+
+    pub fn child(&self, pid: Pid) -> Process {
+        self.process(pid.as_raw_pid(), self.own)
+    }
+
     /// Parents come before their children.
     pub fn descendants(&self) -> Vec<Process> {
         let mut everyone = Vec::new();
-        if !self.lists_children {
-            everyone.extend(self.numbers_in(".").into_iter().filter_map(|pid| Some((pid, self.status(pid)?.parent))));
+        if !self.asks_threads {
+            let others = self.numbers_in(".").into_iter().filter(|&pid| pid != self.own);
+            everyone.extend(others.filter_map(|pid| Some((pid, self.status(pid)?.parent))));
         }
-        let process = |pid, parent| Process { pid, parent, threads: self.numbers_in(&format!("{pid}/task")) };
-        let mut found = vec![process(self.own, 0)];
+        let mut found = vec![self.process(self.own, 0)];
         let mut seen = HashSet::from([self.own]);
         let mut next = 0;
         while let Some(Process { pid, threads, .. }) = found.get(next) {
             let parent = *pid;
             let mut children: Vec<i32> = everyone.iter().filter(|pair| pair.1 == parent).map(|pair| pair.0).collect();
-            for list in threads.iter().filter_map(|thread| self.read(&format!("{parent}/task/{thread}/children"))) {
+            let asked = threads.iter().filter(|_| self.asks_threads);
+            for list in asked.filter_map(|thread| self.read(&format!("{parent}/task/{thread}/children"))) {
                 children.extend(list.split_whitespace().filter_map(|word| word.parse::<i32>().ok()));
             }
-            found.extend(children.into_iter().filter(|&child| seen.insert(child)).map(|child| process(child, parent)));
+            found.extend(
+                children.into_iter().filter(|&child| seen.insert(child)).map(|child| self.process(child, parent)),
+            );
             next += 1;
         }
         found.split_off(1)

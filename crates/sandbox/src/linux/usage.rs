@@ -1,7 +1,7 @@
 //! Adds up a process tree's CPU time and memory, from samples and from what `wait4` reports.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
@@ -9,6 +9,8 @@ use super::tree::{Process, Reaped, Tree};
 use crate::Ending;
 
 const KCMP_VM: i32 = 1;
+/// A slow measurement is not repeated for this many times as long as it took.
+pub const SLOW_WORK_SPACING: u32 = 30;
 
 #[derive(Default)]
 pub struct Usage {
@@ -20,13 +22,15 @@ pub struct Usage {
     seen_cpu: HashMap<(i32, u64), Duration>,
     sampled_cpu: Duration,
     pub peak_memory: u64,
+    memory_limit: u64,
+    next_weighing: Option<Instant>,
     pub waiting: Duration,
     pub ignores_children: bool,
 }
 
 impl Usage {
-    pub fn new(main: Pid) -> Self {
-        Self { main: main.as_raw_pid(), ..Self::default() }
+    pub fn new(main: Pid, memory_limit: u64) -> Self {
+        Self { main: main.as_raw_pid(), memory_limit, ..Self::default() }
     }
 
     /// Both figures can only be too low, so the larger is the better.
@@ -47,27 +51,33 @@ impl Usage {
         self.peak_memory = self.peak_memory.max(reaped.peak_memory);
     }
 
-    pub fn sample(&mut self, tree: &Tree) -> Vec<Process> {
-        let processes = tree.descendants();
+    pub fn sample(&mut self, tree: &Tree, processes: &[Process]) {
         let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
         let mut accounted = self.reaped_cpu;
         // Parents are read first, so a child that is waited for meanwhile is missed once, never counted twice.
-        for process in &processes {
+        for process in processes {
             let (Some(status), Some(own)) = (tree.status(process.pid), cpu_clock(process.pid)) else { continue };
             accounted += own + tick * status.reaped_children_ticks as u32;
             self.seen_cpu.insert((process.pid, status.start_ticks), own);
             self.ignores_children |= status.ignores_children;
-            let delays = process.threads.iter().filter_map(|&thread| run_queue_delay(tree, thread));
-            self.waiting = delays.fold(self.waiting, Duration::max);
         }
         self.sampled_cpu = self.sampled_cpu.max(accounted).max(self.seen_cpu.values().sum());
-        self.sample_memory(tree, &processes);
-        processes
+        self.sample_memory(tree, processes);
+    }
+
+    pub fn sample_waiting(&mut self, tree: &Tree, processes: &[Process]) {
+        let threads = processes.iter().flat_map(|process| &process.threads);
+        self.waiting = threads.filter_map(|&thread| run_queue_delay(tree, thread)).fold(self.waiting, Duration::max);
     }
 
     fn sample_memory(&mut self, tree: &Tree, processes: &[Process]) {
         let mut total: u64 = processes.iter().map(|process| resident(tree, process)).sum();
         if processes.len() > 1 && total > self.peak_memory {
+            // Within the limit this only refines the figure that is reported, and it walks every page.
+            let started = Instant::now();
+            if total <= self.memory_limit && self.next_weighing.is_some_and(|next| started < next) {
+                return;
+            }
             // Forked processes share pages, which must count once. A fork or exit in the middle of one reading
             // would inflate it, so take the lower of two.
             let shared_once = || {
@@ -78,6 +88,7 @@ impl Usage {
             if total > self.peak_memory {
                 total = total.min(shared_once());
             }
+            self.next_weighing = Some(started + started.elapsed() * SLOW_WORK_SPACING);
         }
         self.peak_memory = self.peak_memory.max(total);
     }

@@ -10,7 +10,7 @@ pub struct PathArgument {
 }
 
 pub enum Call {
-    Fork,
+    Fork { is_thread: bool },
     Signal { target: i32 },
     File(PathArgument, Operation),
 }
@@ -52,7 +52,7 @@ impl Call {
         let [a, b, c, d, e, _] = arguments;
         let follows = |flags: u64| flags as i32 & AT_SYMLINK_NOFOLLOW == 0;
         let (path, operation) = match number {
-            SYS_clone => return Some(Self::Fork),
+            SYS_clone => return Some(Self::Fork { is_thread: a & CLONE_THREAD as u64 != 0 }),
             SYS_kill | SYS_tkill | SYS_tgkill | SYS_rt_sigqueueinfo | SYS_rt_tgsigqueueinfo => {
                 return Some(Self::Signal { target: a as i32 });
             }
@@ -79,7 +79,7 @@ impl Call {
     #[expect(non_upper_case_globals, reason = "libc's names for system calls")]
     fn decode_legacy(number: c_long, [a, b, c, d, ..]: [u64; 6]) -> Option<Self> {
         let (path, operation) = match number {
-            SYS_fork | SYS_vfork => return Some(Self::Fork),
+            SYS_fork | SYS_vfork => return Some(Self::Fork { is_thread: false }),
             SYS_open => (plain(a), Operation::Open { flags: b as i32, mode: c as u32 }),
             SYS_creat => (plain(a), Operation::Open { flags: O_CREAT | O_WRONLY | O_TRUNC, mode: b as u32 }),
             SYS_stat | SYS_lstat => (plain(a), Operation::Stat { buffer: b, follow: number == SYS_stat }),

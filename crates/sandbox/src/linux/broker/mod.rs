@@ -38,6 +38,7 @@ struct Policy {
     task_limit: u32,
     /// Never too low; recounted when it reaches the limit.
     tasks: u32,
+    has_forked: bool,
 }
 
 impl Shared {
@@ -49,7 +50,8 @@ impl Shared {
 impl Broker {
     pub fn start(listener: OwnedFd, launcher: Pid, scratch: &Scratch) -> io::Result<Self> {
         let (files, tree) = (Files::new(scratch)?, Tree::open("/proc".as_ref())?);
-        let policy = Policy { files, tree, launcher: launcher.as_raw_pid(), task_limit: 0, tasks: 0 };
+        let policy =
+            Policy { files, tree, launcher: launcher.as_raw_pid(), task_limit: 0, tasks: 0, has_forked: false };
         let shared = Arc::new(Shared { policy: Mutex::new(policy), missed_a_call: AtomicBool::new(false) });
         let (listener, for_thread) = (Listener::new(listener), Arc::clone(&shared));
         std::thread::Builder::new().spawn(move || serve(&listener, &for_thread))?;
@@ -62,8 +64,13 @@ impl Broker {
 
     pub fn begin_run(&self, task_limit: u32) {
         let mut policy = self.shared.policy();
-        (policy.task_limit, policy.tasks) = (task_limit, 1);
+        (policy.task_limit, policy.tasks, policy.has_forked) = (task_limit, 1, false);
         self.shared.missed_a_call.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether this run has asked for a second process.
+    pub fn has_forked(&self) -> bool {
+        self.shared.policy().has_forked
     }
 
     pub fn missed_a_call(&self) -> bool {
@@ -93,7 +100,10 @@ impl Policy {
             return Ok(Answer::LetThrough);
         }
         match Call::decode(caller.number, caller.arguments).ok_or(Errno::NOSYS)? {
-            Call::Fork => self.admit_task(),
+            Call::Fork { is_thread } => {
+                self.has_forked |= !is_thread;
+                self.admit_task()
+            }
             Call::Signal { target } => self.admit_signal(target),
             Call::File(path, operation) => self.files.handle(caller, path, operation),
         }
