@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::args::{Format, Global, RunArgs};
 use super::{Exit, output, session};
+use crate::engine::HeadStart;
 use crate::model::error::Result;
 use crate::model::event::Event;
 use crate::model::verdict::Verdict;
@@ -52,10 +53,12 @@ pub async fn watch(global: &Global, args: &RunArgs) -> Result<Exit> {
 }
 
 pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
+    let early = HeadStart::now(&args.submission);
     let (session, progress) = session(global, Some(&args.problem))?;
     let selection = Selection { patterns: args.tests.clone(), samples: args.samples, fail_fast: args.fail_fast };
     let judgement =
-        workflow::run::run(&session, &args.problem, &args.submission, args.language.as_deref(), &selection).await?;
+        workflow::run::run(&session, early, &args.problem, &args.submission, args.language.as_deref(), &selection)
+            .await?;
     drop(progress);
     let render = |page: &mut _| report::run::judgement(page, &judgement, args.verbose);
     output::print_tests(global, &judgement, render, |out| junit::judgement(out, &judgement))?;

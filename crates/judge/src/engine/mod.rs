@@ -23,7 +23,7 @@ mod trial;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -35,13 +35,12 @@ pub use self::build::{BuildError, Built};
 pub use self::exam::Exam;
 pub use self::execute::Produced;
 pub use self::isolation::Level;
-pub use self::pool::HeadStart;
 use self::pool::Pool;
 pub use self::schedule::Plan;
 use self::toolchain::Installed;
 pub use self::trial::{Trial, Tried};
 use crate::course::{Course, SETTINGS_FILE};
-use crate::language::Languages;
+use crate::language::{Languages, Toolchain};
 use crate::model::digest::Digest;
 use crate::model::error::Result;
 use crate::model::event::{Event, Events};
@@ -59,11 +58,27 @@ pub struct Options {
     pub use_cache: bool,
 }
 
+/// A run of one test is mostly start-up, so what can be begun early is.
+pub struct HeadStart {
+    /// A failure to start it is met again, and reported, when a supervisor is needed.
+    supervisor: Option<judge_sandbox::Recruit>,
+    source: String,
+}
+
+impl HeadStart {
+    /// `source` is a file whose toolchain will be wanted, if one is known.
+    pub fn now(source: &Path) -> Self {
+        Self { supervisor: judge_sandbox::Recruit::spawn().ok(), source: source.to_string_lossy().into_owned() }
+    }
+}
+
 pub struct Engine {
     pub languages: Arc<Languages>,
     pub events: Events,
     course_root: PathBuf,
     use_cache: bool,
+    /// A language's name and its toolchain, which was looked up early.
+    recalled: RefCell<Option<(String, Toolchain)>>,
     // Dropped in this order: programs end before their folders go.
     pool: Pool,
     toolchains: Memo<String, Result<Rc<Installed>, String>>,
@@ -93,16 +108,23 @@ impl Engine {
         let ours =
             [Some(course.root.clone()), shared, workspace.path().parent().map(PathBuf::from), std::env::home_dir()];
         let hidden = isolation::hidden_paths(secrets.into_iter().chain(ours.into_iter().flatten()));
-        // The languages are read while the first supervisor sets itself up.
+        // The languages and the toolchain are read while the first supervisor sets itself up.
         let file = crate::course::shorten(&course.root.join(SETTINGS_FILE));
         let reading = async {
             tokio::task::yield_now().await;
-            Languages::new(&course.settings, &file)
+            let languages = Languages::new(&course.settings, &file)?;
+            let recalled = languages.of_file(&early.source).and_then(|language| {
+                let key = toolchain::search_key(&languages, language, &course.root);
+                Some((language.name.clone(), toolchain::recall(&store, key)?))
+            });
+            Result::Ok((languages, recalled))
         };
-        let (pool, languages) =
-            tokio::join!(biased; Pool::start(early, options, workspace.path(), hidden, &store), reading);
+        let (pool, read) =
+            tokio::join!(biased; Pool::start(early.supervisor, options, workspace.path(), hidden, &store), reading);
+        let (languages, recalled) = read?;
         Ok(Self {
-            languages: Arc::new(languages?),
+            languages: Arc::new(languages),
+            recalled: RefCell::new(recalled),
             events,
             course_root: course.root.clone(),
             use_cache: options.use_cache,

@@ -23,21 +23,11 @@ pub struct Pool {
     pub passed_over: Vec<(Level, String)>,
     pub weaknesses: Vec<String>,
     dir: PathBuf,
-    head_start: Cell<Option<Recruit>>,
+    first: Cell<Option<Recruit>>,
     started: Cell<usize>,
     turns: Semaphore,
     /// Each with the shares that it last showed, since showing others costs time.
     idle: RefCell<Vec<(Supervisor, Vec<Share>)>>,
-}
-
-/// The first supervisor's process, started before anything that it will be told is known.
-pub struct HeadStart(Option<Recruit>);
-
-impl HeadStart {
-    /// A failure is met again, and reported, when a supervisor is needed.
-    pub fn now() -> Self {
-        Self(Recruit::spawn().ok())
-    }
 }
 
 pub type Turn<'a> = SemaphorePermit<'a>;
@@ -45,7 +35,7 @@ pub type Turn<'a> = SemaphorePermit<'a>;
 impl Pool {
     /// Tries each candidate level for real.
     pub async fn start(
-        early: HeadStart,
+        first: Option<Recruit>,
         options: Options,
         dir: &Path,
         hidden: Vec<PathBuf>,
@@ -58,7 +48,7 @@ impl Pool {
             passed_over: Vec::new(),
             weaknesses: Vec::new(),
             dir: dir.to_owned(),
-            head_start: Cell::new(early.0),
+            first: Cell::new(first),
             started: Cell::new(0),
             turns: Semaphore::new(options.jobs),
             idle: RefCell::default(),
@@ -184,7 +174,7 @@ impl Pool {
             // Judges that run side by side do not all start from the first core.
             seat: std::process::id() as usize + number,
         };
-        let recruit = self.head_start.take().map_or_else(Recruit::spawn, Ok).map_err(|error| error.to_string())?;
+        let recruit = self.first.take().map_or_else(Recruit::spawn, Ok).map_err(|error| error.to_string())?;
         recruit.set_up(&setup).await.map_err(|error| error.to_string())
     }
 }

@@ -8,8 +8,9 @@ use tokio::sync::OnceCell;
 
 use super::{Engine, VERSION, isolation, offload};
 use crate::language::template::Values;
-use crate::language::{Language, Recipe, Toolchain};
+use crate::language::{Language, Languages, Recipe, Toolchain};
 use crate::model::digest::Digest;
+use crate::store::Store;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -24,22 +25,36 @@ pub struct Installed {
     pub(super) works: OnceCell<Result<(), String>>,
 }
 
+pub fn search_key(languages: &Languages, language: &Language, course: &Path) -> Digest {
+    Digest::of(&(VERSION, languages.search_key(language, course)))
+}
+
+/// What that search found last time, unless it has changed since.
+pub fn recall(store: &Store, key: Digest) -> Option<Toolchain> {
+    store.fact::<Toolchain>(key).filter(Toolchain::is_current)
+}
+
 impl Engine {
     /// Otherwise says what is missing and what to install.
     pub(super) async fn installed(&self, language: &Language) -> Result<Rc<Installed>, String> {
         self.toolchains.get(language.name.clone(), async { self.find_toolchain(language).await.map(Rc::new) }).await
     }
 
+    async fn search_for(&self, language: &Language) -> Result<Toolchain, String> {
+        let key = search_key(&self.languages, language, &self.course_root);
+        if let Some(known) = recall(&self.store, key) {
+            return Ok(known);
+        }
+        let (languages, language, course) = (self.languages.clone(), language.clone(), self.course_root.clone());
+        let found = offload(true, move || languages.locate(&language, &course)).await;
+        found.inspect(|found| self.store.remember(key, found))
+    }
+
     async fn find_toolchain(&self, language: &Language) -> Result<Installed, String> {
-        let search = Digest::of(&(VERSION, self.languages.search_key(language, &self.course_root)));
-        let toolchain = match self.store.fact::<Toolchain>(search).filter(Toolchain::is_current) {
-            Some(known) => known,
-            None => {
-                let (languages, language, course) =
-                    (self.languages.clone(), language.clone(), self.course_root.clone());
-                let found = offload(true, move || languages.locate(&language, &course)).await;
-                found.inspect(|found| self.store.remember(search, found))?
-            }
+        let recalled = self.recalled.borrow_mut().take_if(|(name, _)| *name == language.name);
+        let toolchain = match recalled {
+            Some((_, toolchain)) => toolchain,
+            None => self.search_for(language).await?,
         };
         let recipe = language.toolchains[toolchain.recipe].clone();
         let programs: Vec<&String> = toolchain.programs.values().collect();

@@ -34,7 +34,7 @@ pub struct Session {
 impl Session {
     /// No program will see these problems, wherever they lie, nor the further `secrets`.
     async fn engine(&self, problems: &[Problem], secrets: Vec<PathBuf>) -> Result<Engine> {
-        self.engine_from(HeadStart::now(), problems, secrets).await
+        self.engine_from(HeadStart::now("".as_ref()), problems, secrets).await
     }
 
     async fn engine_from(&self, early: HeadStart, problems: &[Problem], mut secrets: Vec<PathBuf>) -> Result<Engine> {

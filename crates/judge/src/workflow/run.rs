@@ -22,12 +22,12 @@ pub struct Selection {
 
 pub async fn run(
     session: &Session,
+    early: HeadStart,
     problem: &str,
     path: &Path,
     language: Option<&str>,
     selection: &Selection,
 ) -> Result<Judgement> {
-    let early = HeadStart::now();
     let problem = session.course.problem(problem)?;
     // Classmates' work is likely to lie beside it.
     let neighbours = path.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned()));

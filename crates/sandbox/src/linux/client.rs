@@ -41,15 +41,17 @@ pub struct Supervisor {
     busy: bool,
 }
 
-/// A process that will become a supervisor. It loads while the caller works out what to tell it.
-pub struct Recruit(Supervisor);
+/// A process that will become a supervisor. It loads while the caller works out what to tell it, and ends by itself if
+/// this is dropped.
+pub struct Recruit {
+    socket: std::os::unix::net::UnixStream,
+    keeper: Child,
+}
 
 impl Recruit {
     /// Re-executes the current binary, whose `main` must call `become_supervisor_if_asked` first.
     pub fn spawn() -> Result<Self, Error> {
-        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-        ours.set_nonblocking(true)?;
-        let socket = BufReader::new(UnixStream::from_std(ours)?);
+        let (socket, theirs) = std::os::unix::net::UnixStream::pair()?;
         // The link still works after an upgrade has replaced the file.
         let keeper = Command::new("/proc/self/exe")
             .arg0(keeper::PROGRAM_NAME)
@@ -62,11 +64,13 @@ impl Recruit {
             .process_group(0)
             .spawn()
             .map_err(|error| Error::Setup(format!("cannot start the supervisor: {error}")))?;
-        Ok(Self(Supervisor { socket, keeper, weaknesses: Vec::new(), busy: true }))
+        Ok(Self { socket, keeper })
     }
 
     pub async fn set_up(self, setup: &Setup) -> Result<Supervisor, Error> {
-        let mut supervisor = self.0;
+        self.socket.set_nonblocking(true)?;
+        let socket = BufReader::new(UnixStream::from_std(self.socket)?);
+        let mut supervisor = Supervisor { socket, keeper: self.keeper, weaknesses: Vec::new(), busy: true };
         supervisor.send(setup, &[]).await?;
         supervisor.weaknesses = supervisor.receive::<Ready>().await?.map_err(Error::Setup)?;
         supervisor.busy = false;
