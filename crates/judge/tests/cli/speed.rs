@@ -72,3 +72,22 @@ fn no_source_holds_up_the_class() {
     course.write("class/chain/sum.py", "import f0\n");
     course.judge(&["grade", "class"]).exits(0).says("6 graded").says("0 tests run");
 }
+
+#[test]
+fn python_that_was_compiled_ahead_still_shows_its_source_and_obeys_flags() {
+    let course = Course::with_sum();
+    course.write("sum.py", format!("def check():\n    assert 1 > 2, 'never'\ncheck()\n{}", crate::support::SUM_PY));
+    course.judge(&["run", "sum", "sum.py"]).exits(1).says("File \"sum.py\", line 2").says("assert 1 > 2");
+    for settings in ["flags = '-O'", "flags = '-O'\ncompile = ''"] {
+        course.write("judge.toml", format!("[languages.python]\n{settings}")).judge(&["run", "sum", "sum.py"]).exits(0);
+    }
+    course.write("judge.toml", "languages.python.compile = ''").judge(&["run", "sum", "sum.py"]).says("AssertionError");
+}
+
+#[test]
+fn a_python_set_keeps_the_order_that_it_has_at_home() {
+    let course = Course::empty();
+    course.write("sets.py", "def show():\n    print({64, 32, 0, 96, 8}, [n for n in {24, 16, 8}])\nshow()\n");
+    let at_home = std::process::Command::new("python3").arg(course.path("sets.py")).output().unwrap().stdout;
+    course.test("sets", "1", "", at_home).judge(&["run", "sets", "sets.py"]).exits(0);
+}

@@ -98,7 +98,8 @@ impl Tree {
             let others = self.numbers_in(".").into_iter().filter(|&pid| pid != self.own);
             everyone.extend(others.filter_map(|pid| Some((pid, self.status(pid)?.parent))));
         }
-        let mut found = vec![self.process(self.own, 0)];
+        let threads = if self.asks_threads { self.process(self.own, 0).threads } else { Vec::new() };
+        let mut found = vec![Process { pid: self.own, parent: 0, threads }];
         let mut seen = HashSet::from([self.own]);
         let mut next = 0;
         while let Some(Process { pid, threads, .. }) = found.get(next) {
