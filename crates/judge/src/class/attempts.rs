@@ -34,12 +34,10 @@ pub fn latest_of_each(
 }
 
 fn latest<'a>(id: &str, pieces: &[Piece], download: &mut Download, unpacker: impl Fn() -> Unpacker<'a>) -> Student {
-    let times_of = |content: &[Content]| -> BTreeSet<_> {
-        pieces.iter().filter(|piece| content.contains(&piece.content)).filter_map(|piece| piece.submitted).collect()
-    };
+    let all: BTreeSet<_> = pieces.iter().filter_map(|piece| piece.submitted).collect();
     // An attempt with no files, such as a question typed into the site, replaces none that has them.
-    let (with_files, all) =
-        (times_of(&[Content::File]), times_of(&[Content::File, Content::Nothing, Content::Text, Content::Address]));
+    let with_files: BTreeSet<_> =
+        pieces.iter().filter(|piece| piece.content == Content::File).filter_map(|piece| piece.submitted).collect();
     let submitted = with_files.last().or(all.last()).copied();
     let taken: Vec<&Piece> =
         pieces.iter().filter(|piece| piece.submitted.is_none() || piece.submitted >= submitted).collect();

@@ -113,8 +113,7 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
             path = format!("{}again/{}", folder(&path), file_name(&path));
         }
         let in_main_package = language.style != Style::Go || folder(&file.path) == folder(&main.path);
-        let is_unit =
-            language.extensions.contains(&extension(&path)) || (language.style == Style::C && extension(&path) == "c");
+        let is_unit = language.owns(&path) || (language.style == Style::C && extension(&path) == "c");
         if is_main || (is_unit && in_main_package && !(language.style == Style::C && is_used)) {
             source.compiled.push(path.clone());
         }

@@ -60,7 +60,7 @@ pub fn private_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
 pub fn telling_name(engine: &Engine, program: &Program) -> String {
     let name = program.name();
     let stated = program.language.as_deref().and_then(|language| engine.languages.named(language).ok());
-    match stated.filter(|language| program.path.is_file() && !language.extensions.contains(&extension(&name))) {
+    match stated.filter(|language| program.path.is_file() && !language.owns(&name)) {
         Some(language) => format!("{}.{}", stem(&name), language.extensions.first().map_or("", String::as_str)),
         None => name,
     }

@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::model::comparison::{Case, Layout};
 use crate::model::error::Result;
 use crate::model::problem::{Problem, Program, Referee};
-use crate::model::submission::{extension, stem};
+use crate::model::submission::stem;
 use crate::workflow::export::programs::{copy_whole, telling_name};
 use crate::workflow::export::tree::Tree;
 use crate::workflow::export::{inexpressible, shared};
@@ -101,7 +101,7 @@ fn add_program(tree: &mut Tree, folder: &str, engine: &Engine, problem: &Problem
     let (language, source) = engine.languages.prepare(&loaded)?;
     let quote = |name: &str| shlex::try_quote(name).unwrap_or_default().into_owned();
     let paths = loaded.files.iter().map(|file| file.path.clone()).filter(|path| tree.has(&format!("{folder}/{path}")));
-    let mut sources: Vec<String> = paths.filter(|path| language.extensions.contains(&extension(path))).collect();
+    let mut sources: Vec<String> = paths.filter(|path| language.owns(path)).collect();
     let main = match program.path.is_file() {
         true => telling_name(engine, program),
         false => {
