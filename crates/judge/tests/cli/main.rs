@@ -23,6 +23,7 @@ mod icpc;
 mod import;
 mod languages;
 mod layers;
+mod old_kernel;
 mod packaging;
 mod polygon;
 mod referees;
