@@ -28,6 +28,7 @@ mod packaging;
 mod polygon;
 mod referees;
 mod regrading;
+mod release;
 mod reports;
 mod rosters;
 mod round_trip;
