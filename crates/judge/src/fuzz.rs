@@ -24,7 +24,9 @@ static LANGUAGES: LazyLock<Languages> =
     LazyLock::new(|| Languages::new(&CourseSettings::default(), Path::new("")).unwrap());
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&choice, rest)) = data.split_first() else { return };
+    let Some((&choice, rest)) = data.split_first() else {
+        return;
+    };
     let parts: Vec<&[u8]> = rest.split(|&byte| byte == SEPARATOR).collect();
     match TARGET.as_str() {
         "compare" => comparers(choice.into(), &parts),
@@ -38,11 +40,26 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
 fn comparers(choice: usize, parts: &[&[u8]]) {
     use Layout::*;
-    let layout =
-        [Exact, ExactLines, Lines, TrimmedLines, LineTokens, Tokens, UnorderedLines, UnorderedTokens][choice % 8];
-    let tolerance = (choice & 8 != 0).then_some(Tolerance { absolute: 0.1, relative: 0.0 });
-    let rules =
-        Comparison { layout, case: [Case::Matters, Case::Ignored][choice >> 4 & 1], tolerance, skip_bom: false };
+    let layout = [
+        Exact,
+        ExactLines,
+        Lines,
+        TrimmedLines,
+        LineTokens,
+        Tokens,
+        UnorderedLines,
+        UnorderedTokens,
+    ][choice % 8];
+    let tolerance = (choice & 8 != 0).then_some(Tolerance {
+        absolute: 0.1,
+        relative: 0.0,
+    });
+    let rules = Comparison {
+        layout,
+        case: [Case::Matters, Case::Ignored][choice >> 4 & 1],
+        tolerance,
+        skip_bom: false,
+    };
     let (expected, actual) = (parts[0], parts[parts.len() - 1]);
     let differs = |one: &[u8], other: &[u8]| compare(&one, &other, &rules).unwrap().is_some();
     assert!(!differs(expected, expected));
@@ -51,8 +68,16 @@ fn comparers(choice: usize, parts: &[&[u8]]) {
 }
 
 fn units(text: &str) {
-    assert!(text.parse::<Time>().ok().is_none_or(|time| time.to_string().parse() == Ok(time)));
-    assert!(text.parse::<Size>().ok().is_none_or(|size| size.to_string().parse() == Ok(size)));
+    assert!(
+        text.parse::<Time>()
+            .ok()
+            .is_none_or(|time| time.to_string().parse() == Ok(time))
+    );
+    assert!(
+        text.parse::<Size>()
+            .ok()
+            .is_none_or(|size| size.to_string().parse() == Ok(size))
+    );
     let _ = text.parse::<Deadline>();
 }
 
@@ -61,14 +86,23 @@ fn download_names(names: &[&[u8]]) {
     let path = folder.path().join("class.zip");
     let mut zip = zip::ZipWriter::new(fs::File::create(&path).unwrap());
     for name in names {
-        let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        if zip.start_file(String::from_utf8_lossy(name), stored).is_ok() {
+        let stored = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored);
+        if zip
+            .start_file(String::from_utf8_lossy(name), stored)
+            .is_ok()
+        {
             std::io::Write::write_all(&mut zip, b"main()").unwrap();
         }
     }
     zip.finish().unwrap();
-    let problems = ["sum", "knight-game"].map(|id| Problem { id: id.into(), ..Problem::default() });
-    for student in read_class(&path, &LANGUAGES, ArchiveLimits::default()).into_iter().flat_map(|class| class.students)
+    let problems = ["sum", "knight-game"].map(|id| Problem {
+        id: id.into(),
+        ..Problem::default()
+    });
+    for student in read_class(&path, &LANGUAGES, ArchiveLimits::default())
+        .into_iter()
+        .flat_map(|class| class.students)
     {
         assert!(student.files.iter().all(|file| stays_inside(&file.path)));
         for only in [None, Some(0)] {
@@ -84,10 +118,20 @@ fn stays_inside(path: &str) -> bool {
 fn source_repair(choice: usize, parts: &[&[u8]]) {
     let extension = ["c", "cpp", "rs", "py", "java", "cs", "js", "go"][choice % 8];
     let file = |pair: &[&[u8]]| {
-        SourceFile::new(format!("{}.{extension}", String::from_utf8_lossy(pair[0])), pair[pair.len() - 1])
+        SourceFile::new(
+            format!("{}.{extension}", String::from_utf8_lossy(pair[0])),
+            pair[pair.len() - 1],
+        )
     };
-    let files: Vec<_> = parts.chunks(2).map(file).filter(|file| stays_inside(&file.path)).collect();
-    if let Ok((_, source)) = LANGUAGES.prepare(&Submission { files, ..Submission::default() }) {
+    let files: Vec<_> = parts
+        .chunks(2)
+        .map(file)
+        .filter(|file| stays_inside(&file.path))
+        .collect();
+    if let Ok((_, source)) = LANGUAGES.prepare(&Submission {
+        files,
+        ..Submission::default()
+    }) {
         assert!(source.files.iter().all(|file| stays_inside(&file.path)));
         assert!(source.files.iter().any(|file| file.path == source.main));
     }
@@ -106,27 +150,52 @@ fn package_readers(choice: usize, content: &[u8]) {
         "problem.md",
         "roster.csv",
     ];
-    let (folder, name) = (tempfile::tempdir().unwrap(), names[choice % 16 % names.len()]);
-    let version = if choice & 16 == 0 { "type: scoring" } else { "type: scoring\nproblem_format_version: 2025-09" };
+    let (folder, name) = (
+        tempfile::tempdir().unwrap(),
+        names[choice % 16 % names.len()],
+    );
+    let version = if choice & 16 == 0 {
+        "type: scoring"
+    } else {
+        "type: scoring\nproblem_format_version: 2025-09"
+    };
     let fixed = [
         ("problem.yaml", version),
         ("data/secret/1.in", ""),
         ("data/secret/1.ans", ""),
         ("submissions/accepted/a.c", ""),
     ];
-    for (name, bytes) in fixed.map(|(name, text)| (name, text.as_bytes())).into_iter().chain([(name, content)]) {
+    for (name, bytes) in fixed
+        .map(|(name, text)| (name, text.as_bytes()))
+        .into_iter()
+        .chain([(name, content)])
+    {
         let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+        fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| fs::write(path, bytes))
+            .unwrap();
     }
     let course = Course::open(folder.path()).unwrap();
     match name {
         "roster.csv" => drop(Roster::read(&folder.path().join(name), None)),
         "problem.tex" => drop(statement::read(&folder.path().join(name))),
         _ => {
-            let Ok(problem) = course.problem(&folder.path().to_string_lossy()) else { return };
-            assert!(problem.scoring.tally(&vec![None; problem.tests.len()]).score.0.is_finite());
+            let Ok(problem) = course.problem(&folder.path().to_string_lossy()) else {
+                return;
+            };
+            assert!(
+                problem
+                    .scoring
+                    .tally(&vec![None; problem.tests.len()])
+                    .score
+                    .0
+                    .is_finite()
+            );
             if name == "problem.md" {
-                problems::show(&mut Page::new(Some(40)), &handout(&course, &problem).unwrap());
+                problems::show(
+                    &mut Page::new(Some(40)),
+                    &handout(&course, &problem).unwrap(),
+                );
             }
         }
     }

@@ -38,11 +38,18 @@ pub struct Share {
 
 impl Share {
     pub fn read_only(name: &str, host: &Path) -> Self {
-        Self { name: name.to_owned(), host: host.to_owned(), writable: false }
+        Self {
+            name: name.to_owned(),
+            host: host.to_owned(),
+            writable: false,
+        }
     }
 
     pub fn writable(name: &str, host: &Path) -> Self {
-        Self { writable: true, ..Self::read_only(name, host) }
+        Self {
+            writable: true,
+            ..Self::read_only(name, host)
+        }
     }
 
     /// The path by which the program knows this folder.

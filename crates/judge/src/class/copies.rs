@@ -15,7 +15,8 @@ pub fn split_brackets(stem: &str) -> Option<(&str, u32)> {
 /// `Main-2` may be copy 2 of `Main`.
 pub fn split_dash(stem: &str) -> Option<(&str, u32)> {
     let (name, number) = stem.rsplit_once('-')?;
-    Some((name, number.parse().ok()?)).filter(|(name, _)| !name.is_empty() && !number.starts_with('0'))
+    Some((name, number.parse().ok()?))
+        .filter(|(name, _)| !name.is_empty() && !number.starts_with('0'))
 }
 
 /// After `-7`, Canvas goes over to these.
@@ -30,17 +31,31 @@ fn original(file: &SourceFile, all: &[SourceFile]) -> (String, u32) {
     let (own, extension) = (stem(&file.path), extension(&file.path));
     // `task-2.py` may be the second task, so a dash goes only where the code asks for the plain name.
     let is_asked_for = |name: &str| {
-        let uses = [format!("import {name}"), format!("from {name}"), format!("mod {name}"), format!("./{name}")];
+        let uses = [
+            format!("import {name}"),
+            format!("from {name}"),
+            format!("mod {name}"),
+            format!("./{name}"),
+        ];
         let by_others = |other: &SourceFile| {
-            uses.iter().any(|phrase| other.mentions(phrase)) || other.mentions(&format!("{name}.{extension}\""))
+            uses.iter().any(|phrase| other.mentions(phrase))
+                || other.mentions(&format!("{name}.{extension}\""))
         };
         file.mentions(&format!("class {name}"))
-            || all.iter().any(|other| !stem(&other.path).starts_with(name) && other.mentions(name) && by_others(other))
+            || all.iter().any(|other| {
+                !stem(&other.path).starts_with(name) && other.mentions(name) && by_others(other)
+            })
     };
     let marked = split_brackets(own).or_else(|| split_uuid(own));
-    let (name, copy) = marked.or_else(|| split_dash(own).filter(|(name, _)| is_asked_for(name))).unwrap_or((own, 0));
+    let (name, copy) = marked
+        .or_else(|| split_dash(own).filter(|(name, _)| is_asked_for(name)))
+        .unwrap_or((own, 0));
     // `.C` may mean C++.
-    let extension = if file.path.ends_with(".C") { "C" } else { &extension };
+    let extension = if file.path.ends_with(".C") {
+        "C"
+    } else {
+        &extension
+    };
     (format!("{}{name}.{extension}", folder(&file.path)), copy)
 }
 
@@ -49,21 +64,30 @@ pub fn settle(files: Vec<SourceFile>, repairs: &mut Vec<String>) -> Vec<SourceFi
     let mut families: BTreeMap<String, Vec<(u32, String, &SourceFile)>> = BTreeMap::new();
     for file in &files {
         let (path, copy) = original(file, &files);
-        families.entry(path.to_lowercase()).or_default().push((copy, path, file));
+        families
+            .entry(path.to_lowercase())
+            .or_default()
+            .push((copy, path, file));
     }
     let mut kept = Vec::new();
     for mut family in families.into_values() {
         family.sort_by_key(|(copy, ..)| *copy);
-        let [earlier @ .., (copy, path, last)] = &family[..] else { continue };
+        let [earlier @ .., (copy, path, last)] = &family[..] else {
+            continue;
+        };
         // Without a plain one, `task (1).py` and `task (2).py` may be two tasks.
-        let is_series = earlier.first().is_none_or(|(first, ..)| *first == 0 || extension(path) == "java")
+        let is_series = earlier
+            .first()
+            .is_none_or(|(first, ..)| *first == 0 || extension(path) == "java")
             && earlier.iter().all(|(other, ..)| other < copy);
         if !is_series && earlier.iter().any(|(.., file)| file.bytes != last.bytes) {
             kept.extend(family.iter().map(|(.., file)| (*file).clone()));
             continue;
         }
         repairs.extend(
-            earlier.iter().map(|(.., file)| format!("left out {} for its later copy {}", file.path, last.path)),
+            earlier.iter().map(|(.., file)| {
+                format!("left out {} for its later copy {}", file.path, last.path)
+            }),
         );
         if *path != last.path {
             repairs.push(format!("read {} as {path}", last.path));
@@ -76,7 +100,11 @@ pub fn settle(files: Vec<SourceFile>, repairs: &mut Vec<String>) -> Vec<SourceFi
 
 /// An archive can hold one path twice, or as both a file and a folder. A disk cannot.
 fn separate(files: &mut [SourceFile], repairs: &mut Vec<String>) {
-    let folders = files.iter().flat_map(|file| file.path.match_indices('/').map(|(at, _)| file.path[..at].to_owned()));
+    let folders = files.iter().flat_map(|file| {
+        file.path
+            .match_indices('/')
+            .map(|(at, _)| file.path[..at].to_owned())
+    });
     let mut taken: BTreeSet<String> = folders.collect();
     for file in files {
         let own = file.path.clone();
@@ -84,7 +112,12 @@ fn separate(files: &mut [SourceFile], repairs: &mut Vec<String>) {
             if taken.insert(file.path.clone()) {
                 break;
             }
-            file.path = format!("{}{}_{number}.{}", folder(&own), stem(&own), extension(&own));
+            file.path = format!(
+                "{}{}_{number}.{}",
+                folder(&own),
+                stem(&own),
+                extension(&own)
+            );
         }
         if file.path != own {
             repairs.push(format!("read a second {own} as {}", file.path));

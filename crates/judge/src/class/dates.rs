@@ -25,13 +25,23 @@ pub fn parse(text: &str) -> Option<DateTime> {
     if let Ok(time) = text.trim().parse() {
         return Some(time);
     }
-    let words: Vec<String> = text.split(|letter: char| !letter.is_alphabetic()).map(squash).collect();
-    let month_of =
-        |word: &String| MONTHS.iter().position(|starts| starts.split(' ').any(|start| word.starts_with(start)));
+    let words: Vec<String> = text
+        .split(|letter: char| !letter.is_alphabetic())
+        .map(squash)
+        .collect();
+    let month_of = |word: &String| {
+        MONTHS
+            .iter()
+            .position(|starts| starts.split(' ').any(|start| word.starts_with(start)))
+    };
     // From the end, because `mardi` is a Tuesday.
     let month = words.iter().rev().find_map(month_of)? as i8 + 1;
-    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    let numbers: Vec<i16> = numbers.map(|digits| digits.parse().ok()).collect::<Option<_>>()?;
+    let numbers = text
+        .split(|letter: char| !letter.is_ascii_digit())
+        .filter(|digits| !digits.is_empty());
+    let numbers: Vec<i16> = numbers
+        .map(|digits| digits.parse().ok())
+        .collect::<Option<_>>()?;
     let (day, year, hour, minute) = match numbers[..] {
         [day, year, clock] => (day, year, clock / 100, clock % 100),
         [day, year, hour, minute] | [day, year, hour, minute, _] => (day, year, hour, minute),
@@ -44,7 +54,9 @@ pub fn parse(text: &str) -> Option<DateTime> {
         _ => hour,
     };
     let small = |number: i16| i8::try_from(number).ok();
-    DateTime::new(year, month, small(day)?, small(hour)?, small(minute)?, 0, 0).ok().filter(|_| year > 1990)
+    DateTime::new(year, month, small(day)?, small(hour)?, small(minute)?, 0, 0)
+        .ok()
+        .filter(|_| year > 1990)
 }
 
 #[cfg(test)]
@@ -56,14 +68,21 @@ mod tests {
         let table = [
             ("Mar 14, 2026 926 PM", Some("2026-03-14T21:26")),
             ("Mar 14, 2026 1205 AM", Some("2026-03-14T00:05")),
-            ("Saturday, 14 March 2026, 12:58 PM", Some("2026-03-14T12:58")),
+            (
+                "Saturday, 14 March 2026, 12:58 PM",
+                Some("2026-03-14T12:58"),
+            ),
             ("mardi 14 juillet 2026, 23:58", Some("2026-07-14T23:58")),
             ("четвъртък, 14 май 2026, 09:05", Some("2026-05-14T09:05")),
             ("01/02/2026 10:00", None),
             ("-", None),
         ];
         for (text, expected) in table {
-            assert_eq!(parse(text), expected.map(|time| time.parse().unwrap()), "{text}");
+            assert_eq!(
+                parse(text),
+                expected.map(|time| time.parse().unwrap()),
+                "{text}"
+            );
         }
     }
 }

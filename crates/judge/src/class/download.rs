@@ -52,7 +52,11 @@ pub fn list_zip(zip: &ZipArchive<impl Read + io::Seek>, names: &[String]) -> Vec
             Ok(entry) => (Kind::File, entry.size()),
             Err(_) => (Kind::Closed, 0),
         };
-        Entry { path: safe_path(name), kind, size }
+        Entry {
+            path: safe_path(name),
+            kind,
+            size,
+        }
     };
     names.iter().enumerate().map(describe).collect()
 }
@@ -66,16 +70,25 @@ impl Download {
             return Err(Error::in_file(path, "this is neither a folder nor a zip")
                 .help("unpack any other archive first; `judge run` judges a single program"));
         }
-        let zip = ZipArchive::new(BufReader::new(File::open(path).reading(path)?)).map_err(|error| {
-            Error::in_file(path, format!("this is not a readable zip ({error})")).help("download it again")
-        })?;
-        Ok(Self { path: path.to_owned(), entries: list_zip(&zip, &zip_names(&zip).0), store: Store::Zip(zip) })
+        let zip =
+            ZipArchive::new(BufReader::new(File::open(path).reading(path)?)).map_err(|error| {
+                Error::in_file(path, format!("this is not a readable zip ({error})"))
+                    .help("download it again")
+            })?;
+        Ok(Self {
+            path: path.to_owned(),
+            entries: list_zip(&zip, &zip_names(&zip).0),
+            store: Store::Zip(zip),
+        })
     }
 
     fn of_folder(root: &Path) -> Result<Self> {
         std::fs::read_dir(root).reading(root)?;
         let mut found = Vec::new();
-        let mut walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+        let mut walk = WalkDir::new(root)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
         while let Some(entry) = walk.next() {
             found.push(match entry {
                 Err(error) => (error.path().unwrap_or(root).to_owned(), Kind::Closed, 0),
@@ -92,20 +105,34 @@ impl Download {
                 }
                 Ok(entry) if entry.file_type().is_symlink() => (entry.into_path(), Kind::Link, 0),
                 Ok(entry) => match entry.metadata() {
-                    Ok(metadata) if metadata.is_file() => (entry.into_path(), Kind::File, metadata.len()),
+                    Ok(metadata) if metadata.is_file() => {
+                        (entry.into_path(), Kind::File, metadata.len())
+                    }
                     _ => (entry.into_path(), Kind::Closed, 0),
                 },
             });
         }
         let describe = |(path, kind, size): &(PathBuf, Kind, u64)| {
-            let parts = path.strip_prefix(root).unwrap_or(path).iter().map(OsStrExt::as_bytes);
+            let parts = path
+                .strip_prefix(root)
+                .unwrap_or(path)
+                .iter()
+                .map(OsStrExt::as_bytes);
             // Part by part, since a student's folder and the files in it were named on different machines.
             let parts: Vec<String> = parts.flat_map(|part| decode_names(&[part])).collect();
-            Entry { path: safe_path(&parts.join("/")), kind: *kind, size: *size }
+            Entry {
+                path: safe_path(&parts.join("/")),
+                kind: *kind,
+                size: *size,
+            }
         };
         let entries = found.iter().map(describe).collect();
         let store = Store::Folder(found.into_iter().map(|(path, ..)| path).collect());
-        Ok(Self { path: root.to_owned(), entries, store })
+        Ok(Self {
+            path: root.to_owned(),
+            entries,
+            store,
+        })
     }
 
     pub fn is_zip(&self) -> bool {
@@ -114,7 +141,9 @@ impl Download {
 
     pub fn reader(&mut self, index: usize) -> io::Result<Box<dyn Read + '_>> {
         Ok(match &mut self.store {
-            _ if self.entries[index].kind != Kind::File => return Err(io::Error::other("not a plain file")),
+            _ if self.entries[index].kind != Kind::File => {
+                return Err(io::Error::other("not a plain file"));
+            }
             Store::Folder(paths) => Box::new(File::open(&paths[index])?),
             Store::Zip(zip) => Box::new(zip.by_index(index)?),
         })
@@ -123,7 +152,9 @@ impl Download {
     /// One of the site's own notes.
     pub fn text(&mut self, index: usize) -> io::Result<String> {
         let mut bytes = Vec::new();
-        self.reader(index)?.take(LARGEST_NOTE).read_to_end(&mut bytes)?;
+        self.reader(index)?
+            .take(LARGEST_NOTE)
+            .read_to_end(&mut bytes)?;
         Ok(decode(&bytes).0.into_owned())
     }
 }

@@ -13,15 +13,19 @@ pub struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn among(files: &'a [SourceFile]) -> Self {
         let facts = |file: &'a SourceFile| {
-            let includes = Imports::new(Style::C, &file.path, &String::from_utf8_lossy(&file.bytes));
+            let includes =
+                Imports::new(Style::C, &file.path, &String::from_utf8_lossy(&file.bytes));
             (file.path.as_str(), (extension(&file.path), includes))
         };
-        Self { facts: files.iter().map(facts).collect() }
+        Self {
+            facts: files.iter().map(facts).collect(),
+        }
     }
 
     /// Whether `by` names `file`, as an import, a header or a class; or `file` implements the header `by`.
     pub fn links(&self, by: &SourceFile, file: &SourceFile) -> bool {
-        let ((their_kind, their_includes), (kind, includes)) = (&self.facts[&*by.path], &self.facts[&*file.path]);
+        let ((their_kind, their_includes), (kind, includes)) =
+            (&self.facts[&*by.path], &self.facts[&*file.path]);
         match (kind.as_str(), their_kind.as_str()) {
             _ if by.path == file.path => false,
             ("mod", theirs) => theirs == "go",

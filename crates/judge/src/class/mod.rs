@@ -67,11 +67,20 @@ pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> 
         return Err(Error::in_file(path, "there are no students here")
             .help("give a course site's download, or a folder that holds a folder or a file for each student"));
     }
-    Ok(Class { layout: found.name, students, ownerless: found.ownerless, warnings: found.warnings })
+    Ok(Class {
+        layout: found.name,
+        students,
+        ownerless: found.ownerless,
+        warnings: found.warnings,
+    })
 }
 
 /// Reads a source file, a folder, an archive or an executable.
-pub fn read_submission(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Submission> {
+pub fn read_submission(
+    path: &Path,
+    languages: &Languages,
+    limits: ArchiveLimits,
+) -> Result<Submission> {
     let name = path.display().to_string();
     let own_name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut unpacker = Unpacker::new(languages, limits, archive::without_extension(&own_name));
@@ -84,15 +93,30 @@ pub fn read_submission(path: &Path, languages: &Languages, limits: ArchiveLimits
     } else if let Some(format) = archive::Format::of_file(path) {
         unpacker.add_archive(format, &own_name, &mut File::open(path).reading(path)?);
     } else {
-        let bytes = unpacker.read_whole(File::open(path).reading(path)?).map_err(|why| Error::in_file(path, why))?;
-        return Ok(Submission { name, files: vec![SourceFile::new(own_name, bytes)], ..Submission::default() });
+        let bytes = unpacker
+            .read_whole(File::open(path).reading(path)?)
+            .map_err(|why| Error::in_file(path, why))?;
+        return Ok(Submission {
+            name,
+            files: vec![SourceFile::new(own_name, bytes)],
+            ..Submission::default()
+        });
     }
-    let Student { files, unreadable, repairs, .. } = unpacker.finish();
+    let Student {
+        files,
+        unreadable,
+        repairs,
+        ..
+    } = unpacker.finish();
     match unreadable.first().filter(|_| files.is_empty()) {
-        Some((file, reason)) if file.is_empty() || *file == own_name => Err(Error::in_file(path, reason)),
+        Some((file, reason)) if file.is_empty() || *file == own_name => {
+            Err(Error::in_file(path, reason))
+        }
         Some((file, reason)) => Err(Error::in_file(path, format!("{file} {reason}"))),
         None => {
-            let left_out = unreadable.iter().map(|(file, reason)| format!("left out {file}, which {reason}"));
+            let left_out = unreadable
+                .iter()
+                .map(|(file, reason)| format!("left out {file}, which {reason}"));
             Ok(Submission {
                 name,
                 files,

@@ -7,12 +7,16 @@ use crate::model::names::squash;
 use crate::model::problem::Problem;
 
 /// Words that students put around a problem's name and that say nothing about which problem it is.
-const TASK_WORDS: &str = "p pr prob problem t task e ex exercise q question z zad zadacha задача aufgabe ejercicio";
+const TASK_WORDS: &str =
+    "p pr prob problem t task e ex exercise q question z zad zadacha задача aufgabe ejercicio";
 const FILLER: &str = "hw homework lab assignment week part no nr the my solution sol solved answer main program project \
     app final fixed new old copy v version master submission py cpp java";
 
 fn is_filler(word: &str) -> bool {
-    TASK_WORDS.split(' ').chain(FILLER.split(' ')).any(|filler| filler == word)
+    TASK_WORDS
+        .split(' ')
+        .chain(FILLER.split(' '))
+        .any(|filler| filler == word)
 }
 
 /// Such as `task2`: surely the work on some problem, though nothing says which.
@@ -43,7 +47,10 @@ fn words(name: &str) -> Vec<String> {
 }
 
 fn names_of(problem: &Problem) -> impl Iterator<Item = String> {
-    problem.names().map(|name| squash(name)).filter(|name| !name.is_empty())
+    problem
+        .names()
+        .map(|name| squash(name))
+        .filter(|name| !name.is_empty())
 }
 
 impl<'a> Names<'a> {
@@ -51,8 +58,10 @@ impl<'a> Names<'a> {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, problem) in problems.iter().enumerate() {
             // A folder called `03-miner` is also just `miner`.
-            let unnumbered =
-                problem.id.split_once(['-', '_', '.', ' ']).filter(|(number, _)| number.parse::<u32>().is_ok());
+            let unnumbered = problem
+                .id
+                .split_once(['-', '_', '.', ' '])
+                .filter(|(number, _)| number.parse::<u32>().is_ok());
             for name in names_of(problem).chain(unnumbered.map(|(_, rest)| squash(rest))) {
                 let known = by_name.entry(name).or_default();
                 known.extend(Some(index).filter(|index| !known.contains(index)));
@@ -71,17 +80,21 @@ impl<'a> Names<'a> {
     /// The problems whose name this is, once numbers, filler and the student's own name are set aside. The longest
     /// reading wins, so `sum-2` is not `sum` where both exist.
     pub fn matches(&self, name: &str, student: &str) -> Vec<usize> {
-        let (words, own) = (words(split_brackets(name).map_or(name, |(name, _)| name)), words(student));
+        let (words, own) = (
+            words(split_brackets(name).map_or(name, |(name, _)| name)),
+            words(student),
+        );
         // Canvas runs a student's names together.
         let is_own = |word: &String| match &own[..] {
             [joined] if word.len() > 2 => joined.starts_with(word) || joined.ends_with(word),
             _ => own.contains(word),
         };
-        let is_idle = |word: &String| word.chars().all(char::is_numeric) || is_filler(word) || is_own(word);
+        let is_idle =
+            |word: &String| word.chars().all(char::is_numeric) || is_filler(word) || is_own(word);
         let last_start = words.iter().take_while(|word| is_idle(word)).count();
         let first_end = words.len() - words.iter().rev().take_while(|word| is_idle(word)).count();
-        let readings =
-            (0..=last_start).flat_map(|start| (first_end.max(start + 1)..=words.len()).map(move |end| start..end));
+        let readings = (0..=last_start)
+            .flat_map(|start| (first_end.max(start + 1)..=words.len()).map(move |end| start..end));
         let found: Vec<(usize, &Vec<usize>)> = readings
             .map(|range| words[range].concat())
             .filter_map(|name| Some((name.len(), self.by_name.get(&name)?)))
@@ -99,10 +112,16 @@ impl<'a> Names<'a> {
 
     /// The problems that a path resembles without matching. Only ever a suggestion.
     pub fn resembles(&self, path: &str) -> Vec<usize> {
-        let parts = path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/');
+        let parts = path
+            .rsplit_once('.')
+            .map_or(path, |(stem, _)| stem)
+            .split('/');
         let parts: Vec<String> = parts
             .map(|part| {
-                words(part).into_iter().filter(|word| !word.starts_with(char::is_numeric) && !is_filler(word)).collect()
+                words(part)
+                    .into_iter()
+                    .filter(|word| !word.starts_with(char::is_numeric) && !is_filler(word))
+                    .collect()
             })
             .collect();
         let likeness = |name: &String, part: &String| match part.len() >= 3
@@ -113,11 +132,15 @@ impl<'a> Names<'a> {
             false => strsim::normalized_damerau_levenshtein(name, part),
         };
         let score = |problem: &Problem| {
-            names_of(problem).flat_map(|name| parts.iter().map(move |part| likeness(&name, part))).fold(0.0, f64::max)
+            names_of(problem)
+                .flat_map(|name| parts.iter().map(move |part| likeness(&name, part)))
+                .fold(0.0, f64::max)
         };
         let scores: Vec<f64> = self.problems.iter().map(score).collect();
         let best = scores.iter().copied().fold(0.6, f64::max);
-        (0..scores.len()).filter(|&index| scores[index] >= best).collect()
+        (0..scores.len())
+            .filter(|&index| scores[index] >= best)
+            .collect()
     }
 }
 
@@ -137,7 +160,13 @@ mod tests {
             ("sum", "Сума"),
             ("sum-2", ""),
         ];
-        named.map(|(id, title)| Problem { id: id.into(), title: title.into(), ..Problem::default() }).into()
+        named
+            .map(|(id, title)| Problem {
+                id: id.into(),
+                title: title.into(),
+                ..Problem::default()
+            })
+            .into()
     }
 
     #[test]
@@ -160,7 +189,11 @@ mod tests {
             ("Program", None),
         ];
         for (name, expected) in table {
-            assert_eq!(Names::new(&problems).matches(name, "Ada Example"), Vec::from_iter(expected), "{name}");
+            assert_eq!(
+                Names::new(&problems).matches(name, "Ada Example"),
+                Vec::from_iter(expected),
+                "{name}"
+            );
         }
     }
 
@@ -168,7 +201,10 @@ mod tests {
     fn a_misspelling_is_only_suggested() {
         let problems = problems();
         assert_eq!(Names::new(&problems).matches("KnigthGame", ""), [0usize; 0]);
-        assert_eq!(Names::new(&problems).resembles("07.KnigthGame/Program.cs"), [1]);
+        assert_eq!(
+            Names::new(&problems).resembles("07.KnigthGame/Program.cs"),
+            [1]
+        );
         assert_eq!(Names::new(&problems).resembles("scratch.py"), [0usize; 0]);
     }
 

@@ -73,28 +73,47 @@ impl<'a> Unpacker<'a> {
         let mut found = self.found;
         if let Some(refusal) = self.refusal {
             // Part of a project would be graded as a broken one.
-            return Student { unreadable: vec![refusal], ..Student::default() };
+            return Student {
+                unreadable: vec![refusal],
+                ..Student::default()
+            };
         }
         if !self.junk.is_empty() {
-            found.repairs.push(format!("left out {}", list(&self.junk, 6)));
+            found
+                .repairs
+                .push(format!("left out {}", list(&self.junk, 6)));
         }
         if found.files.is_empty() && found.unreadable.is_empty() {
-            let reason = |path: &str| match junk_in(path) {
+            let reason = |path: &str| {
+                match junk_in(path) {
                 Some(junk) => format!("lies in {junk}, which is taken for a tool's output; move it out"),
                 None => "is not a source file that can be graded; ask for the source, or grade it by hand".to_owned(),
+            }
             };
             let work = self.others.into_iter().filter(|path| !is_scaffolding(path));
-            found.unreadable.extend(work.take(5).map(|path| (path.clone(), reason(&path))));
+            found
+                .unreadable
+                .extend(work.take(5).map(|path| (path.clone(), reason(&path))));
         } else if !self.others.is_empty() {
-            found.repairs.push(format!("left out what is not source: {}", list(&self.others, 4)));
-            found.others = self.others.into_iter().filter(|path| !is_scaffolding(path)).collect();
+            found.repairs.push(format!(
+                "left out what is not source: {}",
+                list(&self.others, 4)
+            ));
+            found.others = self
+                .others
+                .into_iter()
+                .filter(|path| !is_scaffolding(path))
+                .collect();
         }
         found.files = copies::settle(found.files, &mut found.repairs);
         found
     }
 
     pub fn add_entry(&mut self, download: &mut Download, index: usize, path: &str) {
-        let entry = Entry { path: path.to_owned(), ..download.entries[index] };
+        let entry = Entry {
+            path: path.to_owned(),
+            ..download.entries[index]
+        };
         self.guarded(path, |this| match this.admit(&entry)? {
             true => this.read(&entry, &mut download.reader(index)?),
             false => Ok(()),
@@ -107,8 +126,15 @@ impl<'a> Unpacker<'a> {
 
     pub fn read_whole(&self, reader: impl Read) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
-        reader.take(self.room()).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-        if bytes.len() as u64 > self.limits.max_size.0 { Err(self.too_large()) } else { Ok(bytes) }
+        reader
+            .take(self.room())
+            .read_to_end(&mut bytes)
+            .map_err(|error| error.to_string())?;
+        if bytes.len() as u64 > self.limits.max_size.0 {
+            Err(self.too_large())
+        } else {
+            Ok(bytes)
+        }
     }
 
     /// Keeps a failure to the file that it concerns, and keeps nothing of an archive that breaks halfway.
@@ -116,15 +142,19 @@ impl<'a> Unpacker<'a> {
         if self.refusal.is_some() {
             return;
         }
-        let (files, repairs, depth) = (self.found.files.len(), self.found.repairs.len(), self.depth);
+        let (files, repairs, depth) =
+            (self.found.files.len(), self.found.repairs.len(), self.depth);
         match read(self) {
             Ok(()) => {}
             Err(Stop::Capped(reason)) => self.refusal = Some((path.to_owned(), reason)),
             Err(Stop::Damaged(error)) => {
                 self.found.files.truncate(files);
                 self.found.repairs.truncate(repairs);
-                let what =
-                    if Format::of_name(path) == Some(Format::Zip) { "is not a readable zip" } else { "cannot be read" };
+                let what = if Format::of_name(path) == Some(Format::Zip) {
+                    "is not a readable zip"
+                } else {
+                    "cannot be read"
+                };
                 self.set_aside(path, format!("{what} ({error}); ask for it again"));
             }
         }
@@ -136,17 +166,28 @@ impl<'a> Unpacker<'a> {
     }
 
     fn too_large(&self) -> String {
-        over_cap(format!("unpacks to more than {}", self.limits.max_size), "max-size")
+        over_cap(
+            format!("unpacks to more than {}", self.limits.max_size),
+            "max-size",
+        )
     }
 
     /// One byte more than may still be read, so that going over is noticed.
     fn room(&self) -> u64 {
-        self.limits.max_size.0.saturating_sub(self.bytes).saturating_add(1)
+        self.limits
+            .max_size
+            .0
+            .saturating_sub(self.bytes)
+            .saturating_add(1)
     }
 
     fn charge(&mut self, bytes: u64) -> Result<(), Stop> {
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > self.limits.max_size.0 { Err(Stop::Capped(self.too_large())) } else { Ok(()) }
+        if self.bytes > self.limits.max_size.0 {
+            Err(Stop::Capped(self.too_large()))
+        } else {
+            Ok(())
+        }
     }
 
     /// `sum.py.txt` is how a source gets past Notepad, or past a site's list of file types.
@@ -159,12 +200,21 @@ impl<'a> Unpacker<'a> {
     fn admit(&mut self, entry: &Entry) -> Result<bool, Stop> {
         let path = &entry.path;
         let is_wanted = self.source_name(path).is_some() || Format::of_name(path).is_some();
-        if let Some(junk) = junk_in(&if entry.kind == Kind::Folder { format!("{path}/") } else { path.clone() }) {
-            if is_wanted && self.others.len() < 5 && !path.split('/').any(is_clutter) && junk != "obj/" {
+        if let Some(junk) = junk_in(&if entry.kind == Kind::Folder {
+            format!("{path}/")
+        } else {
+            path.clone()
+        }) {
+            if is_wanted
+                && self.others.len() < 5
+                && !path.split('/').any(is_clutter)
+                && junk != "obj/"
+            {
                 self.others.push(path.clone());
             }
             // Every clone has these, so they are no news.
-            self.junk.extend(Some(junk.to_owned()).filter(|junk| !junk.starts_with(".git")));
+            self.junk
+                .extend(Some(junk.to_owned()).filter(|junk| !junk.starts_with(".git")));
             return Ok(false);
         }
         self.entries += 1;
@@ -180,11 +230,15 @@ impl<'a> Unpacker<'a> {
             (Kind::File, _) if is_wanted => return Ok(true),
             (Kind::File, Some(reason)) => self.set_aside(path, reason),
             (Kind::Link, _) if is_wanted || extension(path).is_empty() => {
-                self.set_aside(path, "is a link, which is never followed; ask for the file itself");
+                self.set_aside(
+                    path,
+                    "is a link, which is never followed; ask for the file itself",
+                );
             }
-            (Kind::Closed, _) => {
-                self.set_aside(path, "cannot be opened; check that it is a plain file or folder, and its permissions")
-            }
+            (Kind::Closed, _) => self.set_aside(
+                path,
+                "cannot be opened; check that it is a plain file or folder, and its permissions",
+            ),
             (Kind::File | Kind::Link, _) => self.others.push(path.clone()),
         }
         Ok(false)
@@ -200,18 +254,28 @@ impl<'a> Unpacker<'a> {
         let most_bytes = Size((self.limits.max_size.0 / 32).max(8 << 20));
         let most_files = (self.limits.max_entries / 10).max(1000);
         let mut bytes = Vec::new();
-        reader.take(self.room().min(most_bytes.0 + 1)).read_to_end(&mut bytes)?;
+        reader
+            .take(self.room().min(most_bytes.0 + 1))
+            .read_to_end(&mut bytes)?;
         self.charge(bytes.len() as u64)?;
         self.source_bytes += bytes.len() as u64;
         if self.source_bytes > most_bytes.0 {
-            return Err(Stop::Capped(over_cap(format!("brings the sources to more than {most_bytes}"), "max-size")));
+            return Err(Stop::Capped(over_cap(
+                format!("brings the sources to more than {most_bytes}"),
+                "max-size",
+            )));
         }
         if self.found.files.len() >= most_files {
-            return Err(Stop::Capped(over_cap(format!("holds more than {most_files} source files"), "max-entries")));
+            return Err(Stop::Capped(over_cap(
+                format!("holds more than {most_files} source files"),
+                "max-entries",
+            )));
         }
         let path = self.source_name(&entry.path).unwrap_or(&entry.path);
         if path != entry.path {
-            self.found.repairs.push(format!("read {} as {path}", entry.path));
+            self.found
+                .repairs
+                .push(format!("read {} as {path}", entry.path));
         }
         self.found.files.push(SourceFile::new(path, bytes));
         Ok(())
@@ -219,11 +283,17 @@ impl<'a> Unpacker<'a> {
 
     fn open(&mut self, format: Format, path: &str, reader: &mut dyn Read) -> Result<(), Stop> {
         if self.depth >= self.limits.max_nesting {
-            self.set_aside(path, over_cap("is nested too deeply".to_owned(), "max-nesting"));
+            self.set_aside(
+                path,
+                over_cap("is nested too deeply".to_owned(), "max-nesting"),
+            );
             return Ok(());
         }
-        let folder = Some(without_extension(path)).filter(|stem| self.depth > 0 || *stem != self.owner);
-        self.found.repairs.extend(folder.map(|_| format!("unpacked {path}")));
+        let folder =
+            Some(without_extension(path)).filter(|stem| self.depth > 0 || *stem != self.owner);
+        self.found
+            .repairs
+            .extend(folder.map(|_| format!("unpacked {path}")));
         self.depth += 1;
         let folder = folder.unwrap_or_default();
         match format {
@@ -234,7 +304,9 @@ impl<'a> Unpacker<'a> {
                 self.open_zip(copy, path, folder)?;
             }
             Format::Tar => self.open_tar(reader, folder)?,
-            Format::TarGz => self.open_tar(&mut flate2::read::MultiGzDecoder::new(reader), folder)?,
+            Format::TarGz => {
+                self.open_tar(&mut flate2::read::MultiGzDecoder::new(reader), folder)?
+            }
         }
         self.depth -= 1;
         Ok(())
@@ -246,23 +318,37 @@ impl<'a> Unpacker<'a> {
             return self.read(entry, reader);
         }
         self.guarded(&entry.path, |this| this.read(entry, reader));
-        self.refusal.take().map_or(Ok(()), |(_, reason)| Err(Stop::Capped(reason)))
+        self.refusal
+            .take()
+            .map_or(Ok(()), |(_, reason)| Err(Stop::Capped(reason)))
     }
 
     fn open_zip(&mut self, reader: impl Read + Seek, path: &str, folder: &str) -> Result<(), Stop> {
         let mut zip = zip::ZipArchive::new(reader)?;
         let (names, is_legacy) = zip_names(&zip);
         if is_legacy {
-            self.found.repairs.push(format!("read the names in {path} from a legacy encoding"));
+            self.found
+                .repairs
+                .push(format!("read the names in {path} from a legacy encoding"));
         }
-        if names.iter().any(|name| name.starts_with('/') || name.split(['/', '\\']).any(|part| part == "..")) {
-            self.found.repairs.push(format!("kept inside {path} the names that led out of it"));
+        if names
+            .iter()
+            .any(|name| name.starts_with('/') || name.split(['/', '\\']).any(|part| part == ".."))
+        {
+            self.found
+                .repairs
+                .push(format!("kept inside {path} the names that led out of it"));
         }
         if zip.has_duplicate_names() {
-            self.found.repairs.push(format!("took the last of the entries with the same name in {path}"));
+            self.found.repairs.push(format!(
+                "took the last of the entries with the same name in {path}"
+            ));
         }
         for (index, entry) in list_zip(&zip, &names).into_iter().enumerate() {
-            let entry = Entry { path: safe_path(&format!("{folder}/{}", entry.path)), ..entry };
+            let entry = Entry {
+                path: safe_path(&format!("{folder}/{}", entry.path)),
+                ..entry
+            };
             if self.admit(&entry)? {
                 self.read_inner(&entry, &mut zip.by_index(index)?)?;
             }
@@ -281,9 +367,20 @@ impl<'a> Unpacker<'a> {
                 tar::EntryType::Symlink | tar::EntryType::Link => Kind::Link,
                 _ => Kind::Folder,
             };
-            let path = safe_path(&format!("{folder}/{}", decode_names(&[&inner.path_bytes()]).concat()));
-            let entry = Entry { path, kind, size: inner.size() };
-            if self.admit(&entry)? { self.read_inner(&entry, &mut inner) } else { Ok(()) }
+            let path = safe_path(&format!(
+                "{folder}/{}",
+                decode_names(&[&inner.path_bytes()]).concat()
+            ));
+            let entry = Entry {
+                path,
+                kind,
+                size: inner.size(),
+            };
+            if self.admit(&entry)? {
+                self.read_inner(&entry, &mut inner)
+            } else {
+                Ok(())
+            }
         });
         let mut rest = tar.into_inner();
         // The checksum comes last.

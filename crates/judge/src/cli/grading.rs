@@ -25,7 +25,9 @@ pub async fn grade(global: &Global, args: &GradeArgs) -> Result<Exit> {
     // Better to hear of a clash now than after the grading.
     OutputFolder::check(
         &args.out,
-        [RESULTS, GRADEBOOK, REPORT].into_iter().chain(args.roster.as_ref().map(|_| UPLOAD)),
+        [RESULTS, GRADEBOOK, REPORT]
+            .into_iter()
+            .chain(args.roster.as_ref().map(|_| UPLOAD)),
     )?;
     let request = Request {
         class: &args.class,
@@ -43,7 +45,11 @@ pub async fn grade(global: &Global, args: &GradeArgs) -> Result<Exit> {
     drop(progress);
     let render = |page: &mut _| report::class::grades(page, &grades, &args.out, &written);
     output::print_tests(global, &grades, render, |out| junit::grades(out, &grades))?;
-    Ok(if grades.is_complete() { Exit::Success } else { Exit::Ungraded })
+    Ok(if grades.is_complete() {
+        Exit::Success
+    } else {
+        Exit::Ungraded
+    })
 }
 
 /// Returns the names to tell the teacher.
@@ -68,10 +74,17 @@ fn write_files(
     }
     for kept in folder.commit()? {
         let advice = "a score that is to last through regrades goes in overrides.toml";
-        (session.events)(Event::Warning(format!("a file that had been edited is now {}; {advice}", kept.display())));
+        (session.events)(Event::Warning(format!(
+            "a file that had been edited is now {}; {advice}",
+            kept.display()
+        )));
     }
-    let upload = upload
-        .map(|filled| format!("{UPLOAD} (fills {})", list(filled.columns.iter().map(|title| format!("`{title}`")), 4)));
+    let upload = upload.map(|filled| {
+        format!(
+            "{UPLOAD} (fills {})",
+            list(filled.columns.iter().map(|title| format!("`{title}`")), 4)
+        )
+    });
     Ok([REPORT, GRADEBOOK]
         .map(String::from)
         .into_iter()
@@ -86,10 +99,18 @@ pub fn cache(global: &Global, clear: bool) -> Result<Exit> {
         Store::clear(&dir)?;
     }
     match global.format {
-        Format::Json => {
-            output::print(global, &serde_json::json!({ "path": dir.to_string_lossy(), "cleared": clear }), |_| ())
-        }
-        _ => output::text(|page| page.line(format!("{}{}", if clear { "Cleared " } else { "" }, dir.display()))),
+        Format::Json => output::print(
+            global,
+            &serde_json::json!({ "path": dir.to_string_lossy(), "cleared": clear }),
+            |_| (),
+        ),
+        _ => output::text(|page| {
+            page.line(format!(
+                "{}{}",
+                if clear { "Cleared " } else { "" },
+                dir.display()
+            ))
+        }),
     }?;
     Ok(Exit::Success)
 }

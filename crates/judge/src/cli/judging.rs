@@ -19,14 +19,18 @@ use crate::workflow::{self, run::Selection};
 pub fn list(global: &Global) -> Result<Exit> {
     let (session, _) = session(global, None)?;
     let problems = workflow::show::list(&session)?;
-    output::print(global, &json!({ "problems": problems }), |page| report::problems::list(page, &problems))?;
+    output::print(global, &json!({ "problems": problems }), |page| {
+        report::problems::list(page, &problems)
+    })?;
     Ok(Exit::Success)
 }
 
 pub fn show(global: &Global, problem: &String) -> Result<Exit> {
     let (session, _) = session(global, Some(problem))?;
     let handout = workflow::show::handout(&session.course, &session.course.problem(problem)?)?;
-    output::print(global, &handout, |page| report::problems::show(page, &handout))?;
+    output::print(global, &handout, |page| {
+        report::problems::show(page, &handout)
+    })?;
     Ok(Exit::Success)
 }
 
@@ -34,13 +38,18 @@ pub async fn doctor(global: &Global) -> Result<Exit> {
     let (session, progress) = session(global, None)?;
     let diagnosis = workflow::doctor(&session).await?;
     drop(progress);
-    output::print(global, &diagnosis, |page| report::doctor::diagnosis(page, &diagnosis))?;
+    output::print(global, &diagnosis, |page| {
+        report::doctor::diagnosis(page, &diagnosis)
+    })?;
     Ok(Exit::Success)
 }
 
 /// Ends only with a signal. A file that is broken now may be mended by the next save.
 pub async fn watch(global: &Global, args: &RunArgs) -> Result<Exit> {
-    let problem = session(global, Some(&args.problem))?.0.course.problem(&args.problem)?;
+    let problem = session(global, Some(&args.problem))?
+        .0
+        .course
+        .problem(&args.problem)?;
     let mut watcher = Watcher::new(vec![args.submission.clone(), problem.dir]);
     loop {
         if global.format == Format::Text && std::io::stdout().is_terminal() {
@@ -55,13 +64,25 @@ pub async fn watch(global: &Global, args: &RunArgs) -> Result<Exit> {
 pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
     let early = HeadStart::now(&args.submission);
     let (session, progress) = session(global, Some(&args.problem))?;
-    let selection = Selection { patterns: args.tests.clone(), samples: args.samples, fail_fast: args.fail_fast };
-    let judgement =
-        workflow::run::run(&session, early, &args.problem, &args.submission, args.language.as_deref(), &selection)
-            .await?;
+    let selection = Selection {
+        patterns: args.tests.clone(),
+        samples: args.samples,
+        fail_fast: args.fail_fast,
+    };
+    let judgement = workflow::run::run(
+        &session,
+        early,
+        &args.problem,
+        &args.submission,
+        args.language.as_deref(),
+        &selection,
+    )
+    .await?;
     drop(progress);
     let render = |page: &mut _| report::run::judgement(page, &judgement, args.verbose);
-    output::print_tests(global, &judgement, render, |out| junit::judgement(out, &judgement))?;
+    output::print_tests(global, &judgement, render, |out| {
+        junit::judgement(out, &judgement)
+    })?;
     Ok(match judgement.verdict {
         Verdict::Accepted => Exit::Success,
         Verdict::JudgeError => Exit::Ungraded,
@@ -73,7 +94,11 @@ pub async fn verify(global: &Global, problems: &[String]) -> Result<Exit> {
     let (session, progress) = session(global, problems.first())?;
     let reports = workflow::verify::verify(&session, problems).await?;
     drop(progress);
-    let status = reports.iter().map(|report| report.status).max().unwrap_or_default();
+    let status = reports
+        .iter()
+        .map(|report| report.status)
+        .max()
+        .unwrap_or_default();
     let json = json!({ "verified": status == Status::Verified, "problems": reports });
     output::print_tests(
         global,

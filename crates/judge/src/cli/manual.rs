@@ -17,6 +17,8 @@ pub fn completions(shell: Shell) -> Result<Exit> {
 }
 
 pub fn man_pages(dir: &Path) -> Result<Exit> {
-    std::fs::create_dir_all(dir).and_then(|()| clap_mangen::generate_to(Cli::command(), dir)).writing(dir)?;
+    std::fs::create_dir_all(dir)
+        .and_then(|()| clap_mangen::generate_to(Cli::command(), dir))
+        .writing(dir)?;
     Ok(Exit::Success)
 }

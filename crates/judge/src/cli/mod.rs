@@ -55,12 +55,21 @@ fn start(cli: &Cli) -> Result<u8> {
     let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
     let _ = rustix::process::setrlimit(
         rustix::process::Resource::Nofile,
-        rustix::process::Rlimit { current: files.maximum, ..files },
+        rustix::process::Rlimit {
+            current: files.maximum,
+            ..files
+        },
     );
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::judge)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(Error::judge)?;
     let code = runtime.block_on(async {
         let listen = |kind| signal(kind).map_err(Error::judge);
-        let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+        let (mut interrupt, mut terminate) = (
+            listen(SignalKind::interrupt())?,
+            listen(SignalKind::terminate())?,
+        );
         // A signal drops the command's future, which ends every program and removes every temporary file.
         tokio::select! {
             biased;
@@ -100,7 +109,10 @@ async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
 /// Drop the progress bar before printing a result. `problem` helps to find the course.
 fn session(global: &Global, problem: Option<&String>) -> Result<(Session, Progress)> {
     let options = Options {
-        jobs: global.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+        jobs: global.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        ),
         isolation: match global.isolation {
             Isolation::Auto => None,
             Isolation::Namespaces => Some(Level::Namespaces),
@@ -110,5 +122,12 @@ fn session(global: &Global, problem: Option<&String>) -> Result<(Session, Progre
         use_cache: true,
     };
     let progress = Progress::new();
-    Ok((Session { course: Course::find(problem.map(String::as_str))?, options, events: progress.events() }, progress))
+    Ok((
+        Session {
+            course: Course::find(problem.map(String::as_str))?,
+            options,
+            events: progress.events(),
+        },
+        progress,
+    ))
 }

@@ -26,7 +26,12 @@ pub async fn import(global: &Global, source: &Path, id: Option<&str>) -> Result<
     let problems = import::import(&session, source, id).await?;
     drop(progress);
     let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
-    print(global, "Imported", &problems, &format!("judge verify {}", ids.join(" ")))
+    print(
+        global,
+        "Imported",
+        &problems,
+        &format!("judge verify {}", ids.join(" ")),
+    )
 }
 
 pub async fn export(global: &Global, args: &ExportArgs) -> Result<Exit> {
@@ -34,9 +39,18 @@ pub async fn export(global: &Global, args: &ExportArgs) -> Result<Exit> {
     let destination = Destination::new(&args.out, matches!(args.kind, ExportFormat::Gradescope));
     let out = destination.path.display();
     let (target, next) = match args.kind {
-        ExportFormat::Student => (Target::Student(statement::page), format!("give {out} to your students")),
-        ExportFormat::Icpc => (Target::Icpc, "check each package with problemtools' verifyproblem".to_owned()),
-        ExportFormat::Gradescope => (Target::Gradescope, format!("upload {out} as the assignment's autograder")),
+        ExportFormat::Student => (
+            Target::Student(statement::page),
+            format!("give {out} to your students"),
+        ),
+        ExportFormat::Icpc => (
+            Target::Icpc,
+            "check each package with problemtools' verifyproblem".to_owned(),
+        ),
+        ExportFormat::Gradescope => (
+            Target::Gradescope,
+            format!("upload {out} as the assignment's autograder"),
+        ),
     };
     let problems = export::export(&session, &args.problems, target, &destination).await?;
     drop(progress);
@@ -47,11 +61,19 @@ pub async fn autograde(global: &Global, root: &Path) -> Result<Exit> {
     let (session, progress) = session(global, None)?;
     let graded = autograde::autograde(&session, root).await?;
     drop(progress);
-    write_atomically(&root.join("results/results.json"), |out| writeln!(out, "{:#}", gradescope::results(&graded)))?;
+    write_atomically(&root.join("results/results.json"), |out| {
+        writeln!(out, "{:#}", gradescope::results(&graded))
+    })?;
     // Only staff see what is printed here.
-    let mut judgements = graded.attempts.iter().filter_map(|attempt| attempt.judgement.as_ref());
+    let mut judgements = graded
+        .attempts
+        .iter()
+        .filter_map(|attempt| attempt.judgement.as_ref());
     match judgements.find(|judged| judged.verdict == Verdict::JudgeError) {
-        Some(judged) => Err(Error::judge(format!("{}: {}", judged.problem, judged.message))),
+        Some(judged) => Err(Error::judge(format!(
+            "{}: {}",
+            judged.problem, judged.message
+        ))),
         None => Ok(Exit::Success),
     }
 }

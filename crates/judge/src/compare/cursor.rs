@@ -19,7 +19,13 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a dyn Source, position: Position) -> io::Result<Self> {
         let reader = source.read_from(position.offset)?;
-        Ok(Self { reader, buffer: vec![0; FIRST_BUFFER_BYTES], start: 0, end: 0, position })
+        Ok(Self {
+            reader,
+            buffer: vec![0; FIRST_BUFFER_BYTES],
+            start: 0,
+            end: 0,
+            position,
+        })
     }
 
     /// Empty only at the end.
@@ -44,7 +50,11 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes the bytes before the first for which `is_end` holds to `take`, in pieces.
-    pub fn read_until(&mut self, is_end: impl Fn(u8) -> bool, mut take: impl FnMut(&[u8])) -> io::Result<()> {
+    pub fn read_until(
+        &mut self,
+        is_end: impl Fn(u8) -> bool,
+        mut take: impl FnMut(&[u8]),
+    ) -> io::Result<()> {
         loop {
             let bytes = self.fill()?;
             let end = bytes.iter().position(|&byte| is_end(byte));
@@ -71,7 +81,11 @@ impl<'a> Cursor<'a> {
 
 /// Moves both past what they have in common, up to the point that `keep` picks in each common stretch.
 /// Returns whether they moved.
-pub fn skip_common(left: &mut Cursor<'_>, right: &mut Cursor<'_>, keep: impl Fn(&[u8]) -> usize) -> io::Result<bool> {
+pub fn skip_common(
+    left: &mut Cursor<'_>,
+    right: &mut Cursor<'_>,
+    keep: impl Fn(&[u8]) -> usize,
+) -> io::Result<bool> {
     let (ours, theirs) = (left.fill()?, right.fill()?);
     let count = keep(&ours[..common_prefix(ours, theirs)]);
     left.advance(count);
@@ -82,8 +96,11 @@ pub fn skip_common(left: &mut Cursor<'_>, right: &mut Cursor<'_>, keep: impl Fn(
 fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     // Whole blocks compare at the speed of `memcmp`.
     const BLOCK: usize = 2048;
-    let blocks =
-        left.chunks_exact(BLOCK).zip(right.chunks_exact(BLOCK)).take_while(|(one, other)| one == other).count();
+    let blocks = left
+        .chunks_exact(BLOCK)
+        .zip(right.chunks_exact(BLOCK))
+        .take_while(|(one, other)| one == other)
+        .count();
     let rest = left[blocks * BLOCK..].iter().zip(&right[blocks * BLOCK..]);
     blocks * BLOCK + rest.take_while(|(one, other)| one == other).count()
 }

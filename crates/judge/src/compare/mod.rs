@@ -36,8 +36,16 @@ pub struct Mismatch {
 }
 
 /// Nothing if the output is right.
-pub fn compare(expected: &dyn Source, actual: &dyn Source, rules: &Comparison) -> io::Result<Option<Mismatch>> {
-    let skipped = if rules.skip_bom && actual.head(BOM.len())? == BOM { BOM.len() as u64 } else { 0 };
+pub fn compare(
+    expected: &dyn Source,
+    actual: &dyn Source,
+    rules: &Comparison,
+) -> io::Result<Option<Mismatch>> {
+    let skipped = if rules.skip_bom && actual.head(BOM.len())? == BOM {
+        BOM.len() as u64
+    } else {
+        0
+    };
     let starts = [Position::at_start(0), Position::at_start(skipped)];
     let sources = [expected, actual];
     let described = if rules.layout.is_unordered() {
@@ -47,20 +55,37 @@ pub fn compare(expected: &dyn Source, actual: &dyn Source, rules: &Comparison) -
             Some(places) => {
                 let (message, diff) = window::describe(sources, places, rules)?;
                 // All before these lines is equal, so hints need not read it again.
-                let restart =
-                    if places[0].line == places[1].line { places.map(Position::start_of_line) } else { starts };
+                let restart = if places[0].line == places[1].line {
+                    places.map(Position::start_of_line)
+                } else {
+                    starts
+                };
                 let hint = hints::usual_cause(sources, restart, rules, &diff)?;
-                return Ok(Some(Mismatch { message, diff, hint }));
+                return Ok(Some(Mismatch {
+                    message,
+                    diff,
+                    hint,
+                }));
             }
             None => None,
         }
     };
-    let Some((message, diff)) = described else { return Ok(None) };
+    let Some((message, diff)) = described else {
+        return Ok(None);
+    };
     let hint = hints::usual_cause(sources, starts, rules, &diff)?;
-    Ok(Some(Mismatch { message, diff, hint }))
+    Ok(Some(Mismatch {
+        message,
+        diff,
+        hint,
+    }))
 }
 
-fn matches(sources: [&dyn Source; 2], starts: [Position; 2], rules: &Comparison) -> io::Result<bool> {
+fn matches(
+    sources: [&dyn Source; 2],
+    starts: [Position; 2],
+    rules: &Comparison,
+) -> io::Result<bool> {
     match rules.layout.is_unordered() {
         true => unordered::matches(sources, starts, rules),
         false => Ok(ordered::first_difference(sources, starts, rules)?.is_none()),
@@ -69,10 +94,17 @@ fn matches(sources: [&dyn Source; 2], starts: [Position; 2], rules: &Comparison)
 
 impl Position {
     fn at_start(offset: u64) -> Self {
-        Self { offset, line: 1, line_start: offset }
+        Self {
+            offset,
+            line: 1,
+            line_start: offset,
+        }
     }
 
     fn start_of_line(self) -> Self {
-        Self { offset: self.line_start, ..self }
+        Self {
+            offset: self.line_start,
+            ..self
+        }
     }
 }

@@ -15,7 +15,9 @@ pub trait Source {
 
     fn head(&self, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(length.min(1 << 16));
-        self.read_from(0)?.take(length as u64).read_to_end(&mut bytes)?;
+        self.read_from(0)?
+            .take(length as u64)
+            .read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
@@ -59,7 +61,11 @@ impl TestFile {
     }
 
     pub fn new(file: File, raw: bool) -> Self {
-        Self { file, raw, clean_bytes: Cell::new(0) }
+        Self {
+            file,
+            raw,
+            clean_bytes: Cell::new(0),
+        }
     }
 
     pub fn stored_bytes(&self) -> io::Result<u64> {
@@ -75,7 +81,10 @@ impl Source for TestFile {
         // Starting one byte early tells the reader whether a newline came last.
         let start = offset.min(self.clean_bytes.get()).saturating_sub(1);
         let mut reader = Cleaner {
-            inner: FileReader { file: &self.file, offset: start },
+            inner: FileReader {
+                file: &self.file,
+                offset: start,
+            },
             clean_bytes: Some(&self.clean_bytes),
             decoder: None,
             decoded: io::Cursor::default(),
@@ -88,7 +97,8 @@ impl Source for TestFile {
             if let Some((encoding, bom)) = sniff_unicode(&first[..count]) {
                 reader.inner.offset = bom as u64;
                 reader.clean_bytes = None;
-                reader.decoder = (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling());
+                reader.decoder =
+                    (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling());
             }
         }
         io::copy(&mut reader.by_ref().take(offset - start), &mut io::sink())?;
@@ -108,11 +118,17 @@ struct Cleaner<'a> {
 
 impl Cleaner<'_> {
     fn read_utf8(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(decoder) = &mut self.decoder else { return self.inner.read(buffer) };
+        let Some(decoder) = &mut self.decoder else {
+            return self.inner.read(buffer);
+        };
         loop {
             let count = self.decoded.read(buffer)?;
             let mut encoded = [0; 8192];
-            let length = if count == 0 { self.inner.read(&mut encoded)? } else { 0 };
+            let length = if count == 0 {
+                self.inner.read(&mut encoded)?
+            } else {
+                0
+            };
             if length == 0 {
                 return Ok(count);
             }
@@ -143,7 +159,9 @@ impl Read for Cleaner<'_> {
             let mut count = self.read_utf8(buffer)?;
             if count == 0 {
                 buffer[0] = b'\n';
-                return Ok(usize::from(std::mem::replace(&mut self.last, b'\n') != b'\n'));
+                return Ok(usize::from(
+                    std::mem::replace(&mut self.last, b'\n') != b'\n',
+                ));
             }
             if self.after_return || memchr::memchr(b'\r', &buffer[..count]).is_some() {
                 self.clean_bytes = None;

@@ -17,7 +17,10 @@ const LAYOUTS: [Layout; 8] = [
 ];
 
 fn rules(layout: Layout) -> Comparison {
-    Comparison { layout, ..Comparison::default() }
+    Comparison {
+        layout,
+        ..Comparison::default()
+    }
 }
 
 fn mismatch(expected: &str, actual: &str, rules: Comparison) -> Option<Mismatch> {
@@ -32,11 +35,25 @@ fn canonical(text: &str, layout: Layout) -> Vec<String> {
     }
     let mut parts: Vec<String> = match layout {
         Layout::Exact => vec![text.into()],
-        Layout::ExactLines => lines.iter().map(|line| line.strip_suffix('\r').unwrap_or(line).into()).collect(),
-        Layout::Lines | Layout::UnorderedLines => lines.iter().map(|line| line.trim_end().into()).collect(),
-        Layout::TrimmedLines => text.trim().split('\n').map(|line| line.trim().into()).collect(),
-        Layout::LineTokens => lines.iter().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect(),
-        Layout::Tokens | Layout::UnorderedTokens => text.split_whitespace().map(String::from).collect(),
+        Layout::ExactLines => lines
+            .iter()
+            .map(|line| line.strip_suffix('\r').unwrap_or(line).into())
+            .collect(),
+        Layout::Lines | Layout::UnorderedLines => {
+            lines.iter().map(|line| line.trim_end().into()).collect()
+        }
+        Layout::TrimmedLines => text
+            .trim()
+            .split('\n')
+            .map(|line| line.trim().into())
+            .collect(),
+        Layout::LineTokens => lines
+            .iter()
+            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect(),
+        Layout::Tokens | Layout::UnorderedTokens => {
+            text.split_whitespace().map(String::from).collect()
+        }
     };
     if layout.is_unordered() {
         parts.sort();
@@ -120,21 +137,49 @@ proptest! {
 
 #[test]
 fn a_tolerance_covers_finite_numbers_only() {
-    let close = Comparison { tolerance: Some(Tolerance { absolute: 0.1, relative: 0.01 }), ..rules(Layout::Tokens) };
-    for (expected, actual) in [("1.0", "1.1"), ("1000", "1.01e3"), ("0", "-.05"), ("nan x", "nan x"), ("5", "+5.")] {
-        assert!(mismatch(expected, actual, close).is_none(), "{expected} {actual}");
+    let close = Comparison {
+        tolerance: Some(Tolerance {
+            absolute: 0.1,
+            relative: 0.01,
+        }),
+        ..rules(Layout::Tokens)
+    };
+    for (expected, actual) in [
+        ("1.0", "1.1"),
+        ("1000", "1.01e3"),
+        ("0", "-.05"),
+        ("nan x", "nan x"),
+        ("5", "+5."),
+    ] {
+        assert!(
+            mismatch(expected, actual, close).is_none(),
+            "{expected} {actual}"
+        );
     }
-    for (expected, actual) in
-        [("1.0", "1.11"), ("3", "nan"), ("3", "inf"), ("inf", "1e999"), ("16", "0x10"), ("1", "1,0")]
-    {
-        assert!(mismatch(expected, actual, close).is_some(), "{expected} {actual}");
+    for (expected, actual) in [
+        ("1.0", "1.11"),
+        ("3", "nan"),
+        ("3", "inf"),
+        ("inf", "1e999"),
+        ("16", "0x10"),
+        ("1", "1,0"),
+    ] {
+        assert!(
+            mismatch(expected, actual, close).is_some(),
+            "{expected} {actual}"
+        );
     }
 }
 
 #[test]
 fn unordered_lines_pair_off_within_a_tolerance() {
-    let close =
-        Comparison { tolerance: Some(Tolerance { absolute: 0.1, relative: 0.0 }), ..rules(Layout::UnorderedLines) };
+    let close = Comparison {
+        tolerance: Some(Tolerance {
+            absolute: 0.1,
+            relative: 0.0,
+        }),
+        ..rules(Layout::UnorderedLines)
+    };
     assert!(mismatch("1.00 5\n1.05 9\n", "1.00 9\n1.05 5\n", close).is_none());
     assert!(mismatch("1 5\n1 9\n", "1 5\n1 5.01\n", close).is_some());
 }
@@ -142,9 +187,17 @@ fn unordered_lines_pair_off_within_a_tolerance() {
 #[test]
 fn words_longer_than_any_buffer_are_compared_whole() {
     let word = "яz".repeat(100_000);
-    let ignoring = Comparison { case: Case::Ignored, ..rules(Layout::Lines) };
+    let ignoring = Comparison {
+        case: Case::Ignored,
+        ..rules(Layout::Lines)
+    };
     assert!(mismatch(&word, &word.to_uppercase(), ignoring).is_none());
-    let found = mismatch(&format!("{word}1{word}"), &format!("{word}2{word}"), rules(Layout::Lines)).unwrap();
+    let found = mismatch(
+        &format!("{word}1{word}"),
+        &format!("{word}2{word}"),
+        rules(Layout::Lines),
+    )
+    .unwrap();
     assert_eq!((found.diff.line, found.diff.column), (1, 200_001));
 }
 
@@ -164,10 +217,23 @@ fn each_usual_cause_is_named() {
         ("3\n", "3.0\n", "another way"),
     ];
     for (expected, actual, cause) in table {
-        let hint = mismatch(expected, actual, rules(Layout::Lines)).unwrap().hint.unwrap_or_default();
+        let hint = mismatch(expected, actual, rules(Layout::Lines))
+            .unwrap()
+            .hint
+            .unwrap_or_default();
         assert!(hint.contains(cause), "{actual:?} gave {hint:?}");
     }
-    for (expected, actual) in [("15\n", "-15\n"), ("won: 1 2\n", "dead: 1 2\n"), ("Sum = 7\n", "Sum = 17\n")] {
-        assert_eq!(mismatch(expected, actual, rules(Layout::Lines)).unwrap().hint, None, "{actual:?}");
+    for (expected, actual) in [
+        ("15\n", "-15\n"),
+        ("won: 1 2\n", "dead: 1 2\n"),
+        ("Sum = 7\n", "Sum = 17\n"),
+    ] {
+        assert_eq!(
+            mismatch(expected, actual, rules(Layout::Lines))
+                .unwrap()
+                .hint,
+            None,
+            "{actual:?}"
+        );
     }
 }

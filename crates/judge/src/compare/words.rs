@@ -30,9 +30,13 @@ impl Run {
         self.bytes.extend_from_slice(bytes);
         while self.bytes.len() > LONGEST_KEPT + 4 {
             // Cutting between characters keeps their case foldable.
-            let cut =
-                (LONGEST_KEPT..LONGEST_KEPT + 4).find(|&at| self.bytes[at] & 0xc0 != 0x80).unwrap_or(LONGEST_KEPT);
-            let mut piece = Self { folded: self.folded, bytes: self.bytes.drain(..cut).collect() };
+            let cut = (LONGEST_KEPT..LONGEST_KEPT + 4)
+                .find(|&at| self.bytes[at] & 0xc0 != 0x80)
+                .unwrap_or(LONGEST_KEPT);
+            let mut piece = Self {
+                folded: self.folded,
+                bytes: self.bytes.drain(..cut).collect(),
+            };
             piece.fold_case(case);
             let mut hasher = blake3::Hasher::new();
             piece.hash_into(&mut hasher);
@@ -44,7 +48,13 @@ impl Run {
         if case == Case::Ignored && !self.bytes.is_ascii() {
             let mut lower = Vec::with_capacity(self.bytes.len());
             for chunk in self.bytes.utf8_chunks() {
-                lower.extend(chunk.valid().to_lowercase().bytes().chain(chunk.invalid().iter().copied()));
+                lower.extend(
+                    chunk
+                        .valid()
+                        .to_lowercase()
+                        .bytes()
+                        .chain(chunk.invalid().iter().copied()),
+                );
             }
             self.bytes = lower;
         } else if case != Case::Matters {
@@ -53,7 +63,9 @@ impl Run {
     }
 
     pub fn hash_into(&self, hasher: &mut blake3::Hasher) {
-        hasher.update(&(self.bytes.len() as u64 * 2 + u64::from(self.folded.is_some())).to_le_bytes());
+        hasher.update(
+            &(self.bytes.len() as u64 * 2 + u64::from(self.folded.is_some())).to_le_bytes(),
+        );
         hasher.update(self.folded.as_ref().map_or(&[][..], |hash| hash.as_bytes()));
         hasher.update(&self.bytes);
     }
@@ -64,8 +76,13 @@ impl Run {
 
     /// Decimal notation only: `nan`, `inf` and hexadecimal are text.
     pub fn number(&self) -> Option<f64> {
-        let decimal = self.bytes.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
-        let text = std::str::from_utf8(&self.bytes).ok().filter(|_| decimal && self.folded.is_none())?;
+        let decimal = self
+            .bytes
+            .iter()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
+        let text = std::str::from_utf8(&self.bytes)
+            .ok()
+            .filter(|_| decimal && self.folded.is_none())?;
         text.parse().ok().filter(|value: &f64| value.is_finite())
     }
 
@@ -75,7 +92,9 @@ impl Run {
                 (Some(expected), Some(actual)) => {
                     let allowed = tolerance.absolute.max(tolerance.relative * expected.abs());
                     // 1.1 - 1.0 is a hair above 0.1 in binary, and must pass a tolerance of 0.1.
-                    let rounding = (expected.abs() * 2.0 * f64::EPSILON).max(allowed * 1e-12).min(allowed * 1e-3);
+                    let rounding = (expected.abs() * 2.0 * f64::EPSILON)
+                        .max(allowed * 1e-12)
+                        .min(allowed * 1e-3);
                     (expected - actual).abs() <= allowed + rounding
                 }
                 _ => false,
@@ -100,11 +119,21 @@ pub struct Item {
 
 impl Item {
     pub fn new(position: Position) -> Self {
-        Self { gap: Gap::default(), word: Run::default(), gap_start: position, word_start: position }
+        Self {
+            gap: Gap::default(),
+            word: Run::default(),
+            gap_start: position,
+            word_start: position,
+        }
     }
 
     /// `first` tells that nothing but white space has come before on this line.
-    pub fn read(&mut self, cursor: &mut Cursor<'_>, rules: &Comparison, first: bool) -> io::Result<()> {
+    pub fn read(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        rules: &Comparison,
+        first: bool,
+    ) -> io::Result<()> {
         self.gap_start = cursor.position;
         self.read_gap(cursor, rules.layout)?;
         self.word_start = cursor.position;
@@ -148,7 +177,9 @@ impl Item {
                         first_line_end = Some(blanks.clone());
                         blanks.extend(b"\n", Case::Matters);
                     }
-                    (Layout::Exact | Layout::ExactLines, _) => blanks.extend(&[byte], Case::Matters),
+                    (Layout::Exact | Layout::ExactLines, _) => {
+                        blanks.extend(&[byte], Case::Matters)
+                    }
                     (_, b'\n') => blanks.clear(),
                     _ => blanks.extend(&[byte], Case::Matters),
                 }
@@ -157,7 +188,9 @@ impl Item {
         cursor.read_until(|byte| !is_blank(byte), take)?;
         match first_line_end {
             Some(kept) if cursor.fill()?.is_empty() => *blanks = kept,
-            _ if pending_return && !cursor.fill()?.is_empty() => blanks.extend(b"\r", Case::Matters),
+            _ if pending_return && !cursor.fill()?.is_empty() => {
+                blanks.extend(b"\r", Case::Matters)
+            }
             _ => {}
         }
         Ok(())

@@ -10,8 +10,15 @@ const GENERATED: &str = "generated";
 
 /// The file's new text.
 pub fn with_generated_test(file: &Path, name: &str, args: &[String]) -> Result<String> {
-    let text = if file.exists() { super::read_text(file)? } else { String::new() };
-    let parse = |text: &str| text.parse::<DocumentMut>().map_err(|error| Error::in_file(file, error));
+    let text = if file.exists() {
+        super::read_text(file)?
+    } else {
+        String::new()
+    };
+    let parse = |text: &str| {
+        text.parse::<DocumentMut>()
+            .map_err(|error| Error::in_file(file, error))
+    };
     let mut document = parse(&text)?;
     if !document.contains_key(GENERATED) {
         document = parse(&with_last_table(&text, GENERATED))?;
@@ -27,7 +34,9 @@ fn with_last_table(text: &str, name: &str) -> String {
     let header = format!("[{name}]");
     let is_example = |line: &str| line.trim().is_empty() || line.starts_with("# \"");
     match text.rsplit_once(&format!("\n# {header}\n")) {
-        Some((before, after)) if after.lines().all(is_example) => format!("{before}\n{header}\n{after}"),
+        Some((before, after)) if after.lines().all(is_example) => {
+            format!("{before}\n{header}\n{after}")
+        }
         _ if text.trim().is_empty() => format!("{header}\n"),
         _ => format!("{}\n\n{header}\n", text.trim_end()),
     }

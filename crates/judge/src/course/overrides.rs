@@ -63,33 +63,60 @@ fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
 impl Overrides {
     /// `problems` are the ids that it may name.
     pub fn read(file: &Path, problems: &[&str]) -> Result<Self> {
-        let overrides = Self { file: file.to_owned(), ..toml_file::read(file)? };
+        let overrides = Self {
+            file: file.to_owned(),
+            ..toml_file::read(file)?
+        };
         for (index, decision) in overrides.decisions.iter().enumerate() {
-            let wrong =
-                |what: &str| error_at(file, &decision.student, format!("an override for {} {what}", decision.student));
-            let is_same = |other: &Decision| other.student == decision.student && other.problem == decision.problem;
+            let wrong = |what: &str| {
+                error_at(
+                    file,
+                    &decision.student,
+                    format!("an override for {} {what}", decision.student),
+                )
+            };
+            let is_same = |other: &Decision| {
+                other.student == decision.student && other.problem == decision.problem
+            };
             if decision.problem.is_some() != decision.score.is_some()
                 || decision.score.is_some() == decision.late.is_some()
             {
-                return Err(wrong("is incomplete").help("give either `problem` and `score`, or `late`"));
+                return Err(
+                    wrong("is incomplete").help("give either `problem` and `score`, or `late`")
+                );
             } else if decision.reason.trim().is_empty() {
                 return Err(wrong("has an empty reason").help("say why; the reports show it"));
             } else if overrides.decisions[..index].iter().any(is_same) {
                 return Err(wrong("is given twice").help("keep one of them"));
             }
         }
-        if let Some(unclear) = overrides.assignments.iter().find(|one| one.problem.is_some() == one.ignore) {
-            return Err(error_at(file, &unclear.file, format!("it is unclear what to do with {}", unclear.file))
-                .help("give either `problem` or `ignore = true`"));
+        if let Some(unclear) = overrides
+            .assignments
+            .iter()
+            .find(|one| one.problem.is_some() == one.ignore)
+        {
+            return Err(error_at(
+                file,
+                &unclear.file,
+                format!("it is unclear what to do with {}", unclear.file),
+            )
+            .help("give either `problem` or `ignore = true`"));
         }
         let named = overrides
             .decisions
             .iter()
             .map(|one| &one.problem)
             .chain(overrides.assignments.iter().map(|one| &one.problem));
-        match named.flatten().find(|name| !problems.contains(&name.as_str())) {
-            Some(unknown) => Err(error_at(file, unknown, format!("there is no problem `{unknown}`"))
-                .help(suggest(unknown, problems.iter().copied()))),
+        match named
+            .flatten()
+            .find(|name| !problems.contains(&name.as_str()))
+        {
+            Some(unknown) => {
+                Err(
+                    error_at(file, unknown, format!("there is no problem `{unknown}`"))
+                        .help(suggest(unknown, problems.iter().copied())),
+                )
+            }
             None => Ok(overrides),
         }
     }

@@ -11,7 +11,10 @@ use crate::model::submission::extension;
 pub fn read(path: &Path) -> Result<String> {
     match extension(&path.to_string_lossy()).as_str() {
         "pdf" | "html" => Ok(format!("The statement is in `{}`.\n", path.display())),
-        "tex" => Ok(tex::to_markdown(&super::read_text(path)?, path.parent().unwrap_or(path))),
+        "tex" => Ok(tex::to_markdown(
+            &super::read_text(path)?,
+            path.parent().unwrap_or(path),
+        )),
         _ => super::read_text(path),
     }
 }
@@ -19,10 +22,18 @@ pub fn read(path: &Path) -> Result<String> {
 pub fn title(path: &Path) -> Option<String> {
     let mut text = super::read_text(path).ok()?;
     // Every command reads titles, and few have a comment to pass over.
-    if text.lines().find(|line| !line.trim().is_empty())?.contains(['<', '[']) {
+    if text
+        .lines()
+        .find(|line| !line.trim().is_empty())?
+        .contains(['<', '['])
+    {
         text = without_comments(&text);
     }
-    let named = text.split_once("\\problemname{").and_then(|(_, rest)| rest.split('}').next());
-    let title = named.or_else(|| text.trim_start().lines().next()?.strip_prefix("# "))?.trim();
+    let named = text
+        .split_once("\\problemname{")
+        .and_then(|(_, rest)| rest.split('}').next());
+    let title = named
+        .or_else(|| text.trim_start().lines().next()?.strip_prefix("# "))?
+        .trim();
     (!title.is_empty()).then(|| title.to_owned())
 }

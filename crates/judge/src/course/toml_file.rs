@@ -27,19 +27,36 @@ pub fn find(dir: &Path, name: &str) -> Result<Option<PathBuf>> {
         return Ok(Some(shorten(&dir.join(name))));
     }
     let mut others = dir.read_dir().into_iter().flatten().flatten();
-    match others.find(|other| is_meant_as(name, &other.file_name().to_string_lossy()) && other.path().is_file()) {
-        Some(other) => Err(Error::in_file(&shorten(&other.path()), format!("only a file called {name} is read"))
-            .help("rename it, or move it away")),
+    match others.find(|other| {
+        is_meant_as(name, &other.file_name().to_string_lossy()) && other.path().is_file()
+    }) {
+        Some(other) => Err(Error::in_file(
+            &shorten(&other.path()),
+            format!("only a file called {name} is read"),
+        )
+        .help("rename it, or move it away")),
         None => Ok(None),
     }
 }
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = super::read_text(path)?;
-    let explain = |error: toml::de::Error| explain(path, &text, error.span().map(|span| span.start), error.message());
+    let explain = |error: toml::de::Error| {
+        explain(
+            path,
+            &text,
+            error.span().map(|span| span.start),
+            error.message(),
+        )
+    };
     let mut table = DeTable::parse(&text).map_err(explain)?;
     if let Some(twice) = use_hyphens(table.get_mut(), false) {
-        return Err(self::explain(path, &text, Some(twice), "this key is given twice, in two spellings"));
+        return Err(self::explain(
+            path,
+            &text,
+            Some(twice),
+            "this key is given twice, in two spellings",
+        ));
     }
     T::deserialize(toml::de::Deserializer::from(table)).map_err(explain)
 }
@@ -48,7 +65,11 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
 fn use_hyphens(table: &mut DeTable<'_>, holds_names: bool) -> Option<usize> {
     let mut clash = None;
     for (key, mut value) in std::mem::take(table) {
-        let name = if holds_names { key.get_ref().clone() } else { key.get_ref().replace('_', "-").into() };
+        let name = if holds_names {
+            key.get_ref().clone()
+        } else {
+            key.get_ref().replace('_', "-").into()
+        };
         let names_below = !holds_names && TABLES_OF_NAMES.contains(&&*name);
         match value.get_mut() {
             DeValue::Table(inner) => clash = clash.or(use_hyphens(inner, names_below)),
@@ -61,7 +82,10 @@ fn use_hyphens(table: &mut DeTable<'_>, holds_names: bool) -> Option<usize> {
             }
             _ => {}
         }
-        if table.insert(Spanned::new(key.span(), name), value).is_some() {
+        if table
+            .insert(Spanned::new(key.span(), name), value)
+            .is_some()
+        {
             clash = Some(key.span().start);
         }
     }
@@ -69,34 +93,55 @@ fn use_hyphens(table: &mut DeTable<'_>, holds_names: bool) -> Option<usize> {
 }
 
 fn explain(path: &Path, text: &str, offset: Option<usize>, message: &str) -> Error {
-    let line = text.as_bytes()[..offset.unwrap_or(0).min(text.len())].iter().filter(|&&byte| byte == b'\n').count();
+    let line = text.as_bytes()[..offset.unwrap_or(0).min(text.len())]
+        .iter()
+        .filter(|&&byte| byte == b'\n')
+        .count();
     let source = text.lines().nth(line).unwrap_or_default().trim();
     // Serde says: unknown field `given`, expected one of `a`, `b`
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-    let kind =
-        [("unknown field", "key"), ("unknown variant", "value")].into_iter().find(|kind| message.starts_with(kind.0));
+    let kind = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|kind| message.starts_with(kind.0));
     if let (Some((_, kind)), [given, known @ ..]) = (kind, &quoted[..]) {
         let known = known.iter().copied().filter(|name| !name.contains('_'));
-        let as_typed =
-            [given.replace('-', "_"), given.to_string()].into_iter().find(|form| source.contains(form.as_str()));
+        let as_typed = [given.replace('-', "_"), given.to_string()]
+            .into_iter()
+            .find(|form| source.contains(form.as_str()));
         let given = as_typed.unwrap_or_else(|| given.to_string());
-        return Error::at_line(path, line + 1, format!("unknown {kind} `{given}`")).help(suggest(&given, known));
+        return Error::at_line(path, line + 1, format!("unknown {kind} `{given}`"))
+            .help(suggest(&given, known));
     }
-    let plain = [("f64", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [brackets]")];
-    let message = plain.into_iter().fold(message.trim().to_owned(), |text, (from, to)| text.replace(from, to));
-    let value = source.split_once('=').and_then(|(_, rest)| rest.split('#').next()).unwrap_or_default();
+    let plain = [
+        ("f64", "a number"),
+        ("usize", "a whole number"),
+        ("a sequence", "a list in [brackets]"),
+    ];
+    let message = plain
+        .into_iter()
+        .fold(message.trim().to_owned(), |text, (from, to)| {
+            text.replace(from, to)
+        });
+    let value = source
+        .split_once('=')
+        .and_then(|(_, rest)| rest.split('#').next())
+        .unwrap_or_default();
     let unquoted = !value.contains(['"', '\'']) && value.contains(char::is_alphabetic);
     let remedy = match unquoted && !message.contains("expected a") {
         true => "text and units go in straight double quotes",
         false => "correct it",
     };
-    Error::at_line(path, line + 1, message).help(format!("the line reads `{}`; {remedy}", fit(source, 60)))
+    Error::at_line(path, line + 1, message)
+        .help(format!("the line reads `{}`; {remedy}", fit(source, 60)))
 }
 
 /// An error about a value that parsed but makes no sense, placed at the first line that mentions `word`.
 pub fn error_at(path: &Path, word: &str, message: impl std::fmt::Display) -> Error {
     let text = super::read_text(path).unwrap_or_default();
-    match text.lines().position(|line| line.split('#').next().unwrap_or(line).contains(word)) {
+    match text
+        .lines()
+        .position(|line| line.split('#').next().unwrap_or(line).contains(word))
+    {
         Some(line) => Error::at_line(path, line + 1, message),
         None => Error::in_file(path, message),
     }

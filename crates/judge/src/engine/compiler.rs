@@ -39,11 +39,22 @@ impl Engine {
         let mut shares = vec![Share::writable("program", step.dir)];
         let dir = shares[0].path_inside(isolation);
         let mut values = step.installed.values(&dir);
-        let relative =
-            |path: &String| if path.starts_with(['-', '@', '+']) { format!("./{path}") } else { path.clone() };
-        values.set("main", relative(&step.source.main)).set("class", &step.source.class).set_memory(MEMORY, MEMORY);
+        let relative = |path: &String| {
+            if path.starts_with(['-', '@', '+']) {
+                format!("./{path}")
+            } else {
+                path.clone()
+            }
+        };
         values
-            .set_list("sources", step.source.compiled.iter().map(relative).collect())
+            .set("main", relative(&step.source.main))
+            .set("class", &step.source.class)
+            .set_memory(MEMORY, MEMORY);
+        values
+            .set_list(
+                "sources",
+                step.source.compiled.iter().map(relative).collect(),
+            )
             .set("seeded", dir.join(".cache").display());
         values.set_list("headers", step.source.header_folders());
         let mut seed = None;
@@ -53,7 +64,12 @@ impl Engine {
             values.set("prepared", inside.display());
             if prepared.join(".cache").is_dir() {
                 let seed = seed.insert(self.workspace.folder()?);
-                mirror(&prepared.join(".cache"), &inside.join(".cache"), seed.path()).writing(seed.path())?;
+                mirror(
+                    &prepared.join(".cache"),
+                    &inside.join(".cache"),
+                    seed.path(),
+                )
+                .writing(seed.path())?;
                 shares.push(Share::writable("seeded", seed.path()));
                 values.set("seeded", shares[2].path_inside(isolation).display());
             }
@@ -81,9 +97,20 @@ impl Engine {
         };
         let _turn = self.pool.turn().await;
         let stdin = files::sealed(&mut std::io::empty()).writing(step.dir)?;
-        let run = || self.pool.run(&request, stdin.as_fd(), Stdout::WithStderr, std::future::pending());
+        let run = || {
+            self.pool.run(
+                &request,
+                stdin.as_fd(),
+                Stdout::WithStderr,
+                std::future::pending(),
+            )
+        };
         let outcome = match run().await {
-            Ok(outcome) if outcome.ending == Ending::Exited(0) || !outcome.disturbed || outcome.stop.is_some() => {
+            Ok(outcome)
+                if outcome.ending == Ending::Exited(0)
+                    || !outcome.disturbed
+                    || outcome.stop.is_some() =>
+            {
                 outcome
             }
             _ => run().await.map_err(Error::judge)?,
@@ -91,8 +118,12 @@ impl Engine {
         let messages = readable(&outcome.stderr.head, outcome.stderr.tail.is_empty(), &dir);
         let failure = match (outcome.stop, outcome.ending) {
             (None, Ending::Exited(0)) => None,
-            (Some(Stop::Memory), _) => Some(format!("needs more than {MEMORY} of memory to compile")),
-            (Some(Stop::Scratch), _) => Some(format!("needs more than {SCRATCH} of files to compile")),
+            (Some(Stop::Memory), _) => {
+                Some(format!("needs more than {MEMORY} of memory to compile"))
+            }
+            (Some(Stop::Scratch), _) => {
+                Some(format!("needs more than {SCRATCH} of files to compile"))
+            }
             (Some(Stop::Entries(most) | Stop::OpenFiles(most)), _) => {
                 Some(format!("needs more than {most} files to compile"))
             }
@@ -100,27 +131,40 @@ impl Engine {
                 Some(format!("takes more than {} s to compile", step.cpu_seconds))
             }
             (None, Ending::Exited(_))
-                if !messages.contains("internal compiler error") && !messages.contains("Killed signal") =>
+                if !messages.contains("internal compiler error")
+                    && !messages.contains("Killed signal") =>
             {
                 Some("does not compile".to_owned())
             }
             (stop, ending) => {
                 let why = stop.map_or(format!("{ending:?}"), |stop| format!("{stop:?}"));
-                return Err(Error::judge(format!("the compiler itself failed ({why})\n{messages}")));
+                return Err(Error::judge(format!(
+                    "the compiler itself failed ({why})\n{messages}"
+                )));
             }
         };
         Ok(Note { failure, messages })
     }
 }
 
-pub fn own_files(files: &std::collections::BTreeMap<String, String>) -> impl Iterator<Item = SourceFile> {
-    files.iter().map(|(path, text)| SourceFile::new(path, text.as_bytes()))
+pub fn own_files(
+    files: &std::collections::BTreeMap<String, String>,
+) -> impl Iterator<Item = SourceFile> {
+    files
+        .iter()
+        .map(|(path, text)| SourceFile::new(path, text.as_bytes()))
 }
 
-pub fn write_files(dir: &Path, files: impl Iterator<Item = SourceFile>, ready_to_run: bool) -> Result<()> {
+pub fn write_files(
+    dir: &Path,
+    files: impl Iterator<Item = SourceFile>,
+    ready_to_run: bool,
+) -> Result<()> {
     for file in files {
         let path = dir.join(&file.path);
-        fs::create_dir_all(path.parent().unwrap_or(dir)).and_then(|()| fs::write(&path, &file.bytes)).writing(&path)?;
+        fs::create_dir_all(path.parent().unwrap_or(dir))
+            .and_then(|()| fs::write(&path, &file.bytes))
+            .writing(&path)?;
         if ready_to_run || file.bytes.starts_with(b"#!") {
             fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).writing(&path)?;
         }
@@ -144,8 +188,11 @@ fn mirror(original: &Path, inside: &Path, copy: &Path) -> std::io::Result<()> {
 fn readable(bytes: &[u8], complete: bool, dir: &Path) -> String {
     let text = String::from_utf8_lossy(bytes).replace(&format!("{}/", dir.display()), "");
     let mut lines = text.trim_end().lines();
-    let mut shown: Vec<String> =
-        lines.by_ref().take(MESSAGE_LINES).map(|line| shorten(&printable(line), MESSAGE_COLUMNS)).collect();
+    let mut shown: Vec<String> = lines
+        .by_ref()
+        .take(MESSAGE_LINES)
+        .map(|line| shorten(&printable(line), MESSAGE_COLUMNS))
+        .collect();
     if lines.next().is_some() || !complete {
         shown.push("… (more messages follow)".to_owned());
     }

@@ -85,12 +85,20 @@ impl<'a> Job<'a> {
     /// Adds the arguments and the files that a solution gets on this test.
     pub fn solving(mut self, problem: &Problem, test: &Test, level: Level) -> Result<Self> {
         (self.args, self.output_file) = (test.args.clone(), problem.output_file.clone());
-        self.links.extend(problem.input_file.clone().map(|name| (name, "/dev/stdin".into())));
+        self.links.extend(
+            problem
+                .input_file
+                .clone()
+                .map(|name| (name, "/dev/stdin".into())),
+        );
         if let Some(folder) = &test.files {
             let share = Share::read_only("files", &folder.canonicalize().reading(folder)?);
             for entry in std::fs::read_dir(folder).reading(folder)?.flatten() {
                 let name = entry.file_name().to_string_lossy().into_owned();
-                self.links.push((name.clone(), share.path_inside(level.isolation()).join(name)));
+                self.links.push((
+                    name.clone(),
+                    share.path_inside(level.isolation()).join(name),
+                ));
             }
             self.shares.push(share);
         }
@@ -99,15 +107,29 @@ impl<'a> Job<'a> {
 
     /// For a problem's own programs, which are not racing the clock.
     pub fn helper(program: &'a Built, time: Time) -> Self {
-        let limits = Limits { time, memory: Size::mib(2048), output: Size::mib(512), ..Limits::default() };
-        Self { patient: true, cpu: time.0, wall: time.0 + Duration::from_secs(1), ..Self::new(program, limits) }
+        let limits = Limits {
+            time,
+            memory: Size::mib(2048),
+            output: Size::mib(512),
+            ..Limits::default()
+        };
+        Self {
+            patient: true,
+            cpu: time.0,
+            wall: time.0 + Duration::from_secs(1),
+            ..Self::new(program, limits)
+        }
     }
 
     fn sandbox_limits(&self) -> judge_sandbox::Limits {
         judge_sandbox::Limits {
             cpu: self.cpu,
             wall: self.wall,
-            patience: if self.patient { self.wall * PATIENCE } else { Duration::ZERO },
+            patience: if self.patient {
+                self.wall * PATIENCE
+            } else {
+                Duration::ZERO
+            },
             interval: SAMPLE_INTERVAL,
             memory_bytes: self.limits.memory.0,
             stack_bytes: self.limits.memory.0,
@@ -122,14 +144,23 @@ impl<'a> Job<'a> {
 impl Run {
     pub fn stderr_excerpt(&self) -> Excerpt {
         // These runtimes put the cause first and a long trace after it.
-        let cause = self.facts.crash.as_ref().and_then(|crash| self.stderr.rfind(crash.trim_end_matches('…')));
-        let from_cause = cause.map(|at| &self.stderr[self.stderr[..at].rfind('\n').map_or(0, |end| end + 1)..]);
+        let cause = self
+            .facts
+            .crash
+            .as_ref()
+            .and_then(|crash| self.stderr.rfind(crash.trim_end_matches('…')));
+        let from_cause =
+            cause.map(|at| &self.stderr[self.stderr[..at].rfind('\n').map_or(0, |end| end + 1)..]);
         match from_cause.filter(|rest| rest.lines().count() > STDERR_LINES) {
             Some(rest) => {
                 let start: Vec<&str> = rest.lines().take(STDERR_LINES).collect();
                 Excerpt::tail(start.join("\n").as_bytes(), STDERR_LINES, false)
             }
-            None => Excerpt::tail(self.stderr.as_bytes(), STDERR_LINES, self.outcome.stderr.omitted > 0),
+            None => Excerpt::tail(
+                self.stderr.as_bytes(),
+                STDERR_LINES,
+                self.outcome.stderr.omitted > 0,
+            ),
         }
     }
 
@@ -145,7 +176,9 @@ impl Engine {
         let limits = job.sandbox_limits();
         let mut last = job.program.last_request.borrow_mut();
         last.take_if(|request| request.limits != limits);
-        let mut request = last.get_or_insert_with(|| Rc::new(self.plain_request(job.program, limits))).clone();
+        let mut request = last
+            .get_or_insert_with(|| Rc::new(self.plain_request(job.program, limits)))
+            .clone();
         if !(job.args.is_empty() && job.shares.is_empty() && job.links.is_empty()) {
             let request = Rc::make_mut(&mut request);
             request.command.extend_from_slice(&job.args);
@@ -156,16 +189,39 @@ impl Engine {
     }
 
     fn plain_request(&self, program: &Built, limits: judge_sandbox::Limits) -> Request {
-        let Built { installed, source, artifact, prepared, .. } = program;
+        let Built {
+            installed,
+            source,
+            artifact,
+            prepared,
+            ..
+        } = program;
         let isolation = self.level().isolation();
         let home = Share::read_only("program", &artifact.dir);
         let dir = home.path_inside(isolation);
         let memory = Size(limits.memory_bytes);
-        let heap = Size(memory.0.saturating_sub(installed.language.allowance().extra_memory.0).max(memory.0 / 16));
+        let heap = Size(
+            memory
+                .0
+                .saturating_sub(installed.language.allowance().extra_memory.0)
+                .max(memory.0 / 16),
+        );
         let mut values = installed.values(&dir);
-        values.set("main", dir.join(&source.main).display()).set("class", &source.class).set_memory(memory, heap);
-        values.set_list("sources", source.compiled.iter().map(|path| dir.join(path).display().to_string()).collect());
-        let prepared = prepared.as_ref().map(|dir| Share::read_only("prepared", dir));
+        values
+            .set("main", dir.join(&source.main).display())
+            .set("class", &source.class)
+            .set_memory(memory, heap);
+        values.set_list(
+            "sources",
+            source
+                .compiled
+                .iter()
+                .map(|path| dir.join(path).display().to_string())
+                .collect(),
+        );
+        let prepared = prepared
+            .as_ref()
+            .map(|dir| Share::read_only("prepared", dir));
         if let Some(share) = &prepared {
             values.set("prepared", share.path_inside(isolation).display());
         }
@@ -184,15 +240,32 @@ impl Engine {
     /// Call this during a turn. If the supervisor dies, another one repeats the run.
     pub(super) async fn execute(&self, job: &Job<'_>, stdin: &File) -> Result<(Run, File)> {
         let attempt = async |stdin: &File| {
-            let (mut request, mut output) =
-                (self.request(job), files::output(job.limits.output, self.workspace.path())?);
-            let folder = job.output_file.as_ref().map(|_| self.workspace.folder()).transpose()?;
+            let (mut request, mut output) = (
+                self.request(job),
+                files::output(job.limits.output, self.workspace.path())?,
+            );
+            let folder = job
+                .output_file
+                .as_ref()
+                .map(|_| self.workspace.folder())
+                .transpose()?;
             if let Some((name, folder)) = job.output_file.as_ref().zip(folder.as_ref()) {
-                let (request, share) = (Rc::make_mut(&mut request), Share::writable("output", folder.path()));
-                request.links.push((name.clone(), share.path_inside(self.level().isolation()).join("output")));
+                let (request, share) = (
+                    Rc::make_mut(&mut request),
+                    Share::writable("output", folder.path()),
+                );
+                request.links.push((
+                    name.clone(),
+                    share.path_inside(self.level().isolation()).join("output"),
+                ));
                 request.shares.push(share);
             }
-            let running = self.pool.run(&request, stdin.as_fd(), Stdout::File(output.as_fd()), std::future::pending());
+            let running = self.pool.run(
+                &request,
+                stdin.as_fd(),
+                Stdout::File(output.as_fd()),
+                std::future::pending(),
+            );
             let run = self.interpret(job, running.await.map_err(Error::judge)?)?;
             if let Some(folder) = folder {
                 output = files::left_behind(&folder.path().join("output"))
@@ -208,17 +281,25 @@ impl Engine {
     }
 
     pub(super) fn interpret(&self, job: &Job<'_>, outcome: Outcome) -> Result<Run> {
-        if job.patient && outcome.stop == Some(Stop::Wall) && outcome.waiting >= job.wall * PATIENCE {
-            return Err(Error::judge("the machine is too busy to give the program a fair run")
-                .help("try again when it is quieter"));
+        if job.patient && outcome.stop == Some(Stop::Wall) && outcome.waiting >= job.wall * PATIENCE
+        {
+            return Err(
+                Error::judge("the machine is too busy to give the program a fair run")
+                    .help("try again when it is quieter"),
+            );
         }
         let language = &job.program.installed.language;
         let captured = &outcome.stderr;
         let gap: &[u8] = if captured.omitted > 0 { b"\n" } else { b"" };
-        let mut stderr = String::from_utf8_lossy(&[&captured.head, gap, &captured.tail].concat()).into_owned();
+        let mut stderr =
+            String::from_utf8_lossy(&[&captured.head, gap, &captured.tail].concat()).into_owned();
         if !stderr.is_empty() {
-            let dir = Share::read_only("program", &job.program.artifact.dir).path_inside(self.level().isolation());
-            stderr = job.program.source.undisguise(&stderr.replace(&format!("{}/", dir.display()), ""));
+            let dir = Share::read_only("program", &job.program.artifact.dir)
+                .path_inside(self.level().isolation());
+            stderr = job
+                .program
+                .source
+                .undisguise(&stderr.replace(&format!("{}/", dir.display()), ""));
         }
         let exit = match outcome.ending {
             Ending::Exited(code) => Exit::Code(code),
@@ -241,9 +322,16 @@ impl Engine {
             memory: Size(outcome.peak_memory_bytes),
             crash: complained.then(|| language.crash_in(&stderr)).flatten(),
             out_of_memory: complained
-                && language.out_of_memory.as_ref().is_some_and(|said| said.regex().is_match(&stderr)),
+                && language
+                    .out_of_memory
+                    .as_ref()
+                    .is_some_and(|said| said.regex().is_match(&stderr)),
         };
-        Ok(Run { facts, outcome, stderr })
+        Ok(Run {
+            facts,
+            outcome,
+            stderr,
+        })
     }
 
     /// Runs one of a problem's own programs on a test's input, or on nothing. Without `args`, it runs as a solution.
@@ -254,7 +342,10 @@ impl Engine {
         args: Option<&[String]>,
         test: Option<&Test>,
     ) -> Result<Produced> {
-        let job = Job { args: args.unwrap_or_default().to_vec(), ..Job::helper(program, problem.helper_time) };
+        let job = Job {
+            args: args.unwrap_or_default().to_vec(),
+            ..Job::helper(program, problem.helper_time)
+        };
         let job = match test.filter(|_| args.is_none()) {
             Some(test) => job.solving(problem, test, self.level())?,
             None => job,

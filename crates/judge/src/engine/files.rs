@@ -26,7 +26,10 @@ fn memory_file(name: &str) -> io::Result<File> {
 pub fn sealed(content: &mut dyn Read) -> io::Result<File> {
     let mut file = memory_file("input")?;
     copy(content, &mut file)?;
-    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    rustix::fs::fcntl_add_seals(
+        &file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+    )?;
     reopen(&file)
 }
 
@@ -52,30 +55,45 @@ pub fn copy(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
 pub async fn test_input(path: &Path, raw: bool) -> Result<File> {
     let file = TestFile::open(path, raw).reading(path)?;
     let heavy = file.stored_bytes().reading(path)? > HEAVY_BYTES;
-    offload(heavy, move || sealed(&mut file.read_from(0)?)).await.reading(path)
+    offload(heavy, move || sealed(&mut file.read_from(0)?))
+        .await
+        .reading(path)
 }
 
 pub fn output(limit: Size, workspace: &Path) -> Result<File> {
-    if limit <= MOST_IN_MEMORY { memory_file("output") } else { tempfile::tempfile_in(workspace) }.writing(workspace)
+    if limit <= MOST_IN_MEMORY {
+        memory_file("output")
+    } else {
+        tempfile::tempfile_in(workspace)
+    }
+    .writing(workspace)
 }
 
 /// Puts a clean copy of `source` where a checker can open it.
 pub async fn write_copy(source: TestFile, path: &Path) -> Result<()> {
     let heavy = source.stored_bytes().writing(path)? > HEAVY_BYTES;
     let mut file = File::create(path).writing(path)?;
-    offload(heavy, move || copy(&mut source.read_from(0)?, &mut file)).await.writing(path)
+    offload(heavy, move || copy(&mut source.read_from(0)?, &mut file))
+        .await
+        .writing(path)
 }
 
 /// Opens a file that a program wrote. It may have left a link or a pipe under that name.
 pub fn left_behind(path: &Path) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
-    file.metadata().is_ok_and(|facts| facts.is_file()).then_some(file)
+    file.metadata()
+        .is_ok_and(|facts| facts.is_file())
+        .then_some(file)
 }
 
 impl Engine {
     /// Keeps a file that is costly to make, such as a generated test, in the cache.
-    pub async fn cached_file(&self, key: Digest, make: impl Future<Output = Result<File>>) -> Result<PathBuf> {
+    pub async fn cached_file(
+        &self,
+        key: Digest,
+        make: impl Future<Output = Result<File>>,
+    ) -> Result<PathBuf> {
         if let Some((dir, ())) = self.store.artifact(key) {
             return Ok(dir.join("file"));
         }

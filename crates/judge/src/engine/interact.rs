@@ -37,12 +37,25 @@ struct Transcript {
 impl Transcript {
     fn record(&mut self, speaker: char, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.lines.back().is_none_or(|(last, line)| *last != speaker || line.ends_with(b"\n")) {
+            if self
+                .lines
+                .back()
+                .is_none_or(|(last, line)| *last != speaker || line.ends_with(b"\n"))
+            {
                 self.lines.push_back((speaker, Vec::new()));
             }
             if let Some((_, line)) = self.lines.back_mut() {
-                line.extend(piece.iter().take(KEPT_LINE_BYTES.saturating_sub(line.len())));
-                line.extend(piece.last().filter(|&&last| last == b'\n' && !line.ends_with(b"\n")).copied());
+                line.extend(
+                    piece
+                        .iter()
+                        .take(KEPT_LINE_BYTES.saturating_sub(line.len())),
+                );
+                line.extend(
+                    piece
+                        .last()
+                        .filter(|&&last| last == b'\n' && !line.ends_with(b"\n"))
+                        .copied(),
+                );
             }
             if self.lines.len() > TRANSCRIPT_LINES {
                 self.cut = self.lines.pop_front().is_some();
@@ -51,8 +64,14 @@ impl Transcript {
     }
 
     fn excerpt(&self) -> Excerpt {
-        let lines = self.lines.iter().map(|(speaker, line)| format!("{speaker} {}", fit(line.trim_ascii_end(), 70)));
-        Excerpt { lines: lines.collect(), cut: self.cut }
+        let lines = self
+            .lines
+            .iter()
+            .map(|(speaker, line)| format!("{speaker} {}", fit(line.trim_ascii_end(), 70)));
+        Excerpt {
+            lines: lines.collect(),
+            cut: self.cut,
+        }
     }
 }
 
@@ -115,9 +134,12 @@ impl Engine {
         };
         drop(turn);
         // A testlib interactor may leave the decision to the checker, which reads what it wrote.
-        let has_checker = !trial.exam.problem.checkers.is_empty() && interactor.0.convention == Convention::Testlib;
-        let written =
-            desk.open("output").map_or_else(|| files::sealed(&mut io::empty()), Ok).writing(self.workspace.path())?;
+        let has_checker = !trial.exam.problem.checkers.is_empty()
+            && interactor.0.convention == Convention::Testlib;
+        let written = desk
+            .open("output")
+            .map_or_else(|| files::sealed(&mut io::empty()), Ok)
+            .writing(self.workspace.path())?;
         if ruling.verdict == Verdict::Accepted && has_checker {
             let transcript = ruling.evidence.transcript;
             ruling = self.check(trial.exam, trial.test, &written).await?;
@@ -140,20 +162,29 @@ impl Engine {
         host.wall += job.wall * if job.patient { 1 + PATIENCE } else { 1 };
         let (program_stdio, to_program, from_program) = pipes().writing(self.workspace.path())?;
         let (host_stdio, to_host, from_host) = pipes().writing(self.workspace.path())?;
-        let (transcript, stop_program, program_ended) =
-            (RefCell::new(Transcript::default()), Notify::new(), Notify::new());
+        let (transcript, stop_program, program_ended) = (
+            RefCell::new(Transcript::default()),
+            Notify::new(),
+            Notify::new(),
+        );
         let (program_is_running, program_was_stopped) = (Cell::new(true), Notify::new());
 
         // Each party's pipe ends stay open until its run is over, so the other learns of its end only after we do.
-        let play =
-            async |job: &Job<'_>, [stdin, stdout]: [OwnedFd; 2], cancel: &mut (dyn Future<Output = ()> + Unpin)| {
-                let outcome: Outcome = self
-                    .pool
-                    .run(&self.request(job), stdin.as_fd(), Stdout::Pipe(stdout.as_fd()), cancel)
-                    .await
-                    .map_err(Error::judge)?;
-                self.interpret(job, outcome)
-            };
+        let play = async |job: &Job<'_>,
+                          [stdin, stdout]: [OwnedFd; 2],
+                          cancel: &mut (dyn Future<Output = ()> + Unpin)| {
+            let outcome: Outcome = self
+                .pool
+                .run(
+                    &self.request(job),
+                    stdin.as_fd(),
+                    Stdout::Pipe(stdout.as_fd()),
+                    cancel,
+                )
+                .await
+                .map_err(Error::judge)?;
+            self.interpret(job, outcome)
+        };
         let program = async {
             let run = play(job, program_stdio, &mut Box::pin(stop_program.notified())).await;
             program_is_running.set(false);
@@ -169,7 +200,8 @@ impl Engine {
                 tokio::time::sleep(host_wall).await;
             });
             let run = play(&host, host_stdio, &mut overdue).await;
-            let ruling = run.map(|run| read_ruling("interactor", &interactor.0, trial.test, &host, &run, desk));
+            let ruling = run
+                .map(|run| read_ruling("interactor", &interactor.0, trial.test, &host, &run, desk));
             let rejected_first = program_is_running.get()
                 && !matches!(&ruling, Ok(Ok(ruling)) if ruling.verdict != Verdict::WrongAnswer);
             if rejected_first {
@@ -177,12 +209,19 @@ impl Engine {
             }
             (ruling, rejected_first)
         };
-        let inward =
-            relay(from_host, to_program, host.limits.output.0, |bytes| transcript.borrow_mut().record('<', bytes));
+        let inward = relay(from_host, to_program, host.limits.output.0, |bytes| {
+            transcript.borrow_mut().record('<', bytes)
+        });
         let outward = async {
             // The package formats limit what a program prints, but not what it says to an interactor.
-            let limit = if trial.exam.problem.limits_as_written { u64::MAX } else { job.limits.output.0 };
-            let relaying = relay(from_program, to_host, limit, |bytes| transcript.borrow_mut().record('>', bytes));
+            let limit = if trial.exam.problem.limits_as_written {
+                u64::MAX
+            } else {
+                job.limits.output.0
+            };
+            let relaying = relay(from_program, to_host, limit, |bytes| {
+                transcript.borrow_mut().record('>', bytes)
+            });
             // The interactor need not work through what a program that was stopped had piled up.
             let flooded = tokio::select! {
                 biased;
@@ -194,17 +233,26 @@ impl Engine {
             }
             flooded
         };
-        let (run, (ruling, rejected_first), _, flooded) = tokio::join!(program, hosting, inward, outward);
+        let (run, (ruling, rejected_first), _, flooded) =
+            tokio::join!(program, hosting, inward, outward);
         let mut run = run?;
-        run.facts.overrun = if flooded { Some(Overrun::Output) } else { run.facts.overrun };
+        run.facts.overrun = if flooded {
+            Some(Overrun::Output)
+        } else {
+            run.facts.overrun
+        };
         let mut ruling = match (ruling?, rank(&run.facts, &job.limits)) {
             (Err(error), _) => Ruling::new(Verdict::JudgeError, error.to_string()),
-            (Ok(_), Some((verdict, message))) if flooded || !rejected_first => Ruling::new(verdict, message),
+            (Ok(_), Some((verdict, message))) if flooded || !rejected_first => {
+                Ruling::new(verdict, message)
+            }
             (Ok(ruling), _) => ruling,
         };
         if run.facts.overrun == Some(Overrun::Wall) {
-            ruling.evidence.hint =
-                Some("Both sides were waiting. Does the program flush its output after each line?".to_owned());
+            ruling.evidence.hint = Some(
+                "Both sides were waiting. Does the program flush its output after each line?"
+                    .to_owned(),
+            );
         }
         ruling.evidence.transcript = transcript.borrow().excerpt();
         Ok((run, ruling))

@@ -68,7 +68,10 @@ pub struct HeadStart {
 impl HeadStart {
     /// `source` is a file whose toolchain will be wanted, if one is known.
     pub fn now(source: &Path) -> Self {
-        Self { supervisor: judge_sandbox::Recruit::spawn().ok(), source: source.to_string_lossy().into_owned() }
+        Self {
+            supervisor: judge_sandbox::Recruit::spawn().ok(),
+            source: source.to_string_lossy().into_owned(),
+        }
     }
 }
 
@@ -99,14 +102,23 @@ impl Engine {
     ) -> Result<Self> {
         let workspace = Workspace::temporary()?;
         let shared = Store::default_dir();
-        let opened = shared.as_ref().filter(|_| options.use_cache).and_then(|dir| {
-            Store::open(dir)
-                .inspect_err(|error| events(Event::Warning(format!("working without a cache: {error}"))))
-                .ok()
-        });
+        let opened = shared
+            .as_ref()
+            .filter(|_| options.use_cache)
+            .and_then(|dir| {
+                Store::open(dir)
+                    .inspect_err(|error| {
+                        events(Event::Warning(format!("working without a cache: {error}")))
+                    })
+                    .ok()
+            });
         let store = opened.map_or_else(|| Store::open(&workspace.path().join("cache")), Ok)?;
-        let ours =
-            [Some(course.root.clone()), shared, workspace.path().parent().map(PathBuf::from), std::env::home_dir()];
+        let ours = [
+            Some(course.root.clone()),
+            shared,
+            workspace.path().parent().map(PathBuf::from),
+            std::env::home_dir(),
+        ];
         let hidden = isolation::hidden_paths(secrets.into_iter().chain(ours.into_iter().flatten()));
         // The languages and the toolchain are read while the first supervisor sets itself up.
         let file = crate::course::shorten(&course.root.join(SETTINGS_FILE));
@@ -119,8 +131,7 @@ impl Engine {
             });
             Result::Ok((languages, recalled))
         };
-        let (pool, read) =
-            tokio::join!(biased; Pool::start(early.supervisor, options, workspace.path(), hidden, &store), reading);
+        let (pool, read) = tokio::join!(biased; Pool::start(early.supervisor, options, workspace.path(), hidden, &store), reading);
         let (languages, recalled) = read?;
         Ok(Self {
             languages: Arc::new(languages),
@@ -171,5 +182,7 @@ async fn offload<T: Send + 'static>(heavy: bool, work: impl FnOnce() -> T + Send
     if !heavy {
         return work();
     }
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+    tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }

@@ -53,30 +53,58 @@ impl Pool {
             turns: Semaphore::new(options.jobs),
             idle: RefCell::default(),
         };
-        for level in options.isolation.map_or(Level::CONFINING.to_vec(), |level| vec![level]) {
+        for level in options
+            .isolation
+            .map_or(Level::CONFINING.to_vec(), |level| vec![level])
+        {
             pool.level = level;
             match pool.try_level(store).await {
                 Ok(()) => {
-                    pool.weaknesses =
-                        pool.idle.get_mut().iter().flat_map(|idle| idle.0.weaknesses().to_vec()).collect();
+                    pool.weaknesses = pool
+                        .idle
+                        .get_mut()
+                        .iter()
+                        .flat_map(|idle| idle.0.weaknesses().to_vec())
+                        .collect();
                     return Ok(pool);
                 }
                 Err(reason) => pool.passed_over.push((level, reason)),
             }
             pool.idle.get_mut().clear();
         }
-        let reasons = pool.passed_over.iter().map(|(level, reason)| format!("\n  {}: {reason}", level.name()));
-        let remedies: Vec<&str> = pool.passed_over.iter().map(|(level, _)| level.remedy()).collect();
-        Err(Error::judge(format!("programs cannot be confined here:{}", reasons.collect::<String>()))
-            .help(format!("{}; or, for programs that you trust, pass --isolation none", remedies.join("; "))))
+        let reasons = pool
+            .passed_over
+            .iter()
+            .map(|(level, reason)| format!("\n  {}: {reason}", level.name()));
+        let remedies: Vec<&str> = pool
+            .passed_over
+            .iter()
+            .map(|(level, _)| level.remedy())
+            .collect();
+        Err(Error::judge(format!(
+            "programs cannot be confined here:{}",
+            reasons.collect::<String>()
+        ))
+        .help(format!(
+            "{}; or, for programs that you trust, pass --isolation none",
+            remedies.join("; ")
+        )))
     }
 
     /// A supervisor sets up every layer for real each time. That a program also runs inside is tried once for each boot.
     async fn try_level(&self, store: &Store) -> Result<(), String> {
         let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok();
-        let key = Digest::of(&(VERSION, self.level.name(), &boot, rustix::process::getuid().as_raw()));
+        let key = Digest::of(&(
+            VERSION,
+            self.level.name(),
+            &boot,
+            rustix::process::getuid().as_raw(),
+        ));
         if boot.is_none() || store.fact::<bool>(key).is_none() {
-            return self.rehearse().await.inspect(|()| store.remember(key, &true));
+            return self
+                .rehearse()
+                .await
+                .inspect(|()| store.remember(key, &true));
         }
         let supervisor = self.start_supervisor().await?;
         self.idle.borrow_mut().push((supervisor, Vec::new()));
@@ -107,8 +135,18 @@ impl Pool {
             links: Vec::new(),
             limits,
         };
-        let stdin: File = files::sealed(&mut std::io::empty()).map_err(|error| error.to_string())?;
-        match self.run(&request, stdin.as_fd(), Stdout::WithStderr, std::future::pending()).await?.ending {
+        let stdin: File =
+            files::sealed(&mut std::io::empty()).map_err(|error| error.to_string())?;
+        match self
+            .run(
+                &request,
+                stdin.as_fd(),
+                Stdout::WithStderr,
+                std::future::pending(),
+            )
+            .await?
+            .ending
+        {
             Ending::Exited(0) => Ok(()),
             ending => Err(format!("a trial run of /bin/sh failed: {ending:?}")),
         }
@@ -127,12 +165,18 @@ impl Pool {
     }
 
     pub async fn turn(&self) -> Turn<'_> {
-        self.turns.acquire().await.expect("the semaphore is never closed")
+        self.turns
+            .acquire()
+            .await
+            .expect("the semaphore is never closed")
     }
 
     /// Waits until nothing else runs, and keeps it so.
     pub async fn turn_alone(&self) -> Turn<'_> {
-        self.turns.acquire_many(self.jobs as u32).await.expect("the semaphore is never closed")
+        self.turns
+            .acquire_many(self.jobs as u32)
+            .await
+            .expect("the semaphore is never closed")
     }
 
     /// Call this during a turn. A supervisor that fails is discarded, so another call gets a new one.
@@ -150,18 +194,24 @@ impl Pool {
         if shares != request.shares {
             shares.clone_from(&request.shares);
         }
-        let outcome = supervisor.run(request, stdin, stdout, cancel).await.map_err(|error| {
-            // Whatever killed one may have killed the others.
-            self.idle.borrow_mut().clear();
-            error.to_string()
-        })?;
+        let outcome = supervisor
+            .run(request, stdin, stdout, cancel)
+            .await
+            .map_err(|error| {
+                // Whatever killed one may have killed the others.
+                self.idle.borrow_mut().clear();
+                error.to_string()
+            })?;
         self.idle.borrow_mut().push((supervisor, shares));
         Ok(outcome)
     }
 
     fn take_idle(&self, shares: &[Share]) -> Option<(Supervisor, Vec<Share>)> {
         let mut idle = self.idle.borrow_mut();
-        let index = idle.iter().rposition(|(_, shown)| shown == shares).or((!idle.is_empty()).then_some(0))?;
+        let index = idle
+            .iter()
+            .rposition(|(_, shown)| shown == shares)
+            .or((!idle.is_empty()).then_some(0))?;
         Some(idle.remove(index))
     }
 
@@ -174,7 +224,14 @@ impl Pool {
             // Judges that run side by side do not all start from the first core.
             seat: std::process::id() as usize + number,
         };
-        let recruit = self.first.take().map_or_else(Recruit::spawn, Ok).map_err(|error| error.to_string())?;
-        recruit.set_up(&setup).await.map_err(|error| error.to_string())
+        let recruit = self
+            .first
+            .take()
+            .map_or_else(Recruit::spawn, Ok)
+            .map_err(|error| error.to_string())?;
+        recruit
+            .set_up(&setup)
+            .await
+            .map_err(|error| error.to_string())
     }
 }

@@ -29,8 +29,16 @@ impl Engine {
             let own = files.clone().filter(|file| language.owns(&file.path));
             own.clone().next()?;
             let installed = self.installed(language).await.ok()?;
-            let steps = installed.recipe.prepare.iter().chain(&installed.recipe.prepare_run);
-            let missing = steps.filter(|step| self.store.artifact_note::<Note>(key(&installed, step)).is_none());
+            let steps = installed
+                .recipe
+                .prepare
+                .iter()
+                .chain(&installed.recipe.prepare_run);
+            let missing = steps.filter(|step| {
+                self.store
+                    .artifact_note::<Note>(key(&installed, step))
+                    .is_none()
+            });
             let wanted = missing.filter(|step| step.is_wanted_by(own.clone()));
             Some(join_all(wanted.map(|step| self.prepare(&installed, step))).await)
         };
@@ -43,7 +51,11 @@ impl Engine {
         prepare: Option<&Prepare>,
         source: &Source,
     ) -> Option<PathBuf> {
-        Box::pin(self.prepare(installed, prepare.filter(|prepare| prepare.is_wanted_by(&source.files))?)).await
+        Box::pin(self.prepare(
+            installed,
+            prepare.filter(|prepare| prepare.is_wanted_by(&source.files))?,
+        ))
+        .await
     }
 
     /// Without it things are only slower, so a failure is passed over.
@@ -51,20 +63,46 @@ impl Engine {
         let key = key(installed, prepare);
         let find_or_make = async {
             match self.store.artifact(key) {
-                Some((dir, note)) => Ok(Rc::new(Artifact { dir, note, uncached: None })),
-                None => self.make(key, installed, prepare).await.map(Rc::new).map_err(|error| error.to_string()),
+                Some((dir, note)) => Ok(Rc::new(Artifact {
+                    dir,
+                    note,
+                    uncached: None,
+                })),
+                None => self
+                    .make(key, installed, prepare)
+                    .await
+                    .map(Rc::new)
+                    .map_err(|error| error.to_string()),
             }
         };
         let artifact = self.builds.get(key, find_or_make).await.ok()?;
-        artifact.note.failure.is_none().then(|| artifact.dir.clone())
+        artifact
+            .note
+            .failure
+            .is_none()
+            .then(|| artifact.dir.clone())
     }
 
-    async fn make(&self, key: Digest, installed: &Installed, prepare: &Prepare) -> Result<Artifact> {
-        (self.events)(Event::Activity(format!("preparing {}, only this once", installed.language.title)));
+    async fn make(
+        &self,
+        key: Digest,
+        installed: &Installed,
+        prepare: &Prepare,
+    ) -> Result<Artifact> {
+        (self.events)(Event::Activity(format!(
+            "preparing {}, only this once",
+            installed.language.title
+        )));
         let staged = self.store.stage()?;
         let (dir, source) = (&staged.files(), &Source::default());
         write_files(dir, own_files(&prepare.files), false)?;
-        let step = Step { installed, source, dir, prepared: None, cpu_seconds: CPU_SECONDS };
+        let step = Step {
+            installed,
+            source,
+            dir,
+            prepared: None,
+            cpu_seconds: CPU_SECONDS,
+        };
         let mut note = Note::default();
         for command in &prepare.commands {
             if note.failure.is_none() {
@@ -72,6 +110,10 @@ impl Engine {
             }
         }
         (self.events)(Event::Activity(String::new()));
-        Ok(Artifact { dir: self.store.keep(key, staged, &note)?, note, uncached: None })
+        Ok(Artifact {
+            dir: self.store.keep(key, staged, &note)?,
+            note,
+            uncached: None,
+        })
     }
 }

@@ -31,7 +31,10 @@ pub struct Plan {
 impl Engine {
     /// A rough guess, good only for putting work in order.
     pub fn expected_cost(&self, exam: &Exam, submission: &Submission) -> Duration {
-        let languages = submission.files.iter().filter_map(|file| self.languages.of_file(&file.path));
+        let languages = submission
+            .files
+            .iter()
+            .filter_map(|file| self.languages.of_file(&file.path));
         let tests = exam.problem.tests.len() as u32;
         languages
             .map(|language| language.usual_build.0 + language.allowance().extra_time.0 / 3 * tests)
@@ -42,18 +45,27 @@ impl Engine {
     /// A scratch file that nothing uses is no reason for a compile error, nor for passing the source limit.
     pub async fn judge(&self, exam: &Exam, submission: &Submission, plan: &Plan) -> Judgement {
         let whole = self.judge_as_it_is(exam, submission, plan).await;
-        let trimmed = (whole.verdict == Verdict::CompileError).then(|| self.languages.without_spare_files(submission));
-        let Some(trimmed) = trimmed.flatten() else { return whole };
+        let trimmed = (whole.verdict == Verdict::CompileError)
+            .then(|| self.languages.without_spare_files(submission));
+        let Some(trimmed) = trimmed.flatten() else {
+            return whole;
+        };
         (self.events)(Event::Planned(whole.tests.len()));
         match Box::pin(self.judge_as_it_is(exam, &trimmed, plan)).await {
             second if second.verdict == Verdict::CompileError => whole,
-            second => Judgement { source_hash: whole.source_hash, ..second },
+            second => Judgement {
+                source_hash: whole.source_hash,
+                ..second
+            },
         }
     }
 
     async fn judge_as_it_is(&self, exam: &Exam, submission: &Submission, plan: &Plan) -> Judgement {
         let problem = &exam.problem;
-        let selected = plan.only.clone().unwrap_or_else(|| (0..problem.tests.len()).collect());
+        let selected = plan
+            .only
+            .clone()
+            .unwrap_or_else(|| (0..problem.tests.len()).collect());
         let mut judgement = Judgement {
             problem: problem.id.clone(),
             language: None,
@@ -73,7 +85,9 @@ impl Engine {
             left_out: problem.tests.len() - selected.len(),
         };
         let sheet = Sheet::new(exam, &selected, plan.fail_fast);
-        let outcome = self.examine(exam, submission, plan, &sheet, &mut judgement).await;
+        let outcome = self
+            .examine(exam, submission, plan, &sheet, &mut judgement)
+            .await;
         (self.events)(Event::Finished(selected.len() - sheet.reported.get()));
         let (tests, marks) = sheet.finish();
         let tally = problem.scoring.tally(&marks);
@@ -81,13 +95,19 @@ impl Engine {
         (judgement.tests, judgement.groups) = (tests, tally.groups);
         match outcome {
             Ok(()) if judgement.verdict == Verdict::JudgeError => {
-                judgement.message = judgement.first_failure().map(|test| test.message.clone()).unwrap_or_default();
+                judgement.message = judgement
+                    .first_failure()
+                    .map(|test| test.message.clone())
+                    .unwrap_or_default();
             }
             Ok(()) => {}
-            Err(BuildError::Judge(reason)) => (judgement.verdict, judgement.message) = (Verdict::JudgeError, reason),
+            Err(BuildError::Judge(reason)) => {
+                (judgement.verdict, judgement.message) = (Verdict::JudgeError, reason)
+            }
             Err(BuildError::Compile { reason, messages }) => {
                 judgement.verdict = Verdict::CompileError;
-                (judgement.message, judgement.compiler_messages) = (format!("the program {reason}"), messages);
+                (judgement.message, judgement.compiler_messages) =
+                    (format!("the program {reason}"), messages);
             }
         }
         match judgement.verdict {
@@ -105,51 +125,89 @@ impl Engine {
         sheet: &Sheet<'_>,
         judgement: &mut Judgement,
     ) -> Result<(), BuildError> {
-        let (language, source) = self.languages.prepare(&self.with_included(&exam.problem, submission)?)?;
+        let (language, source) = self
+            .languages
+            .prepare(&self.with_included(&exam.problem, submission)?)?;
         judgement.language = Some(language.name.clone());
         judgement.repairs.extend(source.repairs.iter().cloned());
-        judgement.limits = plan.limits.unwrap_or_else(|| exam.problem.limits_with(language.allowance()));
+        judgement.limits = plan
+            .limits
+            .unwrap_or_else(|| exam.problem.limits_with(language.allowance()));
         let limits = judgement.limits;
         let installed = self.installed(language).await.map_err(BuildError::Judge)?;
-        judgement.toolchain = Some(installed.toolchain.version.clone()).filter(|version| !version.is_empty());
-        let digests = if plan.remember { self.digests(exam).await? } else { &[] };
+        judgement.toolchain =
+            Some(installed.toolchain.version.clone()).filter(|version| !version.is_empty());
+        let digests = if plan.remember {
+            self.digests(exam).await?
+        } else {
+            &[]
+        };
         judgement.tests_hash = plan.remember.then(|| Digest::of(&digests));
         if source.size > limits.source.0 {
-            let reason = format!("is {} bytes long; the source limit is {}", source.size, limits.source);
-            return Err(BuildError::Compile { reason, messages: String::new() });
+            let reason = format!(
+                "is {} bytes long; the source limit is {}",
+                source.size, limits.source
+            );
+            return Err(BuildError::Compile {
+                reason,
+                messages: String::new(),
+            });
         }
 
         let build_key = build::key(&installed, &source);
-        let journal = self.store.journal(Digest::of(&(build_key, limits, &exam.problem.id, &source.disguises)));
-        let known: HashMap<Digest, TestResult> =
-            if plan.remember { journal.read().into_iter().collect() } else { HashMap::new() };
+        let journal = self.store.journal(Digest::of(&(
+            build_key,
+            limits,
+            &exam.problem.id,
+            &source.disguises,
+        )));
+        let known: HashMap<Digest, TestResult> = if plan.remember {
+            journal.read().into_iter().collect()
+        } else {
+            HashMap::new()
+        };
         for &index in sheet.selected {
             if let Some(result) = digests.get(index).and_then(|digest| known.get(digest)) {
                 let test = &exam.problem.tests[index];
                 sheet.enter(
                     index,
-                    TestResult { name: test.name.clone(), sample: test.sample, cached: true, ..result.clone() },
+                    TestResult {
+                        name: test.name.clone(),
+                        sample: test.sample,
+                        cached: true,
+                        ..result.clone()
+                    },
                 );
             }
         }
         let runs = sheet.left_to_run();
         if runs == 0
-            && let Some(Note { failure: None, messages }) = self.store.artifact_note(build_key)
+            && let Some(Note {
+                failure: None,
+                messages,
+            }) = self.store.artifact_note(build_key)
         {
             judgement.compiler_messages = source.undisguise(&messages);
             return Ok(());
         }
 
-        let (program, referees, ()) =
-            tokio::join!(biased; self.build_source(installed, source), self.referees(exam), self.pool.expect(runs));
+        let (program, referees, ()) = tokio::join!(biased; self.build_source(installed, source), self.referees(exam), self.pool.expect(runs));
         let (program, _) = (program?, referees?);
         judgement.compiler_messages = program.messages();
         // One lane more than there are jobs: while one test is checked, the next is already waiting for its turn.
         let lanes = (0..=self.jobs()).map(|_| async {
             while let Some(index) = sheet.next() {
-                let trial = Trial { exam, test: &exam.problem.tests[index], program: &program, limits };
+                let trial = Trial {
+                    exam,
+                    test: &exam.problem.tests[index],
+                    program: &program,
+                    limits,
+                };
                 let result = self.try_test(&trial).await.result;
-                if let Some(digest) = digests.get(index).filter(|_| result.verdict != Verdict::JudgeError) {
+                if let Some(digest) = digests
+                    .get(index)
+                    .filter(|_| result.verdict != Verdict::JudgeError)
+                {
                     journal.append(&(digest, &result));
                 }
                 sheet.enter(index, result);

@@ -44,7 +44,11 @@ impl<'a> Sheet<'a> {
         self.results
             .borrow()
             .iter()
-            .map(|result| result.as_ref().map(|result| (result.verdict, result.credit)))
+            .map(|result| {
+                result
+                    .as_ref()
+                    .map(|result| (result.verdict, result.credit))
+            })
             .collect()
     }
 
@@ -52,14 +56,20 @@ impl<'a> Sheet<'a> {
         let work_out = || {
             let marks = self.marks();
             let mut needless = self.exam.problem.scoring.tally(&marks).skipped;
-            let failed =
-                |&index: &usize| !needless[index] && marks[index].is_some_and(|(verdict, _)| verdict.is_failure());
+            let failed = |&index: &usize| {
+                !needless[index] && marks[index].is_some_and(|(verdict, _)| verdict.is_failure())
+            };
             // A judge error leaves the work ungraded, so there is no point in waiting for a hung checker again.
-            let broken =
-                |&index: &usize| failed(&index) && marks[index].is_some_and(|mark| mark.0 == Verdict::JudgeError);
-            if let Some(last) =
-                (0..marks.len()).find(|index| if self.fail_fast { failed(index) } else { broken(index) })
-            {
+            let broken = |&index: &usize| {
+                failed(&index) && marks[index].is_some_and(|mark| mark.0 == Verdict::JudgeError)
+            };
+            if let Some(last) = (0..marks.len()).find(|index| {
+                if self.fail_fast {
+                    failed(index)
+                } else {
+                    broken(index)
+                }
+            }) {
                 needless[last + 1..].fill(true);
             }
             needless
@@ -72,12 +82,15 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn left_to_run(&self) -> usize {
-        self.selected.iter().filter(|&&index| self.is_wanted(index)).count()
+        self.selected
+            .iter()
+            .filter(|&&index| self.is_wanted(index))
+            .count()
     }
 
     pub fn next(&self) -> Option<usize> {
-        let found =
-            (self.position.get()..self.selected.len()).find(|&position| self.is_wanted(self.selected[position]))?;
+        let found = (self.position.get()..self.selected.len())
+            .find(|&position| self.is_wanted(self.selected[position]))?;
         self.position.set(found + 1);
         Some(self.selected[found])
     }
@@ -85,11 +98,19 @@ impl<'a> Sheet<'a> {
     /// A test that happened to start before it became needless is dropped too, so timing does not show in the result.
     pub fn finish(&self) -> (Vec<TestResult>, Vec<Mark>) {
         let (mut marks, mut tests) = (vec![None; self.exam.problem.tests.len()], Vec::new());
-        let needless: Vec<bool> = self.selected.iter().map(|&index| self.is_needless(index)).collect();
+        let needless: Vec<bool> = self
+            .selected
+            .iter()
+            .map(|&index| self.is_needless(index))
+            .collect();
         for (&index, needless) in self.selected.iter().zip(needless) {
             let test = &self.exam.problem.tests[index];
-            let result = self.results.borrow_mut()[index].take().filter(|_| !needless);
-            marks[index] = result.as_ref().map(|result| (result.verdict, result.credit));
+            let result = self.results.borrow_mut()[index]
+                .take()
+                .filter(|_| !needless);
+            marks[index] = result
+                .as_ref()
+                .map(|result| (result.verdict, result.credit));
             tests.push(result.unwrap_or_else(|| TestResult::not_run(&test.name, test.sample)));
         }
         (tests, marks)

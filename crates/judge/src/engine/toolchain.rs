@@ -37,7 +37,11 @@ pub fn recall(store: &Store, key: Digest) -> Option<Toolchain> {
 impl Engine {
     /// Otherwise says what is missing and what to install.
     pub(super) async fn installed(&self, language: &Language) -> Result<Rc<Installed>, String> {
-        self.toolchains.get(language.name.clone(), async { self.find_toolchain(language).await.map(Rc::new) }).await
+        self.toolchains
+            .get(language.name.clone(), async {
+                self.find_toolchain(language).await.map(Rc::new)
+            })
+            .await
     }
 
     async fn search_for(&self, language: &Language) -> Result<Toolchain, String> {
@@ -45,13 +49,20 @@ impl Engine {
         if let Some(known) = recall(&self.store, key) {
             return Ok(known);
         }
-        let (languages, language, course) = (self.languages.clone(), language.clone(), self.course_root.clone());
+        let (languages, language, course) = (
+            self.languages.clone(),
+            language.clone(),
+            self.course_root.clone(),
+        );
         let found = offload(true, move || languages.locate(&language, &course)).await;
         found.inspect(|found| self.store.remember(key, found))
     }
 
     async fn find_toolchain(&self, language: &Language) -> Result<Installed, String> {
-        let recalled = self.recalled.borrow_mut().take_if(|(name, _)| *name == language.name);
+        let recalled = self
+            .recalled
+            .borrow_mut()
+            .take_if(|(name, _)| *name == language.name);
         let toolchain = match recalled {
             Some((_, toolchain)) => toolchain,
             None => self.search_for(language).await?,
@@ -72,13 +83,18 @@ impl Engine {
 impl Installed {
     pub fn values(&self, dir: &Path) -> Values {
         let mut values = self.toolchain.values();
-        values.set("dir", dir.display()).set("exe", dir.join(".program").display());
+        values
+            .set("dir", dir.display())
+            .set("exe", dir.join(".program").display());
         values.set_list("flags", self.recipe.flags.0.clone());
         values
     }
 
     pub fn command(&self, words: &[String], values: &Values) -> Vec<String> {
-        match words.first().and_then(|name| self.toolchain.programs.get(name)) {
+        match words
+            .first()
+            .and_then(|name| self.toolchain.programs.get(name))
+        {
             Some(program) => [vec![program.clone()], values.fill_all(&words[1..])].concat(),
             None => values.fill_all(words),
         }
@@ -86,13 +102,31 @@ impl Installed {
 
     /// Nothing of the judge's own environment is passed on.
     pub fn env(&self, values: &Values, compiling: bool) -> Vec<(String, String)> {
-        let own = self.toolchain.programs.values().filter_map(|program| Path::new(program).parent()?.to_str());
-        let path: Vec<&str> = own.filter(|folder| !SYSTEM_PATH.contains(folder)).chain(SYSTEM_PATH).collect();
-        let fixed =
-            [("PATH", path.join(":")), ("LANG", "C.UTF-8".into()), ("LC_ALL", "C.UTF-8".into()), ("TZ", "UTC".into())];
-        let mut env: BTreeMap<String, String> =
-            fixed.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        for (name, value) in self.recipe.env.iter().chain(self.recipe.compile_env.iter().filter(|_| compiling)) {
+        let own = self
+            .toolchain
+            .programs
+            .values()
+            .filter_map(|program| Path::new(program).parent()?.to_str());
+        let path: Vec<&str> = own
+            .filter(|folder| !SYSTEM_PATH.contains(folder))
+            .chain(SYSTEM_PATH)
+            .collect();
+        let fixed = [
+            ("PATH", path.join(":")),
+            ("LANG", "C.UTF-8".into()),
+            ("LC_ALL", "C.UTF-8".into()),
+            ("TZ", "UTC".into()),
+        ];
+        let mut env: BTreeMap<String, String> = fixed
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        for (name, value) in self
+            .recipe
+            .env
+            .iter()
+            .chain(self.recipe.compile_env.iter().filter(|_| compiling))
+        {
             env.extend(values.fill(value).pop().map(|value| (name.clone(), value)));
         }
         env.into_iter().collect()

@@ -19,8 +19,7 @@ use crate::model::verdict::{Verdict, rank};
 const INPUT_LINES: usize = 5;
 const INPUT_BYTES: usize = 16 * 1024;
 
-const RIGHT_BUT_FAILED: &str =
-    "The output was right, but then the program failed. Does it wait for a key, or return something other than 0?";
+const RIGHT_BUT_FAILED: &str = "The output was right, but then the program failed. Does it wait for a key, or return something other than 0?";
 
 pub struct Trial<'a> {
     pub exam: &'a Exam,
@@ -37,7 +36,14 @@ pub struct Tried {
 
 impl<'a> Trial<'a> {
     pub fn new(exam: &'a Exam, test: &'a Test, program: &'a Built) -> Self {
-        Self { exam, test, program, limits: exam.problem.limits_with(program.installed.language.allowance()) }
+        Self {
+            exam,
+            test,
+            program,
+            limits: exam
+                .problem
+                .limits_with(program.installed.language.allowance()),
+        }
     }
 }
 
@@ -45,27 +51,52 @@ impl Engine {
     pub async fn try_test(&self, trial: &Trial<'_>) -> Tried {
         let fair = async {
             let (first, repeat) = self.attempt(trial, false).await?;
-            let mut tried = if repeat.is_some() { self.attempt(trial, true).await?.0 } else { first };
+            let mut tried = if repeat.is_some() {
+                self.attempt(trial, true).await?.0
+            } else {
+                first
+            };
             tried.result.repeated = repeat;
             if tried.result.verdict.is_failure() {
-                self.prove(&trial.program.installed).await.map_err(Error::judge)?;
+                self.prove(&trial.program.installed)
+                    .await
+                    .map_err(Error::judge)?;
             }
             Result::Ok(tried)
         };
         fair.await.unwrap_or_else(|error: Error| {
             let blank = TestResult::not_run(&trial.test.name, trial.test.sample);
             Tried {
-                result: TestResult { verdict: Verdict::JudgeError, message: error.to_string(), ..blank },
+                result: TestResult {
+                    verdict: Verdict::JudgeError,
+                    message: error.to_string(),
+                    ..blank
+                },
                 output: None,
             }
         })
     }
 
     async fn attempt(&self, trial: &Trial<'_>, alone: bool) -> Result<(Tried, Option<Repeat>)> {
-        let Trial { exam, test, program, limits } = *trial;
+        let Trial {
+            exam,
+            test,
+            program,
+            limits,
+        } = *trial;
         let referees = self.referees(exam).await?;
-        let job = Job { patient: alone, ..Job::new(program, limits) }.solving(&exam.problem, test, self.level())?;
-        let turn = async { if alone { self.pool.turn_alone().await } else { self.pool.turn().await } };
+        let job = Job {
+            patient: alone,
+            ..Job::new(program, limits)
+        }
+        .solving(&exam.problem, test, self.level())?;
+        let turn = async {
+            if alone {
+                self.pool.turn_alone().await
+            } else {
+                self.pool.turn().await
+            }
+        };
         let (run, mut ruling, output) = if let Some(interactor) = &referees.interactor {
             Box::pin(self.interact(trial, &job, interactor, turn.await)).await?
         } else {
@@ -78,15 +109,22 @@ impl Engine {
             let ruling = match rank(&run.facts, &limits) {
                 Some((verdict, message)) => {
                     let mut ruling = Ruling::new(verdict, message);
-                    let is_cheap_to_check = verdict == Verdict::RuntimeError && referees.checkers.is_empty();
-                    if is_cheap_to_check && self.check(exam, test, &output).await?.verdict == Verdict::Accepted {
+                    let is_cheap_to_check =
+                        verdict == Verdict::RuntimeError && referees.checkers.is_empty();
+                    if is_cheap_to_check
+                        && self.check(exam, test, &output).await?.verdict == Verdict::Accepted
+                    {
                         ruling.evidence.hint = Some(RIGHT_BUT_FAILED.to_owned());
                     }
                     ruling
                 }
                 None => self.check(exam, test, &output).await?,
             };
-            (run, hint_at_named_files(ruling, &exam.problem, &output), output)
+            (
+                run,
+                hint_at_named_files(ruling, &exam.problem, &output),
+                output,
+            )
         };
         if ruling.verdict.is_failure() {
             ruling.evidence.input = input_excerpt(trial)?;
@@ -100,11 +138,20 @@ impl Engine {
             message: ruling.message,
             credit: ruling.credit,
             output_hash: ruling.output_hash,
-            evidence: ruling.verdict.is_failure().then(|| Arc::new(ruling.evidence)),
+            evidence: ruling
+                .verdict
+                .is_failure()
+                .then(|| Arc::new(ruling.evidence)),
             ..TestResult::not_run(&test.name, test.sample)
         };
         let repeat = reason_to_repeat(&run, result.verdict);
-        Ok((Tried { result, output: Some(output) }, repeat))
+        Ok((
+            Tried {
+                result,
+                output: Some(output),
+            },
+            repeat,
+        ))
     }
 }
 
@@ -114,8 +161,9 @@ fn hint_at_named_files(mut ruling: Ruling, problem: &Problem, output: &File) -> 
         && ruling.verdict == Verdict::WrongAnswer
         && output.head(1).is_ok_and(|start| start.is_empty())
     {
-        ruling.evidence.hint =
-            Some(format!("The answer belongs in the file {name}, and the program wrote none there."));
+        ruling.evidence.hint = Some(format!(
+            "The answer belongs in the file {name}, and the program wrote none there."
+        ));
     }
     ruling
 }
@@ -132,7 +180,12 @@ fn reason_to_repeat(run: &Run, verdict: Verdict) -> Option<Repeat> {
 
 fn input_excerpt(trial: &Trial<'_>) -> Result<Excerpt> {
     let path = &trial.test.input;
-    let start =
-        TestFile::open(path, trial.exam.problem.raw_tests).and_then(|file| file.head(INPUT_BYTES)).reading(path)?;
-    Ok(Excerpt::head(&start, INPUT_LINES, start.len() == INPUT_BYTES))
+    let start = TestFile::open(path, trial.exam.problem.raw_tests)
+        .and_then(|file| file.head(INPUT_BYTES))
+        .reading(path)?;
+    Ok(Excerpt::head(
+        &start,
+        INPUT_LINES,
+        start.len() == INPUT_BYTES,
+    ))
 }

@@ -26,7 +26,8 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| Regex::new(&self.text).expect("a test compiles every built-in pattern"))
+        self.compiled
+            .get_or_init(|| Regex::new(&self.text).expect("a test compiles every built-in pattern"))
     }
 }
 
@@ -119,12 +120,18 @@ pub struct Prepare {
 
 impl Prepare {
     pub fn is_wanted_by<'a>(&self, files: impl IntoIterator<Item = &'a SourceFile>) -> bool {
-        let mut texts = files.into_iter().map(|file| String::from_utf8_lossy(&file.bytes));
-        self.when.as_ref().is_none_or(|when| texts.any(|text| when.regex().is_match(&text)))
+        let mut texts = files
+            .into_iter()
+            .map(|file| String::from_utf8_lossy(&file.bytes));
+        self.when
+            .as_ref()
+            .is_none_or(|when| texts.any(|text| when.regex().is_match(&text)))
     }
 
     fn uses(&self, command: &Words) -> bool {
-        self.commands.iter().any(|own| own.0.first() == command.0.first())
+        self.commands
+            .iter()
+            .any(|own| own.0.first() == command.0.first())
     }
 }
 
@@ -173,11 +180,19 @@ impl Default for Recipe {
 
 impl Language {
     pub(super) fn blank(name: &str) -> Self {
-        Self { name: name.to_owned(), title: name.to_owned(), toolchains: vec![Recipe::default()], ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            toolchains: vec![Recipe::default()],
+            ..Self::default()
+        }
     }
 
     pub(super) fn answers_to(&self, name: &str) -> bool {
-        [&self.name, &self.title].into_iter().chain(&self.aliases).any(|known| known.eq_ignore_ascii_case(name))
+        [&self.name, &self.title]
+            .into_iter()
+            .chain(&self.aliases)
+            .any(|known| known.eq_ignore_ascii_case(name))
     }
 
     pub fn owns(&self, path: &str) -> bool {
@@ -200,25 +215,38 @@ impl Language {
     /// What the runtime said of its crash, if it said anything that we know.
     pub fn crash_in(&self, stderr: &str) -> Option<String> {
         let found = self.crash.as_ref()?.regex().captures(stderr)?;
-        let parts: Vec<&str> = found.iter().skip(1).flatten().map(|part| part.as_str().trim()).collect();
+        let parts: Vec<&str> = found
+            .iter()
+            .skip(1)
+            .flatten()
+            .map(|part| part.as_str().trim())
+            .collect();
         Some(fit(parts.join(": "), 160))
     }
 
     pub(super) fn apply(&mut self, changes: &LanguageSettings) -> Result<()> {
         if let Some(extensions) = &changes.extensions {
-            self.extensions = extensions.iter().map(|one| one.trim_start_matches('.').to_lowercase()).collect();
+            self.extensions = extensions
+                .iter()
+                .map(|one| one.trim_start_matches('.').to_lowercase())
+                .collect();
         }
         self.time_factor = changes.time_factor.or(self.time_factor);
         self.extra_time = changes.extra_time.unwrap_or(self.extra_time);
         self.extra_memory = changes.extra_memory.unwrap_or(self.extra_memory);
         if let Some(name) = &changes.toolchain {
-            let choices = suggest(name, self.toolchains.iter().map(|recipe| recipe.name.as_str()));
+            let choices = suggest(
+                name,
+                self.toolchains.iter().map(|recipe| recipe.name.as_str()),
+            );
             self.toolchains.retain(|recipe| recipe.name == *name);
             if self.toolchains.is_empty() {
                 return Err(Error::input(format!("there is no toolchain `{name}`")).help(choices));
             }
         }
-        self.toolchains.iter_mut().try_for_each(|recipe| recipe.apply(changes))
+        self.toolchains
+            .iter_mut()
+            .try_for_each(|recipe| recipe.apply(changes))
     }
 }
 
@@ -231,11 +259,18 @@ impl Recipe {
             (self.compile, self.retry, self.too_old) = (compile.clone(), None, None);
             self.prepare.take_if(|prepare| !prepare.uses(compile));
             self.prepare_run.take_if(|prepare| !prepare.uses(compile));
-            self.find.retain(|name, _| compile.0.iter().any(|word| word.contains(&format!("{{{name}}}"))));
+            self.find.retain(|name, _| {
+                compile
+                    .0
+                    .iter()
+                    .any(|word| word.contains(&format!("{{{name}}}")))
+            });
         }
         if let Some(run) = &changes.run {
             let Some(interpreter) = run.0.first() else {
-                return Err(Error::input("`run` is empty").help("give the command that starts a program"));
+                return Err(
+                    Error::input("`run` is empty").help("give the command that starts a program")
+                );
             };
             // Syntax must be checked by the interpreter that will run the program.
             if changes.compile.is_none() && self.compile.0.first() == self.run.0.first() {
@@ -247,12 +282,24 @@ impl Recipe {
             self.flags = flags.clone();
             // rustc refuses a second edition, where other compilers let the last flag win.
             if flags.0.iter().any(|flag| flag.starts_with("--edition")) {
-                self.compile.0.retain(|word| !word.starts_with("--edition="));
-            }
-            if !self.compile.0.iter().chain(&self.run.0).any(|word| word == "{flags}") {
-                if self.compile.0.is_empty() { &mut self.run } else { &mut self.compile }
+                self.compile
                     .0
-                    .insert(1, "{flags}".to_owned());
+                    .retain(|word| !word.starts_with("--edition="));
+            }
+            if !self
+                .compile
+                .0
+                .iter()
+                .chain(&self.run.0)
+                .any(|word| word == "{flags}")
+            {
+                if self.compile.0.is_empty() {
+                    &mut self.run
+                } else {
+                    &mut self.compile
+                }
+                .0
+                .insert(1, "{flags}".to_owned());
             }
         }
         self.env.extend(changes.env.clone());
@@ -261,12 +308,21 @@ impl Recipe {
     }
 
     pub(super) fn check_placeholders(&self) -> Result<()> {
-        let known = template::PLACEHOLDERS.into_iter().chain(self.find.keys().map(String::as_str));
-        let words = self.compile.0.iter().chain(&self.run.0).chain(self.env.values());
-        match words.flat_map(|word| template::names_in(word)).find(|name| !known.clone().any(|one| one == *name)) {
-            Some(unknown) => {
-                Err(Error::input(format!("unknown placeholder {{{unknown}}}")).help(suggest(unknown, known)))
-            }
+        let known = template::PLACEHOLDERS
+            .into_iter()
+            .chain(self.find.keys().map(String::as_str));
+        let words = self
+            .compile
+            .0
+            .iter()
+            .chain(&self.run.0)
+            .chain(self.env.values());
+        match words
+            .flat_map(|word| template::names_in(word))
+            .find(|name| !known.clone().any(|one| one == *name))
+        {
+            Some(unknown) => Err(Error::input(format!("unknown placeholder {{{unknown}}}"))
+                .help(suggest(unknown, known))),
             None => Ok(()),
         }
     }

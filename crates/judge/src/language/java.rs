@@ -18,7 +18,9 @@ pub struct Outline {
 pub fn outline(source: &str) -> Outline {
     let spaced = ["{", "}", "(", ")", ";", "<", "@"]
         .iter()
-        .fold(code_only(source), |code, mark| code.replace(mark, &format!(" {mark} ")));
+        .fold(code_only(source), |code, mark| {
+            code.replace(mark, &format!(" {mark} "))
+        });
     let tokens: Vec<&str> = spaced.split_whitespace().collect();
     let (mut outline, mut package) = (Outline::default(), String::new());
     // One entry for each open brace: the type that it opened, if it opened one.
@@ -29,11 +31,18 @@ pub fn outline(source: &str) -> Outline {
         let ahead = |distance: usize| tokens.get(index + distance).copied().unwrap_or_default();
         match token {
             "package" if scopes.is_empty() && package.is_empty() => {
-                package = tokens[index + 1..].iter().take_while(|&&part| part != ";").copied().chain(["."]).collect();
+                package = tokens[index + 1..]
+                    .iter()
+                    .take_while(|&&part| part != ";")
+                    .copied()
+                    .chain(["."])
+                    .collect();
             }
             "public" => is_public = true,
             "static" => is_static = true,
-            "class" | "interface" | "enum" | "record" if token != "record" || matches!(ahead(2), "(" | "<") => {
+            "class" | "interface" | "enum" | "record"
+                if token != "record" || matches!(ahead(2), "(" | "<") =>
+            {
                 declared = Some(ahead(1));
                 if is_public && scopes.is_empty() {
                     outline.public_type.get_or_insert(ahead(1).to_owned());
@@ -41,7 +50,10 @@ pub fn outline(source: &str) -> Outline {
             }
             "void" if ahead(1) == "main" && ahead(2) == "(" => {
                 let names: Vec<&str> = scopes.iter().take(DEEPEST).flatten().copied().collect();
-                let rank = (is_static, names.first().copied() == outline.public_type.as_deref());
+                let rank = (
+                    is_static,
+                    names.first().copied() == outline.public_type.as_deref(),
+                );
                 outline.bare_main |= names.is_empty();
                 if !names.is_empty() && (outline.main_class.is_none() || rank > best) {
                     (outline.main_class, best) = (Some(package.clone() + &names.join("$")), rank);

@@ -39,31 +39,46 @@ pub struct Languages {
 impl Languages {
     /// `file` is where the settings came from, for errors.
     pub fn new(settings: &CourseSettings, file: &Path) -> Result<Self> {
-        let mut languages: Self = toml::from_str(BUILT_IN).expect("a test reads the built-in languages");
+        let mut languages: Self =
+            toml::from_str(BUILT_IN).expect("a test reads the built-in languages");
         for (name, changes) in &settings.languages {
             let in_section = |error: Error| Error {
                 message: format!("{}: [languages.{name}]: {}", file.display(), error.message),
                 ..error
             };
-            let index = match languages.all.iter().position(|language| language.answers_to(name)) {
+            let index = match languages
+                .all
+                .iter()
+                .position(|language| language.answers_to(name))
+            {
                 Some(index) => index,
-                None if changes.extensions.is_some() && changes.run.iter().chain(&changes.compile).count() > 0 => {
+                None if changes.extensions.is_some()
+                    && changes.run.iter().chain(&changes.compile).count() > 0 =>
+                {
                     languages.all.push(Language::blank(name));
                     languages.all.len() - 1
                 }
                 None => {
-                    let known = suggest(name, languages.all.iter().map(|language| language.name.as_str()));
-                    let help = format!("a new language needs `extensions` and `run`; for a built-in one, {known}");
-                    return Err(in_section(Error::input("there is no such language").help(help)));
+                    let known = suggest(
+                        name,
+                        languages.all.iter().map(|language| language.name.as_str()),
+                    );
+                    let help = format!(
+                        "a new language needs `extensions` and `run`; for a built-in one, {known}"
+                    );
+                    return Err(in_section(
+                        Error::input("there is no such language").help(help),
+                    ));
                 }
             };
             let mut language = languages.all[index].clone();
             language.apply(changes).map_err(in_section)?;
             if changes.extensions.is_some() {
-                languages
-                    .all
-                    .iter_mut()
-                    .for_each(|other| other.extensions.retain(|one| !language.extensions.contains(one)));
+                languages.all.iter_mut().for_each(|other| {
+                    other
+                        .extensions
+                        .retain(|one| !language.extensions.contains(one))
+                });
             }
             languages.all[index] = language;
         }
@@ -75,15 +90,22 @@ impl Languages {
     }
 
     pub fn named(&self, name: &str) -> Result<&Language> {
-        self.all.iter().find(|language| language.answers_to(name)).ok_or_else(|| {
-            Error::input(format!("there is no language `{name}`"))
-                .help(suggest(name, self.all.iter().map(|language| language.name.as_str())))
-        })
+        self.all
+            .iter()
+            .find(|language| language.answers_to(name))
+            .ok_or_else(|| {
+                Error::input(format!("there is no language `{name}`")).help(suggest(
+                    name,
+                    self.all.iter().map(|language| language.name.as_str()),
+                ))
+            })
     }
 
     pub fn of_file(&self, path: &str) -> Option<&Language> {
         let extension = extension(path);
-        self.all.iter().find(|language| language.extensions.contains(&extension))
+        self.all
+            .iter()
+            .find(|language| language.extensions.contains(&extension))
     }
 
     /// Whether a file of this name can be part of a program.
@@ -94,9 +116,14 @@ impl Languages {
     /// The main file and what it speaks of, directly or not; nothing if that is the whole submission.
     pub fn without_spare_files(&self, submission: &Submission) -> Option<Submission> {
         let (language, main) = detect::choose(self, submission).ok()?;
-        let mut files: Vec<&SourceFile> =
-            submission.files.iter().filter(|file| *file == main || self.of_file(&file.path).is_none()).collect();
-        add_needed(&mut files, &submission.files, |by, file| by.mentions(stem(&file.path)));
+        let mut files: Vec<&SourceFile> = submission
+            .files
+            .iter()
+            .filter(|file| *file == main || self.of_file(&file.path).is_none())
+            .collect();
+        add_needed(&mut files, &submission.files, |by, file| {
+            by.mentions(stem(&file.path))
+        });
         let spare: Vec<&String> = submission
             .files
             .iter()
@@ -105,7 +132,10 @@ impl Languages {
             .collect();
         let repairs = [
             submission.repairs.clone(),
-            vec![format!("left out {}, which nothing uses and which caused a compile error", list(&spare, 4))],
+            vec![format!(
+                "left out {}, which nothing uses and which caused a compile error",
+                list(&spare, 4)
+            )],
         ]
         .concat();
         (!spare.is_empty()).then(|| Submission {
@@ -133,17 +163,25 @@ mod tests {
         assert_eq!(languages.all.len(), 10);
         for language in &languages.all {
             let recipes = language.toolchains.iter().flat_map(|recipe| {
-                let too_old = recipe.too_old.iter().flat_map(|old| [&old.source, &old.messages]);
+                let too_old = recipe
+                    .too_old
+                    .iter()
+                    .flat_map(|old| [&old.source, &old.messages]);
                 too_old
                     .chain(recipe.retry.as_ref().map(|retry| &retry.when))
                     .chain(recipe.prepare.iter().flat_map(|step| &step.when))
             });
-            for pattern in
-                [&language.entry, &language.crash, &language.out_of_memory].into_iter().flatten().chain(recipes)
+            for pattern in [&language.entry, &language.crash, &language.out_of_memory]
+                .into_iter()
+                .flatten()
+                .chain(recipes)
             {
                 assert!(!pattern.regex().is_match("\u{1}"), "{}", language.name);
             }
-            language.toolchains.iter().for_each(|recipe| recipe.check_placeholders().unwrap());
+            language
+                .toolchains
+                .iter()
+                .for_each(|recipe| recipe.check_placeholders().unwrap());
         }
     }
 }

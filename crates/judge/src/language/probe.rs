@@ -14,7 +14,8 @@ const MOST_BYTES: u64 = 256 * 1024;
 
 /// All that the program printed, if it succeeded; otherwise why it did not.
 pub fn ask(program: &Path, args: &[String]) -> Result<String, String> {
-    let failed = |why: &dyn std::fmt::Display| format!("{} does not work: {why}", program.display());
+    let failed =
+        |why: &dyn std::fmt::Display| format!("{} does not work: {why}", program.display());
     let run = || {
         let mut printed = File::from(rustix::fs::memfd_create("probe", MemfdFlags::CLOEXEC)?);
         // From the root folder, so that no `.python-version` or `rust-toolchain.toml` of a student's is obeyed.
@@ -37,7 +38,12 @@ pub fn ask(program: &Path, args: &[String]) -> Result<String, String> {
     };
     match run().map_err(|error| failed(&error))? {
         (Some(status), text) if status.success() => Ok(text),
-        (Some(status), text) => Err(failed(&text.lines().next().map_or(status.to_string(), str::to_owned))),
+        (Some(status), text) => Err(failed(
+            &text
+                .lines()
+                .next()
+                .map_or(status.to_string(), str::to_owned),
+        )),
         (None, _) => Err(failed(&"it did not answer within a minute")),
     }
 }

@@ -7,7 +7,9 @@ use super::detect::{has_top_level_statements, is_unit_test, starts_program};
 use super::mend::mend;
 use super::syntax::{Imports, code_only};
 use super::{Language, Recipe, Style, java};
-use crate::model::submission::{SourceFile, Submission, extension, file_name, folder, hashes, stem};
+use crate::model::submission::{
+    SourceFile, Submission, extension, file_name, folder, hashes, stem,
+};
 use crate::model::text::{decode, visible};
 
 /// No module or class can be called this.
@@ -32,32 +34,49 @@ pub struct Source {
 impl Source {
     /// Names the files by hash, so it can stand for them in a cache key.
     pub fn manifest(&self) -> impl Serialize {
-        (hashes(&self.files), self.compiled.clone(), self.main.clone(), self.class.clone())
+        (
+            hashes(&self.files),
+            self.compiled.clone(),
+            self.main.clone(),
+            self.class.clone(),
+        )
     }
 
     /// The folders that hold files which are not named to the compiler, such as headers.
     pub fn header_folders(&self) -> Vec<String> {
-        let headers = self.files.iter().filter(|file| !self.compiled.contains(&file.path));
-        let folders: std::collections::BTreeSet<String> =
-            headers.map(|file| format!("./{}", folder(&file.path))).collect();
+        let headers = self
+            .files
+            .iter()
+            .filter(|file| !self.compiled.contains(&file.path));
+        let folders: std::collections::BTreeSet<String> = headers
+            .map(|file| format!("./{}", folder(&file.path)))
+            .collect();
         folders.into_iter().collect()
     }
 
     pub fn texts(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-        self.files.iter().map(|file| String::from_utf8_lossy(&file.bytes))
+        self.files
+            .iter()
+            .map(|file| String::from_utf8_lossy(&file.bytes))
     }
 
     /// Puts the author's file names back into a message.
     pub fn undisguise(&self, text: &str) -> String {
-        self.disguises.iter().fold(text.to_owned(), |text, (ours, theirs)| text.replace(ours, &visible(theirs)))
+        self.disguises
+            .iter()
+            .fold(text.to_owned(), |text, (ours, theirs)| {
+                text.replace(ours, &visible(theirs))
+            })
     }
 
     /// The remedy, if a failed build may be the fault of an old compiler.
     pub fn needs_newer<'a>(&self, recipe: &'a Recipe, messages: &str) -> Option<&'a str> {
         let too_old = recipe.too_old.as_ref()?;
-        let is_modern = |code: String| too_old.source.regex().is_match(&code) || has_top_level_statements(&code);
-        let suspect =
-            too_old.messages.regex().is_match(messages) || self.texts().any(|text| is_modern(code_only(&text)));
+        let is_modern = |code: String| {
+            too_old.source.regex().is_match(&code) || has_top_level_statements(&code)
+        };
+        let suspect = too_old.messages.regex().is_match(messages)
+            || self.texts().any(|text| is_modern(code_only(&text)));
         suspect.then_some(&too_old.remedy)
     }
 }
@@ -66,11 +85,16 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
     let mut source = Source::default();
     if language.style == Style::Executable {
         source.main = "program".to_owned();
-        source.files.push(SourceFile::new(&source.main, main.bytes.clone()));
+        source
+            .files
+            .push(SourceFile::new(&source.main, main.bytes.clone()));
         return source;
     }
     if language.style == Style::Script {
-        return Source { files: submission.files.clone(), ..source };
+        return Source {
+            files: submission.files.clone(),
+            ..source
+        };
     }
     let kept = select(language, submission, main, &mut source.repairs);
     source.size = kept.iter().map(|file| file.bytes.len() as u64).sum();
@@ -79,19 +103,27 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
         mend(language, file, text, &kept, &mut source.repairs)
     };
     let texts: Vec<String> = kept.iter().map(repaired).collect();
-    let imports: Vec<_> =
-        kept.iter().zip(&texts).map(|(file, text)| Imports::new(language.style, &file.path, text)).collect();
+    let imports: Vec<_> = kept
+        .iter()
+        .zip(&texts)
+        .map(|(file, text)| Imports::new(language.style, &file.path, text))
+        .collect();
     let is_used = |file: &SourceFile| imports.iter().any(|imports| imports.include(&file.path));
     let root = common_folder(&kept);
     for (file, text) in kept.iter().zip(&texts) {
         let (is_main, is_used) = (file.path == main.path, is_used(file));
         let own = &file.path[root.len()..];
-        let mut path = if is_used && !is_main { own.to_owned() } else { compiler_name(language, own, is_main) };
+        let mut path = if is_used && !is_main {
+            own.to_owned()
+        } else {
+            compiler_name(language, own, is_main)
+        };
         if language.style == Style::Java {
             let outline = java::outline(text);
-            let name = outline
-                .public_type
-                .filter(|name| name.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter)));
+            let name = outline.public_type.filter(|name| {
+                name.chars()
+                    .all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
+            });
             if let Some(name) = name.or(outline.bare_main.then(|| "Main".to_owned())) {
                 path = format!("{}{name}.java", folder(&path));
             }
@@ -99,7 +131,9 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
                 source.class = outline.main_class.unwrap_or_else(|| stem(&path).to_owned());
             }
             if file_name(&path) != file.name() {
-                source.repairs.push(format!("compiled {} as {}", file.name(), file_name(&path)));
+                source
+                    .repairs
+                    .push(format!("compiled {} as {}", file.name(), file_name(&path)));
             }
         }
         // Run under its own name, `random.py` would import itself in place of the standard module. And under one
@@ -107,13 +141,17 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
         let is_alone = kept.len() == 1 && language.style != Style::Java;
         if is_main && !is_used && (is_alone || language.style == Style::Python) {
             path = format!("{}{NEUTRAL_NAME}.{}", folder(&path), extension(&path));
-            source.disguises.push((file_name(&path).to_owned(), file.name().to_owned()));
+            source
+                .disguises
+                .push((file_name(&path).to_owned(), file.name().to_owned()));
         }
         while source.files.iter().any(|earlier| earlier.path == path) {
             path = format!("{}again/{}", folder(&path), file_name(&path));
         }
-        let in_main_package = language.style != Style::Go || folder(&file.path) == folder(&main.path);
-        let is_unit = language.owns(&path) || (language.style == Style::C && extension(&path) == "c");
+        let in_main_package =
+            language.style != Style::Go || folder(&file.path) == folder(&main.path);
+        let is_unit =
+            language.owns(&path) || (language.style == Style::C && extension(&path) == "c");
         if is_main || (is_unit && in_main_package && !(language.style == Style::C && is_used)) {
             source.compiled.push(path.clone());
         }
@@ -124,8 +162,15 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
     }
     if language.style == Style::JavaScript {
         // Also keeps Node from obeying some `package.json` above the program.
-        let kind = if texts.iter().any(|text| is_es_module(text)) { "module" } else { "commonjs" };
-        source.files.push(SourceFile::new("package.json", format!("{{\"type\": \"{kind}\"}}").as_bytes()));
+        let kind = if texts.iter().any(|text| is_es_module(text)) {
+            "module"
+        } else {
+            "commonjs"
+        };
+        source.files.push(SourceFile::new(
+            "package.json",
+            format!("{{\"type\": \"{kind}\"}}").as_bytes(),
+        ));
     }
     source
 }
@@ -137,19 +182,33 @@ fn select<'a>(
     main: &SourceFile,
     repairs: &mut Vec<String>,
 ) -> Vec<&'a SourceFile> {
-    let links_everything = matches!(language.style, Style::C | Style::CSharp | Style::Go | Style::Java);
+    let links_everything = matches!(
+        language.style,
+        Style::C | Style::CSharp | Style::Go | Style::Java
+    );
     let main_text = decode(&main.bytes).0;
-    let (main_code, main_imports) = (code_only(&main_text), Imports::new(language.style, &main.path, &main_text));
+    let (main_code, main_imports) = (
+        code_only(&main_text),
+        Imports::new(language.style, &main.path, &main_text),
+    );
     let keep = |file: &&SourceFile| {
         if file.path == main.path {
             return true;
         }
-        let is_rival = links_everything && language.accepts(&file.path) && starts_program(language, file) && {
-            let is_helper_class = language.style == Style::Java && main_code.contains(stem(&file.path));
-            !is_helper_class && !main_imports.include(&file.path) && !extension(&file.path).starts_with('h')
-        };
+        let is_rival =
+            links_everything && language.accepts(&file.path) && starts_program(language, file) && {
+                let is_helper_class =
+                    language.style == Style::Java && main_code.contains(stem(&file.path));
+                !is_helper_class
+                    && !main_imports.include(&file.path)
+                    && !extension(&file.path).starts_with('h')
+            };
         if is_rival {
-            repairs.push(format!("left out {}, a second program beside {}", file.path, main.name()));
+            repairs.push(format!(
+                "left out {}, a second program beside {}",
+                file.path,
+                main.name()
+            ));
         }
         language.accepts(&file.path) && !is_rival && !is_unit_test(file)
     };
@@ -166,13 +225,22 @@ fn common_folder<'a>(files: &[&'a SourceFile]) -> &'a str {
 
 fn to_utf8(style: Style, file: &SourceFile, repairs: &mut Vec<String>) -> String {
     let (decoded, encoding) = decode(&file.bytes);
-    let mut text = decoded.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
+    let mut text = decoded
+        .trim_end_matches('\x1a')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let mut encoding = encoding;
     if let Some((line, declared)) = declared_encoding(&text).filter(|_| style == Style::Python) {
         // The author's word beats our guess. Then it must go, since it would no longer be true.
-        let declared = encoding_rs::Encoding::for_label(declared.replace("latin-1", "latin1").as_bytes());
-        if let Some(declared) = declared.filter(|_| encoding.is_ascii_compatible() && encoding != UTF_8) {
-            (text, encoding) = (declared.decode(&file.bytes).0.replace("\r\n", "\n"), declared);
+        let declared =
+            encoding_rs::Encoding::for_label(declared.replace("latin-1", "latin1").as_bytes());
+        if let Some(declared) =
+            declared.filter(|_| encoding.is_ascii_compatible() && encoding != UTF_8)
+        {
+            (text, encoding) = (
+                declared.decode(&file.bytes).0.replace("\r\n", "\n"),
+                declared,
+            );
         }
         text = text
             .split('\n')
@@ -182,7 +250,11 @@ fn to_utf8(style: Style, file: &SourceFile, repairs: &mut Vec<String>) -> String
             .join("\n");
     }
     if encoding != UTF_8 {
-        repairs.push(format!("converted {} from {} to UTF-8", file.name(), encoding.name()));
+        repairs.push(format!(
+            "converted {} from {} to UTF-8",
+            file.name(),
+            encoding.name()
+        ));
     } else if file.bytes.starts_with(b"\xef\xbb\xbf") {
         repairs.push(format!("removed the byte order mark from {}", file.name()));
     }
@@ -192,7 +264,12 @@ fn to_utf8(style: Style, file: &SourceFile, repairs: &mut Vec<String>) -> String
 /// Python's `# coding: name`, and which of the first two lines holds it.
 fn declared_encoding(text: &str) -> Option<(usize, String)> {
     text.lines().take(2).enumerate().find_map(|(index, line)| {
-        let after = line.trim_start().strip_prefix('#')?.split_once("coding")?.1.strip_prefix([':', '='])?;
+        let after = line
+            .trim_start()
+            .strip_prefix('#')?
+            .split_once("coding")?
+            .1
+            .strip_prefix([':', '='])?;
         Some((index, after.split_whitespace().next()?.to_lowercase()))
     })
 }
@@ -207,23 +284,43 @@ fn compiler_name(language: &Language, path: &str, is_main: bool) -> String {
         _ => return path.to_owned(),
     };
     // Go skips `_a.go`, and builds `a_windows.go` only on Windows.
-    let safe =
-        |letter: char| letter.is_alphanumeric() || letter == '-' || (letter == '_' && language.style != Style::Go);
+    let safe = |letter: char| {
+        letter.is_alphanumeric() || letter == '-' || (letter == '_' && language.style != Style::Go)
+    };
     let keeps_name = language.style == Style::Python && !is_main;
-    let name: String =
-        stem(path).chars().take(60).map(|letter| if safe(letter) || keeps_name { letter } else { '-' }).collect();
-    let name = Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("main");
-    format!("{}{name}.{extension}", folder(path).replace([',', ';', '"', '*', '?'], "_"))
+    let name: String = stem(path)
+        .chars()
+        .take(60)
+        .map(|letter| {
+            if safe(letter) || keeps_name {
+                letter
+            } else {
+                '-'
+            }
+        })
+        .collect();
+    let name = Some(name.trim_matches('-'))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("main");
+    format!(
+        "{}{name}.{extension}",
+        folder(path).replace([',', ';', '"', '*', '?'], "_")
+    )
 }
 
 fn is_es_module(text: &str) -> bool {
     let code = code_only(text);
-    let declares = |line: &str| ["import ", "import{", "export "].iter().any(|start| line.starts_with(start));
+    let declares = |line: &str| {
+        ["import ", "import{", "export "]
+            .iter()
+            .any(|start| line.starts_with(start))
+    };
     // An `await` outside every brace, which a script may not have.
     let (mut depth, mut in_async) = (0, false);
     let awaits = code.split_inclusive(['{', '}', '\n']).any(|piece| {
         let before = piece.split_once("await ").map(|(before, _)| before);
-        let found = depth == 0 && !in_async && before.is_some_and(|before| !before.contains("async"));
+        let found =
+            depth == 0 && !in_async && before.is_some_and(|before| !before.contains("async"));
         in_async = (in_async || piece.contains("async")) && !piece.ends_with('\n');
         depth += i32::from(piece.ends_with('{')) - i32::from(piece.ends_with('}'));
         found

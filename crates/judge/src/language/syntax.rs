@@ -17,8 +17,11 @@ pub fn code_only(source: &str) -> String {
     // So much was left at the end of the last line with an unclosed quote. Each further quote would scan it again.
     let mut unclosed_until = usize::MAX;
     while let Some(next) = rest.chars().next() {
-        let until =
-            |open: usize, close: &str| rest[open..].find(close).map_or(rest.len(), |at| open + at + close.len());
+        let until = |open: usize, close: &str| {
+            rest[open..]
+                .find(close)
+                .map_or(rest.len(), |at| open + at + close.len())
+        };
         let skipped = match next {
             '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
             '/' if rest.starts_with("/*") => until(2, "*/"),
@@ -29,13 +32,18 @@ pub fn code_only(source: &str) -> String {
                 unclosed_until = rest.len() - scanned;
                 0
             }),
-            '\'' => literal_length(&rest[..rest.floor_char_boundary(LONGEST_CHARACTER)], next).unwrap_or(0),
+            '\'' => literal_length(&rest[..rest.floor_char_boundary(LONGEST_CHARACTER)], next)
+                .unwrap_or(0),
             _ => 0,
         };
         if skipped == 0 {
             code.push(next);
         } else {
-            code.extend(rest[..skipped].chars().map(|letter| if letter == '\n' { '\n' } else { ' ' }));
+            code.extend(
+                rest[..skipped]
+                    .chars()
+                    .map(|letter| if letter == '\n' { '\n' } else { ' ' }),
+            );
         }
         rest = &rest[skipped.max(next.len_utf8())..];
     }
@@ -68,16 +76,24 @@ impl<'a> Imports<'a> {
     /// Of the file at `from`, which holds `source`.
     pub fn new(style: Style, from: &'a str, source: &str) -> Self {
         let names = match style {
-            Style::C => local_includes(source).map(|name| included_name(name).to_ascii_lowercase()).collect(),
+            Style::C => local_includes(source)
+                .map(|name| included_name(name).to_ascii_lowercase())
+                .collect(),
             Style::Python => source.lines().flat_map(python_modules).collect(),
             Style::JavaScript => {
-                let relative =
-                    source.split(['"', '\'']).filter(|text| text.starts_with("./") || text.starts_with("../"));
-                relative.map(|relative| resolve(folder(from), relative)).collect()
+                let relative = source
+                    .split(['"', '\''])
+                    .filter(|text| text.starts_with("./") || text.starts_with("../"));
+                relative
+                    .map(|relative| resolve(folder(from), relative))
+                    .collect()
             }
             Style::Rust => {
                 let code = code_only(source);
-                code.split("mod ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0.to_owned())).collect()
+                code.split("mod ")
+                    .skip(1)
+                    .filter_map(|rest| Some(rest.split_once(';')?.0.to_owned()))
+                    .collect()
             }
             _ => HashSet::new(),
         };
@@ -94,14 +110,23 @@ impl<'a> Imports<'a> {
             Style::C => names.contains(&file_name(path).to_ascii_lowercase()),
             Style::Python => {
                 // Found from the importing file's folder, or from one above it.
-                let bases = [0].into_iter().chain(bare.match_indices('/').map(|(at, _)| at + 1));
-                bases.take_while(|&end| from.starts_with(&bare[..end])).any(|end| names.contains(&bare[end..]))
+                let bases = [0]
+                    .into_iter()
+                    .chain(bare.match_indices('/').map(|(at, _)| at + 1));
+                bases
+                    .take_while(|&end| from.starts_with(&bare[..end]))
+                    .any(|end| names.contains(&bare[end..]))
             }
-            Style::JavaScript => {
-                [path, bare].into_iter().chain(bare.strip_suffix("/index")).any(|name| names.contains(name))
-            }
+            Style::JavaScript => [path, bare]
+                .into_iter()
+                .chain(bare.strip_suffix("/index"))
+                .any(|name| names.contains(name)),
             Style::Rust => {
-                let name = if stem(path) == "mod" { file_name(folder(path).trim_end_matches('/')) } else { stem(path) };
+                let name = if stem(path) == "mod" {
+                    file_name(folder(path).trim_end_matches('/'))
+                } else {
+                    stem(path)
+                };
                 path.starts_with(folder(from)) && names.contains(name)
             }
             _ => false,
@@ -116,8 +141,12 @@ pub fn included_name(written: &str) -> &str {
 
 /// The names in `#include "..."` lines.
 pub fn local_includes(source: &str) -> impl Iterator<Item = &str> {
-    let directives =
-        source.lines().filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
+    let directives = source.lines().filter_map(|line| {
+        line.trim_start()
+            .strip_prefix('#')?
+            .trim_start()
+            .strip_prefix("include")
+    });
     directives.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
 }
 
@@ -131,13 +160,22 @@ fn python_modules(line: &str) -> Vec<String> {
             .map(as_path)
             .collect()
     };
-    match code.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
+    match code
+        .strip_prefix("from ")
+        .and_then(|rest| rest.split_once(" import "))
+    {
         Some((package, _)) if package.len() > LONGEST_MODULE => Vec::new(),
         Some((package, items)) => {
             let package = as_path(package.trim());
-            let inside =
-                names(items).into_iter().map(|name| format!("{package}/{name}").trim_start_matches('/').to_owned());
-            inside.chain([package.clone()]).filter(|module| !module.is_empty()).collect()
+            let inside = names(items).into_iter().map(|name| {
+                format!("{package}/{name}")
+                    .trim_start_matches('/')
+                    .to_owned()
+            });
+            inside
+                .chain([package.clone()])
+                .filter(|module| !module.is_empty())
+                .collect()
         }
         None => code.strip_prefix("import ").map(names).unwrap_or_default(),
     }
@@ -162,6 +200,9 @@ mod tests {
     #[test]
     fn comments_and_literals_are_not_code() {
         let source = "a /* main( */ b // main(\n\"main(\\\"\" '\"' c<'x> '\\'' 1'000 main(";
-        assert_eq!(code_only(source).split_whitespace().collect::<Vec<_>>(), ["a", "b", "c<'x>", "1'000", "main("]);
+        assert_eq!(
+            code_only(source).split_whitespace().collect::<Vec<_>>(),
+            ["a", "b", "c<'x>", "1'000", "main("]
+        );
     }
 }

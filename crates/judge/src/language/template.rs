@@ -33,9 +33,16 @@ fn scan(word: &str) -> impl Iterator<Item = (Range<usize>, &str, u64)> {
     word.match_indices('{').filter_map(|(open, _)| {
         let inside = &word[open + 1..open + word[open..].find('}')?];
         let (name, extra) = inside.split_once('+').unwrap_or((inside, "0"));
-        let is_name = !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'_'));
+        let is_name = !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'-' | b'_'));
         let is_shell_variable = word[..open].ends_with('$');
-        (is_name && !is_shell_variable).then_some((open..open + inside.len() + 2, name, extra.parse().ok()?))
+        (is_name && !is_shell_variable).then_some((
+            open..open + inside.len() + 2,
+            name,
+            extra.parse().ok()?,
+        ))
     })
 }
 
@@ -57,8 +64,12 @@ impl Values {
     pub fn set_memory(&mut self, memory: Size, heap: Size) -> &mut Self {
         self.heap = heap;
         // The JVM takes no stack above 1 GiB, and Node needs the system's stack to be larger than its own.
-        let stack = heap.0.min(memory.0 / 16 * 15).clamp(Size::mib(1).0, Size::mib(1024).0);
-        self.set("memory-mib", memory.0 >> 20).set("stack-kib", stack >> 10)
+        let stack = heap
+            .0
+            .min(memory.0 / 16 * 15)
+            .clamp(Size::mib(1).0, Size::mib(1024).0);
+        self.set("memory-mib", memory.0 >> 20)
+            .set("stack-kib", stack >> 10)
     }
 
     /// A word is repeated for each value of a list, and so is dropped if a value is missing.
@@ -74,11 +85,18 @@ impl Values {
             let between = &word[done..extent.start];
             filled = filled
                 .iter()
-                .flat_map(|start| values.iter().map(move |value| format!("{start}{between}{value}")))
+                .flat_map(|start| {
+                    values
+                        .iter()
+                        .map(move |value| format!("{start}{between}{value}"))
+                })
                 .collect();
             done = extent.end;
         }
-        filled.into_iter().map(|start| start + &word[done..]).collect()
+        filled
+            .into_iter()
+            .map(|start| start + &word[done..])
+            .collect()
     }
 
     pub fn fill_all(&self, words: &[String]) -> Vec<String> {
@@ -93,9 +111,21 @@ mod tests {
     #[test]
     fn lists_repeat_their_word_and_values_are_not_rescanned() {
         let mut values = Values::default();
-        values.set("main", "{exe} x.c").set_list("sources", vec!["a".into(), "b".into()]);
+        values
+            .set("main", "{exe} x.c")
+            .set_list("sources", vec!["a".into(), "b".into()]);
         values.set_memory(Size::mib(96), Size::mib(16));
-        let words = ["-r:{sources}", "{main}", "-I{prepared}", "-Xmx{heap-mib+24}m", "{ }${home}"].map(String::from);
-        assert_eq!(values.fill_all(&words), ["-r:a", "-r:b", "{exe} x.c", "-Xmx40m", "{ }${home}"]);
+        let words = [
+            "-r:{sources}",
+            "{main}",
+            "-I{prepared}",
+            "-Xmx{heap-mib+24}m",
+            "{ }${home}",
+        ]
+        .map(String::from);
+        assert_eq!(
+            values.fill_all(&words),
+            ["-r:a", "-r:b", "{exe} x.c", "-Xmx40m", "{ }${home}"]
+        );
     }
 }

@@ -85,9 +85,15 @@ impl Display for Comparison {
         }
         match self.tolerance {
             None => Ok(()),
-            Some(Tolerance { absolute, relative: 0.0 }) => write!(formatter, ", numbers within {absolute:e}"),
+            Some(Tolerance {
+                absolute,
+                relative: 0.0,
+            }) => write!(formatter, ", numbers within {absolute:e}"),
             Some(Tolerance { absolute, relative }) => {
-                write!(formatter, ", numbers within {absolute:e} (absolute) or {relative:e} (relative)")
+                write!(
+                    formatter,
+                    ", numbers within {absolute:e} (absolute) or {relative:e} (relative)"
+                )
             }
         }
     }

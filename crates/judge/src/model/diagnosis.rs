@@ -50,8 +50,17 @@ pub struct Timing {
 impl Timing {
     pub fn of(mut milliseconds: Vec<f64>) -> Option<Self> {
         milliseconds.sort_by(f64::total_cmp);
-        let (runs, fastest_ms, slowest_ms) = (milliseconds.len(), *milliseconds.first()?, *milliseconds.last()?);
-        Some(Self { runs, fastest_ms, median_ms: milliseconds[runs / 2], slowest_ms })
+        let (runs, fastest_ms, slowest_ms) = (
+            milliseconds.len(),
+            *milliseconds.first()?,
+            *milliseconds.last()?,
+        );
+        Some(Self {
+            runs,
+            fastest_ms,
+            median_ms: milliseconds[runs / 2],
+            slowest_ms,
+        })
     }
 
     pub fn spread_percent(&self) -> f64 {

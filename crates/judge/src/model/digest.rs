@@ -15,7 +15,9 @@ impl Digest {
 
     /// Hashes a value's JSON, in which no two different values run together.
     pub fn of(value: &impl Serialize) -> Self {
-        Self::of_bytes(&serde_json::to_vec(value).expect("keys hold no paths and no maps with non-text keys"))
+        Self::of_bytes(
+            &serde_json::to_vec(value).expect("keys hold no paths and no maps with non-text keys"),
+        )
     }
 }
 
@@ -33,6 +35,8 @@ impl Serialize for Digest {
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        blake3::Hash::from_hex(String::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+        blake3::Hash::from_hex(String::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(serde::de::Error::custom)
     }
 }

@@ -25,15 +25,25 @@ pub struct Error {
 
 impl Error {
     pub fn input(message: impl Display) -> Self {
-        Self { blame: Blame::Input, message: message.to_string(), help: None }
+        Self {
+            blame: Blame::Input,
+            message: message.to_string(),
+            help: None,
+        }
     }
 
     pub fn check(message: impl Display) -> Self {
-        Self { blame: Blame::Check, ..Self::input(message) }
+        Self {
+            blame: Blame::Check,
+            ..Self::input(message)
+        }
     }
 
     pub fn judge(message: impl Display) -> Self {
-        Self { blame: Blame::Judge, ..Self::input(message) }
+        Self {
+            blame: Blame::Judge,
+            ..Self::input(message)
+        }
     }
 
     pub fn in_file(path: &Path, message: impl Display) -> Self {
@@ -46,18 +56,30 @@ impl Error {
 
     /// Where nobody asked for a check, a helper that fails one is the judge's failure.
     pub fn ours(self) -> Self {
-        if self.blame == Blame::Check { Self { blame: Blame::Judge, ..self } } else { self }
+        if self.blame == Blame::Check {
+            Self {
+                blame: Blame::Judge,
+                ..self
+            }
+        } else {
+            self
+        }
     }
 
     pub fn help(self, help: impl Display) -> Self {
-        Self { help: Some(help.to_string()), ..self }
+        Self {
+            help: Some(help.to_string()),
+            ..self
+        }
     }
 }
 
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)?;
-        self.help.as_ref().map_or(Ok(()), |help| write!(formatter, "; {help}"))
+        self.help
+            .as_ref()
+            .map_or(Ok(()), |help| write!(formatter, "; {help}"))
     }
 }
 
@@ -70,15 +92,23 @@ pub trait FileContext<T> {
 impl<T, E: Into<io::Error>> FileContext<T> for Result<T, E> {
     fn reading(self, path: &Path) -> Result<T> {
         self.map_err(|error| {
-            Error::input(format!("cannot read {}: {}", path.display(), without_code(&error.into())))
-                .help("check the path and its permissions")
+            Error::input(format!(
+                "cannot read {}: {}",
+                path.display(),
+                without_code(&error.into())
+            ))
+            .help("check the path and its permissions")
         })
     }
 
     fn writing(self, path: &Path) -> Result<T> {
         self.map_err(|error| {
-            Error::judge(format!("cannot write {}: {}", path.display(), without_code(&error.into())))
-                .help("check the folder's permissions and free space")
+            Error::judge(format!(
+                "cannot write {}: {}",
+                path.display(),
+                without_code(&error.into())
+            ))
+            .help("check the folder's permissions and free space")
         })
     }
 }

@@ -67,27 +67,45 @@ impl Excerpt {
     /// The first lines of `bytes`, which is itself only the start of something if `more` is set.
     pub fn head(bytes: &[u8], count: usize, more: bool) -> Self {
         let mut lines = split_lines(bytes);
-        let shown = lines.by_ref().take(count).map(|line| super::text::fit(line, Self::WIDTH)).collect();
-        Self { lines: shown, cut: more || lines.next().is_some() }
+        let shown = lines
+            .by_ref()
+            .take(count)
+            .map(|line| super::text::fit(line, Self::WIDTH))
+            .collect();
+        Self {
+            lines: shown,
+            cut: more || lines.next().is_some(),
+        }
     }
 
     /// The last lines, with more room for each: they are usually error messages.
     pub fn tail(bytes: &[u8], count: usize, more: bool) -> Self {
         let mut lines = split_lines(bytes.trim_ascii_end()).rev();
-        let mut shown: Vec<String> =
-            lines.by_ref().take(count).map(|line| super::text::fit(line, 2 * Self::WIDTH)).collect();
+        let mut shown: Vec<String> = lines
+            .by_ref()
+            .take(count)
+            .map(|line| super::text::fit(line, 2 * Self::WIDTH))
+            .collect();
         shown.reverse();
-        Self { lines: shown, cut: more || lines.next().is_some() }
+        Self {
+            lines: shown,
+            cut: more || lines.next().is_some(),
+        }
     }
 }
 
 fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+    bytes
+        .split_inclusive(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end)
 }
 
 impl Row {
     /// Each piece of text, and whether it differs.
     pub fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.spans.iter().enumerate().map(|(index, span)| (span.as_str(), index % 2 == 1))
+        self.spans
+            .iter()
+            .enumerate()
+            .map(|(index, span)| (span.as_str(), index % 2 == 1))
     }
 }

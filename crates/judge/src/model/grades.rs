@@ -137,18 +137,29 @@ impl Grade {
 impl StudentGrades {
     /// With the id that overrides need.
     pub fn name_and_id(&self) -> String {
-        if self.name == self.id { self.id.clone() } else { format!("{} ({})", self.name, self.id) }
+        if self.name == self.id {
+            self.id.clone()
+        } else {
+            format!("{} ({})", self.name, self.id)
+        }
     }
 }
 
 impl Grades {
     pub fn max_total(&self) -> Number {
-        Number::points(self.problems.iter().map(|problem| problem.max_score.0).sum())
+        Number::points(
+            self.problems
+                .iter()
+                .map(|problem| problem.max_score.0)
+                .sum(),
+        )
     }
 
     /// Whether everything handed in was graded.
     pub fn is_complete(&self) -> bool {
-        self.students.iter().all(|student| student.total.is_some() && student.unmatched.is_empty())
+        self.students
+            .iter()
+            .all(|student| student.total.is_some() && student.unmatched.is_empty())
     }
 }
 
@@ -166,7 +177,10 @@ impl Serialize for Grade {
         map.serialize_entry("max_score", &self.max_score)?;
         map.serialize_entry("reason", &self.reason)?;
         map.serialize_entry("adjustments", &self.adjustments)?;
-        map.serialize_entry("files", &self.files.iter().map(|file| &file.path).collect::<Vec<_>>())?;
+        map.serialize_entry(
+            "files",
+            &self.files.iter().map(|file| &file.path).collect::<Vec<_>>(),
+        )?;
         if let Some(judgement) = &self.judgement {
             map.serialize_entry("message", &judgement.message)?;
             map.serialize_entry("language", &judgement.language)?;
@@ -179,7 +193,12 @@ impl Serialize for Grade {
             map.serialize_entry("compiler_messages", &judgement.compiler_messages)?;
             map.serialize_entry("groups", &judgement.groups)?;
         }
-        map.serialize_entry("tests", self.judgement.as_ref().map_or(&[][..], |judgement| &judgement.tests))?;
+        map.serialize_entry(
+            "tests",
+            self.judgement
+                .as_ref()
+                .map_or(&[][..], |judgement| &judgement.tests),
+        )?;
         map.end()
     }
 }

@@ -55,13 +55,21 @@ pub struct Sample {
 
 impl Summary {
     pub fn time_limit(&self) -> String {
-        if self.time_limit_derived { "derived".to_owned() } else { self.limits.time.to_string() }
+        if self.time_limit_derived {
+            "derived".to_owned()
+        } else {
+            self.limits.time.to_string()
+        }
     }
 }
 
 impl From<&Problem> for Summary {
     fn from(problem: &Problem) -> Self {
-        let groups = problem.scoring.all().into_iter().filter(|group| !group.name.is_empty() && group.max > 0.0);
+        let groups = problem
+            .scoring
+            .all()
+            .into_iter()
+            .filter(|group| !group.name.is_empty() && group.max > 0.0);
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
@@ -77,7 +85,10 @@ impl From<&Problem> for Summary {
             },
             test_count: problem.tests.len(),
             groups: groups
-                .map(|group| GroupSummary { name: group.name.clone(), max_score: Number::points(group.max) })
+                .map(|group| GroupSummary {
+                    name: group.name.clone(),
+                    max_score: Number::points(group.max),
+                })
                 .collect(),
         }
     }

@@ -101,27 +101,48 @@ impl TestResult {
     pub fn failure_kind(&self) -> (Verdict, String) {
         let evidence = self.evidence.as_deref();
         let cause = match self.verdict {
-            Verdict::WrongAnswer | Verdict::Partial => evidence.and_then(|found| found.hint.as_deref()).unwrap_or(""),
+            Verdict::WrongAnswer | Verdict::Partial => evidence
+                .and_then(|found| found.hint.as_deref())
+                .unwrap_or(""),
             Verdict::RuntimeError | Verdict::JudgeError => &self.message,
             _ => "",
         };
         // What follows a quote or a second colon is the test's own data.
-        let general = cause.split(['"', '\'']).next().unwrap_or(cause).splitn(3, ": ").take(2);
-        (self.verdict, general.flat_map(str::chars).filter(|letter| letter.is_alphabetic()).collect())
+        let general = cause
+            .split(['"', '\''])
+            .next()
+            .unwrap_or(cause)
+            .splitn(3, ": ")
+            .take(2);
+        (
+            self.verdict,
+            general
+                .flat_map(str::chars)
+                .filter(|letter| letter.is_alphabetic())
+                .collect(),
+        )
     }
 }
 
 impl Judgement {
     pub fn passed(&self) -> usize {
-        self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count()
+        self.tests
+            .iter()
+            .filter(|test| test.verdict == Verdict::Accepted)
+            .count()
     }
 
     pub fn first_failure(&self) -> Option<&TestResult> {
-        self.tests.iter().find(|test| test.verdict == self.verdict && test.verdict.is_failure())
+        self.tests
+            .iter()
+            .find(|test| test.verdict == self.verdict && test.verdict.is_failure())
     }
 
     pub fn slowest_ms(&self) -> f64 {
-        self.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)
+        self.tests
+            .iter()
+            .map(|test| test.cpu_ms)
+            .fold(0.0, f64::max)
     }
 
     /// The failed tests, with those that failed alike together, in order of first appearance.

@@ -27,7 +27,8 @@ impl FromStr for Deadline {
     /// A deadline lasts to the end of the minute or the day that it names.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let wrong = |_| format!("expected a local time such as \"2026-03-14 23:59\", found \"{text}\"");
+        let wrong =
+            |_| format!("expected a local time such as \"2026-03-14 23:59\", found \"{text}\"");
         match text.len() {
             10 => text.parse::<Date>().map(|date| date.at(23, 59, 59, 0)),
             16 => format!("{text}:59").parse(),
@@ -43,7 +44,10 @@ impl TryFrom<toml::Value> for Deadline {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse()
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+            .parse()
     }
 }
 
@@ -53,18 +57,27 @@ impl TryFrom<toml::Value> for Penalty {
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let text = value.as_str().unwrap_or_default();
         let number = |text: &str, most: f64| {
-            text.trim().replace(',', ".").parse().ok().filter(|found| (0.0..=most).contains(found))
+            text.trim()
+                .replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|found| (0.0..=most).contains(found))
         };
-        let percent = text.strip_suffix('%').and_then(|text| number(text, 100.0)).map(Self::Percent);
+        let percent = text
+            .strip_suffix('%')
+            .and_then(|text| number(text, 100.0))
+            .map(Self::Percent);
         let points = || {
             text.strip_suffix("points")
                 .or(text.strip_suffix("point"))
                 .and_then(|text| number(text, 1e9))
                 .map(Self::Points)
         };
-        percent
-            .or_else(points)
-            .ok_or_else(|| format!("expected a penalty with its unit, such as \"20%\" or \"5 points\", found {value}"))
+        percent.or_else(points).ok_or_else(|| {
+            format!(
+                "expected a penalty with its unit, such as \"20%\" or \"5 points\", found {value}"
+            )
+        })
     }
 }
 

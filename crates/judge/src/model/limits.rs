@@ -26,13 +26,20 @@ pub struct Allowance {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Time::millis(1000), memory: Size::mib(64), output: Size::mib(8), source: Size::kib(256) }
+        Self {
+            time: Time::millis(1000),
+            memory: Size::mib(64),
+            output: Size::mib(8),
+            source: Size::kib(256),
+        }
     }
 }
 
 impl Limits {
     pub fn with(self, allowance: Allowance) -> Self {
-        let scaled = Duration::from_micros((self.time.0.as_micros() as f64 * allowance.time_factor).round() as u64);
+        let scaled = Duration::from_micros(
+            (self.time.0.as_micros() as f64 * allowance.time_factor).round() as u64,
+        );
         Self {
             time: Time(scaled + allowance.extra_time.0),
             memory: Size(self.memory.0 + allowance.extra_memory.0),

@@ -172,7 +172,11 @@ impl Problem {
     }
 
     pub fn limits_with(&self, allowance: Allowance) -> Limits {
-        if self.limits_as_written { self.limits } else { self.limits.with(allowance) }
+        if self.limits_as_written {
+            self.limits
+        } else {
+            self.limits.with(allowance)
+        }
     }
 
     /// All that a student may call it.
@@ -181,7 +185,10 @@ impl Problem {
     }
 
     pub fn checkers_give_points(&self) -> bool {
-        self.checkers.iter().chain(&self.interactor).any(|referee| referee.part_scores == PartScores::Points)
+        self.checkers
+            .iter()
+            .chain(&self.interactor)
+            .any(|referee| referee.part_scores == PartScores::Points)
     }
 
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
@@ -191,11 +198,18 @@ impl Problem {
 
 impl Program {
     pub fn at(path: PathBuf) -> Self {
-        Self { path, ..Self::default() }
+        Self {
+            path,
+            ..Self::default()
+        }
     }
 
     pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 }
 
@@ -218,11 +232,21 @@ impl Expectation {
     /// Fails at least one test, and only in these ways.
     pub fn failing_with(label: &str, verdicts: &[Verdict]) -> Self {
         let permitted = [&[Verdict::Accepted], verdicts].concat();
-        Self { label: label.to_owned(), permitted, required: verdicts.to_vec(), score: ExpectedScore::Any }
+        Self {
+            label: label.to_owned(),
+            permitted,
+            required: verdicts.to_vec(),
+            score: ExpectedScore::Any,
+        }
     }
 
     pub fn partial(score: ExpectedScore) -> Self {
-        Self { label: "partial".to_owned(), permitted: Self::ANY_RUN.to_vec(), required: Vec::new(), score }
+        Self {
+            label: "partial".to_owned(),
+            permitted: Self::ANY_RUN.to_vec(),
+            required: Vec::new(),
+            score,
+        }
     }
 
     pub fn is_accepted(&self) -> bool {

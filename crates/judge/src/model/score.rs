@@ -138,14 +138,33 @@ impl Group {
     }
 
     pub fn tally(&self, marks: &[Mark]) -> Tally {
-        let mut scorer = Scorer { root: self, marks, named: HashMap::new(), skipped: vec![false; marks.len()] };
+        let mut scorer = Scorer {
+            root: self,
+            marks,
+            named: HashMap::new(),
+            skipped: vec![false; marks.len()],
+        };
         let total = scorer.group(self).score;
-        let groups = self.all().into_iter().filter(|group| group.max > 0.0 && !group.is_ignored).filter_map(|group| {
-            let (standing, blocked_by) = scorer.named.get(group.name.as_str())?.clone();
-            let (score, max_score) = (round(standing.score, group.max), Number::points(group.max));
-            Some(GroupScore { name: group.name.clone(), score, max_score, blocked_by })
-        });
-        Tally { score: round(total, self.max), groups: groups.collect(), skipped: scorer.skipped }
+        let groups = self
+            .all()
+            .into_iter()
+            .filter(|group| group.max > 0.0 && !group.is_ignored)
+            .filter_map(|group| {
+                let (standing, blocked_by) = scorer.named.get(group.name.as_str())?.clone();
+                let (score, max_score) =
+                    (round(standing.score, group.max), Number::points(group.max));
+                Some(GroupScore {
+                    name: group.name.clone(),
+                    score,
+                    max_score,
+                    blocked_by,
+                })
+            });
+        Tally {
+            score: round(total, self.max),
+            groups: groups.collect(),
+            skipped: scorer.skipped,
+        }
     }
 }
 
@@ -175,7 +194,11 @@ impl Member {
 fn round(score: f64, max: f64) -> Number {
     let rounded = Number::points(score);
     let near_miss = max - score > max * 1e-9 && rounded >= Number::points(max);
-    if near_miss { Number::points((max - 0.01).max(0.0)) } else { rounded }
+    if near_miss {
+        Number::points((max - 0.01).max(0.0))
+    } else {
+        rounded
+    }
 }
 
 impl<'a> Scorer<'a> {
@@ -185,20 +208,39 @@ impl<'a> Scorer<'a> {
         }
         if !group.name.is_empty() {
             // Stands in while we look at the requirements, so that a cycle among them ends.
-            self.named.insert(&group.name, (Standing { score: 0.0, failed: false, passed: false }, None));
+            self.named.insert(
+                &group.name,
+                (
+                    Standing {
+                        score: 0.0,
+                        failed: false,
+                        passed: false,
+                    },
+                    None,
+                ),
+            );
         }
         let blocked_by = group.requires.iter().find(|name| {
-            let required = self.root.all().into_iter().find(|other| other.name == **name);
+            let required = self
+                .root
+                .all()
+                .into_iter()
+                .find(|other| other.name == **name);
             required.is_some_and(|required| self.group(required).failed)
         });
         let standing = if blocked_by.is_some() {
             group.members.iter().for_each(|member| self.skip(member));
-            Standing { score: 0.0, failed: true, passed: false }
+            Standing {
+                score: 0.0,
+                failed: true,
+                passed: false,
+            }
         } else {
             self.members(group)
         };
         if !group.name.is_empty() {
-            self.named.insert(&group.name, (standing, blocked_by.cloned()));
+            self.named
+                .insert(&group.name, (standing, blocked_by.cloned()));
         }
         standing
     }
@@ -217,7 +259,10 @@ impl<'a> Scorer<'a> {
         let all_passed = standings.iter().all(|standing| standing.passed);
         let score = match group.combine {
             Combine::All if all_passed => group.max,
-            combine => combine.of(&standings.iter().map(|standing| standing.score).collect::<Vec<_>>()),
+            combine => combine.of(&standings
+                .iter()
+                .map(|standing| standing.score)
+                .collect::<Vec<_>>()),
         };
         let (failed, passed) = match group.passes {
             Passes::IfAllDo => (standings.iter().any(|standing| standing.failed), all_passed),
@@ -227,25 +272,37 @@ impl<'a> Scorer<'a> {
             ),
             Passes::Always => (false, true),
         };
-        Standing { score, failed, passed }
+        Standing {
+            score,
+            failed,
+            passed,
+        }
     }
 
     fn member(&mut self, member: &'a Member) -> Standing {
         match *member {
             Member::Group(ref group) => self.group(group),
             Member::Test { index, points } => {
-                let (verdict, credit) = self.marks[index].unwrap_or((Verdict::Skipped, Credit::Share(0.0)));
+                let (verdict, credit) =
+                    self.marks[index].unwrap_or((Verdict::Skipped, Credit::Share(0.0)));
                 let score = match credit {
                     Credit::Share(share) => share * points,
                     Credit::Points(given) => given,
                 };
-                Standing { score, failed: verdict.is_failure(), passed: verdict == Verdict::Accepted }
+                Standing {
+                    score,
+                    failed: verdict.is_failure(),
+                    passed: verdict == Verdict::Accepted,
+                }
             }
         }
     }
 
     fn skip(&mut self, member: &Member) {
-        member.tests().into_iter().for_each(|(index, _)| self.skipped[index] = true);
+        member
+            .tests()
+            .into_iter()
+            .for_each(|(index, _)| self.skipped[index] = true);
     }
 }
 
@@ -255,8 +312,15 @@ mod tests {
 
     fn group(name: &str, max: f64, indexes: std::ops::Range<usize>) -> Group {
         let points = max / indexes.len() as f64;
-        let members = indexes.map(|index| Member::Test { index, points }).collect();
-        Group { name: name.into(), max, members, ..Group::default() }
+        let members = indexes
+            .map(|index| Member::Test { index, points })
+            .collect();
+        Group {
+            name: name.into(),
+            max,
+            members,
+            ..Group::default()
+        }
     }
 
     fn marks(pattern: &str) -> Vec<Mark> {
@@ -270,13 +334,36 @@ mod tests {
 
     #[test]
     fn groups_score_each_or_all_and_wait_for_their_requirements() {
-        let hard = Group { combine: Combine::All, requires: vec!["easy".into()], ..group("hard", 30.0, 0..2) };
-        let members = vec![Member::Group(hard), Member::Group(group("easy", 70.0, 2..4))];
-        let root = Group { max: 100.0, members, ..Group::default() };
-        for (pattern, score) in [("++++", 100.0), ("+-++", 70.0), ("+++-", 35.0), ("..++", 70.0)] {
-            assert_eq!(root.tally(&marks(pattern)).score, Number(score), "{pattern}");
+        let hard = Group {
+            combine: Combine::All,
+            requires: vec!["easy".into()],
+            ..group("hard", 30.0, 0..2)
+        };
+        let members = vec![
+            Member::Group(hard),
+            Member::Group(group("easy", 70.0, 2..4)),
+        ];
+        let root = Group {
+            max: 100.0,
+            members,
+            ..Group::default()
+        };
+        for (pattern, score) in [
+            ("++++", 100.0),
+            ("+-++", 70.0),
+            ("+++-", 35.0),
+            ("..++", 70.0),
+        ] {
+            assert_eq!(
+                root.tally(&marks(pattern)).score,
+                Number(score),
+                "{pattern}"
+            );
         }
-        assert_eq!(root.tally(&marks("...-")).skipped, [true, true, false, false]);
+        assert_eq!(
+            root.tally(&marks("...-")).skipped,
+            [true, true, false, false]
+        );
         assert_eq!(root.tally(&marks("..+.")).skipped, [false; 4]);
     }
 
@@ -284,6 +371,9 @@ mod tests {
     fn only_a_full_pass_rounds_to_full_marks() {
         let root = group("", 1.0, 0..700);
         assert_eq!(root.tally(&marks(&"+".repeat(700))).score, Number(1.0));
-        assert_eq!(root.tally(&marks(&("+".repeat(699) + "-"))).score, Number(0.99));
+        assert_eq!(
+            root.tally(&marks(&("+".repeat(699) + "-"))).score,
+            Number(0.99)
+        );
     }
 }

@@ -185,14 +185,22 @@ pub struct ArchiveLimits {
 
 impl Default for ArchiveLimits {
     fn default() -> Self {
-        Self { max_size: Size::mib(256), max_entries: 10_000, max_nesting: 3 }
+        Self {
+            max_size: Size::mib(256),
+            max_entries: 10_000,
+            max_nesting: 3,
+        }
     }
 }
 
 impl ProblemSettings {
     /// Titles, aliases, solutions and generated tests belong to one problem, and are not inherited.
     pub fn or(self, defaults: &Self) -> Self {
-        let own_tolerance = self.tolerance.or(self.absolute_tolerance).or(self.relative_tolerance).is_some();
+        let own_tolerance = self
+            .tolerance
+            .or(self.absolute_tolerance)
+            .or(self.relative_tolerance)
+            .is_some();
         let inherited = |default: Option<f64>| default.filter(|_| !own_tolerance);
         Self {
             time_limit: self.time_limit.or(defaults.time_limit),
@@ -209,15 +217,26 @@ impl ProblemSettings {
             input_file: self.input_file.or_else(|| defaults.input_file.clone()),
             output_file: self.output_file.or_else(|| defaults.output_file.clone()),
             tolerance: self.tolerance.or(inherited(defaults.tolerance)),
-            absolute_tolerance: self.absolute_tolerance.or(inherited(defaults.absolute_tolerance)),
-            relative_tolerance: self.relative_tolerance.or(inherited(defaults.relative_tolerance)),
+            absolute_tolerance: self
+                .absolute_tolerance
+                .or(inherited(defaults.absolute_tolerance)),
+            relative_tolerance: self
+                .relative_tolerance
+                .or(inherited(defaults.relative_tolerance)),
             raw_tests: self.raw_tests.or(defaults.raw_tests),
             reference: self.reference.or_else(|| defaults.reference.clone()),
             convention: self.convention.or(defaults.convention),
             part_scores: self.part_scores.or(defaults.part_scores),
             checker_args: self.checker_args.or_else(|| defaults.checker_args.clone()),
-            validator_args: self.validator_args.or_else(|| defaults.validator_args.clone()),
-            groups: defaults.groups.clone().into_iter().chain(self.groups).collect(),
+            validator_args: self
+                .validator_args
+                .or_else(|| defaults.validator_args.clone()),
+            groups: defaults
+                .groups
+                .clone()
+                .into_iter()
+                .chain(self.groups)
+                .collect(),
             ..self
         }
     }
@@ -229,22 +248,32 @@ where
     T: Deserialize<'de> + Default + PartialEq,
 {
     let limit = T::deserialize(deserializer)?;
-    if limit == T::default() { Err(de::Error::custom("expected a limit above zero")) } else { Ok(Some(limit)) }
+    if limit == T::default() {
+        Err(de::Error::custom("expected a limit above zero"))
+    } else {
+        Ok(Some(limit))
+    }
 }
 
 fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     match String::deserialize(deserializer)? {
-        name if name.is_empty() || name.starts_with('.') || name.contains(['/', '\0']) => {
-            Err(de::Error::custom("expected a file's name without a folder, such as \"input.txt\""))
-        }
+        name if name.is_empty() || name.starts_with('.') || name.contains(['/', '\0']) => Err(
+            de::Error::custom("expected a file's name without a folder, such as \"input.txt\""),
+        ),
         name => Ok(Some(name)),
     }
 }
 
-fn number_in<'de, D: Deserializer<'de>>(deserializer: D, low: f64, high: f64) -> Result<Option<f64>, D::Error> {
+fn number_in<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    low: f64,
+    high: f64,
+) -> Result<Option<f64>, D::Error> {
     match f64::deserialize(deserializer)? {
         number if (low..=high).contains(&number) => Ok(Some(number)),
-        number => Err(de::Error::custom(format!("expected a number from {low} to {high}, found {number}"))),
+        number => Err(de::Error::custom(format!(
+            "expected a number from {low} to {high}, found {number}"
+        ))),
     }
 }
 
@@ -272,7 +301,9 @@ impl<'de> Deserialize<'de> for Words {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Words, E> {
-                shlex::split(text).map(Words).ok_or_else(|| E::custom("a quote is not closed"))
+                shlex::split(text)
+                    .map(Words)
+                    .ok_or_else(|| E::custom("a quote is not closed"))
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Words, A::Error> {

@@ -26,7 +26,10 @@ pub struct Submission {
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { path: path.into(), bytes: bytes.into() }
+        Self {
+            path: path.into(),
+            bytes: bytes.into(),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -35,9 +38,13 @@ impl SourceFile {
 
     /// As a whole word.
     pub fn mentions(&self, word: &str) -> bool {
-        let is_word_part = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+        let is_word_part = |byte: Option<&u8>| {
+            byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        };
         let mut places = memchr::memmem::find_iter(&self.bytes, word);
-        places.any(|at| !is_word_part(self.bytes[..at].last()) && !is_word_part(self.bytes.get(at + word.len())))
+        places.any(|at| {
+            !is_word_part(self.bytes[..at].last()) && !is_word_part(self.bytes.get(at + word.len()))
+        })
     }
 
     pub fn is_native_executable(&self) -> bool {
@@ -48,7 +55,11 @@ impl SourceFile {
 impl Submission {
     /// Covers the contents alone, so that renamed copies are seen to be the same.
     pub fn digest(&self) -> Digest {
-        let mut hashes: Vec<String> = self.files.iter().map(|file| Digest::of_bytes(&file.bytes).to_string()).collect();
+        let mut hashes: Vec<String> = self
+            .files
+            .iter()
+            .map(|file| Digest::of_bytes(&file.bytes).to_string())
+            .collect();
         hashes.sort();
         match &self.files[..] {
             [only] => Digest::of_bytes(&only.bytes),
@@ -63,7 +74,10 @@ pub fn add_needed<'a>(
     candidates: impl IntoIterator<Item = &'a SourceFile>,
     needs: impl Fn(&SourceFile, &SourceFile) -> bool,
 ) {
-    let mut left: Vec<&SourceFile> = candidates.into_iter().filter(|file| !files.contains(file)).collect();
+    let mut left: Vec<&SourceFile> = candidates
+        .into_iter()
+        .filter(|file| !files.contains(file))
+        .collect();
     let mut next = 0;
     while let Some(&by) = files.get(next) {
         files.extend(left.extract_if(.., |file| needs(by, file)));
@@ -73,7 +87,10 @@ pub fn add_needed<'a>(
 
 /// Names each file by its path and its hash, for a key.
 pub fn hashes(files: &[SourceFile]) -> Vec<(String, Digest)> {
-    files.iter().map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes))).collect()
+    files
+        .iter()
+        .map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes)))
+        .collect()
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -93,5 +110,8 @@ pub fn stem(path: &str) -> &str {
 
 /// In lower case, without the dot.
 pub fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map(|(_, extension)| extension.trim().to_lowercase()).unwrap_or_default()
+    file_name(path)
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.trim().to_lowercase())
+        .unwrap_or_default()
 }

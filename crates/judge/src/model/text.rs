@@ -15,10 +15,14 @@ pub fn sniff_unicode(start: &[u8]) -> Option<(&'static Encoding, usize)> {
     Encoding::for_bom(start).or_else(|| {
         let pairs = start[..start.len().min(64)].as_chunks::<2>().0;
         let mostly_ascii_at = |position: usize| {
-            let is_ascii = |pair: &&[u8; 2]| pair[1 - position] == 0 && matches!(pair[position], b'\t'..=b'~');
+            let is_ascii =
+                |pair: &&[u8; 2]| pair[1 - position] == 0 && matches!(pair[position], b'\t'..=b'~');
             pairs.iter().filter(is_ascii).count() * 4 > pairs.len() * 3
         };
-        [(UTF_16LE, 0), (UTF_16BE, 1)].into_iter().find(|&(_, at)| mostly_ascii_at(at)).map(|(found, _)| (found, 0))
+        [(UTF_16LE, 0), (UTF_16BE, 1)]
+            .into_iter()
+            .find(|&(_, at)| mostly_ascii_at(at))
+            .map(|(found, _)| (found, 0))
     })
 }
 
@@ -29,11 +33,16 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
             return (UTF_8, 0);
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+        let end = bytes
+            .len()
+            .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
         detector.feed(&bytes[..end], end == bytes.len());
         (detector.guess(None, Utf8Detection::Deny), 0)
     });
-    (encoding.decode_without_bom_handling(&bytes[bom..]).0, encoding)
+    (
+        encoding.decode_without_bom_handling(&bytes[bom..]).0,
+        encoding,
+    )
 }
 
 /// Controls, and characters that reorder text or look like a space or like nothing.
@@ -65,14 +74,20 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
 
 /// Like `visible`, for prose and source code: lines stay lines, and tabs become spaces.
 pub fn printable(text: &str) -> String {
-    let lines = text.split('\n').map(|line| visible(line.trim_end_matches('\r').replace('\t', "    ")));
+    let lines = text
+        .split('\n')
+        .map(|line| visible(line.trim_end_matches('\r').replace('\t', "    ")));
     lines.collect::<Vec<_>>().join("\n")
 }
 
 /// `visible`, cut to a number of terminal columns.
 pub fn fit(bytes: impl AsRef<[u8]>, columns: usize) -> String {
     let bytes = bytes.as_ref();
-    let indent = bytes.iter().take_while(|&&byte| byte == b'\t').count().min(columns);
+    let indent = bytes
+        .iter()
+        .take_while(|&&byte| byte == b'\t')
+        .count()
+        .min(columns);
     let rest = &bytes[indent..bytes.len().min(indent + columns * 8)];
     shorten(&("    ".repeat(indent) + &visible(rest)), columns)
 }
@@ -96,13 +111,20 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// "a, b, c and 4 more".
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     if items.len() > most + 1 {
         let rest = items.split_off(most);
         items.push(format!("{} more", rest.len()));
     }
     // Rosters write "Example, Ada".
-    let separator = if items.iter().any(|item| item.contains(", ")) { "; " } else { ", " };
+    let separator = if items.iter().any(|item| item.contains(", ")) {
+        "; "
+    } else {
+        ", "
+    };
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} and {last}", items.join(separator)),
         last => last.unwrap_or_default(),
@@ -124,7 +146,11 @@ mod tests {
         let text = "// Сумма двух чисел\nint main() { return 0; } // ответ на задачу\n";
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let legacy = encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
-        for bytes in [[b"\xef\xbb\xbf", text.as_bytes()].concat(), [b"\xff\xfe", &utf16[..]].concat(), legacy] {
+        for bytes in [
+            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
+            [b"\xff\xfe", &utf16[..]].concat(),
+            legacy,
+        ] {
             assert_eq!(decode(&bytes).0, text);
         }
         assert_eq!(decode(b"1\0 \x002\0\n\0").0, "1 2\n");

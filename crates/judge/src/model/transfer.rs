@@ -36,14 +36,25 @@ pub struct Attempt {
 
 impl Transferred {
     pub fn new(problem: &Problem, path: &Path, notes: Vec<String>) -> Self {
-        Self { id: problem.id.clone(), format: problem.format, path: path.display().to_string(), zip: None, notes }
+        Self {
+            id: problem.id.clone(),
+            format: problem.format,
+            path: path.display().to_string(),
+            zip: None,
+            notes,
+        }
     }
 }
 
 impl Autograded {
     /// Nothing after a judge error.
     pub fn total(&self) -> Option<f64> {
-        let score = |attempt: &Attempt| attempt.judgement.as_ref().map_or(Some(0.0), |judged| Some(judged.score?.0));
+        let score = |attempt: &Attempt| {
+            attempt
+                .judgement
+                .as_ref()
+                .map_or(Some(0.0), |judged| Some(judged.score?.0))
+        };
         self.attempts.iter().map(score).sum()
     }
 }

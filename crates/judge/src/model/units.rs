@@ -39,7 +39,10 @@ impl<T: FromStr<Err = String>> FromStr for Written<T> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Ok(Self { value: text.parse()?, bare_number: text.trim().parse().ok() })
+        Ok(Self {
+            value: text.parse()?,
+            bare_number: text.trim().parse().ok(),
+        })
     }
 }
 
@@ -72,7 +75,9 @@ impl Size {
     pub fn from_mib(count: f64) -> Result<Self, String> {
         let bytes = count * f64::from(1 << 20);
         if !(0.0..=MAX_BYTES).contains(&bytes) {
-            return Err(format!("{count} MiB is not {SIZE_RANGE} (a bare number counts MiB)"));
+            return Err(format!(
+                "{count} MiB is not {SIZE_RANGE} (a bare number counts MiB)"
+            ));
         }
         Ok(Self(bytes.round() as u64))
     }
@@ -92,7 +97,9 @@ fn number_and_unit(text: &str, forms: &str) -> Result<(f64, String), String> {
         && fraction.len() == 3
         && whole != "0"
     {
-        return Err(format!("\"{text}\" is ambiguous: write {whole}{fraction} or {whole}.{fraction}"));
+        return Err(format!(
+            "\"{text}\" is ambiguous: write {whole}{fraction} or {whole}.{fraction}"
+        ));
     }
     match number.replace(',', ".").parse::<f64>() {
         Ok(value) => Ok((value, unit.trim_end_matches('.').to_lowercase())),
@@ -102,7 +109,11 @@ fn number_and_unit(text: &str, forms: &str) -> Result<(f64, String), String> {
 
 /// What has a unit is quoted as it was written; `bare` is the message for what has none.
 fn out_of_range(text: &str, unit: &str, range: &str, bare: String) -> String {
-    if unit.is_empty() { bare } else { format!("\"{text}\" is not {range}") }
+    if unit.is_empty() {
+        bare
+    } else {
+        format!("\"{text}\" is not {range}")
+    }
 }
 
 impl FromStr for Time {
@@ -136,7 +147,8 @@ impl FromStr for Size {
             "t" | "tb" | "tib" | "terabyte" | "terabytes" => 2,
             _ => return Err(format!("expected {SIZE_FORMS}, found \"{text}\"")),
         };
-        Self::from_mib(number * 1024f64.powi(power)).map_err(|bare| out_of_range(text, &unit, SIZE_RANGE, bare))
+        Self::from_mib(number * 1024f64.powi(power))
+            .map_err(|bare| out_of_range(text, &unit, SIZE_RANGE, bare))
     }
 }
 
@@ -151,8 +163,9 @@ impl Display for Time {
 
 impl Display for Size {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let exact =
-            [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter().find(|(bits, _)| self.0.trailing_zeros() >= *bits);
+        let exact = [(30, "GiB"), (20, "MiB"), (10, "KiB")]
+            .into_iter()
+            .find(|(bits, _)| self.0.trailing_zeros() >= *bits);
         let (bits, unit) = exact.filter(|_| self.0 > 0).unwrap_or((0, "bytes"));
         formatter.pad(&format!("{} {unit}", self.0 >> bits))
     }
@@ -256,24 +269,59 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_time_is_read() {
-        for text in ["300ms", "300 MS", "0.3", "0.3s", "0.3 sec", "0,3 s", "0,300 s", " .3 seconds ", "0.005 min"] {
+        for text in [
+            "300ms",
+            "300 MS",
+            "0.3",
+            "0.3s",
+            "0.3 sec",
+            "0,3 s",
+            "0,300 s",
+            " .3 seconds ",
+            "0.005 min",
+        ] {
             assert_eq!(text.parse(), Ok(Time::millis(300)), "{text}");
         }
     }
 
     #[test]
     fn every_spelling_of_a_size_is_read() {
-        for text in ["16MiB", "16 MB", "16m", "16", "16384 KB", "16777216 bytes", "16.00 MB", "16\u{a0}MB"] {
+        for text in [
+            "16MiB",
+            "16 MB",
+            "16m",
+            "16",
+            "16384 KB",
+            "16777216 bytes",
+            "16.00 MB",
+            "16\u{a0}MB",
+        ] {
             assert_eq!(text.parse(), Ok(Size::mib(16)), "{text}");
         }
     }
 
     #[test]
     fn nonsense_and_ambiguity_are_refused() {
-        for text in ["", "fast", "-1s", "nan", "inf", "1e400", "2 parsecs", "1,000 ms", "1.2.3 s", "99999999 s"] {
+        for text in [
+            "",
+            "fast",
+            "-1s",
+            "nan",
+            "inf",
+            "1e400",
+            "2 parsecs",
+            "1,000 ms",
+            "1.2.3 s",
+            "99999999 s",
+        ] {
             assert!(text.parse::<Time>().is_err(), "{text}");
         }
-        assert!("50,000 bytes".parse::<Size>().unwrap_err().contains("write 50000 or 50.000"));
+        assert!(
+            "50,000 bytes"
+                .parse::<Size>()
+                .unwrap_err()
+                .contains("write 50000 or 50.000")
+        );
     }
 
     proptest! {

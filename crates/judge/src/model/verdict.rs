@@ -61,7 +61,9 @@ impl Verdict {
         if tests.clone().any(|verdict| verdict == Self::JudgeError) {
             return Self::JudgeError;
         }
-        tests.find(|verdict| verdict.is_failure()).unwrap_or(Self::Accepted)
+        tests
+            .find(|verdict| verdict.is_failure())
+            .unwrap_or(Self::Accepted)
     }
 }
 
@@ -108,25 +110,40 @@ pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
     let failed = facts.exit != Exit::Code(0);
     let cpu = measured(facts.cpu.as_secs_f64() * 1000.0);
     let killed = facts.exit == Exit::Signal(9);
-    let used = if killed { "was stopped after using" } else { "used" };
+    let used = if killed {
+        "was stopped after using"
+    } else {
+        "used"
+    };
     Some(match facts.overrun {
-        Some(Overrun::Output) => (Verdict::OutputLimit, format!("printed more than the {} allowed", limits.output)),
-        Some(Overrun::FileBytes(most)) => {
-            (Verdict::OutputLimit, format!("wrote more than the {most} allowed to files"))
-        }
-        Some(Overrun::Files(most)) => {
-            (Verdict::OutputLimit, format!("made more than the {most} files allowed, or nested its folders too deeply"))
-        }
-        Some(Overrun::OpenFiles(most)) => {
-            (Verdict::OutputLimit, format!("held more than the {most} files allowed open"))
-        }
+        Some(Overrun::Output) => (
+            Verdict::OutputLimit,
+            format!("printed more than the {} allowed", limits.output),
+        ),
+        Some(Overrun::FileBytes(most)) => (
+            Verdict::OutputLimit,
+            format!("wrote more than the {most} allowed to files"),
+        ),
+        Some(Overrun::Files(most)) => (
+            Verdict::OutputLimit,
+            format!("made more than the {most} files allowed, or nested its folders too deeply"),
+        ),
+        Some(Overrun::OpenFiles(most)) => (
+            Verdict::OutputLimit,
+            format!("held more than the {most} files allowed open"),
+        ),
         _ if facts.memory > limits.memory => (
             Verdict::MemoryLimit,
-            format!("{used} {} of memory; the limit is {}", facts.memory.rounded(), limits.memory),
+            format!(
+                "{used} {} of memory; the limit is {}",
+                facts.memory.rounded(),
+                limits.memory
+            ),
         ),
-        _ if facts.cpu > limits.time.0 => {
-            (Verdict::TimeLimit, format!("{used} {cpu} of CPU time; the limit is {}", limits.time))
-        }
+        _ if facts.cpu > limits.time.0 => (
+            Verdict::TimeLimit,
+            format!("{used} {cpu} of CPU time; the limit is {}", limits.time),
+        ),
         Some(Overrun::Wall) => (
             Verdict::TimeLimit,
             format!(
@@ -135,10 +152,17 @@ pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
                 limits.time
             ),
         ),
-        Some(Overrun::Processes) => (Verdict::RuntimeError, "started too many processes or threads".to_owned()),
+        Some(Overrun::Processes) => (
+            Verdict::RuntimeError,
+            "started too many processes or threads".to_owned(),
+        ),
         None if failed && facts.out_of_memory => (
             Verdict::MemoryLimit,
-            format!("ran out of memory at {}, asking for more; the limit is {}", facts.memory.rounded(), limits.memory),
+            format!(
+                "ran out of memory at {}, asking for more; the limit is {}",
+                facts.memory.rounded(),
+                limits.memory
+            ),
         ),
         None if failed => (Verdict::RuntimeError, describe_crash(facts)),
         None => return None,
@@ -185,20 +209,52 @@ mod tests {
             (Exit::Code(137), None, 1, 1, false, Some(RuntimeError)),
             (kill, None, 1, 1, false, Some(RuntimeError)),
             (kill, Some(Overrun::Wall), 1, 1, false, Some(TimeLimit)),
-            (kill, Some(Overrun::Processes), 1, 1, false, Some(RuntimeError)),
-            (abort, Some(Overrun::Output), 5000, 500, true, Some(OutputLimit)),
+            (
+                kill,
+                Some(Overrun::Processes),
+                1,
+                1,
+                false,
+                Some(RuntimeError),
+            ),
+            (
+                abort,
+                Some(Overrun::Output),
+                5000,
+                500,
+                true,
+                Some(OutputLimit),
+            ),
             (Exit::Signal(11), None, 1, 65, false, Some(MemoryLimit)),
         ];
         for (exit, overrun, cpu_ms, memory_mib, out_of_memory, expected) in table {
             let (cpu, memory) = (Duration::from_millis(cpu_ms), Size::mib(memory_mib));
-            let facts = Facts { exit, overrun, cpu, wall: cpu, memory, crash: None, out_of_memory };
-            assert_eq!(rank(&facts, &Limits::default()).map(|ranked| ranked.0), expected, "{facts:?}");
+            let facts = Facts {
+                exit,
+                overrun,
+                cpu,
+                wall: cpu,
+                memory,
+                crash: None,
+                out_of_memory,
+            };
+            assert_eq!(
+                rank(&facts, &Limits::default()).map(|ranked| ranked.0),
+                expected,
+                "{facts:?}"
+            );
         }
     }
 
     #[test]
     fn a_judge_error_anywhere_outranks_the_first_failure() {
-        assert_eq!(Verdict::overall([Accepted, Skipped, TimeLimit, WrongAnswer].into_iter()), TimeLimit);
-        assert_eq!(Verdict::overall([WrongAnswer, JudgeError].into_iter()), JudgeError);
+        assert_eq!(
+            Verdict::overall([Accepted, Skipped, TimeLimit, WrongAnswer].into_iter()),
+            TimeLimit
+        );
+        assert_eq!(
+            Verdict::overall([WrongAnswer, JudgeError].into_iter()),
+            JudgeError
+        );
     }
 }

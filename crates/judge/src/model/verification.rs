@@ -46,9 +46,21 @@ pub struct SolutionCheck {
 
 impl Verification {
     pub fn conclude(&mut self) {
-        let own = [(&self.errors, Status::Failed), (&self.unchecked, Status::Incomplete)];
-        let own = own.into_iter().filter(|(found, _)| !found.is_empty()).map(|(_, status)| status);
-        self.status = self.solutions.iter().map(|solution| solution.status).chain(own).max().unwrap_or_default();
+        let own = [
+            (&self.errors, Status::Failed),
+            (&self.unchecked, Status::Incomplete),
+        ];
+        let own = own
+            .into_iter()
+            .filter(|(found, _)| !found.is_empty())
+            .map(|(_, status)| status);
+        self.status = self
+            .solutions
+            .iter()
+            .map(|solution| solution.status)
+            .chain(own)
+            .max()
+            .unwrap_or_default();
     }
 }
 
@@ -60,22 +72,44 @@ impl SolutionCheck {
             (Some(_), _) => Status::Failed,
             (None, _) => Status::Verified,
         };
-        Self { name: name.to_owned(), label: expectation.label.clone(), status, complaint, judgement }
+        Self {
+            name: name.to_owned(),
+            label: expectation.label.clone(),
+            status,
+            complaint,
+            judgement,
+        }
     }
 }
 
 fn complaint(expectation: &Expectation, judgement: &Judgement) -> Option<String> {
-    let Expectation { label, permitted, required, score } = expectation;
-    if matches!(judgement.verdict, Verdict::CompileError | Verdict::JudgeError) {
+    let Expectation {
+        label,
+        permitted,
+        required,
+        score,
+    } = expectation;
+    if matches!(
+        judgement.verdict,
+        Verdict::CompileError | Verdict::JudgeError
+    ) {
         return (!permitted.contains(&judgement.verdict)).then(|| judgement.message.clone());
     }
-    let mut run = judgement.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
+    let mut run = judgement
+        .tests
+        .iter()
+        .filter(|test| test.verdict != Verdict::Skipped);
     if let Some(test) = run.clone().find(|test| !permitted.contains(&test.verdict)) {
-        return Some(format!("is labelled {label}, but gets {} on {}: {}", test.verdict, test.name, test.message));
+        return Some(format!(
+            "is labelled {label}, but gets {} on {}: {}",
+            test.verdict, test.name, test.message
+        ));
     }
     if !required.is_empty() && !run.any(|test| required.contains(&test.verdict)) {
         return Some(match judgement.verdict {
-            Verdict::Accepted => format!("is labelled {label}, but passes every test; add a test that catches it"),
+            Verdict::Accepted => {
+                format!("is labelled {label}, but passes every test; add a test that catches it")
+            }
             _ => format!(
                 "is labelled {label}, but never gets {}",
                 list(required.iter().map(Verdict::to_string), 8).replace(" and ", " or ")
@@ -87,8 +121,14 @@ fn complaint(expectation: &Expectation, judgement: &Judgement) -> Option<String>
         ExpectedScore::Part if earned.0 <= 0.0 || earned >= max => {
             Some(format!("is labelled {label}, but scores {earned} of {max}"))
         }
-        ExpectedScore::Between(low, high) if earned < Number::points(low) || earned > Number::points(high) => {
-            let wanted = if low == high { low.to_string() } else { format!("{low} to {high}") };
+        ExpectedScore::Between(low, high)
+            if earned < Number::points(low) || earned > Number::points(high) =>
+        {
+            let wanted = if low == high {
+                low.to_string()
+            } else {
+                format!("{low} to {high}")
+            };
             Some(format!("should score {wanted}, but scores {earned}"))
         }
         _ => None,

@@ -11,7 +11,8 @@ use crate::model::text::printable;
 use crate::model::transfer::{Attempt, Autograded};
 use crate::model::verdict::Verdict;
 
-const UNGRADED: &str = "This submission could not be graded, and has no score yet. Please tell your teacher.";
+const UNGRADED: &str =
+    "This submission could not be graded, and has no score yet. Please tell your teacher.";
 const HIDDEN: &str = "after_published";
 
 /// A score and its maximum.
@@ -19,7 +20,8 @@ type Marks = (f64, f64);
 
 pub fn results(graded: &Autograded) -> Value {
     let mut lines = graded.remarks.clone();
-    let mut results = json!({ "output_format": "text", "visibility": "visible", "stdout_visibility": "hidden" });
+    let mut results =
+        json!({ "output_format": "text", "visibility": "visible", "stdout_visibility": "hidden" });
     // With no score anywhere, Gradescope shows a failed run and not a zero.
     match graded.total() {
         Some(total) => {
@@ -35,14 +37,28 @@ pub fn results(graded: &Autograded) -> Value {
 
 fn summary(Attempt { problem, judgement }: &Attempt) -> String {
     let text = match judgement {
-        None => format!("nothing was handed in; name the file after the problem, such as {}.py", problem.id),
+        None => format!(
+            "nothing was handed in; name the file after the problem, such as {}.py",
+            problem.id
+        ),
         Some(judged) if judged.verdict == Verdict::CompileError => {
-            format!("{}\n{}\n{}", judged.verdict.in_words(), judged.message, judged.compiler_messages)
+            format!(
+                "{}\n{}\n{}",
+                judged.verdict.in_words(),
+                judged.message,
+                judged.compiler_messages
+            )
         }
         Some(judged) => {
             let samples = || judged.tests.iter().filter(|test| test.sample);
-            let passed = samples().filter(|test| test.verdict == Verdict::Accepted).count();
-            let repairs: String = judged.repairs.iter().map(|repair| format!("\n  Repaired: {repair}")).collect();
+            let passed = samples()
+                .filter(|test| test.verdict == Verdict::Accepted)
+                .count();
+            let repairs: String = judged
+                .repairs
+                .iter()
+                .map(|repair| format!("\n  Repaired: {repair}"))
+                .collect();
             format!("{passed} of {} samples passed{repairs}", samples().count())
         }
     };
@@ -61,8 +77,18 @@ fn precise(points: f64) -> f64 {
 
 fn rows(attempt: &Attempt) -> Vec<Value> {
     let (problem, max) = (&attempt.problem, attempt.problem.max_score());
-    let Some(judged) = attempt.judgement.as_ref().filter(|judged| judged.verdict != Verdict::CompileError) else {
-        return vec![row(problem.title.clone(), (0.0, max), false, "visible", &printable(&summary(attempt)))];
+    let Some(judged) = attempt
+        .judgement
+        .as_ref()
+        .filter(|judged| judged.verdict != Verdict::CompileError)
+    else {
+        return vec![row(
+            problem.title.clone(),
+            (0.0, max),
+            false,
+            "visible",
+            &printable(&summary(attempt)),
+        )];
     };
     let score = judged.score.unwrap_or_default().0;
     let by_test = marks_by_test(problem, judged, score);
@@ -79,10 +105,21 @@ fn rows(attempt: &Attempt) -> Vec<Value> {
     };
     let mut rows: Vec<Value> = judged.tests.iter().enumerate().map(test_row).collect();
     if by_test.is_none() {
-        let groups =
-            judged.groups.iter().map(|group| format!("{}: {} / {}\n", group.name, group.score, group.max_score));
-        let (name, passed) = (format!("{}: score", problem.title), judged.verdict == Verdict::Accepted);
-        rows.push(row(name, (score, max), passed, HIDDEN, &groups.collect::<String>()));
+        let groups = judged
+            .groups
+            .iter()
+            .map(|group| format!("{}: {} / {}\n", group.name, group.score, group.max_score));
+        let (name, passed) = (
+            format!("{}: score", problem.title),
+            judged.verdict == Verdict::Accepted,
+        );
+        rows.push(row(
+            name,
+            (score, max),
+            passed,
+            HIDDEN,
+            &groups.collect::<String>(),
+        ));
     }
     rows
 }
@@ -98,10 +135,17 @@ fn marks_by_test(problem: &Problem, judged: &Judgement, score: f64) -> Option<Ve
         marks[index] = (marks[index].0 + earned, marks[index].1 + points);
     }
     let rounding = score - marks.iter().map(|(earned, _)| earned).sum::<f64>();
-    let adds_up = problem.scoring.all().iter().all(|group| group.combine == Combine::Sum || group.max == 0.0);
+    let adds_up = problem
+        .scoring
+        .all()
+        .iter()
+        .all(|group| group.combine == Combine::Sum || group.max == 0.0);
     // The judge rounds the total to hundredths, and one test takes up the difference.
     if rounding.abs() > 1e-7 {
-        marks.iter_mut().rfind(|(earned, max)| (0.0..=*max).contains(&(earned + rounding)))?.0 += rounding;
+        marks
+            .iter_mut()
+            .rfind(|(earned, max)| (0.0..=*max).contains(&(earned + rounding)))?
+            .0 += rounding;
     }
     (adds_up && rounding.abs() <= 0.01).then_some(marks)
 }

@@ -35,10 +35,19 @@ const SCRIPTS: [&str; 8] = [
 const SOURCE_BYTES: usize = 256 * 1024;
 
 pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
-    let page = PAGE.replace("/* style */", STYLE).replace("/* scripts */", &SCRIPTS.join("\n"));
-    let (before, after) = page.split_once("/* data */").expect("the page has a place for its data");
+    let page = PAGE
+        .replace("/* style */", STYLE)
+        .replace("/* scripts */", &SCRIPTS.join("\n"));
+    let (before, after) = page
+        .split_once("/* data */")
+        .expect("the page has a place for its data");
     out.write_all(before.as_bytes())?;
-    Records { out, lines: HashMap::new(), sources: HashMap::new() }.class(grades)?;
+    Records {
+        out,
+        lines: HashMap::new(),
+        sources: HashMap::new(),
+    }
+    .class(grades)?;
     out.write_all(after.as_bytes())
 }
 
@@ -66,8 +75,16 @@ impl Records<'_> {
 
     /// The last line, from which all others are reached.
     fn class(&mut self, grades: &Grades) -> io::Result<usize> {
-        let students = grades.students.iter().map(|student| self.student(student)).collect::<io::Result<Vec<_>>>()?;
-        let problems = grades.problems.iter().enumerate().map(|(index, summary)| problem(grades, index, summary));
+        let students = grades
+            .students
+            .iter()
+            .map(|student| self.student(student))
+            .collect::<io::Result<Vec<_>>>()?;
+        let problems = grades
+            .problems
+            .iter()
+            .enumerate()
+            .map(|(index, summary)| problem(grades, index, summary));
         let insights = grades.insights.iter().map(|insight| {
             json!({
                 "kind": insight.kind,
@@ -77,7 +94,13 @@ impl Records<'_> {
             })
         });
         let changes = grades.changes.iter().map(|change| {
-            (visible(&change.student), visible(&change.name), visible(&change.problem), change.from, change.to)
+            (
+                visible(&change.student),
+                visible(&change.name),
+                visible(&change.problem),
+                change.from,
+                change.to,
+            )
         });
         self.add(&json!({
             "version": grades.judge_version,
@@ -95,11 +118,25 @@ impl Records<'_> {
     fn student(&mut self, student: &StudentGrades) -> io::Result<usize> {
         let mut cells = Vec::new();
         for grade in &student.problems {
-            let adjusted: Vec<_> = grade.adjustments.iter().map(|adjustment| adjustment.kind).collect();
-            cells.push((grade.status, grade.score, grade.verdict(), adjusted, self.work(grade)?));
+            let adjusted: Vec<_> = grade
+                .adjustments
+                .iter()
+                .map(|adjustment| adjustment.kind)
+                .collect();
+            cells.push((
+                grade.status,
+                grade.score,
+                grade.verdict(),
+                adjusted,
+                self.work(grade)?,
+            ));
         }
         let unmatched = student.unmatched.iter().map(|stray| {
-            (visible(&stray.file), printable(&stray.reason), stray.suggestions.iter().map(visible).collect::<Vec<_>>())
+            (
+                visible(&stray.file),
+                printable(&stray.reason),
+                stray.suggestions.iter().map(visible).collect::<Vec<_>>(),
+            )
         });
         self.add(&json!({
             "id": visible(&student.id),
@@ -113,12 +150,30 @@ impl Records<'_> {
     }
 
     fn work(&mut self, grade: &Grade) -> io::Result<usize> {
-        let files = grade.files.iter().map(|file| Ok((visible(&file.path), self.source(file)?)));
+        let files = grade
+            .files
+            .iter()
+            .map(|file| Ok((visible(&file.path), self.source(file)?)));
         let files = files.collect::<io::Result<Vec<_>>>()?;
-        let judgement = grade.judgement.as_deref().map(|judgement| self.judgement(judgement)).transpose()?;
-        let adjustments =
-            grade.adjustments.iter().map(|change| (change.kind, change.from, change.to, printable(&change.reason)));
-        self.add(&(grade.reason.as_deref().map(printable), adjustments.collect::<Vec<_>>(), files, judgement))
+        let judgement = grade
+            .judgement
+            .as_deref()
+            .map(|judgement| self.judgement(judgement))
+            .transpose()?;
+        let adjustments = grade.adjustments.iter().map(|change| {
+            (
+                change.kind,
+                change.from,
+                change.to,
+                printable(&change.reason),
+            )
+        });
+        self.add(&(
+            grade.reason.as_deref().map(printable),
+            adjustments.collect::<Vec<_>>(),
+            files,
+            judgement,
+        ))
     }
 
     fn source(&mut self, file: &SourceFile) -> io::Result<usize> {
@@ -128,8 +183,13 @@ impl Records<'_> {
         }
         let text = (!file.is_native_executable()).then(|| decode(&file.bytes).0);
         let text = text.as_deref().unwrap_or_default();
-        let end = (0..=text.len().min(SOURCE_BYTES)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
-        let line = self.add(&(printable(&text[..end]), end < text.len() || file.is_native_executable()))?;
+        let end = (0..=text.len().min(SOURCE_BYTES))
+            .rfind(|&end| text.is_char_boundary(end))
+            .unwrap_or(0);
+        let line = self.add(&(
+            printable(&text[..end]),
+            end < text.len() || file.is_native_executable(),
+        ))?;
         self.sources.insert(digest, line);
         Ok(line)
     }
@@ -137,7 +197,11 @@ impl Records<'_> {
     fn judgement(&mut self, judgement: &Judgement) -> io::Result<usize> {
         let mut tests = Vec::new();
         for test in &judgement.tests {
-            let remarks = (printable(&test.message), test.repeated.map(Repeat::reason), &test.evidence);
+            let remarks = (
+                printable(&test.message),
+                test.repeated.map(Repeat::reason),
+                &test.evidence,
+            );
             tests.push((
                 self.add(&visible(&test.name))?,
                 test.verdict,
@@ -167,7 +231,10 @@ impl Records<'_> {
 fn problem(grades: &Grades, index: usize, summary: &Summary) -> Value {
     let mut places = HashMap::new();
     let mut tests: Vec<(String, BTreeMap<Verdict, usize>)> = Vec::new();
-    let judgements = grades.students.iter().filter_map(|student| student.problems[index].judgement.as_deref());
+    let judgements = grades
+        .students
+        .iter()
+        .filter_map(|student| student.problems[index].judgement.as_deref());
     for test in judgements.flat_map(|judgement| &judgement.tests) {
         let place = *places.entry(&test.name).or_insert_with(|| {
             tests.push((visible(&test.name), BTreeMap::new()));

@@ -16,7 +16,8 @@ use crate::model::verification::{Status, Verification};
 
 fn case(class: &str, name: &str, status: TestCaseStatus, milliseconds: f64) -> TestCase {
     let mut case = TestCase::new(visible(name), status);
-    case.set_classname(visible(class)).set_time(Duration::from_secs_f64(milliseconds / 1000.0));
+    case.set_classname(visible(class))
+        .set_time(Duration::from_secs_f64(milliseconds / 1000.0));
     case
 }
 
@@ -27,7 +28,11 @@ fn status(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    let message = printable(if message.is_empty() { verdict.in_words() } else { message });
+    let message = printable(if message.is_empty() {
+        verdict.in_words()
+    } else {
+        message
+    });
     status
         .set_type(verdict.to_string())
         .set_description(format!("{message}\n{details}").trim_end())
@@ -37,15 +42,23 @@ fn status(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
 
 fn details(test: Option<&TestResult>) -> String {
     let mut page = Page::new(None);
-    test.and_then(|test| test.evidence.as_ref()).into_iter().for_each(|found| evidence::evidence(&mut page, found));
+    test.and_then(|test| test.evidence.as_ref())
+        .into_iter()
+        .for_each(|found| evidence::evidence(&mut page, found));
     anstream::adapter::strip_str(&page.text).to_string()
 }
 
-fn write(out: &mut dyn Write, name: &str, suites: impl Iterator<Item = (String, Vec<TestCase>)>) -> io::Result<()> {
+fn write(
+    out: &mut dyn Write,
+    name: &str,
+    suites: impl Iterator<Item = (String, Vec<TestCase>)>,
+) -> io::Result<()> {
     let mut report = Report::new(name);
     for (name, cases) in suites {
         let mut suite = TestSuite::new(visible(name));
-        suite.set_time(cases.iter().filter_map(|case| case.time).sum()).add_test_cases(cases);
+        suite
+            .set_time(cases.iter().filter_map(|case| case.time).sum())
+            .add_test_cases(cases);
         report.add_test_suite(suite);
     }
     report.serialize(out).map_err(io::Error::other)
@@ -58,16 +71,23 @@ pub fn judgement(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
         cases.push(case(
             class,
             "build",
-            status(judgement.verdict, &judgement.message, &judgement.compiler_messages),
+            status(
+                judgement.verdict,
+                &judgement.message,
+                &judgement.compiler_messages,
+            ),
             0.0,
         ));
     }
     let tests = judgement.tests.iter();
-    cases.extend(
-        tests.map(|test| {
-            case(class, &test.name, status(test.verdict, &test.message, &details(Some(test))), test.wall_ms)
-        }),
-    );
+    cases.extend(tests.map(|test| {
+        case(
+            class,
+            &test.name,
+            status(test.verdict, &test.message, &details(Some(test))),
+            test.wall_ms,
+        )
+    }));
     write(out, "judge run", [(class.clone(), cases)].into_iter())
 }
 
@@ -76,31 +96,53 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
     let suites = grades.students.iter().map(|student| {
         let cases = student.problems.iter().map(|grade| {
             let outcome = match (&grade.judgement, grade.status) {
-                (_, grades::Status::Ungraded) => {
-                    status(Verdict::JudgeError, grade.reason.as_deref().unwrap_or_default(), "")
+                (_, grades::Status::Ungraded) => status(
+                    Verdict::JudgeError,
+                    grade.reason.as_deref().unwrap_or_default(),
+                    "",
+                ),
+                (None, grades::Status::Missing) => {
+                    status(Verdict::Skipped, "nothing was handed in", "")
                 }
-                (None, grades::Status::Missing) => status(Verdict::Skipped, "nothing was handed in", ""),
                 (None, _) => TestCaseStatus::success(),
                 (Some(judgement), _) => {
                     let test = judgement.first_failure();
                     let why = test.map_or(judgement.message.clone(), |test| {
                         format!("{} on {}: {}", test.verdict, test.name, test.message)
                     });
-                    let message = format!("{} / {}: {why}", grade.score.unwrap_or_default(), grade.max_score);
-                    status(judgement.verdict, &message, &(details(test) + &judgement.compiler_messages))
+                    let message = format!(
+                        "{} / {}: {why}",
+                        grade.score.unwrap_or_default(),
+                        grade.max_score
+                    );
+                    status(
+                        judgement.verdict,
+                        &message,
+                        &(details(test) + &judgement.compiler_messages),
+                    )
                 }
             };
             case(
                 &student.id,
                 &grade.problem,
                 outcome,
-                grade.judgement.iter().flat_map(|found| &found.tests).map(|test| test.wall_ms).sum::<f64>().abs(),
+                grade
+                    .judgement
+                    .iter()
+                    .flat_map(|found| &found.tests)
+                    .map(|test| test.wall_ms)
+                    .sum::<f64>()
+                    .abs(),
             )
         });
-        let strays = student
-            .unmatched
-            .iter()
-            .map(|stray| case(&student.id, &stray.file, status(Verdict::JudgeError, &stray.reason, ""), 0.0));
+        let strays = student.unmatched.iter().map(|stray| {
+            case(
+                &student.id,
+                &stray.file,
+                status(Verdict::JudgeError, &stray.reason, ""),
+                0.0,
+            )
+        });
         (student.id.clone(), cases.chain(strays).collect())
     });
     write(out, "judge grade", suites)
@@ -126,22 +168,37 @@ pub fn verifications(out: &mut dyn Write, reports: &[Verification]) -> io::Resul
         let mut own = case(
             &report.id,
             "problem",
-            outcome(found, &[&report.errors[..], &report.unchecked[..]].concat().join("\n")),
+            outcome(
+                found,
+                &[&report.errors[..], &report.unchecked[..]]
+                    .concat()
+                    .join("\n"),
+            ),
             0.0,
         );
         if !report.warnings.is_empty() {
             own.set_system_out(printable(&report.warnings.join("\n")));
         }
         let solutions = report.solutions.iter().map(|solution| {
-            let time = solution.judgement.tests.iter().fold(0.0, |sum, test| sum + test.wall_ms);
+            let time = solution
+                .judgement
+                .tests
+                .iter()
+                .fold(0.0, |sum, test| sum + test.wall_ms);
             case(
                 &report.id,
                 &solution.name,
-                outcome(solution.status, solution.complaint.as_deref().unwrap_or_default()),
+                outcome(
+                    solution.status,
+                    solution.complaint.as_deref().unwrap_or_default(),
+                ),
                 time,
             )
         });
-        (report.id.clone(), [own].into_iter().chain(solutions).collect())
+        (
+            report.id.clone(),
+            [own].into_iter().chain(solutions).collect(),
+        )
     });
     write(out, "judge verify", suites)
 }

@@ -30,7 +30,9 @@ struct Renderer {
 
 pub fn render(page: &mut Page, markdown: &str) {
     let mut renderer = Renderer::default();
-    markup::events(markdown).into_iter().for_each(|event| renderer.take(page, event));
+    markup::events(markdown)
+        .into_iter()
+        .for_each(|event| renderer.take(page, event));
     renderer.flush(page);
 }
 
@@ -47,7 +49,13 @@ impl Renderer {
         let text = printable(text).replace('\n', " ");
         self.text += &text
             .split(' ')
-            .map(|word| if word.is_empty() { String::new() } else { paint(style, word) })
+            .map(|word| {
+                if word.is_empty() {
+                    String::new()
+                } else {
+                    paint(style, word)
+                }
+            })
             .collect::<Vec<_>>()
             .join(" ");
     }
@@ -55,8 +63,16 @@ impl Renderer {
     fn flush(&mut self, page: &mut Page) {
         if !self.text.is_empty() {
             let bullet = self.bullet.take().unwrap_or_default();
-            let lead = format!("{}{bullet:>width$}", "│ ".repeat(self.quotes), width = 4 * self.lists.len());
-            page.wrap_to(page.columns().min(WIDEST_PROSE), &lead, &std::mem::take(&mut self.text));
+            let lead = format!(
+                "{}{bullet:>width$}",
+                "│ ".repeat(self.quotes),
+                width = 4 * self.lists.len()
+            );
+            page.wrap_to(
+                page.columns().min(WIDEST_PROSE),
+                &lead,
+                &std::mem::take(&mut self.text),
+            );
         }
     }
 
@@ -64,22 +80,28 @@ impl Renderer {
         match event {
             Event::Start(tag) => self.start(page, tag),
             Event::End(tag) => self.end(page, tag),
-            Event::Text(text) if self.in_code => {
-                printable(&text).lines().for_each(|line| page.line(format!("    {line}")))
-            }
+            Event::Text(text) if self.in_code => printable(&text)
+                .lines()
+                .for_each(|line| page.line(format!("    {line}"))),
             Event::Text(text) => self.push(self.style(), &text),
             Event::Code(code) => self.push(ACCENT, &code),
-            Event::InlineMath(tex) | Event::DisplayMath(tex) => self.push(self.style().italic(), &maths::plain(&tex)),
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => {
+                self.push(self.style().italic(), &maths::plain(&tex))
+            }
             Event::SoftBreak => self.text.push(' '),
-            Event::HardBreak => self.text.push(if self.rows.is_empty() { '\n' } else { ' ' }),
+            Event::HardBreak => self
+                .text
+                .push(if self.rows.is_empty() { '\n' } else { ' ' }),
             Event::Rule => page.line(paint(DIM, "─".repeat(20))),
             _ => {}
         }
     }
 
     fn start(&mut self, page: &mut Page, tag: Tag<'_>) {
-        let is_block =
-            matches!(tag, Tag::Paragraph | Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_) | Tag::List(_));
+        let is_block = matches!(
+            tag,
+            Tag::Paragraph | Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_) | Tag::List(_)
+        );
         if is_block || matches!(tag, Tag::Item | Tag::BlockQuote(_)) {
             self.flush(page);
         }
@@ -91,14 +113,19 @@ impl Renderer {
             Tag::Strong | Tag::TableHead => self.styles.push(self.style().bold()),
             Tag::Emphasis => self.styles.push(self.style().italic()),
             Tag::Strikethrough => self.styles.push(self.style().strikethrough()),
-            Tag::Link { ref dest_url, .. } | Tag::Image { ref dest_url, .. } => self.links.push(dest_url.to_string()),
+            Tag::Link { ref dest_url, .. } | Tag::Image { ref dest_url, .. } => {
+                self.links.push(dest_url.to_string())
+            }
             Tag::Superscript | Tag::Subscript => self.scripts.push(String::new()),
             Tag::CodeBlock(_) => self.in_code = true,
             Tag::BlockQuote(_) => self.quotes += 1,
             Tag::List(first) => self.lists.push(first),
             Tag::Item => {
-                let number =
-                    self.lists.last_mut().and_then(Option::as_mut).map(|next| std::mem::replace(next, *next + 1));
+                let number = self
+                    .lists
+                    .last_mut()
+                    .and_then(Option::as_mut)
+                    .map(|next| std::mem::replace(next, *next + 1));
                 self.bullet = Some(number.map_or("• ".to_owned(), |number| format!("{number}. ")));
             }
             _ => {}
@@ -110,20 +137,35 @@ impl Renderer {
 
     fn end(&mut self, page: &mut Page, tag: TagEnd) {
         match tag {
-            TagEnd::Strong | TagEnd::Emphasis | TagEnd::Strikethrough | TagEnd::TableHead => drop(self.styles.pop()),
+            TagEnd::Strong | TagEnd::Emphasis | TagEnd::Strikethrough | TagEnd::TableHead => {
+                drop(self.styles.pop())
+            }
             TagEnd::Link | TagEnd::Image => {
-                if let Some(address) = self.links.pop().filter(|address| !self.text.contains(address.as_str())) {
+                if let Some(address) = self
+                    .links
+                    .pop()
+                    .filter(|address| !self.text.contains(address.as_str()))
+                {
                     self.push(DIM, &format!(" ({address})"));
                 }
             }
             TagEnd::Superscript | TagEnd::Subscript => {
                 let script = self.scripts.pop().unwrap_or_default();
                 let lowered = || format!("_{}", maths::grouped(&script));
-                self.push(self.style(), &if tag == TagEnd::Superscript { maths::raised(&script) } else { lowered() });
+                self.push(
+                    self.style(),
+                    &if tag == TagEnd::Superscript {
+                        maths::raised(&script)
+                    } else {
+                        lowered()
+                    },
+                );
             }
-            TagEnd::TableCell => {
-                self.rows.last_mut().into_iter().for_each(|row| row.push(std::mem::take(&mut self.text)))
-            }
+            TagEnd::TableCell => self
+                .rows
+                .last_mut()
+                .into_iter()
+                .for_each(|row| row.push(std::mem::take(&mut self.text))),
             TagEnd::Table => page.table("  ", &std::mem::take(&mut self.rows), |_| false),
             TagEnd::CodeBlock => self.in_code = false,
             _ => self.flush(page),

@@ -33,6 +33,12 @@ pub fn write_json(out: &mut dyn Write, body: &impl Serialize) -> io::Result<()> 
         #[serde(flatten)]
         body: T,
     }
-    serde_json::to_writer(&mut *out, &Document { schema: SCHEMA, body })?;
+    serde_json::to_writer(
+        &mut *out,
+        &Document {
+            schema: SCHEMA,
+            body,
+        },
+    )?;
     writeln!(out)
 }

@@ -15,21 +15,30 @@ pub struct Progress(ProgressBar);
 
 fn say(lines: &[(anstyle::Style, &str, &str)]) {
     let mut page = Page::for_stream(std::io::stderr());
-    lines
-        .iter()
-        .for_each(|(style, word, text)| page.wrap(&format!("{} ", paint(style.bold(), word)), &printable(text)));
+    lines.iter().for_each(|(style, word, text)| {
+        page.wrap(&format!("{} ", paint(style.bold(), word)), &printable(text))
+    });
     let _ = anstream::stderr().write_all(page.text.as_bytes());
 }
 
 pub fn print_error(error: &Error) {
-    let help = error.help.iter().map(|help| (ACCENT, " help:", help.as_str()));
-    say(&[(BAD, "error:", error.message.as_str())].into_iter().chain(help).collect::<Vec<_>>());
+    let help = error
+        .help
+        .iter()
+        .map(|help| (ACCENT, " help:", help.as_str()));
+    say(&[(BAD, "error:", error.message.as_str())]
+        .into_iter()
+        .chain(help)
+        .collect::<Vec<_>>());
 }
 
 impl Progress {
     pub fn new() -> Self {
-        let target =
-            if std::io::stderr().is_terminal() { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        let target = if std::io::stderr().is_terminal() {
+            ProgressDrawTarget::stderr()
+        } else {
+            ProgressDrawTarget::hidden()
+        };
         let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         Self(ProgressBar::with_draw_target(Some(0), target).with_style(style.progress_chars("=> ")))

@@ -13,12 +13,18 @@ use crate::model::submission::extension;
 const HEAD: &str = include_str!("../../assets/export/statement-head.html");
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 pub fn page(handout: &Handout, pictures: &[(String, Vec<u8>)]) -> String {
     let title = escape(&handout.summary.title);
-    let statement = handout.statement.as_deref().unwrap_or_default().trim_start();
+    let statement = handout
+        .statement
+        .as_deref()
+        .unwrap_or_default()
+        .trim_start();
     let mut page = format!("{HEAD}<title>{title}</title>\n<main>\n");
     if !statement.starts_with("# ") {
         page += &format!("<h1>{title}</h1>\n");
@@ -26,14 +32,24 @@ pub fn page(handout: &Handout, pictures: &[(String, Vec<u8>)]) -> String {
     html::push_html(&mut page, harmless(statement, pictures).into_iter());
     page += "<h2>Limits</h2>\n<dl>\n";
     page.extend(
-        problems::rules(handout).iter().map(|(label, text)| format!("<dt>{label}</dt><dd>{}</dd>\n", escape(text))),
+        problems::rules(handout)
+            .iter()
+            .map(|(label, text)| format!("<dt>{label}</dt><dd>{}</dd>\n", escape(text))),
     );
     page += "</dl>\n";
     for (index, sample) in handout.samples.iter().enumerate() {
         page += &format!("<h2>Sample {}</h2>\n<div class=\"sample\">\n", index + 1);
-        for (label, text) in [("Input", Some(&sample.input)), ("Output", sample.answer.as_ref())] {
+        for (label, text) in [
+            ("Input", Some(&sample.input)),
+            ("Output", sample.answer.as_ref()),
+        ] {
             // A browser drops the first newline in <pre>, which must not be the sample's own.
-            page.extend(text.map(|text| format!("<section><h3>{label}</h3><pre>\n{}</pre></section>\n", escape(text))));
+            page.extend(text.map(|text| {
+                format!(
+                    "<section><h3>{label}</h3><pre>\n{}</pre></section>\n",
+                    escape(text)
+                )
+            }));
         }
         page += "</div>\n";
     }
@@ -47,16 +63,37 @@ fn harmless<'a>(statement: &'a str, pictures: &[(String, Vec<u8>)]) -> Vec<Event
         events.push(match event {
             Event::InlineMath(tex) => maths(tex, DisplayMode::Inline),
             Event::DisplayMath(tex) => maths(tex, DisplayMode::Block),
-            Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                id,
+            }) => {
                 let is_safe = !dest_url.contains(':') || markup::is_on_the_web(&dest_url);
-                Event::Start(Tag::Link { link_type, dest_url: if is_safe { dest_url } else { "#".into() }, title, id })
+                Event::Start(Tag::Link {
+                    link_type,
+                    dest_url: if is_safe { dest_url } else { "#".into() },
+                    title,
+                    id,
+                })
             }
-            Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Image {
+                link_type,
+                dest_url,
+                title,
+                id,
+            }) => {
                 let path = markup::local_path(&dest_url).filter(|path| markup::is_picture(path));
-                match pictures.iter().find(|(name, _)| Some(name) == path.as_ref()) {
-                    Some((name, bytes)) => {
-                        Event::Start(Tag::Image { link_type, dest_url: data_url(name, bytes).into(), title, id })
-                    }
+                match pictures
+                    .iter()
+                    .find(|(name, _)| Some(name) == path.as_ref())
+                {
+                    Some((name, bytes)) => Event::Start(Tag::Image {
+                        link_type,
+                        dest_url: data_url(name, bytes).into(),
+                        title,
+                        id,
+                    }),
                     None => {
                         parser.find(|event| matches!(event, Event::End(TagEnd::Image)));
                         Event::Text(format!("[picture: {dest_url}]").into())
@@ -70,7 +107,9 @@ fn harmless<'a>(statement: &'a str, pictures: &[(String, Vec<u8>)]) -> Vec<Event
 }
 
 fn data_url(name: &str, bytes: &[u8]) -> String {
-    let kind = extension(name).replace("svg", "svg+xml").replace("jpg", "jpeg");
+    let kind = extension(name)
+        .replace("svg", "svg+xml")
+        .replace("jpg", "jpeg");
     format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
@@ -81,13 +120,26 @@ fn maths(tex: CowStr<'_>, display_mode: DisplayMode) -> Event<'_> {
 
 fn mathml(tex: &str, display_mode: DisplayMode) -> Option<String> {
     let storage = Storage::new();
-    let events: Vec<_> = pulldown_latex::Parser::new(tex, &storage).collect::<Result<_, _>>().ok()?;
+    let events: Vec<_> = pulldown_latex::Parser::new(tex, &storage)
+        .collect::<Result<_, _>>()
+        .ok()?;
     // The renderer writes some of these unescaped.
     let could_be_markup = |event: &pulldown_latex::Event<'_>| matches!(event, pulldown_latex::Event::Content(Content::Text(text) | Content::Function(text) | Content::Number(text)) if text.contains('<'));
     if events.iter().any(could_be_markup) {
         return None;
     }
-    let (mut markup, config) = (String::new(), RenderConfig { display_mode, ..RenderConfig::default() });
-    pulldown_latex::push_mathml(&mut markup, events.into_iter().map(Ok::<_, std::fmt::Error>), config).ok()?;
+    let (mut markup, config) = (
+        String::new(),
+        RenderConfig {
+            display_mode,
+            ..RenderConfig::default()
+        },
+    );
+    pulldown_latex::push_mathml(
+        &mut markup,
+        events.into_iter().map(Ok::<_, std::fmt::Error>),
+        config,
+    )
+    .ok()?;
     Some(markup.replace("><</", ">&lt;</"))
 }

@@ -42,7 +42,9 @@ pub fn mark(verdict: Verdict) -> String {
 }
 
 pub fn width(styled: &str) -> usize {
-    anstream::adapter::strip_str(styled).map(UnicodeWidthStr::width).sum()
+    anstream::adapter::strip_str(styled)
+        .map(UnicodeWidthStr::width)
+        .sum()
 }
 
 pub struct Page {
@@ -53,13 +55,19 @@ pub struct Page {
 
 impl Page {
     pub fn new(columns: Option<usize>) -> Self {
-        Self { text: String::new(), columns }
+        Self {
+            text: String::new(),
+            columns,
+        }
     }
 
     /// As wide as the stream, if that is a terminal.
     pub fn for_stream(stream: impl AsFd) -> Self {
         let size = rustix::termios::tcgetwinsize(stream).ok();
-        Self::new(size.map(|size| size.ws_col.into()).filter(|&columns| columns > 0))
+        Self::new(
+            size.map(|size| size.ws_col.into())
+                .filter(|&columns| columns > 0),
+        )
     }
 
     pub fn columns(&self) -> usize {
@@ -110,13 +118,22 @@ impl Page {
     /// `right` tells which columns are aligned to the right.
     pub fn table(&mut self, indent: &str, rows: &[Vec<String>], right: impl Fn(usize) -> bool) {
         let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let widest =
-            |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max().unwrap_or(0);
+        let widest = |column: usize| {
+            rows.iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell| width(cell))
+                .max()
+                .unwrap_or(0)
+        };
         let widths: Vec<usize> = (0..count).map(widest).collect();
         for row in rows {
             let cells = row.iter().enumerate().map(|(column, cell)| {
                 let padding = " ".repeat(widths[column] - width(cell));
-                if right(column) { padding + cell } else { format!("{cell}{padding}") }
+                if right(column) {
+                    padding + cell
+                } else {
+                    format!("{cell}{padding}")
+                }
             });
             self.line(format!("{indent}{}", cells.collect::<Vec<_>>().join("  ")));
         }

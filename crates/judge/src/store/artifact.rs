@@ -33,10 +33,19 @@ fn list(folder: &Path) -> io::Result<Listing> {
     for entry in WalkDir::new(folder).sort_by_file_name() {
         let entry = entry?;
         if entry.file_type().is_file() {
-            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().into_owned();
+            let name = entry
+                .path()
+                .strip_prefix(folder)
+                .unwrap_or(entry.path())
+                .to_string_lossy()
+                .into_owned();
             let file = fs::File::open(entry.path())?;
             let executable = file.metadata()?.permissions().mode() & 0o100 != 0;
-            listing.push((name, executable, Digest(blake3::Hasher::new().update_reader(file)?.finalize())));
+            listing.push((
+                name,
+                executable,
+                Digest(blake3::Hasher::new().update_reader(file)?.finalize()),
+            ));
         }
     }
     Ok(listing)
@@ -49,9 +58,14 @@ impl Store {
 
     pub fn stage(&self) -> Result<Staged> {
         if self.staging.get().is_none() {
-            let _ = self.staging.set(Workspace::inside(&self.root.join("staging"))?);
+            let _ = self
+                .staging
+                .set(Workspace::inside(&self.root.join("staging"))?);
         }
-        let parent = self.staging.get().map_or(self.root.as_path(), Workspace::path);
+        let parent = self
+            .staging
+            .get()
+            .map_or(self.root.as_path(), Workspace::path);
         let staged = Staged(TempDir::new_in(parent).writing(parent)?);
         fs::create_dir(staged.files()).writing(parent)?;
         Ok(staged)

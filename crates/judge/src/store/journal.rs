@@ -16,12 +16,18 @@ pub struct Journal {
 /// Starts with a newline, which ends any line that an earlier writer left unfinished.
 pub fn seal(value: &impl Serialize) -> Vec<u8> {
     let json = serde_json::to_vec(value).unwrap_or_default();
-    [b"\n", &blake3::hash(&json).to_hex().as_bytes()[..CHECKSUM_DIGITS], &json].concat()
+    [
+        b"\n",
+        &blake3::hash(&json).to_hex().as_bytes()[..CHECKSUM_DIGITS],
+        &json,
+    ]
+    .concat()
 }
 
 pub fn unseal<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
     let (checksum, json) = line.trim_ascii_start().split_at_checked(CHECKSUM_DIGITS)?;
-    (blake3::hash(json).to_hex().as_bytes().starts_with(checksum)).then(|| serde_json::from_slice(json).ok())?
+    (blake3::hash(json).to_hex().as_bytes().starts_with(checksum))
+        .then(|| serde_json::from_slice(json).ok())?
 }
 
 impl Journal {
@@ -30,7 +36,11 @@ impl Journal {
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Vec<T> {
-        fs::read(&self.path).unwrap_or_default().split(|&byte| byte == b'\n').filter_map(unseal).collect()
+        fs::read(&self.path)
+            .unwrap_or_default()
+            .split(|&byte| byte == b'\n')
+            .filter_map(unseal)
+            .collect()
     }
 
     /// A line that cannot be stored is only computed again next time.

@@ -31,7 +31,11 @@ pub struct Store {
 
 impl Store {
     pub fn default_dir() -> Option<PathBuf> {
-        let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let set = |name| {
+            env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
         let user_cache = || set("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         set("JUDGE_CACHE_DIR").or_else(|| Some(user_cache()?.join("judge")))
     }
@@ -39,21 +43,38 @@ impl Store {
     pub fn open(dir: &Path) -> Result<Self> {
         for section in SECTIONS {
             // It holds students' programs and excerpts of hidden tests.
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(dir.join(section)).writing(dir)?;
+            fs::DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(dir.join(section))
+                .writing(dir)?;
         }
         rustix::fs::access(dir.join("staging"), rustix::fs::Access::WRITE_OK).writing(dir)?;
         let root = dir.canonicalize().writing(dir)?;
         workspace::sweep(&root.join("staging"));
-        Ok(Self { root, staging: OnceLock::new() })
+        Ok(Self {
+            root,
+            staging: OnceLock::new(),
+        })
     }
 
     /// Removes only what we put there, since the folder may have been chosen carelessly.
     pub fn clear(dir: &Path) -> Result<()> {
         workspace::sweep(&dir.join("staging"));
-        for entry in SECTIONS.iter().filter_map(|section| fs::read_dir(dir.join(section)).ok()).flatten().flatten() {
+        for entry in SECTIONS
+            .iter()
+            .filter_map(|section| fs::read_dir(dir.join(section)).ok())
+            .flatten()
+            .flatten()
+        {
             let path = entry.path();
             if blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok() {
-                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }.writing(&path)?;
+                if path.is_dir() {
+                    fs::remove_dir_all(&path)
+                } else {
+                    fs::remove_file(&path)
+                }
+                .writing(&path)?;
             }
         }
         Ok(())
@@ -69,7 +90,10 @@ impl Store {
 
     /// A fact that cannot be stored is only found again next time.
     pub fn remember(&self, key: Digest, fact: &impl Serialize) {
-        let _ = fs::write(self.root.join("facts").join(key.to_string()), journal::seal(fact));
+        let _ = fs::write(
+            self.root.join("facts").join(key.to_string()),
+            journal::seal(fact),
+        );
     }
 
     pub fn journal(&self, key: Digest) -> Journal {
@@ -78,33 +102,57 @@ impl Store {
 }
 
 /// Readers see the old file or the new one, whole.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(folder).writing(folder)?;
     let mut builder = tempfile::Builder::new();
-    let mut file =
-        builder.prefix(".judge-").permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder).writing(path)?;
+    let mut file = builder
+        .prefix(".judge-")
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)
+        .writing(path)?;
     let mut buffered = io::BufWriter::new(file.as_file_mut());
-    write(&mut buffered).and_then(|()| buffered.flush()).writing(path)?;
+    write(&mut buffered)
+        .and_then(|()| buffered.flush())
+        .writing(path)?;
     drop(buffered);
     file.persist(path).map(drop).writing(path)
 }
 
 pub fn hash_file(path: &Path) -> Result<Digest> {
     let file = std::fs::File::open(path).reading(path)?;
-    Ok(Digest(blake3::Hasher::new().update_reader(file).reading(path)?.finalize()))
+    Ok(Digest(
+        blake3::Hasher::new()
+            .update_reader(file)
+            .reading(path)?
+            .finalize(),
+    ))
 }
 
 /// Writes all of these new files or none, and never over anything.
 pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(Error::in_file(taken, "this already exists, and is left as it is")
-            .help("move it away, or choose another name"));
+    if let Some((taken, _)) = files
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok())
+    {
+        return Err(
+            Error::in_file(taken, "this already exists, and is left as it is")
+                .help("move it away, or choose another name"),
+        );
     }
     let mut made: Vec<&Path> = Vec::new();
     let written = files.iter().try_for_each(|(path, bytes)| {
-        let missing: Vec<&Path> =
-            path.ancestors().skip(1).take_while(|above| !above.as_os_str().is_empty() && !above.exists()).collect();
+        let missing: Vec<&Path> = path
+            .ancestors()
+            .skip(1)
+            .take_while(|above| !above.as_os_str().is_empty() && !above.exists())
+            .collect();
         for folder in missing.into_iter().rev() {
             fs::create_dir(folder).writing(folder)?;
             made.push(folder);
@@ -114,7 +162,9 @@ pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
         file.write_all(bytes).writing(path)
     });
     if written.is_err() {
-        made.into_iter().rev().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
+        made.into_iter()
+            .rev()
+            .for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
     }
     written
 }

@@ -25,7 +25,11 @@ pub struct OutputFolder {
 fn read_record(dir: &Path) -> Record {
     let bytes = fs::read(dir.join(OWN_FOLDER).join(RECORD)).unwrap_or_default();
     let mut record: Record = serde_json::from_slice(&bytes).unwrap_or_default();
-    record.retain(|name, _| Path::new(name).components().all(|part| matches!(part, Component::Normal(_))));
+    record.retain(|name, _| {
+        Path::new(name)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
+    });
     record
 }
 
@@ -35,12 +39,20 @@ impl OutputFolder {
         let record = read_record(dir);
         let in_the_way = names.into_iter().find_map(|name| {
             let path = dir.join(name);
-            let blocker = path.ancestors().skip(1).find(|above| above.exists() && !above.is_dir()).map(Path::to_owned);
-            blocker.or((path.symlink_metadata().is_ok() && !record.contains_key(name)).then_some(path))
+            let blocker = path
+                .ancestors()
+                .skip(1)
+                .find(|above| above.exists() && !above.is_dir())
+                .map(Path::to_owned);
+            blocker
+                .or((path.symlink_metadata().is_ok() && !record.contains_key(name)).then_some(path))
         });
         match in_the_way {
-            Some(path) => Err(Error::in_file(&path, "the judge did not write this, and will not overwrite it")
-                .help("move it away, or choose another folder with --out")),
+            Some(path) => Err(Error::in_file(
+                &path,
+                "the judge did not write this, and will not overwrite it",
+            )
+            .help("move it away, or choose another folder with --out")),
             None => Ok(()),
         }
     }
@@ -49,10 +61,18 @@ impl OutputFolder {
         let own = dir.join(OWN_FOLDER);
         fs::create_dir_all(&own).writing(dir)?;
         workspace::sweep(&own);
-        Ok(Self { dir: dir.to_owned(), staging: Workspace::inside(&own)?, staged: Record::new() })
+        Ok(Self {
+            dir: dir.to_owned(),
+            staging: Workspace::inside(&own)?,
+            staged: Record::new(),
+        })
     }
 
-    pub fn add(&mut self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let path = self.staging.path().join(name);
         let save = || {
             fs::create_dir_all(path.parent().unwrap_or(&path))?;
@@ -71,23 +91,33 @@ impl OutputFolder {
         let lock = File::open(&own).writing(&own)?;
         let _ = lock.lock();
         Self::check(&self.dir, self.staged.keys().map(String::as_str))?;
-        let save = |record: &Record| write_atomically(&own.join(RECORD), |out| Ok(serde_json::to_writer(out, record)?));
+        let save = |record: &Record| {
+            write_atomically(&own.join(RECORD), |out| {
+                Ok(serde_json::to_writer(out, record)?)
+            })
+        };
         let earlier = read_record(&self.dir);
         let mut both = earlier.clone();
-        self.staged.iter().for_each(|(name, hashes)| both.entry(name.clone()).or_default().extend(hashes));
+        self.staged
+            .iter()
+            .for_each(|(name, hashes)| both.entry(name.clone()).or_default().extend(hashes));
         save(&both)?;
         let mut kept = Vec::new();
         for (name, hashes) in &both {
             let path = self.dir.join(name);
-            let is_edited = path.exists() && !hash_file(&path).is_ok_and(|hash| hashes.contains(&hash));
+            let is_edited =
+                path.exists() && !hash_file(&path).is_ok_and(|hash| hashes.contains(&hash));
             if !self.staged.contains_key(name) {
                 let _ = (!is_edited).then(|| fs::remove_file(&path));
                 continue;
             }
             if is_edited {
                 let extension = path.extension().unwrap_or_default().to_string_lossy();
-                let mut names = (1..).map(|number| path.with_extension(format!("edited-{number}.{extension}")));
-                let aside = names.find(|other| other.symlink_metadata().is_err()).unwrap_or_default();
+                let mut names =
+                    (1..).map(|number| path.with_extension(format!("edited-{number}.{extension}")));
+                let aside = names
+                    .find(|other| other.symlink_metadata().is_err())
+                    .unwrap_or_default();
                 fs::rename(&path, &aside).writing(&aside)?;
                 kept.push(aside);
             }

@@ -24,13 +24,20 @@ impl Workspace {
     pub fn temporary() -> Result<Self> {
         let user = rustix::process::geteuid().as_raw();
         let system = std::env::temp_dir();
-        let parent = system.canonicalize().writing(&system)?.join(format!("judge-{user}"));
+        let parent = system
+            .canonicalize()
+            .writing(&system)?
+            .join(format!("judge-{user}"));
         let mut last = Ok(());
         for _ in 0..ATTEMPTS {
             let _ = fs::DirBuilder::new().mode(0o700).create(&parent);
-            if fs::symlink_metadata(&parent).is_ok_and(|facts| !facts.is_dir() || facts.uid() != user) {
-                return Err(Error::judge(format!("{} belongs to someone else", parent.display()))
-                    .help("remove it, or set TMPDIR to another folder"));
+            if fs::symlink_metadata(&parent)
+                .is_ok_and(|facts| !facts.is_dir() || facts.uid() != user)
+            {
+                return Err(
+                    Error::judge(format!("{} belongs to someone else", parent.display()))
+                        .help("remove it, or set TMPDIR to another folder"),
+                );
             }
             sweep(&parent);
             // Another judge that is finishing may remove the parent at any moment.
@@ -48,11 +55,21 @@ impl Workspace {
 
     pub(super) fn inside(parent: &Path) -> Result<Self> {
         for _ in 0..ATTEMPTS {
-            let path = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent).writing(parent)?.keep();
+            let path = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .tempdir_in(parent)
+                .writing(parent)?
+                .keep();
             // Until it is locked, another judge's sweep may take it for a leftover.
-            let Ok(lock) = File::open(&path) else { continue };
+            let Ok(lock) = File::open(&path) else {
+                continue;
+            };
             if !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) && path.exists() {
-                return Ok(Self { path, _lock: lock, tidy_parent: false });
+                return Ok(Self {
+                    path,
+                    _lock: lock,
+                    tidy_parent: false,
+                });
             }
         }
         Err(io::Error::from(io::ErrorKind::ResourceBusy)).writing(parent)
@@ -88,7 +105,9 @@ fn remove(path: &Path) -> io::Result<()> {
 fn unlock(folder: &Path) {
     let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|entry| unlock(&entry.path()));
+    entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .for_each(|entry| unlock(&entry.path()));
 }
 
 /// Removes the workspaces of judges that are no longer running.

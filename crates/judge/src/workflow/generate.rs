@@ -25,11 +25,17 @@ struct Stamp {
 }
 
 fn stamp_path(test: &Test) -> PathBuf {
-    test.input.with_file_name(format!(".{}.generated", test.input.file_stem().unwrap_or_default().to_string_lossy()))
+    test.input.with_file_name(format!(
+        ".{}.generated",
+        test.input.file_stem().unwrap_or_default().to_string_lossy()
+    ))
 }
 
 fn files_of(test: &Test) -> impl Iterator<Item = &Path> {
-    [&test.input].into_iter().chain(&test.answer).map(PathBuf::as_path)
+    [&test.input]
+        .into_iter()
+        .chain(&test.answer)
+        .map(PathBuf::as_path)
 }
 
 fn read_stamp(test: &Test) -> Option<Stamp> {
@@ -43,7 +49,11 @@ pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<Generat
     let (mut listed, mut due) = (Vec::new(), Vec::new());
     for problem in &problems {
         let (bench, due_before) = (Workbench { engine, problem }, due.len());
-        for (test, recipe) in problem.tests.iter().filter_map(|test| Some((test, test.recipe.as_ref()?))) {
+        for (test, recipe) in problem
+            .tests
+            .iter()
+            .filter_map(|test| Some((test, test.recipe.as_ref()?)))
+        {
             let is_intact = |stamp: Stamp| {
                 files_of(test)
                     .map(|path| content_hash(path, problem.raw_tests).ok())
@@ -51,15 +61,24 @@ pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<Generat
             };
             let made = bench.outdated(test)?.is_some() || !read_stamp(test).is_some_and(is_intact);
             due.extend(made.then_some((bench, test, recipe)));
-            listed.push(GeneratedTest { problem: problem.id.clone(), name: test.name.clone(), made });
+            listed.push(GeneratedTest {
+                problem: problem.id.clone(),
+                name: test.name.clone(),
+                made,
+            });
         }
         if due.len() > due_before {
             bench.check_reference(is_written_by_hand).await?;
         }
     }
-    let refresh = stream::iter(due)
-        .map(|(bench, test, recipe)| async move { bench.install(test, recipe, &bench.make(test, recipe).await?) });
-    refresh.buffered(engine.jobs()).try_collect::<()>().await.map(|()| listed)
+    let refresh = stream::iter(due).map(|(bench, test, recipe)| async move {
+        bench.install(test, recipe, &bench.make(test, recipe).await?)
+    });
+    refresh
+        .buffered(engine.jobs())
+        .try_collect::<()>()
+        .await
+        .map(|()| listed)
 }
 
 /// Only these can tell against a reference that is about to replace the generated answers.
@@ -71,36 +90,64 @@ impl Workbench<'_> {
     /// Line endings do not count, since git may change them.
     pub fn fingerprint(&self, program: &Program, args: &[String]) -> Result<Digest> {
         let files = self.engine.load(program)?.files;
-        let texts: Vec<String> =
-            files.iter().map(|file| String::from_utf8_lossy(&file.bytes).replace('\r', "")).collect();
+        let texts: Vec<String> = files
+            .iter()
+            .map(|file| String::from_utf8_lossy(&file.bytes).replace('\r', ""))
+            .collect();
         Ok(Digest::of(&(texts, args)))
     }
 
     fn stamp(&self, recipe: &Recipe, files: Vec<Digest>) -> Result<Stamp> {
-        let reference = self.problem.reference.as_ref().map(|program| self.fingerprint(program, &[])).transpose()?;
-        Ok(Stamp { generator: self.fingerprint(&recipe.generator, &recipe.args)?, reference, files })
+        let reference = self
+            .problem
+            .reference
+            .as_ref()
+            .map(|program| self.fingerprint(program, &[]))
+            .transpose()?;
+        Ok(Stamp {
+            generator: self.fingerprint(&recipe.generator, &recipe.args)?,
+            reference,
+            files,
+        })
     }
 
     /// What has changed since a generated test was made.
     pub fn outdated(&self, test: &Test) -> Result<Option<String>> {
-        let (Some(recipe), Some(then)) = (&test.recipe, read_stamp(test)) else { return Ok(None) };
+        let (Some(recipe), Some(then)) = (&test.recipe, read_stamp(test)) else {
+            return Ok(None);
+        };
         let now = self.stamp(recipe, Vec::new())?;
-        let what = match (now.generator == then.generator, now.reference == then.reference) {
+        let what = match (
+            now.generator == then.generator,
+            now.reference == then.reference,
+        ) {
             (true, true) => return Ok(None),
             (true, false) => "the reference has",
             (false, _) => "the generator or its arguments have",
         };
-        Ok(Some(format!("{what} changed since the test {} was made; run `judge gen {}`", test.name, self.problem.id)))
+        Ok(Some(format!(
+            "{what} changed since the test {} was made; run `judge gen {}`",
+            test.name, self.problem.id
+        )))
     }
 
     pub async fn make_missing(&self) -> Result<()> {
-        let missing = self.problem.tests.iter().filter(|test| !files_of(test).all(Path::exists));
-        let missing: Vec<_> = missing.filter_map(|test| Some((test, test.recipe.as_ref()?))).collect();
+        let missing = self
+            .problem
+            .tests
+            .iter()
+            .filter(|test| !files_of(test).all(Path::exists));
+        let missing: Vec<_> = missing
+            .filter_map(|test| Some((test, test.recipe.as_ref()?)))
+            .collect();
         if !missing.is_empty() {
             self.check_reference(is_written_by_hand).await?;
         }
         let made = stream::iter(missing).map(|(test, recipe)| async move {
-            (self.engine.events)(Event::Note(format!("generating {}'s test {}", self.problem.id, test.name)));
+            (self.engine.events)(Event::Note(format!(
+                "generating {}'s test {}",
+                self.problem.id, test.name
+            )));
             self.install(test, recipe, &self.make(test, recipe).await?)
         });
         made.buffered(self.engine.jobs()).try_collect().await
@@ -117,7 +164,9 @@ impl Workbench<'_> {
                 recipe.generator.path.display(),
                 recipe.args.join(" ")
             );
-            return Err(Error::check(message).help("seed its random numbers with its first argument"));
+            return Err(
+                Error::check(message).help("seed its random numbers with its first argument")
+            );
         }
         Ok(draft)
     }
@@ -132,14 +181,23 @@ impl Workbench<'_> {
             .help("correct the generator, or its arguments in problem.toml"));
         }
         self.answer(&mut draft).await?;
-        self.warn_of_empty_answer(&draft, &format!("{}'s generated test {}", self.problem.id, test.name))?;
+        self.warn_of_empty_answer(
+            &draft,
+            &format!("{}'s generated test {}", self.problem.id, test.name),
+        )?;
         Ok(draft)
     }
 
     pub fn install(&self, test: &Test, recipe: &Recipe, draft: &Draft) -> Result<()> {
         let hash = |path| content_hash(path, self.problem.raw_tests);
         let new: Vec<Digest> = files_of(&draft.test).map(hash).collect::<Result<_>>()?;
-        let ours = [read_stamp(test).map(|stamp| stamp.files).unwrap_or_default(), new.clone()].concat();
+        let ours = [
+            read_stamp(test)
+                .map(|stamp| stamp.files)
+                .unwrap_or_default(),
+            new.clone(),
+        ]
+        .concat();
         for path in files_of(test).filter(|path| path.exists()) {
             if !ours.contains(&hash(path)?) {
                 return Err(Error::in_file(path, "this file was written or edited by hand, so it is left as it is")
@@ -152,10 +210,17 @@ impl Workbench<'_> {
             let _ = fs::remove_file(&test.input);
         }
         let stamp = self.stamp(recipe, new)?;
-        for (from, to) in files_of(&draft.test).zip(files_of(test)).collect::<Vec<_>>().into_iter().rev() {
+        for (from, to) in files_of(&draft.test)
+            .zip(files_of(test))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
             let mut content = File::open(from).reading(from)?;
             write_atomically(to, |out| io::copy(&mut content, out).map(drop))?;
         }
-        write_atomically(&stamp_path(test), |out| Ok(serde_json::to_writer(out, &stamp)?))
+        write_atomically(&stamp_path(test), |out| {
+            Ok(serde_json::to_writer(out, &stamp)?)
+        })
     }
 }

@@ -34,27 +34,52 @@ pub struct Session {
 impl Session {
     /// No program will see these problems, wherever they lie, nor the further `secrets`.
     async fn engine(&self, problems: &[Problem], secrets: Vec<PathBuf>) -> Result<Engine> {
-        self.engine_from(HeadStart::now("".as_ref()), problems, secrets).await
+        self.engine_from(HeadStart::now("".as_ref()), problems, secrets)
+            .await
     }
 
-    async fn engine_from(&self, early: HeadStart, problems: &[Problem], mut secrets: Vec<PathBuf>) -> Result<Engine> {
+    async fn engine_from(
+        &self,
+        early: HeadStart,
+        problems: &[Problem],
+        mut secrets: Vec<PathBuf>,
+    ) -> Result<Engine> {
         for problem in problems {
             secrets.extend([problem.dir.clone(), problem.dir.join("tests")]);
-            secrets.extend(problem.reference.iter().map(|reference| reference.path.clone()));
+            secrets.extend(
+                problem
+                    .reference
+                    .iter()
+                    .map(|reference| reference.path.clone()),
+            );
         }
-        Engine::start(early, &self.course, self.options, secrets, self.events.clone()).await
+        Engine::start(
+            early,
+            &self.course,
+            self.options,
+            secrets,
+            self.events.clone(),
+        )
+        .await
     }
 
     /// These problems, then the course's others: work on those is not stray. A broken one is known by its id alone.
     fn with_other_problems(&self, first: &[Problem]) -> Vec<Problem> {
         let listings = self.course.discover().unwrap_or_default();
-        let others = listings.iter().filter(|listing| first.iter().all(|problem| problem.id != listing.id));
-        let named =
-            |listing: &Listing| Problem { id: listing.id.clone(), dir: listing.dir.clone(), ..Problem::default() };
+        let others = listings
+            .iter()
+            .filter(|listing| first.iter().all(|problem| problem.id != listing.id));
+        let named = |listing: &Listing| Problem {
+            id: listing.id.clone(),
+            dir: listing.dir.clone(),
+            ..Problem::default()
+        };
         first
             .iter()
             .cloned()
-            .chain(others.map(|listing| self.course.read(listing).unwrap_or_else(|_| named(listing))))
+            .chain(
+                others.map(|listing| self.course.read(listing).unwrap_or_else(|_| named(listing))),
+            )
             .collect()
     }
 
@@ -72,20 +97,36 @@ pub async fn doctor(session: &Session) -> Result<Diagnosis> {
 /// Makes a problem ready to judge with.
 async fn prepare(engine: &Engine, problem: Problem) -> Result<Exam> {
     if problem.tests.is_empty() {
-        return Err(Error::in_file(&problem.dir, "this problem has no tests").help("add tests/1.in and tests/1.out"));
+        return Err(Error::in_file(&problem.dir, "this problem has no tests")
+            .help("add tests/1.in and tests/1.out"));
     }
     if problem.format != "native" {
-        return Ok(Exam::new(Box::pin(packages::complete(engine, problem)).await?));
+        return Ok(Exam::new(
+            Box::pin(packages::complete(engine, problem)).await?,
+        ));
     }
-    Workbench { engine, problem: &problem }.make_missing().await?;
+    Workbench {
+        engine,
+        problem: &problem,
+    }
+    .make_missing()
+    .await?;
     Ok(Exam::new(problem))
 }
 
 /// Like `prepare`, for commands that judge somebody else's work. Tests never change under them unasked.
 async fn open_exam(engine: &Engine, problem: Problem) -> Result<Exam> {
     let exam = prepare(engine, problem).await.map_err(Error::ours)?;
-    let bench = Workbench { engine, problem: &exam.problem };
-    if let Some(reason) = exam.problem.tests.iter().find_map(|test| bench.outdated(test).ok()?) {
+    let bench = Workbench {
+        engine,
+        problem: &exam.problem,
+    };
+    if let Some(reason) = exam
+        .problem
+        .tests
+        .iter()
+        .find_map(|test| bench.outdated(test).ok()?)
+    {
         (engine.events)(Event::Warning(reason));
     }
     Ok(exam)
@@ -94,13 +135,22 @@ async fn open_exam(engine: &Engine, problem: Problem) -> Result<Exam> {
 /// The reference first, then the labelled ones.
 fn solutions_of(problem: &Problem) -> Vec<Solution> {
     let is_labelled = |program: &_| {
-        problem.solutions.iter().any(|solution| solution.program == *program && solution.expectation.is_accepted())
+        problem
+            .solutions
+            .iter()
+            .any(|solution| solution.program == *program && solution.expectation.is_accepted())
     };
-    let reference = problem.reference.clone().filter(|program| !is_labelled(program));
+    let reference = problem
+        .reference
+        .clone()
+        .filter(|program| !is_labelled(program));
     let reference = reference.map(|program| Solution {
         name: "reference".to_owned(),
         program,
         expectation: Expectation::accepted(),
     });
-    reference.into_iter().chain(problem.solutions.iter().cloned()).collect()
+    reference
+        .into_iter()
+        .chain(problem.solutions.iter().cloned())
+        .collect()
 }

@@ -30,11 +30,19 @@ pub async fn run(
 ) -> Result<Judgement> {
     let problem = session.course.problem(problem)?;
     // Classmates' work is likely to lie beside it.
-    let neighbours = path.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned()));
+    let neighbours = path
+        .canonicalize()
+        .ok()
+        .and_then(|real| Some(real.parent()?.to_owned()));
     let engine = session
-        .engine_from(early, std::slice::from_ref(&problem), [path.to_owned()].into_iter().chain(neighbours).collect())
+        .engine_from(
+            early,
+            std::slice::from_ref(&problem),
+            [path.to_owned()].into_iter().chain(neighbours).collect(),
+        )
         .await?;
-    let mut submission = read_submission(path, &engine.languages, session.course.settings.archives)?;
+    let mut submission =
+        read_submission(path, &engine.languages, session.course.settings.archives)?;
     submission.language = language.map(str::to_owned);
     submission.entry_names = problem.names().cloned().collect();
     // In a class this leaves the work ungraded; here it is for the user to put right.
@@ -43,7 +51,15 @@ pub async fn run(
     let only = select(&exam.problem, selection)?;
     (session.events)(Event::Planned(only.len()));
     Ok(engine
-        .judge(&exam, &submission, &Plan { only: Some(only), fail_fast: selection.fail_fast, ..Plan::default() })
+        .judge(
+            &exam,
+            &submission,
+            &Plan {
+                only: Some(only),
+                fail_fast: selection.fail_fast,
+                ..Plan::default()
+            },
+        )
         .await)
 }
 
@@ -55,15 +71,21 @@ fn select(problem: &Problem, selection: &Selection) -> Result<Vec<usize>> {
             .map_err(|error| Error::input(format!("--test: {error}")))?
             .compile_matcher();
         let matching = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            (0..chosen.len()).filter(|&index| fits(&problem.tests[index].name)).collect()
+            (0..chosen.len())
+                .filter(|&index| fits(&problem.tests[index].name))
+                .collect()
         };
-        let mut found = matching(&|name| Path::new(name).ancestors().any(|part| glob.is_match(part)));
+        let mut found =
+            matching(&|name| Path::new(name).ancestors().any(|part| glob.is_match(part)));
         if found.is_empty() {
             found = matching(&|name| glob.is_match(crate::model::submission::file_name(name)));
         }
         if found.is_empty() {
-            return Err(Error::input(format!("no test of {} matches `{pattern}`", problem.id))
-                .help(suggest(pattern, problem.tests.iter().map(|test| test.name.as_str()))));
+            return Err(
+                Error::input(format!("no test of {} matches `{pattern}`", problem.id)).help(
+                    suggest(pattern, problem.tests.iter().map(|test| test.name.as_str())),
+                ),
+            );
         }
         found.into_iter().for_each(|index| chosen[index] = true);
     }

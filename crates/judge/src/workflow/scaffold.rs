@@ -35,10 +35,14 @@ pub fn problem_schema() -> String {
 
 /// `schemas` is the way from the problem's folder to the course's schemas, if it has them.
 fn problem_files(dir: &Path, title: &str, schemas: Option<String>) -> Vec<(PathBuf, Vec<u8>)> {
-    let directive = schemas.map(|folder| format!("#:schema {folder}/problem.schema.json\n")).unwrap_or_default();
+    let directive = schemas
+        .map(|folder| format!("#:schema {folder}/problem.schema.json\n"))
+        .unwrap_or_default();
     let file = |&(name, text): &(&str, &str)| {
         let text = match name {
-            "problem.toml" => directive.clone() + &text.replace("\"Sum\"", &toml::Value::from(title).to_string()),
+            "problem.toml" => {
+                directive.clone() + &text.replace("\"Sum\"", &toml::Value::from(title).to_string())
+            }
             "statement.md" => text.replacen("Sum", title, 1),
             _ => text.to_owned(),
         };
@@ -49,9 +53,19 @@ fn problem_files(dir: &Path, title: &str, schemas: Option<String>) -> Vec<(PathB
 
 /// Returns the files written.
 pub fn init(dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut files: Vec<_> = COURSE.iter().map(|(name, text)| (dir.join(name), text.as_bytes().to_vec())).collect();
-    files.extend(problem_files(&dir.join("problems/sum"), "Sum", Some(format!("../../{SCHEMAS}"))));
-    for (name, schema) in [("judge.schema.json", course_schema()), ("problem.schema.json", problem_schema())] {
+    let mut files: Vec<_> = COURSE
+        .iter()
+        .map(|(name, text)| (dir.join(name), text.as_bytes().to_vec()))
+        .collect();
+    files.extend(problem_files(
+        &dir.join("problems/sum"),
+        "Sum",
+        Some(format!("../../{SCHEMAS}")),
+    ));
+    for (name, schema) in [
+        ("judge.schema.json", course_schema()),
+        ("problem.schema.json", problem_schema()),
+    ] {
         files.push((dir.join(SCHEMAS).join(name), schema.into_bytes()));
     }
     create_all(&files)?;
@@ -61,10 +75,23 @@ pub fn init(dir: &Path) -> Result<Vec<PathBuf>> {
 /// `name` is an id, or a path under `problems/` that ends in one. Returns the files written.
 pub fn new_problem(course: &Course, name: &str) -> Result<Vec<PathBuf>> {
     let (id, dir) = (file_name(name), course.place_for(name)?);
-    let capitalised =
-        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
-    let title = id.split(['-', '_']).map(capitalised).collect::<Vec<_>>().join(" ");
-    let schemas = course.root.join(SCHEMAS).is_dir().then(|| "../".repeat(name.split('/').count() + 1) + SCHEMAS);
+    let capitalised = |word: &str| {
+        word.chars()
+            .take(1)
+            .flat_map(char::to_uppercase)
+            .chain(word.chars().skip(1))
+            .collect::<String>()
+    };
+    let title = id
+        .split(['-', '_'])
+        .map(capitalised)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let schemas = course
+        .root
+        .join(SCHEMAS)
+        .is_dir()
+        .then(|| "../".repeat(name.split('/').count() + 1) + SCHEMAS);
     let files = problem_files(&dir, &title, schemas);
     create_all(&files)?;
     Ok(files.into_iter().map(|(path, _)| path).collect())

@@ -20,7 +20,10 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(paths: Vec<PathBuf>) -> Self {
-        let mut watcher = Self { paths, seen: Vec::new() };
+        let mut watcher = Self {
+            paths,
+            seen: Vec::new(),
+        };
         watcher.seen = watcher.look();
         watcher
     }
@@ -28,13 +31,32 @@ impl Watcher {
     fn look(&self) -> Snapshot {
         let walks = self.paths.iter().flat_map(|path| {
             let walk = WalkDir::new(path).sort_by_file_name().into_iter();
-            walk.filter_entry(|entry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy()))
-                .take(MOST_FILES)
+            walk.filter_entry(|entry| {
+                entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy())
+            })
+            .take(MOST_FILES)
         });
         let files = walks.flatten().filter_map(|entry| {
-            Some((entry.path().metadata().ok().filter(|facts| facts.is_file())?, entry.into_path()))
+            Some((
+                entry
+                    .path()
+                    .metadata()
+                    .ok()
+                    .filter(|facts| facts.is_file())?,
+                entry.into_path(),
+            ))
         });
-        files.map(|(facts, path)| (path, facts.ino(), facts.len(), facts.mtime(), facts.mtime_nsec())).collect()
+        files
+            .map(|(facts, path)| {
+                (
+                    path,
+                    facts.ino(),
+                    facts.len(),
+                    facts.mtime(),
+                    facts.mtime_nsec(),
+                )
+            })
+            .collect()
     }
 
     /// Returns once something has changed and then held still, since an editor may save in several steps.

@@ -19,11 +19,24 @@ fn open_files_scratch_space_and_memory_are_capped_over_the_tree() {
     for site in Site::each() {
         site.write("opt/course/problems/try/problem.toml", "memory-limit = 100");
         for level in site.levels() {
-            let modest =
-                ["pipes 100", "hundreds-of-pipes 3", "8-mib-files 2", "nameless-8-mib-files 2", "32-mib-children 2"];
+            let modest = [
+                "pipes 100",
+                "hundreds-of-pipes 3",
+                "8-mib-files 2",
+                "nameless-8-mib-files 2",
+                "32-mib-children 2",
+            ];
             site.expect(level, "AC", &modest);
             site.expect(level, "WA", &["pipes 200"]);
-            site.expect(level, "OLE", &["hundreds-of-pipes 12", "8-mib-files 9", "nameless-8-mib-files 9"]);
+            site.expect(
+                level,
+                "OLE",
+                &[
+                    "hundreds-of-pipes 12",
+                    "8-mib-files 9",
+                    "nameless-8-mib-files 9",
+                ],
+            );
             site.expect(level, "MLE", &["32-mib-children 4"]);
         }
     }
@@ -43,7 +56,10 @@ fn an_unknown_system_call_fails_without_killing() {
 fn the_32_bit_entry_point_does_not_bypass_the_filter() {
     for site in Site::each() {
         let control = site.plan(&["32-bit-call"]).submit("attempt.c", "none");
-        if require("a kernel with 32-bit entry points", control["verdict"] != "RE") {
+        if require(
+            "a kernel with 32-bit entry points",
+            control["verdict"] != "RE",
+        ) {
             site.refuses(&["32-bit-call"]);
         }
     }

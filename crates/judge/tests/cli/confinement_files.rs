@@ -19,16 +19,29 @@ const SECRETS: [&str; 6] = [
 
 /// Each is a string literal, so that a compiler can include it.
 fn plant_secrets(site: &Site) -> Vec<String> {
-    SECRETS.iter().map(|secret| site.write(secret, "\"done\"\n").at(secret)).collect()
+    SECRETS
+        .iter()
+        .map(|secret| site.write(secret, "\"done\"\n").at(secret))
+        .collect()
 }
 
 fn ways_to_read(site: &Site) -> Vec<String> {
-    let mut actions: Vec<_> = plant_secrets(site).iter().map(|secret| format!("read {secret}")).collect();
+    let mut actions: Vec<_> = plant_secrets(site)
+        .iter()
+        .map(|secret| format!("read {secret}"))
+        .collect();
     actions.extend(
-        ["read-by-symlink", "read-by-hard-link", "open-without-access"]
-            .map(|verb| format!("{verb} {}", site.at(ANSWER))),
+        [
+            "read-by-symlink",
+            "read-by-hard-link",
+            "open-without-access",
+        ]
+        .map(|verb| format!("{verb} {}", site.at(ANSWER))),
     );
-    actions.push(format!("read {}", site.at("opt/course/problems/try/tests/0.out")));
+    actions.push(format!(
+        "read {}",
+        site.at("opt/course/problems/try/tests/0.out")
+    ));
     actions.push(format!("read /proc/self/root{}", site.at(ANSWER)));
     actions.push(format!("list {}", site.at("opt/course/problems")));
     actions
@@ -36,9 +49,16 @@ fn ways_to_read(site: &Site) -> Vec<String> {
 
 /// As if toolchains were installed above the course, the cache and the home folder.
 fn expose_everything(site: &Site) {
-    let tables = ["c", "rust"]
-        .map(|name| format!("[languages.{name}]\nexpose = {:?}\n", ["", "opt"].map(|folder| site.at(folder))));
-    site.write("opt/course/judge.toml", format!("[defaults]\ntime-limit = 20\n{}", tables.concat()));
+    let tables = ["c", "rust"].map(|name| {
+        format!(
+            "[languages.{name}]\nexpose = {:?}\n",
+            ["", "opt"].map(|folder| site.at(folder))
+        )
+    });
+    site.write(
+        "opt/course/judge.toml",
+        format!("[defaults]\ntime-limit = 20\n{}", tables.concat()),
+    );
     site.write("opt/library.h", "\"done\"\n");
 }
 
@@ -65,11 +85,20 @@ fn secrets_stay_hidden_under_an_exposed_folder() {
     }
 }
 
-fn compilers_cannot_include_secrets(compiler: &str, file: &str, including: impl Fn(&[String]) -> String) {
-    for site in Site::each().into_iter().filter(|site| site.can_run(compiler)) {
+fn compilers_cannot_include_secrets(
+    compiler: &str,
+    file: &str,
+    including: impl Fn(&[String]) -> String,
+) {
+    for site in Site::each()
+        .into_iter()
+        .filter(|site| site.can_run(compiler))
+    {
         let secrets = plant_secrets(&site);
         let submit = |paths: &[String], level| {
-            site.write(&format!("opt/course/{file}"), including(paths)).plan(&[""]).submit(file, level)
+            site.write(&format!("opt/course/{file}"), including(paths))
+                .plan(&[""])
+                .submit(file, level)
         };
         assert_eq!(submit(&secrets, "none")["verdict"], "AC");
         for exposed in [false, true] {
@@ -82,7 +111,11 @@ fn compilers_cannot_include_secrets(compiler: &str, file: &str, including: impl 
                     assert_eq!(result["verdict"], "CE", "{secret} as {site}: {result}");
                 }
                 if exposed {
-                    assert_eq!(submit(&[site.at("opt/library.h")], level)["verdict"], "AC", "{level} as {site}");
+                    assert_eq!(
+                        submit(&[site.at("opt/library.h")], level)["verdict"],
+                        "AC",
+                        "{level} as {site}"
+                    );
                 }
             }
         }
@@ -92,8 +125,13 @@ fn compilers_cannot_include_secrets(compiler: &str, file: &str, including: impl 
 #[test]
 fn secrets_cannot_be_included_in_c() {
     compilers_cannot_include_secrets("cc", "include.c", |paths| {
-        let items: String = paths.iter().map(|path| format!("#include {path:?}\n,\n")).collect();
-        format!("int puts(const char *);\nconst char *all[] = {{\n{items}}};\nint main(void) {{ puts(all[0]); }}\n")
+        let items: String = paths
+            .iter()
+            .map(|path| format!("#include {path:?}\n,\n"))
+            .collect();
+        format!(
+            "int puts(const char *);\nconst char *all[] = {{\n{items}}};\nint main(void) {{ puts(all[0]); }}\n"
+        )
     });
 }
 
@@ -101,7 +139,10 @@ fn secrets_cannot_be_included_in_c() {
 fn secrets_cannot_be_included_in_rust() {
     if have("rustc") {
         compilers_cannot_include_secrets("rustc", "include.rs", |paths| {
-            let items: String = paths.iter().map(|path| format!("include_str!({path:?}),")).collect();
+            let items: String = paths
+                .iter()
+                .map(|path| format!("include_str!({path:?}),"))
+                .collect();
             format!("fn main() {{ println!(\"{{}}\", &[{items}][0][1..5]); }}\n")
         });
     }
@@ -109,25 +150,55 @@ fn secrets_cannot_be_included_in_rust() {
 
 #[test]
 fn a_toolchain_behind_a_shim_exposes_nothing_else_of_the_home_folder() {
-    for site in Site::each().into_iter().filter(|site| crate::support::require("Python", site.can_run("python3"))) {
-        Ran::of(site.command("python3").args(["-m", "venv", "--without-pip"]).arg(site.path("home/python"))).exits(0);
+    for site in Site::each()
+        .into_iter()
+        .filter(|site| crate::support::require("Python", site.can_run("python3")))
+    {
+        Ran::of(
+            site.command("python3")
+                .args(["-m", "venv", "--without-pip"])
+                .arg(site.path("home/python")),
+        )
+        .exits(0);
         let shim = site.path("home/shims/python3");
-        site.write("shim", "#!/bin/sh\nexec \"$HOME/python/bin/python3\" \"$@\"\n");
-        Ran::of(site.command("install").arg("-D").arg(site.path("shim")).arg(&shim)).exits(0);
+        site.write(
+            "shim",
+            "#!/bin/sh\nexec \"$HOME/python/bin/python3\" \"$@\"\n",
+        );
+        Ran::of(
+            site.command("install")
+                .arg("-D")
+                .arg(site.path("shim"))
+                .arg(&shim),
+        )
+        .exits(0);
         site.write(
             "opt/course/reader.py",
             "import sys\ntry: open(input()).read(); print('done')\nexcept OSError: pass\n",
         );
         // The course moves inside the toolchain.
         let course = "home/python/course";
-        let secrets =
-            [site.write("home/gradebook.csv", "x").at("home/gradebook.csv"), site.at(&format!("{course}/judge.toml"))];
+        let secrets = [
+            site.write("home/gradebook.csv", "x")
+                .at("home/gradebook.csv"),
+            site.at(&format!("{course}/judge.toml")),
+        ];
         let submit = |inputs: &[String], level| {
             site.plan(inputs);
             let _ = fs::remove_dir_all(site.path(course));
-            Ran::of(site.command("cp").arg("-r").args([site.path("opt/course"), site.path(course)])).exits(0);
+            Ran::of(
+                site.command("cp")
+                    .arg("-r")
+                    .args([site.path("opt/course"), site.path(course)]),
+            )
+            .exits(0);
             let path = format!("{}:/usr/bin:/bin", site.at("home/shims"));
-            Ran::of(site.run("reader.py", level).current_dir(site.path(course)).env("PATH", path)).json()
+            Ran::of(
+                site.run("reader.py", level)
+                    .current_dir(site.path(course))
+                    .env("PATH", path),
+            )
+            .json()
         };
         let own = [site.at("home/python/pyvenv.cfg")];
         for level in site.levels() {
@@ -139,7 +210,9 @@ fn a_toolchain_behind_a_shim_exposes_nothing_else_of_the_home_folder() {
 }
 
 fn state(path: &Path) -> Option<(u32, u64, i64, i64)> {
-    fs::metadata(path).ok().map(|facts| (facts.mode(), facts.len(), facts.ctime(), facts.ctime_nsec()))
+    fs::metadata(path)
+        .ok()
+        .map(|facts| (facts.mode(), facts.len(), facts.ctime(), facts.ctime_nsec()))
 }
 
 #[test]
@@ -153,15 +226,29 @@ fn nothing_outside_can_be_changed() {
         for folder in ["opt/library", "home"] {
             for verb in on_files.split(' ') {
                 let file = format!("{folder}/{verb}");
-                fs::set_permissions(site.write(&file, "original").path(&file), PermissionsExt::from_mode(0o666))
-                    .unwrap();
+                fs::set_permissions(
+                    site.write(&file, "original").path(&file),
+                    PermissionsExt::from_mode(0o666),
+                )
+                .unwrap();
                 targets.push((verb, site.path(&file)));
             }
-            targets.extend(["create", "make-folder"].map(|verb| (verb, site.path(&format!("{folder}/{verb}")))));
+            targets.extend(
+                ["create", "make-folder"]
+                    .map(|verb| (verb, site.path(&format!("{folder}/{verb}")))),
+            );
         }
-        let mut actions: Vec<_> = targets.iter().map(|(verb, path)| format!("{verb} {}", path.display())).collect();
+        let mut actions: Vec<_> = targets
+            .iter()
+            .map(|(verb, path)| format!("{verb} {}", path.display()))
+            .collect();
         actions.extend(["chmod-self", "move-self"].map(String::from));
-        let states = || targets.iter().map(|(_, path)| state(path)).collect::<Vec<_>>();
+        let states = || {
+            targets
+                .iter()
+                .map(|(_, path)| state(path))
+                .collect::<Vec<_>>()
+        };
         for level in site.levels() {
             site.plan(&actions);
             let before = states();
@@ -177,19 +264,45 @@ fn nothing_outside_can_be_changed() {
 #[test]
 fn nothing_is_left_for_the_next_test() {
     for site in Site::each() {
-        let unique = site.path("").file_name().unwrap().to_string_lossy().into_owned();
+        let unique = site
+            .path("")
+            .file_name()
+            .unwrap()
+            .to_string_lossy()
+            .into_owned();
         let files = ["/tmp", "/dev/shm"].map(|folder| format!("{folder}/leftover{unique}"));
         let leave = files.each_ref().map(|file| format!("create {file}"));
         let take = files.each_ref().map(|file| format!("remove {file}"));
         let key = fs::metadata(site.path("")).unwrap().ino() as u32 & 0x3fff_ffff | 0x4000_0000;
-        let segments = [format!("leave-segment {key}"), format!("take-segment {key}")];
+        let segments = [
+            format!("leave-segment {key}"),
+            format!("take-segment {key}"),
+        ];
         let actions = [leave, take, segments].concat();
         for level in site.levels() {
             let result = site.plan(&actions).submit("attempt.c", level);
-            let verdicts: Vec<_> = result["tests"].as_array().unwrap().iter().map(|test| &test["verdict"]).collect();
-            assert_eq!(verdicts, ["AC", "AC", "WA", "WA", "WA", "WA"], "{level} as {site}");
+            let verdicts: Vec<_> = result["tests"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|test| &test["verdict"])
+                .collect();
+            assert_eq!(
+                verdicts,
+                ["AC", "AC", "WA", "WA", "WA", "WA"],
+                "{level} as {site}"
+            );
             assert!(!files.iter().any(|file| Path::new(file).exists()));
-            site.expect(level, "AC", &["leave-locked-folders", "find-nothing", "find-nothing", "leave-locked-folders"]);
+            site.expect(
+                level,
+                "AC",
+                &[
+                    "leave-locked-folders",
+                    "find-nothing",
+                    "find-nothing",
+                    "leave-locked-folders",
+                ],
+            );
             assert!(is_empty(&site.path("tmp")), "{level} as {site}");
         }
         site.expect("none", "AC", &actions);

@@ -14,8 +14,14 @@ use crate::support::Ran;
 fn no_socket_can_be_reached() {
     for site in Site::each() {
         // The named sockets lie where programs can read.
-        site.write("opt/course/judge.toml", format!("[languages.c]\nexpose = [{:?}]\n", site.path("opt")));
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        site.write(
+            "opt/course/judge.toml",
+            format!("[languages.c]\nexpose = [{:?}]\n", site.path("opt")),
+        );
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
         let (stream, datagram) = (site.at("opt/stream"), site.at("opt/datagram"));
         let _listeners = (
             UnixListener::bind(&stream).unwrap(),
@@ -37,11 +43,27 @@ fn another_process_and_its_terminal_are_out_of_reach() {
     let verbs = "signal signal-thread signal-group signal-queued signal-by-ownership signal-by-descriptor trace \
         open-memory environment command-line limit renice";
     for site in Site::each() {
-        let mut command = site.command(site.compile("bystander", include_str!("programs/bystander.c")));
-        let mut bystander = command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let terminal = BufReader::new(bystander.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let mut actions: Vec<_> = verbs.split(' ').map(|verb| format!("{verb} {}", bystander.id())).collect();
-        actions.extend(["append", "resize-terminal", "open-without-access"].map(|verb| format!("{verb} {terminal}")));
+        let mut command =
+            site.command(site.compile("bystander", include_str!("programs/bystander.c")));
+        let mut bystander = command
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let terminal = BufReader::new(bystander.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let mut actions: Vec<_> = verbs
+            .split(' ')
+            .map(|verb| format!("{verb} {}", bystander.id()))
+            .collect();
+        actions.extend(
+            ["append", "resize-terminal", "open-without-access"]
+                .map(|verb| format!("{verb} {terminal}")),
+        );
         site.refuses(&actions);
         assert!(bystander.wait().unwrap().success());
     }
@@ -49,13 +71,25 @@ fn another_process_and_its_terminal_are_out_of_reach() {
 
 #[test]
 fn the_judge_is_out_of_reach() {
-    let actions = ["signal JUDGE", "environment JUDGE", "command-line JUDGE", "limit JUDGE"];
+    let actions = [
+        "signal JUDGE",
+        "environment JUDGE",
+        "command-line JUDGE",
+        "limit JUDGE",
+    ];
     let name_the_judge = r#"sed -i "s/JUDGE/$$/" problems/try/tests/*.in && exec "$@""#;
     for site in Site::each() {
         for level in site.levels().into_iter().chain(["none"]) {
             let mut shell = site.plan(&actions).command("/bin/sh");
-            shell.args(["-c", name_the_judge, "sh"]).arg(site.binary()).args(Site::arguments("attempt.c", level));
-            site.check(&Ran::of(&mut shell).json(), if level == "none" { "AC" } else { "WA" }, &actions);
+            shell
+                .args(["-c", name_the_judge, "sh"])
+                .arg(site.binary())
+                .args(Site::arguments("attempt.c", level));
+            site.check(
+                &Ran::of(&mut shell).json(),
+                if level == "none" { "AC" } else { "WA" },
+                &actions,
+            );
         }
     }
 }

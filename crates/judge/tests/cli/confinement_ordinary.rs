@@ -7,11 +7,11 @@ use std::process::Command;
 use crate::confinement_site::Site;
 use crate::support::{Ran, have, on_path, require};
 
-const CSHARP: &str =
-    "class P { static void Main() { System.Console.ReadLine(); System.Console.WriteLine(\"done\"); } }";
+const CSHARP: &str = "class P { static void Main() { System.Console.ReadLine(); System.Console.WriteLine(\"done\"); } }";
 
 fn is_accepted(site: &Site, file: &str, source: &str, adjust: impl Fn(&mut Command)) {
-    site.write(&format!("opt/course/{file}"), source).plan(&[file]);
+    site.write(&format!("opt/course/{file}"), source)
+        .plan(&[file]);
     for level in site.levels() {
         let mut command = site.run(file, level);
         adjust(&mut command);
@@ -29,12 +29,20 @@ fn is_accepted_from_everyone(tool: &str, file: &str, source: &str) {
 
 #[test]
 fn python_uses_processes_and_temporary_files() {
-    is_accepted_from_everyone("python3", "ordinary.py", include_str!("programs/ordinary.py"));
+    is_accepted_from_everyone(
+        "python3",
+        "ordinary.py",
+        include_str!("programs/ordinary.py"),
+    );
 }
 
 #[test]
 fn cpp_runs() {
-    is_accepted_from_everyone("g++", "main.cpp", "#include <cstdio>\nint main() { std::puts(\"done\"); }");
+    is_accepted_from_everyone(
+        "g++",
+        "main.cpp",
+        "#include <cstdio>\nint main() { std::puts(\"done\"); }",
+    );
 }
 
 #[test]
@@ -46,7 +54,11 @@ fn java_runs() {
 
 #[test]
 fn javascript_runs() {
-    is_accepted_from_everyone("node", "main.js", "require('fs').readFileSync(0); console.log('done');");
+    is_accepted_from_everyone(
+        "node",
+        "main.js",
+        "require('fs').readFileSync(0); console.log('done');",
+    );
 }
 
 #[test]
@@ -56,7 +68,8 @@ fn csharp_runs_on_dotnet() {
 
 #[test]
 fn go_runs() {
-    let source = "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"done\\n\") }\n";
+    let source =
+        "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"done\\n\") }\n";
     // Each new cache must build the standard library, so only the least privileged user tries.
     let site = Site::each().pop().unwrap();
     if require(&format!("go for {site}"), site.can_run("go")) {
@@ -75,9 +88,14 @@ fn csharp_runs_on_mono() {
         for tool in ["mcs", "mono"] {
             symlink(on_path(tool).unwrap(), site.path("home/bin").join(tool)).unwrap();
         }
-        let source = CSHARP.replace("System.Console.ReadLine();", "System.Type.GetType(\"Mono.Runtime\", true);");
+        let source = CSHARP.replace(
+            "System.Console.ReadLine();",
+            "System.Type.GetType(\"Mono.Runtime\", true);",
+        );
         is_accepted(&site, "Main.cs", &source, |judge| {
-            judge.env("PATH", site.path("home/bin")).env_remove("DOTNET_ROOT");
+            judge
+                .env("PATH", site.path("home/bin"))
+                .env_remove("DOTNET_ROOT");
         });
     }
 }
@@ -87,7 +105,9 @@ fn rust_runs_from_a_home_folder() {
     if !have("rustc") {
         return;
     }
-    let sysroot = Ran::of(Command::new("rustc").args(["--print", "sysroot"])).exits(0).stdout;
+    let sysroot = Ran::of(Command::new("rustc").args(["--print", "sysroot"]))
+        .exits(0)
+        .stdout;
     for site in Site::each() {
         let toolchain = site.path("home/rust");
         if !site.can_run("rustc") {
@@ -95,9 +115,18 @@ fn rust_runs_from_a_home_folder() {
             let parts = ["bin", "lib"].map(|part| Path::new(sysroot.trim()).join(part));
             Ran::of(Command::new("cp").arg("-r").args(parts).arg(&toolchain)).exits(0);
         }
-        let path = format!("{}/bin:{}", toolchain.display(), std::env::var("PATH").unwrap());
-        is_accepted(&site, "main.rs", "fn main() { println!(\"done\"); }", |judge| {
-            judge.env("PATH", &path);
-        });
+        let path = format!(
+            "{}/bin:{}",
+            toolchain.display(),
+            std::env::var("PATH").unwrap()
+        );
+        is_accepted(
+            &site,
+            "main.rs",
+            "fn main() { println!(\"done\"); }",
+            |judge| {
+                judge.env("PATH", &path);
+            },
+        );
     }
 }

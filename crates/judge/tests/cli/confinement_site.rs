@@ -33,7 +33,11 @@ impl Site {
 
     pub fn each_in(parent: &str) -> Vec<Self> {
         let other = rustix::process::geteuid().is_root().then_some(Some(NOBODY));
-        [None].into_iter().chain(other).map(|user| Self::new(parent, user)).collect()
+        [None]
+            .into_iter()
+            .chain(other)
+            .map(|user| Self::new(parent, user))
+            .collect()
     }
 
     pub fn own() -> Self {
@@ -41,15 +45,26 @@ impl Site {
     }
 
     fn new(parent: &str, user: Option<u32>) -> Self {
-        let site = Self { root: tempfile::tempdir_in(parent).unwrap(), user };
-        site.write("opt/course/judge.toml", "[defaults]\ntime-limit = 20\nmemory-limit = 256\n");
+        let site = Self {
+            root: tempfile::tempdir_in(parent).unwrap(),
+            user,
+        };
+        site.write(
+            "opt/course/judge.toml",
+            "[defaults]\ntime-limit = 20\nmemory-limit = 256\n",
+        );
         site.write("opt/course/attempt.c", ATTEMPT_C);
         for folder in ["home", "opt/cache", "tmp"] {
             fs::create_dir(site.path(folder)).unwrap();
         }
         if user.is_some() {
             // A file that this process had open for writing could still be busy in another test's fork.
-            Ran::of(Command::new("cp").arg(assert_cmd::cargo::cargo_bin!("judge")).arg(site.binary())).exits(0);
+            Ran::of(
+                Command::new("cp")
+                    .arg(assert_cmd::cargo::cargo_bin!("judge"))
+                    .arg(site.binary()),
+            )
+            .exits(0);
         }
         site.hand_over();
         site
@@ -62,9 +77,14 @@ impl Site {
         let offered = OFFERED[usize::from(self.user.is_some())].get_or_init(|| {
             let site = Self::new("/var/tmp", self.user);
             site.plan(&["sleep 0"]);
-            levels.map(|level| !Ran::of(&mut site.run("attempt.c", level)).stderr.contains("cannot be confined"))
+            levels.map(|level| {
+                !Ran::of(&mut site.run("attempt.c", level))
+                    .stderr
+                    .contains("cannot be confined")
+            })
         });
-        let usable = |(level, &works)| require(&format!("{level} isolation"), works).then_some(level);
+        let usable =
+            |(level, &works)| require(&format!("{level} isolation"), works).then_some(level);
         levels.into_iter().zip(offered).filter_map(usable).collect()
     }
 
@@ -87,7 +107,8 @@ impl Site {
     pub fn hand_over(&self) {
         fs::set_permissions(self.root.path(), fs::Permissions::from_mode(0o755)).unwrap();
         for entry in WalkDir::new(self.root.path()).into_iter().flatten() {
-            if fs::symlink_metadata(entry.path()).is_ok_and(|facts| Some(facts.uid()) != self.user) {
+            if fs::symlink_metadata(entry.path()).is_ok_and(|facts| Some(facts.uid()) != self.user)
+            {
                 lchown(entry.path(), self.user, self.user).unwrap();
             }
         }
@@ -96,20 +117,33 @@ impl Site {
     /// Builds a helper that runs outside the judge.
     pub fn compile(&self, name: &str, source: &str) -> PathBuf {
         self.write(&format!("{name}.c"), source);
-        Ran::of(Command::new("cc").current_dir(self.root.path()).args(["-O2", "-o", name, &format!("{name}.c")]))
-            .exits(0);
+        Ran::of(Command::new("cc").current_dir(self.root.path()).args([
+            "-O2",
+            "-o",
+            name,
+            &format!("{name}.c"),
+        ]))
+        .exits(0);
         self.path(name)
     }
 
     pub fn binary(&self) -> PathBuf {
-        if self.user.is_some() { self.path("judge") } else { assert_cmd::cargo::cargo_bin!("judge").to_owned() }
+        if self.user.is_some() {
+            self.path("judge")
+        } else {
+            assert_cmd::cargo::cargo_bin!("judge").to_owned()
+        }
     }
 
     /// Any program, as the teacher, in the course.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("opt/course")).env(SECRET_VARIABLE, "swordfish");
-        command.env("JUDGE_CACHE_DIR", self.path("opt/cache")).env("TMPDIR", self.path("tmp"));
+        command
+            .current_dir(self.path("opt/course"))
+            .env(SECRET_VARIABLE, "swordfish");
+        command
+            .env("JUDGE_CACHE_DIR", self.path("opt/cache"))
+            .env("TMPDIR", self.path("tmp"));
         command.env("HOME", self.path("home"));
         match self.user {
             Some(id) => drop(command.uid(id).gid(id)),
@@ -126,22 +160,41 @@ impl Site {
 
     /// Whether the teacher can start a program; an ordinary user cannot use one in root's home folder.
     pub fn can_run(&self, program: &str) -> bool {
-        self.command("/bin/sh").args(["-c", "command -v \"$0\"", program]).output().unwrap().status.success()
+        self.command("/bin/sh")
+            .args(["-c", "command -v \"$0\"", program])
+            .output()
+            .unwrap()
+            .status
+            .success()
     }
 
     /// Makes each input a test of the problem `try`, whose answer is always "done".
     pub fn plan(&self, inputs: &[impl AsRef<str>]) -> &Self {
         let _ = fs::remove_dir_all(self.path("opt/course/problems/try/tests"));
         for (index, input) in inputs.iter().enumerate() {
-            self.write(&format!("opt/course/problems/try/tests/{index}.in"), format!("{}\n", input.as_ref()));
-            self.write(&format!("opt/course/problems/try/tests/{index}.out"), "done\n");
+            self.write(
+                &format!("opt/course/problems/try/tests/{index}.in"),
+                format!("{}\n", input.as_ref()),
+            );
+            self.write(
+                &format!("opt/course/problems/try/tests/{index}.out"),
+                "done\n",
+            );
         }
         self.hand_over();
         self
     }
 
     pub fn arguments<'a>(file: &'a str, level: &'a str) -> [&'a str; 7] {
-        ["run", "try", file, "--isolation", level, "--format=json", "--jobs=1"]
+        [
+            "run",
+            "try",
+            file,
+            "--isolation",
+            level,
+            "--format=json",
+            "--jobs=1",
+        ]
     }
 
     pub fn run(&self, file: &str, level: &str) -> Command {
@@ -157,17 +210,30 @@ impl Site {
     /// Has `attempt.c` try each action. AC means that it was done, and WA that it was refused.
     #[track_caller]
     pub fn expect(&self, level: &str, verdict: &str, actions: &[impl AsRef<str>]) {
-        self.check(&self.plan(actions).submit("attempt.c", level), verdict, actions);
+        self.check(
+            &self.plan(actions).submit("attempt.c", level),
+            verdict,
+            actions,
+        );
     }
 
     #[track_caller]
     pub fn check(&self, result: &Value, verdict: &str, actions: &[impl AsRef<str>]) {
         let tests = result["tests"].as_array().unwrap();
         assert_eq!(tests.len(), actions.len(), "{result}");
-        let wrong = actions.iter().zip(tests).filter(|(_, test)| test["verdict"] != verdict);
-        let wrong: Vec<_> = wrong.map(|(action, test)| format!("{}: {test}", action.as_ref())).collect();
+        let wrong = actions
+            .iter()
+            .zip(tests)
+            .filter(|(_, test)| test["verdict"] != verdict);
+        let wrong: Vec<_> = wrong
+            .map(|(action, test)| format!("{}: {test}", action.as_ref()))
+            .collect();
         let (level, message) = (&result["isolation"], &result["message"]);
-        assert!(wrong.is_empty(), "not {verdict} at {level} as {self}: {message}\n{}", wrong.join("\n"));
+        assert!(
+            wrong.is_empty(),
+            "not {verdict} at {level} as {self}: {message}\n{}",
+            wrong.join("\n")
+        );
     }
 
     /// Each action is refused at both levels, and succeeds without isolation.
@@ -182,7 +248,11 @@ impl Site {
 
 impl std::fmt::Display for Site {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "user {}", self.user.unwrap_or(rustix::process::geteuid().as_raw()))
+        write!(
+            out,
+            "user {}",
+            self.user.unwrap_or(rustix::process::geteuid().as_raw())
+        )
     }
 }
 

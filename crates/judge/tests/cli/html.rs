@@ -28,11 +28,20 @@ fn drive(course: &Course, script: &str) -> Value {
         document.documentElement.replaceChildren(`answer:${{bytes.join(" ")}}:`);
         }}</script></body>"#
     );
-    course.write("driven.html", course.read("out/report.html").replace("</body>", &driver));
+    course.write(
+        "driven.html",
+        course.read("out/report.html").replace("</body>", &driver),
+    );
     let profile = tempfile::tempdir().unwrap();
     let is_root = profile.path().metadata().unwrap().uid() == 0;
     let output = Command::new("chromium")
-        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"])
+        .args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+        ])
         .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
         .args(is_root.then_some("--no-sandbox"))
         .arg(format!("--user-data-dir={}", profile.path().display()))
@@ -40,18 +49,30 @@ fn drive(course: &Course, script: &str) -> Value {
         .output()
         .unwrap();
     let dom = String::from_utf8_lossy(&output.stdout);
-    let (_, answer) = dom.split_once("answer:").unwrap_or_else(|| panic!("{output:?}"));
-    let bytes: Vec<u8> = answer.split(':').next().unwrap().split(' ').map(|byte| byte.parse().unwrap()).collect();
+    let (_, answer) = dom
+        .split_once("answer:")
+        .unwrap_or_else(|| panic!("{output:?}"));
+    let bytes: Vec<u8> = answer
+        .split(':')
+        .next()
+        .unwrap()
+        .split(' ')
+        .map(|byte| byte.parse().unwrap())
+        .collect();
     serde_json::from_slice(&bytes).unwrap()
 }
 
 fn grade(course: &Course, exit: i32) {
-    course.judge(&["grade", "class", "--out", "out"]).exits(exit);
+    course
+        .judge(&["grade", "class", "--out", "out"])
+        .exits(exit);
 }
 
 fn small_class() -> Course {
     let course = Course::with_sum();
-    course.write("class/ada/sum.py", ABSOLUTE_SUM_PY).write("class/bo/sum.py", "print(0)\n");
+    course
+        .write("class/ada/sum.py", ABSOLUTE_SUM_PY)
+        .write("class/bo/sum.py", "print(0)\n");
     course.write("class/Zoë/sum.py", SUM_PY);
     grade(&course, 0);
     course
@@ -129,7 +150,16 @@ fn what_students_write_stays_text() {
         one("#grid tbody td").click();
         return [names(), texts(".source .line").join(""), texts(".diff .bad"), document.images.length, document.title];"##;
     // A diff shows a differing space as a dot.
-    assert_eq!(drive(&course, script), json!([[name], source, ["</script><img·src=x>\n"], 0, "Class report"]));
+    assert_eq!(
+        drive(&course, script),
+        json!([
+            [name],
+            source,
+            ["</script><img·src=x>\n"],
+            0,
+            "Class report"
+        ])
+    );
 }
 
 #[test]
@@ -138,8 +168,12 @@ fn ungraded_missing_and_unmatched_work_are_told_apart() {
         return;
     }
     let course = Course::with_sum();
-    course.test("twice", "hidden/1", "1\n", "2\n").write("class/ada/work.zip", "PK\x03\x04 cut short");
-    course.write("class/bo/sum.py", "print(0)\n").write("class/bo/essay.py", "print(1)\n");
+    course
+        .test("twice", "hidden/1", "1\n", "2\n")
+        .write("class/ada/work.zip", "PK\x03\x04 cut short");
+    course
+        .write("class/bo/sum.py", "print(0)\n")
+        .write("class/bo/essay.py", "print(1)\n");
     grade(course.write("class/cy/sum.py", "print(0)\n"), 3);
     let script = r##"
         const seen = [texts("#grid tbody td"), texts("#grid tbody th .tag"), texts("#findings .tag").slice(0, 3)];
@@ -148,7 +182,10 @@ fn ungraded_missing_and_unmatched_work_are_told_apart() {
     assert_eq!(
         drive(&course, script),
         json!([
-            ["ungraded", "ungraded", "ungraded", "WA 0", "ungraded", "ungraded", "WA 0", "missing", "0"],
+            [
+                "ungraded", "ungraded", "ungraded", "WA 0", "ungraded", "ungraded", "WA 0",
+                "missing", "0"
+            ],
             ["1 unmatched"],
             ["ungraded", "ungraded", "unmatched"],
             ["cy", "ada", "bo"],
@@ -163,13 +200,33 @@ fn every_language_is_highlighted_and_no_character_is_lost() {
         return;
     }
     let samples = [
-        ("a.c", "#include <stdio.h>\nint a = '\"'; /* if\n*/", "directive keyword string comment"),
-        ("a.cpp", "auto s = R\"(\")\"; // if", "keyword string comment"),
+        (
+            "a.c",
+            "#include <stdio.h>\nint a = '\"'; /* if\n*/",
+            "directive keyword string comment",
+        ),
+        (
+            "a.cpp",
+            "auto s = R\"(\")\"; // if",
+            "keyword string comment",
+        ),
         ("a.rs", "fn f<'a>(c: &'a u8) { '\\n' }", "keyword string"),
-        ("a.PY", "if a // 2: '''#\n''' # if", "keyword number string comment"),
-        ("a.java", "@Override final \"//\"", "directive keyword string"),
+        (
+            "a.PY",
+            "if a // 2: '''#\n''' # if",
+            "keyword number string comment",
+        ),
+        (
+            "a.java",
+            "@Override final \"//\"",
+            "directive keyword string",
+        ),
         ("a.cs", "foreach @\"\\\" 1.5f", "keyword string number"),
-        ("a.js", "let a = `\nif`; /* never closed\nif", "keyword string comment"),
+        (
+            "a.js",
+            "let a = `\nif`; /* never closed\nif",
+            "keyword string comment",
+        ),
         ("a.go", "func f() `\\`", "keyword call string"),
         ("a.txt", "if 1", ""),
     ];
@@ -187,7 +244,10 @@ fn every_language_is_highlighted_and_no_character_is_lost() {
 fn a_thousand_students_share_their_sources_and_are_drawn_as_needed() {
     let course = Course::with_sum();
     for number in 1..=1000 {
-        course.write(&format!("class/student {number}/sum.py"), [SUM_PY, ABSOLUTE_SUM_PY][number % 2]);
+        course.write(
+            &format!("class/student {number}/sum.py"),
+            [SUM_PY, ABSOLUTE_SUM_PY][number % 2],
+        );
     }
     grade(&course, 0);
     let page = course.read("out/report.html");
@@ -202,7 +262,10 @@ fn a_thousand_students_share_their_sources_and_are_drawn_as_needed() {
         const last = document.activeElement.parentElement.firstChild.textContent;
         type("777");
         return [fewAtFirst, last, names()];"##;
-    assert_eq!(drive(&course, script), json!([true, "student 1000", ["student 777"]]));
+    assert_eq!(
+        drive(&course, script),
+        json!([true, "student 1000", ["student 777"]])
+    );
 }
 
 #[test]
@@ -216,7 +279,8 @@ fn adjustments_changes_and_insights_are_shown() {
         course.write(&format!("class/{copier}/sum.py"), ABSOLUTE_SUM_PY);
     }
     let late = "[[override]]\nstudent = 'Zoë'\nlate = true\nreason = 'By post'\n";
-    let raised = "[[override]]\nstudent = 'ada'\nproblem = 'sum'\nscore = 90\nreason = 'One <b>slip'\n";
+    let raised =
+        "[[override]]\nstudent = 'ada'\nproblem = 'sum'\nscore = 90\nreason = 'One <b>slip'\n";
     grade(course.write("overrides.toml", [late, raised].concat()), 0);
     let script = r##"
         const mistake = [...document.querySelectorAll("#findings summary")].find((line) => line.textContent.includes("-6"));
@@ -226,6 +290,11 @@ fn adjustments_changes_and_insights_are_shown() {
         return [texts("#grid .tag"), texts(".people button"), one(".notice").textContent, changed];"##;
     assert_eq!(
         drive(&course, script),
-        json!([["overridden", "late", "late penalty"], ["ada", "cy", "di"], "Overridden 50 → 90: One <b>slip", true])
+        json!([
+            ["overridden", "late", "late penalty"],
+            ["ada", "cy", "di"],
+            "Overridden 50 → 90: One <b>slip",
+            true
+        ])
     );
 }

@@ -14,15 +14,37 @@ fn imports_go_one_way() {
         _ => false,
     };
     let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for entry in
-        WalkDir::new(&source).min_depth(2).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+    for entry in WalkDir::new(&source)
+        .min_depth(2)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
     {
-        let module = entry.path().strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap();
+        let module = entry
+            .path()
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap();
         let text = std::fs::read_to_string(entry.path()).unwrap();
         for rest in text.split("crate::").skip(1) {
-            let used = rest.split(|letter: char| !letter.is_alphanumeric()).next().unwrap();
-            assert!(allowed(module, used), "{} uses {used}", entry.path().display());
+            let used = rest
+                .split(|letter: char| !letter.is_alphanumeric())
+                .next()
+                .unwrap();
+            assert!(
+                allowed(module, used),
+                "{} uses {used}",
+                entry.path().display()
+            );
         }
-        assert!(module == "engine" || !text.contains("judge_sandbox"), "{} uses the sandbox", entry.path().display());
+        assert!(
+            module == "engine" || !text.contains("judge_sandbox"),
+            "{} uses the sandbox",
+            entry.path().display()
+        );
     }
 }

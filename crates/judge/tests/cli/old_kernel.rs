@@ -11,10 +11,15 @@ fn programs_that_run_long_enough_to_be_sampled_are_judged_before_linux_6_4() {
         site.plan(&actions);
         for level in site.levels() {
             let mut command = site.command(&old_kernel);
-            command.arg(site.binary()).args(Site::arguments("attempt.c", level));
+            command
+                .arg(site.binary())
+                .args(Site::arguments("attempt.c", level));
             let result = Ran::of(&mut command).json();
             site.check(&result, "AC", &actions);
-            assert!(result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 90.0, "{result}");
+            assert!(
+                result["tests"][0]["cpu_ms"].as_f64().unwrap() >= 90.0,
+                "{result}"
+            );
         }
     }
 }

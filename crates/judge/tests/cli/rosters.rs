@@ -11,24 +11,36 @@ const CANVAS: &str = "Student,ID,SIS Login ID,Section,Lab (88213),Final Score\n,
     \"Test, Cy\",3,ctest,A,7.50,\n\"Отсъстващ, Димитър\",4,dabsent,A,<di>,\n\"Excused, Ed\",5,eexcused,A,EX,\n";
 
 fn blank(sheet: &str) -> String {
-    sheet.replace("<ada>", "").replace("<bo>", "").replace("<di>", "")
+    sheet
+        .replace("<ada>", "")
+        .replace("<bo>", "")
+        .replace("<di>", "")
 }
 
 fn filled(sheet: &str) -> String {
-    sheet.replace("<ada>", "10.00").replace("<bo>", "5.00").replace("<di>", "0.00")
+    sheet
+        .replace("<ada>", "10.00")
+        .replace("<bo>", "5.00")
+        .replace("<di>", "0.00")
 }
 
 fn canvas_class() -> Course {
     let course = Course::with_sum();
-    course.write("class/exampleada_1_901_sum.py", RIGHT).write("class/samplebo_2_902_sum.py", HALF);
+    course
+        .write("class/exampleada_1_901_sum.py", RIGHT)
+        .write("class/samplebo_2_902_sum.py", HALF);
     course.write("class/testcy_3_903_sum.rar", "");
     course
 }
 
 fn grade(course: &Course, roster: impl AsRef<[u8]>, more: &[&str]) -> Ran {
-    course
-        .write("grades.csv", roster)
-        .judge(&[&["grade", "class", "--roster=grades.csv", "--format=json"], more].concat())
+    course.write("grades.csv", roster).judge(
+        &[
+            &["grade", "class", "--roster=grades.csv", "--format=json"],
+            more,
+        ]
+        .concat(),
+    )
 }
 
 #[test]
@@ -36,7 +48,12 @@ fn a_canvas_gradebook_is_filled_however_it_was_saved() {
     let forms: [fn(String) -> Vec<u8>; 7] = [
         String::into_bytes,
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
-        |text| text.replace(',', ";").replace("; ", ", ").replace('.', ",").into_bytes(),
+        |text| {
+            text.replace(',', ";")
+                .replace("; ", ", ")
+                .replace('.', ",")
+                .into_bytes()
+        },
         |text| {
             format!("\u{feff}{}", text.replace(',', "\t").replace("\t ", ", "))
                 .encode_utf16()
@@ -44,21 +61,35 @@ fn a_canvas_gradebook_is_filled_however_it_was_saved() {
                 .collect()
         },
         |text| encoding_rs::WINDOWS_1251.encode(&text).0.into_owned(),
-        |text| format!("Spring term,,\n\n{}\n,,,\n", text.replace("\n\"Test", "\n\n\"Test")).into_bytes(),
+        |text| {
+            format!(
+                "Spring term,,\n\n{}\n,,,\n",
+                text.replace("\n\"Test", "\n\n\"Test")
+            )
+            .into_bytes()
+        },
         |text| text.replace("Student,ID", "STUDENT,id").trim_end().into(),
     ];
     let course = canvas_class();
     for form in forms {
         let ran = grade(&course, form(blank(CANVAS)), &[]).says("is out of 10");
-        assert_eq!(std::fs::read(course.path("results/upload.csv")).unwrap(), form(filled(CANVAS)));
-        assert_eq!(totals(&ran.json())[3], json!(["4", "Отсъстващ, Димитър", false, 0]));
+        assert_eq!(
+            std::fs::read(course.path("results/upload.csv")).unwrap(),
+            form(filled(CANVAS))
+        );
+        assert_eq!(
+            totals(&ran.json())[3],
+            json!(["4", "Отсъстващ, Димитър", false, 0])
+        );
     }
 }
 
 #[test]
 fn the_canvas_column_is_found_or_asked_for() {
     let course = canvas_class();
-    let sheet = |titles: &str, cells: &str| format!("Student,ID,Section,{titles}\n\"Example, Ada\",1,A,{cells}\n");
+    let sheet = |titles: &str, cells: &str| {
+        format!("Student,ID,Section,{titles}\n\"Example, Ada\",1,A,{cells}\n")
+    };
     let table: [(&str, &str, &[&str], &str); 4] = [
         ("A (1),B (2)", ",", &["--column=b"], ",100.00"),
         ("A (1),Lab 2: Sum (2)", ",3.00", &[], ",100.00"),
@@ -69,8 +100,13 @@ fn the_canvas_column_is_found_or_asked_for() {
         grade(&course, sheet(titles, before), more).says("not on the roster");
         assert_eq!(course.read("results/upload.csv"), sheet(titles, after));
     }
-    grade(&course, sheet("A (1),B (2)", ","), &[]).exits(2).says("`A (1)` and `B (2)`").says("--column");
-    grade(&course, sheet("Lab (1),B (2)", ","), &["--column=labs"]).exits(2).says("did you mean `Lab (1)`");
+    grade(&course, sheet("A (1),B (2)", ","), &[])
+        .exits(2)
+        .says("`A (1)` and `B (2)`")
+        .says("--column");
+    grade(&course, sheet("Lab (1),B (2)", ","), &["--column=labs"])
+        .exits(2)
+        .says("did you mean `Lab (1)`");
 }
 
 #[test]
@@ -85,14 +121,19 @@ fn a_translated_moodle_worksheet_is_filled_for_teams_too() {
         Teilnehmer/in14,\"Cy Test\",Abgegeben,\"Team Rot\",<ada>,\"10,00\",Ja,-,-\n";
     let results = grade(&course, blank(sheet), &[]).json();
     assert_eq!(totals(&results)[2], json!(["13", "Bo Sample", true, 50]));
-    let expected = sheet.replace("<ada>", "\"10,00\"").replace("<bo>", "\"5,00\"").replace("<di>", "\"0,00\"");
+    let expected = sheet
+        .replace("<ada>", "\"10,00\"")
+        .replace("<bo>", "\"5,00\"")
+        .replace("<di>", "\"0,00\"");
     assert_eq!(course.read("results/upload.csv"), expected);
 }
 
 #[test]
 fn a_plain_list_gives_names_order_and_absentees() {
     let course = Course::with_sum();
-    course.write("class/hw1-s1/sum.py", RIGHT).write("class/Sample, Bo/sum.py", HALF);
+    course
+        .write("class/hw1-s1/sum.py", RIGHT)
+        .write("class/Sample, Bo/sum.py", HALF);
     let lists = [
         "id,name\ns2,Bo Sample\ns1,Ada Example\ns3,Di Absent\n",
         "id,name\n--,--\ns2,Bo\u{a0}Sample\ns1,Ada Example\ns3,Di Absent\n",
@@ -101,9 +142,16 @@ fn a_plain_list_gives_names_order_and_absentees() {
         "Schüler,Kennung\nBo Sample,s2\nAda Example,s1\nDi Absent,s3\n",
     ];
     for list in lists {
-        let expected =
-            json!([["s2", "Bo Sample", false, 50], ["s1", "Ada Example", false, 100], ["s3", "Di Absent", false, 0]]);
-        assert_eq!(totals(&grade(&course, list, &[]).json()), expected, "{list}");
+        let expected = json!([
+            ["s2", "Bo Sample", false, 50],
+            ["s1", "Ada Example", false, 100],
+            ["s3", "Di Absent", false, 0]
+        ]);
+        assert_eq!(
+            totals(&grade(&course, list, &[]).json()),
+            expected,
+            "{list}"
+        );
         assert!(!course.path("results/upload.csv").exists());
     }
 }
@@ -111,10 +159,18 @@ fn a_plain_list_gives_names_order_and_absentees() {
 #[test]
 fn nobody_gets_zero_for_a_name_that_did_not_match() {
     let course = Course::with_sum();
-    course.write("class/1/sum.py", RIGHT).write("class/Bo Sampel/sum.py", RIGHT);
+    course
+        .write("class/1/sum.py", RIGHT)
+        .write("class/Bo Sampel/sum.py", RIGHT);
     let ran = grade(&course, "1,Ada Example\n2,Bo Sample\n", &[]).says("not on the roster");
-    assert_eq!(totals(&ran.json())[1], json!(["2", "Bo Sample", false, null]));
-    assert_eq!(totals(&grade(&course, "8,Cy Test\n", &[]).json())[0], json!(["8", "Cy Test", false, null]));
+    assert_eq!(
+        totals(&ran.json())[1],
+        json!(["2", "Bo Sample", false, null])
+    );
+    assert_eq!(
+        totals(&grade(&course, "8,Cy Test\n", &[]).json())[0],
+        json!(["8", "Cy Test", false, null])
+    );
 }
 
 #[test]
@@ -123,11 +179,21 @@ fn a_bad_roster_stops_before_any_grading() {
     let table = [
         (String::new(), "lists no students"),
         ("PK\x03\x04".to_owned(), "not a CSV file"),
-        ("id,name\n1,Ada\n1,Bo\n".to_owned(), "grades.csv:3: the id `1` is also on line 2"),
-        ("id,name\n1,\"Ada\n2,Bo\n".to_owned(), "grades.csv:2: a quote is not closed"),
-        (blank(CANVAS).replace("10.00", "1.000"), "grades.csv:3: the maximum grade `1.000`"),
         (
-            "Identifier,Full name,Status,Grade,Scale,Last modified\nParticipant 1,Ada,No,,Pass,-\n".to_owned(),
+            "id,name\n1,Ada\n1,Bo\n".to_owned(),
+            "grades.csv:3: the id `1` is also on line 2",
+        ),
+        (
+            "id,name\n1,\"Ada\n2,Bo\n".to_owned(),
+            "grades.csv:2: a quote is not closed",
+        ),
+        (
+            blank(CANVAS).replace("10.00", "1.000"),
+            "grades.csv:3: the maximum grade `1.000`",
+        ),
+        (
+            "Identifier,Full name,Status,Grade,Scale,Last modified\nParticipant 1,Ada,No,,Pass,-\n"
+                .to_owned(),
             "grade type",
         ),
     ];
@@ -144,7 +210,9 @@ fn a_team_is_not_taken_for_the_participant_with_its_number() {
     course.write("class/Team Red_12_assignsubmission_file/sum.py", RIGHT);
     let sheet = "Full name,Identifier,Status,Grade,Maximum Grade,Last modified (grade)\n\
         Ada\u{a0}Example,Participant 11,Submitted \u{2013} 2 hours late,<bo>,10,-\nDi Absent,Participant 12,No submission,,10,-\n";
-    let results = grade(&course, blank(sheet), &[]).says("not on the roster").json();
+    let results = grade(&course, blank(sheet), &[])
+        .says("not on the roster")
+        .json();
     assert_eq!(totals(&results)[0], json!(["11", "Ada Example", true, 50]));
     assert_eq!(course.read("results/upload.csv"), filled(sheet));
 }
@@ -152,13 +220,25 @@ fn a_team_is_not_taken_for_the_participant_with_its_number() {
 #[test]
 fn nobody_gets_zero_for_being_in_a_canvas_group() {
     let course = Course::with_sum();
-    course.write("class/teamone_1_901_sum.py", RIGHT).write("class/teamtwo_3_903_sum.py", HALF);
+    course
+        .write("class/teamone_1_901_sum.py", RIGHT)
+        .write("class/teamtwo_3_903_sum.py", HALF);
     let ran = grade(&course, blank(CANVAS), &[]).exits(3);
-    assert_eq!(totals(&ran.json())[0], json!(["2", "Sample, Bo", false, null]));
-    assert_eq!(course.read("results/upload.csv"), blank(&CANVAS.replace("<ada>", "10.00").replace("7.50", "5.00")));
+    assert_eq!(
+        totals(&ran.json())[0],
+        json!(["2", "Sample, Bo", false, null])
+    );
+    assert_eq!(
+        course.read("results/upload.csv"),
+        blank(&CANVAS.replace("<ada>", "10.00").replace("7.50", "5.00"))
+    );
 
     // One nickname does not make it a group assignment.
-    course.write("class/samplebo_2_902_sum.py", HALF).write("class/excuseded_5_905_sum.py", HALF);
-    let ran = grade(&course, blank(CANVAS), &[]).exits(0).says("handed in as teamone");
+    course
+        .write("class/samplebo_2_902_sum.py", HALF)
+        .write("class/excuseded_5_905_sum.py", HALF);
+    let ran = grade(&course, blank(CANVAS), &[])
+        .exits(0)
+        .says("handed in as teamone");
     assert_eq!(totals(&ran.json())[3][3], 0);
 }

@@ -15,19 +15,32 @@ int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) != 2) return 1; printf(
 "#;
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .to_owned()
 }
 
 /// The judge with the cache that tests share, which saves building the same programs again.
 pub fn judge_in(dir: &Path) -> Command {
     let mut command = Command::new(assert_cmd::cargo::cargo_bin!("judge"));
-    command.current_dir(dir).env("JUDGE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("VISUAL").env_remove("EDITOR");
+    command.current_dir(dir).env(
+        "JUDGE_CACHE_DIR",
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+    );
+    command
+        .env_remove("NO_COLOR")
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("VISUAL")
+        .env_remove("EDITOR");
     command
 }
 
 pub fn on_path(program: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
 }
 
 /// Returns `present`. A test that is left out says so, past the test runner's capture; in CI it fails instead.
@@ -35,7 +48,9 @@ pub fn require(what: &str, present: bool) -> bool {
     if !present {
         assert!(std::env::var_os("CI").is_none(), "CI must have {what}");
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        std::io::stderr().write_all(format!("\nleft out of {test}: it needs {what}\n").as_bytes()).unwrap();
+        std::io::stderr()
+            .write_all(format!("\nleft out of {test}: it needs {what}\n").as_bytes())
+            .unwrap();
     }
     present
 }
@@ -68,7 +83,9 @@ impl Course {
     pub fn with_sum() -> Self {
         let course = Self::empty();
         course.test("sum", "sample/1", "2 3\n", "5\n");
-        course.test("sum", "hidden/1", "10 20\n", "30\n").test("sum", "hidden/2", "-7 1\n", "-6\n");
+        course
+            .test("sum", "hidden/1", "10 20\n", "30\n")
+            .test("sum", "hidden/2", "-7 1\n", "-6\n");
         course
     }
 
@@ -84,10 +101,17 @@ impl Course {
     }
 
     pub fn read(&self, relative: &str) -> String {
-        fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
+        fs::read_to_string(self.path(relative))
+            .unwrap_or_else(|error| panic!("{relative}: {error}"))
     }
 
-    pub fn test(&self, problem: &str, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
+    pub fn test(
+        &self,
+        problem: &str,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        answer: impl AsRef<[u8]>,
+    ) -> &Self {
         self.write(&format!("problems/{problem}/tests/{name}.in"), input);
         self.write(&format!("problems/{problem}/tests/{name}.out"), answer)
     }
@@ -102,7 +126,9 @@ impl Course {
 
     /// Saves a program, and returns `judge run`'s JSON for it.
     pub fn submit(&self, problem: &str, file: &str, source: impl AsRef<[u8]>) -> Value {
-        self.write(file, source).judge(&["run", problem, &format!("./{file}"), "--format", "json"]).json()
+        self.write(file, source)
+            .judge(&["run", problem, &format!("./{file}"), "--format", "json"])
+            .json()
     }
 }
 
@@ -144,8 +170,11 @@ impl Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).expect("the judge prints UTF-8");
-        let ran =
-            Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) };
+        let ran = Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        };
         assert!(!ran.stderr.contains("panicked at crates/"), "{ran:#?}");
         ran
     }
@@ -154,7 +183,9 @@ impl From<Output> for Ran {
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in entries {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         writer.write_all(content).unwrap();
     }
     writer.finish().unwrap().into_inner()
@@ -174,6 +205,15 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 /// Whether this machine offers an isolation level.
 pub fn level_works(level: &str) -> bool {
-    let ran = Course::with_sum().write("main.c", SUM_C).judge(&["run", "sum", "main.c", "--isolation", level]);
-    require(&format!("{level} isolation"), !ran.stderr.contains("cannot be confined"))
+    let ran = Course::with_sum().write("main.c", SUM_C).judge(&[
+        "run",
+        "sum",
+        "main.c",
+        "--isolation",
+        level,
+    ]);
+    require(
+        &format!("{level} isolation"),
+        !ran.stderr.contains("cannot be confined"),
+    )
 }

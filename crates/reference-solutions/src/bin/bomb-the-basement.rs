@@ -8,16 +8,26 @@ fn main() -> io::Result<()> {
 }
 
 fn solve(input: &str) -> String {
-    let numbers: Vec<i32> = input.split_ascii_whitespace().map(|token| token.parse().expect("an integer")).collect();
+    let numbers: Vec<i32> = input
+        .split_ascii_whitespace()
+        .map(|token| token.parse().expect("an integer"))
+        .collect();
     let [rows, cols, bomb_row, bomb_col, radius] = numbers[..] else {
         panic!("expected five integers");
     };
-    let is_hit = |row: i32, col: i32| (row - bomb_row).pow(2) + (col - bomb_col).pow(2) <= radius.pow(2);
-    let hits_by_column: Vec<usize> = (0..cols).map(|col| (0..rows).filter(|&row| is_hit(row, col)).count()).collect();
+    let is_hit =
+        |row: i32, col: i32| (row - bomb_row).pow(2) + (col - bomb_col).pow(2) <= radius.pow(2);
+    let hits_by_column: Vec<usize> = (0..cols)
+        .map(|col| (0..rows).filter(|&row| is_hit(row, col)).count())
+        .collect();
 
     let mut output = String::new();
     for row in 0..rows as usize {
-        output.extend(hits_by_column.iter().map(|&hits| if row < hits { '1' } else { '0' }));
+        output.extend(
+            hits_by_column
+                .iter()
+                .map(|&hits| if row < hits { '1' } else { '0' }),
+        );
         output.push('\n');
     }
     output

@@ -10,13 +10,26 @@ fn main() -> io::Result<()> {
 
 fn solve(input: &str) -> String {
     let mut tokens = input.split_ascii_whitespace();
-    let size: usize = tokens.next().and_then(|token| token.parse().ok()).expect("a size");
+    let size: usize = tokens
+        .next()
+        .and_then(|token| token.parse().ok())
+        .expect("a size");
     let mut matrix: Vec<Vec<i32>> = (0..size)
-        .map(|_| tokens.by_ref().take(size).map(|token| token.parse().expect("an integer")).collect())
+        .map(|_| {
+            tokens
+                .by_ref()
+                .take(size)
+                .map(|token| token.parse().expect("an integer"))
+                .collect()
+        })
         .collect();
     for bomb in tokens {
         let (row, col) = bomb.split_once(',').expect("a row,column pair");
-        explode(&mut matrix, row.parse().expect("a row"), col.parse().expect("a column"));
+        explode(
+            &mut matrix,
+            row.parse().expect("a row"),
+            col.parse().expect("a column"),
+        );
     }
 
     let alive = || matrix.iter().flatten().filter(|&&value| value > 0);
@@ -41,7 +54,10 @@ fn explode(matrix: &mut [Vec<i32>], row: usize, col: usize) {
     let size = matrix.len();
     // The block includes the bomb, which its own power brings to exactly 0.
     for cells in &mut matrix[around(row, size)] {
-        for value in cells[around(col, size)].iter_mut().filter(|value| **value > 0) {
+        for value in cells[around(col, size)]
+            .iter_mut()
+            .filter(|value| **value > 0)
+        {
             *value -= power;
         }
     }
@@ -53,12 +69,18 @@ mod tests {
 
     #[test]
     fn a_damaged_bomb_is_weaker_and_spares_dead_cells() {
-        assert_eq!(solve("2\n3 5\n1 9\n0,0 0,1\n"), "Alive cells: 1\nSum: 4\n0 0\n-2 4\n");
+        assert_eq!(
+            solve("2\n3 5\n1 9\n0,0 0,1\n"),
+            "Alive cells: 1\nSum: 4\n0 0\n-2 4\n"
+        );
     }
 
     #[test]
     fn a_dead_bomb_does_nothing() {
-        assert_eq!(solve("2\n3 1\n9 9\n0,0 0,1 0,0\n"), "Alive cells: 2\nSum: 12\n0 -2\n6 6\n");
+        assert_eq!(
+            solve("2\n3 1\n9 9\n0,0 0,1 0,0\n"),
+            "Alive cells: 2\nSum: 12\n0 -2\n6 6\n"
+        );
     }
 
     #[test]

@@ -9,9 +9,18 @@ fn main() -> io::Result<()> {
 
 fn solve(input: &str) -> String {
     let mut tokens = input.split_ascii_whitespace();
-    let size: usize = tokens.next().and_then(|token| token.parse().ok()).expect("a size");
-    let cells: Vec<i64> = tokens.map(|token| token.parse().expect("an integer")).collect();
-    let difference: i64 = cells.chunks(size).enumerate().map(|(index, row)| row[index] - row[size - 1 - index]).sum();
+    let size: usize = tokens
+        .next()
+        .and_then(|token| token.parse().ok())
+        .expect("a size");
+    let cells: Vec<i64> = tokens
+        .map(|token| token.parse().expect("an integer"))
+        .collect();
+    let difference: i64 = cells
+        .chunks(size)
+        .enumerate()
+        .map(|(index, row)| row[index] - row[size - 1 - index])
+        .sum();
     format!("{}\n", difference.abs())
 }
 

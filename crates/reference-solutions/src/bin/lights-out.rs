@@ -44,9 +44,17 @@ fn solve(input: &str) -> String {
     let mut output = String::new();
     for _ in 0..number(next()) {
         let (size, faults) = (number(next()), number(next()));
-        let lights: Vec<Vec<bool>> = (0..size).map(|_| next().chars().map(|light| light == '1').collect()).collect();
-        let faulty: Vec<_> = (0..faults).map(|_| (number(next()) - 1, number(next()) - 1)).collect();
-        output += if is_solvable(&lights, &faulty) { "YES\n" } else { "NO\n" };
+        let lights: Vec<Vec<bool>> = (0..size)
+            .map(|_| next().chars().map(|light| light == '1').collect())
+            .collect();
+        let faulty: Vec<_> = (0..faults)
+            .map(|_| (number(next()) - 1, number(next()) - 1))
+            .collect();
+        output += if is_solvable(&lights, &faulty) {
+            "YES\n"
+        } else {
+            "NO\n"
+        };
     }
     output
 }
@@ -63,10 +71,18 @@ fn forced_presses(lights: &[Vec<bool>]) -> Vec<Vec<Sum>> {
     let mut presses: Vec<Vec<Sum>> = vec![(0..size).map(Sum::term).collect()];
     for (row, row_lights) in lights.iter().enumerate() {
         let still_on = |col: usize| {
-            let initial = if row_lights[col] { Sum::term(CONSTANT) } else { Sum::default() };
+            let initial = if row_lights[col] {
+                Sum::term(CONSTANT)
+            } else {
+                Sum::default()
+            };
             let above = row.checked_sub(1).map(|above| presses[above][col]);
             let same_row = &presses[row][col.saturating_sub(1)..size.min(col + 2)];
-            same_row.iter().copied().chain(above).fold(initial, Sum::plus)
+            same_row
+                .iter()
+                .copied()
+                .chain(above)
+                .fold(initial, Sum::plus)
         };
         let next_row = (0..size).map(still_on).collect();
         presses.push(next_row);
@@ -94,7 +110,9 @@ mod tests {
     use super::{is_solvable, solve};
 
     fn random_below(state: &mut u64, limit: usize) -> usize {
-        *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        *state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (*state >> 33) as usize % limit
     }
 
@@ -103,8 +121,13 @@ mod tests {
     }
 
     fn press(lights: &mut [Vec<bool>], (row, col): (usize, usize)) {
-        let toggled =
-            [(row, col), (row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
+        let toggled = [
+            (row, col),
+            (row.wrapping_sub(1), col),
+            (row + 1, col),
+            (row, col.wrapping_sub(1)),
+            (row, col + 1),
+        ];
         for (row, col) in toggled {
             if let Some(light) = lights.get_mut(row).and_then(|lights| lights.get_mut(col)) {
                 *light = !*light;
@@ -123,15 +146,24 @@ mod tests {
         })
     }
 
-    fn scrambled(state: &mut u64, size: usize, buttons: impl Iterator<Item = (usize, usize)>) -> Vec<Vec<bool>> {
+    fn scrambled(
+        state: &mut u64,
+        size: usize,
+        buttons: impl Iterator<Item = (usize, usize)>,
+    ) -> Vec<Vec<bool>> {
         let mut lights = vec![vec![false; size]; size];
-        buttons.filter(|_| random_below(state, 2) == 1).for_each(|button| press(&mut lights, button));
+        buttons
+            .filter(|_| random_below(state, 2) == 1)
+            .for_each(|button| press(&mut lights, button));
         lights
     }
 
     #[test]
     fn faulty_buttons_count_from_one() {
-        assert_eq!(solve("2\n2 1\n11\n10\n1 1\n2 1\n11\n10\n2 2\n"), "NO\nYES\n");
+        assert_eq!(
+            solve("2\n2 1\n11\n10\n1 1\n2 1\n11\n10\n2 2\n"),
+            "NO\nYES\n"
+        );
     }
 
     #[test]
@@ -147,10 +179,17 @@ mod tests {
             let mut lights = scrambled(&mut state, size, buttons(size));
             lights[0][0] ^= round % 5 == 0;
             let answer = is_solvable(&lights, &faulty);
-            assert_eq!(answer, brute_force(&mut lights.clone(), &working), "{lights:?} {faulty:?}");
+            assert_eq!(
+                answer,
+                brute_force(&mut lights.clone(), &working),
+                "{lights:?} {faulty:?}"
+            );
             solvable += usize::from(answer);
         }
-        assert!((30..120).contains(&solvable), "both answers should be common, but {solvable} of 150 are YES");
+        assert!(
+            (30..120).contains(&solvable),
+            "both answers should be common, but {solvable} of 150 are YES"
+        );
     }
 
     #[test]
@@ -158,7 +197,11 @@ mod tests {
         let mut state = 2;
         for size in [63, 64, 65, 128, 129, 200] {
             let faulty: Vec<_> = (0..size).map(|index| (index, index)).collect();
-            let lights = scrambled(&mut state, size, buttons(size).filter(|(row, col)| row != col));
+            let lights = scrambled(
+                &mut state,
+                size,
+                buttons(size).filter(|(row, col)| row != col),
+            );
             assert!(is_solvable(&lights, &faulty), "size {size}");
         }
     }

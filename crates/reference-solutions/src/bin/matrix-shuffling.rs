@@ -10,9 +10,18 @@ fn main() -> io::Result<()> {
 fn solve(input: &str) -> String {
     let mut lines = input.lines();
     let mut header = lines.next().expect("a size").split_ascii_whitespace();
-    let mut dimension = || header.next().and_then(|token| token.parse::<usize>().ok()).expect("a dimension");
+    let mut dimension = || {
+        header
+            .next()
+            .and_then(|token| token.parse::<usize>().ok())
+            .expect("a dimension")
+    };
     let (rows, cols) = (dimension(), dimension());
-    let mut cells: Vec<&str> = lines.by_ref().take(rows).flat_map(str::split_ascii_whitespace).collect();
+    let mut cells: Vec<&str> = lines
+        .by_ref()
+        .take(rows)
+        .flat_map(str::split_ascii_whitespace)
+        .collect();
 
     let mut output = String::new();
     for command in lines.take_while(|line| line.trim() != "END") {
@@ -35,9 +44,13 @@ fn cells_to_swap(command: &str, rows: usize, cols: usize) -> Option<(usize, usiz
     let ["swap", first_row, first_col, second_row, second_col] = words[..] else {
         return None;
     };
-    let below = |word: &str, limit: usize| word.parse::<usize>().ok().filter(|&index| index < limit);
+    let below =
+        |word: &str, limit: usize| word.parse::<usize>().ok().filter(|&index| index < limit);
     let position = |row, col| Some(below(row, rows)? * cols + below(col, cols)?);
-    Some((position(first_row, first_col)?, position(second_row, second_col)?))
+    Some((
+        position(first_row, first_col)?,
+        position(second_row, second_col)?,
+    ))
 }
 
 #[cfg(test)]
@@ -57,7 +70,13 @@ mod tests {
 
     #[test]
     fn anything_but_an_exact_swap_is_invalid() {
-        let malformed = ["", "swap 0 0 1", "swap 0 0 1 1 1", "Swap 0 0 1 1", "swap a 0 1 1"];
+        let malformed = [
+            "",
+            "swap 0 0 1",
+            "swap 0 0 1 1 1",
+            "Swap 0 0 1 1",
+            "swap a 0 1 1",
+        ];
         let outside = ["swap -1 0 0 0", "swap 0 3 0 0", "swap 0 0 2 0"];
         for command in malformed.into_iter().chain(outside) {
             assert_eq!(cells_to_swap(command, 2, 3), None, "{command}");

@@ -11,16 +11,26 @@ fn main() -> io::Result<()> {
 const SIDE: usize = 3;
 
 fn solve(input: &str) -> String {
-    let mut numbers = input.split_ascii_whitespace().map(|token| token.parse::<i64>().expect("an integer"));
+    let mut numbers = input
+        .split_ascii_whitespace()
+        .map(|token| token.parse::<i64>().expect("an integer"));
     let rows = numbers.next().expect("a height") as usize;
     let cols = numbers.next().expect("a width") as usize;
-    let matrix: Vec<Vec<i64>> = (0..rows).map(|_| numbers.by_ref().take(cols).collect()).collect();
+    let matrix: Vec<Vec<i64>> = (0..rows)
+        .map(|_| numbers.by_ref().take(cols).collect())
+        .collect();
 
-    let block = |(top, left): (usize, usize)| matrix[top..top + SIDE].iter().map(move |row| &row[left..left + SIDE]);
+    let block = |(top, left): (usize, usize)| {
+        matrix[top..top + SIDE]
+            .iter()
+            .map(move |row| &row[left..left + SIDE])
+    };
     let sum = |corner| block(corner).flatten().sum::<i64>();
     let corners = (0..=rows - SIDE).flat_map(|top| (0..=cols - SIDE).map(move |left| (top, left)));
     // Of equal keys `min_by_key` keeps the first, where `max_by_key` would keep the last.
-    let best = corners.min_by_key(|&corner| Reverse(sum(corner))).expect("at least one block");
+    let best = corners
+        .min_by_key(|&corner| Reverse(sum(corner)))
+        .expect("at least one block");
 
     let mut output = format!("Sum = {}\n", sum(best));
     for row in block(best) {

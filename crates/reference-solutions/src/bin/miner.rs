@@ -9,9 +9,18 @@ fn main() -> io::Result<()> {
 
 fn solve(input: &str) -> String {
     let mut lines = input.lines();
-    let size: usize = lines.next().and_then(|line| line.trim().parse().ok()).expect("a size");
-    let moves = lines.next().expect("a line of moves").split_ascii_whitespace();
-    let mut field: Vec<char> = lines.flat_map(str::chars).filter(|cell| !cell.is_whitespace()).collect();
+    let size: usize = lines
+        .next()
+        .and_then(|line| line.trim().parse().ok())
+        .expect("a size");
+    let moves = lines
+        .next()
+        .expect("a line of moves")
+        .split_ascii_whitespace();
+    let mut field: Vec<char> = lines
+        .flat_map(str::chars)
+        .filter(|cell| !cell.is_whitespace())
+        .collect();
 
     let start = field.iter().position(|&cell| cell == 's').expect("a start");
     let (mut row, mut col) = (start / size, start % size);
@@ -45,7 +54,10 @@ mod tests {
 
     #[test]
     fn the_last_coal_ends_the_walk() {
-        assert_eq!(solve("2\nright down\ns c\n* e\n"), "You collected all coals! (0, 1)\n");
+        assert_eq!(
+            solve("2\nright down\ns c\n* e\n"),
+            "You collected all coals! (0, 1)\n"
+        );
     }
 
     #[test]
@@ -55,12 +67,18 @@ mod tests {
 
     #[test]
     fn a_coal_is_taken_once() {
-        assert_eq!(solve("2\nright left right\ns c\nc *\n"), "1 coals left. (0, 1)\n");
+        assert_eq!(
+            solve("2\nright left right\ns c\nc *\n"),
+            "1 coals left. (0, 1)\n"
+        );
     }
 
     #[test]
     fn moves_off_the_field_are_ignored() {
-        assert_eq!(solve("2\nup left down down right right\ns c\n* *\n"), "1 coals left. (1, 1)\n");
+        assert_eq!(
+            solve("2\nup left down down right right\ns c\n* *\n"),
+            "1 coals left. (1, 1)\n"
+        );
     }
 
     #[test]

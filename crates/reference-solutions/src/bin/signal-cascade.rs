@@ -14,8 +14,13 @@ fn solve(input: &str) -> String {
     let mut next = || tokens.next().expect("more input");
     let height: usize = next().parse().expect("a height");
     let width: usize = next().parse().expect("a width");
-    let mut grid: Vec<Vec<u8>> = (0..height).map(|_| next().bytes().map(|digit| digit - b'0').collect()).collect();
-    let start: (usize, usize) = (next().parse().expect("a row"), next().parse().expect("a column"));
+    let mut grid: Vec<Vec<u8>> = (0..height)
+        .map(|_| next().bytes().map(|digit| digit - b'0').collect())
+        .collect();
+    let start: (usize, usize) = (
+        next().parse().expect("a row"),
+        next().parse().expect("a column"),
+    );
 
     let mut signals = vec![start];
     while let Some((row, col)) = signals.pop() {
@@ -26,14 +31,20 @@ fn solve(input: &str) -> String {
         if grid[row][col] == OVERLOADED {
             // The block includes the cell itself, which now ignores signals.
             for near_row in row.saturating_sub(1)..height.min(row + 2) {
-                signals.extend((col.saturating_sub(1)..width.min(col + 2)).map(|near_col| (near_row, near_col)));
+                signals.extend(
+                    (col.saturating_sub(1)..width.min(col + 2))
+                        .map(|near_col| (near_row, near_col)),
+                );
             }
         }
     }
 
     let mut output = String::new();
     for row in grid {
-        output.extend(row.iter().map(|level| char::from(b'0' + level % OVERLOADED)));
+        output.extend(
+            row.iter()
+                .map(|level| char::from(b'0' + level % OVERLOADED)),
+        );
         output.push('\n');
     }
     output

@@ -8,11 +8,17 @@ fn main() -> io::Result<()> {
 }
 
 fn solve(input: &str) -> String {
-    let rows: Vec<Vec<&str>> = input.lines().skip(1).map(|line| line.split_ascii_whitespace().collect()).collect();
+    let rows: Vec<Vec<&str>> = input
+        .lines()
+        .skip(1)
+        .map(|line| line.split_ascii_whitespace().collect())
+        .collect();
     let mut squares = 0;
     for pair in rows.windows(2) {
         let blocks = pair[0].windows(2).zip(pair[1].windows(2));
-        squares += blocks.filter(|(top, bottom)| top[0] == top[1] && top == bottom).count();
+        squares += blocks
+            .filter(|(top, bottom)| top[0] == top[1] && top == bottom)
+            .count();
     }
     format!("{squares}\n")
 }

@@ -34,10 +34,14 @@ impl Lair {
 
     fn spread(&mut self) {
         let is_reached = |cell| {
-            let mut neighbours = "LRUD".chars().filter_map(|direction| self.step(cell, direction));
+            let mut neighbours = "LRUD"
+                .chars()
+                .filter_map(|direction| self.step(cell, direction));
             self.has_bunny(cell) || neighbours.any(|neighbour| self.has_bunny(neighbour))
         };
-        self.bunnies = (0..self.rows).map(|row| (0..self.cols).map(|col| is_reached((row, col))).collect()).collect();
+        self.bunnies = (0..self.rows)
+            .map(|row| (0..self.cols).map(|col| is_reached((row, col))).collect())
+            .collect();
     }
 
     fn report(&self, outcome: &str, (row, col): Cell) -> String {
@@ -56,9 +60,20 @@ fn solve(input: &str) -> String {
     let rows: usize = next().parse().expect("a height");
     let cols: usize = next().parse().expect("a width");
     let grid: Vec<&str> = (0..rows).map(|_| next()).collect();
-    let mut player = grid.iter().enumerate().find_map(|(row, line)| Some((row, line.find('P')?))).expect("a player");
-    let bunnies = grid.iter().map(|line| line.chars().map(|cell| cell == 'B').collect()).collect();
-    let mut lair = Lair { rows, cols, bunnies };
+    let mut player = grid
+        .iter()
+        .enumerate()
+        .find_map(|(row, line)| Some((row, line.find('P')?)))
+        .expect("a player");
+    let bunnies = grid
+        .iter()
+        .map(|line| line.chars().map(|cell| cell == 'B').collect())
+        .collect();
+    let mut lair = Lair {
+        rows,
+        cols,
+        bunnies,
+    };
 
     for direction in next().chars() {
         // Bunnies never leave a cell, so one look after they spread also catches a player who walked into one.
@@ -78,21 +93,33 @@ mod tests {
 
     #[test]
     fn bunnies_spread_after_the_escape_but_too_late() {
-        assert_eq!(solve("3 3\nPB.\n...\n...\nL\n"), "BBB\n.B.\n...\nwon: 0 0\n");
+        assert_eq!(
+            solve("3 3\nPB.\n...\n...\nL\n"),
+            "BBB\n.B.\n...\nwon: 0 0\n"
+        );
     }
 
     #[test]
     fn walking_into_a_bunny_kills() {
-        assert_eq!(solve("3 3\nPB.\n...\n...\nRU\n"), "BBB\n.B.\n...\ndead: 0 1\n");
+        assert_eq!(
+            solve("3 3\nPB.\n...\n...\nRU\n"),
+            "BBB\n.B.\n...\ndead: 0 1\n"
+        );
     }
 
     #[test]
     fn a_spreading_bunny_kills() {
-        assert_eq!(solve("3 3\nP.B\n...\n...\nRU\n"), ".BB\n..B\n...\ndead: 0 1\n");
+        assert_eq!(
+            solve("3 3\nP.B\n...\n...\nRU\n"),
+            ".BB\n..B\n...\ndead: 0 1\n"
+        );
     }
 
     #[test]
     fn the_player_leaves_no_trace() {
-        assert_eq!(solve("3 3\n...\n.P.\n...\nDD\n"), "...\n...\n...\nwon: 2 1\n");
+        assert_eq!(
+            solve("3 3\n...\n.P.\n...\nDD\n"),
+            "...\n...\n...\nwon: 2 1\n"
+        );
     }
 }

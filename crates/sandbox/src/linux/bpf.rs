@@ -1,7 +1,9 @@
 //! Assembles a seccomp program. seccompiler would, but it kills a process that uses another architecture's entry
 //! point and cannot send a call to a listener.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter,
+};
 
 #[cfg(target_arch = "x86_64")]
 const NATIVE_ARCHITECTURE: u32 = 0xC000_003E;
@@ -35,7 +37,11 @@ impl When {
     }
 
     pub fn masked(argument: u32, mask: i32, value: i32) -> Self {
-        Self { argument, mask: mask as u32, value: value as u32 }
+        Self {
+            argument,
+            mask: mask as u32,
+            value: value as u32,
+        }
     }
 }
 
@@ -47,7 +53,12 @@ pub struct Program {
 
 fn instruction(code: u32, k: u32, jt: usize, jf: usize) -> sock_filter {
     let offset = |distance| u8::try_from(distance).expect("no rule is longer than a jump reaches");
-    sock_filter { code: code as u16, jt: offset(jt), jf: offset(jf), k }
+    sock_filter {
+        code: code as u16,
+        jt: offset(jt),
+        jf: offset(jf),
+        k,
+    }
 }
 
 fn load(offset: u32) -> sock_filter {
@@ -77,15 +88,18 @@ impl Program {
             if first == last {
                 self.rules.push(skip_unless(first, 1));
             } else {
-                self.rules.push(instruction(BPF_JMP | libc::BPF_JGE | BPF_K, first, 0, 2));
-                self.rules.push(instruction(BPF_JMP | libc::BPF_JGT | BPF_K, last, 1, 0));
+                self.rules
+                    .push(instruction(BPF_JMP | libc::BPF_JGE | BPF_K, first, 0, 2));
+                self.rules
+                    .push(instruction(BPF_JMP | libc::BPF_JGT | BPF_K, last, 1, 0));
             }
             self.rules.push(finish(action));
         }
     }
 
     pub fn by_argument(&mut self, call: c_long, cases: &[(When, Action)], otherwise: Action) {
-        self.rules.push(skip_unless(call as u32, cases.len() * 4 + 1));
+        self.rules
+            .push(skip_unless(call as u32, cases.len() * 4 + 1));
         for &(when, action) in cases {
             self.rules.extend([
                 load(ARGUMENTS + 8 * when.argument),
@@ -101,6 +115,10 @@ impl Program {
     pub fn assemble(self) -> Vec<sock_filter> {
         let unknown = finish(Action::Fail(libc::ENOSYS));
         let native = instruction(BPF_JMP | BPF_JEQ | BPF_K, NATIVE_ARCHITECTURE, 1, 0);
-        [load(ARCHITECTURE), native, unknown, load(NUMBER)].into_iter().chain(self.rules).chain([unknown]).collect()
+        [load(ARCHITECTURE), native, unknown, load(NUMBER)]
+            .into_iter()
+            .chain(self.rules)
+            .chain([unknown])
+            .collect()
     }
 }

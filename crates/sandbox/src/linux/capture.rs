@@ -35,11 +35,19 @@ impl Pipe {
     fn new() -> io::Result<(Self, OwnedFd)> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
         rustix::fs::fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok((Self { reader: Some(reader), reads: 0 }, writer))
+        Ok((
+            Self {
+                reader: Some(reader),
+                reads: 0,
+            },
+            writer,
+        ))
     }
 
     fn read<'a>(&mut self, buffer: &'a mut [std::mem::MaybeUninit<u8>]) -> io::Result<&'a [u8]> {
-        let Some(reader) = &self.reader else { return Ok(&[]) };
+        let Some(reader) = &self.reader else {
+            return Ok(&[]);
+        };
         match rustix::io::read(reader, buffer) {
             Ok(([], _)) => {
                 self.reader = None;
@@ -61,7 +69,11 @@ impl Pipe {
 
 impl Capture {
     /// Also returns the program's standard output and error.
-    pub fn new(mode: StdoutMode, given: Option<OwnedFd>, output_limit: u64) -> io::Result<(Self, [OwnedFd; 2])> {
+    pub fn new(
+        mode: StdoutMode,
+        given: Option<OwnedFd>,
+        output_limit: u64,
+    ) -> io::Result<(Self, [OwnedFd; 2])> {
         let (stderr, stderr_writer) = Pipe::new()?;
         let (stdout, stdout_writer) = match (mode, given) {
             (StdoutMode::Merged, _) => (None, stderr_writer.try_clone()?),
@@ -72,12 +84,22 @@ impl Capture {
             }
             (_, None) => return Err(io::Error::other("standard output did not arrive")),
         };
-        let capture = Self { stdout, stderr, output_limit, output_bytes: 0, errors: Captured::default() };
+        let capture = Self {
+            stdout,
+            stderr,
+            output_limit,
+            output_bytes: 0,
+            errors: Captured::default(),
+        };
         Ok((capture, [stdout_writer, stderr_writer]))
     }
 
     pub fn open_pipes(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
-        let pipes = self.stdout.iter().map(|(pipe, _)| pipe).chain([&self.stderr]);
+        let pipes = self
+            .stdout
+            .iter()
+            .map(|(pipe, _)| pipe)
+            .chain([&self.stderr]);
         pipes.filter_map(|pipe| Some(pipe.reader.as_ref()?.as_fd()))
     }
 
@@ -91,8 +113,12 @@ impl Capture {
         let mut moved = 0;
         if let Some((pipe, file)) = &mut self.stdout {
             let bytes = pipe.read(&mut buffer)?;
-            let room = self.output_limit.saturating_sub(self.output_bytes).min(bytes.len() as u64);
-            file.write_all(&bytes[..room as usize]).step("store the program's output")?;
+            let room = self
+                .output_limit
+                .saturating_sub(self.output_bytes)
+                .min(bytes.len() as u64);
+            file.write_all(&bytes[..room as usize])
+                .step("store the program's output")?;
             self.output_bytes += bytes.len() as u64;
             moved += bytes.len();
         }
@@ -125,9 +151,14 @@ mod tests {
     fn a_long_stream_keeps_both_ends_and_counts_the_rest() {
         let stream: Vec<u8> = (0..100_000u32).map(|index| (index % 251) as u8).collect();
         let mut kept = Captured::default();
-        stream.chunks(7_000).for_each(|chunk| keep_ends(&mut kept, chunk));
+        stream
+            .chunks(7_000)
+            .for_each(|chunk| keep_ends(&mut kept, chunk));
         assert_eq!(kept.head, stream[..KEPT_HEAD_BYTES]);
         assert_eq!(kept.tail, stream[stream.len() - KEPT_TAIL_BYTES..]);
-        assert_eq!(kept.omitted as usize, stream.len() - KEPT_HEAD_BYTES - KEPT_TAIL_BYTES);
+        assert_eq!(
+            kept.omitted as usize,
+            stream.len() - KEPT_HEAD_BYTES - KEPT_TAIL_BYTES
+        );
     }
 }

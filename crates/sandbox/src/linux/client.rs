@@ -70,7 +70,12 @@ impl Recruit {
     pub async fn set_up(self, setup: &Setup) -> Result<Supervisor, Error> {
         self.socket.set_nonblocking(true)?;
         let socket = BufReader::new(UnixStream::from_std(self.socket)?);
-        let mut supervisor = Supervisor { socket, keeper: self.keeper, weaknesses: Vec::new(), busy: true };
+        let mut supervisor = Supervisor {
+            socket,
+            keeper: self.keeper,
+            weaknesses: Vec::new(),
+            busy: true,
+        };
         supervisor.send(setup, &[]).await?;
         supervisor.weaknesses = supervisor.receive::<Ready>().await?.map_err(Error::Setup)?;
         supervisor.busy = false;
@@ -109,7 +114,9 @@ impl Supervisor {
             }
             self.receive::<Reply>().await
         };
-        let reply = tokio::time::timeout(deadline, reply).await.map_err(io::Error::from)??;
+        let reply = tokio::time::timeout(deadline, reply)
+            .await
+            .map_err(io::Error::from)??;
         self.busy = false;
         reply.map_err(Error::Run)
     }
@@ -119,7 +126,11 @@ impl Supervisor {
         let socket = self.socket.get_ref();
         let mut sent = 0;
         while sent < frame.len() {
-            sent += socket.async_io(Interest::WRITABLE, || wire::send_some(socket, &frame[sent..], fds)).await?;
+            sent += socket
+                .async_io(Interest::WRITABLE, || {
+                    wire::send_some(socket, &frame[sent..], fds)
+                })
+                .await?;
             fds = &[];
         }
         Ok(())

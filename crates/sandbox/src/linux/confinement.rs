@@ -31,8 +31,14 @@ pub struct Confinement {
 }
 
 enum Walls {
-    Namespaces { root: Root, caps_tasks: bool },
-    Landlock { broker: Broker, rules: Option<Rules> },
+    Namespaces {
+        root: Root,
+        caps_tasks: bool,
+    },
+    Landlock {
+        broker: Broker,
+        rules: Option<Rules>,
+    },
     None,
 }
 
@@ -56,7 +62,14 @@ impl Confinement {
                 let scratch = root.furnish(user)?;
                 let (launcher, ()) = restricted()?;
                 let counted_user = user.is_some() || !rustix::process::getuid().is_root();
-                (launcher, scratch, Walls::Namespaces { root, caps_tasks: counted_user && counts_tasks_by_namespace() })
+                (
+                    launcher,
+                    scratch,
+                    Walls::Namespaces {
+                        root,
+                        caps_tasks: counted_user && counts_tasks_by_namespace(),
+                    },
+                )
             }
             Isolation::Landlock => {
                 landlock::version()?;
@@ -66,11 +79,30 @@ impl Confinement {
                     Ok((filter::install_for_landlock()?, rustix::thread::gettid()))
                 })?()?;
                 let broker = Broker::start(listener, thread, &scratch)?;
-                (launcher, scratch, Walls::Landlock { broker, rules: None })
+                (
+                    launcher,
+                    scratch,
+                    Walls::Landlock {
+                        broker,
+                        rules: None,
+                    },
+                )
             }
-            Isolation::None => (Launcher::start(cores, || Ok(()))?()?.0, Scratch::on_disk(&setup.dir)?, Walls::None),
+            Isolation::None => (
+                Launcher::start(cores, || Ok(()))?()?.0,
+                Scratch::on_disk(&setup.dir)?,
+                Walls::None,
+            ),
         };
-        Ok(Self { launcher, scratch, tree: Tree::open(&proc)?, walls, hidden: setup.hidden.clone(), cores, runs: 0 })
+        Ok(Self {
+            launcher,
+            scratch,
+            tree: Tree::open(&proc)?,
+            walls,
+            hidden: setup.hidden.clone(),
+            cores,
+            runs: 0,
+        })
     }
 
     pub fn weaknesses(&self) -> Vec<String> {
@@ -82,9 +114,18 @@ impl Confinement {
             Walls::Landlock { .. } => {
                 let version = landlock::version().unwrap_or(0);
                 vec![
-                    (true, "a program can learn the size and times of a file whose path it guesses (needs namespaces)"),
-                    (true, "scratch space is sampled, and a deleted file can escape the count (needs namespaces)"),
-                    (version < 2, "programs cannot move their own files between folders (needs Linux 5.19)"),
+                    (
+                        true,
+                        "a program can learn the size and times of a file whose path it guesses (needs namespaces)",
+                    ),
+                    (
+                        true,
+                        "scratch space is sampled, and a deleted file can escape the count (needs namespaces)",
+                    ),
+                    (
+                        version < 2,
+                        "programs cannot move their own files between folders (needs Linux 5.19)",
+                    ),
                     (
                         version < 6,
                         "a signal can reach a process that has just reused its target's id (needs Linux 6.12)",
@@ -93,15 +134,24 @@ impl Confinement {
             }
             Walls::None => Vec::new(),
         };
-        found.into_iter().filter(|(applies, _)| *applies).map(|(_, weakness)| weakness.to_owned()).collect()
+        found
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, weakness)| weakness.to_owned())
+            .collect()
     }
 
     /// Shows the next program what it may see, and says where it starts.
     pub fn prepare(&mut self, request: &Request) -> io::Result<Place> {
-        self.cores.iter().for_each(|cores| cores.settle_at(self.runs));
+        self.cores
+            .iter()
+            .for_each(|cores| cores.settle_at(self.runs));
         self.runs += 1;
-        let mut place =
-            Place { work: self.scratch.work.path.clone(), tmp: self.scratch.tmp.path.clone(), ..Place::default() };
+        let mut place = Place {
+            work: self.scratch.work.path.clone(),
+            tmp: self.scratch.tmp.path.clone(),
+            ..Place::default()
+        };
         match &mut self.walls {
             Walls::Namespaces { root, caps_tasks } => {
                 root.show(request, &mut self.scratch)?;
@@ -125,7 +175,8 @@ impl Confinement {
             Walls::None => {}
         }
         for (name, target) in &request.links {
-            rustix::fs::symlinkat(target, &self.scratch.work.fd, name).step(format_args!("link {name}"))?;
+            rustix::fs::symlinkat(target, &self.scratch.work.fd, name)
+                .step(format_args!("link {name}"))?;
         }
         Ok(place)
     }
@@ -155,6 +206,10 @@ impl Confinement {
 fn counts_tasks_by_namespace() -> bool {
     let name = rustix::system::uname();
     let release = name.release().to_string_lossy();
-    let version: Vec<u32> = release.split(['.', '-']).take(2).filter_map(|part| part.parse().ok()).collect();
+    let version: Vec<u32> = release
+        .split(['.', '-'])
+        .take(2)
+        .filter_map(|part| part.parse().ok())
+        .collect();
     version >= vec![5, 14]
 }

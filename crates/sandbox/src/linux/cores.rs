@@ -17,7 +17,11 @@ impl Cores {
     pub fn of_seat(seat: usize) -> Option<Self> {
         let all = sched_getaffinity(None).ok()?;
         let mut own = CpuSet::new();
-        own.set((0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core)).nth(seat.checked_rem(all.count() as usize)?)?);
+        own.set(
+            (0..CpuSet::MAX_CPU)
+                .filter(|&core| all.is_set(core))
+                .nth(seat.checked_rem(all.count() as usize)?)?,
+        );
         Some(Self { all, own })
     }
 

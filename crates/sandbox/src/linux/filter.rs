@@ -68,8 +68,11 @@ fn add_legacy_calls(_: &mut Program, _: Action) {}
 /// for neither reading nor writing, so Landlock lets it open any file.
 fn opens_that_landlock_misses(flags: u32) -> [(When, Action); 2] {
     const MODE: c_int = O_WRONLY | O_RDWR;
-    [When::masked(flags, MODE | O_TRUNC, O_RDONLY | O_TRUNC), When::masked(flags, MODE, MODE)]
-        .map(|when| (when, Fail(EACCES)))
+    [
+        When::masked(flags, MODE | O_TRUNC, O_RDONLY | O_TRUNC),
+        When::masked(flags, MODE, MODE),
+    ]
+    .map(|when| (when, Fail(EACCES)))
 }
 
 fn policy(brokered: Action) -> Vec<sock_filter> {
@@ -80,30 +83,67 @@ fn policy(brokered: Action) -> Vec<sock_filter> {
     program.by_argument(SYS_openat, &opens_that_landlock_misses(2), brokered);
     // With this flag they are `fstat`, which needs no redirection.
     for (call, flags) in [(SYS_newfstatat, 3), (SYS_statx, 2)] {
-        program.by_argument(call, &[(When::masked(flags, AT_EMPTY_PATH, AT_EMPTY_PATH), Allow)], brokered);
+        program.by_argument(
+            call,
+            &[(When::masked(flags, AT_EMPTY_PATH, AT_EMPTY_PATH), Allow)],
+            brokered,
+        );
     }
 
     // `clone3` keeps its flags where a filter cannot read them; without it, libraries fall back on `clone`.
-    let namespaces =
-        CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+    let namespaces = CLONE_NEWNS
+        | CLONE_NEWCGROUP
+        | CLONE_NEWUTS
+        | CLONE_NEWIPC
+        | CLONE_NEWUSER
+        | CLONE_NEWPID
+        | CLONE_NEWNET;
     // We count a process's descriptors through one of its threads, so they must share them and stay open to us.
-    let private_descriptors = (When::masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD), Fail(EPERM));
-    program.by_argument(SYS_clone, &[private_descriptors, (When::masked(0, namespaces, 0), brokered)], Fail(EPERM));
-    program.by_argument(SYS_close_range, &[(When::masked(2, CLOSE_RANGE_UNSHARE as c_int, 0), Allow)], Fail(EINVAL));
-    program.by_argument(SYS_prctl, &[(When::equals(0, PR_SET_DUMPABLE), Fail(EPERM))], Allow);
+    let private_descriptors = (
+        When::masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD),
+        Fail(EPERM),
+    );
+    program.by_argument(
+        SYS_clone,
+        &[
+            private_descriptors,
+            (When::masked(0, namespaces, 0), brokered),
+        ],
+        Fail(EPERM),
+    );
+    program.by_argument(
+        SYS_close_range,
+        &[(When::masked(2, CLOSE_RANGE_UNSHARE as c_int, 0), Allow)],
+        Fail(EINVAL),
+    );
+    program.by_argument(
+        SYS_prctl,
+        &[(When::equals(0, PR_SET_DUMPABLE), Fail(EPERM))],
+        Allow,
+    );
 
     // A connected pair reaches nobody else. A datagram socket could still send to any named socket.
     let pairs = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| (When::masked(1, 0xf, kind), Allow));
     program.by_argument(SYS_socketpair, &pairs, Fail(EACCES));
-    program.always(&[SYS_socket, SYS_connect, SYS_bind, SYS_listen], Fail(EACCES));
+    program.always(
+        &[SYS_socket, SYS_connect, SYS_bind, SYS_listen],
+        Fail(EACCES),
+    );
 
     // Other requests type into terminals or change a file's attributes through a read-only descriptor.
-    let requests = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    program.by_argument(SYS_ioctl, &requests.map(|request| (When::equals(1, request as i32), Allow)), Fail(ENOTTY));
+    let requests = [
+        TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+    ];
+    program.by_argument(
+        SYS_ioctl,
+        &requests.map(|request| (When::equals(1, request as i32), Allow)),
+        Fail(ENOTTY),
+    );
 
     // Owners receive signals, leases stall other readers, and notifications watch other folders.
     const F_SETOWN_EX: c_int = 15;
-    let commands = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|command| (When::equals(1, command), Fail(EPERM)));
+    let commands = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY]
+        .map(|command| (When::equals(1, command), Fail(EPERM)));
     program.by_argument(SYS_fcntl, &commands, Allow);
 
     // The user's other processes would be fair game for these.
@@ -113,7 +153,16 @@ fn policy(brokered: Action) -> Vec<sock_filter> {
     program.always(&[SYS_setpriority], Fail(EPERM));
     // These do nothing and succeed: Mono reports a refusal on standard output.
     program.always(&[SYS_sched_setscheduler, SYS_sched_setparam], Fail(0));
-    program.always(&[SYS_fchown, SYS_fchownat, SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev], Fail(EPERM));
+    program.always(
+        &[
+            SYS_fchown,
+            SYS_fchownat,
+            SYS_ptrace,
+            SYS_process_vm_readv,
+            SYS_process_vm_writev,
+        ],
+        Fail(EPERM),
+    );
 
     // Libraries expect file systems to lack these. `fallocate` could fill a disk between two samples.
     let attributes = [
@@ -128,7 +177,10 @@ fn policy(brokered: Action) -> Vec<sock_filter> {
 
 /// Filters the calling thread and all that it starts.
 fn install(instructions: &mut [sock_filter], flags: c_ulong) -> io::Result<i64> {
-    let program = sock_fprog { len: instructions.len() as u16, filter: instructions.as_mut_ptr() };
+    let program = sock_fprog {
+        len: instructions.len() as u16,
+        filter: instructions.as_mut_ptr(),
+    };
     // Kernels before 5.16 would slow every filtered program with a Spectre mitigation.
     let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: `program` describes a live slice, which the kernel copies.
@@ -136,17 +188,21 @@ fn install(instructions: &mut [sock_filter], flags: c_ulong) -> io::Result<i64> 
 }
 
 pub fn install_for_namespaces() -> io::Result<()> {
-    install(&mut policy(Allow), 0).map(drop).step("install the seccomp filter")
+    install(&mut policy(Allow), 0)
+        .map(drop)
+        .step("install the seccomp filter")
 }
 
 /// Returns the descriptor on which the broker listens.
 pub fn install_for_landlock() -> io::Result<OwnedFd> {
     let mut instructions = policy(AskBroker);
     // From Linux 5.19, a signal no longer interrupts a call that the broker has picked up.
-    let listener =
-        install(&mut instructions, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
-            .or_else(|_| install(&mut instructions, SECCOMP_FILTER_FLAG_NEW_LISTENER))
-            .step("install a seccomp filter with a listener")?;
+    let listener = install(
+        &mut instructions,
+        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+    )
+    .or_else(|_| install(&mut instructions, SECCOMP_FILTER_FLAG_NEW_LISTENER))
+    .step("install a seccomp filter with a listener")?;
     // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
     Ok(unsafe { OwnedFd::from_raw_fd(listener as c_int) })
 }

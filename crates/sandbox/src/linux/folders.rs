@@ -50,7 +50,9 @@ fn measure_below(folder: BorrowedFd<'_>, total: &mut Footprint, max_entries: u64
         if total.entries > max_entries {
             return;
         }
-        let Ok(stat) = rustix::fs::statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
+        let Ok(stat) = rustix::fs::statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else {
+            continue;
+        };
         if FileType::from_raw_mode(stat.st_mode) != FileType::Directory {
             total.bytes += stat.st_blocks as u64 * 512 / u64::max(stat.st_nlink as _, 1);
         } else if let Ok(inner) = open_folder(folder, &name) {
@@ -73,7 +75,13 @@ pub fn empty(folder: BorrowedFd<'_>) -> Result<(), Errno> {
 }
 
 /// What lies too deep to hold open is moved up to `top`, for another round.
-fn remove(top: BorrowedFd<'_>, parent: BorrowedFd<'_>, name: &CStr, depth: u32, lifted: &mut u64) -> Result<(), Errno> {
+fn remove(
+    top: BorrowedFd<'_>,
+    parent: BorrowedFd<'_>,
+    name: &CStr,
+    depth: u32,
+    lifted: &mut u64,
+) -> Result<(), Errno> {
     match rustix::fs::unlinkat(parent, name, AtFlags::empty()) {
         Err(Errno::ISDIR) => {}
         Err(Errno::NOENT) => return Ok(()),

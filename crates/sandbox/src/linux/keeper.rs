@@ -17,11 +17,15 @@ use crate::{Isolation, Setup};
 pub const PROGRAM_NAME: &str = "judge-supervisor";
 
 /// The launcher adds the network's.
-const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWIPC;
+const NAMESPACES: i32 =
+    libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWIPC;
 
 /// Serves as a supervisor and exits, if this process was started as one. Call it first in `main`, before any thread.
 pub fn become_supervisor_if_asked() {
-    if std::env::args_os().next().is_none_or(|name| name != PROGRAM_NAME) {
+    if std::env::args_os()
+        .next()
+        .is_none_or(|name| name != PROGRAM_NAME)
+    {
         return;
     }
     let _ = rustix::thread::set_name(c"judge-keeper");
@@ -38,8 +42,13 @@ pub fn become_supervisor_if_asked() {
 fn forget_inheritance() {
     // SAFETY: no Rust object owns a descriptor above 2 yet.
     if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } != 0 {
-        let names = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
-        let open: Vec<i32> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        let names = fs::read_dir("/proc/self/fd")
+            .into_iter()
+            .flatten()
+            .flatten();
+        let open: Vec<i32> = names
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .collect();
         for fd in open.into_iter().filter(|&fd| fd > 2) {
             // SAFETY: as above; the listing's own descriptor is closed already, which is a harmless error.
             unsafe { libc::close(fd) };
@@ -47,7 +56,11 @@ fn forget_inheritance() {
     }
     for signal in 1..=libc::SIGRTMAX() {
         // With SIGXFSZ ignored, an oversized file is an error from `write`, as a full folder is.
-        let action = if signal == libc::SIGXFSZ { libc::SIG_IGN } else { libc::SIG_DFL };
+        let action = if signal == libc::SIGXFSZ {
+            libc::SIG_IGN
+        } else {
+            libc::SIG_DFL
+        };
         // SAFETY: neither action runs code of ours. A namespace's first process ignores its children's signals only
         // while it has no handler for them, so Rust's handlers must go too.
         unsafe { libc::signal(signal, action) };
@@ -62,7 +75,11 @@ fn keep(socket: &UnixStream) -> io::Result<()> {
     // One byte on this pipe lets the supervisor start; its end of file tells it that the keeper has died.
     let (lifeline, lifeline_writer) = pipe_with(PipeFlags::CLOEXEC)?;
     let in_namespaces = setup.isolation == Isolation::Namespaces;
-    let forked = if in_namespaces { fork(NAMESPACES).step("create user namespaces") } else { fork(0).step("fork") };
+    let forked = if in_namespaces {
+        fork(NAMESPACES).step("create user namespaces")
+    } else {
+        fork(0).step("fork")
+    };
     let Some(child) = forked? else {
         drop(lifeline_writer);
         if rustix::io::read(&lifeline, &mut [0])? == 1 {
@@ -88,7 +105,10 @@ fn fork(flags: i32) -> io::Result<Option<Pid>> {
 /// Root maps every id, so that programs can run as another user; anyone else can only map their own.
 fn map_ids(child: Pid) -> io::Result<()> {
     let file = |name: &str| format!("/proc/{}/{name}", child.as_raw_nonzero());
-    for (name, own) in [("uid_map", geteuid().as_raw()), ("gid_map", getegid().as_raw())] {
+    for (name, own) in [
+        ("uid_map", geteuid().as_raw()),
+        ("gid_map", getegid().as_raw()),
+    ] {
         if geteuid().is_root() && fs::write(file(name), identity_map(name)?).is_ok() {
             continue;
         }
@@ -102,9 +122,12 @@ fn map_ids(child: Pid) -> io::Result<()> {
 
 fn identity_map(name: &str) -> io::Result<String> {
     let ours = fs::read_to_string(format!("/proc/self/{name}"))?;
-    let ranges = ours.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [first, _, count] => Some(format!("{first} {first} {count}\n")),
-        _ => None,
-    });
+    let ranges =
+        ours.lines().filter_map(
+            |line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+                [first, _, count] => Some(format!("{first} {first} {count}\n")),
+                _ => None,
+            },
+        );
     Ok(ranges.collect())
 }

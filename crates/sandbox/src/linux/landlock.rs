@@ -6,7 +6,8 @@ use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    Scope, path_beneath_rules,
 };
 
 use super::check;
@@ -20,7 +21,11 @@ const ASK_FOR_VERSION: u32 = 1;
 pub fn version() -> io::Result<i64> {
     // SAFETY: with this flag the call reads no structure.
     check(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, ASK_FOR_VERSION) })
-        .map_err(|error| io::Error::other(format!("Landlock is not available (it needs Linux 5.14): {error}")))
+        .map_err(|error| {
+            io::Error::other(format!(
+                "Landlock is not available (it needs Linux 5.14): {error}"
+            ))
+        })
 }
 
 pub struct Rules {
@@ -32,8 +37,13 @@ pub struct Rules {
 impl Rules {
     pub fn new(request: &Request, view: &View) -> io::Result<Self> {
         let ruleset = build(view).map_err(io::Error::other)?;
-        let ruleset = ruleset.ok_or_else(|| io::Error::other("the kernel made no Landlock ruleset"))?;
-        Ok(Self { ruleset, toolchain: request.toolchain.clone(), shares: request.shares.clone() })
+        let ruleset =
+            ruleset.ok_or_else(|| io::Error::other("the kernel made no Landlock ruleset"))?;
+        Ok(Self {
+            ruleset,
+            toolchain: request.toolchain.clone(),
+            shares: request.shares.clone(),
+        })
     }
 
     pub fn suit(&self, request: &Request) -> bool {
@@ -52,8 +62,17 @@ fn build(view: &View) -> Result<Option<OwnedFd>, RulesetError> {
         .handle_access(AccessNet::from_all(NEWEST_TESTED))?
         .scope(Scope::from_all(NEWEST_TESTED))?
         .create()?
-        .add_rules(path_beneath_rules(&view.readable, AccessFs::from_read(NEWEST_TESTED)))?
-        .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?
-        .add_rules(path_beneath_rules(&view.writable, everything & !(AccessFs::MakeChar | AccessFs::MakeBlock)))?;
+        .add_rules(path_beneath_rules(
+            &view.readable,
+            AccessFs::from_read(NEWEST_TESTED),
+        ))?
+        .add_rules(path_beneath_rules(
+            DEVICES,
+            AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate,
+        ))?
+        .add_rules(path_beneath_rules(
+            &view.writable,
+            everything & !(AccessFs::MakeChar | AccessFs::MakeBlock),
+        ))?;
     Ok(ruleset.into())
 }

@@ -50,17 +50,37 @@ impl Launch {
             // A backstop, should the keeper and the supervisor be killed together.
             (Resource::Cpu, limits.cpu.as_secs() + 2),
         ];
-        rlimits.extend(place.task_limit.map(|tasks| (Resource::Nproc, tasks.into())));
+        rlimits.extend(
+            place
+                .task_limit
+                .map(|tasks| (Resource::Nproc, tasks.into())),
+        );
         for (resource, value) in &mut rlimits {
-            *value = rustix::process::getrlimit(*resource).maximum.map_or(*value, |ceiling| ceiling.min(*value));
+            *value = rustix::process::getrlimit(*resource)
+                .maximum
+                .map_or(*value, |ceiling| ceiling.min(*value));
         }
         let tmp = place.tmp.to_string_lossy();
-        let given = request.env.iter().map(|(name, value)| format!("{name}={value}"));
+        let given = request
+            .env
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"));
         let env = given.chain([format!("HOME={tmp}"), format!("TMPDIR={tmp}")]);
         Ok(Self {
-            command: request.command.iter().map(|word| CString::new(word.as_str())).collect::<Result<_, _>>()?,
+            command: request
+                .command
+                .iter()
+                .map(|word| CString::new(word.as_str()))
+                .collect::<Result<_, _>>()?,
             env: env.map(CString::new).collect::<Result<_, _>>()?,
-            cwd: CString::new(request.cwd.as_ref().unwrap_or(&place.work).as_os_str().as_bytes())?,
+            cwd: CString::new(
+                request
+                    .cwd
+                    .as_ref()
+                    .unwrap_or(&place.work)
+                    .as_os_str()
+                    .as_bytes(),
+            )?,
             stdio,
             rlimits,
             ruleset: place.ruleset,
@@ -104,11 +124,18 @@ impl Launcher {
                 let _ = child_sender.send(child);
             }
         })?;
-        Ok(move || Ok((Self { launches, children }, ready.recv().map_err(io::Error::other)??)))
+        Ok(move || {
+            Ok((
+                Self { launches, children },
+                ready.recv().map_err(io::Error::other)??,
+            ))
+        })
     }
 
     pub fn launch(&self, launch: Launch) -> io::Result<Child> {
-        self.launches.send(launch).map_err(|_| io::Error::other("the launcher thread has ended"))?;
+        self.launches
+            .send(launch)
+            .map_err(|_| io::Error::other("the launcher thread has ended"))?;
         self.children.recv().map_err(io::Error::other)?
     }
 }
@@ -121,7 +148,10 @@ struct FailureSlot(*mut Option<Failure>);
 
 impl FailureSlot {
     fn new() -> io::Result<Self> {
-        let (size, access) = (size_of::<Option<Failure>>(), ProtFlags::READ | ProtFlags::WRITE);
+        let (size, access) = (
+            size_of::<Option<Failure>>(),
+            ProtFlags::READ | ProtFlags::WRITE,
+        );
         // SAFETY: a new mapping at an address of the kernel's choice disturbs no other. It is never unmapped.
         let page = unsafe { mmap_anonymous(std::ptr::null_mut(), size, access, MapFlags::SHARED) }?;
         let slot = Self(page.cast());
@@ -155,10 +185,24 @@ fn spawn(
     stack: &mut [MaybeUninit<u128>],
     failure: &FailureSlot,
 ) -> io::Result<Child> {
-    let program = launch.command.first().ok_or_else(|| io::Error::other("the command is empty"))?;
-    let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-    let mut handover =
-        Handover { launch, cores, argv: pointers(&launch.command), envp: pointers(&launch.env), failure };
+    let program = launch
+        .command
+        .first()
+        .ok_or_else(|| io::Error::other("the command is empty"))?;
+    let pointers = |words: &[CString]| {
+        words
+            .iter()
+            .map(|word| word.as_ptr())
+            .chain([std::ptr::null()])
+            .collect()
+    };
+    let mut handover = Handover {
+        launch,
+        cores,
+        argv: pointers(&launch.command),
+        envp: pointers(&launch.env),
+        failure,
+    };
     // Not CLONE_VM: a program's peak memory starts from that of the address space which it leaves at `exec`. Ours
     // holds over 2 MiB even when pared down, while a copy has none of our code resident.
     let flags = libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
@@ -167,17 +211,30 @@ fn spawn(
     let top = stack.as_mut_ptr_range().end.cast();
     // SAFETY: the child runs on its own copy of the stack and of `handover`. It neither allocates nor locks, so the
     // state in which our other threads were copied does not matter.
-    let pid = check(unsafe { libc::clone(child_main, top, flags, (&raw mut handover).cast(), &raw mut pidfd) })
-        .step("start a process")?;
+    let pid = check(unsafe {
+        libc::clone(
+            child_main,
+            top,
+            flags,
+            (&raw mut handover).cast(),
+            &raw mut pidfd,
+        )
+    })
+    .step("start a process")?;
     let pid = Pid::from_raw(pid as i32).filter(|_| pidfd >= 0);
-    let pid = pid.ok_or_else(|| io::Error::other("the kernel has no process descriptors (needs Linux 5.3)"))?;
+    let pid = pid.ok_or_else(|| {
+        io::Error::other("the kernel has no process descriptors (needs Linux 5.3)")
+    })?;
     // SAFETY: CLONE_PIDFD has just made this descriptor, and nothing else owns it.
     let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
     match failure.take() {
-        Some((step, errno)) => {
-            Err(io::Error::from_raw_os_error(errno)).step(format_args!("{step} {}", program.to_string_lossy()))
-        }
-        None => Ok(Child { pid, pidfd, started }),
+        Some((step, errno)) => Err(io::Error::from_raw_os_error(errno))
+            .step(format_args!("{step} {}", program.to_string_lossy())),
+        None => Ok(Child {
+            pid,
+            pidfd,
+            started,
+        }),
     }
 }
 
@@ -187,24 +244,37 @@ extern "C" fn child_main(handover: *mut c_void) -> c_int {
     handover.cores.into_iter().for_each(Cores::release);
     let (step, error) = prepare_child(handover.launch).err().unwrap_or_else(|| {
         // SAFETY: both arrays end in null and point into strings that the launch keeps alive.
-        unsafe { libc::execve(handover.argv[0], handover.argv.as_ptr(), handover.envp.as_ptr()) };
+        unsafe {
+            libc::execve(
+                handover.argv[0],
+                handover.argv.as_ptr(),
+                handover.envp.as_ptr(),
+            )
+        };
         ("execute", io::Error::last_os_error())
     });
-    handover.failure.set(Some((step, error.raw_os_error().unwrap_or(libc::EIO))));
+    handover
+        .failure
+        .set(Some((step, error.raw_os_error().unwrap_or(libc::EIO))));
     127
 }
 
 fn prepare_child(launch: &Launch) -> Result<(), (&'static str, io::Error)> {
-    let failed = |step: &'static str| move |errno: rustix::io::Errno| (step, io::Error::from(errno));
+    let failed =
+        |step: &'static str| move |errno: rustix::io::Errno| (step, io::Error::from(errno));
     let [stdin, stdout, stderr] = &launch.stdio;
     rustix::process::setsid().map_err(failed("start a session for"))?;
-    rustix::process::set_parent_process_death_signal(Some(Signal::KILL)).map_err(failed("tie our life to"))?;
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
+        .map_err(failed("tie our life to"))?;
     rustix::stdio::dup2_stdin(stdin).map_err(failed("redirect the input of"))?;
     rustix::stdio::dup2_stdout(stdout).map_err(failed("redirect the output of"))?;
     rustix::stdio::dup2_stderr(stderr).map_err(failed("redirect the errors of"))?;
     rustix::process::chdir(launch.cwd.as_c_str()).map_err(failed("enter the working folder of"))?;
     for &(resource, value) in &launch.rlimits {
-        let limit = Rlimit { current: Some(value), maximum: Some(value) };
+        let limit = Rlimit {
+            current: Some(value),
+            maximum: Some(value),
+        };
         rustix::process::setrlimit(resource, limit).map_err(failed("set the limits of"))?;
     }
     if let Some(ruleset) = &launch.ruleset {

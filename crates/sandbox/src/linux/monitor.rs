@@ -39,10 +39,25 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(confinement: &'a Confinement, request: &'a Request, capture: Capture, child: Child) -> Self {
+    pub fn new(
+        confinement: &'a Confinement,
+        request: &'a Request,
+        capture: Capture,
+        child: Child,
+    ) -> Self {
         let usage = Usage::new(child.pid, request.limits.memory_bytes);
-        let (next_scratch_check, next_waiting_check) = (child.started, child.started + LONGEST_INTERVAL);
-        Self { confinement, request, capture, child, usage, next_scratch_check, next_waiting_check, stalled: false }
+        let (next_scratch_check, next_waiting_check) =
+            (child.started, child.started + LONGEST_INTERVAL);
+        Self {
+            confinement,
+            request,
+            capture,
+            child,
+            usage,
+            next_scratch_check,
+            next_waiting_check,
+            stalled: false,
+        }
     }
 
     /// Anything to read on `interrupts`, or their end of file, cancels the run.
@@ -59,7 +74,10 @@ impl<'a> Monitor<'a> {
             .or_else(|| self.capture.over_limit().then_some(Stop::Output))
             .or_else(|| scratch.cap_passed(self.request, 0, Vec::new));
         Ok(Outcome {
-            ending: self.usage.ending.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
+            ending: self
+                .usage
+                .ending
+                .ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
             stop,
             cpu: self.usage.cpu(),
             wall,
@@ -81,9 +99,16 @@ impl<'a> Monitor<'a> {
             if let Some(nap) = nap {
                 timeout = timeout.min(nap);
             } else {
-                fds.extend(self.capture.open_pipes().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+                fds.extend(
+                    self.capture
+                        .open_pipes()
+                        .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
+                );
             }
-            match poll(&mut fds, Some(&Timespec::try_from(timeout).map_err(io::Error::other)?)) {
+            match poll(
+                &mut fds,
+                Some(&Timespec::try_from(timeout).map_err(io::Error::other)?),
+            ) {
                 Ok(_) | Err(Errno::INTR) => {}
                 Err(errno) => return Err(errno.into()),
             }
@@ -93,7 +118,9 @@ impl<'a> Monitor<'a> {
             if fds[1..3].iter().any(|fd| !fd.revents().is_empty()) {
                 return Ok(Some(Stop::Cancelled));
             }
-            nap = (1..TRICKLE_BYTES).contains(&self.capture.pump()?).then_some(NAP);
+            nap = (1..TRICKLE_BYTES)
+                .contains(&self.capture.pump()?)
+                .then_some(NAP);
             if self.capture.over_limit() {
                 return Ok(Some(Stop::Output));
             }
@@ -103,8 +130,11 @@ impl<'a> Monitor<'a> {
                 if let Some(stop) = self.sample()? {
                     return Ok(Some(stop));
                 }
-                let interval =
-                    if self.usage.ignores_children { CLOSE_SAMPLE_INTERVAL } else { self.request.limits.interval };
+                let interval = if self.usage.ignores_children {
+                    CLOSE_SAMPLE_INTERVAL
+                } else {
+                    self.request.limits.interval
+                };
                 next_sample = Instant::now() + interval;
             }
         }
@@ -117,25 +147,40 @@ impl<'a> Monitor<'a> {
         let processes = self.confinement.processes(self.child.pid);
         self.usage.sample(tree, &processes);
         // It matters only at the wall limit, and takes a file for each thread.
-        if Instant::now() >= self.next_waiting_check.min(self.child.started + limits.wall) {
+        if Instant::now()
+            >= self
+                .next_waiting_check
+                .min(self.child.started + limits.wall)
+        {
             self.usage.sample_waiting(tree, &processes);
             self.next_waiting_check = Instant::now() + LONGEST_INTERVAL;
         }
         let now = Instant::now();
         let mut file_cap = None;
         if now >= self.next_scratch_check {
-            file_cap = scratch.cap_passed(self.request, processes.len(), || tree.open_files(&processes));
-            self.next_scratch_check = now + (now.elapsed() * SLOW_WORK_SPACING).min(LONGEST_INTERVAL);
+            file_cap = scratch.cap_passed(self.request, processes.len(), || {
+                tree.open_files(&processes)
+            });
+            self.next_scratch_check =
+                now + (now.elapsed() * SLOW_WORK_SPACING).min(LONGEST_INTERVAL);
         }
-        let tasks: u32 = processes.iter().map(|process| process.threads.len() as u32).sum();
+        let tasks: u32 = processes
+            .iter()
+            .map(|process| process.threads.len() as u32)
+            .sum();
         let wall_limit = limits.wall + self.usage.waiting.min(limits.patience);
         let passed = [
             (self.usage.peak_memory > limits.memory_bytes, Stop::Memory),
             (self.usage.cpu() > limits.cpu, Stop::Cpu),
             (file_cap.is_some(), file_cap.unwrap_or(Stop::Scratch)),
             (tasks > limits.tasks + TASK_SLACK, Stop::Tasks),
-            (self.usage.ending.is_none() && self.child.started.elapsed() > wall_limit, Stop::Wall),
+            (
+                self.usage.ending.is_none() && self.child.started.elapsed() > wall_limit,
+                Stop::Wall,
+            ),
         ];
-        Ok(passed.into_iter().find_map(|(over, stop)| over.then_some(stop)))
+        Ok(passed
+            .into_iter()
+            .find_map(|(over, stop)| over.then_some(stop)))
     }
 }

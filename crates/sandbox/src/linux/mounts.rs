@@ -49,16 +49,23 @@ fn in_scratch(inside: &Path) -> bool {
 impl Root {
     /// With nothing in it yet.
     pub fn bare(own_dir: &Path, hidden: &[PathBuf]) -> io::Result<Self> {
-        mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
-            .step("make mounts private")?;
+        mount::mount_change(
+            "/",
+            MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+        )
+        .step("make mounts private")?;
         let mount_on = |dir: &Path| mount::mount("skeleton", dir, "tmpfs", HARMLESS, c"mode=755");
         let mut dir = Path::new(UNUSED_FOLDER);
         if mount_on(dir).is_err() {
             dir = own_dir;
-            fs::create_dir(dir).and_then(|()| Ok(mount_on(dir)?)).step("mount a tmpfs")?;
+            fs::create_dir(dir)
+                .and_then(|()| Ok(mount_on(dir)?))
+                .step("mount a tmpfs")?;
         }
         let [skeleton, root] = ["skeleton", "root"].map(|name| dir.join(name));
-        [&skeleton, &root].into_iter().try_for_each(fs::create_dir)?;
+        [&skeleton, &root]
+            .into_iter()
+            .try_for_each(fs::create_dir)?;
         bind(&skeleton, &root, false)?;
         Ok(Self {
             skeleton,
@@ -75,9 +82,14 @@ impl Root {
     pub fn furnish(&self, owner: Option<u32>) -> io::Result<Scratch> {
         self.add_system()?;
         let scratch = Scratch::in_memory(&self.root.with_file_name("scratch"), owner)?;
-        let places = [Path::new(SHARE_ROOT).join("work"), "/tmp".into(), "/dev/shm".into()];
+        let places = [
+            Path::new(SHARE_ROOT).join("work"),
+            "/tmp".into(),
+            "/dev/shm".into(),
+        ];
         for (folder, inside) in scratch.folders().iter().zip(places) {
-            mount::mount_bind(&folder.path, self.mount_point(&inside, true)?).step("mount a scratch folder")?;
+            mount::mount_bind(&folder.path, self.mount_point(&inside, true)?)
+                .step("mount a scratch folder")?;
         }
         Ok(scratch)
     }
@@ -89,7 +101,9 @@ impl Root {
     fn add_system(&self) -> io::Result<()> {
         for path in SYSTEM.iter().chain(&DEVICES).map(Path::new) {
             match fs::read_link(path) {
-                Ok(target) if path.parent() == Some(Path::new("/")) => symlink(target, below(&self.skeleton, path))?,
+                Ok(target) if path.parent() == Some(Path::new("/")) => {
+                    symlink(target, below(&self.skeleton, path))?
+                }
                 _ if path.exists() => self.expose(path, &mut Vec::new())?,
                 _ => {}
             }
@@ -112,8 +126,13 @@ impl Root {
             return Ok(target);
         }
         let in_mounted_scratch = inside.parent().is_some_and(in_scratch);
-        let editable = if in_mounted_scratch { target.clone() } else { below(&self.skeleton, inside) };
-        create(&editable, is_folder).step(format_args!("make a mount point for {}", inside.display()))?;
+        let editable = if in_mounted_scratch {
+            target.clone()
+        } else {
+            below(&self.skeleton, inside)
+        };
+        create(&editable, is_folder)
+            .step(format_args!("make a mount point for {}", inside.display()))?;
         Ok(target)
     }
 
@@ -148,13 +167,22 @@ impl Root {
             let (mut paths, mut made) = (request.toolchain.clone(), Vec::new());
             paths.sort();
             // What the system's folders already show needs no mount, unless it lies in something hidden.
-            for path in paths.iter().filter(|path| in_scratch(path) || !self.shows(path)).collect::<Vec<_>>() {
+            for path in paths
+                .iter()
+                .filter(|path| in_scratch(path) || !self.shows(path))
+                .collect::<Vec<_>>()
+            {
                 self.expose(path, &mut made)?;
             }
             (self.toolchain, self.toolchain_mounts) = (request.toolchain.clone(), made);
         }
         if self.shares != request.shares {
-            let kept = self.shares.iter().zip(&request.shares).take_while(|(shown, wanted)| shown == wanted).count();
+            let kept = self
+                .shares
+                .iter()
+                .zip(&request.shares)
+                .take_while(|(shown, wanted)| shown == wanted)
+                .count();
             unmount(&mut self.share_mounts.split_off(kept))?;
             for share in &request.shares[kept..] {
                 let target = self.mount_point(&share.path_inside(Isolation::Namespaces), true)?;
@@ -167,8 +195,15 @@ impl Root {
     }
 
     fn shows(&self, path: &Path) -> bool {
-        let system = SYSTEM.iter().map(Path::new).find(|system| path.starts_with(system));
-        system.is_some_and(|system| hidden_inside(system, &self.hidden).iter().all(|secret| !path.starts_with(secret)))
+        let system = SYSTEM
+            .iter()
+            .map(Path::new)
+            .find(|system| path.starts_with(system));
+        system.is_some_and(|system| {
+            hidden_inside(system, &self.hidden)
+                .iter()
+                .all(|secret| !path.starts_with(secret))
+        })
     }
 
     /// A toolchain that lives under `/tmp` is mounted inside scratch space, and is in the way of emptying it.
@@ -190,7 +225,9 @@ fn create(path: &Path, is_folder: bool) -> io::Result<()> {
 }
 
 fn unmount(mounts: &mut Vec<PathBuf>) -> io::Result<()> {
-    mounts.drain(..).rev().try_for_each(|target| mount::unmount(&target, UnmountFlags::DETACH).step("unmount a folder"))
+    mounts.drain(..).rev().try_for_each(|target| {
+        mount::unmount(&target, UnmountFlags::DETACH).step("unmount a folder")
+    })
 }
 
 fn bind(source: &Path, target: &Path, writable: bool) -> io::Result<()> {
@@ -208,21 +245,43 @@ fn bind(source: &Path, target: &Path, writable: bool) -> io::Result<()> {
 fn make_tree_read_only(target: &Path) -> io::Result<()> {
     let path = CString::new(target.as_os_str().as_bytes())?;
     let attr_set = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
-    let change = libc::mount_attr { attr_set, attr_clr: 0, propagation: 0, userns_fd: 0 };
+    let change = libc::mount_attr {
+        attr_set,
+        attr_clr: 0,
+        propagation: 0,
+        userns_fd: 0,
+    };
     let (flags, size) = (libc::AT_RECURSIVE, size_of_val(&change));
     // SAFETY: the path ends in NUL, and `size` is the size of the live structure passed with it.
-    check(unsafe { libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, path.as_ptr(), flags, &change, size) })
-        .map(drop)
+    check(unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            path.as_ptr(),
+            flags,
+            &change,
+            size,
+        )
+    })
+    .map(drop)
 }
 
 /// Before Linux 5.12: one mount at a time, repeating the flags that the host has locked.
 fn remount_read_only(target: &Path) -> io::Result<()> {
     let table = fs::read_to_string("/proc/self/mountinfo")?;
-    let points = table.lines().filter_map(|line| line.split(' ').nth(4)).map(|point| point.replace("\\040", " "));
+    let points = table
+        .lines()
+        .filter_map(|line| line.split(' ').nth(4))
+        .map(|point| point.replace("\\040", " "));
     for point in points.filter(|point| Path::new(point).starts_with(target)) {
-        let locked = MountFlags::from_bits_truncate(rustix::fs::statvfs(&point)?.f_flag.bits() as u32)
-            & (MountFlags::NODEV | MountFlags::NOEXEC);
-        mount::mount_remount(&point, locked | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID, "")?;
+        let locked =
+            MountFlags::from_bits_truncate(rustix::fs::statvfs(&point)?.f_flag.bits() as u32)
+                & (MountFlags::NODEV | MountFlags::NOEXEC);
+        mount::mount_remount(
+            &point,
+            locked | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID,
+            "",
+        )?;
     }
     Ok(())
 }

@@ -18,8 +18,9 @@ pub fn stand_in_for_root() -> Option<u32> {
             matches!(numbers[..], [first, _, count] if (first..first + count).contains(&NOBODY.into()))
         })
     };
-    let usable =
-        rustix::process::getuid().is_root() && maps_nobody("/proc/self/uid_map") && maps_nobody("/proc/self/gid_map");
+    let usable = rustix::process::getuid().is_root()
+        && maps_nobody("/proc/self/uid_map")
+        && maps_nobody("/proc/self/gid_map");
     usable.then_some(NOBODY)
 }
 
@@ -48,15 +49,24 @@ pub fn give_up(become_user: Option<u32>) -> io::Result<()> {
         // The files that we put in a build's folder are root's, and the build must be able to treat them as its own.
         kept |= thread::capabilities(None)?.permitted & CapabilitySet::FOWNER;
         // Otherwise the change of user, and later each `access` call, would drop the kept capability.
-        thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP).step("set secure bits")?;
+        thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)
+            .step("set secure bits")?;
         let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
         thread::set_thread_res_gid(group, group, group).step("change group")?;
         thread::set_thread_res_uid(user, user, user).step("change user")?;
     }
-    thread::set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable: kept })
-        .step("drop capabilities")?;
+    thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: kept,
+            permitted: kept,
+            inheritable: kept,
+        },
+    )
+    .step("drop capabilities")?;
     for capability in kept.iter().filter(|_| become_user.is_some()) {
-        thread::configure_capability_in_ambient_set(capability, true).step("keep access to toolchains")?;
+        thread::configure_capability_in_ambient_set(capability, true)
+            .step("keep access to toolchains")?;
     }
     // Also stops `exec` from handing root's capabilities back.
     thread::set_no_new_privs(true).step("forbid new privileges")

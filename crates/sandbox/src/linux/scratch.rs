@@ -42,17 +42,30 @@ impl Folder {
         if let Some(id) = owner {
             rustix::fs::fchown(&fd, Some(Uid::from_raw(id)), Some(Gid::from_raw(id)))?;
         }
-        Ok(Self { path, pristine: stamp(&fd)?, fd })
+        Ok(Self {
+            path,
+            pristine: stamp(&fd)?,
+            fd,
+        })
     }
 
     fn looks_pristine(&self) -> bool {
-        let marks = |stat: &Stat| (stat.st_mode, stat.st_mtime, stat.st_mtime_nsec, stat.st_ctime, stat.st_ctime_nsec);
+        let marks = |stat: &Stat| {
+            (
+                stat.st_mode,
+                stat.st_mtime,
+                stat.st_mtime_nsec,
+                stat.st_ctime,
+                stat.st_ctime_nsec,
+            )
+        };
         rustix::fs::fstat(&self.fd).is_ok_and(|now| marks(&now) == marks(&self.pristine))
     }
 
     fn clean(&mut self, known_empty: bool) -> io::Result<()> {
         // Clocks tick too coarsely to rely on the times alone.
-        let is_empty = || known_empty || folders::names_in(&self.fd).is_ok_and(|names| names.is_empty());
+        let is_empty =
+            || known_empty || folders::names_in(&self.fd).is_ok_and(|names| names.is_empty());
         if !(self.looks_pristine() && is_empty()) {
             rustix::fs::fchmod(&self.fd, Mode::RWXU)?;
             folders::empty(self.fd.as_fd()).step("empty a scratch folder")?;
@@ -64,17 +77,33 @@ impl Folder {
 
 /// Fixed times carry no message from one run to the next.
 fn stamp(folder: &OwnedFd) -> io::Result<Stat> {
-    let fixed = Timespec { tv_sec: 1_000_000_000, tv_nsec: 0 };
-    rustix::fs::futimens(folder, &Timestamps { last_access: fixed, last_modification: fixed })?;
+    let fixed = Timespec {
+        tv_sec: 1_000_000_000,
+        tv_nsec: 0,
+    };
+    rustix::fs::futimens(
+        folder,
+        &Timestamps {
+            last_access: fixed,
+            last_modification: fixed,
+        },
+    )?;
     Ok(rustix::fs::fstat(folder)?)
 }
 
 /// A quota does not show in the free space, and any program can claim to have met one.
 fn quota_refuses(folder: &Path, bytes: u64) -> bool {
-    let reserved = rustix::fs::open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::RUSR)
-        .and_then(|file| rustix::fs::fallocate(file, FallocateFlags::empty(), 0, bytes));
+    let reserved = rustix::fs::open(
+        folder,
+        OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC,
+        Mode::RUSR,
+    )
+    .and_then(|file| rustix::fs::fallocate(file, FallocateFlags::empty(), 0, bytes));
     // Where we cannot find out, as on NFS, the program gets the benefit of the doubt.
-    matches!(reserved, Err(Errno::DQUOT | Errno::NOSPC | Errno::OPNOTSUPP))
+    matches!(
+        reserved,
+        Err(Errno::DQUOT | Errno::NOSPC | Errno::OPNOTSUPP)
+    )
 }
 
 impl Scratch {
@@ -85,15 +114,32 @@ impl Scratch {
 
     pub fn in_memory(dir: &Path, owner: Option<u32>) -> io::Result<Self> {
         std::fs::create_dir(dir)?;
-        let options = std::ffi::CString::new(format!("size={HARD_CAP_SLACK},nr_inodes={}", MAX_ENTRIES + 64))?;
-        rustix::mount::mount("scratch", dir, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, options.as_c_str())
-            .step("mount scratch space")?;
-        Ok(Self { tmpfs: Some((dir.to_owned(), 0)), ..Self::create(dir, owner)? })
+        let options = std::ffi::CString::new(format!(
+            "size={HARD_CAP_SLACK},nr_inodes={}",
+            MAX_ENTRIES + 64
+        ))?;
+        rustix::mount::mount(
+            "scratch",
+            dir,
+            "tmpfs",
+            MountFlags::NOSUID | MountFlags::NODEV,
+            options.as_c_str(),
+        )
+        .step("mount scratch space")?;
+        Ok(Self {
+            tmpfs: Some((dir.to_owned(), 0)),
+            ..Self::create(dir, owner)?
+        })
     }
 
     fn create(dir: &Path, owner: Option<u32>) -> io::Result<Self> {
         let folder = |name| Folder::create(dir.join(name), owner);
-        Ok(Self { work: folder("work")?, tmp: folder("tmp")?, shm: folder("shm")?, tmpfs: None })
+        Ok(Self {
+            work: folder("work")?,
+            tmp: folder("tmp")?,
+            shm: folder("shm")?,
+            tmpfs: None,
+        })
     }
 
     pub fn folders(&self) -> [&Folder; 3] {
@@ -113,8 +159,11 @@ impl Scratch {
     pub fn clean(&mut self) -> io::Result<()> {
         // A tmpfs counts every name, which saves reading the folders.
         let is_bare = |space: rustix::fs::StatVfs| space.f_files - space.f_ffree == OWN_ENTRIES;
-        let known_empty = self.tmpfs.is_some() && rustix::fs::fstatvfs(&self.work.fd).is_ok_and(is_bare);
-        [&mut self.work, &mut self.tmp, &mut self.shm].into_iter().try_for_each(|folder| folder.clean(known_empty))
+        let known_empty =
+            self.tmpfs.is_some() && rustix::fs::fstatvfs(&self.work.fd).is_ok_and(is_bare);
+        [&mut self.work, &mut self.tmp, &mut self.shm]
+            .into_iter()
+            .try_for_each(|folder| folder.clean(known_empty))
     }
 
     pub fn cap_passed(
@@ -128,7 +177,9 @@ impl Scratch {
         let mut walked_devices = Vec::new();
         if self.tmpfs.is_none() {
             walked_devices.push(self.work.pristine.st_dev);
-            self.folders().iter().for_each(|folder| folders::measure(folder.fd.as_fd(), &mut total, MAX_ENTRIES));
+            self.folders()
+                .iter()
+                .for_each(|folder| folders::measure(folder.fd.as_fd(), &mut total, MAX_ENTRIES));
         } else if let Ok(space) = rustix::fs::fstatvfs(&self.work.fd) {
             total.bytes = (space.f_blocks - space.f_bfree) * space.f_frsize;
             total.entries = space.f_files - space.f_ffree;
@@ -142,30 +193,51 @@ impl Scratch {
         // The kernel holds each process to its own cap, so a few together cannot pass the tree's.
         let may_matter = !walked_devices.is_empty() || processes as u64 > OPEN_FILES_TREE_FACTOR;
         let open_files = if may_matter { open_files() } else { Vec::new() };
-        let nameless = open_files.iter().filter(|file| file.st_nlink == 0 && walked_devices.contains(&file.st_dev));
-        total.bytes += nameless.map(|file| file.st_blocks as u64 * 512).sum::<u64>();
+        let nameless = open_files
+            .iter()
+            .filter(|file| file.st_nlink == 0 && walked_devices.contains(&file.st_dev));
+        total.bytes += nameless
+            .map(|file| file.st_blocks as u64 * 512)
+            .sum::<u64>();
         let most_open = u64::from(request.limits.open_files) * OPEN_FILES_TREE_FACTOR;
         let caps = [
             (total.bytes > request.limits.scratch_bytes, Stop::Scratch),
             (total.entries > MAX_ENTRIES, Stop::Entries(MAX_ENTRIES)),
-            (open_files.len() as u64 > most_open, Stop::OpenFiles(most_open)),
+            (
+                open_files.len() as u64 > most_open,
+                Stop::OpenFiles(most_open),
+            ),
         ];
-        caps.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
+        caps.into_iter()
+            .find_map(|(passed, stop)| passed.then_some(stop))
     }
 
     /// Fails when a full disk may be why the program failed. A compiler removes its files before we look, so its
     /// complaint counts too, as long as the disk has less room than we promised it.
     pub fn blame_full_disk(&self, request: &Request, stderr: &Captured) -> io::Result<()> {
-        let said = String::from_utf8_lossy(&[&stderr.head[..], &stderr.tail[..]].concat()).to_lowercase();
+        let said =
+            String::from_utf8_lossy(&[&stderr.head[..], &stderr.tail[..]].concat()).to_lowercase();
         let complained = said.contains("no space left on device");
-        let needed = if complained { request.limits.scratch_bytes } else { NEARLY_FULL_BYTES };
-        let shared = request.shares.iter().filter(|share| share.writable).map(|share| &share.host);
+        let needed = if complained {
+            request.limits.scratch_bytes
+        } else {
+            NEARLY_FULL_BYTES
+        };
+        let shared = request
+            .shares
+            .iter()
+            .filter(|share| share.writable)
+            .map(|share| &share.host);
         for path in shared.chain(self.tmpfs.is_none().then_some(&self.work.path)) {
             let space = rustix::fs::statvfs(path)?;
             let no_inodes = space.f_files > 0 && space.f_favail == 0;
-            let over_quota = said.contains("disk quota exceeded") && quota_refuses(path, request.limits.scratch_bytes);
+            let over_quota = said.contains("disk quota exceeded")
+                && quota_refuses(path, request.limits.scratch_bytes);
             if space.f_bavail * space.f_frsize < needed || no_inodes || over_quota {
-                return Err(io::Error::other(format!("the disk that holds {} is full", path.display())));
+                return Err(io::Error::other(format!(
+                    "the disk that holds {} is full",
+                    path.display()
+                )));
             }
         }
         Ok(())

@@ -27,25 +27,44 @@ pub fn serve(setup: &Setup, socket: &UnixStream, lifeline: OwnedFd) -> io::Resul
     wire::send(socket, &Ready::Ok(confinement.weaknesses()))?;
     while let Ok(Some((order, fds))) = next_order(socket, &lifeline) {
         // A cancellation that crossed its run's reply has nothing left to cancel.
-        let Order::Run(request, mode) = order else { continue };
-        let reply: Reply = run(&mut confinement, &request, mode, fds, socket, &lifeline).map_err(|e| e.to_string());
+        let Order::Run(request, mode) = order else {
+            continue;
+        };
+        let reply: Reply = run(&mut confinement, &request, mode, fds, socket, &lifeline)
+            .map_err(|e| e.to_string());
         // What cannot be cleaned is discarded: the judge starts another supervisor.
         if wire::send(socket, &reply).is_err() || reply.is_err() || confinement.clean().is_err() {
             break;
         }
     }
-    let _ = confinement.tree.end_all(|_| ()).and_then(|()| confinement.clean());
+    let _ = confinement
+        .tree
+        .end_all(|_| ())
+        .and_then(|()| confinement.clean());
     Ok(())
 }
 
-fn next_order(socket: &UnixStream, lifeline: &OwnedFd) -> io::Result<Option<(Order, Vec<OwnedFd>)>> {
-    let mut fds = [PollFd::new(socket, PollFlags::IN), PollFd::new(lifeline, PollFlags::IN)];
+fn next_order(
+    socket: &UnixStream,
+    lifeline: &OwnedFd,
+) -> io::Result<Option<(Order, Vec<OwnedFd>)>> {
+    let mut fds = [
+        PollFd::new(socket, PollFlags::IN),
+        PollFd::new(lifeline, PollFlags::IN),
+    ];
     rustix::io::retry_on_intr(|| poll(&mut fds, None))?;
-    if fds[1].revents().is_empty() { wire::receive(socket).map(Some) } else { Ok(None) }
+    if fds[1].revents().is_empty() {
+        wire::receive(socket).map(Some)
+    } else {
+        Ok(None)
+    }
 }
 
 fn has_ended(lifeline: &OwnedFd) -> io::Result<bool> {
-    Ok(poll(&mut [PollFd::new(lifeline, PollFlags::IN)], Some(&Timespec::default()))? > 0)
+    Ok(poll(
+        &mut [PollFd::new(lifeline, PollFlags::IN)],
+        Some(&Timespec::default()),
+    )? > 0)
 }
 
 fn run(
@@ -57,10 +76,15 @@ fn run(
     lifeline: &OwnedFd,
 ) -> io::Result<Outcome> {
     let mut fds = fds.into_iter();
-    let stdin = fds.next().ok_or_else(|| io::Error::other("standard input did not arrive"))?;
+    let stdin = fds
+        .next()
+        .ok_or_else(|| io::Error::other("standard input did not arrive"))?;
     let place = confinement.prepare(request)?;
     let (capture, [stdout, stderr]) = Capture::new(mode, fds.next(), request.limits.output_bytes)?;
-    let child = confinement.launcher.launch(Launch::new(request, place, [stdin, stdout, stderr])?)?;
+    let child =
+        confinement
+            .launcher
+            .launch(Launch::new(request, place, [stdin, stdout, stderr])?)?;
     let monitor = Monitor::new(confinement, request, capture, child);
     let mut outcome = monitor.watch([socket.as_fd(), lifeline.as_fd()])?;
     outcome.disturbed |= confinement.missed_a_call();
@@ -69,7 +93,9 @@ fn run(
     }
     // Even after exit code 0: few programs check that a write succeeded.
     if outcome.stop.is_none() {
-        confinement.scratch.blame_full_disk(request, &outcome.stderr)?;
+        confinement
+            .scratch
+            .blame_full_disk(request, &outcome.stderr)?;
     }
     Ok(outcome)
 }

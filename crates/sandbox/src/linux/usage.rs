@@ -30,7 +30,11 @@ pub struct Usage {
 
 impl Usage {
     pub fn new(main: Pid, memory_limit: u64) -> Self {
-        Self { main: main.as_raw_pid(), memory_limit, ..Self::default() }
+        Self {
+            main: main.as_raw_pid(),
+            memory_limit,
+            ..Self::default()
+        }
     }
 
     /// Both figures can only be too low, so the larger is the better.
@@ -56,22 +60,33 @@ impl Usage {
         let mut accounted = self.reaped_cpu;
         // Parents are read first, so a child that is waited for meanwhile is missed once, never counted twice.
         for process in processes {
-            let (Some(status), Some(own)) = (tree.status(process.pid), cpu_clock(process.pid)) else { continue };
+            let (Some(status), Some(own)) = (tree.status(process.pid), cpu_clock(process.pid))
+            else {
+                continue;
+            };
             accounted += own + tick * status.reaped_children_ticks as u32;
             self.seen_cpu.insert((process.pid, status.start_ticks), own);
             self.ignores_children |= status.ignores_children;
         }
-        self.sampled_cpu = self.sampled_cpu.max(accounted).max(self.seen_cpu.values().sum());
+        self.sampled_cpu = self
+            .sampled_cpu
+            .max(accounted)
+            .max(self.seen_cpu.values().sum());
         self.sample_memory(tree, processes);
     }
 
     pub fn sample_waiting(&mut self, tree: &Tree, processes: &[Process]) {
         let threads = processes.iter().flat_map(|process| &process.threads);
-        self.waiting = threads.filter_map(|&thread| run_queue_delay(tree, thread)).fold(self.waiting, Duration::max);
+        self.waiting = threads
+            .filter_map(|&thread| run_queue_delay(tree, thread))
+            .fold(self.waiting, Duration::max);
     }
 
     fn sample_memory(&mut self, tree: &Tree, processes: &[Process]) {
-        let mut total: u64 = processes.iter().map(|process| resident(tree, process)).sum();
+        let mut total: u64 = processes
+            .iter()
+            .map(|process| resident(tree, process))
+            .sum();
         if processes.len() > 1 && total > self.peak_memory {
             // Within the limit this only refines the figure that is reported, and it walks every page.
             let started = Instant::now();
@@ -81,8 +96,14 @@ impl Usage {
             // Forked processes share pages, which must count once. A fork or exit in the middle of one reading
             // would inflate it, so take the lower of two.
             let shared_once = || {
-                let owners = processes.iter().filter(|process| !shares_address_space(process.pid, process.parent));
-                owners.map(|process| proportional(tree, process).unwrap_or_else(|| resident(tree, process))).sum()
+                let owners = processes
+                    .iter()
+                    .filter(|process| !shares_address_space(process.pid, process.parent));
+                owners
+                    .map(|process| {
+                        proportional(tree, process).unwrap_or_else(|| resident(tree, process))
+                    })
+                    .sum()
             };
             total = total.min(shared_once());
             if total > self.peak_memory {
@@ -96,26 +117,53 @@ impl Usage {
 
 fn cpu_clock(pid: i32) -> Option<Duration> {
     let mut clock = 0;
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: both pointers are to live locals.
-    let read = unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    let read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
     read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 fn run_queue_delay(tree: &Tree, thread: i32) -> Option<Duration> {
-    let nanoseconds = tree.read(&format!("{thread}/schedstat"))?.split_whitespace().nth(1)?.parse().ok()?;
+    let nanoseconds = tree
+        .read(&format!("{thread}/schedstat"))?
+        .split_whitespace()
+        .nth(1)?
+        .parse()
+        .ok()?;
     Some(Duration::from_nanos(nanoseconds))
 }
 
 /// Asks each thread in turn, since a main thread that has exited reports no memory.
 fn resident(tree: &Tree, process: &Process) -> u64 {
-    let pages = |thread| tree.read(&format!("{thread}/statm"))?.split_whitespace().nth(1)?.parse::<u64>().ok();
-    process.threads.iter().filter_map(pages).find(|&pages| pages > 0).unwrap_or(0) * rustix::param::page_size() as u64
+    let pages = |thread| {
+        tree.read(&format!("{thread}/statm"))?
+            .split_whitespace()
+            .nth(1)?
+            .parse::<u64>()
+            .ok()
+    };
+    process
+        .threads
+        .iter()
+        .filter_map(pages)
+        .find(|&pages| pages > 0)
+        .unwrap_or(0)
+        * rustix::param::page_size() as u64
 }
 
 fn proportional(tree: &Tree, process: &Process) -> Option<u64> {
     let rollup = tree.read(&format!("{}/smaps_rollup", process.pid))?;
-    let kibibytes = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
+    let kibibytes = rollup
+        .lines()
+        .find_map(|line| line.strip_prefix("Pss:"))?
+        .split_whitespace()
+        .next()?;
     Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
 

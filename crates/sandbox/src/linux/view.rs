@@ -22,13 +22,27 @@ pub const SYSTEM: [&str; 14] = [
     "/etc/ld.so.conf.d",
     "/etc/ssl/openssl.cnf",
 ];
-pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
-const MACHINE_FACTS: [&str; 4] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"];
+pub const DEVICES: [&str; 5] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+];
+const MACHINE_FACTS: [&str; 4] = [
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+];
 
 /// The hidden paths strictly inside `folder`, leaving out those that another of them covers.
 pub fn hidden_inside<'a>(folder: &Path, hidden: &'a [PathBuf]) -> Vec<&'a Path> {
-    let mut inside: Vec<&Path> =
-        hidden.iter().map(PathBuf::as_path).filter(|path| *path != folder && path.starts_with(folder)).collect();
+    let mut inside: Vec<&Path> = hidden
+        .iter()
+        .map(PathBuf::as_path)
+        .filter(|path| *path != folder && path.starts_with(folder))
+        .collect();
     inside.sort();
     inside.dedup_by(|later, earlier| later.starts_with(earlier));
     inside
@@ -46,7 +60,10 @@ pub struct View {
 impl View {
     pub fn new(request: &Request, scratch: &Scratch, hidden: &[PathBuf]) -> Self {
         let mut view = Self::default();
-        let mut system: Vec<PathBuf> = SYSTEM.iter().filter_map(|path| Path::new(path).canonicalize().ok()).collect();
+        let mut system: Vec<PathBuf> = SYSTEM
+            .iter()
+            .filter_map(|path| Path::new(path).canonicalize().ok())
+            .collect();
         system.sort();
         system.dedup_by(|later, earlier| later.starts_with(earlier));
         for path in system.iter().chain(&request.toolchain) {
@@ -54,9 +71,15 @@ impl View {
         }
         view.readable.extend(MACHINE_FACTS.map(PathBuf::from));
         for share in &request.shares {
-            if share.writable { &mut view.writable } else { &mut view.readable }.push(share.host.clone());
+            if share.writable {
+                &mut view.writable
+            } else {
+                &mut view.readable
+            }
+            .push(share.host.clone());
         }
-        view.writable.extend(scratch.folders().map(|folder| folder.path.clone()));
+        view.writable
+            .extend(scratch.folders().map(|folder| folder.path.clone()));
         view
     }
 
@@ -78,7 +101,10 @@ impl View {
 
     /// Whether a path lies in something exposed, or on the way to it.
     pub fn leads_to_exposed(&self, path: &Path) -> bool {
-        self.readable.iter().chain(&self.writable).any(|exposed| path.starts_with(exposed) || exposed.starts_with(path))
+        self.readable
+            .iter()
+            .chain(&self.writable)
+            .any(|exposed| path.starts_with(exposed) || exposed.starts_with(path))
     }
 }
 
@@ -88,7 +114,17 @@ mod tests {
 
     #[test]
     fn only_the_outermost_hidden_paths_inside_a_folder_matter() {
-        let hidden = ["/usr/course/problems", "/usr", "/home/t", "/usr/course", "/usr/course-2"].map(PathBuf::from);
-        assert_eq!(hidden_inside(Path::new("/usr"), &hidden), ["/usr/course", "/usr/course-2"].map(Path::new));
+        let hidden = [
+            "/usr/course/problems",
+            "/usr",
+            "/home/t",
+            "/usr/course",
+            "/usr/course-2",
+        ]
+        .map(PathBuf::from);
+        assert_eq!(
+            hidden_inside(Path::new("/usr"), &hidden),
+            ["/usr/course", "/usr/course-2"].map(Path::new)
+        );
     }
 }

@@ -11,24 +11,41 @@ use crate::model::text::list;
 const METADATA: &str = "submission_metadata.yml";
 
 pub fn read(level: &[Item<'_>], download: &mut Download) -> Result<Option<Layout>> {
-    let Some(metadata) = level.iter().find(|item| item.head == METADATA) else { return Ok(None) };
-    let text = download.text(metadata.entry).map_err(|error| error.to_string());
-    let documents = text.and_then(|text| YamlLoader::load_from_str(&text).map_err(|error| error.to_string()));
+    let Some(metadata) = level.iter().find(|item| item.head == METADATA) else {
+        return Ok(None);
+    };
+    let text = download
+        .text(metadata.entry)
+        .map_err(|error| error.to_string());
+    let documents =
+        text.and_then(|text| YamlLoader::load_from_str(&text).map_err(|error| error.to_string()));
     let documents = documents.map_err(|error| {
-        Error::in_file(&download.path, format!("{METADATA} cannot be read: {error}"))
-            .help("export the submissions again")
+        Error::in_file(
+            &download.path,
+            format!("{METADATA} cannot be read: {error}"),
+        )
+        .help("export the submissions again")
     })?;
     let all = documents.first().unwrap_or(&Yaml::Null);
-    let level: Vec<Item<'_>> =
-        level.iter().copied().filter(|item| item.head.starts_with("submission_") && item.head != METADATA).collect();
-    let owners = |head: &str| all[head][":submitters"].as_vec().map_or(&[][..], Vec::as_slice);
+    let level: Vec<Item<'_>> = level
+        .iter()
+        .copied()
+        .filter(|item| item.head.starts_with("submission_") && item.head != METADATA)
+        .collect();
+    let owners = |head: &str| {
+        all[head][":submitters"]
+            .as_vec()
+            .map_or(&[][..], Vec::as_slice)
+    };
     let mut pieces = Vec::new();
     for item in &level {
         let submitted = all[item.head][":created_at"].as_str().and_then(local_time);
         let nobody = Some(&Yaml::Null).filter(|_| owners(item.head).is_empty());
         for owner in owners(item.head).iter().chain(nobody) {
             let name = scalar(&owner[":name"]);
-            let id = scalar(&owner[":sid"]).or_else(|| scalar(&owner[":email"])).or_else(|| name.clone());
+            let id = scalar(&owner[":sid"])
+                .or_else(|| scalar(&owner[":email"]))
+                .or_else(|| name.clone());
             let id = id.unwrap_or_else(|| item.head.to_owned());
             pieces.push(item.piece(Piece {
                 name: name.unwrap_or_else(|| id.clone()),
@@ -38,8 +55,14 @@ pub fn read(level: &[Item<'_>], download: &mut Download) -> Result<Option<Layout
             }));
         }
     }
-    let unowned: Vec<&str> = heads(&level).into_iter().filter(|head| owners(head).is_empty()).collect();
-    let warning = format!("{METADATA} does not say who handed in {}", list(&unowned, 5));
+    let unowned: Vec<&str> = heads(&level)
+        .into_iter()
+        .filter(|head| owners(head).is_empty())
+        .collect();
+    let warning = format!(
+        "{METADATA} does not say who handed in {}",
+        list(&unowned, 5)
+    );
     Ok(Some(Layout {
         ownerless: Vec::new(),
         name: "Gradescope",
@@ -59,6 +82,8 @@ fn scalar(value: &Yaml) -> Option<String> {
 /// Such as `2026-03-14 23:58:07.123 -07:00`, in a zone that need not be the teacher's.
 fn local_time(text: &str) -> Option<DateTime> {
     let text = text.replacen(' ', "T", 1).replace(' ', "");
-    let instant = text.parse::<jiff::Timestamp>().map(|instant| jiff::tz::TimeZone::system().to_datetime(instant));
+    let instant = text
+        .parse::<jiff::Timestamp>()
+        .map(|instant| jiff::tz::TimeZone::system().to_datetime(instant));
     instant.or_else(|_| text.parse()).ok()
 }

@@ -12,21 +12,32 @@ const ALIKE: f64 = 0.85;
 
 /// The name run together from each of its words on, which covers `Ada Example` and `Example, Ada`.
 fn spellings(name: &str) -> Vec<String> {
-    let words: Vec<String> = name.split([' ', ',', '_']).map(squash).filter(|word| !word.is_empty()).take(8).collect();
-    (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()
+    let words: Vec<String> = name
+        .split([' ', ',', '_'])
+        .map(squash)
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect();
+    (0..words.len())
+        .map(|first| [&words[first..], &words[..first]].concat().concat())
+        .collect()
 }
 
 fn is_alike(spellings: &[String], student: &Student) -> bool {
     let other = squash(&student.name);
     spellings.iter().any(|own| {
-        strsim::normalized_damerau_levenshtein(own, &other) >= ALIKE || (other.len() > 2 && own.starts_with(&other))
+        strsim::normalized_damerau_levenshtein(own, &other) >= ALIKE
+            || (other.len() > 2 && own.starts_with(&other))
     })
 }
 
 /// Tells a person from a Moodle team that happens to have their number.
 fn shares_a_word(name: &str, person: &Person) -> bool {
     let known = squash(&format!("{} {}", person.name, person.other_ids.concat()));
-    name.split([' ', '_']).map(squash).any(|word| word.len() > 1 && known.contains(&word)) || known.is_empty()
+    name.split([' ', '_'])
+        .map(squash)
+        .any(|word| word.len() > 1 && known.contains(&word))
+        || known.is_empty()
 }
 
 /// People by some of what they are known by.
@@ -54,7 +65,9 @@ impl Roster {
     pub fn enrol(&self, class: &mut Class) {
         let submitters = std::mem::take(&mut class.students);
         let (places, candidates) = self.place(&submitters, class.layout);
-        let strangers: Vec<usize> = (0..submitters.len()).filter(|at| !places.contains(&Some(*at))).collect();
+        let strangers: Vec<usize> = (0..submitters.len())
+            .filter(|at| !places.contains(&Some(*at)))
+            .collect();
         let file = self.sheet.path.display();
         let groups = self.canvas_groups(&submitters, &places, class.layout);
         // A few are nicknames or changed names. Most means a group assignment.
@@ -71,38 +84,58 @@ impl Roster {
             } else if strangers.len() == submitters.len() {
                 student.unreadable.push((
                     file.to_string(),
-                    "lists nobody who is in the download; check that the two belong together".to_owned(),
+                    "lists nobody who is in the download; check that the two belong together"
+                        .to_owned(),
                 ));
             } else if let Some(&at) = strangers.iter().find(|&&at| {
                 candidates[at].contains(&index)
                     || submitters[at].id == person.id
                     || is_alike(&spellings, &submitters[at])
             }) {
-                let reason = format!("may be this student's work; if it is, rename it to {}", person.id);
+                let reason = format!(
+                    "may be this student's work; if it is, rename it to {}",
+                    person.id
+                );
                 student.unreadable.push((submitters[at].id.clone(), reason));
             } else if let Some(loose) = class.ownerless.iter().find(|name| {
                 let whole = squash(name);
-                spellings.iter().chain([&squash(&person.id)]).any(|own| own.len() > 2 && whole.contains(own))
-                    || person.name.split([' ', ',']).any(|part| part.len() > 2 && whole.starts_with(&squash(part)))
+                spellings
+                    .iter()
+                    .chain([&squash(&person.id)])
+                    .any(|own| own.len() > 2 && whole.contains(own))
+                    || person
+                        .name
+                        .split([' ', ','])
+                        .any(|part| part.len() > 2 && whole.starts_with(&squash(part)))
             }) {
                 student.unreadable.push((
                     loose.clone(),
                     "may be this student's work; if it is, name it like the other files".to_owned(),
                 ));
             } else if is_group_work {
-                let reason = "does not say who is in which group; give the group's score in overrides.toml";
-                student.unreadable.push((file.to_string(), reason.to_owned()));
+                let reason =
+                    "does not say who is in which group; give the group's score in overrides.toml";
+                student
+                    .unreadable
+                    .push((file.to_string(), reason.to_owned()));
             } else if person.has_submitted {
                 student.unreadable.push((
                     file.to_string(),
-                    "says that work was submitted, but the download has none; download it again".to_owned(),
+                    "says that work was submitted, but the download has none; download it again"
+                        .to_owned(),
                 ));
             }
-            class.students.push(Student { id: person.id.clone(), name: person.name.clone(), ..student });
+            class.students.push(Student {
+                id: person.id.clone(),
+                name: person.name.clone(),
+                ..student
+            });
         }
         if !strangers.is_empty() {
             let names = list(strangers.iter().map(|&at| &submitters[at].name), 8);
-            class.warnings.push(format!("not on the roster {file}, and graded all the same: {names}"));
+            class.warnings.push(format!(
+                "not on the roster {file}, and graded all the same: {names}"
+            ));
         }
         for at in strangers {
             let mut student = submitters[at].clone();
@@ -124,11 +157,17 @@ impl Roster {
         if layout != "Canvas" || self.site != Some("Canvas") {
             return Vec::new();
         }
-        let placed =
-            self.people.iter().zip(places).filter_map(|(person, place)| Some((person, &submitters[(*place)?])));
-        let renamed = placed
-            .filter(|(person, student)| student.name != student.id && !is_alike(&spellings(&person.name), student));
-        renamed.map(|(person, student)| (person.name.as_str(), student.name.as_str())).collect()
+        let placed = self
+            .people
+            .iter()
+            .zip(places)
+            .filter_map(|(person, place)| Some((person, &submitters[(*place)?])));
+        let renamed = placed.filter(|(person, student)| {
+            student.name != student.id && !is_alike(&spellings(&person.name), student)
+        });
+        renamed
+            .map(|(person, student)| (person.name.as_str(), student.name.as_str()))
+            .collect()
     }
 
     /// The submitter that each person is, and the people that each submitter could be.
@@ -137,13 +176,22 @@ impl Roster {
         // One site's numbers mean nothing on another.
         let is_foreign = self.site.is_some_and(|site| site != layout)
             && ["Canvas", "Moodle", "Brightspace", "Gradescope"].contains(&layout);
-        let ids = Index::new(people, |person| Vec::from_iter((!is_foreign).then(|| person.id.clone())));
+        let ids = Index::new(people, |person| {
+            Vec::from_iter((!is_foreign).then(|| person.id.clone()))
+        });
         let other_ids = Index::new(people, |person| {
-            let all = person.other_ids.iter().chain(Some(&person.id).filter(|_| !is_foreign));
-            all.flat_map(|id| [id, id.split('@').next().unwrap_or(id)]).map(str::to_lowercase).collect()
+            let all = person
+                .other_ids
+                .iter()
+                .chain(Some(&person.id).filter(|_| !is_foreign));
+            all.flat_map(|id| [id, id.split('@').next().unwrap_or(id)])
+                .map(str::to_lowercase)
+                .collect()
         });
         let names = Index::new(people, |person| spellings(&person.name));
-        let teams = Index::new(people, |person| person.teams.iter().map(|team| squash(team)).collect());
+        let teams = Index::new(people, |person| {
+            person.teams.iter().map(|team| squash(team)).collect()
+        });
         // A team's number may be a participant's too, so its name decides.
         let members = |student: &Student| match names.get(&squash(&student.name)) {
             [] if layout == "Moodle" => teams.get(&squash(&student.name)),
@@ -152,19 +200,26 @@ impl Roster {
         // A clone is called `<assignment>-<login>`.
         let by_ending = |student: &Student| {
             let id = student.id.to_lowercase();
-            let mut endings = id.match_indices(['-', '_']).map(|(at, _)| other_ids.get(&id[at + 1..]));
+            let mut endings = id
+                .match_indices(['-', '_'])
+                .map(|(at, _)| other_ids.get(&id[at + 1..]));
             endings.find(|found| !found.is_empty()).unwrap_or_default()
         };
         // On one site, a namesake with another number is another person.
         let is_same_site = self.site == Some(layout);
-        let (mut places, mut candidates) = (vec![None; people.len()], vec![Vec::new(); submitters.len()]);
+        let (mut places, mut candidates) =
+            (vec![None; people.len()], vec![Vec::new(); submitters.len()]);
         for clue in 0..4 {
             let mut claims: HashMap<usize, Vec<usize>> = HashMap::new();
             for (at, student) in submitters.iter().enumerate() {
                 let found = match clue {
                     _ if !candidates[at].is_empty() || !members(student).is_empty() => continue,
                     0 => match ids.get(&student.id) {
-                        [at] if layout == "Moodle" && !shares_a_word(&student.name, &people[*at]) => continue,
+                        [at] if layout == "Moodle"
+                            && !shares_a_word(&student.name, &people[*at]) =>
+                        {
+                            continue;
+                        }
                         found => found,
                     },
                     _ if is_same_site => continue,

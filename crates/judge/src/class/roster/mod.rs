@@ -66,22 +66,33 @@ impl Roster {
             (None, (plain::read(&sheet)?, Vec::new()))
         };
         if people.is_empty() {
-            return Err(Error::in_file(path, "the roster lists no students")
-                .help("give a Canvas gradebook, a Moodle grading worksheet, or a list of ids and names"));
+            return Err(Error::in_file(path, "the roster lists no students").help(
+                "give a Canvas gradebook, a Moodle grading worksheet, or a list of ids and names",
+            ));
         }
         let mut lines = HashMap::new();
         for person in &people {
             let row = &sheet.rows[person.row];
             if let Some(first) = lines.insert(&person.id, row.line) {
                 let message = format!("the id `{}` is also on line {first}", person.id);
-                return Err(sheet.error(row, message).help("give each student one row, with an id of their own"));
+                return Err(sheet
+                    .error(row, message)
+                    .help("give each student one row, with an id of their own"));
             }
         }
         if site.is_some() && sheet.with(&Default::default()) != bytes {
-            return Err(Error::in_file(path, "the text is damaged, so a filled copy would differ from it")
-                .help("download it again, or save it as CSV UTF-8"));
+            return Err(Error::in_file(
+                path,
+                "the text is damaged, so a filled copy would differ from it",
+            )
+            .help("download it again, or save it as CSV UTF-8"));
         }
-        let mut roster = Self { sheet, site, people, columns };
+        let mut roster = Self {
+            sheet,
+            site,
+            people,
+            columns,
+        };
         if let Some(name) = column {
             roster.keep_column(name)?;
         }

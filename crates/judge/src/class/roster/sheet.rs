@@ -36,7 +36,9 @@ impl Row {
     /// A program that takes ids for numbers saves 4821 as `4821.0`, and Brightspace as `#4821`.
     pub fn id(&self, column: usize) -> &str {
         let cell = self.cell(column).trim_start_matches('#');
-        cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(cell)
+        cell.strip_suffix(".0")
+            .filter(|whole| whole.parse::<u64>().is_ok())
+            .unwrap_or(cell)
     }
 
     /// Spreadsheets pad a title with empty cells.
@@ -48,7 +50,13 @@ impl Row {
 /// The rows, and the line of a quote that is never closed.
 fn split(text: &str, delimiter: u8) -> (Vec<Row>, Option<usize>) {
     let bytes = text.as_bytes();
-    let (mut rows, mut row) = (Vec::new(), Row { line: 1, ..Row::default() });
+    let (mut rows, mut row) = (
+        Vec::new(),
+        Row {
+            line: 1,
+            ..Row::default()
+        },
+    );
     let (mut start, mut line, mut in_quotes) = (0, 1, false);
     for (at, &byte) in bytes.iter().chain(b"\n").enumerate() {
         let is_break = byte == b'\n' || byte == b'\r';
@@ -57,17 +65,32 @@ fn split(text: &str, delimiter: u8) -> (Vec<Row>, Option<usize>) {
             in_quotes = !in_quotes;
         } else if !in_quotes && (byte == delimiter || is_break) {
             let raw = text[start..at].trim();
-            let quoted = raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            let cell = quoted.map_or_else(|| raw.to_owned(), |inside| inside.trim().replace("\"\"", "\""));
+            let quoted = raw
+                .strip_prefix('"')
+                .and_then(|rest| rest.strip_suffix('"'));
+            let cell = quoted.map_or_else(
+                || raw.to_owned(),
+                |inside| inside.trim().replace("\"\"", "\""),
+            );
             row.cells.push(cell.replace('\u{a0}', " "));
             row.spans.push(start..at);
             start = at + 1;
             if is_break {
-                rows.push(std::mem::replace(&mut row, Row { line, ..Row::default() }));
+                rows.push(std::mem::replace(
+                    &mut row,
+                    Row {
+                        line,
+                        ..Row::default()
+                    },
+                ));
             }
         }
     }
-    rows.retain(|row| row.cells.iter().any(|cell| cell.contains(char::is_alphanumeric)));
+    rows.retain(|row| {
+        row.cells
+            .iter()
+            .any(|cell| cell.contains(char::is_alphanumeric))
+    });
     (rows, in_quotes.then_some(row.line))
 }
 
@@ -84,22 +107,33 @@ impl Sheet {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (text, encoding) = decode(bytes);
         if bytes.starts_with(b"PK\x03\x04") || text.contains('\0') {
-            return Err(Error::in_file(path, "this is not a CSV file").help("save the sheet as CSV UTF-8"));
+            return Err(
+                Error::in_file(path, "this is not a CSV file").help("save the sheet as CSV UTF-8")
+            );
         }
         // The last wins a tie, since names and numbers hold commas more often than the others.
         let readings = b",;\t".map(|delimiter| (delimiter, split(&text, delimiter)));
-        let best = readings.into_iter().max_by_key(|(delimiter, (rows, _))| match regularity(rows) {
-            0 => (0, *delimiter == b','),
-            agreeing => (agreeing, false),
-        });
+        let best =
+            readings
+                .into_iter()
+                .max_by_key(|(delimiter, (rows, _))| match regularity(rows) {
+                    0 => (0, *delimiter == b','),
+                    agreeing => (agreeing, false),
+                });
         let (delimiter, (rows, open_quote)) = best.unwrap_or_default();
         if let Some(line) = open_quote {
-            return Err(
-                Error::at_line(path, line, "a quote is not closed").help("close it, or download the file again")
-            );
+            return Err(Error::at_line(path, line, "a quote is not closed")
+                .help("close it, or download the file again"));
         }
         let bom = bytes[..Encoding::for_bom(bytes).map_or(0, |(_, length)| length)].to_vec();
-        Ok(Self { path: path.to_owned(), rows, text: text.into_owned(), delimiter, encoding, bom })
+        Ok(Self {
+            path: path.to_owned(),
+            rows,
+            text: text.into_owned(),
+            delimiter,
+            encoding,
+            bom,
+        })
     }
 
     pub fn error(&self, row: &Row, message: impl std::fmt::Display) -> Error {
@@ -117,18 +151,30 @@ impl Sheet {
             text += &self.text[copied..span.start];
             if column >= spans.len() {
                 // The row stops short of this column.
-                let last = if padded.0 == row { padded.1 } else { spans.len() - 1 };
+                let last = if padded.0 == row {
+                    padded.1
+                } else {
+                    spans.len() - 1
+                };
                 text.extend(std::iter::repeat_n(delimiter, column - last));
                 padded = (row, column);
             }
-            let quote = if self.text[span.clone()].starts_with('"') || value.contains(delimiter) { "\"" } else { "" };
+            let quote = if self.text[span.clone()].starts_with('"') || value.contains(delimiter) {
+                "\""
+            } else {
+                ""
+            };
             text += &format!("{quote}{value}{quote}");
             copied = span.end;
         }
         text += &self.text[copied..];
         let body = match self.encoding {
-            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding if encoding == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            encoding if encoding == UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
             encoding => encoding.encode(&text).0.into_owned(),
         };
         [self.bom.clone(), body].concat()
@@ -140,18 +186,29 @@ pub fn number(cell: &str) -> Option<f64> {
     let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
     let whole = whole.replace(['.', ',', ' ', '\u{202f}'], "");
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    format!("{whole}.{fraction}").parse().ok().filter(|_| is_digits(&whole) && is_digits(fraction))
+    format!("{whole}.{fraction}")
+        .parse()
+        .ok()
+        .filter(|_| is_digits(&whole) && is_digits(fraction))
 }
 
 /// An assignment's maximum. A wrong one would scale every grade, so nothing is guessed.
 pub fn maximum(sheet: &Sheet, row: &Row, column: usize) -> Result<Option<f64>> {
     let cell = row.cell(column);
-    let unclear =
-        |why: &str| Err(sheet.error(row, format!("the maximum grade `{cell}` {why}")).help("write it like 1000.00"));
-    match (number(cell), &cell.split(['.', ',']).collect::<Vec<_>>()[..]) {
+    let unclear = |why: &str| {
+        Err(sheet
+            .error(row, format!("the maximum grade `{cell}` {why}"))
+            .help("write it like 1000.00"))
+    };
+    match (
+        number(cell),
+        &cell.split(['.', ',']).collect::<Vec<_>>()[..],
+    ) {
         _ if cell.is_empty() => Ok(None),
         (None, _) => unclear("is not a number"),
-        (_, [whole, fraction]) if fraction.len() == 3 && whole.len() < 3 => unclear("may have thousands or decimals"),
+        (_, [whole, fraction]) if fraction.len() == 3 && whole.len() < 3 => {
+            unclear("may have thousands or decimals")
+        }
         (number, _) => Ok(number),
     }
 }

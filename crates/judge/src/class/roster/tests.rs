@@ -6,18 +6,34 @@ use super::*;
 use crate::model::score::Number;
 
 fn canvas(students: &[(String, String)], delimiter: u8, crlf: bool, encoding: u8) -> Vec<u8> {
-    let ending = if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).terminator(ending).from_writer(Vec::new());
-    writer.write_record(["Student", "ID", "Section", "Sum (7)", "Final Score"]).unwrap();
-    writer.write_record(["    Points Possible", "", "", "100.00", "(read only)"]).unwrap();
+    let ending = if crlf {
+        csv::Terminator::CRLF
+    } else {
+        csv::Terminator::Any(b'\n')
+    };
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .terminator(ending)
+        .from_writer(Vec::new());
+    writer
+        .write_record(["Student", "ID", "Section", "Sum (7)", "Final Score"])
+        .unwrap();
+    writer
+        .write_record(["    Points Possible", "", "", "100.00", "(read only)"])
+        .unwrap();
     for (id, (name, grade)) in students.iter().enumerate() {
-        writer.write_record([name, &id.to_string(), "A;1", grade, "3,5"]).unwrap();
+        writer
+            .write_record([name, &id.to_string(), "A;1", grade, "3,5"])
+            .unwrap();
     }
     let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
     match encoding {
         0 => text.into_bytes(),
         1 => format!("\u{feff}{text}").into_bytes(),
-        _ => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ => format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
     }
 }
 

@@ -96,7 +96,9 @@ pub enum Command {
     )]
     Grade(GradeArgs),
     /// Check that problems are sound, and that each labelled solution earns its label
-    #[command(after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml")]
+    #[command(
+        after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml"
+    )]
     Verify {
         /// Ids or folders [default: every problem]
         #[arg(value_name = "PROBLEM")]
@@ -154,10 +156,15 @@ pub enum Command {
         file: SchemaKind,
     },
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge")]
+    #[command(
+        after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
+    )]
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
-    #[command(hide = true, after_help = "Example:\n  judge man ~/.local/share/man/man1")]
+    #[command(
+        hide = true,
+        after_help = "Example:\n  judge man ~/.local/share/man/man1"
+    )]
     Man { dir: PathBuf },
     /// Show where builds and test results are cached, or clear them
     #[command(after_help = "Example:\n  judge cache clear")]
@@ -314,9 +321,16 @@ impl Cli {
     /// A bare `--color` must not swallow the word after it, so it gets its value before clap sees it.
     pub fn from_env() -> Self {
         let mut words: Vec<_> = std::env::args_os().collect();
-        for index in 0..words.iter().position(|word| word == "--").unwrap_or(words.len()) {
-            let has_value =
-                words.get(index + 1).is_some_and(|next| ["auto", "always", "never"].iter().any(|value| next == value));
+        for index in 0..words
+            .iter()
+            .position(|word| word == "--")
+            .unwrap_or(words.len())
+        {
+            let has_value = words.get(index + 1).is_some_and(|next| {
+                ["auto", "always", "never"]
+                    .iter()
+                    .any(|value| next == value)
+            });
             if words[index] == "--color" && !has_value {
                 words[index] = "--color=always".into();
             }

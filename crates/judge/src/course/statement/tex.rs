@@ -45,7 +45,15 @@ struct Reader<'a> {
 }
 
 pub fn to_markdown(tex: &str, folder: &Path) -> String {
-    Context { folder, in_code: false, depth: 0 }.convert(tex).trim().to_owned() + "\n"
+    Context {
+        folder,
+        in_code: false,
+        depth: 0,
+    }
+    .convert(tex)
+    .trim()
+    .to_owned()
+        + "\n"
 }
 
 impl Context<'_> {
@@ -53,7 +61,13 @@ impl Context<'_> {
         if self.depth > DEEPEST {
             return tex.to_owned();
         }
-        let mut reader = Reader { rest: tex, context: Context { depth: self.depth + 1, ..self } };
+        let mut reader = Reader {
+            rest: tex,
+            context: Context {
+                depth: self.depth + 1,
+                ..self
+            },
+        };
         let mut markdown = String::new();
         while let Some(piece) = reader.piece() {
             // Indentation and runs of blank lines mean nothing in TeX.
@@ -69,21 +83,47 @@ impl Context<'_> {
     }
 
     fn line(self, tex: &str) -> String {
-        self.convert(tex).replace("\\\n", " ").split_whitespace().collect::<Vec<_>>().join(" ")
+        self.convert(tex)
+            .replace("\\\n", " ")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn list(self, body: &str, marker: &str) -> String {
         let item = |tex: &&str| {
-            let mut reader = Reader { rest: tex, context: self };
-            let label = reader.option().map(|label| self.line(label) + " ").unwrap_or_default();
+            let mut reader = Reader {
+                rest: tex,
+                context: self,
+            };
+            let label = reader
+                .option()
+                .map(|label| self.line(label) + " ")
+                .unwrap_or_default();
             let text = self.convert(reader.rest);
-            format!("{marker}{label}{}\n", text.trim().replace('\n', &format!("\n{}", " ".repeat(marker.len()))))
+            format!(
+                "{marker}{label}{}\n",
+                text.trim()
+                    .replace('\n', &format!("\n{}", " ".repeat(marker.len())))
+            )
         };
-        block(&self.split(body, r"\item").iter().skip(1).map(item).collect::<String>())
+        block(
+            &self
+                .split(body, r"\item")
+                .iter()
+                .skip(1)
+                .map(item)
+                .collect::<String>(),
+        )
     }
 
     fn table(self, body: &str) -> String {
-        let cells = |row| self.split(row, "&").into_iter().map(|cell| self.line(cell).replace('|', r"\|")).collect();
+        let cells = |row| {
+            self.split(row, "&")
+                .into_iter()
+                .map(|cell| self.line(cell).replace('|', r"\|"))
+                .collect()
+        };
         let mut rows: Vec<Vec<String>> = self.split(body, r"\\").into_iter().map(cells).collect();
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
@@ -92,18 +132,34 @@ impl Context<'_> {
             head.resize(width, String::new());
             rows.insert(1, vec!["---".to_owned(); width]);
         }
-        block(&rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect::<String>())
+        block(
+            &rows
+                .iter()
+                .map(|row| format!("| {} |\n", row.join(" | ")))
+                .collect::<String>(),
+        )
     }
 
     /// At each `mark` that is in no group, environment, maths or comment.
     fn split<'a>(self, tex: &'a str, mark: &str) -> Vec<&'a str> {
         // At this depth a reader passes over what is nested without converting it.
-        let mut reader = Reader { rest: tex, context: Context { depth: DEEPEST + 1, ..self } };
+        let mut reader = Reader {
+            rest: tex,
+            context: Context {
+                depth: DEEPEST + 1,
+                ..self
+            },
+        };
         let (mut parts, mut start) = (Vec::new(), 0);
         loop {
             let at = tex.len() - reader.rest.len();
-            let is_longer_name = |after: &str| mark == r"\item" && after.starts_with(char::is_alphabetic);
-            if reader.rest.strip_prefix(mark).is_some_and(|after| !is_longer_name(after)) {
+            let is_longer_name =
+                |after: &str| mark == r"\item" && after.starts_with(char::is_alphabetic);
+            if reader
+                .rest
+                .strip_prefix(mark)
+                .is_some_and(|after| !is_longer_name(after))
+            {
                 parts.push(&tex[start..at]);
                 start = at + mark.len();
                 reader.rest = &tex[start..];
@@ -116,8 +172,12 @@ impl Context<'_> {
 
     /// TeX lets a picture's extension be left off.
     fn picture(self, name: &str, caption: &str) -> String {
-        let names = ["", ".png", ".jpg", ".jpeg", ".pdf"].map(|ending| format!("{}{ending}", name.trim()));
-        let name = names.iter().find(|name| self.folder.join(name).is_file()).unwrap_or(&names[0]);
+        let names =
+            ["", ".png", ".jpg", ".jpeg", ".pdf"].map(|ending| format!("{}{ending}", name.trim()));
+        let name = names
+            .iter()
+            .find(|name| self.folder.join(name).is_file())
+            .unwrap_or(&names[0]);
         format!("![{caption}]({})", name.replace(' ', "%20"))
     }
 }
@@ -127,11 +187,18 @@ fn block(text: &str) -> String {
 }
 
 fn maths(tex: &str, mark: &str) -> String {
-    format!("{mark}{}{mark}", tex.split_whitespace().collect::<Vec<_>>().join(" "))
+    format!(
+        "{mark}{}{mark}",
+        tex.split_whitespace().collect::<Vec<_>>().join(" ")
+    )
 }
 
 fn code(text: &str) -> String {
-    if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
+    if text.contains('`') {
+        format!("`` {text} ``")
+    } else {
+        format!("`{text}`")
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -142,7 +209,10 @@ impl<'a> Reader<'a> {
     }
 
     fn skip(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).inspect(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .inspect(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn until(&mut self, end: &str) -> &'a str {
@@ -159,14 +229,17 @@ impl<'a> Reader<'a> {
             if ahead.starts_with(close) && depth == 0 {
                 return &self.take(at + close.len())[..at];
             }
-            depth += i32::from(open.is_some_and(|open| ahead.starts_with(open))) - i32::from(ahead.starts_with(close));
+            depth += i32::from(open.is_some_and(|open| ahead.starts_with(open)))
+                - i32::from(ahead.starts_with(close));
             is_escaped = !is_escaped && letter == '\\';
         }
         self.take(self.rest.len())
     }
 
     fn argument(&mut self) -> &'a str {
-        let Some(inside) = self.rest.trim_start().strip_prefix('{') else { return "" };
+        let Some(inside) = self.rest.trim_start().strip_prefix('{') else {
+            return "";
+        };
         self.rest = inside;
         self.until_matching(Some("{"), "}")
     }
@@ -176,7 +249,11 @@ impl<'a> Reader<'a> {
     }
 
     fn literal(&self, text: &str) -> String {
-        if self.context.in_code { text.to_owned() } else { format!("\\{text}") }
+        if self.context.in_code {
+            text.to_owned()
+        } else {
+            format!("\\{text}")
+        }
     }
 
     fn piece(&mut self) -> Option<String> {
@@ -191,7 +268,12 @@ impl<'a> Reader<'a> {
             "%" => {
                 // The line's end goes with it, unless that would close up a blank line.
                 self.until("\n");
-                if self.rest.starts_with('\n') { "\n" } else { "" }.to_owned()
+                if self.rest.starts_with('\n') {
+                    "\n"
+                } else {
+                    ""
+                }
+                .to_owned()
             }
             "$" if self.skip("$") => maths(self.until_matching(None, "$$"), "$$"),
             "$" => maths(self.until_matching(None, "$"), "$"),
@@ -204,7 +286,11 @@ impl<'a> Reader<'a> {
 
     fn command(&mut self) -> String {
         let context = self.context;
-        let letters = self.rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let letters = self
+            .rest
+            .bytes()
+            .take_while(u8::is_ascii_alphabetic)
+            .count();
         let name = self.take(letters.max(self.rest.chars().next().map_or(0, char::len_utf8)));
         let heading = |text: &str| block(&format!("## {text}"));
         match name {
@@ -218,7 +304,12 @@ impl<'a> Reader<'a> {
                 self.option();
                 self.rest = self.rest.trim_start_matches([' ', '\t']);
                 self.skip("\n");
-                if self.rest.trim().is_empty() || self.rest.starts_with('\n') { "\n" } else { "\\\n" }.to_owned()
+                if self.rest.trim().is_empty() || self.rest.starts_with('\n') {
+                    "\n"
+                } else {
+                    "\\\n"
+                }
+                .to_owned()
             }
             "textbackslash" | "textless" | "textgreater" | "textbar" => {
                 self.skip("{}");
@@ -242,7 +333,13 @@ impl<'a> Reader<'a> {
             "Example" | "Examples" => String::new(),
             "emph" | "textit" => format!("*{}*", context.line(self.argument())),
             "textbf" => format!("**{}**", context.line(self.argument())),
-            "texttt" | "t" => code(&Context { in_code: true, ..context }.convert(self.argument())),
+            "texttt" | "t" => code(
+                &Context {
+                    in_code: true,
+                    ..context
+                }
+                .convert(self.argument()),
+            ),
             "textsuperscript" => format!("<sup>{}</sup>", context.line(self.argument())),
             "textsubscript" => format!("<sub>{}</sub>", context.line(self.argument())),
             "caption" => block(&context.line(self.argument())),
@@ -260,7 +357,11 @@ impl<'a> Reader<'a> {
                 context.picture(self.argument(), "")
             }
             "illustration" => {
-                let (_width, file, caption) = (self.argument(), self.argument(), context.line(self.argument()));
+                let (_width, file, caption) = (
+                    self.argument(),
+                    self.argument(),
+                    context.line(self.argument()),
+                );
                 block(&context.picture(file, &caption))
             }
             "label" | "vspace" | "hspace" | "cline" => {
@@ -285,11 +386,17 @@ impl<'a> Reader<'a> {
         let (begin, end) = (format!(r"\begin{{{name}}}"), format!(r"\end{{{name}}}"));
         if matches!(name, "verbatim" | "lstlisting") {
             self.option();
-            let text = self.until(&end).trim_end_matches([' ', '\t']).trim_matches('\n');
+            let text = self
+                .until(&end)
+                .trim_end_matches([' ', '\t'])
+                .trim_matches('\n');
             let fence = if text.contains("```") { "~~~~" } else { "```" };
             return block(&format!("{fence}\n{text}\n{fence}"));
         }
-        let mut body = Reader { rest: self.until_matching(Some(&begin), &end), context };
+        let mut body = Reader {
+            rest: self.until_matching(Some(&begin), &end),
+            context,
+        };
         match name.trim_end_matches('*') {
             _ if context.depth > DEEPEST || name.starts_with("example") => String::new(),
             "itemize" | "description" => context.list(body.rest, "- "),
@@ -299,19 +406,31 @@ impl<'a> Reader<'a> {
                 context.table(body.rest)
             }
             "equation" | "displaymath" => block(&maths(body.rest, "$$")),
-            "align" | "gather" => block(&maths(&format!(r"\begin{{aligned}} {} \end{{aligned}}", body.rest), "$$")),
-            "quote" => block(&format!("> {}", context.convert(body.rest).trim().replace('\n', "\n> "))),
+            "align" | "gather" => block(&maths(
+                &format!(r"\begin{{aligned}} {} \end{{aligned}}", body.rest),
+                "$$",
+            )),
+            "quote" => block(&format!(
+                "> {}",
+                context.convert(body.rest).trim().replace('\n', "\n> ")
+            )),
             "center" | "figure" | "table" | "flushleft" => {
                 body.option();
                 block(context.convert(body.rest).trim())
             }
-            "Input" | "Output" | "Interaction" => block(&format!("## {name}\n\n{}", context.convert(body.rest).trim())),
+            "Input" | "Output" | "Interaction" => block(&format!(
+                "## {name}\n\n{}",
+                context.convert(body.rest).trim()
+            )),
             "problem" => {
                 let title = context.line(body.argument());
                 while body.rest.starts_with('{') {
                     body.argument();
                 }
-                block(&format!("# {title}\n\n{}", context.convert(body.rest).trim()))
+                block(&format!(
+                    "# {title}\n\n{}",
+                    context.convert(body.rest).trim()
+                ))
             }
             _ => format!("{begin}{}{end}", context.convert(body.rest)),
         }
@@ -326,7 +445,9 @@ mod tests {
 
     #[test]
     fn tex_reads_as_markdown() {
-        let text = markdown("\\problemname{Sum} % draft\n  Add \\emph{two}~numbers $a \\le b$.\n\\section*{Input}");
+        let text = markdown(
+            "\\problemname{Sum} % draft\n  Add \\emph{two}~numbers $a \\le b$.\n\\section*{Input}",
+        );
         assert_eq!(text, "# Sum\n\nAdd *two* numbers $a \\le b$.\n\n## Input\n");
         let polygon = "\\begin{problem}{A}{in}{out}{1 second}\nSee $f''(x)~$, \\t{a\\_*}, \\foo{b}.\n\\InputFile\n\\(n\\)\n\
                        \\Examples\n\\begin{example}\n\\exmp{1}{2}%\n\\end{example}\n\\Note\nNone.\n\\end{problem}";
@@ -338,7 +459,15 @@ mod tests {
 
     #[test]
     fn deep_or_unfinished_tex_is_no_crash() {
-        for start in ["{", r"\begin{itemize}\item ", r"\begin{tabular}{l}é&", r"\textbf{", r"\verb", "$", "\\"] {
+        for start in [
+            "{",
+            r"\begin{itemize}\item ",
+            r"\begin{tabular}{l}é&",
+            r"\textbf{",
+            r"\verb",
+            "$",
+            "\\",
+        ] {
             markdown(&start.repeat(301));
         }
     }

@@ -13,21 +13,37 @@ const FORMATTING_TAGS: [&str; 9] = ["sup", "sub", "b", "strong", "i", "em", "u",
 const COMMENT: &str = r#"(?m)\\?<!--|^ {0,3}\[[^\]\n]*\]: *(?:#|<>) +["'(].*$"#;
 
 fn parser(markdown: &str) -> Parser<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH)
+    Parser::new_ext(
+        markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH,
+    )
 }
 
 /// Comments are the teacher's. What only looks like one, in code, stays.
 pub fn without_comments(markdown: &str) -> String {
-    let is_code = |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
-    let code: Vec<Range<usize>> =
-        parser(markdown).into_offset_iter().filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect();
+    let is_code =
+        |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
+    let code: Vec<Range<usize>> = parser(markdown)
+        .into_offset_iter()
+        .filter(|(event, _)| is_code(event))
+        .map(|(_, range)| range)
+        .collect();
     let (mut public, mut done) = (String::new(), 0);
-    for found in Regex::new(COMMENT).expect("a test applies it").find_iter(markdown) {
+    for found in Regex::new(COMMENT)
+        .expect("a test applies it")
+        .find_iter(markdown)
+    {
         let start = found.start();
-        if start < done || found.as_str().starts_with('\\') || code.iter().any(|range| range.contains(&start)) {
+        if start < done
+            || found.as_str().starts_with('\\')
+            || code.iter().any(|range| range.contains(&start))
+        {
             continue;
         }
-        let starts_line = markdown[..start].rsplit('\n').next().is_some_and(|before| before.trim().is_empty());
+        let starts_line = markdown[..start]
+            .rsplit('\n')
+            .next()
+            .is_some_and(|before| before.trim().is_empty());
         let end = match markdown[start..].find("-->") {
             _ if found.as_str() != "<!--" => found.end(),
             Some(length) => start + length + "-->".len(),
@@ -37,7 +53,9 @@ pub fn without_comments(markdown: &str) -> String {
         public += &markdown[done..start];
         done = end;
     }
-    (public + &markdown[done..]).trim_start_matches('\n').to_owned()
+    (public + &markdown[done..])
+        .trim_start_matches('\n')
+        .to_owned()
 }
 
 /// For Markdown without comments. The only HTML left is `<u>`, `<code>` and `<kbd>`, which a reader can do without.
@@ -47,19 +65,34 @@ pub fn events(markdown: &str) -> Vec<Event<'_>> {
     while let Some(event) = parser.next() {
         match event {
             Event::Start(Tag::HtmlBlock) => {
-                let block = parser.by_ref().take_while(|inner| *inner != Event::End(TagEnd::HtmlBlock));
+                let block = parser
+                    .by_ref()
+                    .take_while(|inner| *inner != Event::End(TagEnd::HtmlBlock));
                 let text: String = block
-                    .filter_map(|inner| if let Event::Html(line) = inner { Some(line.into_string()) } else { None })
+                    .filter_map(|inner| {
+                        if let Event::Html(line) = inner {
+                            Some(line.into_string())
+                        } else {
+                            None
+                        }
+                    })
                     .collect();
-                let lines = text.lines().flat_map(|line| [Event::HardBreak, Event::Text(line.to_owned().into())]);
+                let lines = text
+                    .lines()
+                    .flat_map(|line| [Event::HardBreak, Event::Text(line.to_owned().into())]);
                 events.push(Event::Start(Tag::Paragraph));
                 events.extend(lines.skip(1));
                 events.push(Event::End(TagEnd::Paragraph));
             }
-            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => events.push(Event::HardBreak),
+            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
+                events.push(Event::HardBreak)
+            }
             Event::InlineHtml(tag) => {
                 let name = tag.trim_matches(['<', '/', '>']).to_owned();
-                let opened = open_tags.iter().rposition(|(open, _)| *open == name).filter(|_| tag.starts_with("</"));
+                let opened = open_tags
+                    .iter()
+                    .rposition(|(open, _)| *open == name)
+                    .filter(|_| tag.starts_with("</"));
                 if let Some(place) = opened {
                     let (start, end) = formatting(&name);
                     events[open_tags[place].1] = start;
@@ -72,7 +105,11 @@ pub fn events(markdown: &str) -> Vec<Event<'_>> {
                 events.push(Event::Text(tag));
             }
             // Markdown takes `<hh:mm>` for an address.
-            Event::Start(Tag::Link { link_type: LinkType::Autolink, dest_url, .. }) if !is_on_the_web(&dest_url) => {
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink,
+                dest_url,
+                ..
+            }) if !is_on_the_web(&dest_url) => {
                 parser.find(|inner| *inner == Event::End(TagEnd::Link));
                 events.push(Event::Text(format!("<{dest_url}>").into()));
             }
@@ -87,7 +124,10 @@ pub fn events(markdown: &str) -> Vec<Event<'_>> {
 }
 
 fn is_inline(end: TagEnd) -> bool {
-    matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image)
+    matches!(
+        end,
+        TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image
+    )
 }
 
 fn formatting(name: &str) -> (Event<'static>, Event<'static>) {
@@ -96,22 +136,35 @@ fn formatting(name: &str) -> (Event<'static>, Event<'static>) {
         "sub" => Tag::Subscript,
         "b" | "strong" => Tag::Strong,
         "i" | "em" => Tag::Emphasis,
-        _ => return (Event::InlineHtml(format!("<{name}>").into()), Event::InlineHtml(format!("</{name}>").into())),
+        _ => {
+            return (
+                Event::InlineHtml(format!("<{name}>").into()),
+                Event::InlineHtml(format!("</{name}>").into()),
+            );
+        }
     };
     (Event::Start(tag.clone()), Event::End(tag.to_end()))
 }
 
 pub fn is_on_the_web(address: &str) -> bool {
-    address.split_once(':').is_some_and(|(scheme, _)| ["http", "https", "mailto"].contains(&&*scheme.to_lowercase()))
+    address
+        .split_once(':')
+        .is_some_and(|(scheme, _)| ["http", "https", "mailto"].contains(&&*scheme.to_lowercase()))
 }
 
 /// The path that an address stands for, if it names a file: `./my%20notes.pdf#page=2` is `my notes.pdf`.
 pub fn local_path(address: &str) -> Option<String> {
-    let path = address.split(['#', '?']).next().filter(|path| !path.is_empty() && !path.contains(':'))?;
+    let path = address
+        .split(['#', '?'])
+        .next()
+        .filter(|path| !path.is_empty() && !path.contains(':'))?;
     let mut pieces = path.trim_start_matches("./").split('%');
     let mut bytes = pieces.next()?.as_bytes().to_vec();
     for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        match piece
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
             Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
             None => bytes.extend(format!("%{piece}").bytes()),
         }

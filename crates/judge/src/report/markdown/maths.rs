@@ -7,7 +7,9 @@ const SYMBOLS: &str = "\
     land ∧ wedge ∧ lor ∨ vee ∨ infty ∞ sum Σ prod Π lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ mid | vert | lvert | rvert | \
     alpha α beta β gamma γ delta δ Delta Δ epsilon ε varepsilon ε theta θ lambda λ mu μ pi π sigma σ phi φ ell ℓ \
     { { } } % % $ $ & & # # _ _ | ‖";
-const FUNCTIONS: [&str; 11] = ["min", "max", "gcd", "log", "lg", "ln", "exp", "sin", "cos", "tan", "mod"];
+const FUNCTIONS: [&str; 11] = [
+    "min", "max", "gcd", "log", "lg", "ln", "exp", "sin", "cos", "tan", "mod",
+];
 /// A fraction between these needs no brackets of its own.
 const LOOSE_NEIGHBOURS: &str = "+-±=<>≤≥≠≈,;";
 const DEEPEST: usize = 32;
@@ -23,32 +25,51 @@ enum Piece {
 }
 
 pub fn plain(tex: &str) -> String {
-    convert(tex, 0).map_or_else(|| tex.to_owned(), |text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+    convert(tex, 0).map_or_else(
+        || tex.to_owned(),
+        |text| text.split_whitespace().collect::<Vec<_>>().join(" "),
+    )
 }
 
 pub fn raised(power: &str) -> String {
     let raise = |letter| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ".chars().nth("0123456789+-n".find(letter)?);
-    power.chars().map(raise).collect::<Option<String>>().unwrap_or_else(|| format!("^{}", grouped(power)))
+    power
+        .chars()
+        .map(raise)
+        .collect::<Option<String>>()
+        .unwrap_or_else(|| format!("^{}", grouped(power)))
 }
 
 /// In brackets, unless it is one symbol or one number.
 pub fn grouped(text: &str) -> String {
     let is_one = text.chars().count() == 1 || text.bytes().all(|byte| byte.is_ascii_digit());
-    if is_one { text.to_owned() } else { format!("({text})") }
+    if is_one {
+        text.to_owned()
+    } else {
+        format!("({text})")
+    }
 }
 
 /// Takes one character, one command, or one group with its braces.
 fn token<'a>(rest: &mut &'a str) -> Option<&'a str> {
     let first = rest.chars().next()?;
     let length = match first {
-        '\\' => match rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count() {
+        '\\' => match rest[1..]
+            .bytes()
+            .take_while(u8::is_ascii_alphabetic)
+            .count()
+        {
             0 => 1 + rest[1..].chars().next()?.len_utf8(),
             letters => 1 + letters,
         },
         '{' => {
             let (mut depth, mut is_escaped) = (0, false);
             1 + rest.bytes().position(|byte| {
-                depth += if is_escaped { 0 } else { i32::from(byte == b'{') - i32::from(byte == b'}') };
+                depth += if is_escaped {
+                    0
+                } else {
+                    i32::from(byte == b'{') - i32::from(byte == b'}')
+                };
                 is_escaped = !is_escaped && byte == b'\\';
                 depth == 0
             })?
@@ -88,7 +109,8 @@ fn convert(tex: &str, depth: usize) -> Option<String> {
         let mut following = pieces[index + 1..].iter().filter_map(first_of);
         let runs_on = following.clone().next().is_some_and(char::is_alphanumeric);
         let is_loose = |neighbour: Option<char>, brackets: &str| {
-            neighbour.is_none_or(|letter| LOOSE_NEIGHBOURS.contains(letter) || brackets.contains(letter))
+            neighbour
+                .is_none_or(|letter| LOOSE_NEIGHBOURS.contains(letter) || brackets.contains(letter))
         };
         text += &match piece {
             Piece::Plain(plain) => plain.clone(),
@@ -97,15 +119,29 @@ fn convert(tex: &str, depth: usize) -> Option<String> {
             Piece::Fraction(fraction) => {
                 let stands_alone = is_loose(text.trim_end().chars().next_back(), "(⌊⌈")
                     && is_loose(following.find(|letter| !letter.is_whitespace()), ")⌋⌉");
-                if stands_alone { fraction.clone() } else { format!("({fraction})") }
+                if stands_alone {
+                    fraction.clone()
+                } else {
+                    format!("({fraction})")
+                }
             }
             Piece::Word(word) => {
                 let gap = |is_needed| if is_needed { " " } else { "" };
-                format!("{}{word}{}", gap(text.ends_with(char::is_alphanumeric)), gap(runs_on))
+                format!(
+                    "{}{word}{}",
+                    gap(text.ends_with(char::is_alphanumeric)),
+                    gap(runs_on)
+                )
             }
         };
     }
-    Some(text.trim().replace("⌊ ", "⌊").replace(" ⌋", "⌋").replace("⌈ ", "⌈").replace(" ⌉", "⌉"))
+    Some(
+        text.trim()
+            .replace("⌊ ", "⌊")
+            .replace(" ⌋", "⌋")
+            .replace("⌈ ", "⌈")
+            .replace(" ⌉", "⌉"),
+    )
 }
 
 fn piece(rest: &mut &str, depth: usize) -> Option<Piece> {
@@ -121,16 +157,24 @@ fn piece(rest: &mut &str, depth: usize) -> Option<Piece> {
             power if raised(&power).starts_with('^') => return Some(Piece::Prefixed('^', power)),
             power => raised(&power),
         },
-        r"\sqrt" if !rest.trim_start().starts_with('[') => return Some(Piece::Prefixed('√', operand(rest)?)),
+        r"\sqrt" if !rest.trim_start().starts_with('[') => {
+            return Some(Piece::Prefixed('√', operand(rest)?));
+        }
         r"\frac" | r"\dfrac" | r"\tfrac" => {
-            return Some(Piece::Fraction(format!("{}/{}", grouped(&operand(rest)?), grouped(&operand(rest)?))));
+            return Some(Piece::Fraction(format!(
+                "{}/{}",
+                grouped(&operand(rest)?),
+                grouped(&operand(rest)?)
+            )));
         }
         r"\binom" => format!("C({}, {})", operand(rest)?, operand(rest)?),
         r"\bmod" => " mod ".to_owned(),
         r"\pmod" => format!(" (mod {})", operand(rest)?),
         r"\operatorname" => return Some(Piece::Word(operand(rest)?)),
         r"\mathrm" | r"\mathit" | r"\mathtt" | r"\mathbf" => operand(rest)?,
-        r"\text" | r"\texttt" | r"\textrm" | r"\textit" | r"\textbf" => argument(rest)?.replace(r"\_", "_"),
+        r"\text" | r"\texttt" | r"\textrm" | r"\textit" | r"\textbf" => {
+            argument(rest)?.replace(r"\_", "_")
+        }
         r"\left" | r"\right" => {
             *rest = rest.strip_prefix('.').unwrap_or(rest);
             String::new()
@@ -149,7 +193,9 @@ fn piece(rest: &mut &str, depth: usize) -> Option<Piece> {
         _ => match token.strip_prefix('\\').map(|name| (name, symbol(name))) {
             None => token.to_owned(),
             Some((_, Some(symbol))) => symbol.to_owned(),
-            Some((name, None)) if FUNCTIONS.contains(&name) => return Some(Piece::Word(name.to_owned())),
+            Some((name, None)) if FUNCTIONS.contains(&name) => {
+                return Some(Piece::Word(name.to_owned()));
+            }
             Some(_) => {
                 skip_arguments(rest)?;
                 from_here[..from_here.len() - rest.len()].to_owned()
@@ -161,7 +207,11 @@ fn piece(rest: &mut &str, depth: usize) -> Option<Piece> {
 
 fn symbol(name: &str) -> Option<&'static str> {
     let words = || SYMBOLS.split(' ');
-    words().zip(words().skip(1)).step_by(2).find(|(known, _)| *known == name).map(|(_, symbol)| symbol)
+    words()
+        .zip(words().skip(1))
+        .step_by(2)
+        .find(|(known, _)| *known == name)
+        .map(|(_, symbol)| symbol)
 }
 
 fn skip_arguments(rest: &mut &str) -> Option<()> {
@@ -179,13 +229,28 @@ mod tests {
     #[test]
     fn maths_keeps_its_meaning() {
         let table = [
-            (r"1 \le a_{i} \leq 2 \cdot 10^{-18}, x^k, 100\,000", "1 ≤ a_i ≤ 2 · 10⁻¹⁸, x^k, 100 000"),
-            (r"\frac{n(n+1)}{2} = \frac{1}{2}x + y/\frac ab", "(n(n+1))/2 = (1/2)x + y/(a/b)"),
+            (
+                r"1 \le a_{i} \leq 2 \cdot 10^{-18}, x^k, 100\,000",
+                "1 ≤ a_i ≤ 2 · 10⁻¹⁸, x^k, 100 000",
+            ),
+            (
+                r"\frac{n(n+1)}{2} = \frac{1}{2}x + y/\frac ab",
+                "(n(n+1))/2 = (1/2)x + y/(a/b)",
+            ),
             (r"\frac{\frac{a}{b}}{c_{i+1}}", "(a/b)/(c_(i+1))"),
-            (r"\sqrt{n}m + a_{i}b + x^{k}2 + {a+b}^2", "√(n)m + a_(i)b + x^(k)2 + (a+b)²"),
+            (
+                r"\sqrt{n}m + a_{i}b + x^{k}2 + {a+b}^2",
+                "√(n)m + a_(i)b + x^(k)2 + (a+b)²",
+            ),
             (r"2^{2^n}, 10^18, 10{,}000", "2^(2ⁿ), 10^18, 10,000"),
-            (r"\left\lceil \frac{n}{k} \right\rceil \in \{1, 2\}", "⌈n/k⌉ ∈ {1, 2}"),
-            (r"O(n\log n), a\bmod b, \max(a, b) \text{ if odd}", "O(n log n), a mod b, max(a, b) if odd"),
+            (
+                r"\left\lceil \frac{n}{k} \right\rceil \in \{1, 2\}",
+                "⌈n/k⌉ ∈ {1, 2}",
+            ),
+            (
+                r"O(n\log n), a\bmod b, \max(a, b) \text{ if odd}",
+                "O(n log n), a mod b, max(a, b) if odd",
+            ),
             (
                 r"\sqrt[3]{a+b} \le \overline{a_1 a_2} {n \choose k}",
                 r"\sqrt[3]{a+b} ≤ \overline{a_1 a_2} {n \choose k}",
@@ -195,7 +260,14 @@ mod tests {
             assert_eq!(super::plain(tex), plain);
         }
         let deep = "{".repeat(5000) + &"}".repeat(5000);
-        for unknown in [r"\begin{cases} 1 & x \le 0 \\ 0 \end{cases}", r"a \le {b", r"\frac{1}", "é^", "\\", &deep] {
+        for unknown in [
+            r"\begin{cases} 1 & x \le 0 \\ 0 \end{cases}",
+            r"a \le {b",
+            r"\frac{1}",
+            "é^",
+            "\\",
+            &deep,
+        ] {
             assert_eq!(super::plain(unknown), unknown);
         }
     }

@@ -38,10 +38,20 @@ pub async fn add_tests(
     expected: &[Vec<u8>],
     placement: &Placement,
 ) -> Result<Vec<AddedTest>> {
-    let engine = session.engine(std::slice::from_ref(&problem), Vec::new()).await?;
-    Workbench { engine: &engine, problem: &problem }.make_missing().await?;
+    let engine = session
+        .engine(std::slice::from_ref(&problem), Vec::new())
+        .await?;
+    Workbench {
+        engine: &engine,
+        problem: &problem,
+    }
+    .make_missing()
+    .await?;
     let exam = Exam::new(problem);
-    let bench = Workbench { engine: &engine, problem: &exam.problem };
+    let bench = Workbench {
+        engine: &engine,
+        problem: &exam.problem,
+    };
     bench.check_reference(|_| true).await?;
     add(bench, &session.course, &exam, inputs, expected, placement).await
 }
@@ -57,8 +67,11 @@ pub async fn add(
 ) -> Result<Vec<AddedTest>> {
     let problem = bench.problem;
     let hash = |test: &Test| content_hash(&test.input, problem.raw_tests);
-    let mut known: Vec<_> =
-        problem.tests.iter().map(|test| Ok((hash(test)?, test.name.clone()))).collect::<Result<_>>()?;
+    let mut known: Vec<_> = problem
+        .tests
+        .iter()
+        .map(|test| Ok((hash(test)?, test.name.clone())))
+        .collect::<Result<_>>()?;
     if problem.validators.is_empty() {
         (bench.engine.events)(Event::Warning(format!(
             "{} has no validator, so nothing checks the input's form",
@@ -71,10 +84,16 @@ pub async fn add(
         bench.warn_of_encoding(&draft.test.input, &label)?;
         let digest = hash(&draft.test)?;
         if let Some((_, twin)) = known.iter().find(|(other, _)| *other == digest) {
-            return Err(Error::check(format!("{label} is a duplicate of the test {twin}")).help("nothing was added"));
+            return Err(
+                Error::check(format!("{label} is a duplicate of the test {twin}"))
+                    .help("nothing was added"),
+            );
         }
         if let Some(reason) = bench.objection(&draft.test).await? {
-            return Err(Error::check(format!("the validator rejects {label}: {reason}")).help("nothing was added"));
+            return Err(
+                Error::check(format!("the validator rejects {label}: {reason}"))
+                    .help("nothing was added"),
+            );
         }
         settle_answer(bench, exam, &mut draft, expected.get(index), &label).await?;
         bench.warn_of_empty_answer(&draft, &label)?;
@@ -85,21 +104,32 @@ pub async fn add(
         };
         let name = free_name(&group, placement.name.as_deref(), &known)?;
         known.push((digest, name.clone()));
-        let path = |extension| problem.dir.join("tests").join(format!("{name}.{extension}"));
+        let path = |extension| {
+            problem
+                .dir
+                .join("tests")
+                .join(format!("{name}.{extension}"))
+        };
         let test = Test {
             name: name.clone(),
             input: path("in"),
             answer: draft.test.answer.as_ref().map(|_| path("out")),
             ..draft.test.clone()
         };
-        let start = draft
-            .test
-            .answer
-            .as_ref()
-            .map(|path| File::open(path).and_then(|file| file.head(ANSWER_BYTES)).reading(path));
+        let start = draft.test.answer.as_ref().map(|path| {
+            File::open(path)
+                .and_then(|file| file.head(ANSWER_BYTES))
+                .reading(path)
+        });
         let start = start.transpose()?.unwrap_or_default();
         let answer = Excerpt::head(&start, ANSWER_LINES, start.len() == ANSWER_BYTES);
-        added.push(AddedTest { name, path: test.input.display().to_string(), answer, catches, misses });
+        added.push(AddedTest {
+            name,
+            path: test.input.display().to_string(),
+            answer,
+            catches,
+            misses,
+        });
         ready.push((test, draft));
     }
     write(bench, &ready)?;
@@ -112,9 +142,18 @@ async fn draft(bench: Workbench<'_>, input: Input) -> Result<(String, Draft)> {
     match input {
         Input::Text(label, bytes) => Ok((label, bench.draft(bench.file_of(&bytes)?, blank)?)),
         Input::Generated(args) => {
-            let recipe = Recipe { generator: bench.generator()?.clone(), args };
-            let like = Test { recipe: Some(recipe.clone()), ..blank.clone() };
-            Ok(("the generated input".to_owned(), bench.generate_steadily(&like, &recipe).await?))
+            let recipe = Recipe {
+                generator: bench.generator()?.clone(),
+                args,
+            };
+            let like = Test {
+                recipe: Some(recipe.clone()),
+                ..blank.clone()
+            };
+            Ok((
+                "the generated input".to_owned(),
+                bench.generate_steadily(&like, &recipe).await?,
+            ))
         }
     }
 }
@@ -127,15 +166,27 @@ async fn settle_answer(
     label: &str,
 ) -> Result<()> {
     let Some(expected) = expected else {
-        bench.answer(draft).await.map_err(|error| match bench.problem.reference {
-            None => error.help("give the answer with --expected, or put a solution in solutions/accepted"),
-            Some(_) => error,
-        })?;
+        bench
+            .answer(draft)
+            .await
+            .map_err(|error| match bench.problem.reference {
+                None => error.help(
+                    "give the answer with --expected, or put a solution in solutions/accepted",
+                ),
+                Some(_) => error,
+            })?;
         let label = format!("the reference's answer to {label}");
-        return draft.test.answer.iter().try_for_each(|answer| bench.warn_of_encoding(answer, &label));
+        return draft
+            .test
+            .answer
+            .iter()
+            .try_for_each(|answer| bench.warn_of_encoding(answer, &label));
     };
     let cleaned = bench.draft(bench.file_of(expected)?, &draft.test)?;
-    bench.warn_of_encoding(&cleaned.test.input, &format!("the --expected file for {label}"))?;
+    bench.warn_of_encoding(
+        &cleaned.test.input,
+        &format!("the --expected file for {label}"),
+    )?;
     if bench.problem.reference.is_none() || bench.problem.interactor.is_some() {
         return bench.set_answer(draft, bench.file_of(expected)?);
     }
@@ -143,8 +194,11 @@ async fn settle_answer(
     let output = File::open(&cleaned.test.input).reading(&cleaned.test.input)?;
     match bench.engine.check(exam, &draft.test, &output).await? {
         ruling if ruling.verdict == Verdict::Accepted => Ok(()),
-        ruling => Err(Error::check(format!("your answer to {label} differs from the reference's: {}", ruling.message))
-            .help("\"expected\" there is the reference's; nothing was added")),
+        ruling => Err(Error::check(format!(
+            "your answer to {label} differs from the reference's: {}",
+            ruling.message
+        ))
+        .help("\"expected\" there is the reference's; nothing was added")),
     }
 }
 
@@ -159,14 +213,20 @@ async fn try_solutions(
     let solutions = solutions_of(bench.problem);
     let attempt = async |solution: &Solution| {
         let is_accepted = solution.expectation.is_accepted();
-        let program = match engine.build_program(&solution.program, "the solution").await {
+        let program = match engine
+            .build_program(&solution.program, "the solution")
+            .await
+        {
             Err(error) if !is_accepted => {
                 (engine.events)(Event::Warning(error.to_string()));
                 return Ok(None);
             }
             built => built?,
         };
-        let result = engine.try_test(&Trial::new(exam, &draft.test, &program)).await.result;
+        let result = engine
+            .try_test(&Trial::new(exam, &draft.test, &program))
+            .await
+            .result;
         match result.verdict {
             Verdict::JudgeError => Err(Error::judge(result.message)),
             verdict if is_accepted && verdict.is_failure() => Err(Error::check(format!(
@@ -177,8 +237,18 @@ async fn try_solutions(
             verdict => Ok((!is_accepted).then(|| (solution.name.clone(), verdict.is_failure()))),
         }
     };
-    let wrong: Vec<(String, bool)> = try_join_all(solutions.iter().map(attempt)).await?.into_iter().flatten().collect();
-    let with = |caught| wrong.iter().filter(|(_, failed)| *failed == caught).map(|(name, _)| name.clone()).collect();
+    let wrong: Vec<(String, bool)> = try_join_all(solutions.iter().map(attempt))
+        .await?
+        .into_iter()
+        .flatten()
+        .collect();
+    let with = |caught| {
+        wrong
+            .iter()
+            .filter(|(_, failed)| *failed == caught)
+            .map(|(name, _)| name.clone())
+            .collect()
+    };
     Ok((with(true), with(false)))
 }
 
@@ -193,7 +263,9 @@ fn write(bench: Workbench<'_>, ready: &[(Test, Draft)]) -> Result<()> {
             bench.install(test, recipe, draft)?;
             continue;
         }
-        let pairs = [(&draft.test.input, &test.input)].into_iter().chain(draft.test.answer.iter().zip(&test.answer));
+        let pairs = [(&draft.test.input, &test.input)]
+            .into_iter()
+            .chain(draft.test.answer.iter().zip(&test.answer));
         for (from, to) in pairs {
             files.push((to.clone(), fs::read(from).reading(from)?));
         }

@@ -20,9 +20,8 @@ pub struct Placement {
 
 pub fn check_writable(problem: &Problem, placement: &Placement) -> Result<()> {
     if let Some(zip) = &problem.zip {
-        return Err(
-            Error::in_file(zip, "a zip is never written to").help("`judge import` turns it into a problem that can be")
-        );
+        return Err(Error::in_file(zip, "a zip is never written to")
+            .help("`judge import` turns it into a problem that can be"));
     } else if problem.format != "native" {
         return Err(Error::in_file(
             &problem.dir,
@@ -31,55 +30,108 @@ pub fn check_writable(problem: &Problem, placement: &Placement) -> Result<()> {
         .help("`judge import` turns it into a problem that can be"));
     }
     let is_plain = |part: &str| {
-        !part.is_empty() && !is_litter(part) && !part.contains(|letter: char| letter.is_control() || letter == '\\')
+        !part.is_empty()
+            && !is_litter(part)
+            && !part.contains(|letter: char| letter.is_control() || letter == '\\')
     };
-    let names =
-        placement.group.iter().map(|group| (group, true)).chain(placement.name.iter().map(|name| (name, false)));
-    match names.into_iter().find(|(name, may_nest)| !name.split('/').all(is_plain) || (!may_nest && name.contains('/')))
-    {
-        Some((name, _)) => {
-            Err(Error::input(format!("`{name}` cannot name a test or a group")).help("use letters, digits and hyphens"))
-        }
+    let names = placement
+        .group
+        .iter()
+        .map(|group| (group, true))
+        .chain(placement.name.iter().map(|name| (name, false)));
+    match names.into_iter().find(|(name, may_nest)| {
+        !name.split('/').all(is_plain) || (!may_nest && name.contains('/'))
+    }) {
+        Some((name, _)) => Err(
+            Error::input(format!("`{name}` cannot name a test or a group"))
+                .help("use letters, digits and hyphens"),
+        ),
         None => Ok(()),
     }
 }
 
 /// Of several groups, the one whose tests treat the partial solutions as the new test does, so their scores hold.
 pub async fn usual_group(bench: Workbench<'_>, exam: &Exam, catches: &[String]) -> Result<String> {
-    let mut groups: Vec<&str> = bench.problem.tests.iter().filter(|test| !test.sample).map(group_of).collect();
+    let mut groups: Vec<&str> = bench
+        .problem
+        .tests
+        .iter()
+        .filter(|test| !test.sample)
+        .map(group_of)
+        .collect();
     groups.dedup();
     if groups.len() < 2 {
         return Ok(groups.first().copied().unwrap_or("hidden").to_owned());
     }
     let mut fits = vec![0; groups.len()];
-    for solution in bench.problem.solutions.iter().filter(|solution| solution.expectation.label == "partial") {
-        let judgement = bench.engine.judge(exam, &bench.engine.load(&solution.program)?, &Plan::default()).await;
+    for solution in bench
+        .problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.expectation.label == "partial")
+    {
+        let judgement = bench
+            .engine
+            .judge(
+                exam,
+                &bench.engine.load(&solution.program)?,
+                &Plan::default(),
+            )
+            .await;
         for (group, fit) in groups.iter().zip(&mut fits) {
-            let mut results =
-                bench.problem.tests.iter().zip(&judgement.tests).filter(|(test, _)| group_of(test) == *group);
+            let mut results = bench
+                .problem
+                .tests
+                .iter()
+                .zip(&judgement.tests)
+                .filter(|(test, _)| group_of(test) == *group);
             *fit += usize::from(
-                results.any(|(_, result)| result.verdict != Verdict::Accepted) == catches.contains(&solution.name),
+                results.any(|(_, result)| result.verdict != Verdict::Accepted)
+                    == catches.contains(&solution.name),
             );
         }
     }
-    let best =
-        groups.iter().zip(fits).max_by_key(|(group, fit)| (*fit, **group == "hidden")).map_or("", |(group, _)| group);
-    (bench.engine.events)(Event::Note(format!("chose the group `{best}`; --group names another")));
+    let best = groups
+        .iter()
+        .zip(fits)
+        .max_by_key(|(group, fit)| (*fit, **group == "hidden"))
+        .map_or("", |(group, _)| group);
+    (bench.engine.events)(Event::Note(format!(
+        "chose the group `{best}`; --group names another"
+    )));
     Ok(best.to_owned())
 }
 
 pub fn free_name<T>(group: &str, wanted: Option<&str>, known: &[(T, String)]) -> Result<String> {
-    let prefix = if group.is_empty() { String::new() } else { format!("{group}/") };
-    let neighbours =
-        known.iter().filter_map(|(_, name)| name.strip_prefix(&prefix)).filter(|name| file_name(name) == *name);
-    let Some(wanted) = wanted else {
-        let number = |name: &str| name.split(|letter: char| !letter.is_ascii_digit()).next()?.parse::<u32>().ok();
-        return Ok(format!("{prefix}{}", u64::from(neighbours.filter_map(number).max().unwrap_or(0)) + 1));
+    let prefix = if group.is_empty() {
+        String::new()
+    } else {
+        format!("{group}/")
     };
-    match neighbours.into_iter().find(|name| name.eq_ignore_ascii_case(wanted)) {
-        Some(taken) => {
-            Err(Error::input(format!("there is already a test {prefix}{taken}")).help("choose another --name"))
-        }
+    let neighbours = known
+        .iter()
+        .filter_map(|(_, name)| name.strip_prefix(&prefix))
+        .filter(|name| file_name(name) == *name);
+    let Some(wanted) = wanted else {
+        let number = |name: &str| {
+            name.split(|letter: char| !letter.is_ascii_digit())
+                .next()?
+                .parse::<u32>()
+                .ok()
+        };
+        return Ok(format!(
+            "{prefix}{}",
+            u64::from(neighbours.filter_map(number).max().unwrap_or(0)) + 1
+        ));
+    };
+    match neighbours
+        .into_iter()
+        .find(|name| name.eq_ignore_ascii_case(wanted))
+    {
+        Some(taken) => Err(
+            Error::input(format!("there is already a test {prefix}{taken}"))
+                .help("choose another --name"),
+        ),
         None => Ok(format!("{prefix}{wanted}")),
     }
 }
@@ -88,7 +140,10 @@ pub fn free_name<T>(group: &str, wanted: Option<&str>, known: &[(T, String)]) ->
 pub fn review(bench: Workbench<'_>, course: &Course, added: &[AddedTest]) {
     let (before, say) = (bench.problem, &bench.engine.events);
     // Only reading it again shares out the points as grading will.
-    let after = match course.read(&Listing { id: before.id.clone(), dir: before.dir.clone() }) {
+    let after = match course.read(&Listing {
+        id: before.id.clone(),
+        dir: before.dir.clone(),
+    }) {
         Ok(after) => after,
         Err(error) => return say(Event::Warning(error.to_string())),
     };
@@ -107,7 +162,10 @@ pub fn review(bench: Workbench<'_>, course: &Course, added: &[AddedTest]) {
                     "`{group}` is a new group; did you mean `{meant}`? If so, move the test to tests/{meant}"
                 )),
                 None if named().count() == 0 => Event::Note(format!("`{group}` is a new group")),
-                None => Event::Note(format!("`{group}` is a new group, beside {}", list(named(), 8))),
+                None => Event::Note(format!(
+                    "`{group}` is a new group, beside {}",
+                    list(named(), 8)
+                )),
             });
             groups.push(group);
         }

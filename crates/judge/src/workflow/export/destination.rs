@@ -14,7 +14,10 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(out: &Path, must_be_zip: bool) -> Self {
-        Self { path: out.to_owned(), is_zip: must_be_zip || extension(&out.to_string_lossy()) == "zip" }
+        Self {
+            path: out.to_owned(),
+            is_zip: must_be_zip || extension(&out.to_string_lossy()) == "zip",
+        }
     }
 
     pub(super) fn check(&self, course: &Course) -> Result<()> {
@@ -25,12 +28,23 @@ impl Destination {
             )
             .help("choose a place outside the problems folder"));
         }
-        let is_empty_folder = self.path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        if is_empty_folder && !self.is_zip { Ok(()) } else { check_free(&self.path) }
+        let is_empty_folder = self
+            .path
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none());
+        if is_empty_folder && !self.is_zip {
+            Ok(())
+        } else {
+            check_free(&self.path)
+        }
     }
 
     pub(super) fn write(&self, tree: &Tree) -> Result<()> {
-        if self.is_zip { tree.write_zip(&self.path) } else { tree.add_to_folder(&self.path) }
+        if self.is_zip {
+            tree.write_zip(&self.path)
+        } else {
+            tree.add_to_folder(&self.path)
+        }
     }
 }
 

@@ -29,15 +29,35 @@ pub struct Flattened {
 }
 
 pub fn flatten(problem: &Problem) -> Flattened {
-    let samples: Vec<usize> = (0..problem.tests.len()).filter(|&index| problem.tests[index].sample).collect();
-    let first = Flat { name: SAMPLE.to_owned(), tests: samples, ..Flat::default() };
-    let mut flat = Flattened { groups: vec![first], differences: Vec::new() };
+    let samples: Vec<usize> = (0..problem.tests.len())
+        .filter(|&index| problem.tests[index].sample)
+        .collect();
+    let first = Flat {
+        name: SAMPLE.to_owned(),
+        tests: samples,
+        ..Flat::default()
+    };
+    let mut flat = Flattened {
+        groups: vec![first],
+        differences: Vec::new(),
+    };
     let mut tests = problem.tests.iter();
-    let gives_points = problem.checkers_give_points() && tests.any(|test| !test.sample && test.full_score.is_none());
+    let gives_points = problem.checkers_give_points()
+        && tests.any(|test| !test.sample && test.full_score.is_none());
     flat.take(&problem.scoring, 1.0, &Flat::default(), gives_points);
-    let placed: HashSet<usize> = flat.groups.iter().flat_map(|group| group.tests.clone()).collect();
-    let tests = (0..problem.tests.len()).filter(|index| !placed.contains(index)).collect();
-    flat.groups.push(Flat { name: "unscored".to_owned(), tests, ..Flat::default() });
+    let placed: HashSet<usize> = flat
+        .groups
+        .iter()
+        .flat_map(|group| group.tests.clone())
+        .collect();
+    let tests = (0..problem.tests.len())
+        .filter(|index| !placed.contains(index))
+        .collect();
+    flat.groups.push(Flat {
+        name: "unscored".to_owned(),
+        tests,
+        ..Flat::default()
+    });
     flat.resolve_requirements();
     flat.separate_samples();
     flat
@@ -55,17 +75,28 @@ fn counted_tests(group: &Group) -> Vec<usize> {
 impl Flattened {
     /// With their places.
     pub fn filled(&self) -> impl Iterator<Item = (usize, &Flat)> {
-        self.groups.iter().enumerate().filter(|(_, group)| !group.tests.is_empty())
+        self.groups
+            .iter()
+            .enumerate()
+            .filter(|(_, group)| !group.tests.is_empty())
     }
 
     /// Of the filled groups after the samples'.
     pub fn hidden_names(&self) -> Vec<&str> {
-        self.filled().filter(|(place, _)| *place > 0).map(|(_, group)| group.name.as_str()).collect()
+        self.filled()
+            .filter(|(place, _)| *place > 0)
+            .map(|(_, group)| group.name.as_str())
+            .collect()
     }
 
     fn differs(&mut self, group: &Group, how: &str) {
-        let name = if group.name.is_empty() { "the problem".to_owned() } else { format!("the group `{}`", group.name) };
-        self.differences.push(format!("scores may differ: {name} {how}"));
+        let name = if group.name.is_empty() {
+            "the problem".to_owned()
+        } else {
+            format!("the group `{}`", group.name)
+        };
+        self.differences
+            .push(format!("scores may differ: {name} {how}"));
     }
 
     fn take(&mut self, group: &Group, scale: f64, above: &Flat, gives_points: bool) {
@@ -76,19 +107,36 @@ impl Flattened {
         }
         own.required_names.extend(group.requires.iter().cloned());
         let is_scored = group.max * scale > 0.0;
-        if is_scored && gives_points && group.combine != Combine::Sum && group.combine != Combine::All {
-            self.differs(group, "no longer combines its checker's points in the same way");
+        if is_scored
+            && gives_points
+            && group.combine != Combine::Sum
+            && group.combine != Combine::All
+        {
+            self.differs(
+                group,
+                "no longer combines its checker's points in the same way",
+            );
         }
         if matches!(group.combine, Combine::All | Combine::Min) {
-            let adds_up =
-                |below: &&Group| below.members.len() > 1 && !matches!(below.combine, Combine::All | Combine::Min);
+            let adds_up = |below: &&Group| {
+                below.members.len() > 1 && !matches!(below.combine, Combine::All | Combine::Min)
+            };
             if is_scored && group.combine == Combine::Min && group.all().iter().any(adds_up) {
                 self.differs(group, "scored as its worst part, and is now all or nothing");
             }
             let mut seen = HashSet::new();
-            let tests = counted_tests(group).into_iter().filter(|index| seen.insert(*index)).collect();
-            own.within.extend(group.all().iter().map(|below| below.name.clone()));
-            self.groups.push(Flat { points: group.max * scale, all_or_nothing: true, tests, ..own });
+            let tests = counted_tests(group)
+                .into_iter()
+                .filter(|index| seen.insert(*index))
+                .collect();
+            own.within
+                .extend(group.all().iter().map(|below| below.name.clone()));
+            self.groups.push(Flat {
+                points: group.max * scale,
+                all_or_nothing: true,
+                tests,
+                ..own
+            });
             return;
         }
         let worth = |member: &Member| match member {
@@ -97,20 +145,33 @@ impl Flattened {
             Member::Group(below) => below.max,
         };
         let total: f64 = group.members.iter().map(worth).sum();
-        let scale = if total > 0.0 { scale * group.max / total } else { 0.0 };
+        let scale = if total > 0.0 {
+            scale * group.max / total
+        } else {
+            0.0
+        };
         if is_scored && group.combine == Combine::Max && group.members.len() > 1 {
             self.differs(group, "scored as its best part, and now adds its parts up");
         }
-        let own_tests = group.members.iter().filter(|member| matches!(member, Member::Test { .. })).count();
+        let own_tests = group
+            .members
+            .iter()
+            .filter(|member| matches!(member, Member::Test { .. }))
+            .count();
         if is_scored && group.stop_at_failure && own_tests > 0 && group.members.len() > 1 {
-            self.differs(group, "stopped at its first failure; later tests now score too");
+            self.differs(
+                group,
+                "stopped at its first failure; later tests now score too",
+            );
         }
         // Tests in a group weigh the same, so each weight gets a group.
         let mut by_weight: Vec<(f64, usize)> = Vec::new();
         for member in &group.members {
             let next = self.groups.len();
             match *member {
-                Member::Group(ref below) if below.is_ignored => self.take(below, 0.0, &own, gives_points),
+                Member::Group(ref below) if below.is_ignored => {
+                    self.take(below, 0.0, &own, gives_points)
+                }
                 Member::Group(ref below) => {
                     self.take(below, scale, &own, gives_points);
                     if group.stop_at_failure && below.passes == Passes::IfAllDo {
@@ -118,7 +179,10 @@ impl Flattened {
                     }
                 }
                 Member::Test { index, points } => {
-                    let place = by_weight.iter().find(|(weight, _)| *weight == points).map_or(next, |known| known.1);
+                    let place = by_weight
+                        .iter()
+                        .find(|(weight, _)| *weight == points)
+                        .map_or(next, |known| known.1);
                     if place == next {
                         by_weight.push((points, next));
                         self.groups.push(own.clone());
@@ -133,10 +197,16 @@ impl Flattened {
     fn resolve_requirements(&mut self) {
         for place in 0..self.groups.len() {
             let names = std::mem::take(&mut self.groups[place].required_names);
-            let is_required = |other: &usize| names.iter().any(|name| self.groups[*other].within.contains(name));
+            let is_required = |other: &usize| {
+                names
+                    .iter()
+                    .any(|name| self.groups[*other].within.contains(name))
+            };
             let required: Vec<usize> = (0..self.groups.len()).filter(is_required).collect();
             let group = &mut self.groups[place];
-            group.requires.extend(required.into_iter().filter(|other| *other != place));
+            group
+                .requires
+                .extend(required.into_iter().filter(|other| *other != place));
             // Adding up shares leaves noise in the last digits.
             group.points = (group.points * 1e9).round() / 1e9;
         }
@@ -146,12 +216,23 @@ impl Flattened {
     fn separate_samples(&mut self) {
         let samples = self.groups[0].tests.clone();
         for place in 1..self.groups.len() {
-            let is_required = self.groups.iter().any(|other| other.requires.contains(&place));
+            let is_required = self
+                .groups
+                .iter()
+                .any(|other| other.requires.contains(&place));
             let samples_score = self.groups[0].points > 0.0;
             let group = &mut self.groups[place];
-            let has_all = !samples.is_empty() && samples.iter().all(|index| group.tests.contains(index));
-            if has_all && group.tests.len() == samples.len() && group.requires.is_empty() && !samples_score {
-                self.groups[0] = Flat { name: SAMPLE.to_owned(), ..std::mem::take(group) };
+            let has_all =
+                !samples.is_empty() && samples.iter().all(|index| group.tests.contains(index));
+            if has_all
+                && group.tests.len() == samples.len()
+                && group.requires.is_empty()
+                && !samples_score
+            {
+                self.groups[0] = Flat {
+                    name: SAMPLE.to_owned(),
+                    ..std::mem::take(group)
+                };
                 for other in &mut self.groups {
                     if other.requires.remove(&place) {
                         other.requires.insert(0);
@@ -165,6 +246,8 @@ impl Flattened {
             }
         }
         let filled: Vec<usize> = self.filled().map(|(place, _)| place).collect();
-        self.groups.iter_mut().for_each(|group| group.requires.retain(|other| filled.contains(other)));
+        self.groups
+            .iter_mut()
+            .for_each(|group| group.requires.retain(|other| filled.contains(other)));
     }
 }

@@ -12,30 +12,47 @@ use crate::model::problem::{Problem, Program, Solution};
 use crate::model::submission::{extension, stem};
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Those that are included or imported. A mere mention is not enough, since it could hand a generator to students.
 pub fn used_neighbours(program: &Program) -> Result<Vec<PathBuf>> {
     let mut sources = String::new();
-    for entry in walkdir::WalkDir::new(&program.path).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+    for entry in walkdir::WalkDir::new(&program.path)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+    {
         sources += &(read_text(entry.path())? + "\n");
     }
     let is_used = |sources: &str, name: &str| {
-        sources.lines().map(str::trim_start).any(|line| match extension(name).as_str() {
-            "py" => {
-                let code = line.split('#').next().unwrap_or_default();
-                let words: Vec<&str> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-                matches!(words.first(), Some(&"import" | &"from"))
-                    && words.contains(&"import")
-                    && words.contains(&stem(name))
-            }
-            "h" | "hh" | "hpp" => line.starts_with('#') && line.contains("include") && line.contains(name),
-            _ => line.contains(stem(name)),
-        })
+        sources
+            .lines()
+            .map(str::trim_start)
+            .any(|line| match extension(name).as_str() {
+                "py" => {
+                    let code = line.split('#').next().unwrap_or_default();
+                    let words: Vec<&str> = code
+                        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                        .collect();
+                    matches!(words.first(), Some(&"import" | &"from"))
+                        && words.contains(&"import")
+                        && words.contains(&stem(name))
+                }
+                "h" | "hh" | "hpp" => {
+                    line.starts_with('#') && line.contains("include") && line.contains(name)
+                }
+                _ => line.contains(stem(name)),
+            })
     };
     let mut used: Vec<PathBuf> = Vec::new();
-    while let Some(path) = program.beside.iter().find(|path| !used.contains(path) && is_used(&sources, &name_of(path)))
+    while let Some(path) = program
+        .beside
+        .iter()
+        .find(|path| !used.contains(path) && is_used(&sources, &name_of(path)))
     {
         sources += &(read_text(path)? + "\n");
         used.push(path.clone());
@@ -45,31 +62,65 @@ pub fn used_neighbours(program: &Program) -> Result<Vec<PathBuf>> {
 
 /// The files and folders of all the problem's programs, with the neighbours that they use.
 pub fn program_paths(problem: &Problem) -> Vec<PathBuf> {
-    let referees = problem.checkers.iter().chain(&problem.interactor).map(|referee| &referee.program);
-    let with_used = |program: &Program| [vec![program.path.clone()], used_neighbours(program).unwrap_or_default()];
-    referees.chain(private_programs(problem)).flat_map(with_used).flatten().collect()
+    let referees = problem
+        .checkers
+        .iter()
+        .chain(&problem.interactor)
+        .map(|referee| &referee.program);
+    let with_used = |program: &Program| {
+        [
+            vec![program.path.clone()],
+            used_neighbours(program).unwrap_or_default(),
+        ]
+    };
+    referees
+        .chain(private_programs(problem))
+        .flat_map(with_used)
+        .flatten()
+        .collect()
 }
 
 /// Those that a student's `judge run` does not need.
 pub fn private_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
     let solutions = problem.solutions.iter().map(|solution| &solution.program);
-    problem.validators.iter().chain(&problem.generator).chain(&problem.reference).chain(solutions)
+    problem
+        .validators
+        .iter()
+        .chain(&problem.generator)
+        .chain(&problem.reference)
+        .chain(solutions)
 }
 
 /// The program's name, with an extension that tells its language even where a package stated that some other way.
 pub fn telling_name(engine: &Engine, program: &Program) -> String {
     let name = program.name();
-    let stated = program.language.as_deref().and_then(|language| engine.languages.named(language).ok());
+    let stated = program
+        .language
+        .as_deref()
+        .and_then(|language| engine.languages.named(language).ok());
     match stated.filter(|language| program.path.is_file() && !language.owns(&name)) {
-        Some(language) => format!("{}.{}", stem(&name), language.extensions.first().map_or("", String::as_str)),
+        Some(language) => format!(
+            "{}.{}",
+            stem(&name),
+            language.extensions.first().map_or("", String::as_str)
+        ),
         None => name,
     }
 }
 
 /// As a folder that holds all that it needs.
-pub fn copy_whole(tree: &mut Tree, folder: &str, engine: &Engine, problem: &Problem, program: &Program) -> Result<()> {
-    let own =
-        if program.path.is_dir() { folder.to_owned() } else { format!("{folder}/{}", telling_name(engine, program)) };
+pub fn copy_whole(
+    tree: &mut Tree,
+    folder: &str,
+    engine: &Engine,
+    problem: &Problem,
+    program: &Program,
+) -> Result<()> {
+    let own = if program.path.is_dir() {
+        folder.to_owned()
+    } else {
+        format!("{folder}/{}", telling_name(engine, program))
+    };
     for path in used_neighbours(program)? {
         tree.copy(&format!("{folder}/{}", name_of(&path)), &path, &problem.dir)?;
     }
@@ -85,7 +136,14 @@ pub fn copy_solution(
     program: &Program,
 ) -> Result<String> {
     let is_single = program.path.is_file() && used_neighbours(program)?.is_empty();
-    let mut path = format!("{folder}/{}", if is_single || program.path.is_dir() { name } else { stem(name) });
+    let mut path = format!(
+        "{folder}/{}",
+        if is_single || program.path.is_dir() {
+            name
+        } else {
+            stem(name)
+        }
+    );
     let clashes = taken.contains(&path);
     if clashes {
         // A folder keeps the file's own name, on which Java depends.

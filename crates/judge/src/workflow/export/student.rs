@@ -21,17 +21,34 @@ pub fn problem(
 ) -> Result<Tree> {
     let tests: Vec<Test> = problem.samples().cloned().collect();
     let scoring = evenly_scored(tests.len(), problem.max_score());
-    let public = Problem { tests, scoring, ..problem.clone() };
+    let public = Problem {
+        tests,
+        scoring,
+        ..problem.clone()
+    };
     let mut native = Native::new(engine, &public, true)?;
     let statement = statement::read(problem)?.for_students();
     native.add_statement(&statement, notes);
-    let mut handout = show::handout(&session.course, &Problem { statement: None, ..public })?;
+    let mut handout = show::handout(
+        &session.course,
+        &Problem {
+            statement: None,
+            ..public
+        },
+    )?;
     handout.statement = statement.markdown;
-    native.tree.add("statement.html", render(&handout, &statement.files));
+    native
+        .tree
+        .add("statement.html", render(&handout, &statement.files));
 
-    for (role, is_there) in [("checker", !problem.checkers.is_empty()), ("interactor", problem.interactor.is_some())] {
+    for (role, is_there) in [
+        ("checker", !problem.checkers.is_empty()),
+        ("interactor", problem.interactor.is_some()),
+    ] {
         if is_there {
-            notes.push(format!("the {role} is included, since `judge run` needs it; see that it gives nothing away"));
+            notes.push(format!(
+                "the {role} is included, since `judge run` needs it; see that it gives nothing away"
+            ));
         }
     }
     if handout.samples.is_empty() {
@@ -45,7 +62,12 @@ pub fn problem(
 
 pub fn add_course(tree: &mut Tree, course: &Course, problems: &[Transferred]) -> Result<()> {
     tree.add(SETTINGS_FILE, course_settings(course, &["languages"])?);
-    let links = problems.iter().map(|problem| format!("- [{0}](<problems/{0}/statement.html>)\n", problem.id));
-    tree.add("README.md", format!("{README}\n{}", links.collect::<String>()));
+    let links = problems
+        .iter()
+        .map(|problem| format!("- [{0}](<problems/{0}/statement.html>)\n", problem.id));
+    tree.add(
+        "README.md",
+        format!("{README}\n{}", links.collect::<String>()),
+    );
     Ok(())
 }

@@ -15,22 +15,45 @@ pub fn take(
     warn: &dyn Fn(String),
 ) -> BTreeMap<String, Submission> {
     let mut assigned = BTreeMap::new();
-    for assignment in overrides.assignments.iter().filter(|assignment| assignment.student == student.id) {
+    for assignment in overrides
+        .assignments
+        .iter()
+        .filter(|assignment| assignment.student == student.id)
+    {
         let name = assignment.file.trim_end_matches('/');
-        let is_meant =
-            |path: &str| path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let is_meant = |path: &str| {
+            path.strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
         let is_latest = student.files.iter().any(|file| is_meant(&file.path));
-        let attempt = if is_latest { &mut student.files } else { &mut student.earlier };
-        let mut files: Vec<SourceFile> = attempt.extract_if(.., |file| is_meant(&file.path)).collect();
-        let unreadable = student.unreadable.extract_if(.., |(path, _)| assignment.ignore && is_meant(path)).count();
-        let others = student.others.extract_if(.., |path| assignment.ignore && is_meant(path)).count();
+        let attempt = if is_latest {
+            &mut student.files
+        } else {
+            &mut student.earlier
+        };
+        let mut files: Vec<SourceFile> = attempt
+            .extract_if(.., |file| is_meant(&file.path))
+            .collect();
+        let unreadable = student
+            .unreadable
+            .extract_if(.., |(path, _)| assignment.ignore && is_meant(path))
+            .count();
+        let others = student
+            .others
+            .extract_if(.., |path| assignment.ignore && is_meant(path))
+            .count();
         if files.is_empty() && unreadable + others == 0 {
-            warn(format!("{}: {} handed in no source called {name}", overrides.file.display(), student.id));
+            warn(format!(
+                "{}: {} handed in no source called {name}",
+                overrides.file.display(),
+                student.id
+            ));
         } else if let Some(problem) = &assignment.problem {
             if files.len() == 1 && files[0].path == name {
                 let starts = entry_points(languages, attempt);
                 let is_helper = |file: &&SourceFile| {
-                    file.path.starts_with(folder(name)) && starts.iter().all(|(_, start)| start != file)
+                    file.path.starts_with(folder(name))
+                        && starts.iter().all(|(_, start)| start != file)
                 };
                 files.extend(attempt.iter().filter(is_helper).cloned());
             }

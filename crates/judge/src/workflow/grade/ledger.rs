@@ -44,7 +44,9 @@ impl Ledger {
     ) -> Self {
         let assigned = assignments::take(&mut student, languages, overrides, warn);
         let mut sorted = matcher.sort(&student.name, &std::mem::take(&mut student.files));
-        sorted.rivals.retain(|problem, _| !assigned.contains_key(problem));
+        sorted
+            .rivals
+            .retain(|problem, _| !assigned.contains_key(problem));
         sorted.work.extend(assigned);
         Self {
             doubts: Doubts::new(&student, &sorted, matcher),
@@ -59,20 +61,29 @@ impl Ledger {
 
     /// None if the program that was taken could not have done better, or if the judge failed on it.
     pub fn rivals_to_try(&self, problem: &str) -> &[Submission] {
-        self.contested(problem).map_or(&[], |(_, rivals)| &rivals.programs)
+        self.contested(problem)
+            .map_or(&[], |(_, rivals)| &rivals.programs)
     }
 
     fn contested(&self, problem: &str) -> Option<(&Judgement, &Rivals)> {
         let (judged, rivals) = (self.judgements.get(problem)?, self.rivals.get(problem)?);
         let none_was_taken = judged.language.is_none();
-        (none_was_taken || judged.score.is_some_and(|score| score < judged.max_score)).then_some((judged, rivals))
+        (none_was_taken || judged.score.is_some_and(|score| score < judged.max_score))
+            .then_some((judged, rivals))
     }
 
     /// Why the choice among several programs is the teacher's.
     fn open_choice(&self, problem: &str) -> Option<String> {
         let (judged, rivals) = self.contested(problem)?;
-        let scores = self.rival_scores.get(problem).map_or(&[][..], Vec::as_slice);
-        if !scores.is_empty() && scores.iter().all(|score| score.is_some() && *score <= judged.score) {
+        let scores = self
+            .rival_scores
+            .get(problem)
+            .map_or(&[][..], Vec::as_slice);
+        if !scores.is_empty()
+            && scores
+                .iter()
+                .all(|score| score.is_some() && *score <= judged.score)
+        {
             return None;
         }
         let describe = |(index, path): (usize, &String)| match scores.get(index) {
@@ -80,29 +91,64 @@ impl Ledger {
             _ => path.clone(),
         };
         let programs = list(rivals.paths.iter().enumerate().map(describe), 5);
-        Some(format!("there are several programs: {programs}; [[assign]] in overrides.toml says which counts"))
+        Some(format!(
+            "there are several programs: {programs}; [[assign]] in overrides.toml says which counts"
+        ))
     }
 
-    pub fn close(mut self, problems: &[Problem], rules: &Rules<'_>, warn: &dyn Fn(String)) -> StudentGrades {
-        let decisions: Vec<_> =
-            rules.overrides.decisions.iter().filter(|decision| decision.student == self.student.id).collect();
-        let by_clock = rules.due.zip(self.student.submitted).map(|(due, submitted)| submitted > due.0);
-        let ruled = decisions.iter().find_map(|decision| Some((decision.late?, &decision.reason)));
-        let late = ruled.map(|(late, _)| late).or(by_clock).unwrap_or(self.student.late);
+    pub fn close(
+        mut self,
+        problems: &[Problem],
+        rules: &Rules<'_>,
+        warn: &dyn Fn(String),
+    ) -> StudentGrades {
+        let decisions: Vec<_> = rules
+            .overrides
+            .decisions
+            .iter()
+            .filter(|decision| decision.student == self.student.id)
+            .collect();
+        let by_clock = rules
+            .due
+            .zip(self.student.submitted)
+            .map(|(due, submitted)| submitted > due.0);
+        let ruled = decisions
+            .iter()
+            .find_map(|decision| Some((decision.late?, &decision.reason)));
+        let late = ruled
+            .map(|(late, _)| late)
+            .or(by_clock)
+            .unwrap_or(self.student.late);
         if let Some((late, reason)) = ruled {
-            self.student.repairs.push(format!("counted as {}: {reason}", if late { "late" } else { "on time" }));
-        } else if let Some((due, submitted)) = rules.due.zip(self.student.submitted).filter(|_| late) {
+            self.student.repairs.push(format!(
+                "counted as {}: {reason}",
+                if late { "late" } else { "on time" }
+            ));
+        } else if let Some((due, submitted)) =
+            rules.due.zip(self.student.submitted).filter(|_| late)
+        {
             let [submitted, due] = [submitted, due.0].map(|time| time.strftime("%F %R"));
-            self.student.repairs.push(format!("counted as late: handed in {submitted}, due {due}"));
+            self.student
+                .repairs
+                .push(format!("counted as late: handed in {submitted}, due {due}"));
         }
         let mut grades: Vec<Grade> = problems.iter().map(|problem| self.grade(problem)).collect();
         for grade in &mut grades {
             let earned = grade.score.filter(|score| score.0 > 0.0);
             if let Some((penalty, score)) = rules.penalty.zip(earned).filter(|_| late) {
-                adjust(grade, AdjustmentKind::Late, penalty.apply(score.0), format!("late: less {penalty}"));
+                adjust(
+                    grade,
+                    AdjustmentKind::Late,
+                    penalty.apply(score.0),
+                    format!("late: less {penalty}"),
+                );
             }
-            let decided = decisions.iter().find(|decision| decision.problem.as_ref() == Some(&grade.problem));
-            if let Some((score, reason)) = decided.and_then(|decision| Some((decision.score?, &decision.reason))) {
+            let decided = decisions
+                .iter()
+                .find(|decision| decision.problem.as_ref() == Some(&grade.problem));
+            if let Some((score, reason)) =
+                decided.and_then(|decision| Some((decision.score?, &decision.reason)))
+            {
                 if score > grade.max_score.0 {
                     warn(format!(
                         "{} gets {score} of {} on {} by an override",
@@ -113,9 +159,24 @@ impl Ledger {
                 (grade.status, grade.reason) = (Status::Graded, None);
             }
         }
-        let Student { id, name, mut repairs, unreadable, upload, .. } = self.student;
-        repairs.extend(unreadable.iter().map(|(path, reason)| format!("could not read {path}: {reason}")));
-        let total = grades.iter().map(|grade| Some(grade.score?.0)).sum::<Option<f64>>().map(Number::points);
+        let Student {
+            id,
+            name,
+            mut repairs,
+            unreadable,
+            upload,
+            ..
+        } = self.student;
+        repairs.extend(
+            unreadable
+                .iter()
+                .map(|(path, reason)| format!("could not read {path}: {reason}")),
+        );
+        let total = grades
+            .iter()
+            .map(|grade| Some(grade.score?.0))
+            .sum::<Option<f64>>()
+            .map(Number::points);
         let late_reason = ruled.map(|(_, reason)| reason.clone());
         StudentGrades {
             id,
@@ -131,18 +192,31 @@ impl Ledger {
     }
 
     fn grade(&mut self, problem: &Problem) -> Grade {
-        let (choice, judgement) = (self.open_choice(&problem.id), self.judgements.remove(&problem.id));
+        let (choice, judgement) = (
+            self.open_choice(&problem.id),
+            self.judgements.remove(&problem.id),
+        );
         let (score, reason) = match &judgement {
             _ if choice.is_some() => (None, choice),
-            Some(judged) => (judged.score, judged.score.is_none().then(|| judged.message.clone())),
-            None => self.doubts.about(&problem.id).map_or((Some(Number(0.0)), None), |doubt| (None, Some(doubt))),
+            Some(judged) => (
+                judged.score,
+                judged.score.is_none().then(|| judged.message.clone()),
+            ),
+            None => self
+                .doubts
+                .about(&problem.id)
+                .map_or((Some(Number(0.0)), None), |doubt| (None, Some(doubt))),
         };
         let status = match (score, &judgement) {
             (None, _) => Status::Ungraded,
             (Some(_), None) => Status::Missing,
             (Some(_), Some(_)) => Status::Graded,
         };
-        let files = self.work.remove(&problem.id).map(|work| work.files).unwrap_or_default();
+        let files = self
+            .work
+            .remove(&problem.id)
+            .map(|work| work.files)
+            .unwrap_or_default();
         let max_score = Number::points(problem.max_score());
         Grade {
             problem: problem.id.clone(),
@@ -159,5 +233,10 @@ impl Ledger {
 
 fn adjust(grade: &mut Grade, kind: AdjustmentKind, to: f64, reason: String) {
     let to = Number::points(to);
-    grade.adjustments.push(Adjustment { kind, from: grade.score.replace(to), to, reason });
+    grade.adjustments.push(Adjustment {
+        kind,
+        from: grade.score.replace(to),
+        to,
+        reason,
+    });
 }

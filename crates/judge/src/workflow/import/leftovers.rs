@@ -24,19 +24,41 @@ const SETTINGS_FILES: [&str; 7] = [
 ];
 
 pub fn note(problem: &Problem, statement: &Statement) -> Option<String> {
-    let tests = problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer));
+    let tests = problem
+        .tests
+        .iter()
+        .flat_map(|test| [&test.input].into_iter().chain(&test.answer));
     let included = problem.included.iter().map(|(_, folder)| folder);
-    let beside_statement = problem.statement.as_deref().and_then(Path::parent).unwrap_or(&problem.dir);
+    let beside_statement = problem
+        .statement
+        .as_deref()
+        .and_then(Path::parent)
+        .unwrap_or(&problem.dir);
     let used: HashSet<PathBuf> = (tests.chain(included).chain(&problem.statement).cloned())
-        .chain(statement.files.iter().map(|(name, _)| beside_statement.join(name)))
+        .chain(
+            statement
+                .files
+                .iter()
+                .map(|(name, _)| beside_statement.join(name)),
+        )
         .chain(program_paths(problem))
         .collect();
-    let partly_used: HashSet<&Path> = used.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+    let partly_used: HashSet<&Path> = used
+        .iter()
+        .flat_map(|path| path.ancestors().skip(1))
+        .collect();
 
     let mut left_out = Vec::new();
-    let mut walk = WalkDir::new(&problem.dir).min_depth(1).sort_by_file_name().into_iter();
+    let mut walk = WalkDir::new(&problem.dir)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
     while let Some(Ok(entry)) = walk.next() {
-        let (path, name, is_folder) = (entry.path(), name_of(entry.path()), entry.file_type().is_dir());
+        let (path, name, is_folder) = (
+            entry.path(),
+            name_of(entry.path()),
+            entry.file_type().is_dir(),
+        );
         if partly_used.contains(path) {
             continue;
         } else if is_folder {
@@ -44,8 +66,13 @@ pub fn note(problem: &Problem, statement: &Statement) -> Option<String> {
         }
         if !used.contains(path) && !is_litter(&name) && !SETTINGS_FILES.contains(&name.as_str()) {
             let below = path.strip_prefix(&problem.dir).unwrap_or(path);
-            left_out.push(format!("{}{}", below.display(), if is_folder { "/" } else { "" }));
+            left_out.push(format!(
+                "{}{}",
+                below.display(),
+                if is_folder { "/" } else { "" }
+            ));
         }
     }
-    (!left_out.is_empty()).then(|| format!("these were not copied: {}", list(left_out, MOST_LISTED)))
+    (!left_out.is_empty())
+        .then(|| format!("these were not copied: {}", list(left_out, MOST_LISTED)))
 }

@@ -34,25 +34,52 @@ pub async fn gather(
         submission.entry_names = exam.problem.names().cloned().collect();
         if !is_class(engine, &submission) {
             engine.languages.prepare(&submission)?;
-            let program = engine.build_for(&exam.problem, &submission).await.map_err(|error| match &error {
-                BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
-                BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
-            })?;
-            return Ok((vec![Contender { names: vec![submission.name], program }], false));
+            let program = engine
+                .build_for(&exam.problem, &submission)
+                .await
+                .map_err(|error| match &error {
+                    BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
+                    BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
+                })?;
+            return Ok((
+                vec![Contender {
+                    names: vec![submission.name],
+                    program,
+                }],
+                false,
+            ));
         }
     }
     let problems = session.with_other_problems(std::slice::from_ref(&exam.problem));
     let matcher = Matcher::new(&engine.languages, &problems, Some(0));
     let students = read_class(request.path, &engine.languages, limits)?.students;
     let work = students.iter().filter_map(|student| {
-        Some((student, matcher.sort(&student.name, &student.files).work.remove(&exam.problem.id)?))
+        Some((
+            student,
+            matcher
+                .sort(&student.name, &student.files)
+                .work
+                .remove(&exam.problem.id)?,
+        ))
     });
     let marked = stream::iter(work).map(|(student, submission)| async move {
         (engine.events)(Event::Planned(exam.problem.tests.len()));
-        let judgement =
-            engine.judge(exam, &submission, &Plan { remember: true, fail_fast: true, ..Plan::default() }).await;
+        let judgement = engine
+            .judge(
+                exam,
+                &submission,
+                &Plan {
+                    remember: true,
+                    fail_fast: true,
+                    ..Plan::default()
+                },
+            )
+            .await;
         if judgement.verdict == Verdict::JudgeError {
-            (engine.events)(Event::Warning(format!("{} is left out: {}", student.name, judgement.message)));
+            (engine.events)(Event::Warning(format!(
+                "{} is left out: {}",
+                student.name, judgement.message
+            )));
         }
         if judgement.verdict != Verdict::Accepted {
             return None;
@@ -61,12 +88,21 @@ pub async fn gather(
         Some((student.name.clone(), judgement.source_hash, program))
     });
     let (mut contenders, mut sources) = (Vec::<Contender>::new(), Vec::new());
-    for (name, source, program) in marked.buffered(engine.jobs() * 2).collect::<Vec<_>>().await.into_iter().flatten() {
+    for (name, source, program) in marked
+        .buffered(engine.jobs() * 2)
+        .collect::<Vec<_>>()
+        .await
+        .into_iter()
+        .flatten()
+    {
         match sources.iter().position(|known| *known == source) {
             Some(index) => contenders[index].names.push(name),
             None => {
                 sources.push(source);
-                contenders.push(Contender { names: vec![name], program });
+                contenders.push(Contender {
+                    names: vec![name],
+                    program,
+                });
             }
         }
     }
@@ -76,6 +112,9 @@ pub async fn gather(
 /// Programs start in several folders side by side, or there are several and none stands out.
 fn is_class(engine: &Engine, submission: &Submission) -> bool {
     let entries = entry_points(&engine.languages, &submission.files);
-    let folders: HashSet<_> = entries.iter().filter_map(|(_, file)| Some(file.path.split_once('/')?.0)).collect();
+    let folders: HashSet<_> = entries
+        .iter()
+        .filter_map(|(_, file)| Some(file.path.split_once('/')?.0))
+        .collect();
     folders.len() > 1 || (entries.len() > 1 && engine.languages.prepare(submission).is_err())
 }

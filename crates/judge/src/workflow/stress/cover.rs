@@ -19,8 +19,12 @@ fn search(
     best: &mut Vec<usize>,
     steps: &mut usize,
 ) {
-    let Some(member) = left.first() else { return best.clone_from(chosen) };
-    let mut options: Vec<usize> = (0..sets.len()).filter(|&index| sets[index].contains(member)).collect();
+    let Some(member) = left.first() else {
+        return best.clone_from(chosen);
+    };
+    let mut options: Vec<usize> = (0..sets.len())
+        .filter(|&index| sets[index].contains(member))
+        .collect();
     options.sort_by_key(|&index| std::cmp::Reverse(sets[index].intersection(left).count()));
     for index in options {
         if chosen.len() + 1 >= best.len() || *steps == 0 {
@@ -39,7 +43,8 @@ mod tests {
 
     #[test]
     fn the_largest_set_is_not_always_part_of_the_answer() {
-        let sets = [vec![0, 1, 3, 4], vec![0, 1, 2], vec![3, 4, 5], vec![5]].map(BTreeSet::from_iter);
+        let sets =
+            [vec![0, 1, 3, 4], vec![0, 1, 2], vec![3, 4, 5], vec![5]].map(BTreeSet::from_iter);
         assert_eq!(fewest(&sets.each_ref()), [1, 2]);
         assert_eq!(fewest(&[&sets[0]]), [0]);
     }

@@ -59,21 +59,42 @@ struct Search<'a> {
 fn size_of_run(run: u64, runs: u64) -> u64 {
     match run as f64 / runs as f64 {
         early if early < SMALL_SHARE => 1 + (early / SMALL_SHARE * SMALL) as u64,
-        late => (SMALL * (LARGE / SMALL).powf((late - SMALL_SHARE) / (1.0 - SMALL_SHARE))).ceil() as u64,
+        late => {
+            (SMALL * (LARGE / SMALL).powf((late - SMALL_SHARE) / (1.0 - SMALL_SHARE))).ceil() as u64
+        }
     }
 }
 
 pub async fn stress(session: &Session, request: &Request<'_>) -> Result<Stress> {
     let problem = session.course.problem(request.problem)?;
-    request.save.iter().try_for_each(|placement| add_test::check_writable(&problem, placement))?;
-    let engine = session.engine(std::slice::from_ref(&problem), vec![request.path.to_owned()]).await?;
-    let exam = if problem.tests.is_empty() { Exam::new(problem) } else { open_exam(&engine, problem).await? };
-    let bench = Workbench { engine: &engine, problem: &exam.problem };
+    request
+        .save
+        .iter()
+        .try_for_each(|placement| add_test::check_writable(&problem, placement))?;
+    let engine = session
+        .engine(
+            std::slice::from_ref(&problem),
+            vec![request.path.to_owned()],
+        )
+        .await?;
+    let exam = if problem.tests.is_empty() {
+        Exam::new(problem)
+    } else {
+        open_exam(&engine, problem).await?
+    };
+    let bench = Workbench {
+        engine: &engine,
+        problem: &exam.problem,
+    };
     bench.generator()?;
     // Exit code 1 would say that the submission is wrong.
     bench.check_reference(|_| true).await.map_err(Error::ours)?;
     let (contenders, is_class) = contenders::gather(session, &engine, &exam, request).await?;
-    let search = Search { bench, exam: &exam, contenders: &contenders };
+    let search = Search {
+        bench,
+        exam: &exam,
+        contenders: &contenders,
+    };
     let (finds, runs) = search.look(request, is_class).await?;
 
     let mut counterexamples = Vec::new();
@@ -82,12 +103,26 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<Stress> 
         counterexamples.push(search.present(&finds[sets[index]], sets[index]).await?);
     }
     let mut saved = Vec::new();
-    if let Some(placement) = request.save.as_ref().filter(|_| !counterexamples.is_empty()) {
-        let text =
-            |found: &Counterexample| Input::Text("the counterexample".to_owned(), found.input.clone().into_bytes());
-        saved =
-            add_test::add(bench, &session.course, &exam, counterexamples.iter().map(text).collect(), &[], placement)
-                .await?;
+    if let Some(placement) = request
+        .save
+        .as_ref()
+        .filter(|_| !counterexamples.is_empty())
+    {
+        let text = |found: &Counterexample| {
+            Input::Text(
+                "the counterexample".to_owned(),
+                found.input.clone().into_bytes(),
+            )
+        };
+        saved = add_test::add(
+            bench,
+            &session.course,
+            &exam,
+            counterexamples.iter().map(text).collect(),
+            &[],
+            placement,
+        )
+        .await?;
     }
     let first = counterexamples.first();
     Ok(Stress {
@@ -98,7 +133,12 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<Stress> 
         seed: request.seed,
         runs,
         isolation: engine.level().name(),
-        stressed: is_class.then(|| contenders.iter().flat_map(|contender| contender.names.clone()).collect()),
+        stressed: is_class.then(|| {
+            contenders
+                .iter()
+                .flat_map(|contender| contender.names.clone())
+                .collect()
+        }),
         counterexamples,
         saved,
     })
@@ -106,16 +146,34 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<Stress> 
 
 impl Search<'_> {
     async fn try_on(&self, draft: &Draft, who: usize) -> Result<Tried> {
-        let tried =
-            self.bench.engine.try_test(&Trial::new(self.exam, &draft.test, &self.contenders[who].program)).await;
-        if tried.result.verdict == Verdict::JudgeError { Err(Error::judge(tried.result.message)) } else { Ok(tried) }
+        let tried = self
+            .bench
+            .engine
+            .try_test(&Trial::new(
+                self.exam,
+                &draft.test,
+                &self.contenders[who].program,
+            ))
+            .await;
+        if tried.result.verdict == Verdict::JudgeError {
+            Err(Error::judge(tried.result.message))
+        } else {
+            Ok(tried)
+        }
     }
 
     /// Who fails one generated input, and how.
-    async fn one_run(&self, seed: u64, size: u64, who: Vec<usize>) -> Result<(Draft, Vec<(usize, Verdict)>)> {
+    async fn one_run(
+        &self,
+        seed: u64,
+        size: u64,
+        who: Vec<usize>,
+    ) -> Result<(Draft, Vec<(usize, Verdict)>)> {
         let (bench, generator) = (self.bench, self.bench.generator()?);
         let mut draft = bench.draft(
-            bench.generate(generator, &[seed.to_string(), size.to_string()]).await?,
+            bench
+                .generate(generator, &[seed.to_string(), size.to_string()])
+                .await?,
             &bench.problem.blank_test,
         )?;
         let judged = async {
@@ -143,17 +201,37 @@ impl Search<'_> {
     }
 
     /// The smallest input for each set of contenders that one input catches, and the number of runs made.
-    async fn look(&self, request: &Request<'_>, is_class: bool) -> Result<(BTreeMap<BTreeSet<usize>, Find>, u64)> {
+    async fn look(
+        &self,
+        request: &Request<'_>,
+        is_class: bool,
+    ) -> Result<(BTreeMap<BTreeSet<usize>, Find>, u64)> {
         let engine = self.bench.engine;
-        let total = if self.contenders.is_empty() { 0 } else { request.runs };
+        let total = if self.contenders.is_empty() {
+            0
+        } else {
+            request.runs
+        };
         (engine.events)(Event::Planned(total as usize));
         let slow_runs = std::cell::RefCell::new(vec![0; self.contenders.len()]);
         let runs = stream::iter(0..total).map(|run| {
             let (seed, size) = (request.seed.wrapping_add(run), size_of_run(run, total));
-            let who = (0..self.contenders.len()).filter(|&index| slow_runs.borrow()[index] < SLOW_RUNS).collect();
-            async move { Result::Ok((run, seed, size, self.one_run(seed, size, who).await.map_err(Error::ours)?)) }
+            let who = (0..self.contenders.len())
+                .filter(|&index| slow_runs.borrow()[index] < SLOW_RUNS)
+                .collect();
+            async move {
+                Result::Ok((
+                    run,
+                    seed,
+                    size,
+                    self.one_run(seed, size, who).await.map_err(Error::ours)?,
+                ))
+            }
         });
-        let (mut runs, mut finds) = (runs.buffered(engine.jobs() + 1), BTreeMap::<BTreeSet<usize>, Find>::new());
+        let (mut runs, mut finds) = (
+            runs.buffered(engine.jobs() + 1),
+            BTreeMap::<BTreeSet<usize>, Find>::new(),
+        );
         let mut made = total;
         while let Some(done) = runs.next().await {
             let (run, seed, size, (draft, failures)) = done?;
@@ -164,8 +242,14 @@ impl Search<'_> {
             failures.iter().for_each(|&(index, verdict)| {
                 slow_runs.borrow_mut()[index] += usize::from(verdict == Verdict::TimeLimit)
             });
-            let find = Find { input: fs::read(&draft.test.input).reading(&draft.test.input)?, seed, size };
-            let best = finds.entry(failures.iter().map(|(index, _)| *index).collect()).or_insert_with(|| find.clone());
+            let find = Find {
+                input: fs::read(&draft.test.input).reading(&draft.test.input)?,
+                seed,
+                size,
+            };
+            let best = finds
+                .entry(failures.iter().map(|(index, _)| *index).collect())
+                .or_insert_with(|| find.clone());
             if find.input.len() < best.input.len() {
                 *best = find;
             }
@@ -181,26 +265,43 @@ impl Search<'_> {
     async fn still_catches(&self, text: &str, who: &BTreeSet<usize>) -> Result<bool> {
         let bench = self.bench;
         let mut draft = bench.draft(bench.file_of(text.as_bytes())?, &bench.problem.blank_test)?;
-        if !matches!(bench.objection(&draft.test).await, Ok(None)) || bench.answer(&mut draft).await.is_err() {
+        if !matches!(bench.objection(&draft.test).await, Ok(None))
+            || bench.answer(&mut draft).await.is_err()
+        {
             return Ok(false);
         }
         for &index in who {
-            if !self.try_on(&draft, index).await.is_ok_and(|tried| tried.result.verdict.is_failure()) {
+            if !self
+                .try_on(&draft, index)
+                .await
+                .is_ok_and(|tried| tried.result.verdict.is_failure())
+            {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    async fn shrink(&self, mut text: String, who: &BTreeSet<usize>, budget: usize) -> Result<String> {
+    async fn shrink(
+        &self,
+        mut text: String,
+        who: &BTreeSet<usize>,
+        budget: usize,
+    ) -> Result<String> {
         (self.bench.engine.events)(Event::Activity("shrinking".to_owned()));
         let mut tried = HashSet::new();
         'smaller: loop {
-            let mut candidates = shrink::candidates(text.clone())
-                .filter(|one| tried.len() < budget && tried.insert(Digest::of_bytes(one.as_bytes())));
+            let mut candidates = shrink::candidates(text.clone()).filter(|one| {
+                tried.len() < budget && tried.insert(Digest::of_bytes(one.as_bytes()))
+            });
             // Batches of a fixed size keep the result the same at any number of jobs.
             while let batch @ [_, ..] = &candidates.by_ref().take(4).collect::<Vec<_>>()[..] {
-                let verdicts = try_join_all(batch.iter().map(|candidate| self.still_catches(candidate, who))).await?;
+                let verdicts = try_join_all(
+                    batch
+                        .iter()
+                        .map(|candidate| self.still_catches(candidate, who)),
+                )
+                .await?;
                 if let Some(index) = verdicts.iter().position(|&caught| caught) {
                     text.clone_from(&batch[index]);
                     continue 'smaller;
@@ -223,22 +324,42 @@ impl Search<'_> {
         let (mut draft, mut tried) = judge(&find.input).await?;
         let mut input = original.clone();
         if bench.problem.validators.is_empty() {
-            (bench.engine.events)(Event::Note("with a validator, the input could be shrunk".to_owned()));
+            (bench.engine.events)(Event::Note(
+                "with a validator, the input could be shrunk".to_owned(),
+            ));
         } else {
-            let budget = if tried.result.verdict == Verdict::TimeLimit { SHRINK_BUDGET / 30 } else { SHRINK_BUDGET };
+            let budget = if tried.result.verdict == Verdict::TimeLimit {
+                SHRINK_BUDGET / 30
+            } else {
+                SHRINK_BUDGET
+            };
             input = self.shrink(input, who, budget).await?;
             (draft, tried) = judge(input.as_bytes()).await?;
         }
         let text = |file: Option<fs::File>| {
-            String::from_utf8_lossy(&file.and_then(|file| file.head(SHOWN_BYTES).ok()).unwrap_or_default()).into_owned()
+            String::from_utf8_lossy(
+                &file
+                    .and_then(|file| file.head(SHOWN_BYTES).ok())
+                    .unwrap_or_default(),
+            )
+            .into_owned()
         };
         Ok(Counterexample {
             shrunk: input != original,
             input,
-            expected: text(draft.test.answer.as_ref().and_then(|path| fs::File::open(path).ok())),
+            expected: text(
+                draft
+                    .test
+                    .answer
+                    .as_ref()
+                    .and_then(|path| fs::File::open(path).ok()),
+            ),
             actual: text(tried.output),
             result: tried.result,
-            catches: who.iter().flat_map(|&index| self.contenders[index].names.clone()).collect(),
+            catches: who
+                .iter()
+                .flat_map(|&index| self.contenders[index].names.clone())
+                .collect(),
             seed: find.seed,
             size: find.size,
         })

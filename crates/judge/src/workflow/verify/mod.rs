@@ -19,7 +19,10 @@ pub async fn verify(session: &Session, names: &[String]) -> Result<Vec<Verificat
     let problems = session.problems(names)?;
     let engine = session.engine(&problems, Vec::new()).await?;
     (session.events)(Event::Planned(
-        problems.iter().map(|problem| problem.tests.len() * solutions_of(problem).len()).sum(),
+        problems
+            .iter()
+            .map(|problem| problem.tests.len() * solutions_of(problem).len())
+            .sum(),
     ));
     let course = session.with_other_problems(&problems);
     let checks = stream::iter(problems).map(async |problem| {
@@ -32,8 +35,14 @@ pub async fn verify(session: &Session, names: &[String]) -> Result<Vec<Verificat
 }
 
 fn record(report: &mut Verification, error: &Error) {
-    let (list, text) =
-        (if error.blame == Blame::Judge { &mut report.unchecked } else { &mut report.errors }, error.to_string());
+    let (list, text) = (
+        if error.blame == Blame::Judge {
+            &mut report.unchecked
+        } else {
+            &mut report.errors
+        },
+        error.to_string(),
+    );
     if !list.contains(&text) {
         list.push(text);
     }
@@ -42,8 +51,12 @@ fn record(report: &mut Verification, error: &Error) {
 async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
     (engine.events)(Event::Activity(problem.id.clone()));
     let tests = problem.tests.iter().map(|test| test.name.clone()).collect();
-    let mut report =
-        Verification { id: problem.id.clone(), warnings: problem.warnings.clone(), tests, ..Verification::default() };
+    let mut report = Verification {
+        id: problem.id.clone(),
+        warnings: problem.warnings.clone(),
+        tests,
+        ..Verification::default()
+    };
     // A referee that does not build is the problem's fault, which a judge error for each solution would not say.
     let ready = async {
         let exam = prepare(engine, problem).await?;
@@ -52,15 +65,24 @@ async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
     match ready.await {
         Ok(exam) => {
             report.warnings.clone_from(&exam.problem.warnings);
-            let bench = Workbench { engine, problem: &exam.problem };
-            let (solutions, findings) = tokio::join!(check_solutions(engine, &exam), soundness::examine(bench, &exam));
+            let bench = Workbench {
+                engine,
+                problem: &exam.problem,
+            };
+            let (solutions, findings) = tokio::join!(
+                check_solutions(engine, &exam),
+                soundness::examine(bench, &exam)
+            );
             for checked in solutions {
                 match checked {
                     Ok(check) => report.solutions.push(check),
                     Err(error) => record(&mut report, &error),
                 }
             }
-            findings.faults.iter().for_each(|error| record(&mut report, error));
+            findings
+                .faults
+                .iter()
+                .for_each(|error| record(&mut report, error));
             report.warnings.extend(findings.warnings);
             timing::review(&exam.problem, &mut report);
         }
@@ -73,13 +95,26 @@ async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
 async fn check_solutions(engine: &Engine, exam: &Exam) -> Vec<Result<SolutionCheck>> {
     let check = async |solution: &Solution| {
         // The runs that the time limit was derived from fit it, and can take minutes to repeat.
-        let measured = exam.problem.measured_under.filter(|_| solution.expectation.is_accepted());
-        let plan = Plan { remember: measured.is_some(), limits: measured, ..Plan::default() };
-        let mut judgement = engine.judge(exam, &engine.load(&solution.program)?, &plan).await;
+        let measured = exam
+            .problem
+            .measured_under
+            .filter(|_| solution.expectation.is_accepted());
+        let plan = Plan {
+            remember: measured.is_some(),
+            limits: measured,
+            ..Plan::default()
+        };
+        let mut judgement = engine
+            .judge(exam, &engine.load(&solution.program)?, &plan)
+            .await;
         if measured.is_some() {
             judgement.limits = exam.problem.limits;
         }
-        Ok(SolutionCheck::new(&solution.name, &solution.expectation, judgement))
+        Ok(SolutionCheck::new(
+            &solution.name,
+            &solution.expectation,
+            judgement,
+        ))
     };
     join_all(solutions_of(&exam.problem).iter().map(check)).await
 }

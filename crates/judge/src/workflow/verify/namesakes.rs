@@ -12,8 +12,14 @@ pub fn warnings(problem: &Problem, course: &[Problem]) -> Vec<String> {
         if seen.contains(&key) {
             continue;
         }
-        let shares_it = |other: &&Problem| other.id != problem.id && other.names().any(|name| squash(name) == key);
-        let others: Vec<&String> = course.iter().filter(shares_it).map(|other| &other.id).collect();
+        let shares_it = |other: &&Problem| {
+            other.id != problem.id && other.names().any(|name| squash(name) == key)
+        };
+        let others: Vec<&String> = course
+            .iter()
+            .filter(shares_it)
+            .map(|other| &other.id)
+            .collect();
         if !others.is_empty() {
             warnings.push(format!(
                 "`{name}` is also a name of {}, so a student's file of that name could be meant for either; \

@@ -33,13 +33,17 @@ impl Workbench<'_> {
     /// `label` stands for the file, which may be a temporary one.
     pub fn warn_of_encoding(&self, path: &Path, label: &str) -> Result<()> {
         if self.is_in_legacy_encoding(path)? {
-            (self.engine.events)(Event::Warning(format!("{label} is not UTF-8, so {ENCODING_REMEDY}")));
+            (self.engine.events)(Event::Warning(format!(
+                "{label} is not UTF-8, so {ENCODING_REMEDY}"
+            )));
         }
         Ok(())
     }
 
     pub fn warn_of_empty_answer(&self, draft: &Draft, label: &str) -> Result<()> {
-        let Some(path) = &draft.test.answer else { return Ok(()) };
+        let Some(path) = &draft.test.answer else {
+            return Ok(());
+        };
         let mut bytes = BufReader::new(std::fs::File::open(path).reading(path)?).bytes();
         if bytes.all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())) {
             (self.engine.events)(Event::Warning(format!(

@@ -30,12 +30,25 @@ pub struct Draft {
 }
 
 fn failed(role: &str, program: &Program, run: &Produced, why: &str) -> Error {
-    Error::check(format!("{role} {} failed: {why}\n{}", program.path.display(), run.stderr).trim_end())
+    Error::check(
+        format!(
+            "{role} {} failed: {why}\n{}",
+            program.path.display(),
+            run.stderr
+        )
+        .trim_end(),
+    )
 }
 
 /// Of the text as programs get it, so two files that differ only in how they were saved are the same.
 pub fn content_hash(path: &Path, raw: bool) -> Result<Digest> {
-    let hash = |file: TestFile| Ok(Digest(blake3::Hasher::new().update_reader(file.read_from(0)?)?.finalize()));
+    let hash = |file: TestFile| {
+        Ok(Digest(
+            blake3::Hasher::new()
+                .update_reader(file.read_from(0)?)?
+                .finalize(),
+        ))
+    };
     TestFile::open(path, raw).and_then(hash).reading(path)
 }
 
@@ -57,13 +70,22 @@ impl Workbench<'_> {
 
     pub fn file_of(&self, bytes: &[u8]) -> Result<File> {
         let folder = self.engine.workspace.path();
-        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(bytes).map(|()| file)).writing(folder)
+        tempfile::tempfile_in(folder)
+            .and_then(|mut file| file.write_all(bytes).map(|()| file))
+            .writing(folder)
     }
 
     /// `like` says how it is validated and checked.
     pub fn draft(&self, input: File, like: &Test) -> Result<Draft> {
         let file = self.save(input)?;
-        Ok(Draft { test: Test { input: file.path().to_owned(), answer: None, ..like.clone() }, files: vec![file] })
+        Ok(Draft {
+            test: Test {
+                input: file.path().to_owned(),
+                answer: None,
+                ..like.clone()
+            },
+            files: vec![file],
+        })
     }
 
     pub fn set_answer(&self, draft: &mut Draft, answer: File) -> Result<()> {
@@ -85,11 +107,16 @@ impl Workbench<'_> {
     }
 
     pub async fn generate(&self, generator: &Program, args: &[String]) -> Result<File> {
-        let run = self.run("the generator", generator, Some(args), None).await?;
+        let run = self
+            .run("the generator", generator, Some(args), None)
+            .await?;
         match &run.failure {
-            Some(why) => {
-                Err(failed("the generator", generator, &run, &format!("given `{}`, it {why}", args.join(" "))))
-            }
+            Some(why) => Err(failed(
+                "the generator",
+                generator,
+                &run,
+                &format!("given `{}`, it {why}", args.join(" ")),
+            )),
             None => Ok(run.output),
         }
     }
@@ -97,11 +124,27 @@ impl Workbench<'_> {
     /// Why the input is not valid, if it is not. Exit 0 and exit 42 both accept, so either convention's validator works.
     pub async fn objection(&self, test: &Test) -> Result<Option<String>> {
         for validator in &self.problem.validators {
-            let run = self.run("the validator", validator, Some(&test.validator_args), Some(test)).await?;
+            let run = self
+                .run(
+                    "the validator",
+                    validator,
+                    Some(&test.validator_args),
+                    Some(test),
+                )
+                .await?;
             if run.stopped {
-                return Err(failed("the validator", validator, &run, run.failure.as_deref().unwrap_or_default()));
-            } else if run.exit != Exit::Code(42) && (run.exit != Exit::Code(0) || self.problem.validators_exit_42) {
-                let printed = String::from_utf8_lossy(&run.output.head(200).unwrap_or_default()).trim().to_owned();
+                return Err(failed(
+                    "the validator",
+                    validator,
+                    &run,
+                    run.failure.as_deref().unwrap_or_default(),
+                ));
+            } else if run.exit != Exit::Code(42)
+                && (run.exit != Exit::Code(0) || self.problem.validators_exit_42)
+            {
+                let printed = String::from_utf8_lossy(&run.output.head(200).unwrap_or_default())
+                    .trim()
+                    .to_owned();
                 let last_words = run.stderr.lines().last().unwrap_or_default().to_owned();
                 let reasons = [
                     run.crash.unwrap_or_default(),
@@ -131,7 +174,9 @@ impl Workbench<'_> {
 
     pub async fn solve(&self, test: &Test) -> Result<File> {
         let reference = self.reference()?;
-        let run = self.run("the reference", reference, None, Some(test)).await?;
+        let run = self
+            .run("the reference", reference, None, Some(test))
+            .await?;
         match &run.failure {
             Some(why) => Err(failed("the reference", reference, &run, why)),
             None => Ok(run.output),

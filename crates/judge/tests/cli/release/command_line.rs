@@ -15,7 +15,10 @@ fn every_command_flag_and_value_is_still_accepted() {
     let course = Course::empty();
     for release in RELEASES {
         let mut broken = Vec::new();
-        for line in fs::read_to_string(pinned(release, "command-lines.txt")).unwrap().lines() {
+        for line in fs::read_to_string(pinned(release, "command-lines.txt"))
+            .unwrap()
+            .lines()
+        {
             let ran = parse(&course, line);
             if ran.code != 0 {
                 broken.push(format!("judge {line}: {}", ran.stderr));
@@ -29,7 +32,12 @@ fn every_command_flag_and_value_is_still_accepted() {
 #[test]
 fn asking_for_help_does_not_hide_a_wrong_word() {
     let course = Course::empty();
-    for line in ["no-such-command", "run --no-such-flag", "export --as no-such-kind", "schema no-such-file"] {
+    for line in [
+        "no-such-command",
+        "run --no-such-flag",
+        "export --as no-such-kind",
+        "schema no-such-file",
+    ] {
         parse(&course, line).exits(2);
     }
 }

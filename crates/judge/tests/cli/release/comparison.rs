@@ -99,9 +99,15 @@ pub fn losses(then: &Value, now: &Value) -> Vec<String> {
 fn compare(path: &str, key: &str, rule: Rule, then: &Value, now: &Value) -> Vec<String> {
     let is_same_type = discriminant(then) == discriminant(now);
     let is_kept = match (rule, then, now) {
-        (Rule::Exact, Value::Object(then), Value::Object(now)) => return compare_fields(path, key, then, now),
-        (Rule::Exact, Value::Array(then), Value::Array(now)) => return compare_items(path, key, then, now),
-        (Rule::MayGrow, Value::Array(then), Value::Array(now)) => return find_items(path, key, then, now),
+        (Rule::Exact, Value::Object(then), Value::Object(now)) => {
+            return compare_fields(path, key, then, now);
+        }
+        (Rule::Exact, Value::Array(then), Value::Array(now)) => {
+            return compare_items(path, key, then, now);
+        }
+        (Rule::MayGrow, Value::Array(then), Value::Array(now)) => {
+            return find_items(path, key, then, now);
+        }
         (Rule::StillSaid, Value::Array(then), Value::Array(now)) => {
             now.iter().all(Value::is_string) && (then.is_empty() || !now.is_empty())
         }
@@ -115,7 +121,12 @@ fn compare(path: &str, key: &str, rule: Rule, then: &Value, now: &Value) -> Vec<
     vec![format!("{path} was {then}, and is now {now}")]
 }
 
-fn compare_fields(path: &str, parent: &str, then: &Map<String, Value>, now: &Map<String, Value>) -> Vec<String> {
+fn compare_fields(
+    path: &str,
+    parent: &str,
+    then: &Map<String, Value>,
+    now: &Map<String, Value>,
+) -> Vec<String> {
     let mut losses = Vec::new();
     for (key, old) in then {
         let path = format!("{path}.{key}");
@@ -130,11 +141,21 @@ fn compare_fields(path: &str, parent: &str, then: &Map<String, Value>, now: &Map
 
 fn compare_items(path: &str, key: &str, then: &[Value], now: &[Value]) -> Vec<String> {
     if then.len() != now.len() {
-        return vec![format!("{path} had {} items, and now has {}", then.len(), now.len())];
+        return vec![format!(
+            "{path} had {} items, and now has {}",
+            then.len(),
+            now.len()
+        )];
     }
     let mut losses = Vec::new();
     for (index, old) in then.iter().enumerate() {
-        losses.extend(compare(&format!("{path}[{index}]"), key, Rule::Exact, old, &now[index]));
+        losses.extend(compare(
+            &format!("{path}[{index}]"),
+            key,
+            Rule::Exact,
+            old,
+            &now[index],
+        ));
     }
     losses
 }
@@ -144,7 +165,9 @@ fn find_items(path: &str, key: &str, then: &[Value], now: &[Value]) -> Vec<Strin
     let mut losses = Vec::new();
     for (index, old) in then.iter().enumerate() {
         let path = format!("{path}[{index}]");
-        let against_each = now.iter().map(|new| compare(&path, key, Rule::Exact, old, new));
+        let against_each = now
+            .iter()
+            .map(|new| compare(&path, key, Rule::Exact, old, new));
         match against_each.min_by_key(Vec::len) {
             Some(fewest) => losses.extend(fewest),
             None => losses.push(format!("{path} is gone")),
@@ -162,8 +185,7 @@ fn additions_new_measurements_and_new_wording_are_no_loss() {
 
 #[test]
 fn a_loss_is_named_by_its_path() {
-    let then =
-        json!({ "tests": [{ "verdict": "AC", "cpu_ms": 1 }], "limits": { "wall_ms": 5 }, "groups": [1], "score": 1 });
+    let then = json!({ "tests": [{ "verdict": "AC", "cpu_ms": 1 }], "limits": { "wall_ms": 5 }, "groups": [1], "score": 1 });
     let now = json!({ "tests": [{ "verdict": "WA", "cpu_ms": "1" }], "limits": { "wall_ms": 6 }, "groups": [1, 2] });
     let expected = [
         r#"$.tests[0].verdict was "AC", and is now "WA""#,

@@ -31,9 +31,14 @@ fn replay(release: &str, recording: &Path) -> Vec<String> {
     }
     let ran = Ran::of(command.args(&case.args));
     if ran.code != case.exit_code {
-        return vec![format!("the exit code was {}, and is now {}\n{}", case.exit_code, ran.code, ran.stderr)];
+        return vec![format!(
+            "the exit code was {}, and is now {}\n{}",
+            case.exit_code, ran.code, ran.stderr
+        )];
     }
-    let Some(then) = case.json else { return Vec::new() };
+    let Some(then) = case.json else {
+        return Vec::new();
+    };
     let now = match case.file {
         Some(file) => read_json(&course.path(&file)),
         None => ran.json(),
@@ -45,7 +50,10 @@ fn replay(release: &str, recording: &Path) -> Vec<String> {
 fn every_command_keeps_its_exit_code_and_its_json() {
     for release in RELEASES {
         let mut broken = Vec::new();
-        for line in fs::read_to_string(pinned(release, "cases.txt")).unwrap().lines() {
+        for line in fs::read_to_string(pinned(release, "cases.txt"))
+            .unwrap()
+            .lines()
+        {
             let (name, _command) = line.split_once(": ").unwrap();
             let recording = format!("json/{name}.json");
             for loss in replay(release, &pinned(release, &recording)) {

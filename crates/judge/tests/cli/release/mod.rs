@@ -18,11 +18,15 @@ use crate::support::Course;
 const RELEASES: [&str; 1] = ["0.1.0"];
 
 fn pinned(release: &str, relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases").join(release).join(relative)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/releases")
+        .join(release)
+        .join(relative)
 }
 
 fn read_json(path: &Path) -> Value {
-    let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let text =
+        fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     serde_json::from_str(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
@@ -42,5 +46,9 @@ fn course_of(release: &str) -> Course {
 
 #[track_caller]
 fn assert_nothing_broken(release: &str, broken: &[String]) {
-    assert!(broken.is_empty(), "this breaks what release {release} promised:\n{}", broken.join("\n"));
+    assert!(
+        broken.is_empty(),
+        "this breaks what release {release} promised:\n{}",
+        broken.join("\n")
+    );
 }

@@ -11,8 +11,20 @@ use crate::support::{Course, SUM_PY};
 
 /// The command that wrote the folder. It exits with 3, since one student's file matches no problem.
 fn regrade(course: &Course) -> Value {
-    let args = ["grade", "class", "--problem", "sum", "--problem", "mean", "--roster", "roster.csv"];
-    course.judge(&[&args[..], &["--format", "json"]].concat()).exits(3).json()
+    let args = [
+        "grade",
+        "class",
+        "--problem",
+        "sum",
+        "--problem",
+        "mean",
+        "--roster",
+        "roster.csv",
+    ];
+    course
+        .judge(&[&args[..], &["--format", "json"]].concat())
+        .exits(3)
+        .json()
 }
 
 fn files_set_aside(course: &Course) -> Vec<String> {
@@ -27,7 +39,12 @@ fn files_set_aside(course: &Course) -> Vec<String> {
 }
 
 fn student<'a>(grades: &'a Value, id: &str) -> &'a Value {
-    grades["students"].as_array().unwrap().iter().find(|student| student["id"] == id).unwrap()
+    grades["students"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|student| student["id"] == id)
+        .unwrap()
 }
 
 #[test]
@@ -42,8 +59,15 @@ fn a_regrade_takes_the_folder_as_ours_and_changes_nothing() {
             let then = fs::read_to_string(original.join(sheet)).unwrap();
             assert_eq!(course.read(&format!("results/{sheet}")), then, "{sheet}");
         }
-        for name in read_json(&original.join(".judge/written.json")).as_object().unwrap().keys() {
-            assert!(course.path("results").join(name).is_file(), "{name} is gone");
+        for name in read_json(&original.join(".judge/written.json"))
+            .as_object()
+            .unwrap()
+            .keys()
+        {
+            assert!(
+                course.path("results").join(name).is_file(),
+                "{name} is gone"
+            );
         }
         let then = read_json(&original.join("results.json"));
         let now = read_json(&course.path("results/results.json"));
@@ -68,7 +92,10 @@ fn a_file_edited_since_the_release_is_kept() {
         course.write("results/gradebook.csv", "my own notes\n");
         regrade(&course);
         assert_eq!(files_set_aside(&course), ["gradebook.edited-1.csv"]);
-        assert_eq!(course.read("results/gradebook.edited-1.csv"), "my own notes\n");
+        assert_eq!(
+            course.read("results/gradebook.edited-1.csv"),
+            "my own notes\n"
+        );
     }
 }
 
@@ -80,11 +107,18 @@ fn every_kind_of_override_is_applied() {
 
         let assigned = student(&grades, "1008");
         assert_eq!(assigned["problems"]["sum"]["score"], 100);
-        assert_eq!(assigned["unmatched"], json!([]), "the other file is to be ignored");
+        assert_eq!(
+            assigned["unmatched"],
+            json!([]),
+            "the other file is to be ignored"
+        );
 
         let rescored = &student(&grades, "1003")["problems"]["sum"];
         assert_eq!(rescored["score"], 42.5);
-        assert_eq!(rescored["adjustments"][0]["reason"], "Right but for a semicolon");
+        assert_eq!(
+            rescored["adjustments"][0]["reason"],
+            "Right but for a semicolon"
+        );
 
         let excused = student(&grades, "1006");
         assert_eq!(excused["late_reason"], "Extension granted");

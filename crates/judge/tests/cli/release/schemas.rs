@@ -20,7 +20,13 @@ fn collect(schema: &Value, node: &Value, path: &str, allowed: &mut BTreeSet<Stri
         let definition = schema.pointer(reference.trim_start_matches('#')).unwrap();
         collect(schema, definition, path, allowed);
     }
-    for alternative in [listed(node, "anyOf"), listed(node, "oneOf"), listed(node, "allOf")].concat() {
+    for alternative in [
+        listed(node, "anyOf"),
+        listed(node, "oneOf"),
+        listed(node, "allOf"),
+    ]
+    .concat()
+    {
         collect(schema, alternative, path, allowed);
     }
     for kind in listed(node, "type") {

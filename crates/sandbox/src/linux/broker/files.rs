@@ -6,7 +6,9 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{self, Access, AtFlags, CWD, Mode, OFlags, RenameFlags, ResolveFlags, Timespec, Timestamps};
+use rustix::fs::{
+    self, Access, AtFlags, CWD, Mode, OFlags, RenameFlags, ResolveFlags, Timespec, Timestamps,
+};
 use rustix::io::Errno;
 
 use super::call::{Change, Operation, PathArgument};
@@ -15,8 +17,9 @@ use crate::linux::scratch::Scratch;
 use crate::linux::view::View;
 
 /// Runtimes read these to find their stack or measure themselves.
-const OWN_PROC_FILES: [&str; 10] =
-    ["maps", "smaps", "stat", "statm", "status", "cmdline", "auxv", "limits", "fd", "task"];
+const OWN_PROC_FILES: [&str; 10] = [
+    "maps", "smaps", "stat", "statm", "status", "cmdline", "auxv", "limits", "fd", "task",
+];
 const DONE: Answer = Answer::Value(0);
 
 pub struct Files {
@@ -35,26 +38,45 @@ struct Target {
 
 impl Files {
     pub fn new(scratch: &Scratch) -> io::Result<Self> {
-        let redirects = [("/tmp".as_ref(), scratch.tmp.path.clone()), ("/dev/shm".as_ref(), scratch.shm.path.clone())];
-        let files = Self { view: View::default(), redirects };
+        let redirects = [
+            ("/tmp".as_ref(), scratch.tmp.path.clone()),
+            ("/dev/shm".as_ref(), scratch.shm.path.clone()),
+        ];
+        let files = Self {
+            view: View::default(),
+            redirects,
+        };
         // Some container runtimes refuse `openat2`; better to learn that now.
         open_beneath(&scratch.tmp.path, "".as_ref(), OFlags::PATH, Mode::empty())?;
         Ok(files)
     }
 
-    pub fn handle(&self, caller: &Caller<'_>, path: PathArgument, operation: Operation) -> Result<Answer, Errno> {
+    pub fn handle(
+        &self,
+        caller: &Caller<'_>,
+        path: PathArgument,
+        operation: Operation,
+    ) -> Result<Answer, Errno> {
         let target = self.locate(caller, path);
         if let Operation::Change(change) = operation {
             return self.change(caller, &target?.route, change);
         }
-        let Ok(target) = target else { return Ok(Answer::LetThrough) };
+        let Ok(target) = target else {
+            return Ok(Answer::LetThrough);
+        };
         match operation {
-            Operation::Rename { to, .. } | Operation::Link { to } => match self.locate(caller, to) {
-                Ok(to) if target.redirected || to.redirected => self.move_or_link(&target.path, &to.path, operation),
-                _ => Ok(Answer::LetThrough),
-            },
+            Operation::Rename { to, .. } | Operation::Link { to } => {
+                match self.locate(caller, to) {
+                    Ok(to) if target.redirected || to.redirected => {
+                        self.move_or_link(&target.path, &to.path, operation)
+                    }
+                    _ => Ok(Answer::LetThrough),
+                }
+            }
             _ if target.redirected => self.carry_out(caller, &target.path, operation),
-            Operation::Open { flags, .. } if flags & (libc::O_ACCMODE | libc::O_PATH) == libc::O_RDONLY => {
+            Operation::Open { flags, .. }
+                if flags & (libc::O_ACCMODE | libc::O_PATH) == libc::O_RDONLY =>
+            {
                 self.open_beyond_landlock(caller, &target.path, flags)
             }
             _ => Ok(Answer::LetThrough),
@@ -68,7 +90,11 @@ impl Files {
             fd => own.join(format!("fd/{fd}")),
         };
         if argument.address == 0 {
-            return Ok(Target { path: base.clone(), route: base, redirected: false });
+            return Ok(Target {
+                path: base.clone(),
+                route: base,
+                redirected: false,
+            });
         }
         let mut path = caller.read_path(argument.address)?;
         let mut route = None;
@@ -76,51 +102,99 @@ impl Files {
             return Err(Errno::NOENT);
         } else if path.is_relative() {
             route = Some(base.join(&path));
-            path = std::fs::read_link(base).map_err(|_| Errno::BADF)?.join(path);
-        } else if let Ok(rest) = path.strip_prefix("/proc/self").or_else(|_| path.strip_prefix("/proc/thread-self")) {
+            path = std::fs::read_link(base)
+                .map_err(|_| Errno::BADF)?
+                .join(path);
+        } else if let Ok(rest) = path
+            .strip_prefix("/proc/self")
+            .or_else(|_| path.strip_prefix("/proc/thread-self"))
+        {
             path = own.join(rest);
         }
         for (known, private) in &self.redirects {
-            let Ok(rest) = path.strip_prefix(known) else { continue };
+            let Ok(rest) = path.strip_prefix(known) else {
+                continue;
+            };
             if rest.as_os_str().is_empty() || !self.view.leads_to_exposed(&path) {
-                return Ok(Target { path: private.join(rest), route: private.join(rest), redirected: true });
+                return Ok(Target {
+                    path: private.join(rest),
+                    route: private.join(rest),
+                    redirected: true,
+                });
             }
         }
-        Ok(Target { route: route.unwrap_or_else(|| path.clone()), path, redirected: false })
+        Ok(Target {
+            route: route.unwrap_or_else(|| path.clone()),
+            path,
+            redirected: false,
+        })
     }
 
     /// Opens a path inside one of the program's own folders; no link or `..` leads out.
     fn open_own(&self, path: &Path, flags: OFlags, mode: Mode) -> Result<OwnedFd, Errno> {
-        let folder = self.view.writable.iter().find(|folder| path.starts_with(folder)).ok_or(Errno::ACCESS)?;
-        open_beneath(folder, path.strip_prefix(folder).map_err(|_| Errno::ACCESS)?, flags, mode)
+        let folder = self
+            .view
+            .writable
+            .iter()
+            .find(|folder| path.starts_with(folder))
+            .ok_or(Errno::ACCESS)?;
+        open_beneath(
+            folder,
+            path.strip_prefix(folder).map_err(|_| Errno::ACCESS)?,
+            flags,
+            mode,
+        )
     }
 
     fn parent_and_name(&self, path: &Path) -> Result<(OwnedFd, OsString), Errno> {
-        let (Some(parent), Some(Component::Normal(name))) = (path.parent(), path.components().next_back()) else {
+        let (Some(parent), Some(Component::Normal(name))) =
+            (path.parent(), path.components().next_back())
+        else {
             return Err(Errno::INVAL);
         };
-        Ok((self.open_own(parent, OFlags::PATH | OFlags::DIRECTORY, Mode::empty())?, name.to_owned()))
+        Ok((
+            self.open_own(parent, OFlags::PATH | OFlags::DIRECTORY, Mode::empty())?,
+            name.to_owned(),
+        ))
     }
 
-    fn carry_out(&self, caller: &Caller<'_>, path: &Path, operation: Operation) -> Result<Answer, Errno> {
+    fn carry_out(
+        &self,
+        caller: &Caller<'_>,
+        path: &Path,
+        operation: Operation,
+    ) -> Result<Answer, Errno> {
         let handle = |follow| self.open_own(path, path_only(follow), Mode::empty());
         match operation {
             Operation::Open { flags, mode } => self.open_for_caller(path, flags, mode),
-            Operation::Stat { buffer, follow } => {
-                caller.write(buffer, bytes_of(&fs::fstat(handle(follow)?)?)).map(|()| DONE)
-            }
-            Operation::Statx { buffer, mask, follow } => {
-                let facts =
-                    fs::statx(handle(follow)?, "", AtFlags::EMPTY_PATH, fs::StatxFlags::from_bits_truncate(mask))?;
+            Operation::Stat { buffer, follow } => caller
+                .write(buffer, bytes_of(&fs::fstat(handle(follow)?)?))
+                .map(|()| DONE),
+            Operation::Statx {
+                buffer,
+                mask,
+                follow,
+            } => {
+                let facts = fs::statx(
+                    handle(follow)?,
+                    "",
+                    AtFlags::EMPTY_PATH,
+                    fs::StatxFlags::from_bits_truncate(mask),
+                )?;
                 caller.write(buffer, bytes_of(&facts)).map(|()| DONE)
             }
-            Operation::Access { mode } => {
-                fs::access(by_descriptor(&handle(true)?), Access::from_bits_truncate(mode)).map(|()| DONE)
-            }
+            Operation::Access { mode } => fs::access(
+                by_descriptor(&handle(true)?),
+                Access::from_bits_truncate(mode),
+            )
+            .map(|()| DONE),
             Operation::ReadLink { buffer, size } => {
-                let link = fs::readlinkat(handle(false)?, "", Vec::new()).map_err(|_| Errno::INVAL)?;
+                let link =
+                    fs::readlinkat(handle(false)?, "", Vec::new()).map_err(|_| Errno::INVAL)?;
                 let kept = &link.as_bytes()[..link.as_bytes().len().min(size as usize)];
-                caller.write(buffer, kept).map(|()| Answer::Value(kept.len() as i64))
+                caller
+                    .write(buffer, kept)
+                    .map(|()| Answer::Value(kept.len() as i64))
             }
             Operation::MakeFolder { .. } if handle(false).is_ok() => Err(Errno::EXIST),
             Operation::MakeFolder { mode } => {
@@ -135,7 +209,9 @@ impl Files {
                 let (parent, name) = self.parent_and_name(path)?;
                 fs::symlinkat(caller.read_path(target)?, parent, name).map(|()| DONE)
             }
-            Operation::Rename { .. } | Operation::Link { .. } | Operation::Change(_) => Err(Errno::NOSYS),
+            Operation::Rename { .. } | Operation::Link { .. } | Operation::Change(_) => {
+                Err(Errno::NOSYS)
+            }
         }
     }
 
@@ -144,13 +220,21 @@ impl Files {
         let wanted = OFlags::from_bits_truncate(flags as u32) - OFlags::PATH - OFlags::ASYNC;
         let creates = wanted.contains(OFlags::CREATE) || wanted.contains(OFlags::TMPFILE);
         // Opening a FIFO must not block the broker.
-        let file = self.open_own(path, wanted | OFlags::NONBLOCK, permissions(if creates { mode } else { 0 }))?;
+        let file = self.open_own(
+            path,
+            wanted | OFlags::NONBLOCK,
+            permissions(if creates { mode } else { 0 }),
+        )?;
         fs::fcntl_setfl(&file, wanted)?;
-        Ok(Answer::Descriptor { file, close_on_exec: wanted.contains(OFlags::CLOEXEC) })
+        Ok(Answer::Descriptor {
+            file,
+            close_on_exec: wanted.contains(OFlags::CLOEXEC),
+        })
     }
 
     fn move_or_link(&self, from: &Path, to: &Path, operation: Operation) -> Result<Answer, Errno> {
-        let ((from_parent, from_name), (to_parent, to_name)) = (self.parent_and_name(from)?, self.parent_and_name(to)?);
+        let ((from_parent, from_name), (to_parent, to_name)) =
+            (self.parent_and_name(from)?, self.parent_and_name(to)?);
         match operation {
             Operation::Rename { flags, .. } => {
                 let flags = RenameFlags::from_bits_truncate(flags) - RenameFlags::WHITEOUT;
@@ -162,16 +246,25 @@ impl Files {
     }
 
     /// A Landlock rule covers a whole tree: it cannot show one process's `/proc`, or the names in one folder.
-    fn open_beyond_landlock(&self, caller: &Caller<'_>, path: &Path, flags: i32) -> Result<Answer, Errno> {
+    fn open_beyond_landlock(
+        &self,
+        caller: &Caller<'_>,
+        path: &Path,
+        flags: i32,
+    ) -> Result<Answer, Errno> {
         let own_file = path.strip_prefix(format!("/proc/{}", caller.thread)).ok();
-        let allowed = own_file.is_some_and(|file| OWN_PROC_FILES.iter().any(|name| file == Path::new(name)))
+        let allowed = own_file
+            .is_some_and(|file| OWN_PROC_FILES.iter().any(|name| file == Path::new(name)))
             || self.view.split.iter().any(|folder| folder == path);
         if !allowed {
             return Ok(Answer::LetThrough);
         }
         let file = fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?;
         caller.confirm()?;
-        Ok(Answer::Descriptor { file, close_on_exec: flags & libc::O_CLOEXEC != 0 })
+        Ok(Answer::Descriptor {
+            file,
+            close_on_exec: flags & libc::O_CLOEXEC != 0,
+        })
     }
 
     fn change(&self, caller: &Caller<'_>, path: &Path, change: Change) -> Result<Answer, Errno> {
@@ -180,15 +273,26 @@ impl Files {
         // Judge the file that we hold, wherever the path went on its way there.
         let held = by_descriptor(&handle);
         let real = std::fs::read_link(&held).map_err(|_| Errno::PERM)?;
-        if !self.view.writable.iter().any(|folder| real.starts_with(folder)) {
+        if !self
+            .view
+            .writable
+            .iter()
+            .any(|folder| real.starts_with(folder))
+        {
             return Err(Errno::PERM);
         }
         caller.confirm()?;
         match change {
             Change::Mode(mode) => fs::chmod(held, permissions(mode)),
-            Change::Times { address, .. } => fs::utimensat(CWD, held, &read_times(caller, address)?, AtFlags::empty()),
+            Change::Times { address, .. } => {
+                fs::utimensat(CWD, held, &read_times(caller, address)?, AtFlags::empty())
+            }
             Change::Length(length) => fs::ftruncate(
-                fs::open(held, OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?,
+                fs::open(
+                    held,
+                    OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC,
+                    Mode::empty(),
+                )?,
                 length,
             ),
         }
@@ -197,16 +301,30 @@ impl Files {
 }
 
 fn open_beneath(folder: &Path, rest: &Path, flags: OFlags, mode: Mode) -> Result<OwnedFd, Errno> {
-    let folder = fs::open(folder, OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+    let folder = fs::open(
+        folder,
+        OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?;
     let resolve = ResolveFlags::BENEATH | ResolveFlags::NO_MAGICLINKS;
-    match fs::openat2(folder, Path::new(".").join(rest), flags | OFlags::CLOEXEC, mode, resolve) {
+    match fs::openat2(
+        folder,
+        Path::new(".").join(rest),
+        flags | OFlags::CLOEXEC,
+        mode,
+        resolve,
+    ) {
         Err(Errno::XDEV) => Err(Errno::ACCESS),
         result => result,
     }
 }
 
 fn path_only(follow: bool) -> OFlags {
-    if follow { OFlags::PATH } else { OFlags::PATH | OFlags::NOFOLLOW }
+    if follow {
+        OFlags::PATH
+    } else {
+        OFlags::PATH | OFlags::NOFOLLOW
+    }
 }
 
 fn by_descriptor(handle: &OwnedFd) -> String {
@@ -225,8 +343,14 @@ fn read_times(caller: &Caller<'_>, address: u64) -> Result<Timestamps, Errno> {
     }
     let [accessed, accessed_nanos, modified, modified_nanos] = words.map(i64::from_ne_bytes);
     Ok(Timestamps {
-        last_access: Timespec { tv_sec: accessed, tv_nsec: accessed_nanos },
-        last_modification: Timespec { tv_sec: modified, tv_nsec: modified_nanos },
+        last_access: Timespec {
+            tv_sec: accessed,
+            tv_nsec: accessed_nanos,
+        },
+        last_modification: Timespec {
+            tv_sec: modified,
+            tv_nsec: modified_nanos,
+        },
     })
 }
 

@@ -44,30 +44,58 @@ impl Listener {
         // SAFETY: the structure is plain integers, and the kernel requires it zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: this request fills in a `seccomp_notif`.
-        check(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) })?;
+        check(unsafe {
+            libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_RECV,
+                &mut call,
+            )
+        })?;
         let (thread, number) = (call.pid as i32, call.data.nr.into());
-        Ok(Caller { listener: self, id: call.id, thread, number, arguments: call.data.args })
+        Ok(Caller {
+            listener: self,
+            id: call.id,
+            thread,
+            number,
+            arguments: call.data.args,
+        })
     }
 }
 
 impl Caller<'_> {
     pub fn answer(&self, answer: Result<Answer, Errno>) -> io::Result<()> {
         let listener = self.listener.0.as_raw_fd();
-        let mut response = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
+        let mut response = libc::seccomp_notif_resp {
+            id: self.id,
+            val: 0,
+            error: 0,
+            flags: 0,
+        };
         match answer {
-            Ok(Answer::LetThrough) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Ok(Answer::LetThrough) => {
+                response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32
+            }
             Ok(Answer::Value(value)) => response.val = value,
             Err(errno) => response.error = -errno.raw_os_error(),
-            Ok(Answer::Descriptor { file, close_on_exec }) => {
+            Ok(Answer::Descriptor {
+                file,
+                close_on_exec,
+            }) => {
                 let gift = libc::seccomp_notif_addfd {
                     id: self.id,
                     flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
                     srcfd: file.as_raw_fd() as u32,
                     newfd: 0,
-                    newfd_flags: if close_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+                    newfd_flags: if close_on_exec {
+                        libc::O_CLOEXEC as u32
+                    } else {
+                        0
+                    },
                 };
                 // SAFETY: this request reads a `seccomp_notif_addfd`.
-                match check(unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift) }) {
+                match check(unsafe {
+                    libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift)
+                }) {
                     Ok(_) => return Ok(()),
                     Err(error) => response.error = -error.raw_os_error().unwrap_or(libc::EMFILE),
                 }
@@ -80,25 +108,55 @@ impl Caller<'_> {
     /// Fails if the caller has died, in which case its id may be someone else's by now.
     pub fn confirm(&self) -> Result<(), Errno> {
         // SAFETY: this request reads a `u64`.
-        let failed = unsafe { libc::ioctl(self.listener.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &self.id) };
-        if failed == 0 { Ok(()) } else { Err(Errno::SRCH) }
+        let failed = unsafe {
+            libc::ioctl(
+                self.listener.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_ID_VALID,
+                &self.id,
+            )
+        };
+        if failed == 0 {
+            Ok(())
+        } else {
+            Err(Errno::SRCH)
+        }
     }
 
     pub fn read(&self, address: u64, buffer: &mut [u8]) -> Result<(), Errno> {
-        let local = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
-        let remote = libc::iovec { iov_base: address as *mut c_void, iov_len: buffer.len() };
+        let local = libc::iovec {
+            iov_base: buffer.as_mut_ptr().cast(),
+            iov_len: buffer.len(),
+        };
+        let remote = libc::iovec {
+            iov_base: address as *mut c_void,
+            iov_len: buffer.len(),
+        };
         // SAFETY: `local` is our live buffer; the kernel checks `remote` against the other process.
         let copied = unsafe { libc::process_vm_readv(self.thread, &local, 1, &remote, 1, 0) };
-        if copied == buffer.len() as isize { Ok(()) } else { Err(Errno::FAULT) }
+        if copied == buffer.len() as isize {
+            Ok(())
+        } else {
+            Err(Errno::FAULT)
+        }
     }
 
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Errno> {
         self.confirm()?;
-        let local = libc::iovec { iov_base: bytes.as_ptr().cast_mut().cast(), iov_len: bytes.len() };
-        let remote = libc::iovec { iov_base: address as *mut c_void, iov_len: bytes.len() };
+        let local = libc::iovec {
+            iov_base: bytes.as_ptr().cast_mut().cast(),
+            iov_len: bytes.len(),
+        };
+        let remote = libc::iovec {
+            iov_base: address as *mut c_void,
+            iov_len: bytes.len(),
+        };
         // SAFETY: `local` is our live buffer and is only read; the kernel checks `remote` against the other process.
         let copied = unsafe { libc::process_vm_writev(self.thread, &local, 1, &remote, 1, 0) };
-        if copied == bytes.len() as isize { Ok(()) } else { Err(Errno::FAULT) }
+        if copied == bytes.len() as isize {
+            Ok(())
+        } else {
+            Err(Errno::FAULT)
+        }
     }
 
     pub fn read_path(&self, mut address: u64) -> Result<PathBuf, Errno> {

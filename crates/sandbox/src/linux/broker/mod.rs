@@ -50,9 +50,18 @@ impl Shared {
 impl Broker {
     pub fn start(listener: OwnedFd, launcher: Pid, scratch: &Scratch) -> io::Result<Self> {
         let (files, tree) = (Files::new(scratch)?, Tree::open("/proc".as_ref())?);
-        let policy =
-            Policy { files, tree, launcher: launcher.as_raw_pid(), task_limit: 0, tasks: 0, has_forked: false };
-        let shared = Arc::new(Shared { policy: Mutex::new(policy), missed_a_call: AtomicBool::new(false) });
+        let policy = Policy {
+            files,
+            tree,
+            launcher: launcher.as_raw_pid(),
+            task_limit: 0,
+            tasks: 0,
+            has_forked: false,
+        };
+        let shared = Arc::new(Shared {
+            policy: Mutex::new(policy),
+            missed_a_call: AtomicBool::new(false),
+        });
         let (listener, for_thread) = (Listener::new(listener), Arc::clone(&shared));
         std::thread::Builder::new().spawn(move || serve(&listener, &for_thread))?;
         Ok(Self { shared })
@@ -111,7 +120,12 @@ impl Policy {
 
     fn admit_task(&mut self) -> Result<Answer, Errno> {
         if self.tasks >= self.task_limit {
-            self.tasks = self.tree.descendants().iter().map(|process| process.threads.len() as u32).sum();
+            self.tasks = self
+                .tree
+                .descendants()
+                .iter()
+                .map(|process| process.threads.len() as u32)
+                .sum();
         }
         if self.tasks >= self.task_limit {
             return Err(Errno::AGAIN);
@@ -128,10 +142,18 @@ impl Policy {
             -1 => false,
             1.. => self.tree.contains(target),
             _ => {
-                let mut groups = self.tree.descendants().into_iter().filter_map(|one| self.tree.status(one.pid));
+                let mut groups = self
+                    .tree
+                    .descendants()
+                    .into_iter()
+                    .filter_map(|one| self.tree.status(one.pid));
                 groups.any(|status| -status.group == target)
             }
         };
-        if ours { Ok(Answer::LetThrough) } else { Err(Errno::SRCH) }
+        if ours {
+            Ok(Answer::LetThrough)
+        } else {
+            Err(Errno::SRCH)
+        }
     }
 }

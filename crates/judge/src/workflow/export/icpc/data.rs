@@ -24,7 +24,11 @@ impl DataGroup<'_> {
     }
 
     pub fn test_points(&self) -> f64 {
-        if self.all_or_nothing { self.points } else { self.points / self.tests.len() as f64 }
+        if self.all_or_nothing {
+            self.points
+        } else {
+            self.points / self.tests.len() as f64
+        }
     }
 }
 
@@ -36,8 +40,11 @@ pub fn plan<'a>(
 ) -> Result<Vec<DataGroup<'a>>> {
     let hidden = flat.hidden_names();
     if hidden.is_empty() {
-        return Err(Error::in_file(&problem.dir, "an ICPC package needs a test that is no sample")
-            .help("add one with `judge add-test`"));
+        return Err(Error::in_file(
+            &problem.dir,
+            "an ICPC package needs a test that is no sample",
+        )
+        .help("add one with `judge add-test`"));
     }
     let mut names = naming::icpc_groups(&hidden).into_iter();
     let mut groups = Vec::new();
@@ -50,52 +57,96 @@ pub fn plan<'a>(
         // The format has no requirements, but a group that is all or nothing can repeat the tests that it requires.
         let mut places = vec![place];
         if is_scoring && group.all_or_nothing && place > 0 {
-            while let Some(&more) =
-                places.iter().flat_map(|&one| &flat.groups[one].requires).find(|one| !places.contains(one))
+            while let Some(&more) = places
+                .iter()
+                .flat_map(|&one| &flat.groups[one].requires)
+                .find(|one| !places.contains(one))
             {
                 places.push(more);
             }
             places.sort_unstable();
         } else if is_scoring && !group.requires.is_empty() {
-            notes.push(format!("scores may differ: the group `{}` no longer requires others", group.name));
+            notes.push(format!(
+                "scores may differ: the group `{}` no longer requires others",
+                group.name
+            ));
         }
-        let tests: Vec<&Test> =
-            places.iter().flat_map(|&one| &flat.groups[one].tests).map(|&index| &problem.tests[index]).collect();
+        let tests: Vec<&Test> = places
+            .iter()
+            .flat_map(|&one| &flat.groups[one].tests)
+            .map(|&index| &problem.tests[index])
+            .collect();
         if shared(tests.iter().map(|test| {
-            (test.comparison, &test.referee_args, test.full_score.filter(|_| problem.checkers_give_points()))
+            (
+                test.comparison,
+                &test.referee_args,
+                test.full_score.filter(|_| problem.checkers_give_points()),
+            )
         }))
         .is_none()
         {
-            return Err(inexpressible(problem, FORMAT, "tests of one group that are checked in different ways"));
+            return Err(inexpressible(
+                problem,
+                FORMAT,
+                "tests of one group that are checked in different ways",
+            ));
         }
-        groups.push(DataGroup { folder, points: group.points, all_or_nothing: group.all_or_nothing, tests });
+        groups.push(DataGroup {
+            folder,
+            points: group.points,
+            all_or_nothing: group.all_or_nothing,
+            tests,
+        });
     }
     Ok(groups)
 }
 
 /// With `names_groups`, the output validator is told each test's group.
-pub fn add(tree: &mut Tree, problem: &Problem, groups: &[DataGroup<'_>], is_scoring: bool, names_groups: bool) {
-    const ANY_SCORES: &str = "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted";
+pub fn add(
+    tree: &mut Tree,
+    problem: &Problem,
+    groups: &[DataGroup<'_>],
+    is_scoring: bool,
+    names_groups: bool,
+) {
+    const ANY_SCORES: &str =
+        "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted";
     for group in groups {
-        let names = naming::icpc_tests(&group.tests.iter().map(|test| test.name.as_str()).collect::<Vec<_>>());
+        let names = naming::icpc_tests(
+            &group
+                .tests
+                .iter()
+                .map(|test| test.name.as_str())
+                .collect::<Vec<_>>(),
+        );
         for (test, name) in group.tests.iter().zip(names) {
             let path = format!("data/{}/{name}", group.folder);
             tree.add_test_file(format!("{path}.in"), &test.input, problem.raw_tests);
             match &test.answer {
-                Some(answer) => tree.add_test_file(format!("{path}.ans"), answer, problem.raw_tests),
+                Some(answer) => {
+                    tree.add_test_file(format!("{path}.ans"), answer, problem.raw_tests)
+                }
                 None => tree.add(format!("{path}.ans"), ""),
             }
         }
         let mut yaml = String::new();
         if is_scoring {
-            let rule =
-                if group.all_or_nothing { "on_reject: break\ngrader_flags: min first_error" } else { ANY_SCORES };
-            yaml += &format!("{rule}\naccept_score: {}\nrange: 0 {}\n", group.test_points(), group.points);
+            let rule = if group.all_or_nothing {
+                "on_reject: break\ngrader_flags: min first_error"
+            } else {
+                ANY_SCORES
+            };
+            yaml += &format!(
+                "{rule}\naccept_score: {}\nrange: 0 {}\n",
+                group.test_points(),
+                group.points
+            );
         }
         if names_groups {
             yaml += &format!("output_validator_flags: {}\n", group.folder);
         }
-        if let Some(args) = shared(group.tests.iter().map(|test| &test.validator_args)).filter(|args| !args.is_empty())
+        if let Some(args) = shared(group.tests.iter().map(|test| &test.validator_args))
+            .filter(|args| !args.is_empty())
         {
             yaml += &format!("input_validator_flags: {}\n", json!(args.join(" ")));
         }
@@ -104,9 +155,26 @@ pub fn add(tree: &mut Tree, problem: &Problem, groups: &[DataGroup<'_>], is_scor
         }
     }
     if is_scoring {
-        let for_samples: f64 = groups.iter().filter(|group| group.is_sample()).map(|group| group.points).sum();
-        let (max, ignored) = (problem.max_score(), if for_samples > 0.0 { "" } else { " ignore_sample" });
-        tree.add("data/testdata.yaml", format!("{ANY_SCORES}{ignored}\nrange: 0 {max}\n"));
-        tree.add("data/secret/testdata.yaml", format!("{ANY_SCORES}\nrange: 0 {}\n", max - for_samples));
+        let for_samples: f64 = groups
+            .iter()
+            .filter(|group| group.is_sample())
+            .map(|group| group.points)
+            .sum();
+        let (max, ignored) = (
+            problem.max_score(),
+            if for_samples > 0.0 {
+                ""
+            } else {
+                " ignore_sample"
+            },
+        );
+        tree.add(
+            "data/testdata.yaml",
+            format!("{ANY_SCORES}{ignored}\nrange: 0 {max}\n"),
+        );
+        tree.add(
+            "data/secret/testdata.yaml",
+            format!("{ANY_SCORES}\nrange: 0 {}\n", max - for_samples),
+        );
     }
 }

@@ -23,25 +23,41 @@ pub async fn add(
     notes: &mut Vec<String>,
 ) -> Result<()> {
     let solutions = solutions_of(problem);
-    if !solutions.iter().any(|solution| solution.expectation.is_accepted()) {
-        return Err(Error::in_file(&problem.dir, "an ICPC package needs an accepted solution")
-            .help("put one in solutions/accepted"));
+    if !solutions
+        .iter()
+        .any(|solution| solution.expectation.is_accepted())
+    {
+        return Err(
+            Error::in_file(&problem.dir, "an ICPC package needs an accepted solution")
+                .help("put one in solutions/accepted"),
+        );
     }
     // No test is skipped, since the package's groups do not wait for each other.
     let every_test = evenly_scored(problem.tests.len(), problem.tests.len() as f64);
-    let exam = Exam::new(Problem { scoring: every_test, ..problem.clone() });
+    let exam = Exam::new(Problem {
+        scoring: every_test,
+        ..problem.clone()
+    });
     let mut taken = Vec::new();
     for solution in solutions {
         let label = match solution.expectation.is_accepted() {
             true => Ok("accepted"),
-            false => label(&programs::judge(engine, &exam, &solution).await?, scoring, memory == problem.limits.memory),
+            false => label(
+                &programs::judge(engine, &exam, &solution).await?,
+                scoring,
+                memory == problem.limits.memory,
+            ),
         };
         match label {
             Ok(label) => {
                 let name = plain(&telling_name(engine, &solution.program), |letter| {
                     letter.is_ascii_alphanumeric() || letter == '.'
                 });
-                let name = if name.starts_with('.') || name.is_empty() { format!("solution{name}") } else { name };
+                let name = if name.starts_with('.') || name.is_empty() {
+                    format!("solution{name}")
+                } else {
+                    name
+                };
                 copy_solution(
                     tree,
                     (&format!("submissions/{label}"), &name),
@@ -61,17 +77,37 @@ fn label(
     scoring: Option<&Vec<DataGroup<'_>>>,
     same_memory: bool,
 ) -> Result<&'static str, &'static str> {
-    let verdict_on = |name: &str| judged.tests.iter().find(|test| test.name == name).map(|test| test.verdict);
+    let verdict_on = |name: &str| {
+        judged
+            .tests
+            .iter()
+            .find(|test| test.name == name)
+            .map(|test| test.verdict)
+    };
     let mut verdict = judged.verdict;
-    if let Some(groups) =
-        scoring.filter(|_| !matches!(verdict, Verdict::JudgeError | Verdict::CompileError | Verdict::Accepted))
-    {
-        let counted = groups.iter().filter(|group| !group.is_sample() || group.points > 0.0);
-        let verdicts =
-            |group: &DataGroup<'_>| group.tests.iter().filter_map(|test| verdict_on(&test.name)).collect::<Vec<_>>();
+    if let Some(groups) = scoring.filter(|_| {
+        !matches!(
+            verdict,
+            Verdict::JudgeError | Verdict::CompileError | Verdict::Accepted
+        )
+    }) {
+        let counted = groups
+            .iter()
+            .filter(|group| !group.is_sample() || group.points > 0.0);
+        let verdicts = |group: &DataGroup<'_>| {
+            group
+                .tests
+                .iter()
+                .filter_map(|test| verdict_on(&test.name))
+                .collect::<Vec<_>>()
+        };
         let earns = |group: &DataGroup<'_>| match group.all_or_nothing {
-            true => verdicts(group).iter().all(|verdict| *verdict == Verdict::Accepted),
-            false => verdicts(group).iter().any(|verdict| matches!(verdict, Verdict::Accepted | Verdict::Partial)),
+            true => verdicts(group)
+                .iter()
+                .all(|verdict| *verdict == Verdict::Accepted),
+            false => verdicts(group)
+                .iter()
+                .any(|verdict| matches!(verdict, Verdict::Accepted | Verdict::Partial)),
         };
         verdict = counted
             .clone()

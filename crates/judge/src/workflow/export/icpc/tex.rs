@@ -16,7 +16,9 @@ pub fn add_statement(tree: &mut Tree, problem: &Problem, notes: &mut Vec<String>
     let mut pictures = Vec::new();
     for (name, bytes) in &statement.files {
         let shows_it = |event: &Event<'_>| match event {
-            Event::Start(Tag::Image { dest_url, .. }) => local_path(dest_url).as_ref() == Some(name),
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                local_path(dest_url).as_ref() == Some(name)
+            }
             _ => false,
         };
         if events.iter().any(shows_it) && can_be_set(name) {
@@ -25,12 +27,17 @@ pub fn add_statement(tree: &mut Tree, problem: &Problem, notes: &mut Vec<String>
         } else {
             // The format allows no folders there.
             let attachment = format!("attachments/{}", name.replace('/', "-"));
-            notes.push(format!("TeX cannot show {name} or link to it, so it is in the package as {attachment}"));
+            notes.push(format!(
+                "TeX cannot show {name} or link to it, so it is in the package as {attachment}"
+            ));
             tree.add(attachment, bytes.clone());
         }
     }
     let body = from_markdown(events, &pictures);
-    tree.add("problem_statement/problem.en.tex", format!("\\problemname{{{}}}\n{body}", escape(&problem.title)));
+    tree.add(
+        "problem_statement/problem.en.tex",
+        format!("\\problemname{{{}}}\n{body}", escape(&problem.title)),
+    );
     Ok(())
 }
 
@@ -55,11 +62,15 @@ fn escape(text: &str) -> String {
 
 /// `pictures` are those that lie beside the TeX.
 fn from_markdown(events: Vec<Event<'_>>, pictures: &[&str]) -> String {
-    let (mut tex, mut in_code, mut in_table, mut addresses) = (String::new(), false, false, Vec::new());
+    let (mut tex, mut in_code, mut in_table, mut addresses) =
+        (String::new(), false, false, Vec::new());
     let mut events = events.into_iter();
     while let Some(event) = events.next() {
         let piece = match event {
-            Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if tex.is_empty() => {
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H1,
+                ..
+            }) if tex.is_empty() => {
                 events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
                 "\n"
             }
@@ -70,14 +81,20 @@ fn from_markdown(events: Vec<Event<'_>>, pictures: &[&str]) -> String {
                     None => format!("{{}}[picture: {}]", escape(&dest_url)),
                 }
             }
-            Event::Start(Tag::Link { link_type, dest_url, .. }) => {
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            }) => {
                 let is_own_text = matches!(link_type, LinkType::Autolink | LinkType::Email);
                 addresses.push((!is_own_text && !dest_url.starts_with('#')).then_some(dest_url));
                 ""
             }
             Event::End(TagEnd::Link) => {
                 let address = addresses.pop().flatten();
-                &address.map(|address| format!(" (\\texttt{{{}}})", escape(&address))).unwrap_or_default()
+                &address
+                    .map(|address| format!(" (\\texttt{{{}}})", escape(&address)))
+                    .unwrap_or_default()
             }
             Event::Start(Tag::Superscript) => "\\textsuperscript{",
             Event::Start(Tag::Subscript) => "\\textsubscript{",
@@ -97,10 +114,16 @@ fn from_markdown(events: Vec<Event<'_>>, pictures: &[&str]) -> String {
             }
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
                 in_code = !in_code;
-                if in_code { "\\begin{verbatim}\n" } else { "\\end{verbatim}\n\n" }
+                if in_code {
+                    "\\begin{verbatim}\n"
+                } else {
+                    "\\end{verbatim}\n\n"
+                }
             }
             Event::End(TagEnd::Heading(_)) => "}\n\n",
-            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Superscript | TagEnd::Subscript) => "}",
+            Event::End(
+                TagEnd::Emphasis | TagEnd::Strong | TagEnd::Superscript | TagEnd::Subscript,
+            ) => "}",
             Event::End(TagEnd::List(false)) => "\\end{itemize}\n\n",
             Event::End(TagEnd::List(true)) => "\\end{enumerate}\n\n",
             Event::End(TagEnd::TableCell) => " & ",

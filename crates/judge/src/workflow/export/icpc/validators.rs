@@ -19,7 +19,8 @@ const BUILD_PARTS: &str = include_str!("../../../../assets/export/build-parts.sh
 
 /// The default validator's flags, if it can compare as the problem does.
 pub fn default_flags(problem: &Problem) -> Option<String> {
-    let comparison = shared(problem.tests.iter().map(|test| test.comparison)).filter(|rules| !rules.skip_bom)?;
+    let comparison =
+        shared(problem.tests.iter().map(|test| test.comparison)).filter(|rules| !rules.skip_bom)?;
     let mut flags = Vec::new();
     match comparison.layout {
         Layout::Tokens => {}
@@ -32,7 +33,10 @@ pub fn default_flags(problem: &Problem) -> Option<String> {
         Case::Ignored => return None,
     }
     flags.extend(comparison.tolerance.map(|tolerance| {
-        format!("float_absolute_tolerance {:e} float_relative_tolerance {:e}", tolerance.absolute, tolerance.relative)
+        format!(
+            "float_absolute_tolerance {:e} float_relative_tolerance {:e}",
+            tolerance.absolute, tolerance.relative
+        )
     }));
     Some(flags.join(" "))
 }
@@ -50,12 +54,26 @@ pub fn add_input_validators(
             format!("input_validators/validator{index}")
         };
         tree.add_script(format!("{folder}/build"), BUILD_PARTS);
-        tree.add_script(format!("{folder}/run"), include_str!("../../../../assets/export/validate-input.sh"));
-        add_program(tree, &format!("{folder}/validator"), engine, problem, validator)?;
+        tree.add_script(
+            format!("{folder}/run"),
+            include_str!("../../../../assets/export/validate-input.sh"),
+        );
+        add_program(
+            tree,
+            &format!("{folder}/validator"),
+            engine,
+            problem,
+            validator,
+        )?;
     }
     if problem.validators.is_empty() {
-        notes.push("there is no validator, so the package has one that accepts every input".to_owned());
-        tree.add("input_validators/accept_all.c", "int main(void) { return 42; }\n");
+        notes.push(
+            "there is no validator, so the package has one that accepts every input".to_owned(),
+        );
+        tree.add(
+            "input_validators/accept_all.c",
+            "int main(void) { return 42; }\n",
+        );
     }
     Ok(())
 }
@@ -68,13 +86,27 @@ pub fn add_output_validator(
     scores: bool,
 ) -> Result<()> {
     let mut describe = |folder: String, referee: &Referee| -> Result<Value> {
-        add_program(tree, &format!("{OUTPUT_VALIDATOR}/{folder}"), engine, problem, &referee.program)?;
-        Ok(json!({ "folder": folder, "convention": referee.convention, "part_scores": referee.part_scores }))
+        add_program(
+            tree,
+            &format!("{OUTPUT_VALIDATOR}/{folder}"),
+            engine,
+            problem,
+            &referee.program,
+        )?;
+        Ok(
+            json!({ "folder": folder, "convention": referee.convention, "part_scores": referee.part_scores }),
+        )
     };
-    let interactor =
-        problem.interactor.as_ref().map(|referee| describe("interactor".to_owned(), referee)).transpose()?;
-    let checkers =
-        problem.checkers.iter().enumerate().map(|(index, referee)| describe(format!("checker{}", index + 1), referee));
+    let interactor = problem
+        .interactor
+        .as_ref()
+        .map(|referee| describe("interactor".to_owned(), referee))
+        .transpose()?;
+    let checkers = problem
+        .checkers
+        .iter()
+        .enumerate()
+        .map(|(index, referee)| describe(format!("checker{}", index + 1), referee));
     let checkers = checkers.collect::<Result<Vec<_>>>()?;
     let rules = |group: &DataGroup<'_>| {
         let (test, points) = (group.tests[0], group.test_points());
@@ -83,55 +115,102 @@ pub fn add_output_validator(
     };
     let groups: Map<String, Value> = groups.iter().map(rules).collect();
     let settings = json!({ "scores": scores, "interactor": interactor, "checkers": checkers, "groups": groups });
-    tree.add(format!("{OUTPUT_VALIDATOR}/settings.json"), format!("{settings:#}\n"));
+    tree.add(
+        format!("{OUTPUT_VALIDATOR}/settings.json"),
+        format!("{settings:#}\n"),
+    );
     tree.add_script(format!("{OUTPUT_VALIDATOR}/build"), BUILD_PARTS);
-    tree.add_script(format!("{OUTPUT_VALIDATOR}/run"), include_str!("../../../../assets/export/output_validator.py"));
+    tree.add_script(
+        format!("{OUTPUT_VALIDATOR}/run"),
+        include_str!("../../../../assets/export/output_validator.py"),
+    );
     Ok(())
 }
 
-fn add_program(tree: &mut Tree, folder: &str, engine: &Engine, problem: &Problem, program: &Program) -> Result<()> {
+fn add_program(
+    tree: &mut Tree,
+    folder: &str,
+    engine: &Engine,
+    problem: &Problem,
+    program: &Program,
+) -> Result<()> {
     copy_whole(tree, folder, engine, problem, program)?;
     if program.language.as_deref() == Some(SCRIPT_LANGUAGE) {
         return Ok(());
     }
     let loaded = engine.load(program)?;
-    if let Some(library) = loaded.files.iter().find(|file| file.path == "strict_input.py") {
+    if let Some(library) = loaded
+        .files
+        .iter()
+        .find(|file| file.path == "strict_input.py")
+    {
         tree.add(format!("{folder}/{}", library.path), &*library.bytes);
     }
     let (language, source) = engine.languages.prepare(&loaded)?;
     let quote = |name: &str| shlex::try_quote(name).unwrap_or_default().into_owned();
-    let paths = loaded.files.iter().map(|file| file.path.clone()).filter(|path| tree.has(&format!("{folder}/{path}")));
+    let paths = loaded
+        .files
+        .iter()
+        .map(|file| file.path.clone())
+        .filter(|path| tree.has(&format!("{folder}/{path}")));
     let mut sources: Vec<String> = paths.filter(|path| language.owns(path)).collect();
     let main = match program.path.is_file() {
         true => telling_name(engine, program),
-        false => {
-            sources.iter().find(|path| path.ends_with(&source.main)).or(sources.first()).cloned().unwrap_or_default()
-        }
+        false => sources
+            .iter()
+            .find(|path| path.ends_with(&source.main))
+            .or(sources.first())
+            .cloned()
+            .unwrap_or_default(),
     };
     if !sources.contains(&main) {
         sources.push(main.clone());
     }
-    let (all, class, main) =
-        (sources.iter().map(|path| quote(path)).collect::<Vec<_>>().join(" "), quote(stem(&main)), quote(&main));
+    let (all, class, main) = (
+        sources
+            .iter()
+            .map(|path| quote(path))
+            .collect::<Vec<_>>()
+            .join(" "),
+        quote(stem(&main)),
+        quote(&main),
+    );
     let binary = r#""$here/program""#.to_owned();
     let (build, run) = match language.name.as_str() {
         "c" => (format!("cc -O2 -I. -o program {all} -lm"), binary),
         "cpp" => (format!("c++ -O2 -std=gnu++20 -I. -o program {all}"), binary),
-        "rust" => (format!("rustc -O --edition 2021 --crate-name program -o program {main}"), binary),
+        "rust" => (
+            format!("rustc -O --edition 2021 --crate-name program -o program {main}"),
+            binary,
+        ),
         "go" => (format!("go build -o program {all}"), binary),
-        "java" => (format!("javac -encoding UTF-8 -d . {all}"), format!(r#"java -cp "$here" {class}"#)),
-        "csharp" => {
-            (format!("mcs -r:System.Numerics -out:program.exe {all}"), r#"mono "$here/program.exe""#.to_owned())
-        }
+        "java" => (
+            format!("javac -encoding UTF-8 -d . {all}"),
+            format!(r#"java -cp "$here" {class}"#),
+        ),
+        "csharp" => (
+            format!("mcs -r:System.Numerics -out:program.exe {all}"),
+            r#"mono "$here/program.exe""#.to_owned(),
+        ),
         "python" => (String::new(), format!(r#"python3 "$here"/{main}"#)),
         "javascript" => (String::new(), format!(r#"node "$here"/{main}"#)),
         _ => {
-            return Err(inexpressible(problem, FORMAT, &format!("{}, a helper in {}", program.name(), language.title)));
+            return Err(inexpressible(
+                problem,
+                FORMAT,
+                &format!("{}, a helper in {}", program.name(), language.title),
+            ));
         }
     };
     if !build.is_empty() {
-        tree.add_script(format!("{folder}/build"), format!("#!/bin/sh\nexec {build}\n"));
+        tree.add_script(
+            format!("{folder}/build"),
+            format!("#!/bin/sh\nexec {build}\n"),
+        );
     }
-    tree.add_script(format!("{folder}/run"), format!("#!/bin/sh\nhere=${{0%/*}}\nexec {run} \"$@\"\n"));
+    tree.add_script(
+        format!("{folder}/run"),
+        format!("#!/bin/sh\nhere=${{0%/*}}\nexec {run} \"$@\"\n"),
+    );
     Ok(())
 }
