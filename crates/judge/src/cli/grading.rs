@@ -4,15 +4,16 @@ use std::path::Path;
 
 use super::args::{Format, Global, GradeArgs};
 use super::{Exit, output, session};
-use crate::class::Filled;
-use crate::model::error::Result;
-use crate::model::event::Event;
-use crate::model::grades::Grades;
-use crate::model::text::list;
-use crate::report::{self, feedback, junit};
-use crate::store::{OutputFolder, Store};
+use crate::files::OutputFolder;
 use crate::workflow::Session;
 use crate::workflow::grade::{self, Request};
+use judge_course::class::Filled;
+use judge_engine::store::Store;
+use judge_model::error::Result;
+use judge_model::event::Event;
+use judge_model::grades::Grades;
+use judge_model::text::list;
+use judge_report::{self as report, feedback, junit};
 
 const RESULTS: &str = "results.json";
 const GRADEBOOK: &str = "gradebook.csv";

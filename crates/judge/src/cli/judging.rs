@@ -6,15 +6,15 @@ use serde_json::json;
 
 use super::args::{Format, Global, RunArgs};
 use super::{Exit, output, session};
-use crate::engine::HeadStart;
-use crate::model::error::Result;
-use crate::model::event::Event;
-use crate::model::verdict::Verdict;
-use crate::model::verification::Status;
-use crate::report::progress::{Progress, print_error};
-use crate::report::{self, junit};
 use crate::workflow::watch::Watcher;
 use crate::workflow::{self, run::Selection};
+use judge_engine::HeadStart;
+use judge_model::error::Result;
+use judge_model::event::Event;
+use judge_model::verdict::Verdict;
+use judge_model::verification::Status;
+use judge_report::progress::{Progress, print_error};
+use judge_report::{self as report, junit};
 
 pub fn list(global: &Global) -> Result<Exit> {
     let (session, _) = session(global, None)?;

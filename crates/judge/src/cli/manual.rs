@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::args::Cli;
 use super::{Exit, output};
-use crate::model::error::{FileContext, Result};
+use judge_model::error::{FileContext, Result};
 
 pub fn completions(shell: Shell) -> Result<Exit> {
     // The generator would panic on a closed pipe.

@@ -13,11 +13,11 @@ use std::process::ExitCode;
 use tokio::signal::unix::{SignalKind, signal};
 
 use self::args::{Cli, Color, Command, Global, Isolation};
-use crate::course::Course;
-use crate::engine::{Level, Options};
-use crate::model::error::{Blame, Error, FileContext, Result};
-use crate::report::progress::{Progress, print_error};
 use crate::workflow::Session;
+use judge_course::Course;
+use judge_engine::{Level, Options};
+use judge_model::error::{Blame, Error, FileContext, Result};
+use judge_report::progress::{Progress, print_error};
 
 #[derive(Clone, Copy)]
 enum Exit {

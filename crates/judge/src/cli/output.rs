@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::args::{Format, Global};
-use crate::model::error::{Error, Result};
-use crate::report::terminal::Page;
-use crate::report::write_json;
+use judge_model::error::{Error, Result};
+use judge_report::terminal::Page;
+use judge_report::write_json;
 
 /// Remembers a closed pipe, since some serialisers hide the kind of an error.
 struct Watched<W>(W, bool);

@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::args::{ExportArgs, ExportFormat, Global};
 use super::{Exit, output, session};
-use crate::model::error::{Error, Result};
-use crate::model::transfer::Transferred;
-use crate::model::verdict::Verdict;
-use crate::report::{self, gradescope, statement};
-use crate::store::write_atomically;
+use crate::files::write_atomically;
 use crate::workflow::export::{self, Destination, Target, autograde};
 use crate::workflow::import;
+use judge_model::error::{Error, Result};
+use judge_model::transfer::Transferred;
+use judge_model::verdict::Verdict;
+use judge_report::{self as report, gradescope, statement};
 
 fn print(global: &Global, verb: &str, problems: &[Transferred], next: &str) -> Result<Exit> {
     output::print(global, &json!({ "problems": problems }), |page| {

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::workbench::{Draft, Workbench, content_hash};
-use crate::model::authoring::GeneratedTest;
-use crate::model::digest::Digest;
-use crate::model::error::{Error, FileContext, Result};
-use crate::model::event::Event;
-use crate::model::problem::{Program, Recipe, Test};
-use crate::store::write_atomically;
+use crate::files::write_atomically;
+use judge_model::authoring::GeneratedTest;
+use judge_model::digest::Digest;
+use judge_model::error::{Error, FileContext, Result};
+use judge_model::event::Event;
+use judge_model::problem::{Program, Recipe, Test};
 
 /// Lies beside a generated test, and says what made it. A file that it does not describe is a person's.
 #[derive(Serialize, Deserialize)]

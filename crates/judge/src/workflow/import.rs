@@ -10,13 +10,13 @@ use super::export::native::Native;
 use super::export::tree::Tree;
 use super::export::{programs, statement};
 use super::{Session, open_exam};
-use crate::course::{Course, Listing, SETTINGS_FILE, is_archive};
-use crate::engine::{Engine, Exam};
-use crate::model::error::{Error, FileContext, Result};
-use crate::model::names::{is_litter, natural_order};
-use crate::model::problem::Problem;
-use crate::model::submission::file_name;
-use crate::model::transfer::Transferred;
+use judge_course::{Course, Listing, SETTINGS_FILE, is_archive};
+use judge_engine::{Engine, Exam};
+use judge_model::error::{Error, FileContext, Result};
+use judge_model::names::{is_litter, natural_order};
+use judge_model::problem::Problem;
+use judge_model::submission::file_name;
+use judge_model::transfer::Transferred;
 
 /// `id` may have folders before it, as for `judge new`.
 pub async fn import(

@@ -17,12 +17,12 @@ mod workbench;
 use std::path::PathBuf;
 
 use self::workbench::Workbench;
-use crate::course::{Course, Listing};
-use crate::engine::{Engine, Exam, HeadStart, Options};
-use crate::model::diagnosis::Diagnosis;
-use crate::model::error::{Error, Result};
-use crate::model::event::{Event, Events};
-use crate::model::problem::{Expectation, Problem, Solution};
+use judge_course::{Course, Listing};
+use judge_engine::{Engine, Exam, HeadStart, Options};
+use judge_model::diagnosis::Diagnosis;
+use judge_model::error::{Error, Result};
+use judge_model::event::{Event, Events};
+use judge_model::problem::{Expectation, Problem, Solution};
 
 /// What every workflow that runs programs starts from.
 pub struct Session {
@@ -53,9 +53,10 @@ impl Session {
                     .map(|reference| reference.path.clone()),
             );
         }
+        let file = judge_course::shorten(&self.course.root.join(judge_course::SETTINGS_FILE));
         Engine::start(
             early,
-            &self.course,
+            (&self.course.root, &self.course.settings, &file),
             self.options,
             secrets,
             self.events.clone(),

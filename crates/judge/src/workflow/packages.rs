@@ -6,16 +6,16 @@ use futures_util::future::try_join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::workbench::{Workbench, content_hash};
-use crate::engine::{Engine, Exam, Plan, Trial};
-use crate::language::Style;
-use crate::model::digest::Digest;
-use crate::model::error::{Error, Result};
-use crate::model::event::Event;
-use crate::model::limits::Limits;
-use crate::model::problem::{Problem, Program, Solution, Test, TimeRule};
-use crate::model::submission::Submission;
-use crate::model::units::{Time, measured};
-use crate::model::verdict::Verdict;
+use judge_engine::{Engine, Exam, Plan, Trial};
+use judge_language::Style;
+use judge_model::digest::Digest;
+use judge_model::error::{Error, Result};
+use judge_model::event::Event;
+use judge_model::limits::Limits;
+use judge_model::problem::{Problem, Program, Solution, Test, TimeRule};
+use judge_model::submission::Submission;
+use judge_model::units::{Time, measured};
+use judge_model::verdict::Verdict;
 
 /// Wrong solutions are measured up to this multiple of the limit that the right ones give.
 const WRONG_SOLUTION_FACTOR: u32 = 5;

@@ -5,13 +5,13 @@ use std::path::Path;
 use globset::Glob;
 
 use super::{Session, open_exam};
-use crate::class::read_submission;
-use crate::engine::{HeadStart, Plan};
-use crate::model::error::{Error, Result};
-use crate::model::event::Event;
-use crate::model::judgement::Judgement;
-use crate::model::names::suggest;
-use crate::model::problem::Problem;
+use judge_course::class::read_submission;
+use judge_engine::{HeadStart, Plan};
+use judge_model::error::{Error, Result};
+use judge_model::event::Event;
+use judge_model::judgement::Judgement;
+use judge_model::names::suggest;
+use judge_model::problem::Problem;
 
 #[derive(Default)]
 pub struct Selection {
@@ -78,7 +78,7 @@ fn select(problem: &Problem, selection: &Selection) -> Result<Vec<usize>> {
         let mut found =
             matching(&|name| Path::new(name).ancestors().any(|part| glob.is_match(part)));
         if found.is_empty() {
-            found = matching(&|name| glob.is_match(crate::model::submission::file_name(name)));
+            found = matching(&|name| glob.is_match(judge_model::submission::file_name(name)));
         }
         if found.is_empty() {
             return Err(

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::course::Course;
-use crate::model::error::Result;
-use crate::model::settings::{CourseSettings, ProblemSettings};
-use crate::model::submission::file_name;
-use crate::store::create_all;
+use crate::files::create_all;
+use judge_course::Course;
+use judge_model::error::Result;
+use judge_model::settings::{CourseSettings, ProblemSettings};
+use judge_model::submission::file_name;
 
 macro_rules! embed {
     ($folder:literal: $($name:literal),+ $(,)?) => {

@@ -1,14 +1,14 @@
 //! Gathers what a student is shown of a problem.
 
 use super::Session;
-use crate::compare::{Source, TestFile};
-use crate::course::{Course, SETTINGS_FILE, statement};
-use crate::language::Languages;
-use crate::model::error::{FileContext, Result};
-use crate::model::event::Event;
-use crate::model::handout::markup::without_comments;
-use crate::model::handout::{Handout, Sample, Summary};
-use crate::model::problem::Problem;
+use judge_course::{Course, SETTINGS_FILE, statement};
+use judge_engine::compare::{Source, TestFile};
+use judge_language::Languages;
+use judge_model::error::{FileContext, Result};
+use judge_model::event::Event;
+use judge_model::handout::markup::without_comments;
+use judge_model::handout::{Handout, Sample, Summary};
+use judge_model::problem::Problem;
 
 const SAMPLE_BYTES: usize = 64 * 1024;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use crate::model::names::is_litter;
+use judge_model::names::is_litter;
 
 const INTERVAL: Duration = Duration::from_millis(150);
 const MOST_FILES: usize = 5000;

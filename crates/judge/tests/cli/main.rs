@@ -22,7 +22,6 @@ mod html;
 mod icpc;
 mod import;
 mod languages;
-mod layers;
 mod old_kernel;
 mod packaging;
 mod polygon;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::model::lateness::Deadline;
+use judge_model::lateness::Deadline;
 
 /// Runs students' programs on tests, in a sandbox, and grades them
 #[derive(Parser)]

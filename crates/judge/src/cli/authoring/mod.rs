@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::args::{AddTestArgs, Global, PlacementArgs, SchemaKind, StressArgs};
 use super::{Exit, output, session};
-use crate::model::error::{Error, FileContext, Result};
-use crate::report::authoring as report;
 use crate::workflow::add_test::{self, Input, Placement};
 use crate::workflow::{generate, scaffold, stress};
+use judge_model::error::{Error, FileContext, Result};
+use judge_report::authoring as report;
 
 fn print_created(global: &Global, files: &[PathBuf], next: &str) -> Result<Exit> {
     let names: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
@@ -40,7 +40,7 @@ pub fn new(global: &Global, name: &str) -> Result<Exit> {
     print_created(
         global,
         &files,
-        &format!("judge verify {}", crate::model::submission::file_name(name)),
+        &format!("judge verify {}", judge_model::submission::file_name(name)),
     )
 }
 

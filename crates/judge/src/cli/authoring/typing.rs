@@ -8,7 +8,7 @@ use std::process::Command;
 use clap::ValueEnum;
 
 use crate::cli::args::{AddTestArgs, Global, Isolation};
-use crate::model::error::{Error, FileContext, Result};
+use judge_model::error::{Error, FileContext, Result};
 
 /// A temporary file that outlives the judge, so that even an interrupted run loses nothing.
 pub struct TypedFile(PathBuf);

@@ -1,16 +1,16 @@
 //! Where a new test goes: its group and its name.
 
-use crate::course::{Course, Listing, group_of};
-use crate::engine::{Exam, Plan};
-use crate::model::authoring::AddedTest;
-use crate::model::error::{Error, Result};
-use crate::model::event::Event;
-use crate::model::names::{is_litter, nearest};
-use crate::model::problem::Problem;
-use crate::model::submission::file_name;
-use crate::model::text::list;
-use crate::model::verdict::Verdict;
 use crate::workflow::workbench::Workbench;
+use judge_course::{Course, Listing, group_of};
+use judge_engine::{Exam, Plan};
+use judge_model::authoring::AddedTest;
+use judge_model::error::{Error, Result};
+use judge_model::event::Event;
+use judge_model::names::{is_litter, nearest};
+use judge_model::problem::Problem;
+use judge_model::submission::file_name;
+use judge_model::text::list;
+use judge_model::verdict::Verdict;
 
 #[derive(Default)]
 pub struct Placement {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::class::{Matcher, read_submission};
-use crate::engine::Plan;
-use crate::model::error::Result;
-use crate::model::transfer::{Attempt, Autograded};
 use crate::workflow::{Session, open_exam};
+use judge_course::class::{Matcher, read_submission};
+use judge_engine::Plan;
+use judge_model::error::Result;
+use judge_model::transfer::{Attempt, Autograded};
 
 /// `root` stands for Gradescope's `/autograder`.
 pub async fn autograde(session: &Session, root: &Path) -> Result<Autograded> {

@@ -3,9 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::tree::{Tree, check_free};
-use crate::course::Course;
-use crate::model::error::{Error, Result};
-use crate::model::submission::extension;
+use judge_course::Course;
+use judge_model::error::{Error, Result};
+use judge_model::submission::extension;
 
 pub struct Destination {
     pub path: PathBuf,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::model::problem::Problem;
-use crate::model::score::{Combine, Group, Member, Passes};
+use judge_model::problem::Problem;
+use judge_model::score::{Combine, Group, Member, Passes};
 
 pub const SAMPLE: &str = "sample";
 

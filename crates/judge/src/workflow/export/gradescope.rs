@@ -3,11 +3,11 @@
 use super::course_settings;
 use super::native::Native;
 use super::tree::Tree;
-use crate::course::{Course, SETTINGS_FILE};
-use crate::engine::Engine;
-use crate::model::error::{FileContext, Result};
-use crate::model::problem::Problem;
 use crate::workflow::Session;
+use judge_course::{Course, SETTINGS_FILE};
+use judge_engine::Engine;
+use judge_model::error::{FileContext, Result};
+use judge_model::problem::Problem;
 
 pub fn problem(
     session: &Session,

@@ -15,12 +15,12 @@ pub(super) mod tree;
 pub use self::destination::Destination;
 use self::tree::Tree;
 use super::{Session, open_exam};
-use crate::course::{Course, SETTINGS_FILE, read_text};
-use crate::model::error::{Error, Result};
-use crate::model::handout::Handout;
-use crate::model::problem::Problem;
-use crate::model::score::{Group, Member};
-use crate::model::transfer::Transferred;
+use judge_course::{Course, SETTINGS_FILE, read_text};
+use judge_model::error::{Error, Result};
+use judge_model::handout::Handout;
+use judge_model::problem::Problem;
+use judge_model::score::{Group, Member};
+use judge_model::transfer::Transferred;
 
 /// Makes a statement's page from the handout and its pictures.
 pub type Render = fn(&Handout, &[(String, Vec<u8>)]) -> String;

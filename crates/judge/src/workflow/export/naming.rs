@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::model::names::natural_order;
+use judge_model::names::natural_order;
 
 /// Natively, a folder of such a name says what its files are, or that they are samples.
 const RESERVED: [&str; 14] = [

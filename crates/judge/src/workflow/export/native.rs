@@ -6,11 +6,11 @@ use super::flatten::{Flat, Flattened, SAMPLE, flatten};
 use super::programs::{copy_whole, name_of, private_programs, telling_name, used_neighbours};
 use super::tree::Tree;
 use super::{has_referee, inexpressible, naming, refuse_test_extras, shared, statement};
-use crate::engine::Engine;
-use crate::model::comparison::{Case, Comparison};
-use crate::model::error::{Error, Result};
-use crate::model::problem::{Convention, PartScores, Problem, Program, Referee, Test};
-use crate::model::submission::{extension, stem};
+use judge_engine::Engine;
+use judge_model::comparison::{Case, Comparison};
+use judge_model::error::{Error, Result};
+use judge_model::problem::{Convention, PartScores, Problem, Program, Referee, Test};
+use judge_model::submission::{extension, stem};
 
 const FORMAT: &str = "the native format";
 pub const ROLES: [&str; 4] = ["checker", "interactor", "validator", "generator"];

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::tree::Tree;
-use crate::course::read_text;
-use crate::engine::{Engine, Exam, Plan};
-use crate::model::error::Result;
-use crate::model::event::Event;
-use crate::model::judgement::Judgement;
-use crate::model::problem::{Problem, Program, Solution};
-use crate::model::submission::{extension, stem};
+use judge_course::read_text;
+use judge_engine::{Engine, Exam, Plan};
+use judge_model::error::Result;
+use judge_model::event::Event;
+use judge_model::judgement::Judgement;
+use judge_model::problem::{Problem, Program, Solution};
+use judge_model::submission::{extension, stem};
 
 pub fn name_of(path: &Path) -> String {
     path.file_name()

@@ -6,12 +6,12 @@ use pulldown_cmark::{Event, LinkType, Tag};
 
 use super::native::ROLES;
 use super::programs::program_paths;
-use crate::course::{read_text, statement};
-use crate::model::error::{FileContext, Result};
-use crate::model::handout::markup::{self, is_picture, local_path, without_comments};
-use crate::model::names::is_litter;
-use crate::model::problem::Problem;
-use crate::model::submission::{extension, stem};
+use judge_course::{read_text, statement};
+use judge_model::error::{FileContext, Result};
+use judge_model::handout::markup::{self, is_picture, local_path, without_comments};
+use judge_model::names::is_litter;
+use judge_model::problem::Problem;
+use judge_model::submission::{extension, stem};
 
 const PRIVATE_FOLDERS: [&str; 4] = ["tests", "data/secret", "solutions", "submissions"];
 /// Beside a native statement, these would be read as part of the problem.

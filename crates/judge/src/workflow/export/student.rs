@@ -3,12 +3,12 @@
 use super::native::Native;
 use super::tree::Tree;
 use super::{Render, course_settings, evenly_scored, statement};
-use crate::course::{Course, SETTINGS_FILE};
-use crate::engine::Engine;
-use crate::model::error::Result;
-use crate::model::problem::{Problem, Test};
-use crate::model::transfer::Transferred;
 use crate::workflow::{Session, show};
+use judge_course::{Course, SETTINGS_FILE};
+use judge_engine::Engine;
+use judge_model::error::Result;
+use judge_model::problem::{Problem, Test};
+use judge_model::transfer::Transferred;
 
 const README: &str = include_str!("../../../assets/export/student-readme.md");
 

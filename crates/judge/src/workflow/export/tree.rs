@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::compare::{Source, TestFile};
-use crate::model::error::{Error, FileContext, Result};
-use crate::model::names::is_litter;
+use judge_engine::compare::{Source, TestFile};
+use judge_model::error::{Error, FileContext, Result};
+use judge_model::names::is_litter;
 
 #[derive(Clone, PartialEq)]
 enum Content {

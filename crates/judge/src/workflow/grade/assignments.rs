@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::class::Student;
-use crate::course::overrides::Overrides;
-use crate::language::{Languages, entry_points};
-use crate::model::submission::{SourceFile, Submission, folder};
+use judge_course::class::Student;
+use judge_course::overrides::Overrides;
+use judge_language::{Languages, entry_points};
+use judge_model::submission::{SourceFile, Submission, folder};
 
 /// Takes the files that were decided on from the student. Returns the work that they make, by problem id.
 pub fn take(

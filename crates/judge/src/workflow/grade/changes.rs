@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::model::grades::{Change, StudentGrades};
-use crate::model::score::Number;
+use judge_model::grades::{Change, StudentGrades};
+use judge_model::score::Number;
 
 /// The little that we need of `results.json`, so that every release's file can be read.
 #[derive(Deserialize)]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::class::{Matcher, Sorted, Student, is_numbered_task};
-use crate::model::submission::stem;
+use judge_course::class::{Matcher, Sorted, Student, is_numbered_task};
+use judge_model::submission::stem;
 
 pub struct Doubts {
     /// Holds for every problem, and comes first.

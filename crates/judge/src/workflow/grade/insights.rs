@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::model::grades::{Insight, InsightKind, StudentGrades};
-use crate::model::judgement::{Judgement, TestResult};
-use crate::model::text::{count, list, visible};
-use crate::model::verdict::Verdict;
+use judge_model::grades::{Insight, InsightKind, StudentGrades};
+use judge_model::judgement::{Judgement, TestResult};
+use judge_model::text::{count, list, visible};
+use judge_model::verdict::Verdict;
 
 /// A test is suspect when at least so many students, and this share of those who ran it, fail it in one way.
 const SUSPECT_STUDENTS: usize = 3;

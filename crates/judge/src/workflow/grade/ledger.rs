@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use super::assignments;
 use super::doubts::Doubts;
-use crate::class::{Matcher, Rivals, Student};
-use crate::course::overrides::Overrides;
-use crate::language::Languages;
-use crate::model::grades::{Adjustment, AdjustmentKind, Grade, Status, StudentGrades, Unmatched};
-use crate::model::judgement::Judgement;
-use crate::model::lateness::{Deadline, Penalty};
-use crate::model::problem::Problem;
-use crate::model::score::Number;
-use crate::model::submission::Submission;
-use crate::model::text::list;
+use judge_course::class::{Matcher, Rivals, Student};
+use judge_course::overrides::Overrides;
+use judge_language::Languages;
+use judge_model::grades::{Adjustment, AdjustmentKind, Grade, Status, StudentGrades, Unmatched};
+use judge_model::judgement::Judgement;
+use judge_model::lateness::{Deadline, Penalty};
+use judge_model::problem::Problem;
+use judge_model::score::Number;
+use judge_model::submission::Submission;
+use judge_model::text::list;
 
 /// Each map is by problem id.
 pub struct Ledger {

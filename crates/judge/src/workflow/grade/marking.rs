@@ -7,12 +7,12 @@ use std::sync::Arc;
 use futures_util::{StreamExt, stream};
 
 use super::ledger::Ledger;
-use crate::engine::{Engine, Exam, Plan};
-use crate::model::digest::Digest;
-use crate::model::event::Event;
-use crate::model::evidence::{Diff, Evidence};
-use crate::model::judgement::Judgement;
-use crate::model::submission::{Submission, hashes};
+use judge_engine::{Engine, Exam, Plan};
+use judge_model::digest::Digest;
+use judge_model::event::Event;
+use judge_model::evidence::{Diff, Evidence};
+use judge_model::judgement::Judgement;
+use judge_model::submission::{Submission, hashes};
 
 /// Beyond so many failed hidden tests, only the first difference is kept, which bounds a large class's memory.
 const FAILURES_IN_FULL: usize = 5;

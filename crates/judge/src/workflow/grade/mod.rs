@@ -11,17 +11,17 @@ use std::path::{Path, PathBuf};
 
 use self::ledger::Ledger;
 use super::{Session, open_exam};
-use crate::class::{Filled, Matcher, Roster, Student, read_class};
-use crate::course::overrides::{OVERRIDES_FILE, Overrides};
-use crate::course::toml_file;
-use crate::engine::{Exam, VERSION};
-use crate::model::error::Result;
-use crate::model::event::Event;
-use crate::model::grades::{Grades, Status};
-use crate::model::lateness::Deadline;
-use crate::model::names::{squash, suggest};
-use crate::model::problem::Problem;
-use crate::model::text::{count, list};
+use judge_course::class::{Filled, Matcher, Roster, Student, read_class};
+use judge_course::overrides::{OVERRIDES_FILE, Overrides};
+use judge_course::toml_file;
+use judge_engine::{Exam, VERSION};
+use judge_model::error::Result;
+use judge_model::event::Event;
+use judge_model::grades::{Grades, Status};
+use judge_model::lateness::Deadline;
+use judge_model::names::{squash, suggest};
+use judge_model::problem::Problem;
+use judge_model::text::{count, list};
 
 pub struct Request<'a> {
     pub class: &'a Path,

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::model::names::is_litter;
-use crate::model::problem::Problem;
-use crate::model::text::list;
 use crate::workflow::export::programs::{name_of, program_paths};
 use crate::workflow::export::statement::Statement;
+use judge_model::names::is_litter;
+use judge_model::problem::Problem;
+use judge_model::text::list;
 
 const MOST_LISTED: usize = 20;
 /// What these say is in the new `problem.toml`.

@@ -2,15 +2,15 @@
 
 use toml_edit::value;
 
-use crate::engine::{Engine, Exam};
-use crate::model::error::{Error, Result};
-use crate::model::judgement::Judgement;
-use crate::model::problem::{ExpectedScore, Problem, Solution};
-use crate::model::verdict::Verdict;
 use crate::workflow::export::has_referee;
 use crate::workflow::export::native::{Native, number, section};
 use crate::workflow::export::programs::{self, copy_solution, telling_name};
 use crate::workflow::solutions_of;
+use judge_engine::{Engine, Exam};
+use judge_model::error::{Error, Result};
+use judge_model::judgement::Judgement;
+use judge_model::problem::{ExpectedScore, Problem, Solution};
+use judge_model::verdict::Verdict;
 
 const VERIFY_FIRST: &str = "`judge verify` on the package shows whether the fault is its own";
 

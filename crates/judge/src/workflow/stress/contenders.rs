@@ -6,14 +6,14 @@ use std::rc::Rc;
 use futures_util::{StreamExt, stream};
 
 use super::Request;
-use crate::class::{Matcher, read_class, read_submission};
-use crate::engine::{BuildError, Built, Engine, Exam, Plan};
-use crate::language::entry_points;
-use crate::model::error::{Error, Result};
-use crate::model::event::Event;
-use crate::model::submission::Submission;
-use crate::model::verdict::Verdict;
 use crate::workflow::Session;
+use judge_course::class::{Matcher, read_class, read_submission};
+use judge_engine::{BuildError, Built, Engine, Exam, Plan};
+use judge_language::entry_points;
+use judge_model::error::{Error, Result};
+use judge_model::event::Event;
+use judge_model::submission::Submission;
+use judge_model::verdict::Verdict;
 
 pub struct Contender {
     /// Everyone who handed in this very program.

@@ -15,13 +15,13 @@ use self::contenders::Contender;
 use super::add_test::{self, Input, Placement};
 use super::workbench::{Draft, Workbench};
 use super::{Session, open_exam};
-use crate::compare::Source;
-use crate::engine::{Exam, Trial, Tried};
-use crate::model::authoring::{Counterexample, Stress};
-use crate::model::digest::Digest;
-use crate::model::error::{Error, FileContext, Result};
-use crate::model::event::Event;
-use crate::model::verdict::Verdict;
+use judge_engine::compare::Source;
+use judge_engine::{Exam, Trial, Tried};
+use judge_model::authoring::{Counterexample, Stress};
+use judge_model::digest::Digest;
+use judge_model::error::{Error, FileContext, Result};
+use judge_model::event::Event;
+use judge_model::verdict::Verdict;
 
 /// Most mistakes show at small sizes, so this share of the runs climbs slowly to `SMALL`; the rest reach `LARGE`.
 const SMALL_SHARE: f64 = 0.7;

@@ -248,8 +248,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
-
         #[test]
         fn no_candidate_is_longer(input in "([0-4aя ]{0,5}\n){0,6}") {
             prop_assert!(candidates(input.clone()).all(|candidate| candidate.len() <= input.len() && candidate != input));

@@ -9,11 +9,11 @@ use futures_util::{StreamExt, stream};
 
 use super::workbench::Workbench;
 use super::{Session, prepare, solutions_of};
-use crate::engine::{Engine, Exam, Plan};
-use crate::model::error::{Blame, Error, Result};
-use crate::model::event::Event;
-use crate::model::problem::{Problem, Solution};
-use crate::model::verification::{SolutionCheck, Verification};
+use judge_engine::{Engine, Exam, Plan};
+use judge_model::error::{Blame, Error, Result};
+use judge_model::event::Event;
+use judge_model::problem::{Problem, Solution};
+use judge_model::verification::{SolutionCheck, Verification};
 
 pub async fn verify(session: &Session, names: &[String]) -> Result<Vec<Verification>> {
     let problems = session.problems(names)?;

@@ -1,8 +1,8 @@
 //! Names that several problems share, so that a student's file could be meant for any of them.
 
-use crate::model::names::squash;
-use crate::model::problem::Problem;
-use crate::model::text::list;
+use judge_model::names::squash;
+use judge_model::problem::Problem;
+use judge_model::text::list;
 
 /// One warning for each name of `problem` that another in `course` has too.
 pub fn warnings(problem: &Problem, course: &[Problem]) -> Vec<String> {

@@ -5,13 +5,13 @@ use std::fs::File;
 
 use futures_util::{StreamExt, stream};
 
-use crate::compare::{Source, TestFile};
-use crate::engine::Exam;
-use crate::model::error::{Blame, Error, FileContext, Result};
-use crate::model::problem::Test;
-use crate::model::text::list;
-use crate::model::verdict::Verdict;
 use crate::workflow::workbench::{ENCODING_REMEDY, Workbench, content_hash};
+use judge_engine::Exam;
+use judge_engine::compare::{Source, TestFile};
+use judge_model::error::{Blame, Error, FileContext, Result};
+use judge_model::problem::Test;
+use judge_model::text::list;
+use judge_model::verdict::Verdict;
 
 /// The checks that repeat runs look at so many tests, spread over the whole set.
 const SPOT_CHECKS: usize = 6;

@@ -1,10 +1,10 @@
 //! Whether a time limit has room on both sides.
 
 use super::solutions_of;
-use crate::model::problem::Problem;
-use crate::model::units::{Time, measured};
-use crate::model::verdict::Verdict;
-use crate::model::verification::{Status, Verification};
+use judge_model::problem::Problem;
+use judge_model::units::{Time, measured};
+use judge_model::verdict::Verdict;
+use judge_model::verification::{Status, Verification};
 
 /// A right solution may use this share of its limit; a slow one must need this multiple of it.
 const ROOM_BELOW: f64 = 0.5;

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::{Draft, Workbench};
-use crate::compare::{Source, TestFile};
-use crate::model::error::{FileContext, Result};
-use crate::model::event::Event;
+use judge_engine::compare::{Source, TestFile};
+use judge_model::error::{FileContext, Result};
+use judge_model::event::Event;
 
 pub const ENCODING_REMEDY: &str = "programs that read and print UTF-8 may fail through no fault of theirs; \
     save as UTF-8, not \"ANSI\", or set raw-tests = true if these bytes are meant";

@@ -10,12 +10,12 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 pub use self::content::ENCODING_REMEDY;
-use crate::compare::{Source, TestFile};
-use crate::engine::{Engine, Produced};
-use crate::model::digest::Digest;
-use crate::model::error::{Error, FileContext, Result};
-use crate::model::problem::{Problem, Program, Test};
-use crate::model::verdict::Exit;
+use judge_engine::compare::{Source, TestFile};
+use judge_engine::{Engine, Produced};
+use judge_model::digest::Digest;
+use judge_model::error::{Error, FileContext, Result};
+use judge_model::problem::{Problem, Program, Test};
+use judge_model::verdict::Exit;
 
 #[derive(Clone, Copy)]
 pub struct Workbench<'a> {

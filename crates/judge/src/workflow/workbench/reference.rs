@@ -1,12 +1,12 @@
 //! Whether the reference can be trusted to give new answers.
 
 use super::Workbench;
-use crate::engine::{Exam, Plan};
-use crate::model::error::{Error, Result};
-use crate::model::event::Event;
-use crate::model::problem::{Problem, Test};
-use crate::model::score::Group;
-use crate::model::verdict::Verdict;
+use judge_engine::{Exam, Plan};
+use judge_model::error::{Error, Result};
+use judge_model::event::Event;
+use judge_model::problem::{Problem, Test};
+use judge_model::score::Group;
+use judge_model::verdict::Verdict;
 
 impl Workbench<'_> {
     /// Fails if the reference answers one of the chosen tests wrongly. One that is only slow may still give answers.

@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::FORMAT;
-use crate::model::error::{Error, Result};
-use crate::model::problem::{Problem, Test};
 use crate::workflow::export::flatten::{Flattened, SAMPLE};
 use crate::workflow::export::tree::Tree;
 use crate::workflow::export::{inexpressible, naming, shared};
+use judge_model::error::{Error, Result};
+use judge_model::problem::{Problem, Test};
 
 pub struct DataGroup<'a> {
     /// Under `data`.

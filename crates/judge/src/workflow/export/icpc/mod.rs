@@ -10,11 +10,11 @@ use serde_json::json;
 use super::flatten::flatten;
 use super::tree::Tree;
 use super::{has_referee, inexpressible, refuse_test_extras};
-use crate::engine::Engine;
-use crate::model::error::{Error, Result};
-use crate::model::names::squash;
-use crate::model::problem::{ExpectedScore, PartScores, Problem};
-use crate::model::units::Size;
+use judge_engine::Engine;
+use judge_model::error::{Error, Result};
+use judge_model::names::squash;
+use judge_model::problem::{ExpectedScore, PartScores, Problem};
+use judge_model::units::Size;
 
 const FORMAT: &str = "an ICPC package";
 /// ICPC systems give runtimes no allowance, and problemtools limits address space, of which they reserve much.

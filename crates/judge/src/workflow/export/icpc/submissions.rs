@@ -1,17 +1,17 @@
 //! Files each solution under the verdict that an ICPC system will give it.
 
 use super::data::DataGroup;
-use crate::engine::{Engine, Exam};
-use crate::model::error::{Error, Result};
-use crate::model::judgement::Judgement;
-use crate::model::problem::Problem;
-use crate::model::units::Size;
-use crate::model::verdict::Verdict;
 use crate::workflow::export::evenly_scored;
 use crate::workflow::export::naming::plain;
 use crate::workflow::export::programs::{self, copy_solution, telling_name};
 use crate::workflow::export::tree::Tree;
 use crate::workflow::solutions_of;
+use judge_engine::{Engine, Exam};
+use judge_model::error::{Error, Result};
+use judge_model::judgement::Judgement;
+use judge_model::problem::Problem;
+use judge_model::units::Size;
+use judge_model::verdict::Verdict;
 
 /// `scoring` has the groups unless the package is pass-fail, and `memory` is the package's limit.
 pub async fn add(

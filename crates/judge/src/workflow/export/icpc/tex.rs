@@ -2,12 +2,12 @@
 
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 
-use crate::model::error::Result;
-use crate::model::handout::markup::{self, local_path};
-use crate::model::problem::Problem;
-use crate::model::submission::extension;
 use crate::workflow::export::statement;
 use crate::workflow::export::tree::Tree;
+use judge_model::error::Result;
+use judge_model::handout::markup::{self, local_path};
+use judge_model::problem::Problem;
+use judge_model::submission::extension;
 
 pub fn add_statement(tree: &mut Tree, problem: &Problem, notes: &mut Vec<String>) -> Result<()> {
     let statement = statement::read(problem)?.for_students();

@@ -4,15 +4,15 @@ use serde_json::{Map, Value, json};
 
 use super::FORMAT;
 use super::data::DataGroup;
-use crate::course::SCRIPT_LANGUAGE;
-use crate::engine::Engine;
-use crate::model::comparison::{Case, Layout};
-use crate::model::error::Result;
-use crate::model::problem::{Problem, Program, Referee};
-use crate::model::submission::stem;
 use crate::workflow::export::programs::{copy_whole, telling_name};
 use crate::workflow::export::tree::Tree;
 use crate::workflow::export::{inexpressible, shared};
+use judge_course::SCRIPT_LANGUAGE;
+use judge_engine::Engine;
+use judge_model::comparison::{Case, Layout};
+use judge_model::error::Result;
+use judge_model::problem::{Problem, Program, Referee};
+use judge_model::submission::stem;
 
 const OUTPUT_VALIDATOR: &str = "output_validators/adapter";
 const BUILD_PARTS: &str = include_str!("../../../../assets/export/build-parts.sh");

@@ -1,0 +1,239 @@
+use std::io::{Read, Write};
+
+use proptest::prelude::*;
+
+use super::*;
+use judge_model::comparison::{Case, Layout, Tolerance};
+
+const LAYOUTS: [Layout; 8] = [
+    Layout::Exact,
+    Layout::ExactLines,
+    Layout::Lines,
+    Layout::TrimmedLines,
+    Layout::LineTokens,
+    Layout::Tokens,
+    Layout::UnorderedLines,
+    Layout::UnorderedTokens,
+];
+
+fn rules(layout: Layout) -> Comparison {
+    Comparison {
+        layout,
+        ..Comparison::default()
+    }
+}
+
+fn mismatch(expected: &str, actual: &str, rules: Comparison) -> Option<Mismatch> {
+    compare(&expected.as_bytes(), &actual.as_bytes(), &rules).unwrap()
+}
+
+/// Each layout's definition, written the obvious way.
+fn canonical(text: &str, layout: Layout) -> Vec<String> {
+    let mut lines: Vec<&str> = text.split('\n').collect();
+    while lines.len() > 1 && lines.last().is_some_and(|line| line.trim().is_empty()) {
+        lines.pop();
+    }
+    let mut parts: Vec<String> = match layout {
+        Layout::Exact => vec![text.into()],
+        Layout::ExactLines => lines
+            .iter()
+            .map(|line| line.strip_suffix('\r').unwrap_or(line).into())
+            .collect(),
+        Layout::Lines | Layout::UnorderedLines => {
+            lines.iter().map(|line| line.trim_end().into()).collect()
+        }
+        Layout::TrimmedLines => text
+            .trim()
+            .split('\n')
+            .map(|line| line.trim().into())
+            .collect(),
+        Layout::LineTokens => lines
+            .iter()
+            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect(),
+        Layout::Tokens | Layout::UnorderedTokens => {
+            text.split_whitespace().map(String::from).collect()
+        }
+    };
+    if layout.is_unordered() {
+        parts.sort();
+    }
+    parts
+}
+
+/// Gives its bytes a few at a time, so that every buffer boundary is tried.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+impl Source for Trickle<'_> {
+    fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(Trickle(&self.0[offset as usize..], self.1)))
+    }
+}
+
+fn test_file(bytes: &[u8]) -> TestFile {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(bytes).unwrap();
+    TestFile::new(file, false)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(1500))]
+
+    #[test]
+    fn streaming_agrees_with_each_definition(
+        common in "[ab \n]{0,6}", left in "[a \r\n]{0,5}", right in "[aA \t\r\n]{0,5}", end in "[ab \n]{0,3}",
+        step in 1..9usize, ignore_case: bool,
+    ) {
+        let (expected, actual) = (format!("{common}{left}{end}"), format!("{common}{right}{end}"));
+        let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
+        for layout in LAYOUTS {
+            let rules = Comparison { case: if ignore_case { Case::Ignored } else { Case::Matters }, ..rules(layout) };
+            let found = compare(&Trickle(expected.as_bytes(), step), &Trickle(actual.as_bytes(), 9 - step), &rules).unwrap();
+            prop_assert_eq!(found.is_none(), canonical(&expected, layout) == canonical(&folded, layout), "{:?}", layout);
+        }
+    }
+
+    #[test]
+    fn the_first_differing_line_is_the_one_reported(expected in "[ab \n]{0,12}", actual in "[ab \n]{0,12}") {
+        let (wanted, got) = (canonical(&expected, Layout::Lines), canonical(&actual, Layout::Lines));
+        let line_at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
+        let first = (0..wanted.len().max(got.len())).find(|&index| line_at(&wanted, index) != line_at(&got, index));
+        let found = mismatch(&expected, &actual, rules(Layout::Lines));
+        prop_assert_eq!(found.map(|found| found.diff.line), first.map(|index| index as u64 + 1));
+    }
+
+    #[test]
+    fn any_bytes_give_a_small_printable_report(expected: Vec<u8>, actual: Vec<u8>, layout in 0..LAYOUTS.len()) {
+        if let Some(found) = compare(&&expected[..], &&actual[..], &rules(LAYOUTS[layout])).unwrap() {
+            let shown: String = found.diff.rows.iter().flat_map(|row| &row.spans).cloned().chain([found.message]).collect();
+            prop_assert!(found.diff.rows.len() <= 11 && !shown.contains(char::is_control));
+        }
+    }
+
+    #[test]
+    fn a_test_file_reads_clean_from_any_offset(text in "([a-cя ]{0,4}\n){0,4}[a-c]{1,3}", form in 0..5, offset in 0..30u64) {
+        let windows = text.replace('\n', "\r\n");
+        let saved = match form {
+            0 => text.clone().into_bytes(),
+            1 => format!("{windows}\r\n").into_bytes(),
+            2 => format!("\u{feff}{windows}").into_bytes(),
+            3 => format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            _ => format!("\u{feff}{text}\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        };
+        let (file, clean) = (test_file(&saved), format!("{text}\n").into_bytes());
+        prop_assert_eq!(&file.head(1000).unwrap(), &clean);
+        let mut rest = Vec::new();
+        file.read_from(offset).unwrap().read_to_end(&mut rest).unwrap();
+        prop_assert_eq!(&rest[..], clean.get(offset as usize..).unwrap_or_default());
+    }
+}
+
+#[test]
+fn a_tolerance_covers_finite_numbers_only() {
+    let close = Comparison {
+        tolerance: Some(Tolerance {
+            absolute: 0.1,
+            relative: 0.01,
+        }),
+        ..rules(Layout::Tokens)
+    };
+    for (expected, actual) in [
+        ("1.0", "1.1"),
+        ("1000", "1.01e3"),
+        ("0", "-.05"),
+        ("nan x", "nan x"),
+        ("5", "+5."),
+    ] {
+        assert!(
+            mismatch(expected, actual, close).is_none(),
+            "{expected} {actual}"
+        );
+    }
+    for (expected, actual) in [
+        ("1.0", "1.11"),
+        ("3", "nan"),
+        ("3", "inf"),
+        ("inf", "1e999"),
+        ("16", "0x10"),
+        ("1", "1,0"),
+    ] {
+        assert!(
+            mismatch(expected, actual, close).is_some(),
+            "{expected} {actual}"
+        );
+    }
+}
+
+#[test]
+fn unordered_lines_pair_off_within_a_tolerance() {
+    let close = Comparison {
+        tolerance: Some(Tolerance {
+            absolute: 0.1,
+            relative: 0.0,
+        }),
+        ..rules(Layout::UnorderedLines)
+    };
+    assert!(mismatch("1.00 5\n1.05 9\n", "1.00 9\n1.05 5\n", close).is_none());
+    assert!(mismatch("1 5\n1 9\n", "1 5\n1 5.01\n", close).is_some());
+}
+
+#[test]
+fn words_longer_than_any_buffer_are_compared_whole() {
+    let word = "яz".repeat(100_000);
+    let ignoring = Comparison {
+        case: Case::Ignored,
+        ..rules(Layout::Lines)
+    };
+    assert!(mismatch(&word, &word.to_uppercase(), ignoring).is_none());
+    let found = mismatch(
+        &format!("{word}1{word}"),
+        &format!("{word}2{word}"),
+        rules(Layout::Lines),
+    )
+    .unwrap();
+    assert_eq!((found.diff.line, found.diff.column), (1, 200_001));
+}
+
+#[test]
+fn each_usual_cause_is_named() {
+    let table = [
+        ("YES\n", "Yes\n", "case"),
+        ("1 2\n3 4\n", "1  2 3\n4\n", "spacing"),
+        ("15\n", "Enter n: 15\n", "\"Enter n:\""),
+        ("15\n", "Enter n: Enter row: 14\n", "\"Enter n:\""),
+        ("15\n", "Result: 15\n", "\"Result:\""),
+        ("a\n1.50 2.25\n", "a\n1,50 2,25\n", "decimal comma"),
+        ("x\na\nb\n", "x\nb\na\n", "another order"),
+        ("a\nb\n", "a", "stops early"),
+        ("a\n", "a\ndebug\n", "more follows"),
+        ("a\n", " \n", "printed nothing"),
+        ("3\n", "3.0\n", "another way"),
+    ];
+    for (expected, actual, cause) in table {
+        let hint = mismatch(expected, actual, rules(Layout::Lines))
+            .unwrap()
+            .hint
+            .unwrap_or_default();
+        assert!(hint.contains(cause), "{actual:?} gave {hint:?}");
+    }
+    for (expected, actual) in [
+        ("15\n", "-15\n"),
+        ("won: 1 2\n", "dead: 1 2\n"),
+        ("Sum = 7\n", "Sum = 17\n"),
+    ] {
+        assert_eq!(
+            mismatch(expected, actual, rules(Layout::Lines))
+                .unwrap()
+                .hint,
+            None,
+            "{actual:?}"
+        );
+    }
+}

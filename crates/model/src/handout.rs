@@ -1,0 +1,95 @@
+//! A problem as `list` and `show` present it. Field names are the JSON interface.
+
+pub mod markup;
+
+use serde::Serialize;
+
+use crate::limits::Limits;
+use crate::problem::Problem;
+use crate::score::Number;
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub id: String,
+    pub title: String,
+    pub path: String,
+    pub format: &'static str,
+    pub max_score: Number,
+    /// Before any language's allowance.
+    pub limits: Limits,
+    /// `limits` has only a cap for its time; the limit is derived when the problem is first used.
+    pub time_limit_derived: bool,
+    /// How output is checked, in words.
+    pub check: String,
+    pub test_count: usize,
+    pub groups: Vec<GroupSummary>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct GroupSummary {
+    pub name: String,
+    pub max_score: Number,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Handout {
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Without the teacher's comments.
+    pub statement: Option<String>,
+    /// The files that programs use in place of standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// For the languages that get an allowance, by their title.
+    #[serde(skip)]
+    pub language_limits: Vec<(String, Limits)>,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Sample {
+    pub name: String,
+    pub input: String,
+    pub answer: Option<String>,
+}
+
+impl Summary {
+    pub fn time_limit(&self) -> String {
+        if self.time_limit_derived {
+            "derived".to_owned()
+        } else {
+            self.limits.time.to_string()
+        }
+    }
+}
+
+impl From<&Problem> for Summary {
+    fn from(problem: &Problem) -> Self {
+        let groups = problem
+            .scoring
+            .all()
+            .into_iter()
+            .filter(|group| !group.name.is_empty() && group.max > 0.0);
+        Self {
+            id: problem.id.clone(),
+            title: problem.title.clone(),
+            path: problem.dir.display().to_string(),
+            format: problem.format,
+            max_score: Number::points(problem.max_score()),
+            limits: problem.limits,
+            time_limit_derived: problem.time_rule.is_some(),
+            check: match (&problem.interactor, &problem.checkers[..]) {
+                (Some(_), _) => "interactive".to_owned(),
+                (None, [_, ..]) => "by a checker".to_owned(),
+                (None, []) => problem.blank_test.comparison.to_string(),
+            },
+            test_count: problem.tests.len(),
+            groups: groups
+                .map(|group| GroupSummary {
+                    name: group.name.clone(),
+                    max_score: Number::points(group.max),
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! The keys of `judge.toml` and `problem.toml`. The comments here become the published JSON Schemas' descriptions.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::comparison::Layout;
+use crate::lateness::{Deadline, Penalty};
+use crate::problem::{Convention, PartScores};
+use crate::units::{Size, Time, Written};
+
+/// A course's `judge.toml`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct CourseSettings {
+    /// What every problem gets unless its own problem.toml says otherwise.
+    pub defaults: ProblemSettings,
+    /// Changes to built-in languages, and new languages, by name.
+    pub languages: BTreeMap<String, LanguageSettings>,
+    pub grading: GradingSettings,
+    /// Caps on each student's archives and folders.
+    pub archives: ArchiveLimits,
+}
+
+/// How a class is graded.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GradingSettings {
+    /// Taken from each problem of a late student: "20%" of its score, or "5 points".
+    pub late_penalty: Option<Penalty>,
+    /// A local time such as "2026-03-14 23:59". Where a download has times, it decides who is late.
+    #[schemars(with = "Option<String>")]
+    pub due: Option<Deadline>,
+    /// Show hidden tests' inputs and diffs in the students' feedback.
+    pub reveal_hidden: bool,
+}
+
+/// A problem's `problem.toml`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ProblemSettings {
+    /// The statement's first heading unless given.
+    pub title: Option<String>,
+    /// Other names that students give their file.
+    pub aliases: Vec<String>,
+    /// CPU time for each test.
+    #[serde(deserialize_with = "above_zero")]
+    pub time_limit: Option<Written<Time>>,
+    /// Peak resident memory.
+    #[serde(deserialize_with = "above_zero")]
+    pub memory_limit: Option<Written<Size>>,
+    /// Standard output for each test.
+    #[serde(deserialize_with = "above_zero")]
+    pub output_limit: Option<Written<Size>>,
+    /// All of a submission's source files together.
+    #[serde(deserialize_with = "above_zero")]
+    pub source_limit: Option<Written<Size>>,
+    /// CPU time for each run of the checker, interactor, validator or generator.
+    #[serde(deserialize_with = "above_zero")]
+    pub helper_time_limit: Option<Time>,
+    /// Set to false to give runtimes no extra time or memory for their start-up.
+    pub allowances: Option<bool>,
+    /// What the problem is worth.
+    #[serde(deserialize_with = "amount")]
+    pub points: Option<f64>,
+    /// How output is compared with the answer.
+    pub compare: Option<Layout>,
+    /// Upper and lower case count as the same.
+    pub ignore_case: Option<bool>,
+    /// Like `ignore-case`, for the letters A to Z alone.
+    pub ignore_ascii_case: Option<bool>,
+    /// A byte order mark at the start of the output is passed over.
+    pub skip_bom: Option<bool>,
+    /// The file that programs read in place of standard input.
+    #[serde(deserialize_with = "file_name")]
+    pub input_file: Option<String>,
+    /// The file that programs write in place of standard output.
+    #[serde(deserialize_with = "file_name")]
+    pub output_file: Option<String>,
+    /// A number passes if its absolute or its relative error is at most this.
+    #[serde(deserialize_with = "amount")]
+    pub tolerance: Option<f64>,
+    /// Replaces the absolute half of `tolerance`.
+    #[serde(deserialize_with = "amount")]
+    pub absolute_tolerance: Option<f64>,
+    /// Replaces the relative half of `tolerance`.
+    #[serde(deserialize_with = "amount")]
+    pub relative_tolerance: Option<f64>,
+    /// Use test files byte for byte, without repairing encodings and line endings.
+    pub raw_tests: Option<bool>,
+    /// The solution that gives answers, relative to the problem's folder; `{id}` stands for the problem's id.
+    pub reference: Option<String>,
+    /// How the checker and the interactor are called. A source that uses testlib is recognised by itself.
+    pub convention: Option<Convention>,
+    /// What a checker's part score counts.
+    pub part_scores: Option<PartScores>,
+    /// Further arguments for the checker and the interactor.
+    pub checker_args: Option<Words>,
+    /// Arguments for the validator.
+    pub validator_args: Option<Words>,
+    /// Points and rules for the folders under tests/.
+    pub groups: BTreeMap<String, GroupSettings>,
+    /// What labelled solutions must score, by their path under solutions/.
+    pub solutions: BTreeMap<String, SolutionSettings>,
+    /// Tests that the generator makes: each test's name, and the arguments "SEED SIZE ...".
+    pub generated: BTreeMap<String, Words>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GroupSettings {
+    /// Groups without points share what the others leave, by their number of tests.
+    #[serde(deserialize_with = "amount")]
+    pub points: Option<f64>,
+    pub scoring: Scoring,
+    /// Groups that must be passed whole for this one to count.
+    pub requires: Vec<String>,
+    /// With `part-scores = "points"`, the checker's points that pass a test in full; fewer earn a share.
+    #[serde(deserialize_with = "amount")]
+    pub full_score: Option<f64>,
+    /// Replaces the problem's `checker-args` for this group.
+    pub checker_args: Option<Words>,
+    /// Replaces the problem's `validator-args` for this group.
+    pub validator_args: Option<Words>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scoring {
+    /// Each test passed earns its share.
+    #[default]
+    Each,
+    /// All or nothing.
+    All,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SolutionSettings {
+    /// The exact score that it must earn.
+    #[serde(deserialize_with = "amount")]
+    pub score: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LanguageSettings {
+    /// File extensions, without the dot.
+    pub extensions: Option<Vec<String>>,
+    /// Which built-in toolchain to use, such as "dotnet" or "mono".
+    pub toolchain: Option<String>,
+    /// Replaces the compile command; "" means none. No shell is involved.
+    pub compile: Option<Words>,
+    /// Replaces the run command.
+    pub run: Option<Words>,
+    /// Added to the compiler's own flags, or to the interpreter's.
+    pub flags: Option<Words>,
+    /// Added to the environment of both commands.
+    pub env: BTreeMap<String, String>,
+    /// Further absolute paths that the toolchain needs to read.
+    pub expose: Vec<String>,
+    /// Multiplies each time limit.
+    #[serde(deserialize_with = "factor")]
+    pub time_factor: Option<f64>,
+    /// Added to each time limit.
+    pub extra_time: Option<Time>,
+    /// Added to each memory limit.
+    pub extra_memory: Option<Size>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ArchiveLimits {
+    /// All of one student's files together, unpacked.
+    pub max_size: Size,
+    /// Files and folders for one student.
+    pub max_entries: usize,
+    /// Archives inside archives.
+    pub max_nesting: usize,
+}
+
+impl Default for ArchiveLimits {
+    fn default() -> Self {
+        Self {
+            max_size: Size::mib(256),
+            max_entries: 10_000,
+            max_nesting: 3,
+        }
+    }
+}
+
+impl ProblemSettings {
+    /// Titles, aliases, solutions and generated tests belong to one problem, and are not inherited.
+    pub fn or(self, defaults: &Self) -> Self {
+        let own_tolerance = self
+            .tolerance
+            .or(self.absolute_tolerance)
+            .or(self.relative_tolerance)
+            .is_some();
+        let inherited = |default: Option<f64>| default.filter(|_| !own_tolerance);
+        Self {
+            time_limit: self.time_limit.or(defaults.time_limit),
+            memory_limit: self.memory_limit.or(defaults.memory_limit),
+            output_limit: self.output_limit.or(defaults.output_limit),
+            source_limit: self.source_limit.or(defaults.source_limit),
+            helper_time_limit: self.helper_time_limit.or(defaults.helper_time_limit),
+            allowances: self.allowances.or(defaults.allowances),
+            points: self.points.or(defaults.points),
+            compare: self.compare.or(defaults.compare),
+            ignore_case: self.ignore_case.or(defaults.ignore_case),
+            ignore_ascii_case: self.ignore_ascii_case.or(defaults.ignore_ascii_case),
+            skip_bom: self.skip_bom.or(defaults.skip_bom),
+            input_file: self.input_file.or_else(|| defaults.input_file.clone()),
+            output_file: self.output_file.or_else(|| defaults.output_file.clone()),
+            tolerance: self.tolerance.or(inherited(defaults.tolerance)),
+            absolute_tolerance: self
+                .absolute_tolerance
+                .or(inherited(defaults.absolute_tolerance)),
+            relative_tolerance: self
+                .relative_tolerance
+                .or(inherited(defaults.relative_tolerance)),
+            raw_tests: self.raw_tests.or(defaults.raw_tests),
+            reference: self.reference.or_else(|| defaults.reference.clone()),
+            convention: self.convention.or(defaults.convention),
+            part_scores: self.part_scores.or(defaults.part_scores),
+            checker_args: self.checker_args.or_else(|| defaults.checker_args.clone()),
+            validator_args: self
+                .validator_args
+                .or_else(|| defaults.validator_args.clone()),
+            groups: defaults
+                .groups
+                .clone()
+                .into_iter()
+                .chain(self.groups)
+                .collect(),
+            ..self
+        }
+    }
+}
+
+fn above_zero<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + Default + PartialEq,
+{
+    let limit = T::deserialize(deserializer)?;
+    if limit == T::default() {
+        Err(de::Error::custom("expected a limit above zero"))
+    } else {
+        Ok(Some(limit))
+    }
+}
+
+fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match String::deserialize(deserializer)? {
+        name if name.is_empty() || name.starts_with('.') || name.contains(['/', '\0']) => Err(
+            de::Error::custom("expected a file's name without a folder, such as \"input.txt\""),
+        ),
+        name => Ok(Some(name)),
+    }
+}
+
+fn number_in<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    low: f64,
+    high: f64,
+) -> Result<Option<f64>, D::Error> {
+    match f64::deserialize(deserializer)? {
+        number if (low..=high).contains(&number) => Ok(Some(number)),
+        number => Err(de::Error::custom(format!(
+            "expected a number from {low} to {high}, found {number}"
+        ))),
+    }
+}
+
+pub fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    number_in(deserializer, 0.0, 1e9)
+}
+
+fn factor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    number_in(deserializer, 0.01, 1000.0)
+}
+
+/// A command or its arguments: a list, or a string that is split as a shell would split it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct ListOrText;
+
+        impl<'de> Visitor<'de> for ListOrText {
+            type Value = Words;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a string or a list of strings")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Words, E> {
+                shlex::split(text)
+                    .map(Words)
+                    .ok_or_else(|| E::custom("a quote is not closed"))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Words, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Words)
+            }
+        }
+
+        deserializer.deserialize_any(ListOrText)
+    }
+}
+
+impl JsonSchema for Words {
+    fn schema_name() -> Cow<'static, str> {
+        "Words".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["string", "array"], "items": { "type": "string" } })
+    }
+}

@@ -1,0 +1,103 @@
+//! The report of `doctor`.
+
+use crate::terminal::{BOLD, CAUTION, DIM, GOOD, Page, paint};
+use judge_model::diagnosis::{Diagnosis, LanguageHealth};
+use judge_model::text::{printable, visible};
+use judge_model::units::{Size, measured};
+
+const STEADY_PERCENT: f64 = 25.0;
+
+pub fn diagnosis(page: &mut Page, found: &Diagnosis) {
+    let label = |text: &str| format!("{} ", paint(BOLD, format!("{text:<11}")));
+    page.wrap(
+        &label("isolation"),
+        &paint(
+            if found.isolation == "none" {
+                CAUTION
+            } else {
+                GOOD
+            },
+            found.isolation,
+        ),
+    );
+    for level in &found.unavailable {
+        page.wrap(
+            &label(""),
+            &format!(
+                "{} is unavailable: {}; {}",
+                level.level,
+                printable(&level.reason),
+                level.remedy
+            ),
+        );
+    }
+    found.weaknesses.iter().for_each(|weakness| {
+        page.wrap(
+            &label(""),
+            &format!("{} {weakness}", paint(CAUTION, "limit:")),
+        )
+    });
+    page.wrap(&label("jobs"), &found.jobs.to_string());
+    page.wrap(&label("cache"), &visible(&found.cache));
+    if let Some(timing) = &found.timing {
+        let spread = timing.spread_percent();
+        let advice = if spread <= STEADY_PERCENT {
+            "steady"
+        } else {
+            "unsteady; leave time limits plenty of room"
+        };
+        let range = format!(
+            "{} to {}",
+            measured(timing.fastest_ms),
+            measured(timing.slowest_ms)
+        );
+        page.wrap(
+            &label("timing"),
+            &format!(
+                "{} equal runs took {range} of CPU time, a spread of {spread:.0}%: {advice}",
+                timing.runs
+            ),
+        );
+    }
+    for language in &found.languages {
+        page.gap();
+        let lines = describe(language);
+        page.wrap(&label(&visible(&language.name)), &lines.join("\n"));
+    }
+}
+
+fn describe(language: &LanguageHealth) -> Vec<String> {
+    let mut lines: Vec<String> = language.version.iter().cloned().collect();
+    lines.extend(language.path.iter().map(|path| paint(DIM, visible(path))));
+    lines.extend(
+        language
+            .problem
+            .iter()
+            .map(|problem| format!("{} {}", paint(CAUTION, "unusable:"), printable(problem))),
+    );
+    if let (Some(compile), Some(time), Some(memory)) = (
+        language.compile_ms,
+        language.startup_ms,
+        language.startup_memory_bytes,
+    ) {
+        lines.push(format!(
+            "builds in {}; starts in {} and {}",
+            measured(compile),
+            measured(time),
+            Size(memory).rounded()
+        ));
+        let has_allowance = language.extra_time_ms > 0.0;
+        if has_allowance && (time > language.extra_time_ms || memory > language.extra_memory_bytes)
+        {
+            let remedy = format!(
+                "raise extra-time or extra-memory under [languages.{}]",
+                language.name
+            );
+            lines.push(format!(
+                "{} that is more than its allowance; {remedy}",
+                paint(CAUTION, "warning:")
+            ));
+        }
+    }
+    lines
+}

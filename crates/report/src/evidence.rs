@@ -1,0 +1,131 @@
+//! Shows why one test failed.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::terminal::{ACCENT, BAD, BOLD, DIM, GOOD, Page, paint, style_of};
+use judge_model::evidence::{Diff, Evidence, Excerpt, Row, Side};
+use judge_model::judgement::TestResult;
+use judge_model::text::{printable, shorten, visible};
+
+pub fn failure(page: &mut Page, test: &TestResult) {
+    let verdict = paint(style_of(test.verdict).bold(), test.verdict);
+    page.line(format!("{verdict} on {}", paint(BOLD, visible(&test.name))));
+    page.wrap("  ", &printable(&test.message));
+    if let Some(found) = &test.evidence {
+        evidence(page, found);
+    }
+}
+
+pub fn evidence(page: &mut Page, evidence: &Evidence) {
+    excerpt(page, "input", &evidence.input, false);
+    excerpt(page, "output", &evidence.output, false);
+    excerpt(
+        page,
+        "conversation (< to the program, > from it)",
+        &evidence.transcript,
+        true,
+    );
+    if let Some(found) = evidence
+        .diff
+        .as_ref()
+        .filter(|found| !found.rows.is_empty())
+    {
+        diff(page, found);
+    }
+    excerpt(page, "standard error", &evidence.stderr, true);
+    if let Some(hint) = &evidence.hint {
+        page.wrap(&format!("  {} ", paint(ACCENT.bold(), "hint:")), hint);
+    }
+}
+
+pub fn excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, is_end: bool) {
+    if excerpt.is_empty() {
+        return;
+    }
+    let room = if page.is_terminal() {
+        page.columns().saturating_sub(4).max(20)
+    } else {
+        usize::MAX
+    };
+    let mut lines: Vec<String> = excerpt
+        .lines
+        .iter()
+        .map(|line| shorten(line, room))
+        .collect();
+    if excerpt.cut {
+        lines.insert(if is_end { 0 } else { lines.len() }, paint(DIM, "…"));
+    }
+    page.line(format!("  {}", paint(DIM, title)));
+    lines
+        .iter()
+        .for_each(|line| page.line(format!("    {line}")));
+}
+
+fn diff(page: &mut Page, diff: &Diff) {
+    page.line(format!(
+        "  {}  {}",
+        paint(GOOD, "- expected"),
+        paint(BAD, "+ actual")
+    ));
+    let digits = diff
+        .rows
+        .iter()
+        .map(|row| row.line.to_string().len())
+        .max()
+        .unwrap_or(1);
+    let mut pointed = false;
+    for (index, row) in diff.rows.iter().enumerate() {
+        let (sign, style) = match row.side {
+            Side::Both => (' ', anstyle::Style::new()),
+            Side::Expected => ('-', GOOD),
+            Side::Actual => ('+', BAD),
+        };
+        let pieces = row.pieces().filter(|(text, _)| !text.is_empty());
+        let text: String = pieces
+            .map(|(text, differs)| {
+                paint(
+                    if differs {
+                        style.bold().invert()
+                    } else {
+                        style
+                    },
+                    text,
+                )
+            })
+            .collect();
+        page.line(format!(
+            "  {} {} {text}",
+            paint(style, sign),
+            paint(DIM, format!("{:>digits$} │", row.line))
+        ));
+        // Without colour, the carets are what marks the place.
+        let partner = index
+            .checked_sub(1)
+            .map(|above| &diff.rows[above])
+            .filter(|above| above.side == Side::Expected);
+        if let Some(partner) = partner.filter(|_| row.side == Side::Actual && !pointed) {
+            let carets = Some(carets(row))
+                .filter(|line| !line.is_empty())
+                .unwrap_or_else(|| carets(partner));
+            pointed = !carets.is_empty();
+            if pointed {
+                page.line(format!(
+                    "    {} {}",
+                    paint(DIM, format!("{:>digits$} │", "")),
+                    paint(BAD.bold(), carets)
+                ));
+            }
+        }
+    }
+    if diff.cut {
+        page.line(format!("    {}", paint(DIM, format!("{:>digits$}", "…"))));
+    }
+}
+
+fn carets(row: &Row) -> String {
+    let line: String = row
+        .pieces()
+        .map(|(text, differs)| if differs { "^" } else { " " }.repeat(text.width()))
+        .collect();
+    line.trim_end().to_owned()
+}

@@ -1,0 +1,139 @@
+//! The report of `verify`: a matrix of solutions by tests for each problem, then what is wrong.
+
+use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, Page, paint, style_of};
+use crate::{evidence, run};
+use judge_model::text::{count, printable, shorten, visible};
+use judge_model::units::{Time, measured};
+use judge_model::verdict::Verdict;
+use judge_model::verification::{SolutionCheck, Status, Verification};
+
+pub fn verifications(page: &mut Page, reports: &[Verification]) {
+    for report in reports {
+        problem(page, report);
+        page.gap();
+    }
+    page.wrap(
+        "",
+        &paint(
+            DIM,
+            "Each column is a test: ✓ passed, - not run, or the first letter of its verdict.",
+        ),
+    );
+    let with = |status| {
+        reports
+            .iter()
+            .filter(|report| report.status == status)
+            .count()
+    };
+    let mut parts = vec![format!(
+        "{} of {} verified",
+        with(Status::Verified),
+        count(reports.len(), "problem")
+    )];
+    parts.extend((with(Status::Failed) > 0).then(|| format!("{} failed", with(Status::Failed))));
+    parts.extend(
+        (with(Status::Incomplete) > 0)
+            .then(|| format!("{} could not be fully checked", with(Status::Incomplete))),
+    );
+    let warnings: usize = reports.iter().map(|report| report.warnings.len()).sum();
+    parts.extend((warnings > 0).then(|| count(warnings, "warning")));
+    let isolation = reports.iter().flat_map(|report| &report.solutions).next();
+    parts.extend(isolation.map(|solution| format!("isolation: {}", solution.judgement.isolation)));
+    page.wrap("", &paint(BOLD, parts.join(" · ")));
+}
+
+fn status(status: Status) -> String {
+    match status {
+        Status::Verified => paint(GOOD, "ok"),
+        Status::Incomplete => paint(CAUTION, "not checked"),
+        Status::Failed => paint(BAD.bold(), "FAILED"),
+    }
+}
+
+fn problem(page: &mut Page, report: &Verification) {
+    page.line(format!(
+        "{} · {} · {}",
+        paint(BOLD, visible(&report.id)),
+        count(report.tests.len(), "test"),
+        status(report.status)
+    ));
+    let name_room = if page.is_terminal() {
+        page.columns()
+            .saturating_sub(30 + report.tests.len().min(40))
+            .max(20)
+    } else {
+        usize::MAX
+    };
+    let row = |solution: &SolutionCheck| {
+        let judgement = &solution.judgement;
+        vec![
+            shorten(&visible(&solution.name), name_room),
+            run::marks(&judgement.tests.iter().collect::<Vec<_>>()),
+            paint(style_of(judgement.verdict), judgement.verdict),
+            judgement
+                .score
+                .map(|score| score.to_string())
+                .unwrap_or_default(),
+            measured(judgement.slowest_ms()),
+            status(solution.status),
+        ]
+    };
+    page.table(
+        "  ",
+        &report.solutions.iter().map(row).collect::<Vec<_>>(),
+        |column| matches!(column, 3 | 4),
+    );
+    if let Some((limit, suggested)) = report.time_limit_ms.zip(report.suggested_time_limit_ms) {
+        let [limit, suggested] = [limit, suggested].map(|time| Time::millis(time as u64));
+        page.line(paint(
+            DIM,
+            format!("  time limit {limit}; suggested: at least {suggested}"),
+        ));
+    }
+    let lead = |style, word: &str| format!("  {} ", paint(style, word));
+    report
+        .errors
+        .iter()
+        .for_each(|error| page.wrap(&lead(BAD.bold(), "error:"), &printable(error)));
+    report
+        .unchecked
+        .iter()
+        .for_each(|error| page.wrap(&lead(CAUTION.bold(), "not checked:"), &printable(error)));
+    for solution in &report.solutions {
+        let (Some(complaint), judgement) = (&solution.complaint, &solution.judgement) else {
+            continue;
+        };
+        let word = if solution.status == Status::Failed {
+            lead(BAD.bold(), "error:")
+        } else {
+            lead(CAUTION.bold(), "not checked:")
+        };
+        let joint = if judgement.message.is_empty() {
+            " "
+        } else {
+            ": "
+        };
+        page.wrap(
+            &word,
+            &printable(&format!("{}{joint}{complaint}", solution.name)),
+        );
+        if judgement.verdict == Verdict::CompileError {
+            judgement
+                .compiler_messages
+                .lines()
+                .take(10)
+                .for_each(|line| page.line(format!("    {line}")));
+        }
+        let blamed = judgement
+            .tests
+            .iter()
+            .find(|test| complaint.contains(&format!(" on {}: ", test.name)));
+        if let Some(found) = blamed.and_then(|test| test.evidence.as_ref()) {
+            evidence::evidence(page, found);
+        }
+    }
+    report
+        .warnings
+        .iter()
+        .for_each(|warning| page.wrap(&lead(CAUTION, "warning:"), &printable(warning)));
+}
