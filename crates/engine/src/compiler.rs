@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::time::Duration;
 
-use judge_sandbox::{Ending, Limits, Request, Share, Stdout, Stop};
+use judge_sandbox::{Ending, RunLimits, RunRequest, SharedFolder, Stdout, StopReason};
 use walkdir::WalkDir;
 
 use crate::build::Note;
@@ -36,7 +36,7 @@ pub struct Step<'a> {
 impl Engine {
     pub(crate) async fn run_compiler(&self, step: &Step<'_>, words: &[String]) -> Result<Note> {
         let isolation = self.level().isolation();
-        let mut shares = vec![Share::writable("program", step.dir)];
+        let mut shares = vec![SharedFolder::writable("program", step.dir)];
         let dir = shares[0].path_inside(isolation);
         let mut values = step.installed.values(&dir);
         let relative = |path: &String| {
@@ -59,7 +59,7 @@ impl Engine {
         values.set_list("headers", step.source.header_folders());
         let mut seed = None;
         if let Some(prepared) = step.prepared {
-            shares.push(Share::read_only("prepared", prepared));
+            shares.push(SharedFolder::read_only("prepared", prepared));
             let inside = shares[1].path_inside(isolation);
             values.set("prepared", inside.display());
             if prepared.join(".cache").is_dir() {
@@ -70,19 +70,19 @@ impl Engine {
                     seed.path(),
                 )
                 .writing(seed.path())?;
-                shares.push(Share::writable("seeded", seed.path()));
+                shares.push(SharedFolder::writable("seeded", seed.path()));
                 values.set("seeded", shares[2].path_inside(isolation).display());
             }
         }
         let cpu = Duration::from_secs(step.cpu_seconds);
-        let request = Request {
+        let request = RunRequest {
             command: step.installed.command(words, &values),
             env: step.installed.env(&values, true),
             toolchain: step.installed.exposed.clone(),
             shares,
             cwd: Some(dir.clone()),
             links: Vec::new(),
-            limits: Limits {
+            limits: RunLimits {
                 cpu,
                 wall: cpu * 2,
                 patience: cpu * 20,
@@ -118,16 +118,16 @@ impl Engine {
         let messages = readable(&outcome.stderr.head, outcome.stderr.tail.is_empty(), &dir);
         let failure = match (outcome.stop, outcome.ending) {
             (None, Ending::Exited(0)) => None,
-            (Some(Stop::Memory), _) => {
+            (Some(StopReason::Memory), _) => {
                 Some(format!("needs more than {MEMORY} of memory to compile"))
             }
-            (Some(Stop::Scratch), _) => {
+            (Some(StopReason::Scratch), _) => {
                 Some(format!("needs more than {SCRATCH} of files to compile"))
             }
-            (Some(Stop::Entries(most) | Stop::OpenFiles(most)), _) => {
+            (Some(StopReason::Entries(most) | StopReason::OpenFiles(most)), _) => {
                 Some(format!("needs more than {most} files to compile"))
             }
-            (Some(Stop::Cpu | Stop::Wall), _) if outcome.waiting < cpu => {
+            (Some(StopReason::Cpu | StopReason::Wall), _) if outcome.waiting < cpu => {
                 Some(format!("takes more than {} s to compile", step.cpu_seconds))
             }
             (None, Ending::Exited(_))

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use judge_sandbox::{Ending, Outcome, Request, Share, Stdout, Stop};
+use judge_sandbox::{Ending, RunOutcome, RunRequest, SharedFolder, Stdout, StopReason};
 
 use crate::{Built, Engine, Level, files};
 use judge_model::error::{Error, FileContext, Result};
@@ -34,7 +34,7 @@ pub struct Job<'a> {
     pub program: &'a Built,
     pub limits: Limits,
     pub args: Vec<String>,
-    pub shares: Vec<Share>,
+    pub shares: Vec<SharedFolder>,
     pub links: Vec<(String, PathBuf)>,
     /// The program writes this file in place of standard output.
     pub output_file: Option<String>,
@@ -46,11 +46,11 @@ pub struct Job<'a> {
 }
 
 /// A program's command line and environment are the same on every test, and cost much of a short run to work out.
-pub type LastRequest = RefCell<Option<Rc<Request>>>;
+pub type LastRequest = RefCell<Option<Rc<RunRequest>>>;
 
 pub struct Run {
     pub facts: Facts,
-    pub outcome: Outcome,
+    pub outcome: RunOutcome,
     /// Standard error, with our paths and file names taken out.
     pub stderr: String,
 }
@@ -92,7 +92,7 @@ impl<'a> Job<'a> {
                 .map(|name| (name, "/dev/stdin".into())),
         );
         if let Some(folder) = &test.files {
-            let share = Share::read_only("files", &folder.canonicalize().reading(folder)?);
+            let share = SharedFolder::read_only("files", &folder.canonicalize().reading(folder)?);
             for entry in std::fs::read_dir(folder).reading(folder)?.flatten() {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 self.links.push((
@@ -121,8 +121,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn sandbox_limits(&self) -> judge_sandbox::Limits {
-        judge_sandbox::Limits {
+    fn sandbox_limits(&self) -> judge_sandbox::RunLimits {
+        judge_sandbox::RunLimits {
             cpu: self.cpu,
             wall: self.wall,
             patience: if self.patient {
@@ -166,13 +166,13 @@ impl Run {
 
     /// The wall limit ended it, but for much of that time it had no core.
     pub fn was_starved(&self) -> bool {
-        self.outcome.stop == Some(Stop::Wall)
+        self.outcome.stop == Some(StopReason::Wall)
             && (self.outcome.waiting > self.outcome.wall / 10 || self.outcome.disturbed)
     }
 }
 
 impl Engine {
-    pub(crate) fn request(&self, job: &Job<'_>) -> Rc<Request> {
+    pub(crate) fn request(&self, job: &Job<'_>) -> Rc<RunRequest> {
         let limits = job.sandbox_limits();
         let mut last = job.program.last_request.borrow_mut();
         last.take_if(|request| request.limits != limits);
@@ -188,7 +188,7 @@ impl Engine {
         request
     }
 
-    fn plain_request(&self, program: &Built, limits: judge_sandbox::Limits) -> Request {
+    fn plain_request(&self, program: &Built, limits: judge_sandbox::RunLimits) -> RunRequest {
         let Built {
             installed,
             source,
@@ -197,7 +197,7 @@ impl Engine {
             ..
         } = program;
         let isolation = self.level().isolation();
-        let home = Share::read_only("program", &artifact.dir);
+        let home = SharedFolder::read_only("program", &artifact.dir);
         let dir = home.path_inside(isolation);
         let memory = Size(limits.memory_bytes);
         let heap = Size(
@@ -221,11 +221,11 @@ impl Engine {
         );
         let prepared = prepared
             .as_ref()
-            .map(|dir| Share::read_only("prepared", dir));
+            .map(|dir| SharedFolder::read_only("prepared", dir));
         if let Some(share) = &prepared {
             values.set("prepared", share.path_inside(isolation).display());
         }
-        Request {
+        RunRequest {
             command: installed.command(&installed.recipe.run.0, &values),
             env: installed.env(&values, false),
             toolchain: installed.exposed.clone(),
@@ -252,7 +252,7 @@ impl Engine {
             if let Some((name, folder)) = job.output_file.as_ref().zip(folder.as_ref()) {
                 let (request, share) = (
                     Rc::make_mut(&mut request),
-                    Share::writable("output", folder.path()),
+                    SharedFolder::writable("output", folder.path()),
                 );
                 request.links.push((
                     name.clone(),
@@ -280,8 +280,10 @@ impl Engine {
         }
     }
 
-    pub(crate) fn interpret(&self, job: &Job<'_>, outcome: Outcome) -> Result<Run> {
-        if job.patient && outcome.stop == Some(Stop::Wall) && outcome.waiting >= job.wall * PATIENCE
+    pub(crate) fn interpret(&self, job: &Job<'_>, outcome: RunOutcome) -> Result<Run> {
+        if job.patient
+            && outcome.stop == Some(StopReason::Wall)
+            && outcome.waiting >= job.wall * PATIENCE
         {
             return Err(
                 Error::judge("the machine is too busy to give the program a fair run")
@@ -294,7 +296,7 @@ impl Engine {
         let mut stderr =
             String::from_utf8_lossy(&[&captured.head, gap, &captured.tail].concat()).into_owned();
         if !stderr.is_empty() {
-            let dir = Share::read_only("program", &job.program.artifact.dir)
+            let dir = SharedFolder::read_only("program", &job.program.artifact.dir)
                 .path_inside(self.level().isolation());
             stderr = job
                 .program
@@ -309,13 +311,13 @@ impl Engine {
         let facts = Facts {
             exit,
             overrun: match outcome.stop {
-                Some(Stop::Wall) => Some(Overrun::Wall),
-                Some(Stop::Output) => Some(Overrun::Output),
-                Some(Stop::Scratch) => Some(Overrun::FileBytes(SCRATCH_FOR_RUNS)),
-                Some(Stop::Entries(most)) => Some(Overrun::Files(most)),
-                Some(Stop::OpenFiles(most)) => Some(Overrun::OpenFiles(most)),
-                Some(Stop::Tasks) => Some(Overrun::Processes),
-                Some(Stop::Cpu | Stop::Memory | Stop::Cancelled) | None => None,
+                Some(StopReason::Wall) => Some(Overrun::Wall),
+                Some(StopReason::Output) => Some(Overrun::Output),
+                Some(StopReason::Scratch) => Some(Overrun::FileBytes(SCRATCH_FOR_RUNS)),
+                Some(StopReason::Entries(most)) => Some(Overrun::Files(most)),
+                Some(StopReason::OpenFiles(most)) => Some(Overrun::OpenFiles(most)),
+                Some(StopReason::Tasks) => Some(Overrun::Processes),
+                Some(StopReason::Cpu | StopReason::Memory | StopReason::Cancelled) | None => None,
             },
             cpu: outcome.cpu,
             wall: outcome.wall,

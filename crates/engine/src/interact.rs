@@ -7,7 +7,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::rc::Rc;
 
-use judge_sandbox::{Outcome, Stdout};
+use judge_sandbox::{RunOutcome, Stdout};
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::sync::Notify;
 
@@ -173,7 +173,7 @@ impl Engine {
         let play = async |job: &Job<'_>,
                           [stdin, stdout]: [OwnedFd; 2],
                           cancel: &mut (dyn Future<Output = ()> + Unpin)| {
-            let outcome: Outcome = self
+            let outcome: RunOutcome = self
                 .pool
                 .run(
                     &self.request(job),

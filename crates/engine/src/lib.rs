@@ -65,7 +65,7 @@ pub struct Options {
 /// A run of one test is mostly start-up, so what can be begun early is.
 pub struct HeadStart {
     /// A failure to start it is met again, and reported, when a supervisor is needed.
-    supervisor: Option<judge_sandbox::Recruit>,
+    supervisor: Option<judge_sandbox::SpawnedSupervisor>,
     source: String,
 }
 
@@ -73,7 +73,7 @@ impl HeadStart {
     /// `source` is a file whose toolchain will be wanted, if one is known.
     pub fn now(source: &Path) -> Self {
         Self {
-            supervisor: judge_sandbox::Recruit::spawn().ok(),
+            supervisor: judge_sandbox::SpawnedSupervisor::spawn().ok(),
             source: source.to_string_lossy().into_owned(),
         }
     }

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use judge_sandbox::{Ending, Limits, Outcome, Recruit, Request, Setup, Share, Stdout, Supervisor};
+use judge_sandbox::{
+    Ending, RunLimits, RunOutcome, RunRequest, SharedFolder, SpawnedSupervisor, Stdout, Supervisor,
+    SupervisorSetup,
+};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::store::Store;
@@ -23,11 +26,11 @@ pub struct Pool {
     pub passed_over: Vec<(Level, String)>,
     pub weaknesses: Vec<String>,
     dir: PathBuf,
-    first: Cell<Option<Recruit>>,
+    first: Cell<Option<SpawnedSupervisor>>,
     started: Cell<usize>,
     turns: Semaphore,
     /// Each with the shares that it last showed, since showing others costs time.
-    idle: RefCell<Vec<(Supervisor, Vec<Share>)>>,
+    idle: RefCell<Vec<(Supervisor, Vec<SharedFolder>)>>,
 }
 
 pub type Turn<'a> = SemaphorePermit<'a>;
@@ -35,7 +38,7 @@ pub type Turn<'a> = SemaphorePermit<'a>;
 impl Pool {
     /// Tries each candidate level for real.
     pub async fn start(
-        first: Option<Recruit>,
+        first: Option<SpawnedSupervisor>,
         options: Options,
         dir: &Path,
         hidden: Vec<PathBuf>,
@@ -113,7 +116,7 @@ impl Pool {
 
     async fn rehearse(&self) -> Result<(), String> {
         let (generous, bytes) = (Duration::from_secs(30), 64 << 20);
-        let limits = Limits {
+        let limits = RunLimits {
             cpu: generous,
             wall: generous,
             patience: generous,
@@ -126,7 +129,7 @@ impl Pool {
             open_files: 64,
         };
         let command = ["/bin/sh", "-c", ":"].map(String::from).to_vec();
-        let request = Request {
+        let request = RunRequest {
             command,
             env: Vec::new(),
             toolchain: Vec::new(),
@@ -182,11 +185,11 @@ impl Pool {
     /// Call this during a turn. A supervisor that fails is discarded, so another call gets a new one.
     pub async fn run(
         &self,
-        request: &Request,
+        request: &RunRequest,
         stdin: BorrowedFd<'_>,
         stdout: Stdout<'_>,
         cancel: impl Future<Output = ()>,
-    ) -> Result<Outcome, String> {
+    ) -> Result<RunOutcome, String> {
         let (mut supervisor, mut shares) = match self.take_idle(&request.shares) {
             Some(idle) => idle,
             None => (Box::pin(self.start_supervisor()).await?, Vec::new()),
@@ -206,7 +209,7 @@ impl Pool {
         Ok(outcome)
     }
 
-    fn take_idle(&self, shares: &[Share]) -> Option<(Supervisor, Vec<Share>)> {
+    fn take_idle(&self, shares: &[SharedFolder]) -> Option<(Supervisor, Vec<SharedFolder>)> {
         let mut idle = self.idle.borrow_mut();
         let index = idle
             .iter()
@@ -217,17 +220,17 @@ impl Pool {
 
     async fn start_supervisor(&self) -> Result<Supervisor, String> {
         let number = self.started.replace(self.started.get() + 1);
-        let setup = Setup {
+        let setup = SupervisorSetup {
             isolation: self.level.isolation(),
             dir: self.dir.join(format!("box-{number}")),
             hidden: self.hidden.clone(),
             // Judges that run side by side do not all start from the first core.
-            seat: std::process::id() as usize + number,
+            core_index: std::process::id() as usize + number,
         };
         let recruit = self
             .first
             .take()
-            .map_or_else(Recruit::spawn, Ok)
+            .map_or_else(SpawnedSupervisor::spawn, Ok)
             .map_err(|error| error.to_string())?;
         recruit
             .set_up(&setup)

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use judge_sandbox::{Share, Stop};
+use judge_sandbox::{SharedFolder, StopReason};
 use tempfile::TempDir;
 
 use crate::check::Ruling;
@@ -77,8 +77,8 @@ impl Engine {
         interactive: bool,
     ) -> Job<'a> {
         let shares = vec![
-            Share::read_only("data", &desk.data()),
-            Share::writable("feedback", &desk.feedback()),
+            SharedFolder::read_only("data", &desk.data()),
+            SharedFolder::writable("feedback", &desk.feedback()),
         ];
         let path = |share: usize, name: &str| {
             format!(
@@ -153,7 +153,11 @@ pub fn read_ruling(
         {
             code
         }
-        _ if matches!(run.outcome.stop, Some(Stop::Wall | Stop::Cancelled)) => {
+        _ if matches!(
+            run.outcome.stop,
+            Some(StopReason::Wall | StopReason::Cancelled)
+        ) =>
+        {
             return Err(broken("hung"));
         }
         _ => {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use judge_sandbox::Stop;
+use judge_sandbox::StopReason;
 
 use crate::check::Ruling;
 use crate::compare::{Source, TestFile};
@@ -172,7 +172,8 @@ fn reason_to_repeat(run: &Run, verdict: Verdict) -> Option<Repeat> {
     match (verdict, run.outcome.stop) {
         (Verdict::TimeLimit, None) => Some(Repeat::Borderline),
         _ if run.was_starved() => Some(Repeat::Starved),
-        (Verdict::Accepted, _) | (_, Some(Stop::Cpu | Stop::Memory | Stop::Output)) => None,
+        (Verdict::Accepted, _)
+        | (_, Some(StopReason::Cpu | StopReason::Memory | StopReason::Output)) => None,
         (_, None) if run.outcome.disturbed => Some(Repeat::Disturbed),
         _ => None,
     }

@@ -12,8 +12,11 @@ mod linux;
 mod protocol;
 
 #[cfg(target_os = "linux")]
-pub use linux::{Recruit, Stdout, Supervisor, become_supervisor_if_asked};
-pub use protocol::{Captured, Ending, Isolation, Limits, Outcome, Request, Setup, Share, Stop};
+pub use linux::{SpawnedSupervisor, Stdout, Supervisor, become_supervisor_if_asked};
+pub use protocol::{
+    CapturedStream, Ending, Isolation, RunLimits, RunOutcome, RunRequest, SharedFolder, StopReason,
+    SupervisorSetup,
+};
 
 /// A failure of the sandbox itself, never of the program inside it.
 #[derive(Debug, thiserror::Error)]

@@ -17,26 +17,26 @@ pub enum Isolation {
 
 /// Fixed for a supervisor's whole life.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Setup {
+pub struct SupervisorSetup {
     pub isolation: Isolation,
     /// The canonical path of a folder that the supervisor may create, and then has to itself.
     pub dir: PathBuf,
     /// Canonical paths that stay out of sight even when they lie under an exposed folder.
     pub hidden: Vec<PathBuf>,
     /// Supervisors with consecutive numbers keep to different cores.
-    pub seat: usize,
+    pub core_index: usize,
 }
 
 /// A folder of ours that one run may use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Share {
+pub struct SharedFolder {
     pub name: String,
     /// A canonical path.
     pub host: PathBuf,
     pub writable: bool,
 }
 
-impl Share {
+impl SharedFolder {
     pub fn read_only(name: &str, host: &Path) -> Self {
         Self {
             name: name.to_owned(),
@@ -62,24 +62,24 @@ impl Share {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Request {
+pub struct RunRequest {
     /// The first word is an absolute path, as the program sees it.
     pub command: Vec<String>,
     /// The whole environment, apart from `HOME` and `TMPDIR`, which the supervisor sets.
     pub env: Vec<(String, String)>,
     /// Canonical paths that are readable beside the system's own folders.
     pub toolchain: Vec<PathBuf>,
-    pub shares: Vec<Share>,
+    pub shares: Vec<SharedFolder>,
     /// Where to start, if not in the empty working folder.
     pub cwd: Option<PathBuf>,
     /// Symbolic links to put in the working folder, as name and target.
     pub links: Vec<(String, PathBuf)>,
-    pub limits: Limits,
+    pub limits: RunLimits,
 }
 
 /// Every limit covers the whole process tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Limits {
+pub struct RunLimits {
     pub cpu: Duration,
     pub wall: Duration,
     /// How far time spent waiting for a core may extend `wall`.
@@ -104,7 +104,7 @@ pub enum Ending {
 
 /// Why the supervisor ended a run; SIGKILL alone would not tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
+pub enum StopReason {
     Cpu,
     Wall,
     Memory,
@@ -121,7 +121,7 @@ pub enum Stop {
 
 /// Both ends of a stream that may have been too long to keep.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Captured {
+pub struct CapturedStream {
     pub head: Vec<u8>,
     pub tail: Vec<u8>,
     /// Bytes dropped between the two.
@@ -129,22 +129,22 @@ pub struct Captured {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct RunOutcome {
     pub ending: Ending,
-    pub stop: Option<Stop>,
+    pub stop: Option<StopReason>,
     pub cpu: Duration,
     pub wall: Duration,
     /// The longest that any one thread was ready to run but had no core.
     pub waiting: Duration,
     pub peak_memory_bytes: u64,
     pub output_bytes: u64,
-    pub stderr: Captured,
+    pub stderr: CapturedStream,
     /// The sandbox itself may have made a system call fail or the program wait.
     pub disturbed: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Order<R = Box<Request>> {
+pub(crate) enum Order<R = Box<RunRequest>> {
     /// Comes with standard input and, unless merged, standard output.
     Run(R, StdoutMode),
     Cancel,
@@ -157,6 +157,6 @@ pub(crate) enum StdoutMode {
     Merged,
 }
 
-/// Answers a `Setup` with the promises that this kernel cannot keep.
+/// Answers a `SupervisorSetup` with the promises that this kernel cannot keep.
 pub(crate) type Ready = Result<Vec<String>, String>;
-pub(crate) type Reply = Result<Outcome, String>;
+pub(crate) type Reply = Result<RunOutcome, String>;

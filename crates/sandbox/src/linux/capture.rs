@@ -9,7 +9,7 @@ use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
 
 use super::Step;
-use crate::Captured;
+use crate::CapturedStream;
 use crate::protocol::StdoutMode;
 
 const CHUNK_BYTES: usize = 64 * 1024;
@@ -22,7 +22,7 @@ pub struct Capture {
     stderr: Pipe,
     output_limit: u64,
     pub output_bytes: u64,
-    errors: Captured,
+    errors: CapturedStream,
 }
 
 struct Pipe {
@@ -89,7 +89,7 @@ impl Capture {
             stderr,
             output_limit,
             output_bytes: 0,
-            errors: Captured::default(),
+            errors: CapturedStream::default(),
         };
         Ok((capture, [stdout_writer, stderr_writer]))
     }
@@ -128,13 +128,13 @@ impl Capture {
     }
 
     /// Call this once every writer is dead.
-    pub fn finish(&mut self) -> io::Result<Captured> {
+    pub fn finish(&mut self) -> io::Result<CapturedStream> {
         while self.pump()? > 0 {}
         Ok(std::mem::take(&mut self.errors))
     }
 }
 
-fn keep_ends(kept: &mut Captured, bytes: &[u8]) {
+fn keep_ends(kept: &mut CapturedStream, bytes: &[u8]) {
     let (head, rest) = bytes.split_at((KEPT_HEAD_BYTES - kept.head.len()).min(bytes.len()));
     kept.head.extend_from_slice(head);
     kept.tail.extend_from_slice(rest);
@@ -150,7 +150,7 @@ mod tests {
     #[test]
     fn a_long_stream_keeps_both_ends_and_counts_the_rest() {
         let stream: Vec<u8> = (0..100_000u32).map(|index| (index % 251) as u8).collect();
-        let mut kept = Captured::default();
+        let mut kept = CapturedStream::default();
         stream
             .chunks(7_000)
             .for_each(|chunk| keep_ends(&mut kept, chunk));

@@ -15,7 +15,7 @@ use wait_timeout::ChildExt;
 
 use super::{keeper, wire};
 use crate::protocol::{Order, Ready, Reply, StdoutMode};
-use crate::{Error, Outcome, Request, Setup};
+use crate::{Error, RunOutcome, RunRequest, SupervisorSetup};
 
 const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(5);
 /// How long past a run's own limits a silent supervisor is given up on.
@@ -43,12 +43,12 @@ pub struct Supervisor {
 
 /// A process that will become a supervisor. It loads while the caller works out what to tell it, and ends by itself if
 /// this is dropped.
-pub struct Recruit {
+pub struct SpawnedSupervisor {
     socket: std::os::unix::net::UnixStream,
     keeper: Child,
 }
 
-impl Recruit {
+impl SpawnedSupervisor {
     /// Re-executes the current binary, whose `main` must call `become_supervisor_if_asked` first.
     pub fn spawn() -> Result<Self, Error> {
         let (socket, theirs) = std::os::unix::net::UnixStream::pair()?;
@@ -67,7 +67,7 @@ impl Recruit {
         Ok(Self { socket, keeper })
     }
 
-    pub async fn set_up(self, setup: &Setup) -> Result<Supervisor, Error> {
+    pub async fn set_up(self, setup: &SupervisorSetup) -> Result<Supervisor, Error> {
         self.socket.set_nonblocking(true)?;
         let socket = BufReader::new(UnixStream::from_std(self.socket)?);
         let mut supervisor = Supervisor {
@@ -92,11 +92,11 @@ impl Supervisor {
     /// Runs one command to its end, or until `cancel` completes. After an error, discard the supervisor.
     pub async fn run(
         &mut self,
-        request: &Request,
+        request: &RunRequest,
         stdin: BorrowedFd<'_>,
         stdout: Stdout<'_>,
         cancel: impl Future<Output = ()>,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<RunOutcome, Error> {
         let (mode, fds) = match stdout {
             Stdout::File(file) => (StdoutMode::Counted, vec![stdin, file]),
             Stdout::Pipe(pipe) => (StdoutMode::Direct, vec![stdin, pipe]),
@@ -110,7 +110,7 @@ impl Supervisor {
             tokio::select! {
                 biased;
                 filled = tokio::io::AsyncBufReadExt::fill_buf(&mut self.socket) => drop(filled?),
-                () = cancel => self.send(&Order::<&Request>::Cancel, &[]).await?,
+                () = cancel => self.send(&Order::<&RunRequest>::Cancel, &[]).await?,
             }
             self.receive::<Reply>().await
         };

@@ -15,7 +15,7 @@ use super::tree::{Process, Tree};
 use super::view::View;
 use super::{Step, filter, privileges};
 use crate::protocol::SHARE_ROOT;
-use crate::{Isolation, Request, Setup};
+use crate::{Isolation, RunRequest, SupervisorSetup};
 
 /// The supervisor's own threads count against `RLIMIT_NPROC` with the program's.
 const OWN_TASKS: u32 = 2;
@@ -43,9 +43,9 @@ enum Walls {
 }
 
 impl Confinement {
-    pub fn enter(setup: &Setup) -> io::Result<Self> {
+    pub fn enter(setup: &SupervisorSetup) -> io::Result<Self> {
         let mut proc = PathBuf::from("/proc");
-        let cores = Cores::of_seat(setup.seat);
+        let cores = Cores::of_seat(setup.core_index);
         let (launcher, scratch, walls) = match setup.isolation {
             Isolation::Namespaces => {
                 let user = privileges::stand_in_for_root();
@@ -142,7 +142,7 @@ impl Confinement {
     }
 
     /// Shows the next program what it may see, and says where it starts.
-    pub fn prepare(&mut self, request: &Request) -> io::Result<Place> {
+    pub fn prepare(&mut self, request: &RunRequest) -> io::Result<Place> {
         self.cores
             .iter()
             .for_each(|cores| cores.settle_at(self.runs));

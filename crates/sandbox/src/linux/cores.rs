@@ -14,13 +14,13 @@ pub struct Cores {
 
 impl Cores {
     /// Supervisors with consecutive seats get different cores. Nothing if the kernel does not tell which there are.
-    pub fn of_seat(seat: usize) -> Option<Self> {
+    pub fn of_seat(core_index: usize) -> Option<Self> {
         let all = sched_getaffinity(None).ok()?;
         let mut own = CpuSet::new();
         own.set(
             (0..CpuSet::MAX_CPU)
                 .filter(|&core| all.is_set(core))
-                .nth(seat.checked_rem(all.count() as usize)?)?,
+                .nth(core_index.checked_rem(all.count() as usize)?)?,
         );
         Some(Self { all, own })
     }

@@ -12,7 +12,7 @@ use rustix::process::{Pid, WaitOptions, getegid, geteuid, getpid};
 use super::tree::Tree;
 use super::{Step, check, supervisor, wire};
 use crate::protocol::Ready;
-use crate::{Isolation, Setup};
+use crate::{Isolation, SupervisorSetup};
 
 pub const PROGRAM_NAME: &str = "judge-supervisor";
 
@@ -70,7 +70,7 @@ fn forget_inheritance() {
 }
 
 fn keep(socket: &UnixStream) -> io::Result<()> {
-    let (setup, _): (Setup, _) = wire::receive(socket)?;
+    let (setup, _): (SupervisorSetup, _) = wire::receive(socket)?;
     rustix::process::set_child_subreaper(Some(getpid())).step("become a subreaper")?;
     // One byte on this pipe lets the supervisor start; its end of file tells it that the keeper has died.
     let (lifeline, lifeline_writer) = pipe_with(PipeFlags::CLOEXEC)?;

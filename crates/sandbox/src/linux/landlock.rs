@@ -12,7 +12,7 @@ use landlock::{
 
 use super::check;
 use super::view::{DEVICES, View};
-use crate::{Request, Share};
+use crate::{RunRequest, SharedFolder};
 
 /// Older kernels enforce what they know of it; the seccomp filter and the broker cover the rest.
 const NEWEST_TESTED: ABI = ABI::V6;
@@ -31,11 +31,11 @@ pub fn version() -> io::Result<i64> {
 pub struct Rules {
     ruleset: OwnedFd,
     toolchain: Vec<PathBuf>,
-    shares: Vec<Share>,
+    shares: Vec<SharedFolder>,
 }
 
 impl Rules {
-    pub fn new(request: &Request, view: &View) -> io::Result<Self> {
+    pub fn new(request: &RunRequest, view: &View) -> io::Result<Self> {
         let ruleset = build(view).map_err(io::Error::other)?;
         let ruleset =
             ruleset.ok_or_else(|| io::Error::other("the kernel made no Landlock ruleset"))?;
@@ -46,7 +46,7 @@ impl Rules {
         })
     }
 
-    pub fn suit(&self, request: &Request) -> bool {
+    pub fn suit(&self, request: &RunRequest) -> bool {
         self.toolchain == request.toolchain && self.shares == request.shares
     }
 

@@ -16,7 +16,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal};
 use super::cores::Cores;
 use super::scratch::HARD_CAP_SLACK;
 use super::{Step, check};
-use crate::Request;
+use crate::RunRequest;
 
 const CHILD_STACK_BYTES: usize = 64 * 1024;
 
@@ -40,7 +40,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(request: &Request, place: Place, stdio: [OwnedFd; 3]) -> io::Result<Self> {
+    pub fn new(request: &RunRequest, place: Place, stdio: [OwnedFd; 3]) -> io::Result<Self> {
         let limits = &request.limits;
         let mut rlimits = vec![
             (Resource::Core, 0),

@@ -24,7 +24,7 @@ mod wire;
 use std::fmt::Display;
 use std::io;
 
-pub use client::{Recruit, Stdout, Supervisor};
+pub use client::{SpawnedSupervisor, Stdout, Supervisor};
 pub use keeper::become_supervisor_if_asked;
 
 /// Names the step that failed, since an errno alone explains little.

@@ -11,7 +11,7 @@ use super::capture::Capture;
 use super::confinement::Confinement;
 use super::launcher::Child;
 use super::usage::{SLOW_WORK_SPACING, Usage};
-use crate::{Outcome, Request, Stop};
+use crate::{RunOutcome, RunRequest, StopReason};
 
 /// For what is slow to measure.
 const LONGEST_INTERVAL: Duration = Duration::from_millis(100);
@@ -29,7 +29,7 @@ const TASK_SLACK: u32 = 32;
 
 pub struct Monitor<'a> {
     confinement: &'a Confinement,
-    request: &'a Request,
+    request: &'a RunRequest,
     capture: Capture,
     child: Child,
     usage: Usage,
@@ -41,7 +41,7 @@ pub struct Monitor<'a> {
 impl<'a> Monitor<'a> {
     pub fn new(
         confinement: &'a Confinement,
-        request: &'a Request,
+        request: &'a RunRequest,
         capture: Capture,
         child: Child,
     ) -> Self {
@@ -61,7 +61,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Anything to read on `interrupts`, or their end of file, cancels the run.
-    pub fn watch(mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Outcome> {
+    pub fn watch(mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<RunOutcome> {
         let stop = self.wait(interrupts);
         let wall = self.child.started.elapsed();
         let Confinement { tree, scratch, .. } = self.confinement;
@@ -71,9 +71,9 @@ impl<'a> Monitor<'a> {
         tree.end_all(|reaped| self.usage.record(reaped))?;
         let stderr = self.capture.finish()?;
         let stop = stop?
-            .or_else(|| self.capture.over_limit().then_some(Stop::Output))
+            .or_else(|| self.capture.over_limit().then_some(StopReason::Output))
             .or_else(|| scratch.cap_passed(self.request, 0, Vec::new));
-        Ok(Outcome {
+        Ok(RunOutcome {
             ending: self
                 .usage
                 .ending
@@ -89,7 +89,7 @@ impl<'a> Monitor<'a> {
         })
     }
 
-    fn wait(&mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Option<Stop>> {
+    fn wait(&mut self, interrupts: [BorrowedFd<'_>; 2]) -> io::Result<Option<StopReason>> {
         let mut next_sample = self.child.started + self.request.limits.interval;
         let mut nap = Some(FIRST_NAP);
         loop {
@@ -116,13 +116,13 @@ impl<'a> Monitor<'a> {
                 return Ok(None);
             }
             if fds[1..3].iter().any(|fd| !fd.revents().is_empty()) {
-                return Ok(Some(Stop::Cancelled));
+                return Ok(Some(StopReason::Cancelled));
             }
             nap = (1..TRICKLE_BYTES)
                 .contains(&self.capture.pump()?)
                 .then_some(NAP);
             if self.capture.over_limit() {
-                return Ok(Some(Stop::Output));
+                return Ok(Some(StopReason::Output));
             }
             let now = Instant::now();
             if now >= next_sample {
@@ -140,7 +140,7 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    fn sample(&mut self) -> io::Result<Option<Stop>> {
+    fn sample(&mut self) -> io::Result<Option<StopReason>> {
         let Confinement { tree, scratch, .. } = self.confinement;
         let limits = &self.request.limits;
         tree.reap_finished(|reaped| self.usage.record(reaped))?;
@@ -170,13 +170,16 @@ impl<'a> Monitor<'a> {
             .sum();
         let wall_limit = limits.wall + self.usage.waiting.min(limits.patience);
         let passed = [
-            (self.usage.peak_memory > limits.memory_bytes, Stop::Memory),
-            (self.usage.cpu() > limits.cpu, Stop::Cpu),
-            (file_cap.is_some(), file_cap.unwrap_or(Stop::Scratch)),
-            (tasks > limits.tasks + TASK_SLACK, Stop::Tasks),
+            (
+                self.usage.peak_memory > limits.memory_bytes,
+                StopReason::Memory,
+            ),
+            (self.usage.cpu() > limits.cpu, StopReason::Cpu),
+            (file_cap.is_some(), file_cap.unwrap_or(StopReason::Scratch)),
+            (tasks > limits.tasks + TASK_SLACK, StopReason::Tasks),
             (
                 self.usage.ending.is_none() && self.child.started.elapsed() > wall_limit,
-                Stop::Wall,
+                StopReason::Wall,
             ),
         ];
         Ok(passed

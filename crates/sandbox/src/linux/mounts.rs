@@ -13,7 +13,7 @@ use super::scratch::Scratch;
 use super::view::{DEVICES, SYSTEM, hidden_inside};
 use super::{Step, check};
 use crate::protocol::SHARE_ROOT;
-use crate::{Isolation, Request, Share};
+use crate::{Isolation, RunRequest, SharedFolder};
 
 const HARMLESS: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 /// Covered in our mount namespace alone. A folder of our own would do, but is slow to remove while it is a mount point.
@@ -31,7 +31,7 @@ pub struct Root {
     root: PathBuf,
     hidden: Vec<PathBuf>,
     toolchain: Vec<PathBuf>,
-    shares: Vec<Share>,
+    shares: Vec<SharedFolder>,
     /// Mounts for the toolchain and for the shares, in the order made. Each costs a pause to remove, so they stay
     /// until a request needs others.
     toolchain_mounts: Vec<PathBuf>,
@@ -160,7 +160,7 @@ impl Root {
         Ok(())
     }
 
-    pub fn show(&mut self, request: &Request, scratch: &mut Scratch) -> io::Result<()> {
+    pub fn show(&mut self, request: &RunRequest, scratch: &mut Scratch) -> io::Result<()> {
         scratch.resize(request.limits.scratch_bytes)?;
         if self.toolchain != request.toolchain {
             unmount(&mut self.toolchain_mounts)?;

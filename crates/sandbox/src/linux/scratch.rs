@@ -10,7 +10,7 @@ use rustix::mount::MountFlags;
 
 use super::Step;
 use super::folders::{self, Footprint};
-use crate::{Captured, Request, Stop};
+use crate::{CapturedStream, RunRequest, StopReason};
 
 /// Hard caps lie a little above the limit, so that passing the limit can be seen.
 pub const HARD_CAP_SLACK: u64 = 1024 * 1024;
@@ -168,10 +168,10 @@ impl Scratch {
 
     pub fn cap_passed(
         &self,
-        request: &Request,
+        request: &RunRequest,
         processes: usize,
         open_files: impl FnOnce() -> Vec<Stat>,
-    ) -> Option<Stop> {
+    ) -> Option<StopReason> {
         let mut total = Footprint::default();
         // Where a walk does the counting. Elsewhere a nameless file is counted already, or is the input.
         let mut walked_devices = Vec::new();
@@ -201,11 +201,17 @@ impl Scratch {
             .sum::<u64>();
         let most_open = u64::from(request.limits.open_files) * OPEN_FILES_TREE_FACTOR;
         let caps = [
-            (total.bytes > request.limits.scratch_bytes, Stop::Scratch),
-            (total.entries > MAX_ENTRIES, Stop::Entries(MAX_ENTRIES)),
+            (
+                total.bytes > request.limits.scratch_bytes,
+                StopReason::Scratch,
+            ),
+            (
+                total.entries > MAX_ENTRIES,
+                StopReason::Entries(MAX_ENTRIES),
+            ),
             (
                 open_files.len() as u64 > most_open,
-                Stop::OpenFiles(most_open),
+                StopReason::OpenFiles(most_open),
             ),
         ];
         caps.into_iter()
@@ -214,7 +220,7 @@ impl Scratch {
 
     /// Fails when a full disk may be why the program failed. A compiler removes its files before we look, so its
     /// complaint counts too, as long as the disk has less room than we promised it.
-    pub fn blame_full_disk(&self, request: &Request, stderr: &Captured) -> io::Result<()> {
+    pub fn blame_full_disk(&self, request: &RunRequest, stderr: &CapturedStream) -> io::Result<()> {
         let said =
             String::from_utf8_lossy(&[&stderr.head[..], &stderr.tail[..]].concat()).to_lowercase();
         let complained = said.contains("no space left on device");

@@ -13,10 +13,10 @@ use super::launcher::Launch;
 use super::monitor::Monitor;
 use super::{Step, wire};
 use crate::protocol::{Order, Ready, Reply, StdoutMode};
-use crate::{Outcome, Request, Setup, Stop};
+use crate::{RunOutcome, RunRequest, StopReason, SupervisorSetup};
 
 /// Returns when the judge or the keeper has gone. An error means that the setup failed.
-pub fn serve(setup: &Setup, socket: &UnixStream, lifeline: OwnedFd) -> io::Result<()> {
+pub fn serve(setup: &SupervisorSetup, socket: &UnixStream, lifeline: OwnedFd) -> io::Result<()> {
     let _ = rustix::thread::set_name(c"judge-supervise");
     rustix::process::setsid().step("leave the terminal's session")?;
     rustix::process::set_child_subreaper(Some(getpid())).step("become a subreaper")?;
@@ -69,12 +69,12 @@ fn has_ended(lifeline: &OwnedFd) -> io::Result<bool> {
 
 fn run(
     confinement: &mut Confinement,
-    request: &Request,
+    request: &RunRequest,
     mode: StdoutMode,
     fds: Vec<OwnedFd>,
     socket: &UnixStream,
     lifeline: &OwnedFd,
-) -> io::Result<Outcome> {
+) -> io::Result<RunOutcome> {
     let mut fds = fds.into_iter();
     let stdin = fds
         .next()
@@ -88,7 +88,7 @@ fn run(
     let monitor = Monitor::new(confinement, request, capture, child);
     let mut outcome = monitor.watch([socket.as_fd(), lifeline.as_fd()])?;
     outcome.disturbed |= confinement.missed_a_call();
-    if outcome.stop == Some(Stop::Cancelled) && has_ended(lifeline)? {
+    if outcome.stop == Some(StopReason::Cancelled) && has_ended(lifeline)? {
         return Err(io::Error::other("the sandbox's keeper ended unexpectedly"));
     }
     // Even after exit code 0: few programs check that a write succeeded.

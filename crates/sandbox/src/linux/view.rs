@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::scratch::Scratch;
-use crate::Request;
+use crate::RunRequest;
 
 /// What any dynamically linked program, shell script or compiler needs. Some are links on most systems.
 pub const SYSTEM: [&str; 14] = [
@@ -58,7 +58,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(request: &Request, scratch: &Scratch, hidden: &[PathBuf]) -> Self {
+    pub fn new(request: &RunRequest, scratch: &Scratch, hidden: &[PathBuf]) -> Self {
         let mut view = Self::default();
         let mut system: Vec<PathBuf> = SYSTEM
             .iter()
