@@ -5,38 +5,45 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// Where shares and the working folder appear under `namespaces`.
+/// Where shared folders and the working folder appear under `namespaces`.
 pub(crate) const SHARE_ROOT: &str = "/judge";
 
+/// How programs are kept from the rest of the machine. `docs/sandbox.md` compares the levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Isolation {
+    /// Programs get a file system, process ids and an empty network of their own.
     Namespaces,
+    /// Programs stay on the host's file system, where Landlock decides what they may open.
     Landlock,
+    /// Programs are measured and limited, but not confined.
     None,
 }
 
-/// Fixed for a supervisor's whole life.
+/// The settings that hold for a supervisor's whole life.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SupervisorSetup {
     pub isolation: Isolation,
     /// The canonical path of a folder that the supervisor may create, and then has to itself.
     pub dir: PathBuf,
-    /// Canonical paths that stay out of sight even when they lie under an exposed folder.
+    /// Canonical paths that programs must not see, even inside a system or toolchain folder.
     pub hidden: Vec<PathBuf>,
-    /// Supervisors with consecutive numbers keep to different cores.
+    /// Chooses the core for the supervisor's own threads. Consecutive numbers give different cores.
     pub core_index: usize,
 }
 
-/// A folder of ours that one run may use.
+/// A folder of the judge's that one run may use, such as the one that holds the built program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SharedFolder {
+    /// The last part of the folder's path under `namespaces`.
     pub name: String,
-    /// A canonical path.
+    /// The folder's canonical path outside the sandbox.
     pub host: PathBuf,
+    /// Whether the program may change the folder. If so, its contents count as scratch space.
     pub writable: bool,
 }
 
 impl SharedFolder {
+    /// A folder whose files the program may read and execute.
     pub fn read_only(name: &str, host: &Path) -> Self {
         Self {
             name: name.to_owned(),
@@ -45,6 +52,7 @@ impl SharedFolder {
         }
     }
 
+    /// A folder that the program may also change.
     pub fn writable(name: &str, host: &Path) -> Self {
         Self {
             writable: true,
@@ -61,102 +69,111 @@ impl SharedFolder {
     }
 }
 
+/// One command to run, with what it may see and use.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunRequest {
-    /// The first word is an absolute path, as the program sees it.
+    /// The program and its arguments. The program is an absolute path as seen inside the sandbox.
     pub command: Vec<String>,
-    /// The whole environment, apart from `HOME` and `TMPDIR`, which the supervisor sets.
+    /// The whole environment as names and values. The supervisor adds `HOME` and `TMPDIR`.
     pub env: Vec<(String, String)>,
-    /// Canonical paths that are readable beside the system's own folders.
+    /// Canonical paths that the program may read, in addition to the system's own folders.
     pub toolchain: Vec<PathBuf>,
+    /// A run starts faster when these are the same as in the supervisor's last run.
     pub shares: Vec<SharedFolder>,
-    /// Where to start, if not in the empty working folder.
+    /// Where the program starts, as seen inside the sandbox. The default is the working folder.
     pub cwd: Option<PathBuf>,
-    /// Symbolic links to put in the working folder, as name and target.
+    /// Symbolic links to put in the otherwise empty working folder, as name and target.
     pub links: Vec<(String, PathBuf)>,
     pub limits: RunLimits,
 }
 
-/// Every limit covers the whole process tree.
+/// The limits of one run. Each covers the whole process tree, unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunLimits {
+    /// User and system time together.
     pub cpu: Duration,
+    /// Time on the clock since the program started.
     pub wall: Duration,
-    /// How far time spent waiting for a core may extend `wall`.
+    /// Time spent waiting for a core extends `wall`, by at most this much.
     pub patience: Duration,
     /// How often time and memory are measured.
     pub interval: Duration,
+    /// Resident memory.
     pub memory_bytes: u64,
+    /// The stack of each process's main thread.
     pub stack_bytes: u64,
+    /// Standard output, when it goes to a `Stdout::File`.
     pub output_bytes: u64,
+    /// The files in the working folder, `/tmp`, `/dev/shm` and the writable shared folders.
     pub scratch_bytes: u64,
     /// Processes and threads together.
     pub tasks: u32,
-    /// For each process; the whole tree may hold a few times as many.
+    /// The descriptors of each process. The whole tree may hold a few times as many.
     pub open_files: u32,
 }
 
+/// How a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
+    /// It exited with this code.
     Exited(i32),
+    /// The signal with this number killed it.
     Signaled(i32),
 }
 
-/// Why the supervisor ended a run; SIGKILL alone would not tell.
+/// Why the supervisor stopped a run. The ending cannot tell, since it is SIGKILL for every reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StopReason {
+    /// The run passed `RunLimits::cpu`.
     Cpu,
+    /// The run passed `RunLimits::wall`, even allowing for the time that it waited for a core.
     Wall,
+    /// The run passed `RunLimits::memory_bytes`.
     Memory,
+    /// The run passed `RunLimits::output_bytes`.
     Output,
-    /// Bytes in the program's files.
+    /// The run passed `RunLimits::scratch_bytes`.
     Scratch,
-    /// More files, or deeper folders, than are allowed; with the cap on their number.
+    /// The run made more files than this cap allows, or nested its folders too deeply.
     Entries(u64),
-    /// With the cap for the whole tree.
+    /// The whole process tree held more files open than this cap allows.
     OpenFiles(u64),
+    /// The run passed `RunLimits::tasks`.
     Tasks,
+    /// The caller cancelled the run.
     Cancelled,
 }
 
-/// Both ends of a stream that may have been too long to keep.
+/// The start and the end of a stream that may have been too long to keep whole.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CapturedStream {
     pub head: Vec<u8>,
+    /// Empty if the whole stream fits in `head`.
     pub tail: Vec<u8>,
-    /// Bytes dropped between the two.
+    /// How many bytes were dropped between `head` and `tail`.
     pub omitted: u64,
 }
 
+/// What happened in one run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunOutcome {
+    /// How the program's first process ended.
     pub ending: Ending,
+    /// A program can pass a limit of time or memory and exit before the next measurement. It then
+    /// has no reason here, so compare the figures below with the limits too.
     pub stop: Option<StopReason>,
+    /// The user and system time of the whole process tree.
     pub cpu: Duration,
+    /// The time on the clock from start to end.
     pub wall: Duration,
     /// The longest that any one thread was ready to run but had no core.
     pub waiting: Duration,
+    /// The most resident memory that the process tree was seen to hold.
     pub peak_memory_bytes: u64,
+    /// How much the program wrote to a `Stdout::File`, including what was past the limit.
     pub output_bytes: u64,
     pub stderr: CapturedStream,
-    /// The sandbox itself may have made a system call fail or the program wait.
+    /// Whether the sandbox or a stalled machine may have made a system call fail or the program
+    /// wait.
     pub disturbed: bool,
 }
-
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Order<R = Box<RunRequest>> {
-    /// Comes with standard input and, unless merged, standard output.
-    Run(R, StdoutMode),
-    Cancel,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum StdoutMode {
-    Counted,
-    Direct,
-    Merged,
-}
-
-/// Answers a `SupervisorSetup` with the promises that this kernel cannot keep.
-pub(crate) type Ready = Result<Vec<String>, String>;
-pub(crate) type Reply = Result<RunOutcome, String>;

@@ -1,4 +1,6 @@
-//! Length-prefixed messages, with descriptors attached, on a Unix stream socket.
+//! Sends and receives messages, with descriptors attached, on a Unix stream socket.
+//!
+//! Each message travels as a frame: its length as a little-endian `u32`, and then its body.
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
@@ -7,41 +9,51 @@ use std::os::unix::net::UnixStream;
 
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub const HEADER: usize = size_of::<u32>();
+const HEADER_BYTES: usize = size_of::<u32>();
+/// Room for two descriptors: standard input and standard output.
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(2));
 
-pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut frame = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;
-    let length = u32::try_from(frame.len() - HEADER).map_err(io::Error::other)?;
-    frame[..HEADER].copy_from_slice(&length.to_le_bytes());
+/// A message and the descriptors that came with it.
+pub struct ReceivedMessage<T> {
+    pub message: T,
+    pub descriptors: Vec<OwnedFd>,
+}
+
+pub fn encode_frame(message: &impl Serialize) -> io::Result<Vec<u8>> {
+    let blank_header = vec![0; HEADER_BYTES];
+    let mut frame = postcard::to_extend(message, blank_header).map_err(io::Error::other)?;
+    let body_length = u32::try_from(frame.len() - HEADER_BYTES).map_err(io::Error::other)?;
+    frame[..HEADER_BYTES].copy_from_slice(&body_length.to_le_bytes());
     Ok(frame)
 }
 
-pub fn decode<T: DeserializeOwned>(body: &[u8]) -> io::Result<T> {
+pub fn decode_body<T: DeserializeOwned>(body: &[u8]) -> io::Result<T> {
     postcard::from_bytes(body).map_err(io::Error::other)
 }
 
-/// Sends as much as fits, and returns how much that was.
-pub fn send_some(socket: impl AsFd, bytes: &[u8], fds: &[BorrowedFd<'_>]) -> io::Result<usize> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+/// Sends as many bytes as the socket takes at once, and returns how many that was.
+pub fn send_some(
+    socket: impl AsFd,
+    bytes: &[u8],
+    descriptors: &[BorrowedFd<'_>],
+) -> io::Result<usize> {
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = SendAncillaryBuffer::new(&mut space);
-    if !fds.is_empty() {
-        control.push(SendAncillaryMessage::ScmRights(fds));
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
     }
-    Ok(rustix::net::sendmsg(
-        socket,
-        &[IoSlice::new(bytes)],
-        &mut control,
-        SendFlags::NOSIGNAL,
-    )?)
+    let slices = [IoSlice::new(bytes)];
+    Ok(sendmsg(socket, &slices, &mut control, SendFlags::NOSIGNAL)?)
 }
 
+/// Sends a whole message without descriptors, and blocks until that is done.
 pub fn send(socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
-    let frame = encode(message)?;
+    let frame = encode_frame(message)?;
     let mut sent = 0;
     while sent < frame.len() {
         sent += send_some(socket, &frame[sent..], &[])?;
@@ -49,24 +61,31 @@ pub fn send(socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
     Ok(())
 }
 
-pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
-    let mut header = [0; HEADER];
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+/// Blocks until a whole message has arrived.
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<ReceivedMessage<T>> {
+    let mut header = [0; HEADER_BYTES];
+    let descriptors = receive_header(socket, &mut header)?;
+    let mut body = vec![0; u32::from_le_bytes(header) as usize];
+    socket.read_exact(&mut body)?;
+    Ok(ReceivedMessage {
+        message: decode_body(&body)?,
+        descriptors,
+    })
+}
+
+/// Fills `header`, and returns the descriptors that arrive with a frame's first byte.
+fn receive_header(mut socket: &UnixStream, header: &mut [u8]) -> io::Result<Vec<OwnedFd>> {
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    let received = rustix::net::recvmsg(
-        socket,
-        &mut [IoSliceMut::new(&mut header)],
-        &mut control,
-        RecvFlags::CMSG_CLOEXEC,
-    )?;
-    let mut fds = Vec::new();
+    let mut slices = [IoSliceMut::new(header)];
+    let received = recvmsg(socket, &mut slices, &mut control, RecvFlags::CMSG_CLOEXEC)?;
+
+    let mut descriptors = Vec::new();
     for message in control.drain() {
         if let RecvAncillaryMessage::ScmRights(attached) = message {
-            fds.extend(attached);
+            descriptors.extend(attached);
         }
     }
     socket.read_exact(&mut header[received.bytes..])?;
-    let mut body = vec![0; u32::from_le_bytes(header) as usize];
-    socket.read_exact(&mut body)?;
-    Ok((decode(&body)?, fds))
+    Ok(descriptors)
 }

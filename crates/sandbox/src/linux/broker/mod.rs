@@ -1,159 +1,117 @@
-//! Under `landlock`, a thread that answers the system calls on which Landlock has no say or the wrong one.
+//! The broker: under `landlock`, a thread that answers the system calls which Landlock cannot
+//! check, or would answer wrongly for our purpose.
 //!
-//! A caller can change its memory after we have read it. So a call is either let through, for Landlock to check, or
-//! carried out here on our own copy of its arguments; it is never let through because a path looked harmless.
+//! A caller can change its memory after we have read it. So a call is either let through for
+//! Landlock to check, or carried out here on our own copy of its arguments. It is never let through
+//! because a path looked harmless.
 
-mod call;
-mod files;
+mod broker_policy;
+mod brokered_call;
+mod caller;
+mod decoding;
+mod file_broker;
+mod file_changes;
 mod listener;
+mod located_path;
+mod redirected_files;
 
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustix::io::Errno;
+use rustix::fs::OFlags;
 use rustix::process::Pid;
 
-use self::call::Call;
-use self::files::Files;
-use self::listener::{Answer, Caller, Listener};
-use super::scratch::Scratch;
-use super::tree::Tree;
-use super::view::View;
+use self::broker_policy::BrokerPolicy;
+use self::listener::Listener;
+use super::confinement::AllowedPaths;
+use super::scratch::ScratchSpace;
 
+/// How the broker answers a call that it does not refuse.
+enum BrokerAnswer {
+    /// The kernel carries out the call, and Landlock checks it.
+    LetThrough,
+    /// We have carried out the call, and it returns this value.
+    Return(i64),
+    /// We have opened this file for a call with these flags, and the call returns a descriptor for
+    /// it.
+    Opened { file: OwnedFd, flags: OFlags },
+}
+
+/// The answer to a call that returns 0 when it succeeds.
+const SUCCESS: BrokerAnswer = BrokerAnswer::Return(0);
+
+/// The broker's state, which the main thread shares with the broker thread.
+#[derive(Clone)]
 pub struct Broker {
-    shared: Arc<Shared>,
-}
-
-struct Shared {
-    policy: Mutex<Policy>,
-    missed_a_call: AtomicBool,
-}
-
-struct Policy {
-    files: Files,
-    tree: Tree,
-    launcher: i32,
-    task_limit: u32,
-    /// Never too low; recounted when it reaches the limit.
-    tasks: u32,
-    has_forked: bool,
-}
-
-impl Shared {
-    fn policy(&self) -> MutexGuard<'_, Policy> {
-        self.policy.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    policy: Arc<Mutex<BrokerPolicy>>,
+    missed_a_call: Arc<AtomicBool>,
 }
 
 impl Broker {
-    pub fn start(listener: OwnedFd, launcher: Pid, scratch: &Scratch) -> io::Result<Self> {
-        let (files, tree) = (Files::new(scratch)?, Tree::open("/proc".as_ref())?);
-        let policy = Policy {
-            files,
-            tree,
-            launcher: launcher.as_raw_pid(),
-            task_limit: 0,
-            tasks: 0,
-            has_forked: false,
+    /// Starts the thread that answers the calls which arrive on `listener`.
+    pub fn start(
+        listener: OwnedFd,
+        launcher_thread: Pid,
+        scratch: &ScratchSpace,
+    ) -> io::Result<Self> {
+        let policy = BrokerPolicy::new(launcher_thread, scratch)?;
+        let broker = Self {
+            policy: Arc::new(Mutex::new(policy)),
+            missed_a_call: Arc::new(AtomicBool::new(false)),
         };
-        let shared = Arc::new(Shared {
-            policy: Mutex::new(policy),
-            missed_a_call: AtomicBool::new(false),
-        });
-        let (listener, for_thread) = (Listener::new(listener), Arc::clone(&shared));
-        std::thread::Builder::new().spawn(move || serve(&listener, &for_thread))?;
-        Ok(Self { shared })
+        let listener = Listener::new(listener);
+        let broker_for_thread = broker.clone();
+        std::thread::Builder::new().spawn(move || broker_for_thread.answer_calls(&listener))?;
+        Ok(broker)
     }
 
-    pub fn set_view(&self, view: View) {
-        self.shared.policy().files.view = view;
+    pub fn set_allowed_paths(&self, allowed: AllowedPaths) {
+        self.lock_policy().files.allowed = allowed;
     }
 
+    /// Forgets what the last run did.
     pub fn begin_run(&self, task_limit: u32) {
-        let mut policy = self.shared.policy();
-        (policy.task_limit, policy.tasks, policy.has_forked) = (task_limit, 1, false);
-        self.shared.missed_a_call.store(false, Ordering::Relaxed);
+        let mut policy = self.lock_policy();
+        policy.begin_run(task_limit);
+        self.missed_a_call.store(false, Ordering::Relaxed);
     }
 
     /// Whether this run has asked for a second process.
-    pub fn has_forked(&self) -> bool {
-        self.shared.policy().has_forked
+    pub fn has_seen_fork(&self) -> bool {
+        self.lock_policy().has_seen_fork
     }
 
+    /// Whether, in this run, a signal took a caller away before we could answer it.
     pub fn missed_a_call(&self) -> bool {
-        self.shared.missed_a_call.load(Ordering::Relaxed)
+        self.missed_a_call.load(Ordering::Relaxed)
     }
-}
 
-fn serve(listener: &Listener, shared: &Shared) {
-    loop {
-        let answered = listener.receive().and_then(|caller| {
-            let answer = shared.policy().decide(&caller);
-            caller.answer(answer)
-        });
-        match answered.map_err(|error| error.raw_os_error()) {
-            Ok(()) | Err(Some(libc::EINTR)) => {}
-            // A signal took the caller away, and its call may have failed with EINTR.
-            Err(Some(libc::ENOENT)) => shared.missed_a_call.store(true, Ordering::Relaxed),
-            // Programs would hang without us; the judge replaces a supervisor that has gone.
-            Err(_) => std::process::exit(1),
-        }
+    fn lock_policy(&self) -> MutexGuard<'_, BrokerPolicy> {
+        self.policy.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl Policy {
-    fn decide(&mut self, caller: &Caller<'_>) -> Result<Answer, Errno> {
-        if caller.thread == self.launcher {
-            return Ok(Answer::LetThrough);
-        }
-        match Call::decode(caller.number, caller.arguments).ok_or(Errno::NOSYS)? {
-            Call::Fork { is_thread } => {
-                self.has_forked |= !is_thread;
-                self.admit_task()
+    /// The broker thread's loop, which lasts as long as the supervisor.
+    fn answer_calls(&self, listener: &Listener) {
+        loop {
+            let Err(error) = self.answer_next_call(listener) else {
+                continue;
+            };
+            match error.raw_os_error() {
+                Some(libc::EINTR) => {}
+                // A signal took the caller away, and its call may have failed with EINTR.
+                Some(libc::ENOENT) => self.missed_a_call.store(true, Ordering::Relaxed),
+                // Programs would hang without a broker. So we end the supervisor, and the judge
+                // replaces it.
+                _ => std::process::exit(1),
             }
-            Call::Signal { target } => self.admit_signal(target),
-            Call::File(path, operation) => self.files.handle(caller, path, operation),
         }
     }
 
-    fn admit_task(&mut self) -> Result<Answer, Errno> {
-        if self.tasks >= self.task_limit {
-            self.tasks = self
-                .tree
-                .descendants()
-                .iter()
-                .map(|process| process.threads.len() as u32)
-                .sum();
-        }
-        if self.tasks >= self.task_limit {
-            return Err(Errno::AGAIN);
-        }
-        self.tasks += 1;
-        Ok(Answer::LetThrough)
-    }
-
-    /// Landlock itself does this only from Linux 6.12.
-    fn admit_signal(&self, target: i32) -> Result<Answer, Errno> {
-        let ours = match target {
-            // The caller's own group, which lies in the session that we made for it.
-            0 => true,
-            -1 => false,
-            1.. => self.tree.contains(target),
-            _ => {
-                let mut groups = self
-                    .tree
-                    .descendants()
-                    .into_iter()
-                    .filter_map(|one| self.tree.status(one.pid));
-                groups.any(|status| -status.group == target)
-            }
-        };
-        if ours {
-            Ok(Answer::LetThrough)
-        } else {
-            Err(Errno::SRCH)
-        }
+    fn answer_next_call(&self, listener: &Listener) -> io::Result<()> {
+        let caller = listener.receive()?;
+        let answer = self.lock_policy().decide(&caller);
+        listener.answer(&caller, answer)
     }
 }

@@ -1,0 +1,158 @@
+//! Decides which calls on files the broker carries out itself, and which it leaves to Landlock.
+//!
+//! This gives each program a `/tmp`, a `/dev/shm` and a `/proc/self` of its own without a mount
+//! namespace.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+
+use super::brokered_call::{FileChange, NamingMethod, PathArgument, PathOperation};
+use super::caller::Caller;
+use super::located_path::LocatedPath;
+use super::redirected_files::{self, RedirectedFiles};
+use super::{BrokerAnswer, file_changes};
+use crate::linux::confinement::AllowedPaths;
+use crate::linux::scratch::{SHM_FOLDER, ScratchSpace, TMP_FOLDER};
+
+/// What a program may read in `/proc/self`. Runtimes use these to find their stack or measure
+/// themselves.
+const OWN_PROC_FILES: [&str; 10] = [
+    "maps", "smaps", "stat", "statm", "status", "cmdline", "auxv", "limits", "fd", "task",
+];
+
+pub struct FileBroker {
+    pub allowed: AllowedPaths,
+    redirects: [FolderRedirect; 2],
+}
+
+/// A folder of the host that programs know by name, and the scratch folder that they get instead.
+struct FolderRedirect {
+    well_known: &'static str,
+    private: PathBuf,
+}
+
+impl FileBroker {
+    pub fn new(scratch: &ScratchSpace) -> io::Result<Self> {
+        redirected_files::check_openat2_works(&scratch.tmp.path)?;
+        let tmp = FolderRedirect {
+            well_known: TMP_FOLDER,
+            private: scratch.tmp.path.clone(),
+        };
+        let shm = FolderRedirect {
+            well_known: SHM_FOLDER,
+            private: scratch.shm.path.clone(),
+        };
+        Ok(Self {
+            allowed: AllowedPaths::default(),
+            redirects: [tmp, shm],
+        })
+    }
+
+    /// Handles a call on one path, such as `open`, `stat` or `mkdir`.
+    pub fn use_path(
+        &self,
+        caller: &Caller<'_>,
+        argument: PathArgument,
+        operation: PathOperation,
+    ) -> Result<BrokerAnswer, Errno> {
+        let Ok(file) = self.locate(caller, argument) else {
+            // The kernel gives the right error for a bad path, and Landlock still checks the call.
+            return Ok(BrokerAnswer::LetThrough);
+        };
+        if file.is_redirected {
+            return RedirectedFiles::new(&self.allowed, caller).carry_out(&file.path, operation);
+        }
+        if let PathOperation::Open { flags, .. } = operation
+            && is_read_only(flags)
+            && self.may_read_despite_landlock(caller, &file.path)
+        {
+            return open_for_reading(caller, &file.path, flags);
+        }
+        Ok(BrokerAnswer::LetThrough)
+    }
+
+    /// Handles a rename or a hard link.
+    pub fn give_new_name(
+        &self,
+        caller: &Caller<'_>,
+        from: PathArgument,
+        to: PathArgument,
+        method: NamingMethod,
+    ) -> Result<BrokerAnswer, Errno> {
+        if let Ok(from) = self.locate(caller, from)
+            && let Ok(to) = self.locate(caller, to)
+            && (from.is_redirected || to.is_redirected)
+        {
+            let files = RedirectedFiles::new(&self.allowed, caller);
+            return files.give_new_name(&from.path, &to.path, method);
+        }
+        Ok(BrokerAnswer::LetThrough)
+    }
+
+    /// Handles a change of permissions, times or length. Such a call is never let through, because
+    /// Landlock might not check it.
+    pub fn change_file(
+        &self,
+        caller: &Caller<'_>,
+        argument: PathArgument,
+        change: FileChange,
+    ) -> Result<BrokerAnswer, Errno> {
+        let file = self.locate(caller, argument)?;
+        file_changes::change_own_file(&self.allowed, caller, file.path_for_opening(), change)
+    }
+
+    /// Reads a path from the caller's memory, and redirects it if it is in `/tmp` or `/dev/shm`.
+    fn locate(&self, caller: &Caller<'_>, argument: PathArgument) -> Result<LocatedPath, Errno> {
+        let located = LocatedPath::read(caller, argument)?;
+        match self.private_path_for(&located.path) {
+            Some(private_path) => Ok(LocatedPath::redirected(private_path)),
+            None => Ok(located),
+        }
+    }
+
+    /// Where `path` is redirected to, if anywhere.
+    fn private_path_for(&self, path: &Path) -> Option<PathBuf> {
+        for redirect in &self.redirects {
+            let Ok(rest) = path.strip_prefix(redirect.well_known) else {
+                continue;
+            };
+            // A toolchain, a shared folder or scratch space may really lie under `/tmp`, and must
+            // stay within reach.
+            let is_the_folder_itself = rest.as_os_str().is_empty();
+            if is_the_folder_itself || !self.allowed.overlaps(path) {
+                return Some(redirect.private.join(rest));
+            }
+        }
+        None
+    }
+
+    /// A Landlock rule covers a whole tree of folders. So it cannot allow just one process's files
+    /// in `/proc`, or just the names in one folder.
+    fn may_read_despite_landlock(&self, caller: &Caller<'_>, path: &Path) -> bool {
+        is_own_proc_file(caller, path) || self.allowed.is_listable(path)
+    }
+}
+
+fn is_read_only(flags: OFlags) -> bool {
+    !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::PATH)
+}
+
+fn is_own_proc_file(caller: &Caller<'_>, path: &Path) -> bool {
+    let Ok(file) = path.strip_prefix(caller.proc_folder()) else {
+        return false;
+    };
+    OWN_PROC_FILES.iter().any(|name| file == Path::new(name))
+}
+
+fn open_for_reading(
+    caller: &Caller<'_>,
+    path: &Path,
+    flags: OFlags,
+) -> Result<BrokerAnswer, Errno> {
+    let file = rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?;
+    caller.check_still_waiting()?;
+    Ok(BrokerAnswer::Opened { file, flags })
+}

@@ -1,0 +1,7 @@
+//! The judge's side of the sandbox: handles on supervisor processes.
+
+mod spawned_supervisor;
+mod supervisor;
+
+pub use spawned_supervisor::SpawnedSupervisor;
+pub use supervisor::{Stdout, Supervisor};

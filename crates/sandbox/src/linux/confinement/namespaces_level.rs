@@ -1,0 +1,113 @@
+//! The `namespaces` level: programs get a root folder, process ids and a network of their own.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::kernel_weakness::KernelWeakness;
+use super::root_folder::{self, RootFolder};
+use super::{ActiveLevel, LevelParts, privileges};
+use crate::linux::core_affinity::CoreAffinity;
+use crate::linux::launcher::{Launcher, LevelSettings};
+use crate::linux::scratch::{ScratchSpace, TMP_FOLDER};
+use crate::linux::seccomp;
+use crate::{RunRequest, SupervisorSetup};
+
+/// The supervisor's own threads count against `RLIMIT_NPROC` together with the program's.
+const SUPERVISOR_THREADS: u32 = 2;
+
+/// From this version of Linux, `RLIMIT_NPROC` counts the processes of one user namespace. Before,
+/// it counts all of the user's processes, including those of their desktop.
+const FIRST_KERNEL_TO_COUNT_BY_NAMESPACE: &[u32] = &[5, 14];
+
+pub struct NamespacesLevel {
+    pub root: RootFolder,
+    /// Whether `RLIMIT_NPROC` can enforce the cap on tasks. If not, only our samples do.
+    kernel_caps_tasks: bool,
+}
+
+/// Call this inside the namespaces that the keeper has made.
+pub fn set_up(setup: &SupervisorSetup, affinity: Option<CoreAffinity>) -> io::Result<LevelParts> {
+    let program_user = privileges::user_in_place_of_root();
+    let root = RootFolder::create_empty(&setup.dir, &setup.hidden)?;
+
+    // The network namespace and the filter take as long as the mounts do, so the launcher thread
+    // makes them while this thread mounts.
+    let root_path = root.path().to_owned();
+    let starting = Launcher::start(affinity, move || {
+        restrict_launcher(&root_path, program_user)
+    })?;
+    root.mount_system()?;
+    let scratch = root.mount_scratch(program_user)?;
+    let (launcher, ()) = starting.wait_until_restricted()?;
+
+    let level = NamespacesLevel {
+        root,
+        kernel_caps_tasks: kernel_can_cap_tasks(program_user),
+    };
+    Ok(LevelParts {
+        launcher,
+        scratch,
+        level: ActiveLevel::Namespaces(level),
+    })
+}
+
+impl NamespacesLevel {
+    /// Our path to the `/proc` that shows the PID namespace.
+    pub fn proc_folder(&self) -> PathBuf {
+        self.root.path().join("proc")
+    }
+
+    pub fn weaknesses(&self) -> Vec<KernelWeakness> {
+        if self.kernel_caps_tasks {
+            Vec::new()
+        } else {
+            vec![KernelWeakness::TaskCapIsSampled]
+        }
+    }
+
+    pub fn prepare_run(
+        &mut self,
+        request: &RunRequest,
+        scratch: &mut ScratchSpace,
+    ) -> io::Result<LevelSettings> {
+        scratch.resize(request.limits.scratch_bytes)?;
+        self.root.mount_toolchain(&request.toolchain)?;
+        self.root.mount_shares(&request.shares)?;
+        let task_limit = if self.kernel_caps_tasks {
+            Some(request.limits.tasks + SUPERVISOR_THREADS)
+        } else {
+            None
+        };
+        Ok(LevelSettings {
+            work_folder: root_folder::work_folder(),
+            tmp_folder: PathBuf::from(TMP_FOLDER),
+            landlock_ruleset: None,
+            task_limit,
+        })
+    }
+}
+
+/// Runs on the launcher thread.
+fn restrict_launcher(root: &Path, program_user: Option<u32>) -> io::Result<()> {
+    privileges::leave_network()?;
+    privileges::change_root(root)?;
+    privileges::drop_privileges(program_user)?;
+    seccomp::install_for_namespaces()
+}
+
+fn kernel_can_cap_tasks(program_user: Option<u32>) -> bool {
+    let programs_run_as_root = program_user.is_none() && rustix::process::getuid().is_root();
+    if programs_run_as_root {
+        // The kernel exempts root from `RLIMIT_NPROC`.
+        return false;
+    }
+    kernel_version().as_slice() >= FIRST_KERNEL_TO_COUNT_BY_NAMESPACE
+}
+
+/// The major and minor numbers of the running kernel.
+fn kernel_version() -> Vec<u32> {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let parts = release.split(['.', '-']).take(2);
+    parts.filter_map(|part| part.parse().ok()).collect()
+}
