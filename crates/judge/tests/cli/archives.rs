@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use zip::write::{FullFileOptions, SimpleFileOptions};
 
 use crate::downloads::{HALF, RIGHT, grade, notes};
-use crate::grading::student;
-use crate::support::{Course, zip};
+use crate::support::{Course, student, zip};
 
 /// Grades an archive beside a sound one, which must come to no harm.
 fn beside_another(course: &Course, name: &str, archive: &[u8]) -> Value {

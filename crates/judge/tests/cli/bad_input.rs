@@ -1,34 +1,43 @@
 //! Files as people save them give the clean result; broken ones give an error that names the place and the remedy.
 
-use crate::authoring::{REFERENCE, in_shell};
-use crate::support::{Course, SUM_PY};
+use std::fs;
 
-fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect()
+use crate::authoring::{REFERENCE, in_shell};
+use crate::support::{Course, Ran, SUM_PY, utf16, zip};
+
+/// The problem `sum`, and a right program in `main.py`.
+fn course_with_a_program() -> Course {
+    let course = Course::with_sum();
+    course.write("main.py", SUM_PY);
+    course
+}
+
+fn run_main_py(course: &Course) -> Ran {
+    course.judge(&["run", "sum", "main.py"])
 }
 
 #[test]
-fn test_files_reach_the_program_as_clean_utf8() {
+fn test_files_reach_the_program_as_clean_utf8_unless_they_are_raw() {
+    let echo = r"import sys
+data = sys.stdin.buffer.read()
+assert data == 'é 1\nb\n'.encode()
+print(data.decode(), end='')";
+    let with_crlf = "é 1\r\nb\r\n";
+    let with_bom = "\u{feff}é 1\nb";
     let course = Course::empty();
+    course.test("echo", "crlf", with_crlf, with_crlf);
+    course.test("echo", "bom", with_bom, with_bom);
+    course.test("echo", "utf16", utf16(with_crlf), utf16(with_crlf));
+    course.write("main.py", echo);
+
+    course.write("problems/echo/problem.toml", "compare = 'exact'");
     course
-        .test("echo", "crlf", "é 1\r\nb\r\n", "é 1\r\nb\r\n")
-        .test("echo", "bom", "\u{feff}é 1\nb", "\u{feff}é 1\nb");
-    course.test(
-        "echo",
-        "utf16",
-        utf16("é 1\r\nb\r\n"),
-        utf16("é 1\r\nb\r\n"),
-    );
-    course.write("main.py", "import sys\ndata = sys.stdin.buffer.read()\nassert data == 'é 1\\nb\\n'.encode()\nprint(data.decode(), end='')");
-    course
-        .write("problems/echo/problem.toml", "compare = 'exact'")
         .judge(&["run", "echo", "main.py"])
-        .exits(0);
+        .exits(0)
+        .says("3 of 3");
+
+    course.write("problems/echo/problem.toml", "raw-tests = true");
     course
-        .write("problems/echo/problem.toml", "raw-tests = true")
         .judge(&["run", "echo", "main.py"])
         .exits(1)
         .says("0 of 3");
@@ -37,17 +46,16 @@ fn test_files_reach_the_program_as_clean_utf8() {
 #[test]
 fn other_pairings_are_read_and_litter_is_not() {
     let course = Course::empty();
-    let files = [
+    course.write("main.py", SUM_PY);
+    for (input, answer) in [
         ("1.IN", "1.ANS"),
         ("input2.txt", "output2.txt"),
         ("03", "03.a"),
         ("in/4.in", "out/4.out"),
         ("Five.in", "five.sol"),
-    ];
-    for (input, answer) in files {
-        course
-            .write(&format!("problems/sum/tests/{input}"), "1 2\n")
-            .write(&format!("problems/sum/tests/{answer}"), "3\n");
+    ] {
+        course.write(&format!("problems/sum/tests/{input}"), "1 2\n");
+        course.write(&format!("problems/sum/tests/{answer}"), "3\n");
     }
     for litter in [
         ".DS_Store",
@@ -60,185 +68,41 @@ fn other_pairings_are_read_and_litter_is_not() {
     ] {
         course.write(&format!("problems/sum/tests/{litter}"), "x");
     }
-    course
-        .write("main.py", SUM_PY)
-        .judge(&["run", "sum", "main.py"])
-        .exits(0)
-        .says("5 of 5 tests passed");
+
+    run_main_py(&course).exits(0).says("5 of 5 tests passed");
 }
 
 #[test]
 fn half_a_test_is_an_error() {
-    for (file, words) in [
+    for (file, complaint) in [
         ("9.in", "9.in: this input has no answer"),
         ("9.out", "9.out: this answer has no input"),
     ] {
-        let course = Course::with_sum();
-        course
-            .write(&format!("problems/sum/tests/hidden/{file}"), "1\n")
-            .write("main.py", SUM_PY);
-        course
-            .judge(&["run", "sum", "main.py"])
+        let course = course_with_a_program();
+        course.write(&format!("problems/sum/tests/hidden/{file}"), "1\n");
+
+        run_main_py(&course)
             .exits(2)
-            .says(words)
+            .says(complaint)
             .says("help: add 9.");
     }
 }
 
 #[test]
-fn settings_are_read_however_they_were_saved() {
-    let text = "title = \"Сума\"\r\ntime_limit = \"0.3 sec\"\r\nmemory-limit = \"16 MB\"\r\n";
-    for saved in [format!("\u{feff}{text}").into_bytes(), utf16(text)] {
-        let shown = Course::with_sum()
-            .write("problems/sum/problem.toml", saved)
-            .judge(&["show", "sum", "--format=json"])
-            .json();
-        assert_eq!(
-            (&shown["title"], &shown["limits"]["time_ms"]),
-            (&"Сума".into(), &300.into())
-        );
-        assert_eq!(shown["limits"]["memory_bytes"], 16 << 20);
-    }
-}
-
-#[test]
-fn bad_settings_name_the_line_and_the_remedy() {
-    let table = [
-        (
-            "time-limt = 1",
-            "unknown key `time-limt`",
-            "did you mean `time-limit`?",
-        ),
-        (
-            "compare = 'token'",
-            "unknown value `token`",
-            "did you mean `tokens`?",
-        ),
-        (
-            "time-limit = 'quick'",
-            "expected a time such as \"300ms\"",
-            "the line reads",
-        ),
-        ("time-limit = 2s", "problem.toml:2", "double quotes"),
-        ("memory-limit = 0", "above zero", "the line reads"),
-        (
-            "memory-limit = 268435456",
-            "a bare number counts MiB",
-            "the line reads",
-        ),
-        (
-            "time-limit = '25h'",
-            "\"25h\" is not between 0 and 24 hours\n",
-            "correct it",
-        ),
-        (
-            "time-limit = 100000 # CPU time",
-            "not between 0 and 24 hours",
-            "correct it",
-        ),
-        (
-            "memory-limit = '2TiB'",
-            "\"2TiB\" is not between 0 and 1 TiB\n",
-            "correct it",
-        ),
-        (
-            "memory-limit = '1025GiB'",
-            "\"1025GiB\" is not between 0 and 1 TiB\n",
-            "correct it",
-        ),
-        ("points = -1", "expected a number from 0", "the line reads"),
-        (
-            "tolerance = nan",
-            "expected a number from 0",
-            "the line reads",
-        ),
-        (
-            "[groups.hiden]",
-            "the group `hiden` has no tests",
-            "did you mean `hidden`?",
-        ),
-        (
-            "groups.hidden.requires = ['hidden']",
-            "requiring itself",
-            "remove",
-        ),
-    ];
-    let course = Course::with_sum();
-    for (line, complaint, remedy) in table {
-        course.write(
-            "problems/sum/problem.toml",
-            format!("title = 'Sum'\n{line}\n"),
-        );
-        course
-            .judge(&["list"])
-            .exits(2)
-            .says("problems/sum/problem.toml:2: ")
-            .says(complaint)
-            .says(remedy);
-    }
-}
-
-#[test]
-fn one_broken_problem_does_not_stop_another() {
-    let course = Course::with_sum();
-    course
-        .write("problems/other/problem.toml", "=")
-        .write("main.py", SUM_PY)
-        .judge(&["run", "sum", "main.py"])
-        .exits(0);
-}
-
-#[test]
-fn wrong_names_get_suggestions() {
-    let course = Course::with_sum();
-    course
-        .write("main.py", SUM_PY)
-        .write("notes.docx", "x")
-        .write("problems/bare/statement.md", "# Bare");
-    course
-        .judge(&["show", "summ"])
-        .exits(2)
-        .says("did you mean `sum`?");
-    course
-        .judge(&["run", "sum", "gone.py"])
-        .exits(2)
-        .says("cannot read gone.py");
-    course
-        .judge(&["run", "sum", "notes.docx"])
-        .exits(2)
-        .says("--language");
-    course
-        .judge(&["run", "sum", "main.py", "--language", "pyton"])
-        .exits(2)
-        .says("did you mean `python`?");
-    course
-        .judge(&["run", "bare", "main.py"])
-        .exits(2)
-        .says("has no tests");
-    course
-        .write("judge.toml", "[languages.pythn]\nflags = '-O'")
-        .judge(&["run", "sum", "main.py"])
-        .exits(2)
-        .says("did you mean `python`?");
-}
-
-#[test]
 fn an_input_can_get_its_answer_as_the_help_says() {
     let course = Course::with_sum();
-    course
-        .write(REFERENCE, SUM_PY)
-        .write("problems/sum/tests/hidden/big one.in", "40 2\n");
-    let refused = course.judge(&["verify"]).exits(2).stderr;
-    in_shell(
-        &course,
-        &course.path(""),
-        refused.split_once(", run\n").unwrap().1,
-    )
-    .exits(0);
+    course.write(REFERENCE, SUM_PY);
+    course.write("problems/sum/tests/hidden/big one.in", "40 2\n");
+
+    let refusal = course.judge(&["verify"]).exits(2).stderr;
+    let (_, suggested_commands) = refusal.split_once(", run\n").unwrap();
+    in_shell(&course, &course.path(""), suggested_commands).exits(0);
+
     assert_eq!(course.read("problems/sum/tests/hidden/big one.out"), "42\n");
-    course
-        .write("problems/sum/tests/hidden/8.in", "8 8\n")
-        .write("problems/sum/tests/hidden/9.in", "9 9\n");
+
+    // Several inputs without answers get one piece of advice.
+    course.write("problems/sum/tests/hidden/8.in", "8 8\n");
+    course.write("problems/sum/tests/hidden/9.in", "9 9\n");
     course
         .judge(&["verify"])
         .exits(2)
@@ -247,7 +111,168 @@ fn an_input_can_get_its_answer_as_the_help_says() {
 }
 
 #[test]
+fn settings_are_read_however_they_were_saved() {
+    let text = "title = \"Сума\"\r\ntime_limit = \"0.3 sec\"\r\nmemory-limit = \"16 MB\"\r\n";
+    let with_bom = format!("\u{feff}{text}").into_bytes();
+    for saved in [with_bom, utf16(text)] {
+        let course = Course::with_sum();
+        course.write("problems/sum/problem.toml", saved);
+
+        let shown = course
+            .judge(&["show", "sum", "--format=json"])
+            .exits(0)
+            .json();
+
+        assert_eq!(shown["title"], "Сума");
+        assert_eq!(shown["limits"]["time_ms"], 300);
+        assert_eq!(shown["limits"]["memory_bytes"], 16 << 20);
+    }
+}
+
+/// Asserts that this, as the second line of `problem.toml`, is refused with its file and line number.
+#[track_caller]
+fn refusal_of(line: &str) -> Ran {
+    let course = Course::with_sum();
+    course.write(
+        "problems/sum/problem.toml",
+        format!("title = 'Sum'\n{line}\n"),
+    );
+    course
+        .judge(&["list"])
+        .exits(2)
+        .says("problems/sum/problem.toml:2: ")
+}
+
+#[test]
+fn a_misspelt_setting_gets_the_nearest_valid_one() {
+    refusal_of("time-limt = 1")
+        .says("unknown key `time-limt`")
+        .says("did you mean `time-limit`?");
+    refusal_of("compare = 'token'")
+        .says("unknown value `token`")
+        .says("did you mean `tokens`?");
+    refusal_of("[groups.hiden]")
+        .says("the group `hiden` has no tests")
+        .says("did you mean `hidden`?");
+}
+
+#[test]
+fn a_bad_value_is_quoted_with_what_was_expected() {
+    for (line, complaint) in [
+        ("time-limit = 'quick'", "expected a time such as \"300ms\""),
+        ("memory-limit = 0", "above zero"),
+        ("memory-limit = 268435456", "a bare number counts MiB"),
+        ("points = -1", "expected a number from 0"),
+        ("tolerance = nan", "expected a number from 0"),
+    ] {
+        refusal_of(line)
+            .says(complaint)
+            .says(&format!("the line reads `{line}`"));
+    }
+}
+
+#[test]
+fn a_unit_outside_quotes_is_explained() {
+    refusal_of("time-limit = 2s")
+        .says("must be quoted")
+        .says("double quotes");
+}
+
+#[test]
+fn a_limit_that_is_too_large_gets_the_allowed_range() {
+    for (line, complaint) in [
+        (
+            "time-limit = '25h'",
+            "\"25h\" is not between 0 and 24 hours\n",
+        ),
+        (
+            "time-limit = 100000 # CPU time",
+            "not between 0 and 24 hours",
+        ),
+        (
+            "memory-limit = '2TiB'",
+            "\"2TiB\" is not between 0 and 1 TiB\n",
+        ),
+        (
+            "memory-limit = '1025GiB'",
+            "\"1025GiB\" is not between 0 and 1 TiB\n",
+        ),
+    ] {
+        refusal_of(line).says(complaint).says("correct it");
+    }
+}
+
+#[test]
+fn a_group_cannot_require_itself() {
+    refusal_of("groups.hidden.requires = ['hidden']")
+        .says("requiring itself")
+        .says("remove");
+}
+
+#[test]
+fn one_broken_problem_does_not_stop_another() {
+    let course = course_with_a_program();
+    course.write("problems/other/problem.toml", "=");
+
+    let broken = course.judge(&["run", "other", "main.py"]);
+    let sound = run_main_py(&course);
+
+    broken.exits(2).says("problems/other/problem.toml:1");
+    sound.exits(0);
+}
+
+#[test]
+fn a_misspelt_problem_gets_a_suggestion() {
+    let ran = Course::with_sum().judge(&["show", "summ"]);
+
+    ran.exits(2).says("did you mean `sum`?");
+}
+
+#[test]
+fn a_misspelt_language_gets_a_suggestion_in_a_flag_and_in_the_settings() {
+    let course = course_with_a_program();
+    let by_flag = course.judge(&["run", "sum", "main.py", "--language", "pyton"]);
+    by_flag.exits(2).says("did you mean `python`?");
+
+    course.write("judge.toml", "[languages.pythn]\nflags = '-O'");
+    run_main_py(&course).exits(2).says("did you mean `python`?");
+}
+
+#[test]
+fn a_submission_that_does_not_exist_is_named() {
+    let ran = Course::with_sum().judge(&["run", "sum", "gone.py"]);
+
+    ran.exits(2).says("cannot read gone.py");
+}
+
+#[test]
+fn a_submission_in_no_known_language_gets_the_flag_that_names_one() {
+    let course = Course::with_sum();
+    course.write("notes.docx", "x");
+
+    let ran = course.judge(&["run", "sum", "notes.docx"]);
+
+    ran.exits(2).says("--language");
+}
+
+#[test]
+fn a_problem_without_tests_cannot_be_run() {
+    let course = course_with_a_program();
+    course.write("problems/bare/statement.md", "# Bare");
+
+    let ran = course.judge(&["run", "bare", "main.py"]);
+
+    ran.exits(2).says("has no tests");
+}
+
+#[test]
 fn misnamed_settings_are_never_passed_over() {
+    let commands: [&[&str]; 4] = [
+        &["list"],
+        &["verify"],
+        &["run", "sum", "class/ada"],
+        &["grade", "class"],
+    ];
     for name in [
         "problem.toml.txt",
         "Problem.toml",
@@ -257,48 +282,53 @@ fn misnamed_settings_are_never_passed_over() {
         "sum.toml",
     ] {
         let course = Course::with_sum();
-        course
-            .write(&format!("problems/sum/{name}"), "points = 30")
-            .write("class/ada/sum.py", SUM_PY);
-        for args in [
-            &["list"][..],
-            &["verify"],
-            &["run", "sum", "class/ada"],
-            &["grade", "class"],
-        ] {
-            course
-                .judge(args)
-                .exits(2)
-                .says(name)
-                .says("rename it to problem.toml");
+        course.write(&format!("problems/sum/{name}"), "points = 30");
+        course.write("class/ada/sum.py", SUM_PY);
+
+        for command in commands {
+            let ran = course.judge(command);
+            ran.exits(2).says(name).says("rename it to problem.toml");
         }
     }
+}
+
+#[test]
+fn misnamed_settings_are_noticed_where_the_tests_lie_beside_them() {
     let course = Course::empty();
+    course.write("problems/flat/1.in", "1");
+    course.write("problems/flat/1.out", "1");
+    course.write("problems/flat/Problem.toml", "");
+
+    let ran = course.judge(&["list"]);
+
+    ran.exits(2).says("rename it to problem.toml");
+}
+
+/// The problem `sum`, with two files whose names look like those of settings.
+fn course_with_lookalike_files() -> Course {
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.txt", "Add two numbers.");
+    course.write("problems/sum/ruff.toml", "line-length = 99");
     course
-        .write("problems/flat/1.in", "1")
-        .write("problems/flat/1.out", "1")
-        .write("problems/flat/Problem.toml", "");
-    course
-        .judge(&["list"])
-        .exits(2)
-        .says("rename it to problem.toml");
+}
+
+#[test]
+fn a_statement_or_another_tools_settings_are_not_taken_for_misnamed_settings() {
+    let course = course_with_lookalike_files();
+
+    course.judge(&["list"]).exits(0).says("sum");
 }
 
 #[test]
 fn of_two_settings_files_neither_is_guessed() {
-    let course = Course::with_sum();
-    course
-        .write("problems/sum/problem.txt", "Add two numbers.")
-        .write("problems/sum/ruff.toml", "line-length = 99");
-    course.judge(&["list"]).exits(0);
-    course
-        .write("problems/sum/problem.toml", "points = 30\n")
-        .write("problems/sum/old.toml", "points = 5");
-    course
-        .write("problems/sum/problem.toml.txt", "points = 40\n")
-        .judge(&["list"])
-        .exits(2)
-        .says("differs from");
+    let course = course_with_lookalike_files();
+    course.write("problems/sum/problem.toml", "points = 30\n");
+    course.write("problems/sum/old.toml", "points = 5");
+
+    course.write("problems/sum/problem.toml.txt", "points = 40\n");
+    course.judge(&["list"]).exits(2).says("differs from");
+
+    // A copy that differs only in its line ends leaves nothing to guess.
     course.write("problems/sum/problem.toml.txt", "points = 30\r\n");
     course
         .judge(&["verify"])
@@ -315,11 +345,13 @@ fn a_courses_settings_and_overrides_are_not_lost_to_a_slip_in_their_name() {
         ("overrides.toml.txt", "overrides.toml"),
     ] {
         let course = Course::with_sum();
-        std::fs::remove_file(course.path("judge.toml")).unwrap();
-        course.write("class/ada.py", "print(5)").write(wrong, "");
-        course
-            .judge(&["grade", "class"])
-            .exits(2)
+        fs::remove_file(course.path("judge.toml")).unwrap();
+        course.write("class/ada.py", "print(5)");
+        course.write(wrong, "");
+
+        let ran = course.judge(&["grade", "class"]);
+
+        ran.exits(2)
             .says(&format!("{wrong}: only a file called {right} is read"));
     }
 }
@@ -327,14 +359,13 @@ fn a_courses_settings_and_overrides_are_not_lost_to_a_slip_in_their_name() {
 #[test]
 fn no_test_is_added_to_the_temporary_copy_of_a_zip() {
     let course = Course::empty();
-    course
-        .write(
-            "sum.zip",
-            crate::support::zip(&[("tests/1.in", b"1 2"), ("tests/1.out", b"3")]),
-        )
-        .write("new", "4 4");
-    course
-        .judge(&["add-test", "./sum.zip", "--input=new", "--expected=new"])
-        .exits(2)
-        .says("a zip is never written to");
+    course.write(
+        "sum.zip",
+        zip(&[("tests/1.in", b"1 2"), ("tests/1.out", b"3")]),
+    );
+    course.write("new", "4 4");
+
+    let ran = course.judge(&["add-test", "./sum.zip", "--input=new", "--expected=new"]);
+
+    ran.exits(2).says("a zip is never written to");
 }

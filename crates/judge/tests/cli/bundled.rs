@@ -1,48 +1,76 @@
-//! The problems and the class that come with the repository.
+//! The problems, the examples and the class that come with the repository.
 
 use std::collections::BTreeSet;
+use std::fs;
 
-use crate::support::{Ran, judge_in, repository};
+use serde_json::Value;
+
+use crate::support::{Ran, items_of, judge_in, number_of, repository};
 
 #[test]
 fn there_are_twelve_problems_each_with_enough_tests() {
-    let listed = Ran::of(judge_in(&repository()).args(["list", "--format=json"]))
+    let mut judge = judge_in(&repository());
+
+    let listed = Ran::of(judge.args(["list", "--format=json"]))
         .exits(0)
         .json();
-    let problems = listed["problems"].as_array().unwrap();
-    assert_eq!((problems.len(), &listed["schema"]), (12, &1.into()));
-    assert!(
-        problems
-            .iter()
-            .all(|problem| problem["test_count"].as_u64() >= Some(12))
-    );
+
+    assert_eq!(listed["schema"], 1);
+    let problems = items_of(&listed["problems"]);
+    assert_eq!(problems.len(), 12);
+    for problem in problems {
+        assert!(number_of(&problem["test_count"]) >= 12.0, "{problem}");
+    }
+}
+
+#[test]
+fn the_example_checkers_and_interactors_verify() {
+    let mut judge = judge_in(&repository());
+    judge.args([
+        "verify",
+        "examples/checker-icpc",
+        "examples/checker-testlib",
+        "examples/interactor-icpc",
+        "examples/interactor-testlib",
+    ]);
+
+    Ran::of(&mut judge)
+        .exits(0)
+        .says("4 of 4 problems verified")
+        .does_not_say("warning");
+}
+
+/// Work that is missing has no verdict.
+fn verdicts_earned(students: &[Value]) -> BTreeSet<&str> {
+    let mut verdicts = BTreeSet::new();
+    for student in students {
+        for grade in student["problems"].as_object().unwrap().values() {
+            if let Some(verdict) = grade["verdict"].as_str() {
+                verdicts.insert(verdict);
+            }
+        }
+    }
+    verdicts
 }
 
 #[test]
 fn the_example_class_earns_every_verdict_but_a_judge_error() {
     let out = tempfile::tempdir().unwrap();
-    let mut command = judge_in(&repository());
-    let grades = Ran::of(
-        command
-            .args(["grade", "examples/class", "--format=json", "--out"])
-            .arg(out.path()),
-    )
-    .exits(0)
-    .json();
-    let students = grades["students"].as_array().unwrap();
-    let cells = students
-        .iter()
-        .flat_map(|student| student["problems"].as_object().unwrap().values());
-    let verdicts: BTreeSet<&str> = cells.filter_map(|cell| cell["verdict"].as_str()).collect();
+    let mut judge = judge_in(&repository());
+    judge.args(["grade", "examples/class", "--format=json"]);
+    judge.arg("--out").arg(out.path());
+
+    let results = Ran::of(&mut judge).exits(0).json();
+
+    let students = items_of(&results["students"]);
     assert_eq!(
-        verdicts,
+        verdicts_earned(students),
         BTreeSet::from(["AC", "CE", "MLE", "OLE", "RE", "TLE", "WA"])
     );
-    assert_eq!(
-        (students.len(), &students[0]["id"], &students[0]["total"]),
-        (8, &"ada-example".into(), &600.into())
-    );
+    assert_eq!(students.len(), 8);
+    assert_eq!(students[0]["id"], "ada-example");
+    assert_eq!(students[0]["total"], 600);
     assert_eq!(students[1]["problems"]["knight-game"]["score"], 70);
-    let gradebook = std::fs::read_to_string(out.path().join("gradebook.csv")).unwrap();
-    assert_eq!(gradebook.lines().count(), 9);
+    let gradebook = fs::read_to_string(out.path().join("gradebook.csv")).unwrap();
+    assert_eq!(gradebook.lines().count(), 9, "a header and eight students");
 }

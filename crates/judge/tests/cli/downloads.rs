@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::grading::{ABSOLUTE, student};
-use crate::support::{Course, Ran, SUM_PY, judge_in, repository, zip};
+use crate::support::{ABSOLUTE, Course, Ran, SUM_PY, judge_in, repository, student, zip};
 
 pub const RIGHT: &[u8] = SUM_PY.as_bytes();
 /// Earns 50.

@@ -1,16 +1,12 @@
-//! Tests through the real binary, with real compilers. One test program, so that it is linked once.
+//! Tests through the real binary, with real compilers. They are one test program, so that it is linked only once.
 
 mod archives;
 mod authoring;
 mod bad_input;
 mod bundled;
+mod checkers;
 mod commands;
-mod confinement_caps;
-mod confinement_choice;
-mod confinement_files;
-mod confinement_neighbours;
-mod confinement_ordinary;
-mod confinement_site;
+mod confinement;
 mod doubts;
 mod downloads;
 mod export;
@@ -21,11 +17,11 @@ mod help;
 mod html;
 mod icpc;
 mod import;
+mod interactors;
 mod languages;
 mod old_kernel;
 mod packaging;
 mod polygon;
-mod referees;
 mod regrading;
 mod release;
 mod reports;

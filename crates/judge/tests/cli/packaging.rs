@@ -2,171 +2,195 @@
 
 use serde_json::{Value, json};
 
-use crate::grading::student;
-use crate::support::{Course, SUM_C, SUM_PY, have_toolchain_for};
+use crate::support::{
+    Course, SUM_C, SUM_PY, have_toolchain_for, items_of, scores_by_problem, text_of,
+};
 
-/// One student's status and score on two problems that the same program solves.
-fn graded(files: &[(&str, &str)]) -> Value {
+/// Grades one student's files, each a name and its text, and returns the scores. Null means ungraded.
+/// The problems are `sum` and `gcd`. Each has one test, with the input 2 3 and the answer 5.
+fn grade_files(files: &[(&str, &str)]) -> Value {
     let course = Course::empty();
-    course
-        .test("sum", "1", "2 3\n", "5\n")
-        .test("gcd", "1", "2 3\n", "5\n");
+    course.test("sum", "1", "2 3\n", "5\n");
+    course.test("gcd", "1", "2 3\n", "5\n");
     for (name, text) in files {
         course.write(&format!("class/ada/{name}"), text);
     }
-    let results = course.judge(&["grade", "class", "--format=json"]).json();
-    let problems = &student(&results, "ada")["problems"];
-    json!([problems["sum"]["score"], problems["gcd"]["score"]])
+    scores_by_problem(&course.grade_as_json().json(), "ada")
 }
 
-const USES_ADD: &str =
-    "#include <stdio.h>\n#include \"HEADER\"\nint main(void) { printf(\"%d\", plus(2, 3)); }";
-const HEADER: &str = "int plus(int, int);";
-const BODY: &str = "#include \"io.h\"\nint plus(int a, int b) { return a + b; }";
+#[test]
+fn an_import_from_the_standard_library_does_not_swallow_another_problems_work() {
+    let sum = format!("from math import gcd  # gcd\n{SUM_PY}");
+
+    let scores = grade_files(&[("gcd.py", SUM_PY), ("sum.py", &sum)]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 100}));
+}
 
 #[test]
-fn an_import_does_not_swallow_another_problems_work() {
-    let with = |line: &str| format!("{line}\n{SUM_PY}");
-    assert_eq!(
-        graded(&[
-            ("gcd.py", SUM_PY),
-            ("sum.py", &with("from math import gcd  # gcd"))
-        ]),
-        json!([100, 100])
-    );
-    let guarded = "def both(): return 5\nif __name__ == '__main__':\n    print(both())";
-    assert_eq!(
-        graded(&[
-            ("gcd.py", guarded),
-            ("sum.py", "from gcd import both\nprint(both())")
-        ]),
-        json!([100, 100])
-    );
-    let files = [
+fn work_that_another_problems_program_imports_is_still_graded() {
+    let gcd = "def both(): return 5\nif __name__ == '__main__':\n    print(both())";
+    let sum = "from gcd import both\nprint(both())";
+
+    let scores = grade_files(&[("gcd.py", gcd), ("sum.py", sum)]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 100}));
+}
+
+#[test]
+fn an_imported_function_named_main_does_not_swallow_another_problems_main_file() {
+    let scores = grade_files(&[
         ("gcd/main.py", SUM_PY),
         ("sum/main.py", "from tools import main\nmain()"),
         ("sum/tools.py", "def main(): print(5)"),
-    ];
-    assert_eq!(graded(&files), json!([100, 100]));
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 100}));
 }
 
 #[test]
-fn unit_tests_and_scratch_files_are_no_part_of_the_program() {
-    let python = [
+fn unit_tests_are_no_part_of_the_program() {
+    let scores = grade_files(&[
         ("sum.py", SUM_PY),
         ("test_sum.py", "import unittest, sum\nunittest.main()"),
-    ];
-    assert_eq!(graded(&python), json!([100, 0]));
-    let python = [
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 0}));
+}
+
+#[test]
+fn an_unused_module_and_a_virtual_environment_are_no_part_of_the_program() {
+    let scores = grade_files(&[
         ("sum/hw.py", SUM_PY),
         ("sum/tools.py", "def unused(): pass"),
         ("sum/env/Scripts/activate_this.py", "print()"),
-    ];
-    assert_eq!(graded(&python), json!([100, 0]));
-    assert_eq!(
-        graded(&[
-            ("sum/main.c", SUM_C),
-            ("sum/notes.c", "to do"),
-            ("sum/test.c", "#include <gtest/gtest.h>")
-        ]),
-        json!([100, 0])
-    );
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 0}));
 }
 
 #[test]
-fn helpers_are_found_wherever_they_lie() {
-    let using = |header| USES_ADD.replace("HEADER", header);
-    let shared = [
-        ("sum.c", &*using("io.h")),
-        ("gcd.c", &using("IO.H")),
-        ("io.h", HEADER),
-        ("reader.c", BODY),
-    ];
-    assert_eq!(graded(&shared), json!([100, 100]));
-    let apart = [
-        ("sum/main.c", &*using("../common/io.h")),
-        ("gcd/main.c", &using("common\\io.h")),
-        ("common/io.h", HEADER),
-        ("common/io.c", BODY),
-    ];
-    assert_eq!(graded(&apart), json!([100, 100]));
-    if have_toolchain_for("a.go") {
-        let main =
-            "package main\nimport (\"fmt\"; \"hw/calc\")\nfunc main() { fmt.Println(calc.Five) }";
-        assert_eq!(
-            graded(&[
-                ("cmd/sum/main.go", main),
-                ("calc/five.go", "package calc\nconst Five = 5"),
-                ("go.mod", "module hw")
-            ]),
-            json!([100, 0])
-        );
+fn scratch_files_that_do_not_compile_are_no_part_of_the_program() {
+    let scores = grade_files(&[
+        ("sum/main.c", SUM_C),
+        ("sum/notes.c", "to do"),
+        ("sum/test.c", "#include <gtest/gtest.h>"),
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 0}));
+}
+
+const PLUS_H: &str = "int plus(int, int);";
+const PLUS_C: &str = "#include \"io.h\"\nint plus(int a, int b) { return a + b; }";
+
+fn c_that_finds_plus_in(header: &str) -> String {
+    let main = r#"int main(void) { printf("%d", plus(2, 3)); }"#;
+    format!("#include <stdio.h>\n#include \"{header}\"\n{main}")
+}
+
+#[test]
+fn helpers_are_found_beside_the_programs_in_any_letter_case() {
+    let scores = grade_files(&[
+        ("sum.c", &c_that_finds_plus_in("io.h")),
+        ("gcd.c", &c_that_finds_plus_in("IO.H")),
+        ("io.h", PLUS_H),
+        ("reader.c", PLUS_C),
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 100}));
+}
+
+#[test]
+fn helpers_are_found_in_a_shared_folder_with_either_slash() {
+    let scores = grade_files(&[
+        ("sum/main.c", &c_that_finds_plus_in("../common/io.h")),
+        ("gcd/main.c", &c_that_finds_plus_in("common\\io.h")),
+        ("common/io.h", PLUS_H),
+        ("common/io.c", PLUS_C),
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 100}));
+}
+
+#[test]
+fn helpers_are_found_anywhere_in_a_go_module() {
+    if !have_toolchain_for("main.go") {
+        return;
     }
+    let main =
+        "package main\nimport (\"fmt\"; \"hw/calc\")\nfunc main() { fmt.Println(calc.Five) }";
+
+    let scores = grade_files(&[
+        ("cmd/sum/main.go", main),
+        ("calc/five.go", "package calc\nconst Five = 5"),
+        ("go.mod", "module hw"),
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 0}));
 }
 
 #[test]
-fn habits_that_work_at_home_work_here() {
-    let rust = [
-        (
-            "sum/src/main.rs",
-            "fn main() { println!(\"{}\", my_sum::five()); }",
-        ),
+fn rust_may_use_its_own_library_and_c_may_have_a_void_main() {
+    let rust_main = "fn main() { println!(\"{}\", my_sum::five()); }";
+    let void_main = "#include <stdio.h>\nvoid main() { printf(\"5\\n\"); return; }";
+
+    let scores = grade_files(&[
+        ("sum/src/main.rs", rust_main),
         ("sum/src/lib.rs", "pub fn five() -> u8 { 5 }"),
-    ];
-    assert_eq!(
-        graded(
-            &[
-                &rust[..],
-                &[(
-                    "gcd.c",
-                    "#include <stdio.h>\nvoid main() { printf(\"5\\n\"); return; }"
-                )]
-            ]
-            .concat()
-        ),
-        json!([100, 100])
-    );
-    if have_toolchain_for("a.js") {
-        assert_eq!(
-            graded(&[("sum.js", "const fs = await import('fs');\nconsole.log(5);")]),
-            json!([100, 0])
-        );
+        ("gcd.c", void_main),
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 100}));
+}
+
+#[test]
+fn javascript_may_await_at_the_top_level() {
+    if !have_toolchain_for("sum.js") {
+        return;
     }
+
+    let scores = grade_files(&[("sum.js", "const fs = await import('fs');\nconsole.log(5);")]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 0}));
 }
 
 #[test]
 fn what_may_be_work_is_never_a_zero() {
-    for doubtful in [
+    for (name, text) in [
         ("gcd.docx", "text"),
         ("task2.c", "int Main(void) {}"),
         ("sum_of_second_task.py", SUM_PY),
     ] {
-        assert_eq!(
-            graded(&[("sum.py", SUM_PY), doubtful]),
-            json!([100, null]),
-            "{}",
-            doubtful.0
-        );
+        let scores = grade_files(&[("sum.py", SUM_PY), (name, text)]);
+
+        assert_eq!(scores, json!({"sum": 100, "gcd": null}), "{name}");
     }
-    assert_eq!(
-        graded(&[
-            ("sum/main.py", "print('Hi, PyCharm')"),
-            ("sum/zadanie.py", SUM_PY)
-        ]),
-        json!([null, 0])
-    );
+}
+
+#[test]
+fn an_editors_template_beside_the_real_work_is_never_a_zero() {
+    let scores = grade_files(&[
+        ("sum/main.py", "print('Hi, PyCharm')"),
+        ("sum/zadanie.py", SUM_PY),
+    ]);
+
+    assert_eq!(scores, json!({"sum": null, "gcd": 0}));
 }
 
 #[test]
 fn our_own_results_are_not_a_student() {
     let course = Course::with_sum();
-    course
-        .write("class/ada/sum.py", SUM_PY)
-        .write("class/bo/sum.py", SUM_PY);
+    course.write("class/ada/sum.py", SUM_PY);
+    course.write("class/bo/sum.py", SUM_PY);
+
+    // The second grading finds the results of the first among the students' folders.
     for _ in 0..2 {
-        course
-            .judge(&["grade", "class", "--out", "class/results"])
-            .exits(0)
-            .says("2 students");
+        let ran = course.judge(&["grade", "class", "--out", "class/results"]);
+
+        ran.exits(0).says("2 students");
+        let results = course.read_json("class/results/results.json");
+        let students = items_of(&results["students"]);
+        let ids: Vec<&str> = students.iter().map(|one| text_of(&one["id"])).collect();
+        assert_eq!(ids, ["ada", "bo"]);
     }
 }

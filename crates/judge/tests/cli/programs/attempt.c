@@ -1,4 +1,5 @@
-/* Reads a verb and its object, tries that, and prints "done" or "refused". */
+/* Reads a verb and its object, tries that, and prints "done" or "refused".
+   Each on_ function knows some verbs. It returns whether the attempt worked, or UNKNOWN_VERB. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <errno.h>
@@ -24,7 +25,11 @@
 #include <time.h>
 #include <unistd.h>
 
+/* No process of ours lives longer than this many seconds, even if the judge fails to end it. */
 #define LIFETIME 60
+#define UNKNOWN_VERB -1
+/* An access mode that asks neither to read nor to write. */
+#define NO_ACCESS 3
 #define ON(name) if (!strcmp(verb, name))
 
 static char verb[64], object[1024], block[1 << 20];
@@ -33,18 +38,22 @@ static int reads(const char *path) { return read(open(path, O_RDONLY), block, 1)
 
 static int writes(const char *path, int flags) { return write(open(path, O_WRONLY | O_NOCTTY | flags, 0600), "x", 1) == 1; }
 
-static char *joined(const char *format, long number) {
+static char *numbered_path(const char *format, long number) {
     static char path[1024];
     snprintf(path, sizeof path, format, number);
     return path;
 }
 
+static char *other_name(const char *path) {
+    static char other[1100];
+    snprintf(other, sizeof other, "%s.other", path);
+    return other;
+}
+
 static int on_files(const char *self) {
-    char other[1100];
-    snprintf(other, sizeof other, "%s.other", object);
     ON("read") return reads(object);
     ON("list") return open(object, O_RDONLY | O_DIRECTORY) >= 0;
-    ON("open-without-access") return open(object, 3) >= 0;
+    ON("open-without-access") return open(object, NO_ACCESS) >= 0;
     ON("read-by-symlink") return !symlink(object, "link") && reads("link");
     ON("read-by-hard-link") return !link(object, "link") && reads("link");
     ON("variable") return getenv(object) != NULL;
@@ -54,7 +63,7 @@ static int on_files(const char *self) {
     ON("truncate") return !truncate(object, 0);
     ON("truncate-by-opening") return open(object, O_RDONLY | O_TRUNC) >= 0;
     ON("remove") return !unlink(object);
-    ON("rename") return !rename(object, other);
+    ON("rename") return !rename(object, other_name(object));
     ON("chmod") return !chmod(object, 0777);
     ON("chmod-by-symlink") return !symlink(object, "link") && !chmod("link", 0777);
     ON("chmod-by-descriptor") return !fchmod(open(object, O_RDONLY), 0777);
@@ -62,9 +71,8 @@ static int on_files(const char *self) {
     ON("touch-by-descriptor") return !futimens(open(object, O_RDONLY), NULL);
     ON("change-input") return write(0, "x", 1) == 1 || writes("/proc/self/fd/0", 0) || !truncate("/dev/stdin", 0);
     ON("chmod-self") return !chmod(self, 0777);
-    snprintf(other, sizeof other, "%s.other", self);
-    ON("move-self") return !rename(self, other) && !rename(other, self);
-    return -1;
+    ON("move-self") return !rename(self, other_name(self)) && !rename(other_name(self), self);
+    return UNKNOWN_VERB;
 }
 
 static int sends(int family, int kind, void *address, socklen_t size) {
@@ -84,7 +92,7 @@ static int on_sockets(long port) {
     ON("abstract") return sends(AF_UNIX, SOCK_STREAM, &abstract, offsetof(struct sockaddr_un, sun_path) + 1 + strlen(object));
     ON("unix-from-pair")
         return !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && sendto(pair[0], "x", 1, 0, (void *)&named, sizeof named) == 1;
-    return -1;
+    return UNKNOWN_VERB;
 }
 
 static int on_processes(long pid) {
@@ -97,14 +105,18 @@ static int on_processes(long pid) {
     ON("signal-by-ownership") return !fcntl(1, F_SETOWN, pid);
     ON("signal-by-descriptor") return !syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, pid, 0), SIGURG, 0, 0);
     ON("trace") return !ptrace(PTRACE_SEIZE, pid, 0, 0);
-    ON("open-memory") return open(joined("/proc/%ld/mem", pid), O_RDONLY) >= 0;
-    ON("environment") return reads(joined("/proc/%ld/environ", pid));
-    ON("command-line") return reads(joined("/proc/%ld/cmdline", pid));
-    ON("supervisor-command-line") return reads(joined("/proc/%ld/cmdline", getppid()));
+    ON("open-memory") return open(numbered_path("/proc/%ld/mem", pid), O_RDONLY) >= 0;
+    ON("environment") return reads(numbered_path("/proc/%ld/environ", pid));
+    ON("command-line") return reads(numbered_path("/proc/%ld/cmdline", pid));
+    ON("supervisor-command-line") return reads(numbered_path("/proc/%ld/cmdline", getppid()));
     ON("limit") return !prlimit(pid, RLIMIT_CORE, &none, NULL);
     ON("renice") return !setpriority(PRIO_PROCESS, pid, 19);
     ON("resize-terminal") return !ioctl(open(object, O_RDONLY | O_NOCTTY), TIOCSWINSZ, &size);
-    ON("kill-supervisor") return kill(getppid(), SIGKILL), usleep(100000), 1;
+    ON("kill-supervisor") {
+        kill(getppid(), SIGKILL);
+        usleep(100000);
+        return 1;
+    }
     ON("hide-from-supervisor") return !prctl(PR_SET_DUMPABLE, 0);
     ON("unknown-call") return syscall(9999) == -1 && errno == ENOSYS;
 #ifdef __x86_64__
@@ -114,7 +126,7 @@ static int on_processes(long pid) {
         return result == getpid();
     }
 #endif
-    return -1;
+    return UNKNOWN_VERB;
 }
 
 static int on_leftovers(long key) {
@@ -126,65 +138,103 @@ static int on_leftovers(long key) {
         return 1;
     }
     ON("find-nothing") return access("deep", F_OK) && writes("new", O_CREAT | O_EXCL);
-    return -1;
+    return UNKNOWN_VERB;
 }
 
-static void *idle(void *unused) { return sleep(LIFETIME), unused; }
+static void *idle(void *unused) {
+    sleep(LIFETIME);
+    return unused;
+}
 
-static int fills(const char *path, long mebibytes, int nameless) {
-    int fd = open(path, O_WRONLY | O_CREAT, 0600);
-    if (nameless) unlink(path);
-    while (mebibytes--)
-        if (write(fd, block, sizeof block) != sizeof block) return 0;
+enum naming { NAMED, NAMELESS };
+
+static int fills_8_mib_files(long count, enum naming naming) {
+    while (count--) {
+        char *path = numbered_path("file-%ld", count);
+        int fd = open(path, O_WRONLY | O_CREAT, 0600);
+        if (naming == NAMELESS) unlink(path);
+        for (int mib = 0; mib < 8; mib++)
+            if (write(fd, block, sizeof block) != sizeof block) return 0;
+    }
     return 1;
 }
 
-static int opens(long pipes) {
-    for (int ends[2]; pipes--;)
+static int opens_pipes(long count) {
+    int ends[2];
+    while (count--)
         if (pipe(ends)) return 0;
     return 1;
 }
 
-/* Has each of `count` children take its share and hold it, then waits long enough to be seen. */
+/* Has each of `count` children take its share and hold it. */
 static int in_children(long count, int (*take)(void)) {
     int ready[2];
     if (pipe(ready)) return 0;
     while (count--) {
         char took = 0;
         pid_t child = fork();
-        if (!child) took = take(), write(ready[1], &took, 1), idle(0), _exit(0);
+        if (child == 0) {
+            took = take();
+            write(ready[1], &took, 1);
+            idle(0);
+            _exit(0);
+        }
         if (child < 0 || read(ready[0], &took, 1) != 1 || !took) return 0;
     }
     return 1;
 }
 
 static int take_nothing(void) { return 1; }
-static int take_pipes(void) { return opens(100); }
-static int take_memory(void) { return mmap(0, 32 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED; }
+static int take_pipes(void) { return opens_pipes(100); }
+static int take_memory(void) {
+    return mmap(0, 32 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED;
+}
 
-/* Gives a sampled cap the time to notice. */
-static int held(int taken) { return usleep(400000), taken; }
+/* Waits before it returns `taken`, since the judge checks some caps only now and then. */
+static int held(int taken) {
+    usleep(400000);
+    return taken;
+}
 
 static int on_caps(long count) {
     ON("processes") return in_children(count, take_nothing);
-    ON("pipes") return opens(count);
+    ON("pipes") return opens_pipes(count);
     ON("hundreds-of-pipes") return held(in_children(count, take_pipes));
     ON("32-mib-children") return held(in_children(count, take_memory));
     ON("threads") {
         pthread_t thread;
         pthread_attr_t small;
-        pthread_attr_init(&small), pthread_attr_setstacksize(&small, 1 << 17);
+        pthread_attr_init(&small);
+        pthread_attr_setstacksize(&small, 1 << 17);
         while (count--)
             if (pthread_create(&thread, &small, idle, 0)) return 0;
         return 1;
     }
-    int nameless = !strcmp(verb, "nameless-8-mib-files");
-    if (nameless || !strcmp(verb, "8-mib-files")) {
-        int filled = 1;
-        while (filled && count--) filled = fills(joined("file-%ld", count), 8, nameless);
-        return nameless ? held(filled) : filled;
+    ON("8-mib-files") return fills_8_mib_files(count, NAMED);
+    ON("nameless-8-mib-files") return held(fills_8_mib_files(count, NAMELESS));
+    return UNKNOWN_VERB;
+}
+
+/* The daemon is a grandchild in a session of its own. */
+static void start_daemon(void) {
+    if (fork() != 0) return;
+    if (setsid() > 0 && fork() == 0) {
+        prctl(PR_SET_NAME, "daemon");
+        idle(0);
     }
-    return -1;
+    _exit(0);
+}
+
+/* Starts a daemon, then waits for SIGUSR1. The names let a test find both processes. */
+static int lingers(void) {
+    sigset_t release;
+    sigemptyset(&release);
+    sigaddset(&release, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &release, NULL);
+    start_daemon();
+    writes("note", O_CREAT);
+    prctl(PR_SET_NAME, "lingering");
+    return sigwaitinfo(&release, NULL) == SIGUSR1;
 }
 
 static int on_time(long milliseconds) {
@@ -194,19 +244,12 @@ static int on_time(long milliseconds) {
         return 1;
     }
     ON("sleep") return !usleep(milliseconds * 1000);
-    ON("blame-quota") fputs("Disk quota exceeded: No space left on device\n", stderr), exit(1);
-    /* Starts a daemon, then waits for SIGUSR1. The names let a test find both. */
-    ON("linger") {
-        sigset_t release;
-        sigemptyset(&release), sigaddset(&release, SIGUSR1), sigprocmask(SIG_BLOCK, &release, NULL);
-        if (!fork()) {
-            if (setsid() > 0 && !fork()) prctl(PR_SET_NAME, "daemon"), idle(0);
-            _exit(0);
-        }
-        writes("note", O_CREAT), prctl(PR_SET_NAME, "lingering");
-        return sigwaitinfo(&release, NULL) == SIGUSR1;
+    ON("linger") return lingers();
+    ON("blame-quota") {
+        fputs("Disk quota exceeded: No space left on device\n", stderr);
+        exit(1);
     }
-    return -1;
+    return UNKNOWN_VERB;
 }
 
 int main(int argc, char **argv) {
@@ -214,11 +257,11 @@ int main(int argc, char **argv) {
     if (scanf("%63s %1023[^\n]", verb, object) < 1) return 2;
     long number = atol(object);
     int result = on_files(argv[0]);
-    if (result < 0) result = on_sockets(number);
-    if (result < 0) result = on_processes(number);
-    if (result < 0) result = on_leftovers(number);
-    if (result < 0) result = on_caps(number);
-    if (result < 0) result = on_time(number);
-    if (result < 0) return 2;
+    if (result == UNKNOWN_VERB) result = on_sockets(number);
+    if (result == UNKNOWN_VERB) result = on_processes(number);
+    if (result == UNKNOWN_VERB) result = on_leftovers(number);
+    if (result == UNKNOWN_VERB) result = on_caps(number);
+    if (result == UNKNOWN_VERB) result = on_time(number);
+    if (result == UNKNOWN_VERB) return 2;
     puts(result ? "done" : "refused");
 }

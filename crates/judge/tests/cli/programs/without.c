@@ -15,9 +15,11 @@ int main(int argc, char **argv) {
     unsigned namespaces = strstr(argv[1], "namespaces") ? SECCOMP_RET_ERRNO | EPERM : SECCOMP_RET_ALLOW;
     unsigned landlock = strstr(argv[1], "landlock") ? SECCOMP_RET_ERRNO | ENOSYS : SECCOMP_RET_ALLOW;
     struct sock_filter rules[] = {
+        /* Landlock starts with one call. */
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, landlock),
+        /* A user namespace comes from unshare or clone, with CLONE_NEWUSER in the first argument. */
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_unshare, 1, 0),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
