@@ -1,133 +1,160 @@
 //! Polygon packages, SoftUni archives and plain folders, read in place.
 
-use crate::support::{Course, SUM_PY, zip};
+use std::fs;
 
-const ABSOLUTE: &str = "a, b = map(int, input().split())\nprint(abs(a + b))\n";
-const TESTS: &str = r#"<tests>
-    <test method="manual" sample="true" group="0"/><test method="generated" cmd="gen 4 5" group="1" points="10"/>
-    <test method="generated" cmd="gen -4 1" group="1" points="20"/><test method="generated" cmd="gen 6 6" group="2" points="70"/>
-  </tests><groups>
-    <group name="1" points-policy="each-test"/>
-    <group name="2" points-policy="complete-group" points="70"><dependencies><dependency group="1"/></dependencies></group>
-  </groups>"#;
+use crate::support::{ABSOLUTE, Course, Ran, SUM_PY, assert_verdict, zip};
 
-/// A standard package: one input, and no answers.
-fn package(judging: &str, assets: &str) -> Course {
-    let xml = format!(
-        r#"<problem short-name="add"><names><name language="english" value="Add"/></names><judging {judging}><testset name="tests">
-        <time-limit>1500</time-limit><memory-limit>67108864</memory-limit><input-path-pattern>tests/%02d</input-path-pattern>
-        <answer-path-pattern>tests/%02d.a</answer-path-pattern>{TESTS}</testset></judging>
-        <files><executables><executable><source path="files/gen.py" type="python.3"/></executable></executables></files>
-        <assets>{assets}<solutions><solution tag="wrong-answer"><source path="solutions/abs.py" type="python.3"/></solution>
-        <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution></solutions></assets></problem>"#
-    );
+/// A sample and three generated tests. `ABSOLUTE` fails the third test, which group 2 depends on.
+/// The tests fill in `{judging_attributes}` and `{checker}`.
+const PROBLEM_XML: &str = r#"<problem short-name="add">
+  <names><name language="english" value="Add"/></names>
+  <judging {judging_attributes}>
+    <testset name="tests">
+      <time-limit>1500</time-limit>
+      <memory-limit>67108864</memory-limit>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+        <test method="manual" sample="true" group="0"/>
+        <test method="generated" cmd="gen 4 5" group="1" points="10"/>
+        <test method="generated" cmd="gen -4 1" group="1" points="20"/>
+        <test method="generated" cmd="gen 6 6" group="2" points="70"/>
+      </tests>
+      <groups>
+        <group name="1" points-policy="each-test"/>
+        <group name="2" points-policy="complete-group" points="70">
+          <dependencies><dependency group="1"/></dependencies>
+        </group>
+      </groups>
+    </testset>
+  </judging>
+  <files>
+    <executables><executable><source path="files/gen.py" type="python.3"/></executable></executables>
+  </files>
+  <assets>
+    {checker}
+    <solutions>
+      <solution tag="wrong-answer"><source path="solutions/abs.py" type="python.3"/></solution>
+      <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+
+/// A course with the package `p`. Like the packages that Polygon calls standard, it holds only the input
+/// that was typed in, and no answers.
+fn package(judging_attributes: &str, checker: &str) -> Course {
+    let xml = PROBLEM_XML
+        .replace("{judging_attributes}", judging_attributes)
+        .replace("{checker}", checker);
+    let prints_its_arguments = "import sys\nprint(*sys.argv[1:])";
     let course = Course::empty();
-    course
-        .write("problems/p/problem.xml", xml)
-        .write("problems/p/tests/01", "2 3\r\n")
-        .write(
-            "problems/p/files/gen.py",
-            "import sys\nprint(*sys.argv[1:])",
-        );
-    course
-        .write("problems/p/solutions/main.py", SUM_PY)
-        .write("problems/p/solutions/abs.py", ABSOLUTE);
+    course.write("problems/p/problem.xml", xml);
+    course.write("problems/p/tests/01", "2 3\r\n");
+    course.write("problems/p/files/gen.py", prints_its_arguments);
+    course.write("problems/p/solutions/main.py", SUM_PY);
+    course.write("problems/p/solutions/abs.py", ABSOLUTE);
     course
 }
 
-fn standard(name: &str) -> String {
+fn package_with_checker(checker: &str) -> Course {
+    package("", checker)
+}
+
+fn package_with_judging(attributes: &str) -> Course {
+    package(attributes, &standard_checker("ncmp"))
+}
+
+/// The XML that names one of testlib's own checkers.
+fn standard_checker(name: &str) -> String {
     format!(r#"<checker name="std::{name}.cpp" type="testlib"/>"#)
 }
 
 #[test]
 fn a_standard_package_is_completed_without_being_written_to() {
-    let course = package("", &standard("ncmp"));
+    let course = package_with_checker(&standard_checker("ncmp"));
+
     course.judge(&["verify"]).exits(0).says("main/main.py");
-    let result = course.submit("p", "a.py", ABSOLUTE);
-    assert_eq!(
-        [
-            &result["score"],
-            &result["max_score"],
-            &result["limits"]["time_ms"]
-        ],
-        [10, 100, 1500]
-    );
-    assert_eq!(
-        (&result["tests"][3]["name"], &result["tests"][3]["verdict"]),
-        (&"2/04".into(), &"SKIPPED".into())
-    );
-    assert_eq!(
-        std::fs::read_dir(course.path("problems/p/tests"))
-            .unwrap()
-            .count(),
-        1
-    );
+    let judgement = course.submit("p", "a.py", ABSOLUTE);
+
+    assert_eq!(judgement["score"], 10);
+    assert_eq!(judgement["max_score"], 100);
+    assert_eq!(judgement["limits"]["time_ms"], 1500);
+    assert_eq!(judgement["tests"][3]["name"], "2/04");
+    assert_eq!(judgement["tests"][3]["verdict"], "SKIPPED");
+    let test_files = fs::read_dir(course.path("problems/p/tests")).unwrap();
+    assert_eq!(test_files.count(), 1);
+}
+
+/// Has a standard checker compare what a program printed with the sample's answer.
+fn check_with(checker: &str, answer: &str, printed: &str) -> Ran {
+    let course = package_with_checker(&standard_checker(checker));
+    course.write("problems/p/tests/01.a", answer);
+    let bytes = printed.as_bytes();
+    let program = format!("import sys\nsys.stdout.buffer.write(bytes({bytes:?}))");
+    course.write("a.py", program);
+    course.judge(&["run", "p", "a.py", "--samples"])
 }
 
 #[test]
-fn standard_checkers_are_built_in() {
-    let table = [
-        ("wcmp", "a b\n", "\u{feff}a\nb", 0),
-        ("lcmp", "a b\n", "a\nb", 1),
-        ("fcmp", "a b\n", "a b \n", 1),
-        ("ncmp", "5\n", "+5", 1),
-        ("uncmp", "1 2\n", "2 1", 0),
-        ("nyesno", "YES NO\n", "yes\nNo", 0),
-        ("rcmp6", "1000000\n", "1000000.9", 0),
-        ("rcmp", "1000000\n", "1000000.9", 1),
-    ];
-    for (name, answer, printed, code) in table {
-        let course = package("", &standard(name));
-        course.write("problems/p/tests/01.a", answer).write(
-            "a.py",
-            format!("print({printed:?}, end='')").replace("\\u{feff}", "\\ufeff"),
-        );
-        course.judge(&["run", "p", "a.py", "--samples"]).exits(code);
-    }
+fn standard_checkers_accept_what_testlib_accepts() {
+    check_with("wcmp", "a b\n", "\u{feff}a\nb").exits(0);
+    check_with("uncmp", "1 2\n", "2 1").exits(0);
+    check_with("nyesno", "YES NO\n", "yes\nNo").exits(0);
+    check_with("rcmp6", "1000000\n", "1000000.9").exits(0);
+}
+
+#[test]
+fn standard_checkers_reject_what_testlib_rejects() {
+    let wrong = "WA wrong answer";
+    check_with("lcmp", "a b\n", "a\nb").exits(1).says(wrong);
+    check_with("fcmp", "a b\n", "a b \n").exits(1).says(wrong);
+    check_with("ncmp", "5\n", "+5").exits(1).says(wrong);
+    check_with("rcmp", "1000000\n", "1000000.9")
+        .exits(1)
+        .says(wrong);
 }
 
 #[test]
 fn a_checkers_points_are_measured_against_the_tests_own() {
-    let course = package(
-        "",
+    let course = package_with_checker(
         r#"<checker type="testlib"><source path="files/check.py" type="python.3"/></checker>"#,
     );
-    course.write("problems/p/files/check.py", "import sys\nif open(sys.argv[1]).read() == '-4 1\\n':\n    print('points 5', file=sys.stderr)\n    sys.exit(7)");
-    let result = course.submit("p", "a.py", SUM_PY);
-    assert_eq!(
-        (&result["verdict"], &result["score"]),
-        (&"PARTIAL".into(), &15.into())
-    );
+    let gives_the_third_test_5_points = r"import sys
+if open(sys.argv[1]).read() == '-4 1\n':
+    print('points 5', file=sys.stderr)
+    sys.exit(7)";
+    course.write("problems/p/files/check.py", gives_the_third_test_5_points);
+
+    let judgement = course.submit("p", "a.py", SUM_PY);
+
+    assert_verdict(&judgement, "PARTIAL");
+    assert_eq!(judgement["score"], 15);
 }
 
 #[test]
 fn programs_may_use_named_files() {
-    let course = package(
-        r#"input-file="add.in" output-file="add.out""#,
-        &standard("ncmp"),
-    );
-    let with_files = "print('debug')\nprint(sum(map(int, open('add.in').read().split())), file=open('add.out', 'w'))";
-    course.write("problems/p/solutions/main.py", with_files);
-    assert_eq!(
-        [
-            &course.submit("p", "a.py", with_files)["verdict"],
-            &course.submit("p", "a.py", SUM_PY)["verdict"]
-        ],
-        ["AC", "WA"]
-    );
+    let course = package_with_judging(r#"input-file="add.in" output-file="add.out""#);
+    let uses_the_files = "print('debug')
+print(sum(map(int, open('add.in').read().split())), file=open('add.out', 'w'))";
+    course.write("problems/p/solutions/main.py", uses_the_files);
+
+    assert_verdict(&course.submit("p", "a.py", uses_the_files), "AC");
+    assert_verdict(&course.submit("p", "a.py", SUM_PY), "WA");
 }
 
 #[test]
 fn paths_do_not_lead_outside() {
-    let course = package(
-        "",
-        r#"<checker type="testlib"><source path="../../judge.toml"/></checker>"#,
-    );
-    course
+    let checker = r#"<checker type="testlib"><source path="../../judge.toml"/></checker>"#;
+
+    package_with_checker(checker)
         .judge(&["show", "p"])
         .exits(2)
         .says("leads outside the package");
-    package(r#"run-count="2""#, &standard("ncmp"))
+}
+
+#[test]
+fn a_package_that_runs_each_program_twice_is_refused() {
+    package_with_judging(r#"run-count="2""#)
         .judge(&["list"])
         .exits(2)
         .says("run-count");
@@ -135,40 +162,31 @@ fn paths_do_not_lead_outside() {
 
 #[test]
 fn a_softuni_archive_has_unscored_zero_tests_and_trims_lines() {
-    let tests = [
-        ("000.001", "2 3", "5"),
-        ("001", "1 1", "2"),
-        ("002", "-7 1", "-6"),
-    ];
-    let files = tests.iter().flat_map(|(name, input, answer)| {
-        [
-            (format!("Tests/test.{name}.in.txt"), input),
-            (format!("Tests/test.{name}.out.txt"), answer),
-        ]
-    });
-    let files: Vec<_> = files.collect();
+    let archive = zip(&[
+        ("Tests/test.000.001.in.txt", b"2 3"),
+        ("Tests/test.000.001.out.txt", b"5"),
+        ("Tests/test.001.in.txt", b"1 1"),
+        ("Tests/test.001.out.txt", b"2"),
+        ("Tests/test.002.in.txt", b"-7 1"),
+        ("Tests/test.002.out.txt", b"-6"),
+    ]);
     let course = Course::empty();
-    course.write(
-        "problems/sum.zip",
-        zip(&files
-            .iter()
-            .map(|(name, text)| (name.as_str(), text.as_bytes()))
-            .collect::<Vec<_>>()),
-    );
-    let result = course.submit("sum", "a.py", ABSOLUTE.replace("print(", "print('\\n ', "));
-    assert_eq!(
-        (&result["score"], &result["tests"][0]["sample"]),
-        (&50.into(), &true.into())
-    );
+    course.write("problems/sum.zip", archive);
+    let with_leading_blanks = ABSOLUTE.replace("print(", r"print('\n ', ");
+
+    let judgement = course.submit("sum", "a.py", with_leading_blanks);
+
+    assert_eq!(judgement["score"], 50);
+    assert_eq!(judgement["tests"][0]["sample"], true);
 }
 
 #[test]
 fn a_plain_folder_of_tests_is_a_problem() {
     let course = Course::empty();
-    course
-        .write("old/input/input00.txt", "2 3")
-        .write("old/output/output00.txt", "5")
-        .write("a.py", SUM_PY);
+    course.write("old/input/input00.txt", "2 3");
+    course.write("old/output/output00.txt", "5");
+    course.write("a.py", SUM_PY);
+
     course
         .judge(&["run", "old", "a.py"])
         .exits(0)

@@ -1,120 +1,97 @@
 //! `stress`, on one submission and on a class.
 
-use crate::authoring::{REFERENCE, WRONG_REFERENCE, hidden_tests, starter};
-use crate::support::{Ran, judge_in, repository};
+use std::fs;
 
-#[test]
-fn greedy_knights_fail_on_a_small_board() {
-    let args = [
-        "stress",
-        "knight-game",
-        "problems/knight-game/solutions/partial/greedy.c",
-        "--format=json",
-        "--seed=7",
-    ];
-    let found = Ran::of(judge_in(&repository()).args(args)).exits(1).json();
-    let number = |field: &str| {
-        found[field]
-            .as_str()
-            .unwrap()
-            .lines()
-            .next()
-            .unwrap()
-            .parse::<u32>()
-            .unwrap()
-    };
-    assert!(
-        found["found"] == true && number("input") <= 5 && number("actual") > number("expected"),
-        "{found}"
-    );
+use serde_json::{Value, json};
+
+use crate::authoring::{GENERATOR, REFERENCE, WRONG_REFERENCE, assert_no_test_was_added, starter};
+use crate::support::{Course, Ran, items_of, judge_in, repository, text_of};
+
+/// Stresses the starter's problem, and asks for JSON.
+fn stress(course: &Course, arguments: &[&str]) -> Ran {
+    let mut command = course.command();
+    command.args(["stress", "sum", "--format=json"]);
+    Ran::of(command.args(arguments))
+}
+
+fn number_on_first_line(text: &Value) -> u32 {
+    let first_line = text_of(text).lines().next().unwrap();
+    first_line.parse().unwrap()
+}
+
+/// A program for the starter's problem that adds up only a Python slice of the numbers.
+fn sum_of_slice(slice: &str) -> String {
+    format!("input()\nx = list(map(int, input().split()))\nprint(sum(x[{slice}]))")
 }
 
 #[test]
-fn a_find_is_shrunk_repeatable_and_saved() {
+fn greedy_knights_fail_on_a_small_board() {
+    let greedy = "problems/knight-game/solutions/partial/greedy.c";
+    let mut command = judge_in(&repository());
+    command.args(["stress", "knight-game", greedy, "--format=json", "--seed=7"]);
+
+    let report = Ran::of(&mut command).exits(1).json();
+
+    assert_eq!(report["found"], true, "{report}");
+    let board_size = number_on_first_line(&report["input"]);
+    assert!(board_size <= 5, "{report}");
+    let knights_removed = number_on_first_line(&report["actual"]);
+    let fewest_needed = number_on_first_line(&report["expected"]);
+    assert!(knights_removed > fewest_needed, "{report}");
+}
+
+#[test]
+fn a_failing_input_is_shrunk_repeatable_and_saved() {
     let course = starter();
-    course.write(
-        "long.py",
-        "input()\nprint(sum(map(int, input().split()[:5])))",
-    );
-    let stress = |flags: &[&str]| {
-        course
-            .judge(
-                &[
-                    &["stress", "sum", "long.py", "--runs=20", "--format=json"],
-                    flags,
-                ]
-                .concat(),
-            )
-            .exits(1)
-            .json()
-    };
-    let input = stress(&["--jobs=1"])["input"].clone();
+    course.write("long.py", sum_of_slice(":5"));
+
+    let serial = stress(&course, &["long.py", "--runs=20", "--jobs=1"]).exits(1);
+    let parallel = stress(&course, &["long.py", "--runs=20", "--jobs=4", "--save"]).exits(1);
+
+    let input = &serial.json()["input"];
     assert!(
-        ["6\n0 0 0 0 0 1\n", "6\n0 0 0 0 0 -1\n"]
-            .iter()
-            .any(|smallest| input == *smallest),
+        input == "6\n0 0 0 0 0 1\n" || input == "6\n0 0 0 0 0 -1\n",
         "{input}"
     );
-    assert_eq!(stress(&["--jobs=4", "--save"])["input"], input);
-    assert_eq!(course.read("problems/sum/tests/hidden/4.in"), input);
-    assert_eq!(
-        course
-            .judge(&[
-                "stress",
-                "sum",
-                "class/ada-example",
-                "--runs=5",
-                "--format=json"
-            ])
-            .exits(0)
-            .json()["found"],
-        false
-    );
+    assert_eq!(parallel.json()["input"], *input);
+    assert_eq!(course.read("problems/sum/tests/hidden/4.in"), *input);
+}
+
+#[test]
+fn nothing_is_found_in_a_correct_program() {
+    let course = starter();
+
+    let report = stress(&course, &["class/ada-example", "--runs=5"])
+        .exits(0)
+        .json();
+
+    assert_eq!(report["found"], false);
+    assert_eq!(report["runs"], 5);
 }
 
 #[test]
 fn a_class_gets_the_fewest_tests_that_catch_everyone() {
     let course = starter();
-    let program = |sum: &str| format!("input()\nx = list(map(int, input().split()))\nprint({sum})");
-    course
-        .write("class/di/sum.py", program("sum(x[:5])"))
-        .write("class/eli/sum.py", program("sum(x[-7:])"));
-    let found = course
-        .judge(&[
-            "stress",
-            "sum",
-            "class",
-            "--runs=15",
-            "--save",
-            "--format=json",
-        ])
+    course.write("class/di/sum.py", sum_of_slice(":5"));
+    course.write("class/eli/sum.py", sum_of_slice("-7:"));
+
+    let report = stress(&course, &["class", "--runs=15", "--save"])
         .exits(1)
         .json();
-    assert_eq!(
-        found["stressed"],
-        serde_json::json!(["ada-example", "di", "eli"])
-    );
-    assert_eq!(
-        (
-            found["counterexamples"].as_array().unwrap().len(),
-            &found["counterexamples"][0]["catches"]
-        ),
-        (1, &serde_json::json!(["di", "eli"]))
-    );
-    assert_eq!(
-        course
-            .judge(&["grade", "class"])
-            .stdout
-            .matches("AC 100")
-            .count(),
-        1
-    );
+
+    assert_eq!(report["stressed"], json!(["ada-example", "di", "eli"]));
+    let counterexamples = items_of(&report["counterexamples"]);
+    assert_eq!(counterexamples.len(), 1);
+    assert_eq!(counterexamples[0]["catches"], json!(["di", "eli"]));
+    let grades = course.judge(&["grade", "class"]).exits(0).stdout;
+    assert_eq!(grades.matches("AC 100").count(), 1, "{grades}");
 }
 
 #[test]
 fn nobody_is_blamed_for_an_invalid_input() {
     let course = starter();
-    course.write("problems/sum/generator.py", "print('1\\n-1 -1')");
+    course.write(GENERATOR, r"print('1\n-1 -1')");
+
     course
         .judge(&["stress", "sum", "class/bo-sample"])
         .exits(2)
@@ -125,46 +102,42 @@ fn nobody_is_blamed_for_an_invalid_input() {
 fn nobody_is_blamed_for_a_wrong_reference() {
     let course = starter();
     course.write(REFERENCE, WRONG_REFERENCE);
-    for args in [
-        &["class/ada-example"][..],
-        &["class/ada-example", "--save"],
-        &["class", "--save"],
-    ] {
+    let command_lines: [&[&str]; 3] = [
+        &["stress", "sum", "class/ada-example"],
+        &["stress", "sum", "class/ada-example", "--save"],
+        &["stress", "sum", "class", "--save"],
+    ];
+
+    for arguments in command_lines {
         course
-            .judge(&[&["stress", "sum"], args].concat())
+            .judge(arguments)
             .exits(3)
             .says("gets WA on the test hidden/2");
     }
-    assert_eq!(hidden_tests(&course), 6);
+
+    assert_no_test_was_added(&course);
 }
 
 #[test]
 fn a_scratch_file_that_does_not_compile_is_left_out() {
-    let course = starter();
-    let first_five = r#"#include <stdio.h>
+    let sum_of_first_five = r#"#include <stdio.h>
 int main(void) {
     long n, x, total = 0;
     if (scanf("%ld", &n) != 1) return 1;
     for (int i = 0; i < n && i < 5 && scanf("%ld", &x) == 1; i++) total += x;
     printf("%ld\n", total);
 }"#;
-    course
-        .write("class/di/sum/sum.c", first_five)
-        .write("class/di/sum/scratch.c", "int unfinished( {");
-    // Without a validator nothing is shrunk, which is not the point here.
-    std::fs::remove_file(course.path("problems/sum/validator.py")).unwrap();
-    let stress = |path| {
-        course
-            .judge(&["stress", "sum", path, "--runs=15", "--format=json"])
-            .exits(1)
-            .json()
-    };
-    assert_eq!(
-        stress("class/di/sum")["counterexamples"][0]["result"]["verdict"],
-        "WA"
-    );
-    assert_eq!(
-        stress("class")["counterexamples"][0]["catches"],
-        serde_json::json!(["di"])
-    );
+    let course = starter();
+    course.write("class/di/sum/sum.c", sum_of_first_five);
+    course.write("class/di/sum/scratch.c", "int unfinished( {");
+    // Without a validator nothing is shrunk. That saves time, and shrinking is not the point here.
+    fs::remove_file(course.path("problems/sum/validator.py")).unwrap();
+
+    let alone = stress(&course, &["class/di/sum", "--runs=15"])
+        .exits(1)
+        .json();
+    let in_class = stress(&course, &["class", "--runs=15"]).exits(1).json();
+
+    assert_eq!(alone["counterexamples"][0]["result"]["verdict"], "WA");
+    assert_eq!(in_class["counterexamples"][0]["catches"], json!(["di"]));
 }
