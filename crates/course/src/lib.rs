@@ -27,7 +27,7 @@ pub use self::groups::group_of;
 pub use self::package::is_archive;
 pub use self::programs::SCRIPT_LANGUAGE;
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::names::{is_litter, is_problem_path, natural_order, suggest};
+use judge_model::names::{is_junk, is_problem_path, natural_order, suggest};
 use judge_model::problem::Problem;
 use judge_model::settings::CourseSettings;
 use judge_model::submission::file_name;
@@ -153,7 +153,7 @@ impl Course {
                 }
                 _ => continue,
             };
-            if entry.depth() > 0 && is_litter(&entry.file_name().to_string_lossy()) {
+            if entry.depth() > 0 && is_junk(&entry.file_name().to_string_lossy()) {
                 walk.skip_current_dir();
             } else if is_marked_as_problem(entry.path())
                 || (entry.depth() > 0 && depth > 1 && plain::is_problem(entry.path()))
@@ -386,7 +386,7 @@ fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
             entry.path(),
         ));
     }
-    found.retain(|(name, _)| !is_litter(name));
+    found.retain(|(name, _)| !is_junk(name));
     found.sort_by(|left, right| natural_order(&left.0, &right.0));
     Ok(found)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::names::{is_litter, natural_order};
+use judge_model::names::{is_junk, natural_order};
 use judge_model::problem::Test;
 use judge_model::submission::{extension, file_name, folder};
 
@@ -139,14 +139,14 @@ pub fn pair(top: &Path, may_lack: impl Fn(&str) -> (bool, bool)) -> Result<Paire
         .min_depth(1)
         .sort_by_file_name()
         .into_iter();
-    for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+    for entry in walk.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy())) {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry,
             Err(error) => match error.path().unwrap_or(top).to_owned() {
                 lock if lock
                     .file_name()
-                    .is_some_and(|name| is_litter(&name.to_string_lossy())) =>
+                    .is_some_and(|name| is_junk(&name.to_string_lossy())) =>
                 {
                     continue;
                 }

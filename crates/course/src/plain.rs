@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::{Listing, entries, native, package, pairing};
-use judge_model::comparison::Layout;
+use judge_model::comparison::CompareMode;
 use judge_model::error::Result;
 use judge_model::problem::Problem;
 use judge_model::settings::ProblemSettings;
@@ -31,7 +31,7 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
     });
     // The archive does not say which checker it was used with; this is the one that its judge starts with.
     let own = ProblemSettings {
-        compare: is_softuni.then_some(Layout::TrimmedLines),
+        compare: is_softuni.then_some(CompareMode::TrimmedLines),
         ..ProblemSettings::default()
     };
     let problem = native::from_tests(listing, paired.tests, &own.or(defaults));

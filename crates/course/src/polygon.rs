@@ -6,11 +6,11 @@ use roxmltree::{Document, Node};
 
 use crate::package::{contain, optional_program, read_optional, unsupported};
 use crate::{Listing, PACKAGE_HELPER_TIME};
-use judge_model::comparison::{Case, Comparison, Layout, Tolerance};
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
 use judge_model::problem::{
-    Convention, Expectation, ExpectedScore, PartScores, Problem, Program, Recipe, Referee,
+    Checker, Convention, Expectation, ExpectedScore, GeneratorCall, PartScores, Problem, Program,
     Solution, Test,
 };
 use judge_model::score::{Combine, Group, Member};
@@ -168,7 +168,7 @@ impl Package<'_> {
             PartScores::Points
         };
         let referee = |node| {
-            Ok(Referee {
+            Ok(Checker {
                 program: self.helper(node)?,
                 convention: Convention::Testlib,
                 part_scores,
@@ -321,7 +321,7 @@ impl Package<'_> {
         }
     }
 
-    fn recipe(&self, node: Node<'_, '_>, input: &Path) -> Result<Recipe> {
+    fn generator_call(&self, node: Node<'_, '_>, input: &Path) -> Result<GeneratorCall> {
         let missing = || {
             Error::in_file(input, "this test is missing, and no command generates it")
                 .help("download the full package")
@@ -347,7 +347,7 @@ impl Package<'_> {
             .into_iter()
             .find(is_it)
             .ok_or_else(missing)?;
-        Ok(Recipe {
+        Ok(GeneratorCall {
             generator: self.helper(generator)?,
             args: words.collect(),
         })
@@ -370,8 +370,8 @@ impl Package<'_> {
                     if group.is_empty() { "" } else { "/" },
                     index + 1
                 ),
-                recipe: (!input.exists())
-                    .then(|| self.recipe(node, &input))
+                generator_call: (!input.exists())
+                    .then(|| self.generator_call(node, &input))
                     .transpose()?,
                 answer: Some(self.test_path("answer-path-pattern", index + 1)?),
                 sample: node.attribute("sample") == Some("true"),
@@ -468,17 +468,25 @@ fn standard_checker(name: &str) -> Option<Comparison> {
     let within = |absolute, relative| Some(Tolerance { absolute, relative });
     let (layout, case, tolerance) = match name.strip_prefix("std::")?.trim_end_matches(".cpp") {
         "wcmp" | "ncmp" | "icmp" | "hcmp" | "caseicmp" | "casencmp" | "casewcmp" => {
-            (Layout::Tokens, Case::Matters, None)
+            (CompareMode::Tokens, LetterCase::Matters, None)
         }
-        "lcmp" => (Layout::LineTokens, Case::Matters, None),
-        "fcmp" => (Layout::ExactLines, Case::Matters, None),
-        "uncmp" => (Layout::UnorderedTokens, Case::Matters, None),
-        "yesno" | "nyesno" => (Layout::Tokens, Case::IgnoredInAscii, None),
-        "rcmp4" => (Layout::Tokens, Case::Matters, within(1e-4, 1e-4)),
-        "rcmp6" | "dcmp" => (Layout::Tokens, Case::Matters, within(1e-6, 1e-6)),
-        "rcmp9" => (Layout::Tokens, Case::Matters, within(1e-9, 1e-9)),
-        "rcmp" | "acmp" => (Layout::Tokens, Case::Matters, within(1.5e-6, 0.0)),
-        "rncmp" => (Layout::Tokens, Case::Matters, within(1.5e-5, 0.0)),
+        "lcmp" => (CompareMode::LineTokens, LetterCase::Matters, None),
+        "fcmp" => (CompareMode::ExactLines, LetterCase::Matters, None),
+        "uncmp" => (CompareMode::UnorderedTokens, LetterCase::Matters, None),
+        "yesno" | "nyesno" => (CompareMode::Tokens, LetterCase::IgnoredInAscii, None),
+        "rcmp4" => (CompareMode::Tokens, LetterCase::Matters, within(1e-4, 1e-4)),
+        "rcmp6" | "dcmp" => (CompareMode::Tokens, LetterCase::Matters, within(1e-6, 1e-6)),
+        "rcmp9" => (CompareMode::Tokens, LetterCase::Matters, within(1e-9, 1e-9)),
+        "rcmp" | "acmp" => (
+            CompareMode::Tokens,
+            LetterCase::Matters,
+            within(1.5e-6, 0.0),
+        ),
+        "rncmp" => (
+            CompareMode::Tokens,
+            LetterCase::Matters,
+            within(1.5e-5, 0.0),
+        ),
         _ => return None,
     };
     Some(Comparison {

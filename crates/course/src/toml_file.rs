@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use crate::shorten;
 use judge_model::error::{Error, Result};
 use judge_model::names::suggest;
-use judge_model::text::fit;
+use judge_model::text::escape_to_width;
 
 /// The keys inside these tables are names that the teacher chose, and are left as they are.
 const TABLES_OF_NAMES: [&str; 5] = ["groups", "solutions", "generated", "languages", "env"];
@@ -131,8 +131,10 @@ fn explain(path: &Path, text: &str, offset: Option<usize>, message: &str) -> Err
         true => "text and units go in straight double quotes",
         false => "correct it",
     };
-    Error::at_line(path, line + 1, message)
-        .help(format!("the line reads `{}`; {remedy}", fit(source, 60)))
+    Error::at_line(path, line + 1, message).help(format!(
+        "the line reads `{}`; {remedy}",
+        escape_to_width(source, 60)
+    ))
 }
 
 /// An error about a value that parsed but makes no sense, placed at the first line that mentions `word`.

@@ -11,7 +11,7 @@ use crate::compiler::{Step, own_files, write_files};
 use crate::execute::LastRequest;
 use crate::store::Staged;
 use crate::toolchain::Installed;
-use judge_language::Source;
+use judge_language::BuildSources;
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::problem::Problem;
@@ -22,7 +22,7 @@ const CPU_SECONDS: u64 = 30;
 /// A program that is ready to run.
 pub struct Built {
     pub(crate) installed: Rc<Installed>,
-    pub(crate) source: Source,
+    pub(crate) source: BuildSources,
     pub(crate) artifact: Rc<Artifact>,
     pub(crate) key: Digest,
     /// What was prepared for its runtime.
@@ -71,7 +71,7 @@ impl BuildError {
     }
 }
 
-pub fn key(installed: &Installed, source: &Source) -> Digest {
+pub fn key(installed: &Installed, source: &BuildSources) -> Digest {
     Digest::of(&(installed.key, source.manifest()))
 }
 
@@ -108,7 +108,7 @@ impl Engine {
     pub(crate) async fn build_source(
         &self,
         installed: Rc<Installed>,
-        source: Source,
+        source: BuildSources,
     ) -> Result<Rc<Built>, BuildError> {
         let built = self
             .build_unproven(installed, source)
@@ -137,7 +137,7 @@ impl Engine {
     pub(crate) async fn build_unproven(
         &self,
         installed: Rc<Installed>,
-        source: Source,
+        source: BuildSources,
     ) -> Result<Built, String> {
         let key = key(&installed, &source);
         let make = async {
@@ -176,7 +176,7 @@ impl Engine {
         &self,
         key: Digest,
         installed: &Installed,
-        source: &Source,
+        source: &BuildSources,
     ) -> Result<Artifact> {
         let recipe = &installed.recipe;
         let prepared = self

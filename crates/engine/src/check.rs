@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 
-use crate::compare::{Source, TestFile, compare};
+use crate::compare::{Rereadable, TestFile, compare};
 use crate::{Engine, Exam, files, offload};
 use judge_model::comparison::Comparison;
 use judge_model::digest::Digest;
@@ -45,7 +45,7 @@ impl Ruling {
 }
 
 /// Leaves out white space at the end, which seldom makes two wrong answers different.
-fn hash_output(output: &dyn Source, length: u64) -> io::Result<Digest> {
+fn hash_output(output: &dyn Rereadable, length: u64) -> io::Result<Digest> {
     let mut end = Vec::new();
     output
         .read_from(length.saturating_sub(64))?
@@ -60,8 +60,8 @@ fn hash_output(output: &dyn Source, length: u64) -> io::Result<Digest> {
 
 /// Without `hashed_length`, a wrong output gets no hash.
 fn rule(
-    answer: &dyn Source,
-    output: &dyn Source,
+    answer: &dyn Rereadable,
+    output: &dyn Rereadable,
     rules: &Comparison,
     hashed_length: Option<u64>,
 ) -> io::Result<Ruling> {

@@ -12,10 +12,10 @@ use walkdir::WalkDir;
 use crate::build::Note;
 use crate::toolchain::Installed;
 use crate::{Engine, files};
-use judge_language::Source;
+use judge_language::BuildSources;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::submission::SourceFile;
-use judge_model::text::{printable, shorten};
+use judge_model::text::{escape_text, shorten};
 use judge_model::units::Size;
 
 const MEMORY: Size = Size::mib(2048);
@@ -27,7 +27,7 @@ const MESSAGE_COLUMNS: usize = 200;
 
 pub struct Step<'a> {
     pub installed: &'a Installed,
-    pub source: &'a Source,
+    pub source: &'a BuildSources,
     pub dir: &'a Path,
     pub prepared: Option<&'a Path>,
     pub cpu_seconds: u64,
@@ -191,7 +191,7 @@ fn readable(bytes: &[u8], complete: bool, dir: &Path) -> String {
     let mut shown: Vec<String> = lines
         .by_ref()
         .take(MESSAGE_LINES)
-        .map(|line| shorten(&printable(line), MESSAGE_COLUMNS))
+        .map(|line| shorten(&escape_text(line), MESSAGE_COLUMNS))
         .collect();
     if lines.next().is_some() || !complete {
         shown.push("… (more messages follow)".to_owned());

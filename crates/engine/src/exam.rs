@@ -9,7 +9,7 @@ use crate::store::hash_file;
 use crate::{Built, Engine, offload};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
-use judge_model::problem::{Problem, Referee, Test};
+use judge_model::problem::{Checker, Problem, Test};
 use judge_model::submission::hashes;
 
 pub struct Exam {
@@ -19,8 +19,8 @@ pub struct Exam {
 }
 
 pub struct Referees {
-    pub checkers: Vec<(Referee, Rc<Built>)>,
-    pub interactor: Option<(Referee, Rc<Built>)>,
+    pub checkers: Vec<(Checker, Rc<Built>)>,
+    pub interactor: Option<(Checker, Rc<Built>)>,
 }
 
 impl Exam {
@@ -101,7 +101,7 @@ impl Engine {
                     hash_file(&test.input)?,
                     answer,
                     test.comparison,
-                    &test.referee_args,
+                    &test.checker_args,
                     &test.args,
                     files,
                     test.full_score,

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use judge_sandbox::{Ending, RunOutcome, RunRequest, SharedFolder, Stdout, StopReason};
 
-use crate::{Built, Engine, Level, files};
+use crate::{Built, Engine, IsolationLevel, files};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::evidence::Excerpt;
 use judge_model::limits::Limits;
 use judge_model::problem::{Problem, Test};
 use judge_model::units::{Size, Time};
-use judge_model::verdict::{Exit, Facts, Overrun, rank};
+use judge_model::verdict::{Overrun, ProgramExit, RunFacts, rank};
 
 pub const SCRATCH_FOR_RUNS: Size = Size::mib(64);
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -49,7 +49,7 @@ pub struct Job<'a> {
 pub type LastRequest = RefCell<Option<Rc<RunRequest>>>;
 
 pub struct Run {
-    pub facts: Facts,
+    pub facts: RunFacts,
     pub outcome: RunOutcome,
     /// Standard error, with our paths and file names taken out.
     pub stderr: String,
@@ -58,7 +58,7 @@ pub struct Run {
 /// A helper's run: a generator's, a validator's, or the reference's when it gives an answer.
 pub struct Produced {
     pub output: File,
-    pub exit: Exit,
+    pub exit: ProgramExit,
     /// What went wrong, if it crashed, passed a limit or did not exit with 0.
     pub failure: Option<String>,
     /// It passed a limit.
@@ -83,7 +83,12 @@ impl<'a> Job<'a> {
     }
 
     /// Adds the arguments and the files that a solution gets on this test.
-    pub fn solving(mut self, problem: &Problem, test: &Test, level: Level) -> Result<Self> {
+    pub fn solving(
+        mut self,
+        problem: &Problem,
+        test: &Test,
+        level: IsolationLevel,
+    ) -> Result<Self> {
         (self.args, self.output_file) = (test.args.clone(), problem.output_file.clone());
         self.links.extend(
             problem
@@ -304,11 +309,11 @@ impl Engine {
                 .undisguise(&stderr.replace(&format!("{}/", dir.display()), ""));
         }
         let exit = match outcome.ending {
-            Ending::Exited(code) => Exit::Code(code),
-            Ending::Signaled(signal) => Exit::Signal(signal),
+            Ending::Exited(code) => ProgramExit::Code(code),
+            Ending::Signaled(signal) => ProgramExit::Signal(signal),
         };
-        let complained = exit != Exit::Code(0) && !stderr.is_empty();
-        let facts = Facts {
+        let complained = exit != ProgramExit::Code(0) && !stderr.is_empty();
+        let facts = RunFacts {
             exit,
             overrun: match outcome.stop {
                 Some(StopReason::Wall) => Some(Overrun::Wall),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 
-use crate::compare::{Source, TestFile};
+use crate::compare::{Rereadable, TestFile};
 use crate::{Engine, offload};
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};

@@ -3,17 +3,17 @@
 use std::rc::Rc;
 use std::time::{Instant, SystemTime};
 
-use crate::compare::Source;
+use crate::compare::Rereadable;
 use crate::execute::{Job, Run};
 use crate::toolchain::Installed;
-use crate::{Built, Engine, Level, VERSION, files};
+use crate::{Built, Engine, IsolationLevel, VERSION, files};
 use judge_language::Language;
 use judge_model::diagnosis::{Diagnosis, LanguageHealth, Timing, UnavailableLevel};
 use judge_model::digest::Digest;
 use judge_model::event::Event;
 use judge_model::limits::Limits;
 use judge_model::submission::{SourceFile, Submission};
-use judge_model::text::visible;
+use judge_model::text::escape_line;
 use judge_model::units::Time;
 use judge_model::verdict::rank;
 
@@ -107,7 +107,7 @@ impl Engine {
                 printed if printed.trim_ascii() == b"hello" => Ok(run),
                 printed => Err(broken(
                     &program.installed,
-                    &format!("printed \"{}\"", visible(printed)),
+                    &format!("printed \"{}\"", escape_line(printed)),
                 )),
             },
         }
@@ -138,9 +138,10 @@ impl Engine {
         }
         let mut weaknesses = self.pool.weaknesses.clone();
         weaknesses.extend(
-            (self.level() == Level::None).then(|| "programs can do all that you can".to_owned()),
+            (self.level() == IsolationLevel::None)
+                .then(|| "programs can do all that you can".to_owned()),
         );
-        let unavailable = |(level, reason): &(Level, String)| UnavailableLevel {
+        let unavailable = |(level, reason): &(IsolationLevel, String)| UnavailableLevel {
             level: level.name(),
             reason: reason.clone(),
             remedy: level.remedy(),

@@ -19,8 +19,8 @@ use crate::trial::Trial;
 use crate::{Built, Engine, files};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::evidence::Excerpt;
-use judge_model::problem::{Convention, Referee};
-use judge_model::text::fit;
+use judge_model::problem::{Checker, Convention};
+use judge_model::text::escape_to_width;
 use judge_model::verdict::{Overrun, Verdict, rank};
 
 const TRANSCRIPT_LINES: usize = 12;
@@ -64,10 +64,9 @@ impl Transcript {
     }
 
     fn excerpt(&self) -> Excerpt {
-        let lines = self
-            .lines
-            .iter()
-            .map(|(speaker, line)| format!("{speaker} {}", fit(line.trim_ascii_end(), 70)));
+        let lines = self.lines.iter().map(|(speaker, line)| {
+            format!("{speaker} {}", escape_to_width(line.trim_ascii_end(), 70))
+        });
         Excerpt {
             lines: lines.collect(),
             cut: self.cut,
@@ -120,7 +119,7 @@ impl Engine {
         &self,
         trial: &Trial<'_>,
         job: &Job<'_>,
-        interactor: &(Referee, Rc<Built>),
+        interactor: &(Checker, Rc<Built>),
         turn: Turn<'_>,
     ) -> Result<(Run, Ruling, File)> {
         let mut desk = self.desk(&trial.exam.problem, trial.test).await?;
@@ -153,7 +152,7 @@ impl Engine {
         &self,
         trial: &Trial<'_>,
         job: &Job<'_>,
-        interactor: &(Referee, Rc<Built>),
+        interactor: &(Checker, Rc<Built>),
         desk: &Desk,
     ) -> Result<(Run, Ruling)> {
         let mut host = self.referee_job(&trial.exam.problem, trial.test, interactor, desk, true);

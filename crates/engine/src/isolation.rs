@@ -19,13 +19,13 @@ const ESSENTIAL: [&str; 9] = [
 const TOOLCHAIN_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum IsolationLevel {
     Namespaces,
     Landlock,
     None,
 }
 
-impl Level {
+impl IsolationLevel {
     /// Strongest first.
     pub const CONFINING: [Self; 2] = [Self::Namespaces, Self::Landlock];
 

@@ -38,7 +38,7 @@ pub use judge_sandbox::become_supervisor_if_asked;
 pub use self::build::{BuildError, Built};
 pub use self::exam::Exam;
 pub use self::execute::Produced;
-pub use self::isolation::Level;
+pub use self::isolation::IsolationLevel;
 use self::pool::Pool;
 pub use self::schedule::Plan;
 use self::toolchain::Installed;
@@ -58,18 +58,18 @@ pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUDGE_BU
 pub struct Options {
     pub jobs: usize,
     /// Nothing means the strongest that works.
-    pub isolation: Option<Level>,
+    pub isolation: Option<IsolationLevel>,
     pub use_cache: bool,
 }
 
 /// A run of one test is mostly start-up, so what can be begun early is.
-pub struct HeadStart {
+pub struct EarlySupervisor {
     /// A failure to start it is met again, and reported, when a supervisor is needed.
     supervisor: Option<judge_sandbox::SpawnedSupervisor>,
     source: String,
 }
 
-impl HeadStart {
+impl EarlySupervisor {
     /// `source` is a file whose toolchain will be wanted, if one is known.
     pub fn now(source: &Path) -> Self {
         Self {
@@ -98,7 +98,7 @@ pub struct Engine {
 impl Engine {
     /// `secrets` are further paths that no program may see: submissions, rosters, problems outside the course.
     pub async fn start(
-        early: HeadStart,
+        early: EarlySupervisor,
         (course_root, settings, file): (&Path, &CourseSettings, &Path),
         options: Options,
         secrets: Vec<PathBuf>,
@@ -151,7 +151,7 @@ impl Engine {
         })
     }
 
-    pub fn level(&self) -> Level {
+    pub fn level(&self) -> IsolationLevel {
         self.pool.level
     }
 

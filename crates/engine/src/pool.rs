@@ -14,16 +14,16 @@ use judge_sandbox::{
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::store::Store;
-use crate::{Level, Options, VERSION, files};
+use crate::{IsolationLevel, Options, VERSION, files};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 
 pub struct Pool {
-    pub level: Level,
+    pub level: IsolationLevel,
     pub jobs: usize,
     pub hidden: Vec<PathBuf>,
     /// Stronger levels that were tried, and why each failed.
-    pub passed_over: Vec<(Level, String)>,
+    pub passed_over: Vec<(IsolationLevel, String)>,
     pub weaknesses: Vec<String>,
     dir: PathBuf,
     first: Cell<Option<SpawnedSupervisor>>,
@@ -45,7 +45,7 @@ impl Pool {
         store: &Store,
     ) -> Result<Self> {
         let mut pool = Self {
-            level: Level::None,
+            level: IsolationLevel::None,
             jobs: options.jobs,
             hidden,
             passed_over: Vec::new(),
@@ -58,7 +58,7 @@ impl Pool {
         };
         for level in options
             .isolation
-            .map_or(Level::CONFINING.to_vec(), |level| vec![level])
+            .map_or(IsolationLevel::CONFINING.to_vec(), |level| vec![level])
         {
             pool.level = level;
             match pool.try_level(store).await {

@@ -9,7 +9,7 @@ use crate::Engine;
 use crate::build::{Artifact, Note};
 use crate::compiler::{Step, own_files, write_files};
 use crate::toolchain::Installed;
-use judge_language::{Language, Prepare, Source};
+use judge_language::{BuildSources, Language, Prepare};
 use judge_model::digest::Digest;
 use judge_model::error::Result;
 use judge_model::event::Event;
@@ -49,7 +49,7 @@ impl Engine {
         &self,
         installed: &Installed,
         prepare: Option<&Prepare>,
-        source: &Source,
+        source: &BuildSources,
     ) -> Option<PathBuf> {
         Box::pin(self.prepare(
             installed,
@@ -94,7 +94,7 @@ impl Engine {
             installed.language.title
         )));
         let staged = self.store.stage()?;
-        let (dir, source) = (&staged.files(), &Source::default());
+        let (dir, source) = (&staged.files(), &BuildSources::default());
         write_files(dir, own_files(&prepare.files), false)?;
         let step = Step {
             installed,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::{BuildError, Built, Engine};
 use judge_language::entry_points;
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::names::is_litter;
+use judge_model::names::is_junk;
 use judge_model::problem::{Problem, Program};
 use judge_model::submission::{SourceFile, Submission, folder, stem};
 use judge_model::text::decode;
@@ -143,7 +143,7 @@ pub fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| {
         entry.depth() == 0
-            || !(is_litter(&entry.file_name().to_string_lossy()) || entry.file_name() == "target")
+            || !(is_junk(&entry.file_name().to_string_lossy()) || entry.file_name() == "target")
     }) {
         let entry = entry
             .map_err(|error| std::io::Error::from(error).kind())

@@ -13,10 +13,10 @@ use crate::compare::TestFile;
 use crate::execute::{Job, Run};
 use crate::{Built, Engine, files};
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::problem::{Convention, PartScores, Problem, Referee, Test};
+use judge_model::problem::{Checker, Convention, PartScores, Problem, Test};
 use judge_model::score::Credit;
-use judge_model::text::fit;
-use judge_model::verdict::{Exit, Verdict, rank};
+use judge_model::text::escape_to_width;
+use judge_model::verdict::{ProgramExit, Verdict, rank};
 
 const MESSAGE_COLUMNS: usize = 200;
 
@@ -72,7 +72,7 @@ impl Engine {
         &self,
         problem: &Problem,
         test: &Test,
-        referee: &'a (Referee, Rc<Built>),
+        referee: &'a (Checker, Rc<Built>),
         desk: &Desk,
         interactive: bool,
     ) -> Job<'a> {
@@ -96,7 +96,7 @@ impl Engine {
                 path(0, "answer"),
             ],
         };
-        let args = [&args[..], &test.referee_args].concat();
+        let args = [&args[..], &test.checker_args].concat();
         Job {
             args,
             shares,
@@ -108,7 +108,7 @@ impl Engine {
         &self,
         problem: &Problem,
         test: &Test,
-        checker: &(Referee, Rc<Built>),
+        checker: &(Checker, Rc<Built>),
         output: &File,
     ) -> Result<Ruling> {
         let desk = self.desk(problem, test).await?;
@@ -127,7 +127,7 @@ impl Engine {
 /// Anything but a clear answer is a judge error.
 pub fn read_ruling(
     role: &str,
-    referee: &Referee,
+    referee: &Checker,
     test: &Test,
     job: &Job<'_>,
     run: &Run,
@@ -139,7 +139,7 @@ pub fn read_ruling(
             .lines()
             .last()
             .filter(|_| run.facts.crash.is_none())
-            .map(|line| format!(" ({})", fit(line, MESSAGE_COLUMNS)))
+            .map(|line| format!(" ({})", escape_to_width(line, MESSAGE_COLUMNS)))
             .unwrap_or_default();
         Error::judge(format!(
             "the {role} {} {what}{last_words}",
@@ -148,7 +148,7 @@ pub fn read_ruling(
     };
     // A runtime reports an uncaught exception with exit code 1, which testlib would read as a wrong answer.
     let code = match run.facts.exit {
-        Exit::Code(code)
+        ProgramExit::Code(code)
             if run.outcome.stop.is_none() && (run.facts.crash.is_none() || code >= 42) =>
         {
             code
@@ -227,7 +227,7 @@ pub fn read_ruling(
             return Err(broken(&format!("exited with the unknown code {code}")));
         }
     };
-    let message = fit(
+    let message = escape_to_width(
         message.split_whitespace().collect::<Vec<_>>().join(" "),
         MESSAGE_COLUMNS,
     );

@@ -90,9 +90,9 @@ impl Engine {
             .await;
         (self.events)(Event::Finished(selected.len() - sheet.reported.get()));
         let (tests, marks) = sheet.finish();
-        let tally = problem.scoring.tally(&marks);
+        let scores = problem.scoring.score(&marks);
         judgement.verdict = Verdict::overall(tests.iter().map(|test| test.verdict));
-        (judgement.tests, judgement.groups) = (tests, tally.groups);
+        (judgement.tests, judgement.groups) = (tests, scores.groups);
         match outcome {
             Ok(()) if judgement.verdict == Verdict::JudgeError => {
                 judgement.message = judgement
@@ -112,7 +112,7 @@ impl Engine {
         }
         match judgement.verdict {
             Verdict::JudgeError => judgement.groups.clear(),
-            _ => judgement.score = Some(tally.score),
+            _ => judgement.score = Some(scores.score),
         }
         judgement
     }

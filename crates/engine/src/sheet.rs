@@ -55,7 +55,7 @@ impl<'a> Sheet<'a> {
     fn is_needless(&self, index: usize) -> bool {
         let work_out = || {
             let marks = self.marks();
-            let mut needless = self.exam.problem.scoring.tally(&marks).skipped;
+            let mut needless = self.exam.problem.scoring.score(&marks).skipped;
             let failed = |&index: &usize| {
                 !needless[index] && marks[index].is_some_and(|(verdict, _)| verdict.is_failure())
             };

@@ -9,14 +9,14 @@ use tokio::sync::OnceCell;
 use crate::store::Store;
 use crate::{Engine, VERSION, isolation, offload};
 use judge_language::template::Values;
-use judge_language::{Language, Languages, Recipe, Toolchain};
+use judge_language::{Language, Languages, Toolchain, ToolchainRecipe};
 use judge_model::digest::Digest;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 pub struct Installed {
     pub language: Language,
-    pub recipe: Recipe,
+    pub recipe: ToolchainRecipe,
     pub toolchain: Toolchain,
     pub exposed: Vec<PathBuf>,
     /// Covers everything about it that can change a build or a run.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use judge_sandbox::StopReason;
 
 use crate::check::Ruling;
-use crate::compare::{Source, TestFile};
+use crate::compare::{Rereadable, TestFile};
 use crate::execute::{Job, Run};
 use crate::{Built, Engine, Exam, files};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::evidence::Excerpt;
-use judge_model::judgement::{Repeat, TestResult};
+use judge_model::judgement::{RepeatReason, TestResult};
 use judge_model::limits::Limits;
 use judge_model::problem::{Problem, Test};
 use judge_model::verdict::{Verdict, rank};
@@ -77,7 +77,11 @@ impl Engine {
         })
     }
 
-    async fn attempt(&self, trial: &Trial<'_>, alone: bool) -> Result<(Tried, Option<Repeat>)> {
+    async fn attempt(
+        &self,
+        trial: &Trial<'_>,
+        alone: bool,
+    ) -> Result<(Tried, Option<RepeatReason>)> {
         let Trial {
             exam,
             test,
@@ -168,13 +172,13 @@ fn hint_at_named_files(mut ruling: Ruling, problem: &Problem, output: &File) -> 
     ruling
 }
 
-fn reason_to_repeat(run: &Run, verdict: Verdict) -> Option<Repeat> {
+fn reason_to_repeat(run: &Run, verdict: Verdict) -> Option<RepeatReason> {
     match (verdict, run.outcome.stop) {
-        (Verdict::TimeLimit, None) => Some(Repeat::Borderline),
-        _ if run.was_starved() => Some(Repeat::Starved),
+        (Verdict::TimeLimit, None) => Some(RepeatReason::Borderline),
+        _ if run.was_starved() => Some(RepeatReason::Starved),
         (Verdict::Accepted, _)
         | (_, Some(StopReason::Cpu | StopReason::Memory | StopReason::Output)) => None,
-        (_, None) if run.outcome.disturbed => Some(Repeat::Disturbed),
+        (_, None) if run.outcome.disturbed => Some(RepeatReason::Disturbed),
         _ => None,
     }
 }

@@ -6,11 +6,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use judge_course::class::{Matcher, Roster, read_class};
+use judge_course::class::{ProblemMatcher, Roster, read_class};
 use judge_course::{Course, statement};
 use judge_engine::compare::compare;
 use judge_language::Languages;
-use judge_model::comparison::{Case, Comparison, Layout, Tolerance};
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::handout::Handout;
 use judge_model::handout::markup::without_comments;
 use judge_model::lateness::Deadline;
@@ -53,7 +53,7 @@ fn try_input(data: &[u8]) {
 }
 
 fn comparers(choice: usize, parts: &[&[u8]]) {
-    use Layout::*;
+    use CompareMode::*;
     let layout = [
         Exact,
         ExactLines,
@@ -70,7 +70,7 @@ fn comparers(choice: usize, parts: &[&[u8]]) {
     });
     let rules = Comparison {
         layout,
-        case: [Case::Matters, Case::Ignored][choice >> 4 & 1],
+        case: [LetterCase::Matters, LetterCase::Ignored][choice >> 4 & 1],
         tolerance,
         skip_bom: false,
     };
@@ -120,7 +120,7 @@ fn download_names(names: &[&[u8]]) {
     {
         assert!(student.files.iter().all(|file| stays_inside(&file.path)));
         for only in [None, Some(0)] {
-            Matcher::new(&LANGUAGES, &problems, only).sort(&student.name, &student.files);
+            ProblemMatcher::new(&LANGUAGES, &problems, only).sort(&student.name, &student.files);
         }
     }
 }
@@ -200,7 +200,7 @@ fn package_readers(choice: usize, content: &[u8]) {
             assert!(
                 problem
                     .scoring
-                    .tally(&vec![None; problem.tests.len()])
+                    .score(&vec![None; problem.tests.len()])
                     .score
                     .0
                     .is_finite()

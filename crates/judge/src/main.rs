@@ -1,9 +1,10 @@
 //! The `judge` binary. Its command line and its files are the public interface; this Rust API is private to the
 //! workspace. `docs/architecture.md` shows how the crates fit together.
 
+mod authoring_tools;
 mod cli;
+mod commands;
 mod files;
-mod workflow;
 
 fn main() -> std::process::ExitCode {
     judge_engine::become_supervisor_if_asked();

@@ -12,7 +12,7 @@ use judge_model::limits::Allowance;
 use judge_model::names::suggest;
 use judge_model::settings::{LanguageSettings, Words};
 use judge_model::submission::{SourceFile, extension};
-use judge_model::text::fit;
+use judge_model::text::escape_to_width;
 use judge_model::units::{Size, Time};
 
 /// A built-in regular expression, compiled when first used.
@@ -72,13 +72,13 @@ pub struct Language {
     extra_memory: Size,
     /// The first that is installed is used.
     #[serde(rename = "toolchain")]
-    pub toolchains: Vec<Recipe>,
+    pub toolchains: Vec<ToolchainRecipe>,
 }
 
 /// One way to compile and run a language.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Recipe {
+pub struct ToolchainRecipe {
     pub name: String,
     pub install: String,
     pub compile: Words,
@@ -153,7 +153,7 @@ pub struct TooOld {
     pub remedy: String,
 }
 
-impl Default for Recipe {
+impl Default for ToolchainRecipe {
     fn default() -> Self {
         Self {
             name: String::new(),
@@ -183,7 +183,7 @@ impl Language {
         Self {
             name: name.to_owned(),
             title: name.to_owned(),
-            toolchains: vec![Recipe::default()],
+            toolchains: vec![ToolchainRecipe::default()],
             ..Self::default()
         }
     }
@@ -221,7 +221,7 @@ impl Language {
             .flatten()
             .map(|part| part.as_str().trim())
             .collect();
-        Some(fit(parts.join(": "), 160))
+        Some(escape_to_width(parts.join(": "), 160))
     }
 
     pub(crate) fn apply(&mut self, changes: &LanguageSettings) -> Result<()> {
@@ -250,7 +250,7 @@ impl Language {
     }
 }
 
-impl Recipe {
+impl ToolchainRecipe {
     fn apply(&mut self, changes: &LanguageSettings) -> Result<()> {
         if changes.compile.is_some() || changes.run.is_some() {
             self.install = "install it, or correct the command in judge.toml".to_owned();

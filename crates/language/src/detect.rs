@@ -3,7 +3,7 @@
 use crate::syntax::{Imports, code_only};
 use crate::{Language, Languages, Style};
 use judge_model::error::{Error, Result};
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 use judge_model::submission::{SourceFile, Submission, extension, stem};
 use judge_model::text::{decode, list};
 
@@ -44,10 +44,10 @@ pub fn choose<'a, 'b>(
     let problem_names: Vec<String> = submission
         .entry_names
         .iter()
-        .map(|name| squash(name))
+        .map(|name| simplify_name(name))
         .collect();
     let is_named = |file: &SourceFile| {
-        let name = squash(stem(&file.path));
+        let name = simplify_name(stem(&file.path));
         problem_names.contains(&name) || USUAL_MAIN_NAMES.contains(&name.as_str())
     };
     // A well-named file stands out from its drafts, but two well-named ones are a choice that is not ours to make.

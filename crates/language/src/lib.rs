@@ -16,11 +16,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-pub use self::definition::{Language, Pattern, Prepare, Recipe, Style};
+pub use self::definition::{Language, Pattern, Prepare, Style, ToolchainRecipe};
 pub use self::detect::{entry_points, is_unit_test};
 use self::locate::Shim;
 pub use self::locate::Toolchain;
-pub use self::repair::Source;
+pub use self::repair::BuildSources;
 pub use self::syntax::Imports;
 use judge_model::error::{Error, Result};
 use judge_model::names::suggest;
@@ -149,7 +149,7 @@ impl Languages {
     }
 
     /// Picks the language and the main file, and makes the copy that is compiled.
-    pub fn prepare(&self, submission: &Submission) -> Result<(&Language, Source)> {
+    pub fn prepare(&self, submission: &Submission) -> Result<(&Language, BuildSources)> {
         let (language, main) = detect::choose(self, submission)?;
         Ok((language, repair::repair(language, submission, main)))
     }

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::template::Values;
-use crate::{Language, Languages, Pattern, Recipe, probe};
+use crate::{Language, Languages, Pattern, ToolchainRecipe, probe};
 use judge_model::digest::Digest;
 use judge_model::names::natural_order;
 use judge_model::settings::Words;
-use judge_model::text::fit;
+use judge_model::text::escape_to_width;
 
 /// These stand in for compilers on `PATH`, and would write to a cache outside the sandbox.
 const WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
@@ -84,7 +84,7 @@ fn text(path: &Path) -> String {
 }
 
 /// The words of a recipe that name programs to look up.
-fn program_words(recipe: &Recipe) -> impl Iterator<Item = &String> {
+fn program_words(recipe: &ToolchainRecipe) -> impl Iterator<Item = &String> {
     recipe
         .compile
         .0
@@ -195,7 +195,7 @@ impl Languages {
         ))
     }
 
-    fn locate_recipe(&self, recipe: &Recipe, course: &Path) -> Result<Toolchain, String> {
+    fn locate_recipe(&self, recipe: &ToolchainRecipe, course: &Path) -> Result<Toolchain, String> {
         let mut toolchain = Toolchain::default();
         for word in program_words(recipe) {
             if toolchain.programs.contains_key(word) {
@@ -247,7 +247,7 @@ impl Languages {
             let line = printed
                 .lines()
                 .find(|line| line.contains(char::is_numeric) && !line.starts_with("Picked up"));
-            toolchain.version = fit(line.unwrap_or("unknown version").trim(), 100);
+            toolchain.version = escape_to_width(line.unwrap_or("unknown version").trim(), 100);
         }
         Ok(toolchain)
     }
@@ -324,7 +324,12 @@ fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// `word` is a path, or names separated by `|` in order of preference.
-fn search(word: &str, recipe: &Recipe, first: Option<&Path>, course: &Path) -> Option<PathBuf> {
+fn search(
+    word: &str,
+    recipe: &ToolchainRecipe,
+    first: Option<&Path>,
+    course: &Path,
+) -> Option<PathBuf> {
     if word.contains('/') {
         return Some(course.join(word)).filter(|path| is_executable(path));
     }

@@ -6,16 +6,16 @@ use serde::Serialize;
 use crate::detect::{has_top_level_statements, is_unit_test, starts_program};
 use crate::mend::mend;
 use crate::syntax::{Imports, code_only};
-use crate::{Language, Recipe, Style, java};
+use crate::{Language, Style, ToolchainRecipe, java};
 use judge_model::submission::{SourceFile, Submission, extension, file_name, folder, hashes, stem};
-use judge_model::text::{decode, visible};
+use judge_model::text::{decode, escape_line};
 
 /// No module or class can be called this.
 const NEUTRAL_NAME: &str = "judged-source";
 
 /// A submission, ready to compile.
 #[derive(Clone, Debug, Default)]
-pub struct Source {
+pub struct BuildSources {
     pub files: Vec<SourceFile>,
     /// The files that are named to the compiler.
     pub compiled: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Source {
     pub size: u64,
 }
 
-impl Source {
+impl BuildSources {
     /// Names the files by hash, so it can stand for them in a cache key.
     pub fn manifest(&self) -> impl Serialize {
         (
@@ -63,12 +63,12 @@ impl Source {
         self.disguises
             .iter()
             .fold(text.to_owned(), |text, (ours, theirs)| {
-                text.replace(ours, &visible(theirs))
+                text.replace(ours, &escape_line(theirs))
             })
     }
 
     /// The remedy, if a failed build may be the fault of an old compiler.
-    pub fn needs_newer<'a>(&self, recipe: &'a Recipe, messages: &str) -> Option<&'a str> {
+    pub fn needs_newer<'a>(&self, recipe: &'a ToolchainRecipe, messages: &str) -> Option<&'a str> {
         let too_old = recipe.too_old.as_ref()?;
         let is_modern = |code: String| {
             too_old.source.regex().is_match(&code) || has_top_level_statements(&code)
@@ -79,8 +79,8 @@ impl Source {
     }
 }
 
-pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -> Source {
-    let mut source = Source::default();
+pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -> BuildSources {
+    let mut source = BuildSources::default();
     if language.style == Style::Executable {
         source.main = "program".to_owned();
         source
@@ -89,7 +89,7 @@ pub fn repair(language: &Language, submission: &Submission, main: &SourceFile) -
         return source;
     }
     if language.style == Style::Script {
-        return Source {
+        return BuildSources {
             files: submission.files.clone(),
             ..source
         };

@@ -25,7 +25,7 @@ pub struct GeneratedTest {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Stress {
+pub struct StressReport {
     pub found: bool,
     /// The first counterexample's texts, for scripts that stress one submission.
     pub input: Option<String>,

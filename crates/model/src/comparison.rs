@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 /// Which differences in white space and order matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Layout {
+#[schemars(rename = "Layout")]
+pub enum CompareMode {
     /// Every byte.
     Exact,
     /// Ignores line-ending style and blank lines at the end.
@@ -34,7 +35,7 @@ pub enum Layout {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub enum Case {
+pub enum LetterCase {
     #[default]
     Matters,
     IgnoredInAscii,
@@ -51,14 +52,14 @@ pub struct Tolerance {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
-    pub layout: Layout,
-    pub case: Case,
+    pub layout: CompareMode,
+    pub case: LetterCase,
     pub tolerance: Option<Tolerance>,
     /// A byte order mark at the start of the output is passed over, as testlib does.
     pub skip_bom: bool,
 }
 
-impl Layout {
+impl CompareMode {
     pub fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
@@ -80,7 +81,7 @@ impl Layout {
 impl Display for Comparison {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.layout.name())?;
-        if self.case != Case::Matters {
+        if self.case != LetterCase::Matters {
             formatter.write_str(", ignoring case")?;
         }
         match self.tolerance {

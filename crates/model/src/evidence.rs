@@ -37,21 +37,21 @@ pub struct Diff {
     /// What stands there on each side; nothing if that side has ended.
     pub expected: Option<String>,
     pub actual: Option<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<DiffRow>,
     pub cut: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Side {
+pub enum DiffSide {
     Both,
     Expected,
     Actual,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    pub side: Side,
+pub struct DiffRow {
+    pub side: DiffSide,
     pub line: u64,
     /// Plain and differing text by turns, starting with plain.
     pub spans: Vec<String>,
@@ -70,7 +70,7 @@ impl Excerpt {
         let shown = lines
             .by_ref()
             .take(count)
-            .map(|line| crate::text::fit(line, Self::WIDTH))
+            .map(|line| crate::text::escape_to_width(line, Self::WIDTH))
             .collect();
         Self {
             lines: shown,
@@ -84,7 +84,7 @@ impl Excerpt {
         let mut shown: Vec<String> = lines
             .by_ref()
             .take(count)
-            .map(|line| crate::text::fit(line, 2 * Self::WIDTH))
+            .map(|line| crate::text::escape_to_width(line, 2 * Self::WIDTH))
             .collect();
         shown.reverse();
         Self {
@@ -100,7 +100,7 @@ fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
         .map(<[u8]>::trim_ascii_end)
 }
 
-impl Row {
+impl DiffRow {
     /// Each piece of text, and whether it differs.
     pub fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
         self.spans

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::handout::Summary;
+use crate::handout::ProblemSummary;
 use crate::judgement::Judgement;
 use crate::score::Number;
 use crate::submission::SourceFile;
@@ -19,11 +19,11 @@ pub struct Grades {
     pub graded_at: String,
     /// The kind of download that was recognised, such as `Canvas`.
     pub layout: &'static str,
-    pub problems: Vec<Summary>,
+    pub problems: Vec<ProblemSummary>,
     pub students: Vec<StudentGrades>,
     pub insights: Vec<Insight>,
     /// Against the results that these replace.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ScoreChange>,
 }
 
 /// Something about the class as a whole that the teacher should know.
@@ -48,7 +48,7 @@ pub enum InsightKind {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub struct ScoreChange {
     pub student: String,
     pub name: String,
     pub problem: String,
@@ -89,14 +89,14 @@ pub struct StudentGrades {
     /// In the order of the class's problems.
     #[serde(serialize_with = "by_problem")]
     pub problems: Vec<Grade>,
-    pub unmatched: Vec<Unmatched>,
+    pub unmatched: Vec<UnmatchedFile>,
     /// What was done to the packaging as a whole.
     pub repairs: Vec<String>,
 }
 
 /// Work that fits no problem, or more than one.
 #[derive(Clone, Debug, Serialize)]
-pub struct Unmatched {
+pub struct UnmatchedFile {
     pub file: String,
     pub reason: String,
     /// The problems that it may be meant for.
@@ -105,7 +105,7 @@ pub struct Unmatched {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum GradeStatus {
     Graded,
     Missing,
     Ungraded,
@@ -115,7 +115,7 @@ pub enum Status {
 #[derive(Debug)]
 pub struct Grade {
     pub problem: String,
-    pub status: Status,
+    pub status: GradeStatus,
     /// What goes in the gradebook: nothing if ungraded, zero if missing.
     pub score: Option<Number>,
     pub max_score: Number,

@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::score::Number;
 
 #[derive(Debug, Serialize)]
-pub struct Summary {
+pub struct ProblemSummary {
     pub id: String,
     pub title: String,
     pub path: String,
@@ -34,7 +34,7 @@ pub struct GroupSummary {
 #[derive(Debug, Serialize)]
 pub struct Handout {
     #[serde(flatten)]
-    pub summary: Summary,
+    pub summary: ProblemSummary,
     /// Without the teacher's comments.
     pub statement: Option<String>,
     /// The files that programs use in place of standard input and output.
@@ -53,7 +53,7 @@ pub struct Sample {
     pub answer: Option<String>,
 }
 
-impl Summary {
+impl ProblemSummary {
     pub fn time_limit(&self) -> String {
         if self.time_limit_derived {
             "derived".to_owned()
@@ -63,7 +63,7 @@ impl Summary {
     }
 }
 
-impl From<&Problem> for Summary {
+impl From<&Problem> for ProblemSummary {
     fn from(problem: &Problem) -> Self {
         let groups = problem
             .scoring

@@ -50,7 +50,7 @@ pub struct TestResult {
     pub credit: Credit,
     /// Why the run was repeated alone; the figures are the repeat's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub repeated: Option<Repeat>,
+    pub repeated: Option<RepeatReason>,
     /// Tells whether two runs printed the same. Kept for wrong answers, and whenever it is asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_hash: Option<Digest>,
@@ -63,13 +63,13 @@ pub struct TestResult {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Repeat {
+pub enum RepeatReason {
     Borderline,
     Starved,
     Disturbed,
 }
 
-impl Repeat {
+impl RepeatReason {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Borderline => "it was just over the time limit",

@@ -22,7 +22,7 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
 }
 
 /// Only the letters and digits, in lower case and without accents.
-pub fn squash(name: &str) -> String {
+pub fn simplify_name(name: &str) -> String {
     name.nfkd()
         .filter(|letter| letter.is_alphanumeric())
         .flat_map(char::to_lowercase)
@@ -31,10 +31,13 @@ pub fn squash(name: &str) -> String {
 
 /// The candidate that was probably meant.
 pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let given = squash(given);
-    let scored = candidates
-        .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&given, &squash(candidate)), candidate));
+    let given = simplify_name(given);
+    let scored = candidates.into_iter().map(|candidate| {
+        (
+            strsim::jaro_winkler(&given, &simplify_name(candidate)),
+            candidate,
+        )
+    });
     scored
         .filter(|(score, _)| *score >= 0.75)
         .max_by(|left, right| left.0.total_cmp(&right.0))
@@ -51,7 +54,7 @@ pub fn suggest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str> + 
 }
 
 /// What editors, archivers and file browsers leave behind.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_junk(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with(['.', '#', '~'])
         || [
@@ -72,7 +75,7 @@ pub fn is_litter(name: &str) -> bool {
 pub fn is_problem_path(path: &str) -> bool {
     path.split('/').all(|part| {
         part.starts_with(char::is_alphanumeric)
-            && !is_litter(part)
+            && !is_junk(part)
             && part
                 .chars()
                 .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))

@@ -45,8 +45,8 @@ pub struct Problem {
     pub blank_test: Test,
     pub scoring: Group,
     /// All must accept. With none, each test's comparison decides, unless an ICPC interactor does.
-    pub checkers: Vec<Referee>,
-    pub interactor: Option<Referee>,
+    pub checkers: Vec<Checker>,
+    pub interactor: Option<Checker>,
     pub validators: Vec<Program>,
     /// Exit code 0 does not accept an input, as it otherwise does.
     pub validators_exit_42: bool,
@@ -66,7 +66,7 @@ pub struct Test {
     pub sample: bool,
     pub comparison: Comparison,
     /// For the checker or the interactor.
-    pub referee_args: Vec<String>,
+    pub checker_args: Vec<String>,
     pub validator_args: Vec<String>,
     /// The points from a checker that mean a full pass, where fewer do not.
     pub full_score: Option<f64>,
@@ -75,7 +75,7 @@ pub struct Test {
     /// A folder whose files appear in the submission's working folder.
     pub files: Option<PathBuf>,
     /// How to make the files if they are missing.
-    pub recipe: Option<Recipe>,
+    pub generator_call: Option<GeneratorCall>,
 }
 
 /// The limit is the slowest run times `multiplier`, rounded up to a multiple of `resolution`.
@@ -89,7 +89,7 @@ pub struct TimeRule {
 
 /// A generator call that prints a test's input; the reference gives its answer.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct GeneratorCall {
     pub generator: Program,
     pub args: Vec<String>,
 }
@@ -108,7 +108,7 @@ pub struct Program {
 
 /// A checker or an interactor.
 #[derive(Clone, Debug)]
-pub struct Referee {
+pub struct Checker {
     pub program: Program,
     pub convention: Convention,
     pub part_scores: PartScores,

@@ -100,7 +100,7 @@ pub struct GroupScore {
     pub blocked_by: Option<String>,
 }
 
-pub struct Tally {
+pub struct Scores {
     pub score: Number,
     pub groups: Vec<GroupScore>,
     /// By test: whether a failure elsewhere means that it does not count, and need not run.
@@ -108,7 +108,7 @@ pub struct Tally {
 }
 
 #[derive(Clone, Copy)]
-struct Standing {
+struct GroupOutcome {
     score: f64,
     /// Known to have failed; a test that has not run yet has not.
     failed: bool,
@@ -118,7 +118,7 @@ struct Standing {
 struct Scorer<'a> {
     root: &'a Group,
     marks: &'a [Mark],
-    named: HashMap<&'a str, (Standing, Option<String>)>,
+    named: HashMap<&'a str, (GroupOutcome, Option<String>)>,
     skipped: Vec<bool>,
 }
 
@@ -137,7 +137,7 @@ impl Group {
         self.members.iter().flat_map(Member::tests).collect()
     }
 
-    pub fn tally(&self, marks: &[Mark]) -> Tally {
+    pub fn score(&self, marks: &[Mark]) -> Scores {
         let mut scorer = Scorer {
             root: self,
             marks,
@@ -150,9 +150,9 @@ impl Group {
             .into_iter()
             .filter(|group| group.max > 0.0 && !group.is_ignored)
             .filter_map(|group| {
-                let (standing, blocked_by) = scorer.named.get(group.name.as_str())?.clone();
+                let (outcome, blocked_by) = scorer.named.get(group.name.as_str())?.clone();
                 let (score, max_score) =
-                    (round(standing.score, group.max), Number::points(group.max));
+                    (round(outcome.score, group.max), Number::points(group.max));
                 Some(GroupScore {
                     name: group.name.clone(),
                     score,
@@ -160,7 +160,7 @@ impl Group {
                     blocked_by,
                 })
             });
-        Tally {
+        Scores {
             score: round(total, self.max),
             groups: groups.collect(),
             skipped: scorer.skipped,
@@ -202,16 +202,16 @@ fn round(score: f64, max: f64) -> Number {
 }
 
 impl<'a> Scorer<'a> {
-    fn group(&mut self, group: &'a Group) -> Standing {
-        if let Some((standing, _)) = self.named.get(group.name.as_str()) {
-            return *standing;
+    fn group(&mut self, group: &'a Group) -> GroupOutcome {
+        if let Some((outcome, _)) = self.named.get(group.name.as_str()) {
+            return *outcome;
         }
         if !group.name.is_empty() {
             // Stands in while we look at the requirements, so that a cycle among them ends.
             self.named.insert(
                 &group.name,
                 (
-                    Standing {
+                    GroupOutcome {
                         score: 0.0,
                         failed: false,
                         passed: false,
@@ -228,9 +228,9 @@ impl<'a> Scorer<'a> {
                 .find(|other| other.name == **name);
             required.is_some_and(|required| self.group(required).failed)
         });
-        let standing = if blocked_by.is_some() {
+        let outcome = if blocked_by.is_some() {
             group.members.iter().for_each(|member| self.skip(member));
-            Standing {
+            GroupOutcome {
                 score: 0.0,
                 failed: true,
                 passed: false,
@@ -240,46 +240,46 @@ impl<'a> Scorer<'a> {
         };
         if !group.name.is_empty() {
             self.named
-                .insert(&group.name, (standing, blocked_by.cloned()));
+                .insert(&group.name, (outcome, blocked_by.cloned()));
         }
-        standing
+        outcome
     }
 
-    fn members(&mut self, group: &'a Group) -> Standing {
-        let mut standings: Vec<Standing> = Vec::new();
+    fn members(&mut self, group: &'a Group) -> GroupOutcome {
+        let mut outcomes: Vec<GroupOutcome> = Vec::new();
         for member in &group.members {
-            if group.stop_at_failure && standings.last().is_some_and(|last| last.failed) {
+            if group.stop_at_failure && outcomes.last().is_some_and(|last| last.failed) {
                 self.skip(member);
             } else if matches!(member, Member::Group(inner) if inner.is_ignored) {
                 self.member(member);
             } else {
-                standings.push(self.member(member));
+                outcomes.push(self.member(member));
             }
         }
-        let all_passed = standings.iter().all(|standing| standing.passed);
+        let all_passed = outcomes.iter().all(|outcome| outcome.passed);
         let score = match group.combine {
             Combine::All if all_passed => group.max,
-            combine => combine.of(&standings
+            combine => combine.of(&outcomes
                 .iter()
-                .map(|standing| standing.score)
+                .map(|outcome| outcome.score)
                 .collect::<Vec<_>>()),
         };
         let (failed, passed) = match group.passes {
-            Passes::IfAllDo => (standings.iter().any(|standing| standing.failed), all_passed),
+            Passes::IfAllDo => (outcomes.iter().any(|outcome| outcome.failed), all_passed),
             Passes::IfAnyDoes => (
-                !standings.is_empty() && standings.iter().all(|standing| standing.failed),
-                standings.iter().any(|standing| standing.passed),
+                !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.failed),
+                outcomes.iter().any(|outcome| outcome.passed),
             ),
             Passes::Always => (false, true),
         };
-        Standing {
+        GroupOutcome {
             score,
             failed,
             passed,
         }
     }
 
-    fn member(&mut self, member: &'a Member) -> Standing {
+    fn member(&mut self, member: &'a Member) -> GroupOutcome {
         match *member {
             Member::Group(ref group) => self.group(group),
             Member::Test { index, points } => {
@@ -289,7 +289,7 @@ impl<'a> Scorer<'a> {
                     Credit::Share(share) => share * points,
                     Credit::Points(given) => given,
                 };
-                Standing {
+                GroupOutcome {
                     score,
                     failed: verdict.is_failure(),
                     passed: verdict == Verdict::Accepted,
@@ -355,24 +355,24 @@ mod tests {
             ("..++", 70.0),
         ] {
             assert_eq!(
-                root.tally(&marks(pattern)).score,
+                root.score(&marks(pattern)).score,
                 Number(score),
                 "{pattern}"
             );
         }
         assert_eq!(
-            root.tally(&marks("...-")).skipped,
+            root.score(&marks("...-")).skipped,
             [true, true, false, false]
         );
-        assert_eq!(root.tally(&marks("..+.")).skipped, [false; 4]);
+        assert_eq!(root.score(&marks("..+.")).skipped, [false; 4]);
     }
 
     #[test]
     fn only_a_full_pass_rounds_to_full_marks() {
         let root = group("", 1.0, 0..700);
-        assert_eq!(root.tally(&marks(&"+".repeat(700))).score, Number(1.0));
+        assert_eq!(root.score(&marks(&"+".repeat(700))).score, Number(1.0));
         assert_eq!(
-            root.tally(&marks(&("+".repeat(699) + "-"))).score,
+            root.score(&marks(&("+".repeat(699) + "-"))).score,
             Number(0.99)
         );
     }

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::comparison::Layout;
+use crate::comparison::CompareMode;
 use crate::lateness::{Deadline, Penalty};
 use crate::problem::{Convention, PartScores};
 use crate::units::{Size, Time, Written};
@@ -68,7 +68,7 @@ pub struct ProblemSettings {
     #[serde(deserialize_with = "amount")]
     pub points: Option<f64>,
     /// How output is compared with the answer.
-    pub compare: Option<Layout>,
+    pub compare: Option<CompareMode>,
     /// Upper and lower case count as the same.
     pub ignore_case: Option<bool>,
     /// Like `ignore-case`, for the letters A to Z alone.

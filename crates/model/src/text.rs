@@ -54,7 +54,7 @@ fn is_invisible(letter: char) -> bool {
 }
 
 /// One line in which every byte can be seen, and none can drive a terminal.
-pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+pub fn escape_line(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
         for letter in chunk.valid().chars() {
@@ -72,16 +72,16 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
-/// Like `visible`, for prose and source code: lines stay lines, and tabs become spaces.
-pub fn printable(text: &str) -> String {
+/// Like `escape_line`, for prose and source code: lines stay lines, and tabs become spaces.
+pub fn escape_text(text: &str) -> String {
     let lines = text
         .split('\n')
-        .map(|line| visible(line.trim_end_matches('\r').replace('\t', "    ")));
+        .map(|line| escape_line(line.trim_end_matches('\r').replace('\t', "    ")));
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// `visible`, cut to a number of terminal columns.
-pub fn fit(bytes: impl AsRef<[u8]>, columns: usize) -> String {
+/// `escape_line`, cut to a number of terminal columns.
+pub fn escape_to_width(bytes: impl AsRef<[u8]>, columns: usize) -> String {
     let bytes = bytes.as_ref();
     let indent = bytes
         .iter()
@@ -89,7 +89,7 @@ pub fn fit(bytes: impl AsRef<[u8]>, columns: usize) -> String {
         .count()
         .min(columns);
     let rest = &bytes[indent..bytes.len().min(indent + columns * 8)];
-    shorten(&("    ".repeat(indent) + &visible(rest)), columns)
+    shorten(&("    ".repeat(indent) + &escape_line(rest)), columns)
 }
 
 pub fn shorten(text: &str, columns: usize) -> String {
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn nothing_invisible_survives() {
-        let shown = visible(b"a\t\x1b[31m\0\xff\xc2\xa0\xc2\x9b\xe2\x80\xae\xd0\xaf");
+        let shown = escape_line(b"a\t\x1b[31m\0\xff\xc2\xa0\xc2\x9b\xe2\x80\xae\xd0\xaf");
         assert_eq!(shown, r"a\t\x1b[31m\0\xff\u{a0}\u{9b}\u{202e}Я");
     }
 

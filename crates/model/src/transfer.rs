@@ -9,7 +9,7 @@ use crate::problem::Problem;
 
 /// Field names are the JSON interface.
 #[derive(Debug, Serialize)]
-pub struct Transferred {
+pub struct TransferredProblem {
     pub id: String,
     /// The format that it came from.
     pub format: &'static str,
@@ -22,19 +22,19 @@ pub struct Transferred {
 }
 
 /// One student's upload.
-pub struct Autograded {
-    pub attempts: Vec<Attempt>,
+pub struct AutogradedUpload {
+    pub attempts: Vec<AutogradedProblem>,
     /// About the files, for the student.
     pub remarks: Vec<String>,
 }
 
-pub struct Attempt {
+pub struct AutogradedProblem {
     pub problem: Problem,
     /// Nothing if nothing was handed in for it.
     pub judgement: Option<Judgement>,
 }
 
-impl Transferred {
+impl TransferredProblem {
     pub fn new(problem: &Problem, path: &Path, notes: Vec<String>) -> Self {
         Self {
             id: problem.id.clone(),
@@ -46,10 +46,10 @@ impl Transferred {
     }
 }
 
-impl Autograded {
+impl AutogradedUpload {
     /// Nothing after a judge error.
     pub fn total(&self) -> Option<f64> {
-        let score = |attempt: &Attempt| {
+        let score = |attempt: &AutogradedProblem| {
             attempt
                 .judgement
                 .as_ref()

@@ -172,7 +172,7 @@ impl Display for Size {
 }
 
 /// A measured time, to the precision that it deserves.
-pub fn measured(milliseconds: f64) -> String {
+pub fn measured_time(milliseconds: f64) -> String {
     match milliseconds {
         ..9.95 => format!("{milliseconds:.1} ms"),
         ..999.5 => format!("{milliseconds:.0} ms"),

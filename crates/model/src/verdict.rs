@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::Limits;
-use crate::units::{Size, measured};
+use crate::units::{Size, measured_time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Verdict {
@@ -74,7 +74,7 @@ impl Display for Verdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
+pub enum ProgramExit {
     Code(i32),
     Signal(i32),
 }
@@ -93,8 +93,8 @@ pub enum Overrun {
 
 /// What happened in one run.
 #[derive(Clone, Debug)]
-pub struct Facts {
-    pub exit: Exit,
+pub struct RunFacts {
+    pub exit: ProgramExit,
     pub overrun: Option<Overrun>,
     pub cpu: Duration,
     pub wall: Duration,
@@ -106,10 +106,10 @@ pub struct Facts {
 }
 
 /// The verdict and reason for a run that went wrong, or nothing if its output should be checked.
-pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
-    let failed = facts.exit != Exit::Code(0);
-    let cpu = measured(facts.cpu.as_secs_f64() * 1000.0);
-    let killed = facts.exit == Exit::Signal(9);
+pub fn rank(facts: &RunFacts, limits: &Limits) -> Option<(Verdict, String)> {
+    let failed = facts.exit != ProgramExit::Code(0);
+    let cpu = measured_time(facts.cpu.as_secs_f64() * 1000.0);
+    let killed = facts.exit == ProgramExit::Signal(9);
     let used = if killed {
         "was stopped after using"
     } else {
@@ -148,7 +148,7 @@ pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
             Verdict::TimeLimit,
             format!(
                 "still running after {} on the clock, with {cpu} of CPU time used of {}",
-                measured(facts.wall.as_secs_f64() * 1000.0),
+                measured_time(facts.wall.as_secs_f64() * 1000.0),
                 limits.time
             ),
         ),
@@ -169,12 +169,12 @@ pub fn rank(facts: &Facts, limits: &Limits) -> Option<(Verdict, String)> {
     })
 }
 
-fn describe_crash(facts: &Facts) -> String {
+fn describe_crash(facts: &RunFacts) -> String {
     match (&facts.crash, facts.exit) {
-        (Some(crash), Exit::Signal(6)) => format!("aborted (SIGABRT): {crash}"),
+        (Some(crash), ProgramExit::Signal(6)) => format!("aborted (SIGABRT): {crash}"),
         (Some(crash), _) => format!("crashed: {crash}"),
-        (None, Exit::Code(code)) => format!("ended with exit code {code}, not 0"),
-        (None, Exit::Signal(signal)) => match signal {
+        (None, ProgramExit::Code(code)) => format!("ended with exit code {code}, not 0"),
+        (None, ProgramExit::Signal(signal)) => match signal {
             4 => "illegal instruction (SIGILL), often a function that returns no value",
             5 => "hit a trap (SIGTRAP), often undefined behaviour",
             6 => "aborted (SIGABRT)",
@@ -198,7 +198,11 @@ mod tests {
 
     #[test]
     fn facts_are_ranked_by_measurement_not_by_exit_status() {
-        let (ok, abort, kill) = (Exit::Code(0), Exit::Signal(6), Exit::Signal(9));
+        let (ok, abort, kill) = (
+            ProgramExit::Code(0),
+            ProgramExit::Signal(6),
+            ProgramExit::Signal(9),
+        );
         let table = [
             (ok, None, 1000, 64, false, None),
             (ok, None, 1001, 1, false, Some(TimeLimit)),
@@ -206,7 +210,14 @@ mod tests {
             (ok, None, 1, 1, true, None),
             (abort, None, 1, 1, false, Some(RuntimeError)),
             (abort, None, 1, 1, true, Some(MemoryLimit)),
-            (Exit::Code(137), None, 1, 1, false, Some(RuntimeError)),
+            (
+                ProgramExit::Code(137),
+                None,
+                1,
+                1,
+                false,
+                Some(RuntimeError),
+            ),
             (kill, None, 1, 1, false, Some(RuntimeError)),
             (kill, Some(Overrun::Wall), 1, 1, false, Some(TimeLimit)),
             (
@@ -225,11 +236,18 @@ mod tests {
                 true,
                 Some(OutputLimit),
             ),
-            (Exit::Signal(11), None, 1, 65, false, Some(MemoryLimit)),
+            (
+                ProgramExit::Signal(11),
+                None,
+                1,
+                65,
+                false,
+                Some(MemoryLimit),
+            ),
         ];
         for (exit, overrun, cpu_ms, memory_mib, out_of_memory, expected) in table {
             let (cpu, memory) = (Duration::from_millis(cpu_ms), Size::mib(memory_mib));
-            let facts = Facts {
+            let facts = RunFacts {
                 exit,
                 overrun,
                 cpu,

@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 #[derive(Debug, Default, Serialize)]
 pub struct Verification {
     pub id: String,
-    pub status: Status,
+    pub status: VerificationStatus,
     /// Faults in the problem, beside those of its solutions.
     pub errors: Vec<String>,
     /// Checks that could not be made, through no fault of the problem.
@@ -25,7 +25,7 @@ pub struct Verification {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum VerificationStatus {
     #[default]
     Verified,
     /// Nothing is known to be wrong, but something could not be checked.
@@ -37,7 +37,7 @@ pub enum Status {
 pub struct SolutionCheck {
     pub name: String,
     pub label: String,
-    pub status: Status,
+    pub status: VerificationStatus,
     /// How it fell short of its label.
     pub complaint: Option<String>,
     #[serde(flatten)]
@@ -47,8 +47,8 @@ pub struct SolutionCheck {
 impl Verification {
     pub fn conclude(&mut self) {
         let own = [
-            (&self.errors, Status::Failed),
-            (&self.unchecked, Status::Incomplete),
+            (&self.errors, VerificationStatus::Failed),
+            (&self.unchecked, VerificationStatus::Incomplete),
         ];
         let own = own
             .into_iter()
@@ -68,9 +68,9 @@ impl SolutionCheck {
     pub fn new(name: &str, expectation: &Expectation, judgement: Judgement) -> Self {
         let complaint = complaint(expectation, &judgement);
         let status = match (&complaint, judgement.verdict) {
-            (_, Verdict::JudgeError) => Status::Incomplete,
-            (Some(_), _) => Status::Failed,
-            (None, _) => Status::Verified,
+            (_, Verdict::JudgeError) => VerificationStatus::Incomplete,
+            (Some(_), _) => VerificationStatus::Failed,
+            (None, _) => VerificationStatus::Verified,
         };
         Self {
             name: name.to_owned(),

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 
 use crate::evidence;
 use crate::terminal::{BAD, BOLD, DIM, GOOD, Page, paint};
-use judge_model::authoring::{AddedTest, GeneratedTest, Stress};
+use judge_model::authoring::{AddedTest, GeneratedTest, StressReport};
 use judge_model::evidence::{Evidence, Excerpt};
-use judge_model::text::{count, list, printable, visible};
+use judge_model::text::{count, escape_line, escape_text, list};
 
 const INPUT_LINES: usize = 40;
 
 pub fn created(page: &mut Page, files: &[PathBuf], next: &str) {
     files
         .iter()
-        .for_each(|path| page.line(paint(DIM, visible(path.as_os_str().as_encoded_bytes()))));
+        .for_each(|path| page.line(paint(DIM, escape_line(path.as_os_str().as_encoded_bytes()))));
     page.gap();
     page.line(format!(
         "Wrote {}. Next: {}",
         count(files.len(), "file"),
-        paint(BOLD, visible(next))
+        paint(BOLD, escape_line(next))
     ));
 }
 
@@ -30,8 +30,8 @@ pub fn added(page: &mut Page, tests: &[AddedTest]) {
             &format!(
                 "{} {} as {}",
                 paint(GOOD.bold(), "Added"),
-                paint(BOLD, visible(&test.name)),
-                visible(&test.path)
+                paint(BOLD, escape_line(&test.name)),
+                escape_line(&test.path)
             ),
         );
         evidence::excerpt(page, "answer", &test.answer, false);
@@ -39,7 +39,7 @@ pub fn added(page: &mut Page, tests: &[AddedTest]) {
             if !names.is_empty() {
                 page.wrap(
                     &format!("  {} ", paint(DIM, label)),
-                    &list(names.iter().map(visible), 12),
+                    &list(names.iter().map(escape_line), 12),
                 );
             }
         }
@@ -48,7 +48,7 @@ pub fn added(page: &mut Page, tests: &[AddedTest]) {
 
 pub fn generated(page: &mut Page, tests: &[GeneratedTest]) {
     let made = || tests.iter().filter(|test| test.made);
-    made().for_each(|test| page.line(visible(format!("made {}: {}", test.problem, test.name))));
+    made().for_each(|test| page.line(escape_line(format!("made {}: {}", test.problem, test.name))));
     page.line(match tests.len() {
         0 => "No test is listed under [generated] in problem.toml.".to_owned(),
         total => format!(
@@ -59,7 +59,7 @@ pub fn generated(page: &mut Page, tests: &[GeneratedTest]) {
     });
 }
 
-pub fn stress(page: &mut Page, stress: &Stress) {
+pub fn stress(page: &mut Page, stress: &StressReport) {
     let runs = format!(
         "{} from seed {}",
         count(stress.runs as usize, "run"),
@@ -101,9 +101,12 @@ pub fn stress(page: &mut Page, stress: &Stress) {
             found.size
         ));
         if stress.stressed.is_some() {
-            page.wrap("  catches ", &list(found.catches.iter().map(visible), 12));
+            page.wrap(
+                "  catches ",
+                &list(found.catches.iter().map(escape_line), 12),
+            );
         }
-        page.wrap("  ", &printable(&found.result.message));
+        page.wrap("  ", &escape_text(&found.result.message));
         let input = Excerpt::head(found.input.as_bytes(), INPUT_LINES, false);
         evidence::evidence(
             page,

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use crate::terminal::{BOLD, DIM, Page, paint, style_of, width};
 use judge_model::grades::{
-    AdjustmentKind, Grade, Grades, InsightKind, Status, StudentGrades, Unmatched,
+    AdjustmentKind, Grade, GradeStatus, Grades, InsightKind, StudentGrades, UnmatchedFile,
 };
 use judge_model::score::Number;
-use judge_model::text::{count, list, printable, shorten, visible};
+use judge_model::text::{count, escape_line, escape_text, list, shorten};
 use judge_model::verdict::Verdict;
 
 const MOST_INSIGHTS: usize = 6;
@@ -82,9 +82,9 @@ pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) 
     let with = |status| cells().filter(|(_, grade)| grade.status == status).count();
     let tally = format!(
         "{} graded, {} missing, {} ungraded",
-        with(Status::Graded),
-        with(Status::Missing),
-        with(Status::Ungraded)
+        with(GradeStatus::Graded),
+        with(GradeStatus::Missing),
+        with(GradeStatus::Ungraded)
     );
     let students = paint(BOLD, count(grades.students.len(), "student"));
     page.wrap(
@@ -120,8 +120,8 @@ pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) 
         "",
         &format!(
             "In {}: {}",
-            visible(out.as_os_str().as_encoded_bytes()),
-            visible(written.join(", "))
+            escape_line(out.as_os_str().as_encoded_bytes()),
+            escape_line(written.join(", "))
         ),
     );
 }
@@ -138,7 +138,7 @@ fn section(page: &mut Page, title: &str, lines: impl Iterator<Item = String>, mo
         lines
             .iter()
             .take(most)
-            .for_each(|line| page.wrap("  - ", &printable(line)));
+            .for_each(|line| page.wrap("  - ", &escape_text(line)));
     }
     if lines.len() > most {
         page.line(format!("  and {} more, in the report", lines.len() - most));
@@ -157,7 +157,7 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
         open.sort_by_key(|grade| &grade.reason);
         for alike in open.chunk_by(|one, next| one.reason == next.reason) {
             let problems = list(alike.iter().map(|grade| &grade.problem), 3);
-            let who = visible(format!("{} on {problems}", student.name_and_id()));
+            let who = escape_line(format!("{} on {problems}", student.name_and_id()));
             let reason = alike[0].reason.as_deref().unwrap_or_default();
             match reasons.iter_mut().find(|(known, _)| *known == reason) {
                 Some((_, everyone)) => everyone.push(who),
@@ -179,13 +179,13 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
             .iter()
             .flat_map(|student| student.unmatched.iter().map(move |stray| (student, stray)))
     };
-    let describe = |(student, stray): (&StudentGrades, &Unmatched)| {
+    let describe = |(student, stray): (&StudentGrades, &UnmatchedFile)| {
         let guess = if stray.suggestions.is_empty() {
             String::new()
         } else {
             format!("; perhaps {}", stray.suggestions.join(" or "))
         };
-        visible(format!(
+        escape_line(format!(
             "{}: {} {}{guess}",
             student.name_and_id(),
             stray.file,
@@ -194,13 +194,13 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
     };
     section(page, "Unmatched", strays().map(describe), usize::MAX);
     if let Some((student, stray)) = strays().next() {
-        let quoted = |text: &str| visible(toml::Value::from(text).to_string());
+        let quoted = |text: &str| escape_line(toml::Value::from(text).to_string());
         // Never one that has its grade: the stray file would replace the real work.
         let open = || {
             student
                 .problems
                 .iter()
-                .filter(|grade| grade.status != Status::Graded)
+                .filter(|grade| grade.status != GradeStatus::Graded)
                 .map(|grade| &grade.problem)
         };
         let problem = open()
@@ -245,7 +245,7 @@ fn cell(grade: &Grade, brief: bool) -> String {
             style_of(Verdict::JudgeError),
             if is_our_failure { "JE" } else { "?" },
         ),
-        (Some(_), None) if grade.status == Status::Missing => paint(DIM, "-"),
+        (Some(_), None) if grade.status == GradeStatus::Missing => paint(DIM, "-"),
         (Some(score), None) => score.to_string(),
         (Some(score), Some(verdict)) => paint(style_of(verdict), format!("{verdict} {score}")),
     };
@@ -269,7 +269,7 @@ fn rows(grades: &Grades, columns: &[(String, usize)], brief: bool) -> Vec<Vec<St
         } else {
             student.name.clone()
         };
-        let name = shorten(&visible(name), NAME_COLUMNS)
+        let name = shorten(&escape_line(name), NAME_COLUMNS)
             + if student.late { " (late)" } else { "" }
             + if student.late_reason.is_some() {
                 "*"
@@ -304,12 +304,12 @@ fn table(page: &mut Page, grades: &Grades) {
         grades
             .students
             .iter()
-            .any(|student| student.problems[index].status != Status::Missing)
+            .any(|student| student.problems[index].status != GradeStatus::Missing)
     };
     let shown: Vec<usize> = (0..grades.problems.len()).filter(is_attempted).collect();
     let ids: Vec<String> = shown
         .iter()
-        .map(|&index| visible(&grades.problems[index].id))
+        .map(|&index| escape_line(&grades.problems[index].id))
         .collect();
     let (room, is_terminal) = (page.columns(), page.is_terminal());
     let fits = |columns: &[(String, usize)], brief| {
@@ -359,7 +359,7 @@ fn table(page: &mut Page, grades: &Grades) {
     }
     let unattempted = (0..grades.problems.len())
         .filter(|index| !shown.contains(index))
-        .map(|index| visible(&grades.problems[index].id));
+        .map(|index| escape_line(&grades.problems[index].id));
     if shown.len() < grades.problems.len() {
         page.wrap("", &format!("Nobody handed in {}.", list(unattempted, 8)));
     }

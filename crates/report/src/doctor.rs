@@ -2,8 +2,8 @@
 
 use crate::terminal::{BOLD, CAUTION, DIM, GOOD, Page, paint};
 use judge_model::diagnosis::{Diagnosis, LanguageHealth};
-use judge_model::text::{printable, visible};
-use judge_model::units::{Size, measured};
+use judge_model::text::{escape_line, escape_text};
+use judge_model::units::{Size, measured_time};
 
 const STEADY_PERCENT: f64 = 25.0;
 
@@ -26,7 +26,7 @@ pub fn diagnosis(page: &mut Page, found: &Diagnosis) {
             &format!(
                 "{} is unavailable: {}; {}",
                 level.level,
-                printable(&level.reason),
+                escape_text(&level.reason),
                 level.remedy
             ),
         );
@@ -38,7 +38,7 @@ pub fn diagnosis(page: &mut Page, found: &Diagnosis) {
         )
     });
     page.wrap(&label("jobs"), &found.jobs.to_string());
-    page.wrap(&label("cache"), &visible(&found.cache));
+    page.wrap(&label("cache"), &escape_line(&found.cache));
     if let Some(timing) = &found.timing {
         let spread = timing.spread_percent();
         let advice = if spread <= STEADY_PERCENT {
@@ -48,8 +48,8 @@ pub fn diagnosis(page: &mut Page, found: &Diagnosis) {
         };
         let range = format!(
             "{} to {}",
-            measured(timing.fastest_ms),
-            measured(timing.slowest_ms)
+            measured_time(timing.fastest_ms),
+            measured_time(timing.slowest_ms)
         );
         page.wrap(
             &label("timing"),
@@ -62,18 +62,23 @@ pub fn diagnosis(page: &mut Page, found: &Diagnosis) {
     for language in &found.languages {
         page.gap();
         let lines = describe(language);
-        page.wrap(&label(&visible(&language.name)), &lines.join("\n"));
+        page.wrap(&label(&escape_line(&language.name)), &lines.join("\n"));
     }
 }
 
 fn describe(language: &LanguageHealth) -> Vec<String> {
     let mut lines: Vec<String> = language.version.iter().cloned().collect();
-    lines.extend(language.path.iter().map(|path| paint(DIM, visible(path))));
+    lines.extend(
+        language
+            .path
+            .iter()
+            .map(|path| paint(DIM, escape_line(path))),
+    );
     lines.extend(
         language
             .problem
             .iter()
-            .map(|problem| format!("{} {}", paint(CAUTION, "unusable:"), printable(problem))),
+            .map(|problem| format!("{} {}", paint(CAUTION, "unusable:"), escape_text(problem))),
     );
     if let (Some(compile), Some(time), Some(memory)) = (
         language.compile_ms,
@@ -82,8 +87,8 @@ fn describe(language: &LanguageHealth) -> Vec<String> {
     ) {
         lines.push(format!(
             "builds in {}; starts in {} and {}",
-            measured(compile),
-            measured(time),
+            measured_time(compile),
+            measured_time(time),
             Size(memory).rounded()
         ));
         let has_allowance = language.extra_time_ms > 0.0;

@@ -3,14 +3,17 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::terminal::{ACCENT, BAD, BOLD, DIM, GOOD, Page, paint, style_of};
-use judge_model::evidence::{Diff, Evidence, Excerpt, Row, Side};
+use judge_model::evidence::{Diff, DiffRow, DiffSide, Evidence, Excerpt};
 use judge_model::judgement::TestResult;
-use judge_model::text::{printable, shorten, visible};
+use judge_model::text::{escape_line, escape_text, shorten};
 
 pub fn failure(page: &mut Page, test: &TestResult) {
     let verdict = paint(style_of(test.verdict).bold(), test.verdict);
-    page.line(format!("{verdict} on {}", paint(BOLD, visible(&test.name))));
-    page.wrap("  ", &printable(&test.message));
+    page.line(format!(
+        "{verdict} on {}",
+        paint(BOLD, escape_line(&test.name))
+    ));
+    page.wrap("  ", &escape_text(&test.message));
     if let Some(found) = &test.evidence {
         evidence(page, found);
     }
@@ -76,9 +79,9 @@ fn diff(page: &mut Page, diff: &Diff) {
     let mut pointed = false;
     for (index, row) in diff.rows.iter().enumerate() {
         let (sign, style) = match row.side {
-            Side::Both => (' ', anstyle::Style::new()),
-            Side::Expected => ('-', GOOD),
-            Side::Actual => ('+', BAD),
+            DiffSide::Both => (' ', anstyle::Style::new()),
+            DiffSide::Expected => ('-', GOOD),
+            DiffSide::Actual => ('+', BAD),
         };
         let pieces = row.pieces().filter(|(text, _)| !text.is_empty());
         let text: String = pieces
@@ -102,8 +105,8 @@ fn diff(page: &mut Page, diff: &Diff) {
         let partner = index
             .checked_sub(1)
             .map(|above| &diff.rows[above])
-            .filter(|above| above.side == Side::Expected);
-        if let Some(partner) = partner.filter(|_| row.side == Side::Actual && !pointed) {
+            .filter(|above| above.side == DiffSide::Expected);
+        if let Some(partner) = partner.filter(|_| row.side == DiffSide::Actual && !pointed) {
             let carets = Some(carets(row))
                 .filter(|line| !line.is_empty())
                 .unwrap_or_else(|| carets(partner));
@@ -122,7 +125,7 @@ fn diff(page: &mut Page, diff: &Diff) {
     }
 }
 
-fn carets(row: &Row) -> String {
+fn carets(row: &DiffRow) -> String {
     let line: String = row
         .pieces()
         .map(|(text, differs)| if differs { "^" } else { " " }.repeat(text.width()))

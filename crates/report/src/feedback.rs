@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use crate::evidence;
 use crate::terminal::Page;
-use judge_model::grades::{Grade, Grades, Status, StudentGrades};
+use judge_model::grades::{Grade, GradeStatus, Grades, StudentGrades};
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::score::Number;
-use judge_model::text::{list, printable, visible};
+use judge_model::text::{escape_line, escape_text, list};
 use judge_model::verdict::Verdict;
 
 /// A name for each student's file that is safe and unique on any file system.
@@ -56,7 +56,7 @@ pub fn letter(grades: &Grades, student: &StudentGrades, reveal: bool) -> String 
             format!("{score} / {max}")
         })
     };
-    page.line(visible(student.name_and_id()));
+    page.line(escape_line(student.name_and_id()));
     page.line(format!(
         "Total: {}{}",
         out_of(student.total, grades.max_total()),
@@ -65,17 +65,19 @@ pub fn letter(grades: &Grades, student: &StudentGrades, reveal: bool) -> String 
     student
         .repairs
         .iter()
-        .for_each(|repair| page.line(format!("Note: {}", visible(repair))));
-    student
-        .unmatched
-        .iter()
-        .for_each(|stray| page.line(visible(format!("Note: {} {}", stray.file, stray.reason))));
+        .for_each(|repair| page.line(format!("Note: {}", escape_line(repair))));
+    student.unmatched.iter().for_each(|stray| {
+        page.line(escape_line(format!(
+            "Note: {} {}",
+            stray.file, stray.reason
+        )))
+    });
     for (problem, grade) in grades.problems.iter().zip(&student.problems) {
-        if grade.status != Status::Missing {
+        if grade.status != GradeStatus::Missing {
             page.gap();
             page.line(format!(
                 "== {}: {} ==",
-                visible(&problem.title),
+                escape_line(&problem.title),
                 out_of(grade.score, grade.max_score)
             ));
             section(&mut page, grade, reveal);
@@ -85,8 +87,8 @@ pub fn letter(grades: &Grades, student: &StudentGrades, reveal: bool) -> String 
         .problems
         .iter()
         .zip(&student.problems)
-        .filter(|(_, grade)| grade.status == Status::Missing);
-    let missing = list(missing.map(|(problem, _)| visible(&problem.title)), 50);
+        .filter(|(_, grade)| grade.status == GradeStatus::Missing);
+    let missing = list(missing.map(|(problem, _)| escape_line(&problem.title)), 50);
     if !missing.is_empty() {
         page.gap();
         page.line(format!("Nothing was handed in for {missing}."));
@@ -103,7 +105,7 @@ fn section(page: &mut Page, grade: &Grade, reveal: bool) {
         page.line(format!(
             "Changed{from} to {}: {}",
             change.to,
-            printable(&change.reason)
+            escape_text(&change.reason)
         ));
     }
     // The reason for a judge error is the teacher's business, and a checker's words may give an answer away.
@@ -116,7 +118,7 @@ fn section(page: &mut Page, grade: &Grade, reveal: bool) {
     };
     page.line(format!(
         "Files: {}",
-        list(grade.files.iter().map(|file| visible(&file.path)), 8)
+        list(grade.files.iter().map(|file| escape_line(&file.path)), 8)
     ));
     page.line(format!(
         "Verdict: {} ({})",
@@ -127,7 +129,7 @@ fn section(page: &mut Page, grade: &Grade, reveal: bool) {
     judgement
         .repairs
         .iter()
-        .for_each(|repair| page.line(format!("Repaired: {}", visible(repair))));
+        .for_each(|repair| page.line(format!("Repaired: {}", escape_line(repair))));
     for group in judgement
         .groups
         .iter()
@@ -136,11 +138,11 @@ fn section(page: &mut Page, grade: &Grade, reveal: bool) {
         let needs = group
             .blocked_by
             .as_ref()
-            .map(|needed| format!(" (needs {})", visible(needed)))
+            .map(|needed| format!(" (needs {})", escape_line(needed)))
             .unwrap_or_default();
         page.line(format!(
             "Group {}: {} / {}{needs}",
-            visible(&group.name),
+            escape_line(&group.name),
             group.score,
             group.max_score
         ));
@@ -151,7 +153,7 @@ fn section(page: &mut Page, grade: &Grade, reveal: bool) {
     ] {
         if !text.is_empty() {
             page.gap();
-            page.line(format!("{title}{}", printable(text)));
+            page.line(format!("{title}{}", escape_text(text)));
         }
     }
     if judgement.verdict != Verdict::CompileError {
@@ -163,7 +165,7 @@ fn tests(page: &mut Page, judgement: &Judgement, reveal: bool) {
     page.gap();
     let row = |test: &TestResult| {
         vec![
-            visible(&test.name),
+            escape_line(&test.name),
             test.verdict.to_string(),
             if test.verdict.is_failure() {
                 test.verdict.in_words()

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use judge_model::grades::{Grades, Status};
+use judge_model::grades::{GradeStatus, Grades};
 use judge_model::score::Number;
-use judge_model::text::visible;
+use judge_model::text::escape_line;
 
 /// Keeps a spreadsheet from running a student's text as a formula.
 pub fn inert(text: &str) -> String {
-    let text = visible(text);
+    let text = escape_line(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{text}")
     } else {
@@ -33,7 +33,10 @@ pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
     let cell = |score: Option<Number>| score.map(|score| score.to_string()).unwrap_or_default();
     for student in &grades.students {
         let mut notes = Vec::new();
-        for (status, word) in [(Status::Ungraded, "ungraded"), (Status::Missing, "missing")] {
+        for (status, word) in [
+            (GradeStatus::Ungraded, "ungraded"),
+            (GradeStatus::Missing, "missing"),
+        ] {
             let ids: Vec<&str> = student
                 .problems
                 .iter()

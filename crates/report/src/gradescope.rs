@@ -7,8 +7,8 @@ use crate::terminal::Page;
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::problem::Problem;
 use judge_model::score::{Combine, Credit, Number};
-use judge_model::text::printable;
-use judge_model::transfer::{Attempt, Autograded};
+use judge_model::text::escape_text;
+use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
 use judge_model::verdict::Verdict;
 
 const UNGRADED: &str =
@@ -18,7 +18,7 @@ const HIDDEN: &str = "after_published";
 /// A score and its maximum.
 type Marks = (f64, f64);
 
-pub fn results(graded: &Autograded) -> Value {
+pub fn results(graded: &AutogradedUpload) -> Value {
     let mut lines = graded.remarks.clone();
     let mut results =
         json!({ "output_format": "text", "visibility": "visible", "stdout_visibility": "hidden" });
@@ -31,11 +31,11 @@ pub fn results(graded: &Autograded) -> Value {
         }
         None => lines.push(UNGRADED.to_owned()),
     }
-    results["output"] = json!(printable(&lines.join("\n")));
+    results["output"] = json!(escape_text(&lines.join("\n")));
     results
 }
 
-fn summary(Attempt { problem, judgement }: &Attempt) -> String {
+fn summary(AutogradedProblem { problem, judgement }: &AutogradedProblem) -> String {
     let text = match judgement {
         None => format!(
             "nothing was handed in; name the file after the problem, such as {}.py",
@@ -75,7 +75,7 @@ fn precise(points: f64) -> f64 {
     (points * 1e9).round() / 1e9 + 0.0
 }
 
-fn rows(attempt: &Attempt) -> Vec<Value> {
+fn rows(attempt: &AutogradedProblem) -> Vec<Value> {
     let (problem, max) = (&attempt.problem, attempt.problem.max_score());
     let Some(judged) = attempt
         .judgement
@@ -87,7 +87,7 @@ fn rows(attempt: &Attempt) -> Vec<Value> {
             (0.0, max),
             false,
             "visible",
-            &printable(&summary(attempt)),
+            &escape_text(&summary(attempt)),
         )];
     };
     let score = judged.score.unwrap_or_default().0;

@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 
 use judge_model::digest::Digest;
 use judge_model::grades::{Grade, Grades, StudentGrades};
-use judge_model::handout::Summary;
-use judge_model::judgement::{Judgement, Repeat};
+use judge_model::handout::ProblemSummary;
+use judge_model::judgement::{Judgement, RepeatReason};
 use judge_model::submission::SourceFile;
-use judge_model::text::{decode, printable, visible};
+use judge_model::text::{decode, escape_line, escape_text};
 use judge_model::verdict::Verdict;
 
 const PAGE: &str = include_str!("../assets/report/page.html");
@@ -88,16 +88,16 @@ impl Records<'_> {
         let insights = grades.insights.iter().map(|insight| {
             json!({
                 "kind": insight.kind,
-                "problem": visible(&insight.problem),
-                "students": insight.students.iter().map(visible).collect::<Vec<_>>(),
-                "message": printable(&insight.message),
+                "problem": escape_line(&insight.problem),
+                "students": insight.students.iter().map(escape_line).collect::<Vec<_>>(),
+                "message": escape_text(&insight.message),
             })
         });
         let changes = grades.changes.iter().map(|change| {
             (
-                visible(&change.student),
-                visible(&change.name),
-                visible(&change.problem),
+                escape_line(&change.student),
+                escape_line(&change.name),
+                escape_line(&change.problem),
                 change.from,
                 change.to,
             )
@@ -133,19 +133,23 @@ impl Records<'_> {
         }
         let unmatched = student.unmatched.iter().map(|stray| {
             (
-                visible(&stray.file),
-                printable(&stray.reason),
-                stray.suggestions.iter().map(visible).collect::<Vec<_>>(),
+                escape_line(&stray.file),
+                escape_text(&stray.reason),
+                stray
+                    .suggestions
+                    .iter()
+                    .map(escape_line)
+                    .collect::<Vec<_>>(),
             )
         });
         self.add(&json!({
-            "id": visible(&student.id),
-            "name": visible(&student.name),
+            "id": escape_line(&student.id),
+            "name": escape_line(&student.name),
             "late": student.late,
             "total": student.total,
             "cells": cells,
             "unmatched": unmatched.collect::<Vec<_>>(),
-            "repairs": student.repairs.iter().map(visible).collect::<Vec<_>>(),
+            "repairs": student.repairs.iter().map(escape_line).collect::<Vec<_>>(),
         }))
     }
 
@@ -153,7 +157,7 @@ impl Records<'_> {
         let files = grade
             .files
             .iter()
-            .map(|file| Ok((visible(&file.path), self.source(file)?)));
+            .map(|file| Ok((escape_line(&file.path), self.source(file)?)));
         let files = files.collect::<io::Result<Vec<_>>>()?;
         let judgement = grade
             .judgement
@@ -165,11 +169,11 @@ impl Records<'_> {
                 change.kind,
                 change.from,
                 change.to,
-                printable(&change.reason),
+                escape_text(&change.reason),
             )
         });
         self.add(&(
-            grade.reason.as_deref().map(printable),
+            grade.reason.as_deref().map(escape_text),
             adjustments.collect::<Vec<_>>(),
             files,
             judgement,
@@ -187,7 +191,7 @@ impl Records<'_> {
             .rfind(|&end| text.is_char_boundary(end))
             .unwrap_or(0);
         let line = self.add(&(
-            printable(&text[..end]),
+            escape_text(&text[..end]),
             end < text.len() || file.is_native_executable(),
         ))?;
         self.sources.insert(digest, line);
@@ -198,12 +202,12 @@ impl Records<'_> {
         let mut tests = Vec::new();
         for test in &judgement.tests {
             let remarks = (
-                printable(&test.message),
-                test.repeated.map(Repeat::reason),
+                escape_text(&test.message),
+                test.repeated.map(RepeatReason::reason),
                 &test.evidence,
             );
             tests.push((
-                self.add(&visible(&test.name))?,
+                self.add(&escape_line(&test.name))?,
                 test.verdict,
                 test.cpu_ms.round() as u64,
                 test.wall_ms.round() as u64,
@@ -212,15 +216,15 @@ impl Records<'_> {
             ));
         }
         let setting = self.add(&json!({
-            "toolchain": judgement.toolchain.as_ref().map(visible),
+            "toolchain": judgement.toolchain.as_ref().map(escape_line),
             "isolation": judgement.isolation,
             "limits": judgement.limits,
             "testsHash": judgement.tests_hash,
         }))?;
         let notes = self.add(&json!({
-            "message": printable(&judgement.message),
-            "compiler": printable(&judgement.compiler_messages),
-            "repairs": judgement.repairs.iter().map(visible).collect::<Vec<_>>(),
+            "message": escape_text(&judgement.message),
+            "compiler": escape_text(&judgement.compiler_messages),
+            "repairs": judgement.repairs.iter().map(escape_line).collect::<Vec<_>>(),
             "groups": judgement.groups,
         }))?;
         self.add(&(setting, notes, judgement.source_hash, tests))
@@ -228,7 +232,7 @@ impl Records<'_> {
 }
 
 /// With the count of each verdict on each test, so that the page need not open every submission to draw pass rates.
-fn problem(grades: &Grades, index: usize, summary: &Summary) -> Value {
+fn problem(grades: &Grades, index: usize, summary: &ProblemSummary) -> Value {
     let mut places = HashMap::new();
     let mut tests: Vec<(String, BTreeMap<Verdict, usize>)> = Vec::new();
     let judgements = grades
@@ -237,10 +241,10 @@ fn problem(grades: &Grades, index: usize, summary: &Summary) -> Value {
         .filter_map(|student| student.problems[index].judgement.as_deref());
     for test in judgements.flat_map(|judgement| &judgement.tests) {
         let place = *places.entry(&test.name).or_insert_with(|| {
-            tests.push((visible(&test.name), BTreeMap::new()));
+            tests.push((escape_line(&test.name), BTreeMap::new()));
             tests.len() - 1
         });
         *tests[place].1.entry(test.verdict).or_default() += 1;
     }
-    json!({ "id": visible(&summary.id), "title": visible(&summary.title), "max": summary.max_score, "tests": tests })
+    json!({ "id": escape_line(&summary.id), "title": escape_line(&summary.title), "max": summary.max_score, "tests": tests })
 }

@@ -10,13 +10,13 @@ use crate::evidence;
 use crate::terminal::Page;
 use judge_model::grades::{self, Grades};
 use judge_model::judgement::{Judgement, TestResult};
-use judge_model::text::{printable, visible};
+use judge_model::text::{escape_line, escape_text};
 use judge_model::verdict::Verdict;
-use judge_model::verification::{Status, Verification};
+use judge_model::verification::{Verification, VerificationStatus};
 
 fn case(class: &str, name: &str, status: TestCaseStatus, milliseconds: f64) -> TestCase {
-    let mut case = TestCase::new(visible(name), status);
-    case.set_classname(visible(class))
+    let mut case = TestCase::new(escape_line(name), status);
+    case.set_classname(escape_line(class))
         .set_time(Duration::from_secs_f64(milliseconds / 1000.0));
     case
 }
@@ -28,7 +28,7 @@ fn status(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    let message = printable(if message.is_empty() {
+    let message = escape_text(if message.is_empty() {
         verdict.in_words()
     } else {
         message
@@ -55,7 +55,7 @@ fn write(
 ) -> io::Result<()> {
     let mut report = Report::new(name);
     for (name, cases) in suites {
-        let mut suite = TestSuite::new(visible(name));
+        let mut suite = TestSuite::new(escape_line(name));
         suite
             .set_time(cases.iter().filter_map(|case| case.time).sum())
             .add_test_cases(cases);
@@ -96,12 +96,12 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
     let suites = grades.students.iter().map(|student| {
         let cases = student.problems.iter().map(|grade| {
             let outcome = match (&grade.judgement, grade.status) {
-                (_, grades::Status::Ungraded) => status(
+                (_, grades::GradeStatus::Ungraded) => status(
                     Verdict::JudgeError,
                     grade.reason.as_deref().unwrap_or_default(),
                     "",
                 ),
-                (None, grades::Status::Missing) => {
+                (None, grades::GradeStatus::Missing) => {
                     status(Verdict::Skipped, "nothing was handed in", "")
                 }
                 (None, _) => TestCaseStatus::success(),
@@ -150,10 +150,10 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
 
 /// A suite for each problem: a case for the problem itself, and one for each solution.
 pub fn verifications(out: &mut dyn Write, reports: &[Verification]) -> io::Result<()> {
-    let outcome = |found: Status, message: &str| match found {
-        Status::Verified => TestCaseStatus::success(),
-        Status::Incomplete => status(Verdict::JudgeError, message, ""),
-        Status::Failed => {
+    let outcome = |found: VerificationStatus, message: &str| match found {
+        VerificationStatus::Verified => TestCaseStatus::success(),
+        VerificationStatus::Incomplete => status(Verdict::JudgeError, message, ""),
+        VerificationStatus::Failed => {
             let mut failure = status(Verdict::WrongAnswer, message, "");
             failure.set_type("verification");
             failure
@@ -161,9 +161,9 @@ pub fn verifications(out: &mut dyn Write, reports: &[Verification]) -> io::Resul
     };
     let suites = reports.iter().map(|report| {
         let found = match (&report.errors[..], &report.unchecked[..]) {
-            ([], []) => Status::Verified,
-            ([], _) => Status::Incomplete,
-            _ => Status::Failed,
+            ([], []) => VerificationStatus::Verified,
+            ([], _) => VerificationStatus::Incomplete,
+            _ => VerificationStatus::Failed,
         };
         let mut own = case(
             &report.id,
@@ -177,7 +177,7 @@ pub fn verifications(out: &mut dyn Write, reports: &[Verification]) -> io::Resul
             0.0,
         );
         if !report.warnings.is_empty() {
-            own.set_system_out(printable(&report.warnings.join("\n")));
+            own.set_system_out(escape_text(&report.warnings.join("\n")));
         }
         let solutions = report.solutions.iter().map(|solution| {
             let time = solution

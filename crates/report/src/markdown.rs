@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::terminal::{ACCENT, DIM, Page, paint};
 use judge_model::handout::markup;
-use judge_model::text::printable;
+use judge_model::text::escape_text;
 
 const WIDEST_PROSE: usize = 100;
 
@@ -46,7 +46,7 @@ impl Renderer {
         if let Some(script) = self.scripts.last_mut() {
             return script.push_str(text);
         }
-        let text = printable(text).replace('\n', " ");
+        let text = escape_text(text).replace('\n', " ");
         self.text += &text
             .split(' ')
             .map(|word| {
@@ -80,7 +80,7 @@ impl Renderer {
         match event {
             Event::Start(tag) => self.start(page, tag),
             Event::End(tag) => self.end(page, tag),
-            Event::Text(text) if self.in_code => printable(&text)
+            Event::Text(text) if self.in_code => escape_text(&text)
                 .lines()
                 .for_each(|line| page.line(format!("    {line}"))),
             Event::Text(text) => self.push(self.style(), &text),

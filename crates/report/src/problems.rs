@@ -2,12 +2,12 @@
 
 use crate::terminal::{ACCENT, BOLD, DIM, Page, paint};
 use crate::{markdown, run};
-use judge_model::handout::{Handout, Summary};
-use judge_model::text::{list as in_words, printable, shorten, visible};
+use judge_model::handout::{Handout, ProblemSummary};
+use judge_model::text::{escape_line, escape_text, list as in_words, shorten};
 
 const SAMPLE_LINES: usize = 60;
 
-pub fn list(page: &mut Page, problems: &[Summary]) {
+pub fn list(page: &mut Page, problems: &[ProblemSummary]) {
     let longest_id = problems
         .iter()
         .map(|problem| problem.id.len())
@@ -25,8 +25,8 @@ pub fn list(page: &mut Page, problems: &[Summary]) {
     ];
     rows.extend(problems.iter().map(|problem| {
         vec![
-            visible(&problem.id),
-            shorten(&visible(&problem.title), title_room),
+            escape_line(&problem.id),
+            shorten(&escape_line(&problem.title), title_room),
             problem.test_count.to_string(),
             problem.time_limit(),
             problem.limits.memory.to_string(),
@@ -38,7 +38,7 @@ pub fn list(page: &mut Page, problems: &[Summary]) {
 
 /// The limits and rules, as labelled lines.
 pub fn rules(handout: &Handout) -> Vec<(&'static str, String)> {
-    let Summary {
+    let ProblemSummary {
         limits,
         max_score,
         groups,
@@ -50,9 +50,11 @@ pub fn rules(handout: &Handout) -> Vec<(&'static str, String)> {
         points += &format!(
             " ({})",
             in_words(
-                groups
-                    .iter()
-                    .map(|group| format!("{} {}", visible(&group.name), group.max_score)),
+                groups.iter().map(|group| format!(
+                    "{} {}",
+                    escape_line(&group.name),
+                    group.max_score
+                )),
                 12
             )
         );
@@ -81,7 +83,7 @@ pub fn rules(handout: &Handout) -> Vec<(&'static str, String)> {
         let place = |file: &Option<String>, stream: &str| {
             file.as_ref().map_or_else(
                 || format!("standard {stream}"),
-                |name| format!("the file {}", visible(name)),
+                |name| format!("the file {}", escape_line(name)),
             )
         };
         let (input, output) = (
@@ -101,7 +103,7 @@ pub fn show(page: &mut Page, handout: &Handout) {
         .unwrap_or("This problem has no statement.")
         .trim_start();
     if !statement.starts_with("# ") {
-        page.line(paint(ACCENT.bold(), visible(&handout.summary.title)));
+        page.line(paint(ACCENT.bold(), escape_line(&handout.summary.title)));
     }
     markdown::render(page, statement);
     page.gap();
@@ -110,12 +112,12 @@ pub fn show(page: &mut Page, handout: &Handout) {
     }
     for sample in &handout.samples {
         page.gap();
-        page.line(paint(ACCENT.bold(), visible(&sample.name)));
+        page.line(paint(ACCENT.bold(), escape_line(&sample.name)));
         for (title, text) in [
             ("input", Some(&sample.input)),
             ("output", sample.answer.as_ref()),
         ] {
-            let Some(text) = text.map(|text| printable(text)) else {
+            let Some(text) = text.map(|text| escape_text(text)) else {
                 continue;
             };
             page.line(format!("  {}", paint(DIM, title)));

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::terminal::{ACCENT, BAD, CAUTION, Page, paint};
 use judge_model::error::Error;
 use judge_model::event::{Event, Events};
-use judge_model::text::{printable, visible};
+use judge_model::text::{escape_line, escape_text};
 
 /// The bar is cleared when this is dropped.
 pub struct Progress(ProgressBar);
@@ -16,7 +16,10 @@ pub struct Progress(ProgressBar);
 fn say(lines: &[(anstyle::Style, &str, &str)]) {
     let mut page = Page::for_stream(std::io::stderr());
     lines.iter().for_each(|(style, word, text)| {
-        page.wrap(&format!("{} ", paint(style.bold(), word)), &printable(text))
+        page.wrap(
+            &format!("{} ", paint(style.bold(), word)),
+            &escape_text(text),
+        )
     });
     let _ = anstream::stderr().write_all(page.text.as_bytes());
 }
@@ -55,7 +58,7 @@ impl Progress {
         Rc::new(move |event| match event {
             Event::Planned(steps) => bar.inc_length(steps as u64),
             Event::Finished(steps) => bar.inc(steps as u64),
-            Event::Activity(text) => bar.set_message(visible(text)),
+            Event::Activity(text) => bar.set_message(escape_line(text)),
             Event::Note(text) => bar.suspend(|| say(&[(ACCENT, "note:", &text)])),
             Event::Warning(text) => bar.suspend(|| say(&[(CAUTION, "warning:", &text)])),
         })

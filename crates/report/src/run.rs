@@ -4,8 +4,8 @@ use crate::evidence;
 use crate::terminal::{BOLD, CAUTION, DIM, Page, mark, paint, style_of};
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::limits::Limits;
-use judge_model::text::{count, list, printable, shorten, visible};
-use judge_model::units::{Size, measured};
+use judge_model::text::{count, escape_line, escape_text, list, shorten};
+use judge_model::units::{Size, measured_time};
 use judge_model::verdict::Verdict;
 
 const FAILURES_IN_FULL: usize = 3;
@@ -25,12 +25,12 @@ pub fn judgement(page: &mut Page, judgement: &Judgement, verbose: bool) {
     );
     page.wrap(
         "",
-        &format!("{} · {facts}", paint(BOLD, visible(&judgement.problem))),
+        &format!("{} · {facts}", paint(BOLD, escape_line(&judgement.problem))),
     );
     judgement
         .repairs
         .iter()
-        .for_each(|repair| page.wrap("  repaired: ", &visible(repair)));
+        .for_each(|repair| page.wrap("  repaired: ", &escape_line(repair)));
     page.gap();
     if judgement
         .tests
@@ -43,7 +43,7 @@ pub fn judgement(page: &mut Page, judgement: &Judgement, verbose: bool) {
             groups(page, judgement)
         }
     } else {
-        page.wrap("", &printable(&judgement.message));
+        page.wrap("", &escape_text(&judgement.message));
     }
     if judgement.verdict == Verdict::CompileError || verbose {
         page.gap();
@@ -110,9 +110,9 @@ fn groups(page: &mut Page, judgement: &Judgement) {
             .map(|group| format!("{} / {}", group.score, group.max_score));
         let blocked = scored
             .and_then(|group| group.blocked_by.as_ref())
-            .map(|needed| paint(DIM, format!("needs {}", visible(needed))));
+            .map(|needed| paint(DIM, format!("needs {}", escape_line(needed))));
         vec![
-            shorten(&visible(name), 20),
+            shorten(&escape_line(name), 20),
             marks(tests),
             score.unwrap_or_default(),
             blocked.unwrap_or_default(),
@@ -128,11 +128,14 @@ fn groups(page: &mut Page, judgement: &Judgement) {
 fn every_test(page: &mut Page, judgement: &Judgement) {
     let row = |test: &TestResult| {
         let mut row = vec![
-            visible(&test.name),
+            escape_line(&test.name),
             paint(style_of(test.verdict), test.verdict),
         ];
         if test.verdict != Verdict::Skipped {
-            row.extend([measured(test.cpu_ms), Size(test.memory_bytes).rounded()]);
+            row.extend([
+                measured_time(test.cpu_ms),
+                Size(test.memory_bytes).rounded(),
+            ]);
         }
         row
     };
@@ -145,7 +148,8 @@ fn every_test(page: &mut Page, judgement: &Judgement) {
 
 fn failures(page: &mut Page, judgement: &Judgement, in_full: usize) {
     for (index, alike) in judgement.failures_by_kind().iter().enumerate() {
-        let names = |tests: &[&TestResult]| list(tests.iter().map(|test| visible(&test.name)), 3);
+        let names =
+            |tests: &[&TestResult]| list(tests.iter().map(|test| escape_line(&test.name)), 3);
         if index <= in_full {
             page.gap();
         }
@@ -174,7 +178,7 @@ fn repeats(page: &mut Page, judgement: &Judgement) {
     let repeated: Vec<_> = judgement
         .tests
         .iter()
-        .filter_map(|test| Some((test.repeated?.reason(), visible(&test.name))))
+        .filter_map(|test| Some((test.repeated?.reason(), escape_line(&test.name))))
         .collect();
     let mut reasons: Vec<&str> = repeated.iter().map(|(reason, _)| *reason).collect();
     reasons.sort_unstable();
@@ -222,7 +226,7 @@ pub fn summary(judgement: &Judgement) -> String {
         ));
         parts.push(format!(
             "peak {}, {}",
-            measured(judgement.slowest_ms()),
+            measured_time(judgement.slowest_ms()),
             Size(memory).rounded()
         ));
     }

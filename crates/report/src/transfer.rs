@@ -1,22 +1,22 @@
 //! The report of `import` and `export`.
 
 use crate::terminal::{BOLD, Page, paint};
-use judge_model::text::{printable, visible};
-use judge_model::transfer::Transferred;
+use judge_model::text::{escape_line, escape_text};
+use judge_model::transfer::TransferredProblem;
 
-pub fn written(page: &mut Page, verb: &str, problems: &[Transferred], next: &str) {
+pub fn written(page: &mut Page, verb: &str, problems: &[TransferredProblem], next: &str) {
     for problem in problems {
         let place = problem.zip.as_ref().unwrap_or(&problem.path);
         page.line(format!(
             "{verb} {} to {}",
-            paint(BOLD, visible(&problem.id)),
-            visible(place)
+            paint(BOLD, escape_line(&problem.id)),
+            escape_line(place)
         ));
         problem
             .notes
             .iter()
-            .for_each(|note| page.wrap("  - ", &printable(note)));
+            .for_each(|note| page.wrap("  - ", &escape_text(note)));
     }
     page.gap();
-    page.line(format!("Next: {}", visible(next)));
+    page.line(format!("Next: {}", escape_line(next)));
 }

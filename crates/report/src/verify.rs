@@ -2,10 +2,10 @@
 
 use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, Page, paint, style_of};
 use crate::{evidence, run};
-use judge_model::text::{count, printable, shorten, visible};
-use judge_model::units::{Time, measured};
+use judge_model::text::{count, escape_line, escape_text, shorten};
+use judge_model::units::{Time, measured_time};
 use judge_model::verdict::Verdict;
-use judge_model::verification::{SolutionCheck, Status, Verification};
+use judge_model::verification::{SolutionCheck, Verification, VerificationStatus};
 
 pub fn verifications(page: &mut Page, reports: &[Verification]) {
     for report in reports {
@@ -27,14 +27,19 @@ pub fn verifications(page: &mut Page, reports: &[Verification]) {
     };
     let mut parts = vec![format!(
         "{} of {} verified",
-        with(Status::Verified),
+        with(VerificationStatus::Verified),
         count(reports.len(), "problem")
     )];
-    parts.extend((with(Status::Failed) > 0).then(|| format!("{} failed", with(Status::Failed))));
     parts.extend(
-        (with(Status::Incomplete) > 0)
-            .then(|| format!("{} could not be fully checked", with(Status::Incomplete))),
+        (with(VerificationStatus::Failed) > 0)
+            .then(|| format!("{} failed", with(VerificationStatus::Failed))),
     );
+    parts.extend((with(VerificationStatus::Incomplete) > 0).then(|| {
+        format!(
+            "{} could not be fully checked",
+            with(VerificationStatus::Incomplete)
+        )
+    }));
     let warnings: usize = reports.iter().map(|report| report.warnings.len()).sum();
     parts.extend((warnings > 0).then(|| count(warnings, "warning")));
     let isolation = reports.iter().flat_map(|report| &report.solutions).next();
@@ -42,18 +47,18 @@ pub fn verifications(page: &mut Page, reports: &[Verification]) {
     page.wrap("", &paint(BOLD, parts.join(" · ")));
 }
 
-fn status(status: Status) -> String {
+fn status(status: VerificationStatus) -> String {
     match status {
-        Status::Verified => paint(GOOD, "ok"),
-        Status::Incomplete => paint(CAUTION, "not checked"),
-        Status::Failed => paint(BAD.bold(), "FAILED"),
+        VerificationStatus::Verified => paint(GOOD, "ok"),
+        VerificationStatus::Incomplete => paint(CAUTION, "not checked"),
+        VerificationStatus::Failed => paint(BAD.bold(), "FAILED"),
     }
 }
 
 fn problem(page: &mut Page, report: &Verification) {
     page.line(format!(
         "{} · {} · {}",
-        paint(BOLD, visible(&report.id)),
+        paint(BOLD, escape_line(&report.id)),
         count(report.tests.len(), "test"),
         status(report.status)
     ));
@@ -67,14 +72,14 @@ fn problem(page: &mut Page, report: &Verification) {
     let row = |solution: &SolutionCheck| {
         let judgement = &solution.judgement;
         vec![
-            shorten(&visible(&solution.name), name_room),
+            shorten(&escape_line(&solution.name), name_room),
             run::marks(&judgement.tests.iter().collect::<Vec<_>>()),
             paint(style_of(judgement.verdict), judgement.verdict),
             judgement
                 .score
                 .map(|score| score.to_string())
                 .unwrap_or_default(),
-            measured(judgement.slowest_ms()),
+            measured_time(judgement.slowest_ms()),
             status(solution.status),
         ]
     };
@@ -94,16 +99,16 @@ fn problem(page: &mut Page, report: &Verification) {
     report
         .errors
         .iter()
-        .for_each(|error| page.wrap(&lead(BAD.bold(), "error:"), &printable(error)));
+        .for_each(|error| page.wrap(&lead(BAD.bold(), "error:"), &escape_text(error)));
     report
         .unchecked
         .iter()
-        .for_each(|error| page.wrap(&lead(CAUTION.bold(), "not checked:"), &printable(error)));
+        .for_each(|error| page.wrap(&lead(CAUTION.bold(), "not checked:"), &escape_text(error)));
     for solution in &report.solutions {
         let (Some(complaint), judgement) = (&solution.complaint, &solution.judgement) else {
             continue;
         };
-        let word = if solution.status == Status::Failed {
+        let word = if solution.status == VerificationStatus::Failed {
             lead(BAD.bold(), "error:")
         } else {
             lead(CAUTION.bold(), "not checked:")
@@ -115,7 +120,7 @@ fn problem(page: &mut Page, report: &Verification) {
         };
         page.wrap(
             &word,
-            &printable(&format!("{}{joint}{complaint}", solution.name)),
+            &escape_text(&format!("{}{joint}{complaint}", solution.name)),
         );
         if judgement.verdict == Verdict::CompileError {
             judgement
@@ -135,5 +140,5 @@ fn problem(page: &mut Page, report: &Verification) {
     report
         .warnings
         .iter()
-        .for_each(|warning| page.wrap(&lead(CAUTION, "warning:"), &printable(warning)));
+        .for_each(|warning| page.wrap(&lead(CAUTION, "warning:"), &escape_text(warning)));
 }

@@ -2,7 +2,7 @@
 
 use jiff::civil::DateTime;
 
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 
 /// How each month's name starts in English, German, French, Spanish, Italian, Portuguese, Dutch, Russian and Bulgarian.
 const MONTHS: [&str; 12] = [
@@ -27,7 +27,7 @@ pub fn parse(text: &str) -> Option<DateTime> {
     }
     let words: Vec<String> = text
         .split(|letter: char| !letter.is_alphabetic())
-        .map(squash)
+        .map(simplify_name)
         .collect();
     let month_of = |word: &String| {
         MONTHS

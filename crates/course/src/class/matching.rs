@@ -6,7 +6,7 @@ use super::copies::split_dash;
 use super::mentions::Mentions;
 use super::naming::Names;
 use judge_language::{Languages, entry_points, is_unit_test};
-use judge_model::grades::Unmatched;
+use judge_model::grades::UnmatchedFile;
 use judge_model::problem::Problem;
 use judge_model::submission::{
     SourceFile, Submission, add_needed, extension, file_name, folder, stem,
@@ -18,7 +18,7 @@ const MOST_CLAIMS_HELPED: usize = 20;
 
 const MOST_RIVALS_TRIED: usize = 6;
 
-pub struct Matcher<'a> {
+pub struct ProblemMatcher<'a> {
     languages: &'a Languages,
     /// The whole course, so that work on a problem that is not being graded is not taken for a stray.
     problems: &'a [Problem],
@@ -28,16 +28,16 @@ pub struct Matcher<'a> {
 }
 
 #[derive(Default)]
-pub struct Sorted {
+pub struct MatchedWork {
     /// By problem id.
     pub work: BTreeMap<String, Submission>,
-    pub unmatched: Vec<Unmatched>,
+    pub unmatched: Vec<UnmatchedFile>,
     /// By problem id, where there were several programs.
-    pub rivals: BTreeMap<String, Rivals>,
+    pub candidates: BTreeMap<String, Candidates>,
 }
 
 /// All the programs that might have been meant for one problem.
-pub struct Rivals {
+pub struct Candidates {
     pub paths: Vec<String>,
     /// Each as a submission of its own; none if there are too many to try.
     pub programs: Vec<Submission>,
@@ -50,7 +50,7 @@ struct Claim<'f> {
     project: &'f str,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> ProblemMatcher<'a> {
     pub fn new(languages: &'a Languages, problems: &'a [Problem], only: Option<usize>) -> Self {
         Self {
             languages,
@@ -60,7 +60,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    pub fn sort(&self, student: &str, files: &[SourceFile]) -> Sorted {
+    pub fn sort(&self, student: &str, files: &[SourceFile]) -> MatchedWork {
         let entries: Vec<&SourceFile> = entry_points(self.languages, files)
             .into_iter()
             .map(|(_, file)| file)
@@ -129,7 +129,7 @@ impl<'a> Matcher<'a> {
                 claims = claims.into_values().map(|found| (only, found)).collect();
             }
         }
-        let mut sorted = Sorted::default();
+        let mut sorted = MatchedWork::default();
         let shared = claims.len() > 1 || !strays.is_empty() || !passed_over.is_empty();
         let projects: Vec<&str> = claims
             .values()
@@ -169,9 +169,10 @@ impl<'a> Matcher<'a> {
                     .iter()
                     .map(|claim| claim.entry.path.clone())
                     .collect();
-                sorted
-                    .rivals
-                    .insert(self.problems[index].id.clone(), Rivals { paths, programs });
+                sorted.candidates.insert(
+                    self.problems[index].id.clone(),
+                    Candidates { paths, programs },
+                );
             }
             if self.only == Some(index) && !passed_over.is_empty() {
                 let paths = list(passed_over.iter().map(|file| &file.path), 4);
@@ -302,7 +303,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn explain(&self, file: &SourceFile, found: &[usize]) -> Unmatched {
+    fn explain(&self, file: &SourceFile, found: &[usize]) -> UnmatchedFile {
         let ids = |indexes: &[usize]| {
             indexes
                 .iter()
@@ -316,7 +317,7 @@ impl<'a> Matcher<'a> {
             ),
             _ => (format!("matches both {}", list(ids(found), 4)), ids(found)),
         };
-        Unmatched {
+        UnmatchedFile {
             file: file.path.clone(),
             reason,
             suggestions,

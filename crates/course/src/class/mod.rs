@@ -19,9 +19,9 @@ use std::path::Path;
 use jiff::civil::DateTime;
 
 use self::download::Download;
-pub use self::matching::{Matcher, Rivals, Sorted};
+pub use self::matching::{Candidates, MatchedWork, ProblemMatcher};
 pub use self::naming::is_numbered_task;
-pub use self::roster::{Filled, Roster};
+pub use self::roster::{FilledRoster, Roster};
 use self::unpack::Unpacker;
 use judge_language::Languages;
 use judge_model::error::{Error, FileContext, Result};

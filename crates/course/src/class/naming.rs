@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::copies::split_brackets;
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 use judge_model::problem::Problem;
 
 /// Words that students put around a problem's name and that say nothing about which problem it is.
@@ -40,7 +40,7 @@ fn words(name: &str) -> Vec<String> {
     };
     letters
         .chunk_by(together)
-        .map(|word| squash(&String::from_iter(word)))
+        .map(|word| simplify_name(&String::from_iter(word)))
         .filter(|word| !word.is_empty())
         .take(64)
         .collect()
@@ -49,7 +49,7 @@ fn words(name: &str) -> Vec<String> {
 fn names_of(problem: &Problem) -> impl Iterator<Item = String> {
     problem
         .names()
-        .map(|name| squash(name))
+        .map(|name| simplify_name(name))
         .filter(|name| !name.is_empty())
 }
 
@@ -62,14 +62,14 @@ impl<'a> Names<'a> {
                 .id
                 .split_once(['-', '_', '.', ' '])
                 .filter(|(number, _)| number.parse::<u32>().is_ok());
-            for name in names_of(problem).chain(unnumbered.map(|(_, rest)| squash(rest))) {
+            for name in names_of(problem).chain(unnumbered.map(|(_, rest)| simplify_name(rest))) {
                 let known = by_name.entry(name).or_default();
                 known.extend(Some(index).filter(|index| !known.contains(index)));
             }
         }
         // A problem that was copied to make another may still have the first one's title.
         for (name, known) in &mut by_name {
-            let is_its_id = |index: &usize| squash(&problems[*index].id) == *name;
+            let is_its_id = |index: &usize| simplify_name(&problems[*index].id) == *name;
             if known.iter().any(is_its_id) {
                 known.retain(is_its_id);
             }

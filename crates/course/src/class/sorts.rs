@@ -1,6 +1,6 @@
 //! What a file is, going by its name.
 
-use judge_model::names::is_litter;
+use judge_model::names::is_junk;
 use judge_model::submission::{extension, stem};
 
 fn is_among(word: &str, words: &str) -> bool {
@@ -13,8 +13,7 @@ fn is_among(word: &str, words: &str) -> bool {
 pub fn is_clutter(name: &str) -> bool {
     // `#1 sum.py` is a student's; `#sum.py#` is an editor's.
     let is_numbered = name.starts_with('#') && !name.ends_with('#');
-    (is_litter(name) && !is_numbered)
-        || is_among(name, "node_modules venv site-packages cmakefiles")
+    (is_junk(name) && !is_numbered) || is_among(name, "node_modules venv site-packages cmakefiles")
 }
 
 /// The first part of a student's path that tools made, such as `obj/`, which may hold generated sources.

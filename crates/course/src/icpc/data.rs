@@ -133,7 +133,7 @@ impl Reader<'_> {
         };
         match self.uses_default_validator {
             true => test.comparison = flags::comparison(&flags, self.package.is_legacy, file)?,
-            false => test.referee_args = flags,
+            false => test.checker_args = flags,
         }
         Ok(test)
     }

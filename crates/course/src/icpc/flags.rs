@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::package::unsupported;
-use judge_model::comparison::{Case, Comparison, Layout, Tolerance};
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::error::{Error, Result};
 
 /// `file` is where the flags came from.
 pub fn comparison(flags: &[String], is_legacy: bool, file: &Path) -> Result<Comparison> {
     let mut rules = Comparison {
-        layout: Layout::Tokens,
-        case: Case::IgnoredInAscii,
+        layout: CompareMode::Tokens,
+        case: LetterCase::IgnoredInAscii,
         ..Comparison::default()
     };
     let (mut absolute, mut relative) = (None, None);
@@ -18,11 +18,11 @@ pub fn comparison(flags: &[String], is_legacy: bool, file: &Path) -> Result<Comp
     while let Some(flag) = flags.next() {
         let bounds = match flag.as_str() {
             "case_sensitive" => {
-                rules.case = Case::Matters;
+                rules.case = LetterCase::Matters;
                 continue;
             }
             "space_change_sensitive" => {
-                rules.layout = Layout::Exact;
+                rules.layout = CompareMode::Exact;
                 continue;
             }
             "float_tolerance" => vec![&mut absolute, &mut relative],

@@ -17,7 +17,7 @@ use super::programs::with_scripts;
 use super::{Listing, PACKAGE_HELPER_TIME, read_text, statement};
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
-use judge_model::problem::{Convention, PartScores, Problem, Program, Referee, TimeRule};
+use judge_model::problem::{Checker, Convention, PartScores, Problem, Program, TimeRule};
 use judge_model::submission::extension;
 use judge_model::units::{Size, Time};
 
@@ -339,7 +339,7 @@ impl Package<'_> {
         Ok(found.into_iter().next().map(|(_, path)| path))
     }
 
-    fn output_validators(&self, warnings: &mut Vec<String>) -> Result<Vec<Referee>> {
+    fn output_validators(&self, warnings: &mut Vec<String>) -> Result<Vec<Checker>> {
         let (single, several) = (
             self.dir.join("output_validator"),
             self.dir.join("output_validators"),
@@ -387,7 +387,7 @@ impl Package<'_> {
         };
         Ok(paths
             .into_iter()
-            .map(|path| Referee {
+            .map(|path| Checker {
                 program: program(path),
                 convention: Convention::Icpc,
                 part_scores,

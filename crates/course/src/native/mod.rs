@@ -8,10 +8,10 @@ use std::path::{Component, Path};
 
 use super::toml_file::{self, error_at};
 use super::{Listing, entries, groups, pairing, programs, statement};
-use judge_model::comparison::{Case, Comparison, Tolerance};
+use judge_model::comparison::{Comparison, LetterCase, Tolerance};
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
-use judge_model::problem::{Problem, Program, Recipe, Referee, Test};
+use judge_model::problem::{Checker, GeneratorCall, Problem, Program, Test};
 use judge_model::settings::ProblemSettings;
 use judge_model::units::Time;
 
@@ -47,14 +47,14 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         matches!(programs::named(role, &files), Ok(None))
     }));
 
-    let referee = |role| -> Result<Option<Referee>> {
+    let referee = |role| -> Result<Option<Checker>> {
         let Some(program) = programs::named(role, &files)? else {
             return Ok(None);
         };
         let convention = settings
             .convention
             .map_or_else(|| programs::guess_convention(&program), Ok)?;
-        Ok(Some(Referee {
+        Ok(Some(Checker {
             program,
             convention,
             part_scores: settings.part_scores.unwrap_or_default(),
@@ -181,9 +181,9 @@ fn blank_test(settings: &ProblemSettings) -> Test {
     let comparison = Comparison {
         layout: settings.compare.unwrap_or_default(),
         case: match (settings.ignore_case, settings.ignore_ascii_case) {
-            (Some(true), _) => Case::Ignored,
-            (_, Some(true)) => Case::IgnoredInAscii,
-            _ => Case::Matters,
+            (Some(true), _) => LetterCase::Ignored,
+            (_, Some(true)) => LetterCase::IgnoredInAscii,
+            _ => LetterCase::Matters,
         },
         tolerance: absolute.or(relative).map(|_| Tolerance {
             absolute: absolute.unwrap_or(0.0),
@@ -193,7 +193,7 @@ fn blank_test(settings: &ProblemSettings) -> Test {
     };
     Test {
         comparison,
-        referee_args: settings.checker_args.clone().unwrap_or_default().0,
+        checker_args: settings.checker_args.clone().unwrap_or_default().0,
         validator_args: settings.validator_args.clone().unwrap_or_default().0,
         ..Test::default()
     }
@@ -248,7 +248,7 @@ fn read_tests(
             input: folder.join(format!("{name}.in")),
             answer: (!interactive).then(|| folder.join(format!("{name}.out"))),
             sample: pairing::is_sample(name),
-            recipe: Some(Recipe {
+            generator_call: Some(GeneratorCall {
                 generator: generator.clone(),
                 args: args.0.clone(),
             }),
@@ -263,7 +263,7 @@ fn read_tests(
         group
             .checker_args
             .iter()
-            .for_each(|args| test.referee_args.clone_from(&args.0));
+            .for_each(|args| test.checker_args.clone_from(&args.0));
         group
             .validator_args
             .iter()

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::{Position, Source};
+use super::{Position, Rereadable};
 
 /// Most outputs are tiny, so the buffer starts small and grows while reads fill it.
 const FIRST_BUFFER_BYTES: usize = 4 * 1024;
@@ -17,7 +17,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(source: &'a dyn Source, position: Position) -> io::Result<Self> {
+    pub fn new(source: &'a dyn Rereadable, position: Position) -> io::Result<Self> {
         let reader = source.read_from(position.offset)?;
         Ok(Self {
             reader,

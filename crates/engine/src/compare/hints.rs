@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use super::cursor::Cursor;
 use super::words::is_blank;
-use super::{Position, Source, matches};
-use judge_model::comparison::{Case, Comparison, Layout, Tolerance};
+use super::{Position, Rereadable, matches};
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::evidence::Diff;
-use judge_model::text::fit;
+use judge_model::text::escape_to_width;
 
 /// Hints that edit the output look at this much of each side.
 const SAMPLE_BYTES: u64 = 64 * 1024;
@@ -23,7 +23,7 @@ const PROMPT_WORDS: [&str; 8] = [
 ];
 
 pub fn usual_cause(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     starts: [Position; 2],
     rules: &Comparison,
     diff: &Diff,
@@ -32,14 +32,14 @@ pub fn usual_cause(
         io::Result::Ok(relaxed != *rules && matches(sources, starts, &relaxed)?)
     };
     let spacing = if rules.layout.is_unordered() {
-        Layout::UnorderedTokens
+        CompareMode::UnorderedTokens
     } else {
-        Layout::Tokens
+        CompareMode::Tokens
     };
     let hint = if is_all_blank(sources[1])? {
         "The program printed nothing. Does it print its answer to standard output?"
     } else if passes(Comparison {
-        case: Case::Ignored,
+        case: LetterCase::Ignored,
         ..*rules
     })? {
         "Only upper and lower case differ."
@@ -53,7 +53,7 @@ pub fn usual_cause(
     } else if !rules.layout.is_unordered()
         && passes(Comparison {
             layout: spacing,
-            case: Case::Ignored,
+            case: LetterCase::Ignored,
             ..*rules
         })?
     {
@@ -63,7 +63,7 @@ pub fn usual_cause(
     } else if diff.expected.is_none() && diff.actual.is_some() {
         "The answer is all there, but more follows it. Is debugging output left in?"
     } else if passes(Comparison {
-        layout: Layout::UnorderedLines,
+        layout: CompareMode::UnorderedLines,
         tolerance: None,
         ..*rules
     })? {
@@ -87,13 +87,13 @@ const SAME_VALUE: Tolerance = Tolerance {
     relative: 0.0,
 };
 
-fn is_all_blank(source: &dyn Source) -> io::Result<bool> {
+fn is_all_blank(source: &dyn Rereadable) -> io::Result<bool> {
     let mut cursor = Cursor::new(source, Position::at_start(0))?;
     cursor.read_until(|byte| !is_blank(byte), |_| ())?;
     Ok(cursor.fill()?.is_empty())
 }
 
-fn sample(source: &dyn Source, start: Position) -> io::Result<Vec<u8>> {
+fn sample(source: &dyn Rereadable, start: Position) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source
         .read_from(start.offset)?
@@ -121,7 +121,7 @@ fn from_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<St
     let prompt = find_prompt(expected, actual)?;
     Some(format!(
         "A prompt such as \"{}\" is printed. Print only the answer.",
-        fit(prompt.trim_ascii(), 30)
+        escape_to_width(prompt.trim_ascii(), 30)
     ))
 }
 

@@ -14,7 +14,7 @@ mod tests;
 
 use std::io;
 
-pub use self::source::{Source, TestFile};
+pub use self::source::{Rereadable, TestFile};
 use judge_model::comparison::Comparison;
 use judge_model::evidence::Diff;
 
@@ -37,8 +37,8 @@ pub struct Mismatch {
 
 /// Nothing if the output is right.
 pub fn compare(
-    expected: &dyn Source,
-    actual: &dyn Source,
+    expected: &dyn Rereadable,
+    actual: &dyn Rereadable,
     rules: &Comparison,
 ) -> io::Result<Option<Mismatch>> {
     let skipped = if rules.skip_bom && actual.head(BOM.len())? == BOM {
@@ -82,7 +82,7 @@ pub fn compare(
 }
 
 fn matches(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     starts: [Position; 2],
     rules: &Comparison,
 ) -> io::Result<bool> {

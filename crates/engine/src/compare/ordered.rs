@@ -4,12 +4,12 @@ use std::io;
 
 use super::cursor::{Cursor, skip_common};
 use super::words::{Item, is_blank};
-use super::{Position, Source};
-use judge_model::comparison::{Comparison, Layout};
+use super::{Position, Rereadable};
+use judge_model::comparison::{CompareMode, Comparison};
 
 /// Where the answer and the output first differ, on each side.
 pub fn first_difference(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     starts: [Position; 2],
     rules: &Comparison,
 ) -> io::Result<Option<[Position; 2]>> {
@@ -50,17 +50,17 @@ fn end_of_last_whole_word(common: &[u8]) -> usize {
 
 /// Passes over the line ends that both gaps have, so that the place is on the first line that differs.
 fn locate_in_gaps(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     items: [&Item; 2],
-    layout: Layout,
+    layout: CompareMode,
 ) -> io::Result<[Position; 2]> {
     let mut expected = Cursor::new(sources[0], items[0].gap_start)?;
     let mut actual = Cursor::new(sources[1], items[1].gap_start)?;
     let lines_left = |item: &Item, cursor: &Cursor<'_>| item.word_start.line - cursor.position.line;
-    if layout == Layout::Tokens {
+    if layout == CompareMode::Tokens {
         return Ok(items.map(|item| item.word_start));
     }
-    if !matches!(layout, Layout::Exact | Layout::ExactLines) {
+    if !matches!(layout, CompareMode::Exact | CompareMode::ExactLines) {
         // A stream that has ended counts as having any number of blank lines left.
         let common = items
             .iter()
@@ -94,7 +94,7 @@ fn locate_in_gaps(
             .count()
     };
     match layout {
-        Layout::Exact | Layout::ExactLines => {
+        CompareMode::Exact | CompareMode::ExactLines => {
             while skip_common(&mut expected, &mut actual, blanks)? {}
         }
         _ => while skip_common(&mut expected, &mut actual, blanks_on_line)? {},

@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 use super::Position;
 use super::words::is_blank;
 use judge_model::comparison::Comparison;
-use judge_model::evidence::{Row, Side};
-use judge_model::text::{shorten, visible};
+use judge_model::evidence::{DiffRow, DiffSide};
+use judge_model::text::{escape_line, shorten};
 
 const MOST_ROWS: usize = 10;
 const ROWS_AFTER_LAST_CHANGE: usize = 2;
@@ -71,28 +71,33 @@ pub fn build(
     expected: &[Line],
     actual: &[Line],
     rules: &Comparison,
-) -> (Vec<Row>, bool) {
+) -> (Vec<DiffRow>, bool) {
     let equal = |one: &Line, other: &Line| {
         one.has_newline == other.has_newline && same(&one.bytes, &other.bytes, rules)
     };
-    let mut rows: Vec<Row> = before.iter().map(|line| plain(Side::Both, line)).collect();
+    let mut rows: Vec<DiffRow> = before
+        .iter()
+        .map(|line| plain(DiffSide::Both, line))
+        .collect();
     for (wanted, got) in align(expected, actual, equal) {
         match (wanted, got) {
-            (Some(wanted), Some(got)) if equal(wanted, got) => rows.push(plain(Side::Both, got)),
+            (Some(wanted), Some(got)) if equal(wanted, got) => {
+                rows.push(plain(DiffSide::Both, got))
+            }
             (Some(wanted), Some(got)) => rows.extend(marked_pair(wanted, got, rules)),
-            (Some(wanted), None) => rows.push(plain(Side::Expected, wanted)),
-            (None, got) => rows.extend(got.map(|got| plain(Side::Actual, got))),
+            (Some(wanted), None) => rows.push(plain(DiffSide::Expected, wanted)),
+            (None, got) => rows.extend(got.map(|got| plain(DiffSide::Actual, got))),
         }
     }
     let last_change = rows
         .iter()
         .take(MOST_ROWS)
-        .rposition(|row| row.side != Side::Both)
+        .rposition(|row| row.side != DiffSide::Both)
         .unwrap_or(0);
     let mut kept = (last_change + 1 + ROWS_AFTER_LAST_CHANGE).min(MOST_ROWS);
     // An expected line is never parted from the line printed in its place.
     kept += usize::from(
-        matches!(rows.get(kept - 1..=kept), Some([one, next]) if one.side == Side::Expected && next.side == Side::Actual),
+        matches!(rows.get(kept - 1..=kept), Some([one, next]) if one.side == DiffSide::Expected && next.side == DiffSide::Actual),
     );
     let left_out = rows.len() > kept;
     rows.truncate(kept);
@@ -144,7 +149,7 @@ fn pieces(line: &[u8], as_cells: bool) -> Vec<&[u8]> {
     }
 }
 
-fn marked_pair(expected: &Line, actual: &Line, rules: &Comparison) -> [Row; 2] {
+fn marked_pair(expected: &Line, actual: &Line, rules: &Comparison) -> [DiffRow; 2] {
     let unbroken = |line: &Line| !line.bytes.iter().any(|&byte| is_blank(byte));
     let long = expected.bytes.len().min(actual.bytes.len()) > 16;
     let as_cells = unbroken(expected)
@@ -176,16 +181,16 @@ fn marked_pair(expected: &Line, actual: &Line, rules: &Comparison) -> [Row; 2] {
         got_marks.extend(other.map(|piece| (*piece, differs)));
     }
     [
-        row(Side::Expected, expected, &wanted_marks),
-        row(Side::Actual, actual, &got_marks),
+        row(DiffSide::Expected, expected, &wanted_marks),
+        row(DiffSide::Actual, actual, &got_marks),
     ]
 }
 
-pub fn plain(side: Side, line: &Line) -> Row {
+pub fn plain(side: DiffSide, line: &Line) -> DiffRow {
     row(side, line, &[(&line.bytes, false)])
 }
 
-fn row(side: Side, line: &Line, pieces: &[(&[u8], bool)]) -> Row {
+fn row(side: DiffSide, line: &Line, pieces: &[(&[u8], bool)]) -> DiffRow {
     let mut spans = vec![if line.scrolled {
         "…".to_owned()
     } else {
@@ -194,8 +199,8 @@ fn row(side: Side, line: &Line, pieces: &[(&[u8], bool)]) -> Row {
     let mut room = ROW_COLUMNS - spans[0].width();
     let ending = (!line.has_newline).then_some(("(no newline)".to_owned(), true));
     let shown = pieces.iter().map(|&(bytes, differs)| match differs {
-        true => (visible(bytes).replace(' ', "·"), true),
-        false => (visible(bytes), false),
+        true => (escape_line(bytes).replace(' ', "·"), true),
+        false => (escape_line(bytes), false),
     });
     for (text, differs) in shown.chain(ending) {
         if (spans.len() % 2 == 0) != differs {
@@ -209,7 +214,7 @@ fn row(side: Side, line: &Line, pieces: &[(&[u8], bool)]) -> Row {
         room -= text.width();
         spans[last] += &text;
     }
-    Row {
+    DiffRow {
         side,
         line: line.number,
         spans,

@@ -10,7 +10,7 @@ use encoding_rs::{Decoder, UTF_8};
 
 use judge_model::text::sniff_unicode;
 
-pub trait Source {
+pub trait Rereadable {
     fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>>;
 
     fn head(&self, length: usize) -> io::Result<Vec<u8>> {
@@ -22,13 +22,13 @@ pub trait Source {
     }
 }
 
-impl Source for &[u8] {
+impl Rereadable for &[u8] {
     fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(self.get(offset as usize..).unwrap_or_default()))
     }
 }
 
-impl Source for File {
+impl Rereadable for File {
     fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(FileReader { file: self, offset }))
     }
@@ -73,7 +73,7 @@ impl TestFile {
     }
 }
 
-impl Source for TestFile {
+impl Rereadable for TestFile {
     fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         if self.raw {
             return self.file.read_from(offset);

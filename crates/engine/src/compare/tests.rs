@@ -3,20 +3,20 @@ use std::io::{Read, Write};
 use proptest::prelude::*;
 
 use super::*;
-use judge_model::comparison::{Case, Layout, Tolerance};
+use judge_model::comparison::{CompareMode, LetterCase, Tolerance};
 
-const LAYOUTS: [Layout; 8] = [
-    Layout::Exact,
-    Layout::ExactLines,
-    Layout::Lines,
-    Layout::TrimmedLines,
-    Layout::LineTokens,
-    Layout::Tokens,
-    Layout::UnorderedLines,
-    Layout::UnorderedTokens,
+const LAYOUTS: [CompareMode; 8] = [
+    CompareMode::Exact,
+    CompareMode::ExactLines,
+    CompareMode::Lines,
+    CompareMode::TrimmedLines,
+    CompareMode::LineTokens,
+    CompareMode::Tokens,
+    CompareMode::UnorderedLines,
+    CompareMode::UnorderedTokens,
 ];
 
-fn rules(layout: Layout) -> Comparison {
+fn rules(layout: CompareMode) -> Comparison {
     Comparison {
         layout,
         ..Comparison::default()
@@ -28,30 +28,30 @@ fn mismatch(expected: &str, actual: &str, rules: Comparison) -> Option<Mismatch>
 }
 
 /// Each layout's definition, written the obvious way.
-fn canonical(text: &str, layout: Layout) -> Vec<String> {
+fn canonical(text: &str, layout: CompareMode) -> Vec<String> {
     let mut lines: Vec<&str> = text.split('\n').collect();
     while lines.len() > 1 && lines.last().is_some_and(|line| line.trim().is_empty()) {
         lines.pop();
     }
     let mut parts: Vec<String> = match layout {
-        Layout::Exact => vec![text.into()],
-        Layout::ExactLines => lines
+        CompareMode::Exact => vec![text.into()],
+        CompareMode::ExactLines => lines
             .iter()
             .map(|line| line.strip_suffix('\r').unwrap_or(line).into())
             .collect(),
-        Layout::Lines | Layout::UnorderedLines => {
+        CompareMode::Lines | CompareMode::UnorderedLines => {
             lines.iter().map(|line| line.trim_end().into()).collect()
         }
-        Layout::TrimmedLines => text
+        CompareMode::TrimmedLines => text
             .trim()
             .split('\n')
             .map(|line| line.trim().into())
             .collect(),
-        Layout::LineTokens => lines
+        CompareMode::LineTokens => lines
             .iter()
             .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
             .collect(),
-        Layout::Tokens | Layout::UnorderedTokens => {
+        CompareMode::Tokens | CompareMode::UnorderedTokens => {
             text.split_whitespace().map(String::from).collect()
         }
     };
@@ -71,7 +71,7 @@ impl Read for Trickle<'_> {
     }
 }
 
-impl Source for Trickle<'_> {
+impl Rereadable for Trickle<'_> {
     fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(Trickle(&self.0[offset as usize..], self.1)))
     }
@@ -94,7 +94,7 @@ proptest! {
         let (expected, actual) = (format!("{common}{left}{end}"), format!("{common}{right}{end}"));
         let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
         for layout in LAYOUTS {
-            let rules = Comparison { case: if ignore_case { Case::Ignored } else { Case::Matters }, ..rules(layout) };
+            let rules = Comparison { case: if ignore_case { LetterCase::Ignored } else { LetterCase::Matters }, ..rules(layout) };
             let found = compare(&Trickle(expected.as_bytes(), step), &Trickle(actual.as_bytes(), 9 - step), &rules).unwrap();
             prop_assert_eq!(found.is_none(), canonical(&expected, layout) == canonical(&folded, layout), "{:?}", layout);
         }
@@ -102,10 +102,10 @@ proptest! {
 
     #[test]
     fn the_first_differing_line_is_the_one_reported(expected in "[ab \n]{0,12}", actual in "[ab \n]{0,12}") {
-        let (wanted, got) = (canonical(&expected, Layout::Lines), canonical(&actual, Layout::Lines));
+        let (wanted, got) = (canonical(&expected, CompareMode::Lines), canonical(&actual, CompareMode::Lines));
         let line_at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
         let first = (0..wanted.len().max(got.len())).find(|&index| line_at(&wanted, index) != line_at(&got, index));
-        let found = mismatch(&expected, &actual, rules(Layout::Lines));
+        let found = mismatch(&expected, &actual, rules(CompareMode::Lines));
         prop_assert_eq!(found.map(|found| found.diff.line), first.map(|index| index as u64 + 1));
     }
 
@@ -142,7 +142,7 @@ fn a_tolerance_covers_finite_numbers_only() {
             absolute: 0.1,
             relative: 0.01,
         }),
-        ..rules(Layout::Tokens)
+        ..rules(CompareMode::Tokens)
     };
     for (expected, actual) in [
         ("1.0", "1.1"),
@@ -178,7 +178,7 @@ fn unordered_lines_pair_off_within_a_tolerance() {
             absolute: 0.1,
             relative: 0.0,
         }),
-        ..rules(Layout::UnorderedLines)
+        ..rules(CompareMode::UnorderedLines)
     };
     assert!(mismatch("1.00 5\n1.05 9\n", "1.00 9\n1.05 5\n", close).is_none());
     assert!(mismatch("1 5\n1 9\n", "1 5\n1 5.01\n", close).is_some());
@@ -188,14 +188,14 @@ fn unordered_lines_pair_off_within_a_tolerance() {
 fn words_longer_than_any_buffer_are_compared_whole() {
     let word = "яz".repeat(100_000);
     let ignoring = Comparison {
-        case: Case::Ignored,
-        ..rules(Layout::Lines)
+        case: LetterCase::Ignored,
+        ..rules(CompareMode::Lines)
     };
     assert!(mismatch(&word, &word.to_uppercase(), ignoring).is_none());
     let found = mismatch(
         &format!("{word}1{word}"),
         &format!("{word}2{word}"),
-        rules(Layout::Lines),
+        rules(CompareMode::Lines),
     )
     .unwrap();
     assert_eq!((found.diff.line, found.diff.column), (1, 200_001));
@@ -217,7 +217,7 @@ fn each_usual_cause_is_named() {
         ("3\n", "3.0\n", "another way"),
     ];
     for (expected, actual, cause) in table {
-        let hint = mismatch(expected, actual, rules(Layout::Lines))
+        let hint = mismatch(expected, actual, rules(CompareMode::Lines))
             .unwrap()
             .hint
             .unwrap_or_default();
@@ -229,7 +229,7 @@ fn each_usual_cause_is_named() {
         ("Sum = 7\n", "Sum = 17\n"),
     ] {
         assert_eq!(
-            mismatch(expected, actual, rules(Layout::Lines))
+            mismatch(expected, actual, rules(CompareMode::Lines))
                 .unwrap()
                 .hint,
             None,

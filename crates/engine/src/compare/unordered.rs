@@ -6,8 +6,8 @@ use std::io;
 
 use super::cursor::Cursor;
 use super::words::{Item, Run};
-use super::{Position, Source, window};
-use judge_model::comparison::{Comparison, Layout};
+use super::{Position, Rereadable, window};
+use judge_model::comparison::{CompareMode, Comparison};
 use judge_model::evidence::Diff;
 
 /// Past so many distinct entries, a wrong answer is reported without naming one.
@@ -26,7 +26,7 @@ struct Entry {
 
 /// Calls `visit` for each entry until it returns false. Keeps at most `most_parts` of each one's parts.
 fn scan(
-    source: &dyn Source,
+    source: &dyn Rereadable,
     start: Position,
     rules: &Comparison,
     most_parts: usize,
@@ -36,7 +36,7 @@ fn scan(
     let (mut hasher, mut parts, mut entry_start) = (blake3::Hasher::new(), Parts::new(), None);
     loop {
         item.read(&mut cursor, rules, entry_start.is_none())?;
-        let by_word = rules.layout == Layout::UnorderedTokens;
+        let by_word = rules.layout == CompareMode::UnorderedTokens;
         if by_word || item.gap.newlines > 0 || item.word.is_empty() {
             let blank_lines = item
                 .gap
@@ -74,7 +74,7 @@ fn scan(
 
 /// The sum of the entries' hashes, which is the same in any order, and their number.
 fn fingerprint(
-    source: &dyn Source,
+    source: &dyn Rereadable,
     start: Position,
     rules: &Comparison,
 ) -> io::Result<([u128; 2], usize)> {
@@ -93,7 +93,7 @@ fn fingerprint(
 }
 
 pub fn matches(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     starts: [Position; 2],
     rules: &Comparison,
 ) -> io::Result<bool> {
@@ -183,7 +183,7 @@ fn pair_off(count: usize, fits: impl Fn(usize, usize) -> bool) -> bool {
 
 /// Names an entry that should not be there, or else one that is missing.
 pub fn difference(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     starts: [Position; 2],
     rules: &Comparison,
 ) -> io::Result<Option<(String, Diff)>> {

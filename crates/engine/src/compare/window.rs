@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use super::cursor::{Cursor, skip_common};
 use super::rows::{self, Line};
 use super::words::is_blank;
-use super::{Position, Source};
-use judge_model::comparison::{Comparison, Layout};
-use judge_model::evidence::{Diff, Side};
-use judge_model::text::{fit, visible};
+use super::{Position, Rereadable};
+use judge_model::comparison::{CompareMode, Comparison};
+use judge_model::evidence::{Diff, DiffSide};
+use judge_model::text::{escape_line, escape_to_width};
 
 const LINES_BEFORE: usize = 2;
 const LINES_AFTER: usize = 6;
@@ -20,7 +20,7 @@ const LEAD_BYTES: u64 = 24;
 const QUOTED_COLUMNS: usize = 20;
 
 pub fn describe(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     words: [Position; 2],
     rules: &Comparison,
 ) -> io::Result<(String, Diff)> {
@@ -79,9 +79,9 @@ pub fn describe(
 
 /// `places` holds an entry that the output lacks and one that it should not have, where they are known.
 pub fn describe_unordered(
-    sources: [&dyn Source; 2],
+    sources: [&dyn Rereadable; 2],
     places: [Option<Position>; 2],
-    layout: Layout,
+    layout: CompareMode,
 ) -> io::Result<(String, Diff)> {
     let mut diff = Diff {
         line: 1,
@@ -92,15 +92,21 @@ pub fn describe_unordered(
         cut: false,
     };
     let mut quotes = [None, None];
-    for (index, side) in [Side::Expected, Side::Actual].into_iter().enumerate() {
+    for (index, side) in [DiffSide::Expected, DiffSide::Actual]
+        .into_iter()
+        .enumerate()
+    {
         let Some(place) = places[index] else { continue };
         let scroll = (place.offset - place.line_start).saturating_sub(LEAD_BYTES);
-        let lines = lines_from(sources[index], place, scroll, 1, Layout::Exact)?.0;
+        let lines = lines_from(sources[index], place, scroll, 1, CompareMode::Exact)?.0;
         quotes[index] = match layout {
-            Layout::UnorderedTokens => quote(sources[index], place, false, layout)?,
-            _ => lines
-                .first()
-                .map(|line| format!("\"{}\"", fit(line.bytes.trim_ascii_end(), QUOTED_COLUMNS))),
+            CompareMode::UnorderedTokens => quote(sources[index], place, false, layout)?,
+            _ => lines.first().map(|line| {
+                format!(
+                    "\"{}\"",
+                    escape_to_width(line.bytes.trim_ascii_end(), QUOTED_COLUMNS)
+                )
+            }),
         };
         diff.rows
             .extend(lines.iter().map(|line| rows::plain(side, line)));
@@ -118,7 +124,7 @@ pub fn describe_unordered(
     Ok((message, diff))
 }
 
-fn read_at(source: &dyn Source, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+fn read_at(source: &dyn Rereadable, offset: u64, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source
         .read_from(offset)?
@@ -129,13 +135,13 @@ fn read_at(source: &dyn Source, offset: u64, length: u64) -> io::Result<Vec<u8>>
 
 /// What stands at a place, in words; nothing at the end of the stream.
 fn quote(
-    source: &dyn Source,
+    source: &dyn Rereadable,
     at: Position,
     inside_word: bool,
-    layout: Layout,
+    layout: CompareMode,
 ) -> io::Result<Option<String>> {
     let bytes = read_at(source, at.offset, KEPT_LINE_BYTES as u64)?;
-    let exact = matches!(layout, Layout::Exact | Layout::ExactLines);
+    let exact = matches!(layout, CompareMode::Exact | CompareMode::ExactLines);
     let word: Vec<u8> = bytes
         .iter()
         .copied()
@@ -150,7 +156,7 @@ fn quote(
         _ if !word.is_empty() => format!(
             "\"{}{}\"",
             if inside_word { "…" } else { "" },
-            fit(word, QUOTED_COLUMNS)
+            escape_to_width(word, QUOTED_COLUMNS)
         ),
         _ if !exact && bytes.trim_ascii().is_empty() && bytes.len() < KEPT_LINE_BYTES => {
             return Ok(None);
@@ -164,12 +170,12 @@ fn quote(
             .to_owned()
         }
         Some(b' ') => "a space".to_owned(),
-        Some(&other) => format!("\"{}\"", visible([other])),
+        Some(&other) => format!("\"{}\"", escape_line([other])),
     }))
 }
 
 /// Counted in characters, from 1.
-fn column_of(source: &dyn Source, at: Position) -> io::Result<u64> {
+fn column_of(source: &dyn Rereadable, at: Position) -> io::Result<u64> {
     let mut reader = source
         .read_from(at.line_start)?
         .take(at.offset - at.line_start);
@@ -192,7 +198,7 @@ fn column_of(source: &dyn Source, at: Position) -> io::Result<u64> {
     Ok((column - u64::from(inside_character)).max(1))
 }
 
-fn lines_before(source: &dyn Source, at: Position, scroll: u64) -> io::Result<Vec<Line>> {
+fn lines_before(source: &dyn Rereadable, at: Position, scroll: u64) -> io::Result<Vec<Line>> {
     let start = at.line_start.saturating_sub(LOOK_BACK_BYTES);
     let bytes = read_at(source, start, at.line_start - start)?;
     // Unless we reached the start, the first piece is only the end of a line.
@@ -216,11 +222,11 @@ fn lines_before(source: &dyn Source, at: Position, scroll: u64) -> io::Result<Ve
 
 /// Also tells whether more lines follow.
 fn lines_from(
-    source: &dyn Source,
+    source: &dyn Rereadable,
     at: Position,
     scroll: u64,
     count: usize,
-    layout: Layout,
+    layout: CompareMode,
 ) -> io::Result<(Vec<Line>, bool)> {
     let mut cursor = Cursor::new(source, at.start_of_line())?;
     let mut lines = Vec::new();
@@ -239,19 +245,23 @@ fn lines_from(
             break;
         };
         match layout {
-            Layout::Exact => {}
-            Layout::ExactLines => bytes.truncate(bytes.strip_suffix(b"\r").unwrap_or(&bytes).len()),
+            CompareMode::Exact => {}
+            CompareMode::ExactLines => {
+                bytes.truncate(bytes.strip_suffix(b"\r").unwrap_or(&bytes).len())
+            }
             _ => bytes.truncate(bytes.trim_ascii_end().len()),
         }
         lines.push(Line::new(
             number,
             bytes,
             scroll > 0,
-            ended || layout != Layout::Exact,
+            ended || layout != CompareMode::Exact,
         ));
     }
     let more = !cursor.fill()?.is_empty();
-    while layout != Layout::Exact && !more && lines.last().is_some_and(|line| line.bytes.is_empty())
+    while layout != CompareMode::Exact
+        && !more
+        && lines.last().is_some_and(|line| line.bytes.is_empty())
     {
         lines.pop();
     }

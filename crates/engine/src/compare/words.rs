@@ -4,7 +4,7 @@ use std::io;
 
 use super::Position;
 use super::cursor::Cursor;
-use judge_model::comparison::{Case, Comparison, Layout, Tolerance};
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 
 /// Longer runs are folded into a hash as they are read, and are never numbers.
 const LONGEST_KEPT: usize = 4096;
@@ -26,7 +26,7 @@ impl Run {
         self.bytes.clear();
     }
 
-    fn extend(&mut self, bytes: &[u8], case: Case) {
+    fn extend(&mut self, bytes: &[u8], case: LetterCase) {
         self.bytes.extend_from_slice(bytes);
         while self.bytes.len() > LONGEST_KEPT + 4 {
             // Cutting between characters keeps their case foldable.
@@ -44,8 +44,8 @@ impl Run {
         }
     }
 
-    fn fold_case(&mut self, case: Case) {
-        if case == Case::Ignored && !self.bytes.is_ascii() {
+    fn fold_case(&mut self, case: LetterCase) {
+        if case == LetterCase::Ignored && !self.bytes.is_ascii() {
             let mut lower = Vec::with_capacity(self.bytes.len());
             for chunk in self.bytes.utf8_chunks() {
                 lower.extend(
@@ -57,7 +57,7 @@ impl Run {
                 );
             }
             self.bytes = lower;
-        } else if case != Case::Matters {
+        } else if case != LetterCase::Matters {
             self.bytes.make_ascii_lowercase();
         }
     }
@@ -142,12 +142,14 @@ impl Item {
         self.word.fold_case(rules.case);
         let starts_line = first || self.gap.newlines > 0;
         let (keep_newlines, keep_blanks) = match rules.layout {
-            Layout::Exact => (true, true),
-            Layout::Tokens | Layout::UnorderedTokens => (false, false),
-            _ if self.word.is_empty() => (false, rules.layout == Layout::ExactLines),
-            Layout::ExactLines | Layout::Lines | Layout::UnorderedLines => (true, true),
-            Layout::TrimmedLines => (!first, !starts_line),
-            Layout::LineTokens => (true, false),
+            CompareMode::Exact => (true, true),
+            CompareMode::Tokens | CompareMode::UnorderedTokens => (false, false),
+            _ if self.word.is_empty() => (false, rules.layout == CompareMode::ExactLines),
+            CompareMode::ExactLines | CompareMode::Lines | CompareMode::UnorderedLines => {
+                (true, true)
+            }
+            CompareMode::TrimmedLines => (!first, !starts_line),
+            CompareMode::LineTokens => (true, false),
         };
         if !keep_newlines {
             self.gap.newlines = 0;
@@ -158,7 +160,7 @@ impl Item {
         Ok(())
     }
 
-    fn read_gap(&mut self, cursor: &mut Cursor<'_>, layout: Layout) -> io::Result<()> {
+    fn read_gap(&mut self, cursor: &mut Cursor<'_>, layout: CompareMode) -> io::Result<()> {
         let Gap { newlines, blanks } = &mut self.gap;
         *newlines = 0;
         blanks.clear();
@@ -168,20 +170,20 @@ impl Item {
         let take = |bytes: &[u8]| {
             for &byte in bytes {
                 if std::mem::take(&mut pending_return) && byte != b'\n' {
-                    blanks.extend(b"\r", Case::Matters);
+                    blanks.extend(b"\r", LetterCase::Matters);
                 }
                 *newlines += u64::from(byte == b'\n');
                 match (layout, byte) {
-                    (Layout::ExactLines, b'\r') => pending_return = true,
-                    (Layout::ExactLines, b'\n') if first_line_end.is_none() => {
+                    (CompareMode::ExactLines, b'\r') => pending_return = true,
+                    (CompareMode::ExactLines, b'\n') if first_line_end.is_none() => {
                         first_line_end = Some(blanks.clone());
-                        blanks.extend(b"\n", Case::Matters);
+                        blanks.extend(b"\n", LetterCase::Matters);
                     }
-                    (Layout::Exact | Layout::ExactLines, _) => {
-                        blanks.extend(&[byte], Case::Matters)
+                    (CompareMode::Exact | CompareMode::ExactLines, _) => {
+                        blanks.extend(&[byte], LetterCase::Matters)
                     }
                     (_, b'\n') => blanks.clear(),
-                    _ => blanks.extend(&[byte], Case::Matters),
+                    _ => blanks.extend(&[byte], LetterCase::Matters),
                 }
             }
         };
@@ -189,7 +191,7 @@ impl Item {
         match first_line_end {
             Some(kept) if cursor.fill()?.is_empty() => *blanks = kept,
             _ if pending_return && !cursor.fill()?.is_empty() => {
-                blanks.extend(b"\r", Case::Matters)
+                blanks.extend(b"\r", LetterCase::Matters)
             }
             _ => {}
         }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::args::{Format, Global, GradeArgs};
 use super::{Exit, output, session};
+use crate::commands::Session;
+use crate::commands::grade::{self, Request};
 use crate::files::OutputFolder;
-use crate::workflow::Session;
-use crate::workflow::grade::{self, Request};
-use judge_course::class::Filled;
+use judge_course::class::FilledRoster;
 use judge_engine::store::Store;
 use judge_model::error::Result;
 use judge_model::event::Event;
@@ -58,7 +58,7 @@ fn write_files(
     session: &Session,
     dir: &Path,
     grades: &Grades,
-    upload: Option<&Filled>,
+    upload: Option<&FilledRoster>,
     reveal: bool,
 ) -> Result<Vec<String>> {
     let mut folder = OutputFolder::begin(dir)?;

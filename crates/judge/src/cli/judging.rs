@@ -6,19 +6,19 @@ use serde_json::json;
 
 use super::args::{Format, Global, RunArgs};
 use super::{Exit, output, session};
-use crate::workflow::watch::Watcher;
-use crate::workflow::{self, run::Selection};
-use judge_engine::HeadStart;
+use crate::commands::watch::Watcher;
+use crate::commands::{self, run::Selection};
+use judge_engine::EarlySupervisor;
 use judge_model::error::Result;
 use judge_model::event::Event;
 use judge_model::verdict::Verdict;
-use judge_model::verification::Status;
+use judge_model::verification::VerificationStatus;
 use judge_report::progress::{Progress, print_error};
 use judge_report::{self as report, junit};
 
 pub fn list(global: &Global) -> Result<Exit> {
     let (session, _) = session(global, None)?;
-    let problems = workflow::show::list(&session)?;
+    let problems = commands::show::list(&session)?;
     output::print(global, &json!({ "problems": problems }), |page| {
         report::problems::list(page, &problems)
     })?;
@@ -27,7 +27,7 @@ pub fn list(global: &Global) -> Result<Exit> {
 
 pub fn show(global: &Global, problem: &String) -> Result<Exit> {
     let (session, _) = session(global, Some(problem))?;
-    let handout = workflow::show::handout(&session.course, &session.course.problem(problem)?)?;
+    let handout = commands::show::handout(&session.course, &session.course.problem(problem)?)?;
     output::print(global, &handout, |page| {
         report::problems::show(page, &handout)
     })?;
@@ -36,7 +36,7 @@ pub fn show(global: &Global, problem: &String) -> Result<Exit> {
 
 pub async fn doctor(global: &Global) -> Result<Exit> {
     let (session, progress) = session(global, None)?;
-    let diagnosis = workflow::doctor(&session).await?;
+    let diagnosis = commands::doctor(&session).await?;
     drop(progress);
     output::print(global, &diagnosis, |page| {
         report::doctor::diagnosis(page, &diagnosis)
@@ -62,14 +62,14 @@ pub async fn watch(global: &Global, args: &RunArgs) -> Result<Exit> {
 }
 
 pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
-    let early = HeadStart::now(&args.submission);
+    let early = EarlySupervisor::now(&args.submission);
     let (session, progress) = session(global, Some(&args.problem))?;
     let selection = Selection {
         patterns: args.tests.clone(),
         samples: args.samples,
         fail_fast: args.fail_fast,
     };
-    let judgement = workflow::run::run(
+    let judgement = commands::run::run(
         &session,
         early,
         &args.problem,
@@ -92,14 +92,14 @@ pub async fn run(global: &Global, args: &RunArgs) -> Result<Exit> {
 
 pub async fn verify(global: &Global, problems: &[String]) -> Result<Exit> {
     let (session, progress) = session(global, problems.first())?;
-    let reports = workflow::verify::verify(&session, problems).await?;
+    let reports = commands::verify::verify(&session, problems).await?;
     drop(progress);
     let status = reports
         .iter()
         .map(|report| report.status)
         .max()
         .unwrap_or_default();
-    let json = json!({ "verified": status == Status::Verified, "problems": reports });
+    let json = json!({ "verified": status == VerificationStatus::Verified, "problems": reports });
     output::print_tests(
         global,
         &json,
@@ -107,8 +107,8 @@ pub async fn verify(global: &Global, problems: &[String]) -> Result<Exit> {
         |out| junit::verifications(out, &reports),
     )?;
     Ok(match status {
-        Status::Verified => Exit::Success,
-        Status::Failed => Exit::Failure,
-        Status::Incomplete => Exit::Ungraded,
+        VerificationStatus::Verified => Exit::Success,
+        VerificationStatus::Failed => Exit::Failure,
+        VerificationStatus::Incomplete => Exit::Ungraded,
     })
 }

@@ -13,9 +13,9 @@ use std::process::ExitCode;
 use tokio::signal::unix::{SignalKind, signal};
 
 use self::args::{Cli, Color, Command, Global, Isolation};
-use crate::workflow::Session;
+use crate::commands::Session;
 use judge_course::Course;
-use judge_engine::{Level, Options};
+use judge_engine::{IsolationLevel, Options};
 use judge_model::error::{Blame, Error, FileContext, Result};
 use judge_report::progress::{Progress, print_error};
 
@@ -115,9 +115,9 @@ fn session(global: &Global, problem: Option<&String>) -> Result<(Session, Progre
         ),
         isolation: match global.isolation {
             Isolation::Auto => None,
-            Isolation::Namespaces => Some(Level::Namespaces),
-            Isolation::Landlock => Some(Level::Landlock),
-            Isolation::None => Some(Level::None),
+            Isolation::Namespaces => Some(IsolationLevel::Namespaces),
+            Isolation::Landlock => Some(IsolationLevel::Landlock),
+            Isolation::None => Some(IsolationLevel::None),
         },
         use_cache: true,
     };

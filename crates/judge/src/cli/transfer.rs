@@ -6,15 +6,15 @@ use serde_json::json;
 
 use super::args::{ExportArgs, ExportFormat, Global};
 use super::{Exit, output, session};
+use crate::commands::export::{self, Destination, Target, autograde};
+use crate::commands::import;
 use crate::files::write_atomically;
-use crate::workflow::export::{self, Destination, Target, autograde};
-use crate::workflow::import;
 use judge_model::error::{Error, Result};
-use judge_model::transfer::Transferred;
+use judge_model::transfer::TransferredProblem;
 use judge_model::verdict::Verdict;
 use judge_report::{self as report, gradescope, statement};
 
-fn print(global: &Global, verb: &str, problems: &[Transferred], next: &str) -> Result<Exit> {
+fn print(global: &Global, verb: &str, problems: &[TransferredProblem], next: &str) -> Result<Exit> {
     output::print(global, &json!({ "problems": problems }), |page| {
         report::transfer::written(page, verb, problems, next)
     })?;

@@ -3,10 +3,12 @@
 use super::sheet::{Row, Sheet};
 use super::{Column, Contents, Person};
 use judge_model::error::Result;
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 
 fn position(row: &Row, label: &str) -> Option<usize> {
-    row.cells.iter().position(|cell| squash(cell) == label)
+    row.cells
+        .iter()
+        .position(|cell| simplify_name(cell) == label)
 }
 
 /// `Diagonals (88213)` without the assignment's id.
@@ -17,7 +19,7 @@ pub fn bare_title(header: &str) -> Option<&str> {
 
 /// Canvas works these out itself, and its import drops them.
 fn is_computed(header: &str) -> bool {
-    let header = squash(header);
+    let header = simplify_name(header);
     ["current", "final"].iter().any(|when| {
         ["score", "points", "grade"]
             .iter()
@@ -77,7 +79,7 @@ pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
                 ..Person::default()
             }),
             None if names.is_empty() => {}
-            None if squash(&names.concat()) == "pointspossible"
+            None if simplify_name(&names.concat()) == "pointspossible"
                 || (people.is_empty() && points.is_none()) =>
             {
                 points = Some(index)
@@ -91,8 +93,10 @@ pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
     }
     let is_assignment = |(index, title): &(usize, &String)| {
         let is_read_only = points.is_some_and(|row| sheet.rows[row].cell(*index).starts_with('('));
-        let is_other =
-            title.is_empty() || is_computed(title) || is_read_only || squash(title) == "notes";
+        let is_other = title.is_empty()
+            || is_computed(title)
+            || is_read_only
+            || simplify_name(title) == "notes";
         *index > section && (bare_title(title).is_some() || !is_other)
     };
     let column = |(index, title): (usize, &String)| Column {

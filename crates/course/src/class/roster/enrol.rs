@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Person, Roster};
 use crate::class::{Class, Student};
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 use judge_model::text::list;
 
 /// Names at least this alike may be one person's.
@@ -14,7 +14,7 @@ const ALIKE: f64 = 0.85;
 fn spellings(name: &str) -> Vec<String> {
     let words: Vec<String> = name
         .split([' ', ',', '_'])
-        .map(squash)
+        .map(simplify_name)
         .filter(|word| !word.is_empty())
         .take(8)
         .collect();
@@ -24,7 +24,7 @@ fn spellings(name: &str) -> Vec<String> {
 }
 
 fn is_alike(spellings: &[String], student: &Student) -> bool {
-    let other = squash(&student.name);
+    let other = simplify_name(&student.name);
     spellings.iter().any(|own| {
         strsim::normalized_damerau_levenshtein(own, &other) >= ALIKE
             || (other.len() > 2 && own.starts_with(&other))
@@ -33,9 +33,9 @@ fn is_alike(spellings: &[String], student: &Student) -> bool {
 
 /// Tells a person from a Moodle team that happens to have their number.
 fn shares_a_word(name: &str, person: &Person) -> bool {
-    let known = squash(&format!("{} {}", person.name, person.other_ids.concat()));
+    let known = simplify_name(&format!("{} {}", person.name, person.other_ids.concat()));
     name.split([' ', '_'])
-        .map(squash)
+        .map(simplify_name)
         .any(|word| word.len() > 1 && known.contains(&word))
         || known.is_empty()
 }
@@ -98,15 +98,15 @@ impl Roster {
                 );
                 student.unreadable.push((submitters[at].id.clone(), reason));
             } else if let Some(loose) = class.ownerless.iter().find(|name| {
-                let whole = squash(name);
+                let whole = simplify_name(name);
                 spellings
                     .iter()
-                    .chain([&squash(&person.id)])
+                    .chain([&simplify_name(&person.id)])
                     .any(|own| own.len() > 2 && whole.contains(own))
                     || person
                         .name
                         .split([' ', ','])
-                        .any(|part| part.len() > 2 && whole.starts_with(&squash(part)))
+                        .any(|part| part.len() > 2 && whole.starts_with(&simplify_name(part)))
             }) {
                 student.unreadable.push((
                     loose.clone(),
@@ -190,11 +190,15 @@ impl Roster {
         });
         let names = Index::new(people, |person| spellings(&person.name));
         let teams = Index::new(people, |person| {
-            person.teams.iter().map(|team| squash(team)).collect()
+            person
+                .teams
+                .iter()
+                .map(|team| simplify_name(team))
+                .collect()
         });
         // A team's number may be a participant's too, so its name decides.
-        let members = |student: &Student| match names.get(&squash(&student.name)) {
-            [] if layout == "Moodle" => teams.get(&squash(&student.name)),
+        let members = |student: &Student| match names.get(&simplify_name(&student.name)) {
+            [] if layout == "Moodle" => teams.get(&simplify_name(&student.name)),
             _ => &[],
         };
         // A clone is called `<assignment>-<login>`.
@@ -224,7 +228,7 @@ impl Roster {
                     },
                     _ if is_same_site => continue,
                     1 => other_ids.get(&student.id.to_lowercase()),
-                    2 => names.get(&squash(&student.name)),
+                    2 => names.get(&simplify_name(&student.name)),
                     _ => by_ending(student),
                 };
                 candidates[at] = found.to_vec();

@@ -7,13 +7,13 @@ use super::sheet::{self, number};
 use super::{Column, Roster};
 use crate::class::naming::Names;
 use judge_model::error::{Error, Result};
-use judge_model::grades::{Grades, Status, StudentGrades};
-use judge_model::names::{squash, suggest};
+use judge_model::grades::{GradeStatus, Grades, StudentGrades};
+use judge_model::names::{simplify_name, suggest};
 use judge_model::problem::Problem;
 use judge_model::score::Number;
 use judge_model::text::{count, list};
 
-pub struct Filled {
+pub struct FilledRoster {
     pub bytes: Vec<u8>,
     /// The titles of those that were filled.
     pub columns: Vec<String>,
@@ -47,7 +47,7 @@ impl Roster {
                 let mut titles = [column.title.as_str()]
                     .into_iter()
                     .chain(bare_title(&column.title));
-                titles.any(|title| squash(title) == squash(name))
+                titles.any(|title| simplify_name(title) == simplify_name(name))
                     || column.title.ends_with(&format!("({name})"))
             }
         };
@@ -126,7 +126,7 @@ impl Roster {
                 .people
                 .iter()
                 .map(|person| self.sheet.rows[person.row].cell(column.index));
-            cells.all(|cell| cell.is_empty() || KEPT_MARKS.contains(&squash(cell).as_str()))
+            cells.all(|cell| cell.is_empty() || KEPT_MARKS.contains(&simplify_name(cell).as_str()))
         };
         match self.columns.iter().filter(is_empty).collect::<Vec<_>>()[..] {
             _ if !named.is_empty() && is_one_each => Ok(named),
@@ -153,7 +153,7 @@ impl Roster {
     }
 
     /// A copy of the site's sheet with the grades in it, or nothing for a plain list.
-    pub fn fill(&self, grades: &Grades) -> Result<Option<Filled>> {
+    pub fn fill(&self, grades: &Grades) -> Result<Option<FilledRoster>> {
         if self.site.is_none() {
             return Ok(None);
         }
@@ -175,7 +175,10 @@ impl Roster {
                 let student = students.get(id)?;
                 let counted =
                     problem.map_or(&student.problems[..], |at| &student.problems[at..=at]);
-                if counted.iter().all(|grade| grade.status == Status::Missing) {
+                if counted
+                    .iter()
+                    .all(|grade| grade.status == GradeStatus::Missing)
+                {
                     return Some(Entry::NothingHandedIn);
                 }
                 problem
@@ -214,7 +217,7 @@ impl Roster {
             .iter()
             .map(|(column, _)| column.title.clone())
             .collect();
-        Ok(Some(Filled {
+        Ok(Some(FilledRoster {
             bytes: self.sheet.with(&values),
             columns,
             warnings,
@@ -255,7 +258,7 @@ impl Roster {
         for person in &self.people {
             let old = self.sheet.rows[person.row].cell(column.index);
             let score = match score(&person.id)
-                .filter(|_| !KEPT_MARKS.contains(&squash(old).as_str()))
+                .filter(|_| !KEPT_MARKS.contains(&simplify_name(old).as_str()))
             {
                 Some(Entry::Score(score)) => score,
                 Some(Entry::NothingHandedIn) if number(old).is_some_and(|grade| grade > 0.0) => {

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use jiff::civil::DateTime;
 
-pub use self::fill::Filled;
+pub use self::fill::FilledRoster;
 use self::sheet::Sheet;
 use judge_model::error::{Error, FileContext, Result};
 

@@ -4,7 +4,7 @@ use super::sheet::{Row, Sheet, number};
 use super::{Column, Contents, Person};
 use crate::class::dates;
 use judge_model::error::Result;
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 
 /// Identifier, name, status, grade, maximum, and at least one more.
 const FEWEST_COLUMNS: usize = 6;
@@ -33,7 +33,11 @@ fn participant(cell: &str) -> Option<&str> {
 }
 
 pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
-    let position = |row: &Row, label: &str| row.cells.iter().position(|cell| squash(cell) == label);
+    let position = |row: &Row, label: &str| {
+        row.cells
+            .iter()
+            .position(|cell| simplify_name(cell) == label)
+    };
     let key = sheet
         .rows
         .iter()

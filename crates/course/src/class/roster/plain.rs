@@ -3,7 +3,7 @@
 use super::Person;
 use super::sheet::{Row, Sheet};
 use judge_model::error::Result;
-use judge_model::names::squash;
+use judge_model::names::simplify_name;
 
 /// Best first.
 const ID_LABELS: &str = "id studentid userid sid idnumber studentnumber orgdefinedid username login githubusername identifier number no email emailaddress";
@@ -13,9 +13,11 @@ const FIRST_NAME_LABELS: &str = "firstname first givenname vorname prenom";
 const LAST_NAME_LABELS: &str = "lastname last surname familyname nachname";
 
 fn labelled(row: &Row, labels: &str) -> Option<usize> {
-    labels
-        .split(' ')
-        .find_map(|label| row.cells.iter().position(|cell| squash(cell) == label))
+    labels.split(' ').find_map(|label| {
+        row.cells
+            .iter()
+            .position(|cell| simplify_name(cell) == label)
+    })
 }
 
 fn has_digit(cell: &str) -> bool {

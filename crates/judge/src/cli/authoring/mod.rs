@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::args::{AddTestArgs, Global, PlacementArgs, SchemaKind, StressArgs};
 use super::{Exit, output, session};
-use crate::workflow::add_test::{self, Input, Placement};
-use crate::workflow::{generate, scaffold, stress};
+use crate::commands::add_test::{self, Input, Placement};
+use crate::commands::{generate, scaffold, stress};
 use judge_model::error::{Error, FileContext, Result};
 use judge_report::authoring as report;
 
