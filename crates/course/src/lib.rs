@@ -26,9 +26,10 @@ use walkdir::WalkDir;
 pub use self::groups::group_of;
 pub use self::package::is_archive;
 pub use self::programs::SCRIPT_LANGUAGE;
+use judge_model::encoding::decode_file;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::names::{is_junk, is_problem_path, natural_order, suggest};
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::settings::CourseSettings;
 use judge_model::submission::file_name;
 use judge_model::units::Time;
@@ -169,7 +170,7 @@ impl Course {
     }
 
     /// Reads a problem given by id or by path.
-    pub fn problem(&self, name: &str) -> Result<Problem> {
+    pub fn problem(&self, name: &str) -> Result<ProblemPackage> {
         let path = Path::new(name);
         let by_path = name.contains('/') || name == "." || name == "..";
         let listings = if by_path {
@@ -201,8 +202,8 @@ impl Course {
     }
 
     /// The named problems, or all of them if none is named.
-    pub fn problems(&self, names: &[String]) -> Result<Vec<Problem>> {
-        let mut problems: Vec<Problem> = match names {
+    pub fn problems(&self, names: &[String]) -> Result<Vec<ProblemPackage>> {
+        let mut problems: Vec<ProblemPackage> = match names {
             [] => self
                 .discover()?
                 .iter()
@@ -216,7 +217,7 @@ impl Course {
         let mut seen: HashMap<String, PathBuf> = HashMap::new();
         let mut clash = None;
         problems.retain(|problem| {
-            let earlier = seen.insert(problem.id.clone(), problem.dir.clone());
+            let earlier = seen.insert(problem.problem.id.clone(), problem.dir.clone());
             if let Some(dir) = earlier
                 .as_ref()
                 .filter(|dir| dir.canonicalize().ok() != problem.dir.canonicalize().ok())
@@ -260,7 +261,7 @@ impl Course {
         }
     }
 
-    pub fn read(&self, listing: &Listing) -> Result<Problem> {
+    pub fn read(&self, listing: &Listing) -> Result<ProblemPackage> {
         let mut problem = self
             .read_by_format(listing)
             .map_err(|error| self.error_naming_zips(error))?;
@@ -268,13 +269,13 @@ impl Course {
             .warnings
             .iter_mut()
             .for_each(|warning| *warning = self.naming_zips(warning));
-        Ok(Problem {
+        Ok(ProblemPackage {
             zip: is_archive(&listing.dir).then(|| listing.dir.clone()),
             ..problem
         })
     }
 
-    fn read_by_format(&self, listing: &Listing) -> Result<Problem> {
+    fn read_by_format(&self, listing: &Listing) -> Result<ProblemPackage> {
         // A problem that is named by path may belong to another course, whose defaults it was written for.
         let real = listing.dir.canonicalize().reading(&listing.dir)?;
         let is_ours = real.starts_with(&self.root) || listing.dir.starts_with(self.problems_dir());
@@ -392,10 +393,7 @@ fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(
-        judge_model::text::decode(&std::fs::read(path).reading(path)?)
-            .0
-            .replace("\r\n", "\n")
-            .replace('\r', "\n"),
-    )
+    let bytes = std::fs::read(path).reading(path)?;
+    let text = decode_file(path, &bytes)?.text;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use judge_model::encoding::decode;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::problem::Program;
 use judge_model::submission::extension;
-use judge_model::text::decode;
 use judge_model::units::Size;
 
 const MOST_UNPACKED: Size = Size::mib(4096);
@@ -90,7 +90,7 @@ pub fn optional_program(root: &Path, path: &Path, warnings: &mut Vec<String>) ->
         warnings.push(format!("{problem}, so it is left out"));
         return None;
     }
-    let language = is_python_2(path, &decode(&start).0).then(|| "python2".to_owned());
+    let language = is_python_2(path, &decode(&start).text).then(|| "python2".to_owned());
     Some(Program {
         language,
         ..Program::at(path.to_owned())
@@ -142,7 +142,7 @@ pub fn unpack(archive: &Path, target: &Path) -> Result<PathBuf> {
     let (mut room, mut links) = (MOST_UNPACKED.0, Vec::new());
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).map_err(|error| damaged(&error))?;
-        let name = decode(entry.name_raw()).0.replace('\\', "/");
+        let name = decode(entry.name_raw()).text.replace('\\', "/");
         let parts: Vec<&str> = name
             .split('/')
             .filter(|part| !matches!(*part, "" | "."))

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{Listing, entries, native, package, pairing};
 use judge_model::comparison::CompareMode;
 use judge_model::error::Result;
-use judge_model::problem::Problem;
+use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::settings::ProblemSettings;
 
 /// It has inputs at its top, or in a folder of inputs or samples.
@@ -20,7 +20,7 @@ pub fn is_problem(dir: &Path) -> bool {
         })
 }
 
-pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
+pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
     package::contain(&listing.dir, &listing.dir)?;
     let paired = pairing::pair(&listing.dir, |_| (false, false))?;
     let is_softuni = paired.tests.iter().all(|test| {
@@ -35,8 +35,12 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         ..ProblemSettings::default()
     };
     let problem = native::from_tests(listing, paired.tests, &own.or(defaults));
-    Ok(Problem {
-        format: if is_softuni { "softuni" } else { "plain" },
+    Ok(ProblemPackage {
+        format: if is_softuni {
+            PackageFormat::SoftUni
+        } else {
+            PackageFormat::Plain
+        },
         ..problem
     })
 }

@@ -9,9 +9,9 @@ use crate::{Listing, PACKAGE_HELPER_TIME};
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
+use judge_model::package::{Expectation, ExpectedScore, PackageFormat, ProblemPackage, Solution};
 use judge_model::problem::{
-    Checker, Convention, Expectation, ExpectedScore, GeneratorCall, PartScores, Problem, Program,
-    Solution, Test,
+    Checker, Convention, GeneratorCall, PartScores, Problem, Program, Test,
 };
 use judge_model::score::{Combine, Group, Member};
 use judge_model::submission::stem;
@@ -48,7 +48,7 @@ struct Package<'a> {
     resources: Vec<PathBuf>,
 }
 
-pub fn read(listing: &Listing, default_points: f64) -> Result<Problem> {
+pub fn read(listing: &Listing, default_points: f64) -> Result<ProblemPackage> {
     let (dir, file) = (listing.dir.as_path(), listing.dir.join(SETTINGS_FILE));
     let text = read_optional(dir, &file)?.unwrap_or_default();
     let document = Document::parse(&text).map_err(|error| {
@@ -148,7 +148,7 @@ impl Package<'_> {
         })
     }
 
-    fn problem(&self, listing: &Listing, default_points: f64) -> Result<Problem> {
+    fn problem(&self, listing: &Listing, default_points: f64) -> Result<ProblemPackage> {
         let judging = |name| {
             one(self.root, "judging")
                 .and_then(|node| node.attribute(name))
@@ -214,49 +214,52 @@ impl Package<'_> {
         };
         let time = Time::from_seconds(limit("time-limit")? / 1000.0)
             .map_err(|why| Error::in_file(&self.file, why))?;
-        Ok(Problem {
-            id: listing.id.clone(),
-            title: in_english(all(self.root, "names/name"), "value")
-                .unwrap_or_else(|| listing.id.clone()),
-            aliases: self
-                .root
-                .attribute("short-name")
-                .map(str::to_owned)
-                .into_iter()
-                .collect(),
+        Ok(ProblemPackage {
+            problem: Problem {
+                id: listing.id.clone(),
+                title: in_english(all(self.root, "names/name"), "value")
+                    .unwrap_or_else(|| listing.id.clone()),
+                aliases: self
+                    .root
+                    .attribute("short-name")
+                    .map(str::to_owned)
+                    .into_iter()
+                    .collect(),
+                limits: Limits {
+                    time,
+                    memory: Size(limit("memory-limit")? as u64),
+                    // Polygon states no limit on output.
+                    output: Size::mib(256),
+                    ..Limits::default()
+                },
+                input_file: file_name("input-file")?,
+                output_file: file_name("output-file")?,
+                helper_time: PACKAGE_HELPER_TIME,
+                limits_as_written: true,
+                checkers: if standard.is_some() {
+                    Vec::new()
+                } else {
+                    vec![referee(checker)?]
+                },
+                tests,
+                scoring,
+                interactor,
+                ..Problem::default()
+            },
             dir: self.dir.to_owned(),
-            format: "polygon",
+            format: PackageFormat::Polygon,
             statement: in_english(statements, "path")
                 .map(|path| self.dir.join(path))
                 .filter(|path| contain(self.dir, path).is_ok()),
-            // Polygon states no limit on output.
-            limits: Limits {
-                time,
-                memory: Size(limit("memory-limit")? as u64),
-                output: Size::mib(256),
-                ..Limits::default()
-            },
-            input_file: file_name("input-file")?,
-            output_file: file_name("output-file")?,
-            helper_time: PACKAGE_HELPER_TIME,
-            limits_as_written: true,
-            checkers: if standard.is_some() {
-                Vec::new()
-            } else {
-                vec![referee(checker)?]
-            },
             reference: solutions
                 .iter()
                 .find(|solution| solution.expectation.label == "main")
                 .map(|main| main.program.clone()),
-            tests,
             blank_test,
-            scoring,
-            interactor,
             validators,
             solutions,
             warnings,
-            ..Problem::default()
+            ..ProblemPackage::default()
         })
     }
 

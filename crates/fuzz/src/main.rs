@@ -3,19 +3,18 @@
 #![cfg_attr(feature = "libfuzzer", no_main)]
 
 use std::fs;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use judge_course::class::{ProblemMatcher, Roster, read_class};
 use judge_course::{Course, statement};
 use judge_engine::compare::compare;
-use judge_language::Languages;
+use judge_language::{BuildPlan, Languages};
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::handout::Handout;
 use judge_model::handout::markup::without_comments;
 use judge_model::lateness::Deadline;
 use judge_model::problem::Problem;
-use judge_model::settings::{ArchiveLimits, CourseSettings};
+use judge_model::settings::ArchiveLimits;
 use judge_model::submission::{SourceFile, Submission};
 use judge_model::units::{Size, Time};
 use judge_report::{problems, terminal::Page};
@@ -23,8 +22,7 @@ use judge_report::{problems, terminal::Page};
 const SEPARATOR: u8 = 0x1e;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("JUDGE_FUZZ").unwrap_or_default());
-static LANGUAGES: LazyLock<Languages> =
-    LazyLock::new(|| Languages::new(&CourseSettings::default(), Path::new("")).unwrap());
+static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
 
 #[cfg(feature = "libfuzzer")]
 libfuzzer_sys::fuzz_target!(|data: &[u8]| try_input(data));
@@ -142,10 +140,15 @@ fn source_repair(choice: usize, parts: &[&[u8]]) {
         .map(file)
         .filter(|file| stays_inside(&file.path))
         .collect();
-    if let Ok((_, source)) = LANGUAGES.prepare(&Submission {
-        files,
-        ..Submission::default()
-    }) {
+    if let Ok(BuildPlan {
+        sources: source, ..
+    }) = BuildPlan::as_handed_in(
+        &LANGUAGES,
+        &Submission {
+            files,
+            ..Submission::default()
+        },
+    ) {
         assert!(source.files.iter().all(|file| stays_inside(&file.path)));
         assert!(source.files.iter().any(|file| file.path == source.main));
     }
@@ -199,8 +202,9 @@ fn package_readers(choice: usize, content: &[u8]) {
             };
             assert!(
                 problem
+                    .problem
                     .scoring
-                    .score(&vec![None; problem.tests.len()])
+                    .score(&vec![None; problem.problem.tests.len()])
                     .score
                     .0
                     .is_finite()

@@ -4,7 +4,10 @@
 mod authoring_tools;
 mod cli;
 mod commands;
+mod course_engine;
 mod files;
+mod prepared_problem;
+mod session;
 
 fn main() -> std::process::ExitCode {
     judge_engine::become_supervisor_if_asked();

@@ -1,21 +1,25 @@
-//! What `add-test`, `gen` and `stress` report. Field names are the JSON interface.
+//! What `add-test`, `gen` and `stress` report.
 
 use serde::Serialize;
 
 use crate::evidence::Excerpt;
+use crate::isolation::IsolationLevel;
 use crate::judgement::TestResult;
 
+/// Field names are the JSON interface.
 #[derive(Debug, Serialize)]
 pub struct AddedTest {
     pub name: String,
     pub path: String,
-    /// Its start.
+    /// The start of the answer.
     pub answer: Excerpt,
-    /// The solutions that are not labelled accepted: those that fail it, and those that pass.
+    /// The solutions that are not labelled accepted, and fail this test.
     pub catches: Vec<String>,
+    /// The solutions that are not labelled accepted, and pass it.
     pub misses: Vec<String>,
 }
 
+/// Field names are the JSON interface.
 #[derive(Debug, Serialize)]
 pub struct GeneratedTest {
     pub problem: String,
@@ -24,33 +28,37 @@ pub struct GeneratedTest {
     pub made: bool,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug)]
 pub struct StressReport {
-    pub found: bool,
-    /// The first counterexample's texts, for scripts that stress one submission.
-    pub input: Option<String>,
-    pub expected: Option<String>,
-    pub actual: Option<String>,
+    /// The generator's first seed.
     pub seed: u64,
     pub runs: u64,
-    pub isolation: &'static str,
-    /// For a class, the students with full marks; they alone are stressed.
+    pub isolation: IsolationLevel,
+    /// For a class, the students with full marks. They alone are stressed.
     pub stressed: Option<Vec<String>>,
     /// The fewest inputs that between them catch every program found to be wrong.
     pub counterexamples: Vec<Counterexample>,
     pub saved: Vec<AddedTest>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Counterexample {
     pub input: String,
     pub expected: String,
-    /// What the first of `catches` printed, and how it was judged.
+    /// What the first of `catches` printed.
     pub actual: String,
+    /// How that was judged.
     pub result: TestResult,
+    /// Those whose programs fail on it.
     pub catches: Vec<String>,
     /// The generator's arguments for the input before it was shrunk.
     pub seed: u64,
     pub size: u64,
     pub shrunk: bool,
+}
+
+impl StressReport {
+    pub fn found(&self) -> bool {
+        !self.counterexamples.is_empty()
+    }
 }

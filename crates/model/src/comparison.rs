@@ -34,7 +34,7 @@ pub enum CompareMode {
     UnorderedTokens,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LetterCase {
     #[default]
     Matters,
@@ -43,14 +43,14 @@ pub enum LetterCase {
 }
 
 /// A number is close enough when it is within either bound.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     pub absolute: f64,
     /// A share of the expected value.
     pub relative: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub layout: CompareMode,
     pub case: LetterCase,

@@ -1,11 +1,15 @@
-//! What `doctor` found out about this machine. Field names are the JSON interface.
+//! What `doctor` found out about this machine.
 
 use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+use crate::fault::Fault;
+
+use crate::isolation::IsolationLevel;
+
+#[derive(Debug)]
 pub struct Diagnosis {
     pub judge_version: &'static str,
-    pub isolation: &'static str,
+    pub isolation: IsolationLevel,
     /// Stronger levels that were tried first.
     pub unavailable: Vec<UnavailableLevel>,
     /// Promises that this level cannot keep, or not on this kernel.
@@ -16,20 +20,21 @@ pub struct Diagnosis {
     pub timing: Option<Timing>,
 }
 
-#[derive(Debug, Serialize)]
+/// Field names are the JSON interface.
+#[derive(Clone, Debug, Serialize)]
 pub struct UnavailableLevel {
-    pub level: &'static str,
+    pub level: IsolationLevel,
     pub reason: String,
     pub remedy: &'static str,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct LanguageHealth {
     pub name: String,
     pub path: Option<String>,
     pub version: Option<String>,
     /// Why it cannot be used.
-    pub problem: Option<String>,
+    pub problem: Option<Fault>,
     pub compile_ms: Option<f64>,
     /// What a program that does nothing costs.
     pub startup_ms: Option<f64>,
@@ -38,7 +43,7 @@ pub struct LanguageHealth {
     pub extra_memory_bytes: u64,
 }
 
-/// CPU times of the same fixed work, run several times.
+/// CPU times of the same fixed work, run several times. Field names are the JSON interface.
 #[derive(Debug, Serialize)]
 pub struct Timing {
     pub runs: usize,

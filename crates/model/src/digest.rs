@@ -1,6 +1,7 @@
 //! Content hashes, which name files and key the cache.
 
 use std::fmt::{self, Display};
+use std::io::{self, Read};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -11,6 +12,12 @@ pub struct Digest(pub blake3::Hash);
 impl Digest {
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes))
+    }
+
+    pub fn of_reader(reader: impl Read) -> io::Result<Self> {
+        Ok(Self(
+            blake3::Hasher::new().update_reader(reader)?.finalize(),
+        ))
     }
 
     /// Hashes a value's JSON, in which no two different values run together.

@@ -4,9 +4,11 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Blame {
     /// Wrong usage, or a bad course or class file.
     Input,
@@ -16,7 +18,7 @@ pub enum Blame {
     Judge,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub struct Error {
     pub blame: Blame,
     pub message: String,
@@ -55,7 +57,7 @@ impl Error {
     }
 
     /// Where nobody asked for a check, a helper that fails one is the judge's failure.
-    pub fn ours(self) -> Self {
+    pub fn check_as_judge_error(self) -> Self {
         if self.blame == Blame::Check {
             Self {
                 blame: Blame::Judge,

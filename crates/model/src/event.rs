@@ -1,15 +1,49 @@
-//! What workflows say while they work. Results are returned, not sent.
+//! What commands say while they work. Results are returned, not sent.
 
+use std::fmt::Display;
 use std::rc::Rc;
 
 pub enum Event {
-    /// More steps have become known.
+    /// So many more steps have become known.
     Planned(usize),
+    /// So many steps are done.
     Finished(usize),
-    /// What is going on, for as long as it is.
+    /// What is going on now. It replaces the last activity, and an empty one clears it.
     Activity(String),
     Note(String),
     Warning(String),
 }
 
-pub type Events = Rc<dyn Fn(Event)>;
+/// Sends events to whatever shows them, such as a progress bar.
+#[derive(Clone)]
+pub struct Events(Rc<dyn Fn(Event)>);
+
+impl Events {
+    pub fn new(show: impl Fn(Event) + 'static) -> Self {
+        Self(Rc::new(show))
+    }
+
+    pub fn planned(&self, steps: usize) {
+        self.send(Event::Planned(steps));
+    }
+
+    pub fn finished(&self, steps: usize) {
+        self.send(Event::Finished(steps));
+    }
+
+    pub fn activity(&self, text: impl Display) {
+        self.send(Event::Activity(text.to_string()));
+    }
+
+    pub fn note(&self, text: impl Display) {
+        self.send(Event::Note(text.to_string()));
+    }
+
+    pub fn warning(&self, text: impl Display) {
+        self.send(Event::Warning(text.to_string()));
+    }
+
+    fn send(&self, event: Event) {
+        (self.0)(event);
+    }
+}

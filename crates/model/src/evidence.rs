@@ -1,25 +1,28 @@
 //! What a report shows of a failed test. All text here is bounded and safe to print.
+//!
+//! The field names of `Excerpt`, `Diff` and `DiffRow` are the JSON interface.
 
 use serde::{Deserialize, Serialize};
 
+use crate::mismatch::Hint;
+use crate::text::escape_to_width;
+
+const HEAD_COLUMNS: usize = 72;
+/// Last lines get more room, since they are usually error messages.
+const TAIL_COLUMNS: usize = 144;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Evidence {
-    #[serde(skip_serializing_if = "Excerpt::is_empty")]
+    /// The start of the input.
     pub input: Excerpt,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
     /// The start of the output, where a checker has rejected it.
-    #[serde(skip_serializing_if = "Excerpt::is_empty")]
     pub output: Excerpt,
     /// The end of an interaction: `<` starts what the program was sent, `>` what it said.
-    #[serde(skip_serializing_if = "Excerpt::is_empty")]
     pub transcript: Excerpt,
-    /// Its end.
-    #[serde(skip_serializing_if = "Excerpt::is_empty")]
+    /// The end of standard error.
     pub stderr: Excerpt,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
+    pub hint: Option<Hint>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,10 +37,11 @@ pub struct Diff {
     /// Where the output first differs, counted from 1.
     pub line: u64,
     pub column: u64,
-    /// What stands there on each side; nothing if that side has ended.
+    /// What stands there on each side, in quotes. Nothing if that side has ended.
     pub expected: Option<String>,
     pub actual: Option<String>,
     pub rows: Vec<DiffRow>,
+    /// Rows were left out.
     pub cut: bool,
 }
 
@@ -57,39 +61,39 @@ pub struct DiffRow {
     pub spans: Vec<String>,
 }
 
-impl Excerpt {
-    const WIDTH: usize = 72;
+/// A piece of a diff's row.
+pub struct DiffPiece<'a> {
+    pub text: &'a str,
+    pub differs: bool,
+}
 
+impl Excerpt {
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
 
-    /// The first lines of `bytes`, which is itself only the start of something if `more` is set.
-    pub fn head(bytes: &[u8], count: usize, more: bool) -> Self {
-        let mut lines = split_lines(bytes);
+    /// The first `count` lines.
+    pub fn head(bytes: &[u8], count: usize) -> Self {
+        Self::take(split_lines(bytes), count, HEAD_COLUMNS)
+    }
+
+    /// The last `count` lines.
+    pub fn tail(bytes: &[u8], count: usize) -> Self {
+        let last_first = split_lines(bytes.trim_ascii_end()).rev();
+        let mut excerpt = Self::take(last_first, count, TAIL_COLUMNS);
+        excerpt.lines.reverse();
+        excerpt
+    }
+
+    fn take<'a>(mut lines: impl Iterator<Item = &'a [u8]>, count: usize, columns: usize) -> Self {
         let shown = lines
             .by_ref()
             .take(count)
-            .map(|line| crate::text::escape_to_width(line, Self::WIDTH))
+            .map(|line| escape_to_width(line, columns))
             .collect();
         Self {
             lines: shown,
-            cut: more || lines.next().is_some(),
-        }
-    }
-
-    /// The last lines, with more room for each: they are usually error messages.
-    pub fn tail(bytes: &[u8], count: usize, more: bool) -> Self {
-        let mut lines = split_lines(bytes.trim_ascii_end()).rev();
-        let mut shown: Vec<String> = lines
-            .by_ref()
-            .take(count)
-            .map(|line| crate::text::escape_to_width(line, 2 * Self::WIDTH))
-            .collect();
-        shown.reverse();
-        Self {
-            lines: shown,
-            cut: more || lines.next().is_some(),
+            cut: lines.next().is_some(),
         }
     }
 }
@@ -101,11 +105,13 @@ fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 }
 
 impl DiffRow {
-    /// Each piece of text, and whether it differs.
-    pub fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
+    pub fn pieces(&self) -> impl Iterator<Item = DiffPiece<'_>> {
         self.spans
             .iter()
             .enumerate()
-            .map(|(index, span)| (span.as_str(), index % 2 == 1))
+            .map(|(index, text)| DiffPiece {
+                text,
+                differs: index % 2 == 1,
+            })
     }
 }

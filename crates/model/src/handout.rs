@@ -5,7 +5,7 @@ pub mod markup;
 use serde::Serialize;
 
 use crate::limits::Limits;
-use crate::problem::Problem;
+use crate::package::{PackageFormat, ProblemPackage};
 use crate::score::Number;
 
 #[derive(Debug, Serialize)]
@@ -13,7 +13,7 @@ pub struct ProblemSummary {
     pub id: String,
     pub title: String,
     pub path: String,
-    pub format: &'static str,
+    pub format: PackageFormat,
     pub max_score: Number,
     /// Before any language's allowance.
     pub limits: Limits,
@@ -63,8 +63,9 @@ impl ProblemSummary {
     }
 }
 
-impl From<&Problem> for ProblemSummary {
-    fn from(problem: &Problem) -> Self {
+impl From<&ProblemPackage> for ProblemSummary {
+    fn from(package: &ProblemPackage) -> Self {
+        let problem = &package.problem;
         let groups = problem
             .scoring
             .all()
@@ -73,15 +74,15 @@ impl From<&Problem> for ProblemSummary {
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
-            path: problem.dir.display().to_string(),
-            format: problem.format,
+            path: package.dir.display().to_string(),
+            format: package.format,
             max_score: Number::points(problem.max_score()),
             limits: problem.limits,
-            time_limit_derived: problem.time_rule.is_some(),
+            time_limit_derived: package.time_rule.is_some(),
             check: match (&problem.interactor, &problem.checkers[..]) {
                 (Some(_), _) => "interactive".to_owned(),
                 (None, [_, ..]) => "by a checker".to_owned(),
-                (None, []) => problem.blank_test.comparison.to_string(),
+                (None, []) => package.blank_test.comparison.to_string(),
             },
             test_count: problem.tests.len(),
             groups: groups

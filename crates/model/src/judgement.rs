@@ -1,4 +1,4 @@
-//! The result of one submission on one problem. Field names are the JSON interface.
+//! The result of one job. It reads back from its own JSON; the JSON that users get is made from it in `judge-report`.
 
 use std::sync::Arc;
 
@@ -6,39 +6,78 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::evidence::Evidence;
+use crate::fault::{BuildError, Fault};
+use crate::isolation::IsolationLevel;
 use crate::limits::Limits;
-use crate::score::{Credit, GroupScore, Number};
+use crate::mismatch::Mismatch;
+use crate::problem::{Role, Test};
+use crate::repair::Repair;
+use crate::run::RunFailure;
+use crate::score::{Credit, GroupScore, Number, TestScore};
+use crate::units::Size;
 use crate::verdict::Verdict;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
+    /// The problem's id.
     pub problem: String,
+    /// Nothing if no program was found.
     pub language: Option<String>,
-    pub isolation: &'static str,
+    pub isolation: IsolationLevel,
     pub verdict: Verdict,
     /// Nothing after a judge error.
     pub score: Option<Number>,
     pub max_score: Number,
-    /// Why the verdict is `CE` or `JE`; empty otherwise.
-    pub message: String,
-    pub compiler_messages: String,
-    pub repairs: Vec<String>,
+    /// Why no test was run, if none was.
+    pub build_error: Option<BuildError>,
+    /// What the compiler said of a program that it built.
+    pub compiler_warnings: String,
+    pub repairs: Vec<Repair>,
     /// The compiler's or runtime's own version line.
     pub toolchain: Option<String>,
     /// As applied, with the language's allowance.
     pub limits: Limits,
     pub source_hash: Digest,
-    /// Covers every test's input, answer and way of checking. Only grading computes it.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Covers every test's input, answer and way of checking. Only a job with the problem's hashes gets it.
     pub tests_hash: Option<Digest>,
     pub groups: Vec<GroupScore>,
+    /// The tests that were asked for, in order.
     pub tests: Vec<TestResult>,
     /// How many tests were not asked for. They earn nothing, so with any the score says little.
-    #[serde(skip)]
-    pub left_out: usize,
+    pub unselected_tests: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A source that does not build, through its own fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompileError {
+    pub cause: CompileFailure,
+    /// The start of what the compiler said, escaped.
+    pub messages: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CompileFailure {
+    /// The compiler refused it.
+    Rejected,
+    SourceTooLong {
+        bytes: u64,
+        limit: Size,
+    },
+    TooSlow {
+        limit_seconds: u64,
+    },
+    TooMuchMemory {
+        limit: Size,
+    },
+    FilesTooLarge {
+        limit: Size,
+    },
+    TooManyFiles {
+        limit: u64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
     pub sample: bool,
@@ -46,49 +85,60 @@ pub struct TestResult {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_bytes: u64,
-    pub message: String,
+    /// Nothing for a test that was skipped, or passed without a word from a checker.
+    pub reason: Option<TestReason>,
     pub credit: Credit,
-    /// Why the run was repeated alone; the figures are the repeat's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Why the run was repeated alone. The figures are then the repeat's.
     pub repeated: Option<RepeatReason>,
-    /// Tells whether two runs printed the same. Kept for wrong answers, and whenever it is asked for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Tells whether two wrong answers are the same.
     pub output_hash: Option<Digest>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Only a failed test has any.
     pub evidence: Option<Arc<Evidence>>,
     /// Taken from the cache, not run this time.
-    #[serde(default)]
     pub cached: bool,
+}
+
+/// Why a test has its verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TestReason {
+    RunFailed(RunFailure),
+    Mismatch(Mismatch),
+    /// The checker's or the interactor's own words, as one short, escaped line.
+    CheckerSaid(String),
+    /// The checker or the interactor rejected the output without a word.
+    Rejected {
+        by: Role,
+    },
+    /// The checker or the interactor gave a share of the points, between 0 and 1, without a word.
+    PartlyRight {
+        by: Role,
+        share: f64,
+    },
+    /// Boxed, since it is large and rare, and a class has very many tests.
+    Fault(Box<Fault>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RepeatReason {
+    /// It finished, only just over the time limit.
     Borderline,
+    /// It reached the wall limit while it had no core.
     Starved,
+    /// The sandbox itself may have made a system call fail.
     Disturbed,
 }
 
-impl RepeatReason {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::Borderline => "it was just over the time limit",
-            Self::Starved => "a busy machine had starved it",
-            Self::Disturbed => "something outside the program had disturbed it",
-        }
-    }
-}
-
 impl TestResult {
-    pub fn not_run(name: &str, sample: bool) -> Self {
+    pub fn skipped(test: &Test) -> Self {
         Self {
-            name: name.to_owned(),
-            sample,
+            name: test.name.clone(),
+            sample: test.sample,
             verdict: Verdict::Skipped,
             cpu_ms: 0.0,
             wall_ms: 0.0,
             memory_bytes: 0,
-            message: String::new(),
+            reason: None,
             credit: Credit::Share(0.0),
             repeated: None,
             output_hash: None,
@@ -97,34 +147,49 @@ impl TestResult {
         }
     }
 
-    /// Failures with the same key are shown once: the same verdict for the same cause, whatever the numbers.
-    pub fn failure_kind(&self) -> (Verdict, String) {
-        let evidence = self.evidence.as_deref();
-        let cause = match self.verdict {
-            Verdict::WrongAnswer | Verdict::Partial => evidence
-                .and_then(|found| found.hint.as_deref())
-                .unwrap_or(""),
-            Verdict::RuntimeError | Verdict::JudgeError => &self.message,
-            _ => "",
-        };
-        // What follows a quote or a second colon is the test's own data.
-        let general = cause
-            .split(['"', '\''])
-            .next()
-            .unwrap_or(cause)
-            .splitn(3, ": ")
-            .take(2);
-        (
-            self.verdict,
-            general
-                .flat_map(str::chars)
-                .filter(|letter| letter.is_alphabetic())
-                .collect(),
-        )
+    pub fn score(&self) -> TestScore {
+        TestScore {
+            verdict: self.verdict,
+            credit: self.credit,
+        }
+    }
+
+    /// Why the verdict is `JE`, if it is.
+    pub fn fault(&self) -> Option<&Fault> {
+        match &self.reason {
+            Some(TestReason::Fault(fault)) => Some(fault),
+            _ => None,
+        }
     }
 }
 
 impl Judgement {
+    /// Why the verdict is `CE`, if it is.
+    pub fn compile_error(&self) -> Option<&CompileError> {
+        match &self.build_error {
+            Some(BuildError::Source(error)) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// Why the verdict is `JE`, if it is.
+    pub fn fault(&self) -> Option<&Fault> {
+        match &self.build_error {
+            Some(BuildError::Judge(fault)) => Some(fault),
+            Some(BuildError::Source(_)) => None,
+            None => self.tests.iter().find_map(TestResult::fault),
+        }
+    }
+
+    /// The compiler's errors if the build failed, and otherwise its warnings.
+    pub fn compiler_messages(&self) -> &str {
+        match self.compile_error() {
+            Some(error) => &error.messages,
+            None => &self.compiler_warnings,
+        }
+    }
+
+    /// How many tests were passed.
     pub fn passed(&self) -> usize {
         self.tests
             .iter()
@@ -132,10 +197,12 @@ impl Judgement {
             .count()
     }
 
+    /// The failed test that gave the submission its verdict.
     pub fn first_failure(&self) -> Option<&TestResult> {
-        self.tests
-            .iter()
-            .find(|test| test.verdict == self.verdict && test.verdict.is_failure())
+        if !self.verdict.is_failure() {
+            return None;
+        }
+        self.tests.iter().find(|test| test.verdict == self.verdict)
     }
 
     pub fn slowest_ms(&self) -> f64 {
@@ -144,17 +211,144 @@ impl Judgement {
             .map(|test| test.cpu_ms)
             .fold(0.0, f64::max)
     }
+}
 
-    /// The failed tests, with those that failed alike together, in order of first appearance.
-    pub fn failures_by_kind(&self) -> Vec<Vec<&TestResult>> {
-        let mut kinds: Vec<((Verdict, String), Vec<&TestResult>)> = Vec::new();
-        for test in self.tests.iter().filter(|test| test.verdict.is_failure()) {
-            let kind = test.failure_kind();
-            match kinds.iter_mut().find(|(known, _)| *known == kind) {
-                Some((_, alike)) => alike.push(test),
-                None => kinds.push((kind, vec![test])),
-            }
+#[cfg(test)]
+pub(crate) mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::error::Error;
+    use crate::evidence::Excerpt;
+    use crate::fault::{CheckerFailure, SelfTestFailure, UnclearProgram};
+    use crate::mismatch::Hint;
+    use crate::run::ProgramExit;
+    use crate::units::Time;
+
+    /// A failed test whose input is `input`.
+    pub fn failed(test: &Test, reason: TestReason, input: &str) -> TestResult {
+        let evidence = Evidence {
+            input: Excerpt::head(input.as_bytes(), 5),
+            hint: Some(Hint::Prompt("Enter".to_owned())),
+            ..Evidence::default()
+        };
+        TestResult {
+            verdict: Verdict::WrongAnswer,
+            cpu_ms: 1.234,
+            reason: Some(reason),
+            repeated: Some(RepeatReason::Borderline),
+            output_hash: Some(Digest::of_bytes(b"6")),
+            evidence: Some(Arc::new(evidence)),
+            ..TestResult::skipped(test)
         }
-        kinds.into_iter().map(|(_, alike)| alike).collect()
+    }
+
+    pub fn judgement_of(tests: Vec<TestResult>) -> Judgement {
+        Judgement {
+            problem: "sum".to_owned(),
+            language: Some("java".to_owned()),
+            isolation: IsolationLevel::Landlock,
+            verdict: Verdict::overall(tests.iter().map(|test| test.verdict)),
+            score: Some(Number(33.33)),
+            max_score: Number(100.0),
+            build_error: None,
+            compiler_warnings: "unused variable".to_owned(),
+            repairs: vec![Repair::MadeVoidMainExitWithZero],
+            toolchain: Some("javac 17".to_owned()),
+            limits: Limits {
+                time: Time(Duration::from_micros(1_300_001)),
+                ..Limits::default()
+            },
+            source_hash: Digest::of_bytes(b"source"),
+            tests_hash: None,
+            groups: vec![GroupScore {
+                name: "hidden".to_owned(),
+                score: Number(0.0),
+                max_score: Number(50.5),
+                blocked_by: None,
+            }],
+            tests,
+            unselected_tests: 2,
+        }
+    }
+
+    fn assert_reads_back(judgement: &Judgement) {
+        let json = serde_json::to_string(judgement).unwrap();
+        assert_eq!(
+            &serde_json::from_str::<Judgement>(&json).unwrap(),
+            judgement
+        );
+    }
+
+    #[test]
+    fn every_kind_of_test_result_reads_back_from_its_json() {
+        let too_large = RunFailure::TooMuchMemory {
+            used: Size(67_112_961),
+            limit: Size::mib(64),
+            exit: ProgramExit::Signal(9),
+        };
+        let hung = Fault::CheckerFailed {
+            role: Role::Checker,
+            program: "checker.py".to_owned(),
+            failure: CheckerFailure::Hung,
+            last_line: None,
+        };
+        let reasons = [
+            TestReason::RunFailed(too_large),
+            TestReason::Mismatch(Mismatch::At {
+                line: 1,
+                column: 2,
+                expected: Some("\"5\"".to_owned()),
+                actual: None,
+            }),
+            TestReason::CheckerSaid("too long".to_owned()),
+            TestReason::Rejected {
+                by: Role::Interactor,
+            },
+            TestReason::PartlyRight {
+                by: Role::Checker,
+                share: 0.1 + 0.2,
+            },
+            TestReason::Fault(Box::new(hung)),
+        ];
+        let mut tests = vec![TestResult::skipped(&Test::default())];
+        for reason in reasons {
+            tests.push(failed(&Test::default(), reason, "2 3"));
+        }
+        assert_reads_back(&judgement_of(tests));
+    }
+
+    #[test]
+    fn every_kind_of_build_error_reads_back_from_its_json() {
+        let rejected = CompileError {
+            cause: CompileFailure::Rejected,
+            messages: "expected `;`".to_owned(),
+        };
+        let faults = [
+            UnclearProgram::Utf16WithoutMark {
+                path: "a.c".to_owned(),
+            }
+            .into(),
+            Fault::ToolchainBroken {
+                language: "C".to_owned(),
+                path: "gcc".to_owned(),
+                symptom: SelfTestFailure::NotBuilt(rejected.clone()),
+            },
+            Fault::ProblemProgramNotBuilt {
+                role: Role::Checker,
+                path: "checker.c".to_owned(),
+                cause: Box::new(BuildError::Source(rejected.clone())),
+            },
+            Fault::Other(Error::judge("the disk is full").help("free some space")),
+        ];
+        let mut errors = vec![BuildError::Source(rejected)];
+        errors.extend(faults.map(BuildError::Judge));
+        for error in errors {
+            assert_reads_back(&Judgement {
+                build_error: Some(error),
+                score: None,
+                ..judgement_of(Vec::new())
+            });
+        }
     }
 }

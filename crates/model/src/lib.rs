@@ -1,4 +1,4 @@
-//! Plain values and pure rules. Nothing here does I/O.
+//! Plain values and pure rules. Nothing here does I/O, and reasons are values that `judge-report` puts into words.
 //!
 //! This API is private to the judge workspace and may change in any release.
 
@@ -6,18 +6,29 @@ pub mod authoring;
 pub mod comparison;
 pub mod diagnosis;
 pub mod digest;
+pub mod encoding;
 pub mod error;
 pub mod event;
 pub mod evidence;
+pub mod fault;
 pub mod grades;
 pub mod handout;
+pub mod insight;
+pub mod isolation;
+pub mod job;
 pub mod judgement;
 pub mod lateness;
 pub mod limits;
+pub mod mismatch;
 pub mod names;
+pub mod package;
+pub mod packaging;
 pub mod problem;
+pub mod repair;
+pub mod run;
 pub mod score;
 pub mod settings;
+pub mod student_view;
 pub mod submission;
 pub mod text;
 pub mod transfer;

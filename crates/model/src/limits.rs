@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use crate::score::Number;
 use crate::units::{Size, Time};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "LimitsJson", from = "LimitsJson")]
 pub struct Limits {
     /// CPU time.
     pub time: Time,
@@ -53,14 +54,36 @@ impl Limits {
     }
 }
 
-impl Serialize for Limits {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("time_ms", &crate::score::Number(self.time.as_millis()))?;
-        map.serialize_entry("wall_ms", &crate::score::Number(self.wall().as_millis()))?;
-        map.serialize_entry("memory_bytes", &self.memory.0)?;
-        map.serialize_entry("output_bytes", &self.output.0)?;
-        map.serialize_entry("source_bytes", &self.source.0)?;
-        map.end()
+/// Field names are the JSON interface.
+#[derive(Serialize, Deserialize)]
+struct LimitsJson {
+    time_ms: Number,
+    wall_ms: Number,
+    memory_bytes: u64,
+    output_bytes: u64,
+    source_bytes: u64,
+}
+
+impl From<Limits> for LimitsJson {
+    fn from(limits: Limits) -> Self {
+        Self {
+            time_ms: Number(limits.time.as_millis()),
+            wall_ms: Number(limits.wall().as_millis()),
+            memory_bytes: limits.memory.0,
+            output_bytes: limits.output.0,
+            source_bytes: limits.source.0,
+        }
+    }
+}
+
+impl From<LimitsJson> for Limits {
+    fn from(json: LimitsJson) -> Self {
+        let micros = (json.time_ms.0 * 1000.0).round() as u64;
+        Self {
+            time: Time(Duration::from_micros(micros)),
+            memory: Size(json.memory_bytes),
+            output: Size(json.output_bytes),
+            source: Size(json.source_bytes),
+        }
     }
 }

@@ -33,7 +33,7 @@ impl Display for Number {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// Empty for the root, and for tests outside any named group.
     pub name: String,
@@ -50,7 +50,7 @@ pub struct Group {
 }
 
 /// When a group counts as passed, for the group above it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passes {
     #[default]
     IfAllDo,
@@ -58,7 +58,7 @@ pub enum Passes {
     Always,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Member {
     /// `index` is into the problem's tests.
     Test {
@@ -68,7 +68,7 @@ pub enum Member {
     Group(Group),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Combine {
     #[default]
     Sum,
@@ -87,10 +87,14 @@ pub enum Credit {
     Points(f64),
 }
 
-/// A test's result as scoring sees it. A test that has not run yet has none.
-pub type Mark = Option<(Verdict, Credit)>;
+/// A test's result as scoring sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct TestScore {
+    pub verdict: Verdict,
+    pub credit: Credit,
+}
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupScore {
     pub name: String,
     pub score: Number,
@@ -117,7 +121,7 @@ struct GroupOutcome {
 
 struct Scorer<'a> {
     root: &'a Group,
-    marks: &'a [Mark],
+    marks: &'a [Option<TestScore>],
     named: HashMap<&'a str, (GroupOutcome, Option<String>)>,
     skipped: Vec<bool>,
 }
@@ -137,7 +141,7 @@ impl Group {
         self.members.iter().flat_map(Member::tests).collect()
     }
 
-    pub fn score(&self, marks: &[Mark]) -> Scores {
+    pub fn score(&self, marks: &[Option<TestScore>]) -> Scores {
         let mut scorer = Scorer {
             root: self,
             marks,
@@ -283,8 +287,10 @@ impl<'a> Scorer<'a> {
         match *member {
             Member::Group(ref group) => self.group(group),
             Member::Test { index, points } => {
-                let (verdict, credit) =
-                    self.marks[index].unwrap_or((Verdict::Skipped, Credit::Share(0.0)));
+                let TestScore { verdict, credit } = self.marks[index].unwrap_or(TestScore {
+                    verdict: Verdict::Skipped,
+                    credit: Credit::Share(0.0),
+                });
                 let score = match credit {
                     Credit::Share(share) => share * points,
                     Credit::Points(given) => given,
@@ -323,10 +329,16 @@ mod tests {
         }
     }
 
-    fn marks(pattern: &str) -> Vec<Mark> {
+    fn marks(pattern: &str) -> Vec<Option<TestScore>> {
         let mark = |letter| match letter {
-            '+' => Some((Verdict::Accepted, Credit::Share(1.0))),
-            '-' => Some((Verdict::WrongAnswer, Credit::Share(0.0))),
+            '+' => Some(TestScore {
+                verdict: Verdict::Accepted,
+                credit: Credit::Share(1.0),
+            }),
+            '-' => Some(TestScore {
+                verdict: Verdict::WrongAnswer,
+                credit: Credit::Share(0.0),
+            }),
             _ => None,
         };
         pattern.chars().map(mark).collect()

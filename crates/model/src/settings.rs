@@ -146,7 +146,7 @@ pub struct SolutionSettings {
     pub score: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LanguageSettings {
     /// File extensions, without the dot.
@@ -164,7 +164,7 @@ pub struct LanguageSettings {
     /// Further absolute paths that the toolchain needs to read.
     pub expose: Vec<String>,
     /// Multiplies each time limit.
-    #[serde(deserialize_with = "factor")]
+    #[serde(deserialize_with = "factor", skip_serializing_if = "Option::is_none")]
     pub time_factor: Option<f64>,
     /// Added to each time limit.
     pub extra_time: Option<Time>,

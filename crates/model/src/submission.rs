@@ -1,8 +1,14 @@
 //! Somebody's files, as handed in.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::digest::Digest;
+use crate::encoding::decode;
+use crate::job::HashedFile;
+use crate::repair::Repair;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceFile {
@@ -11,17 +17,43 @@ pub struct SourceFile {
     pub bytes: Arc<[u8]>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Submission {
+/// In a job, its files are named by hash and not held.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Submission<File = SourceFile> {
     /// What to call it in a report.
     pub name: String,
-    pub files: Vec<SourceFile>,
-    /// Chosen by the user; otherwise it is detected.
+    pub files: Vec<File>,
+    /// Chosen by the user. Otherwise it is detected.
     pub language: Option<String>,
     /// Names that mark the main file, should several qualify.
     pub entry_names: Vec<String>,
     /// What was done to the packaging.
-    pub repairs: Vec<String>,
+    pub repairs: Vec<Repair>,
+}
+
+impl Default for Submission {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            files: Vec::new(),
+            language: None,
+            entry_names: Vec::new(),
+            repairs: Vec::new(),
+        }
+    }
+}
+
+impl<File> Submission<File> {
+    /// The same submission with other files.
+    pub fn with_files<Other>(&self, files: Vec<Other>) -> Submission<Other> {
+        Submission {
+            name: self.name.clone(),
+            files,
+            language: self.language.clone(),
+            entry_names: self.entry_names.clone(),
+            repairs: self.repairs.clone(),
+        }
+    }
 }
 
 impl SourceFile {
@@ -34,6 +66,11 @@ impl SourceFile {
 
     pub fn name(&self) -> &str {
         file_name(&self.path)
+    }
+
+    /// Its contents, in whatever encoding they were saved.
+    pub fn text(&self) -> Cow<'_, str> {
+        decode(&self.bytes).text
     }
 
     /// As a whole word.
@@ -55,17 +92,30 @@ impl SourceFile {
 impl Submission {
     /// Covers the contents alone, so that renamed copies are seen to be the same.
     pub fn digest(&self) -> Digest {
-        let mut hashes: Vec<String> = self
-            .files
-            .iter()
-            .map(|file| Digest::of_bytes(&file.bytes).to_string())
-            .collect();
-        hashes.sort();
-        match &self.files[..] {
-            [only] => Digest::of_bytes(&only.bytes),
-            _ => Digest::of_bytes(hashes.concat().as_bytes()),
-        }
+        combine(
+            self.files
+                .iter()
+                .map(|file| Digest::of_bytes(&file.bytes))
+                .collect(),
+        )
     }
+}
+
+impl Submission<HashedFile> {
+    /// The same as that of the submission whose files it names.
+    pub fn digest(&self) -> Digest {
+        combine(self.files.iter().map(|file| file.hash).collect())
+    }
+}
+
+/// A single file keeps its own hash, which is what `b3sum` prints.
+fn combine(hashes: Vec<Digest>) -> Digest {
+    if let [only] = hashes[..] {
+        return only;
+    }
+    let mut texts: Vec<String> = hashes.iter().map(Digest::to_string).collect();
+    texts.sort();
+    Digest::of_bytes(texts.concat().as_bytes())
 }
 
 /// Adds each candidate that one of `files` needs, directly or through others. `needs` is asked of a pair once at most.

@@ -1,49 +1,8 @@
-//! Turns bytes of unknown origin into text: decoded for use, or escaped for display.
+//! Makes any text safe and short enough to show, and words counts and lists.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-/// Guessing a legacy encoding is slow, and no surer for more than this, from the first byte that is not ASCII.
-const SAMPLE_BYTES: usize = 64 * 1024;
-
-/// The Unicode encoding that a file's first bytes announce or betray, and the length of its byte order mark.
-pub fn sniff_unicode(start: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(start).or_else(|| {
-        let pairs = start[..start.len().min(64)].as_chunks::<2>().0;
-        let mostly_ascii_at = |position: usize| {
-            let is_ascii =
-                |pair: &&[u8; 2]| pair[1 - position] == 0 && matches!(pair[position], b'\t'..=b'~');
-            pairs.iter().filter(is_ascii).count() * 4 > pairs.len() * 3
-        };
-        [(UTF_16LE, 0), (UTF_16BE, 1)]
-            .into_iter()
-            .find(|&(_, at)| mostly_ascii_at(at))
-            .map(|(found, _)| (found, 0))
-    })
-}
-
-/// Reads a file in whatever encoding it was saved, and says which that was.
-pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
-    let (encoding, bom) = sniff_unicode(bytes).unwrap_or_else(|| {
-        if std::str::from_utf8(bytes).is_ok() {
-            return (UTF_8, 0);
-        }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let end = bytes
-            .len()
-            .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
-        detector.feed(&bytes[..end], end == bytes.len());
-        (detector.guess(None, Utf8Detection::Deny), 0)
-    });
-    (
-        encoding.decode_without_bom_handling(&bytes[bom..]).0,
-        encoding,
-    )
-}
 
 /// Controls, and characters that reorder text or look like a space or like nothing.
 fn is_invisible(letter: char) -> bool {
@@ -139,20 +98,5 @@ mod tests {
     fn nothing_invisible_survives() {
         let shown = escape_line(b"a\t\x1b[31m\0\xff\xc2\xa0\xc2\x9b\xe2\x80\xae\xd0\xaf");
         assert_eq!(shown, r"a\t\x1b[31m\0\xff\u{a0}\u{9b}\u{202e}Я");
-    }
-
-    #[test]
-    fn every_encoding_of_a_text_reads_the_same() {
-        let text = "// Сумма двух чисел\nint main() { return 0; } // ответ на задачу\n";
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let legacy = encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
-        for bytes in [
-            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
-            [b"\xff\xfe", &utf16[..]].concat(),
-            legacy,
-        ] {
-            assert_eq!(decode(&bytes).0, text);
-        }
-        assert_eq!(decode(b"1\0 \x002\0\n\0").0, "1 2\n");
     }
 }

@@ -5,25 +5,26 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::judgement::Judgement;
+use crate::package::{PackageFormat, ProblemPackage};
 use crate::problem::Problem;
 
-/// Field names are the JSON interface.
+/// A problem that was imported or exported. Field names are the JSON interface.
 #[derive(Debug, Serialize)]
 pub struct TransferredProblem {
     pub id: String,
     /// The format that it came from.
-    pub format: &'static str,
+    pub format: PackageFormat,
     pub path: String,
-    /// The zip that was written, if one was; `path` then leads on into it.
+    /// The zip that was written, if one was. `path` then leads on into it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub zip: Option<String>,
     /// What did not carry over, and anything else that the teacher should know.
     pub notes: Vec<String>,
 }
 
-/// One student's upload.
+/// One student's upload to Gradescope.
 pub struct AutogradedUpload {
-    pub attempts: Vec<AutogradedProblem>,
+    pub problems: Vec<AutogradedProblem>,
     /// About the files, for the student.
     pub remarks: Vec<String>,
 }
@@ -35,26 +36,13 @@ pub struct AutogradedProblem {
 }
 
 impl TransferredProblem {
-    pub fn new(problem: &Problem, path: &Path, notes: Vec<String>) -> Self {
+    pub fn new(package: &ProblemPackage, path: &Path, notes: Vec<String>) -> Self {
         Self {
-            id: problem.id.clone(),
-            format: problem.format,
+            id: package.problem.id.clone(),
+            format: package.format,
             path: path.display().to_string(),
             zip: None,
             notes,
         }
-    }
-}
-
-impl AutogradedUpload {
-    /// Nothing after a judge error.
-    pub fn total(&self) -> Option<f64> {
-        let score = |attempt: &AutogradedProblem| {
-            attempt
-                .judgement
-                .as_ref()
-                .map_or(Some(0.0), |judged| Some(judged.score?.0))
-        };
-        self.attempts.iter().map(score).sum()
     }
 }

@@ -1,17 +1,15 @@
-//! What `verify` found out about one problem. Field names are the JSON interface.
+//! What `verify` found out about one problem.
 
 use serde::Serialize;
 
-use crate::judgement::Judgement;
-use crate::problem::{Expectation, ExpectedScore};
+use crate::judgement::{Judgement, TestResult};
+use crate::package::{Expectation, ExpectedScore};
 use crate::score::Number;
-use crate::text::list;
 use crate::verdict::Verdict;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Verification {
     pub id: String,
-    pub status: VerificationStatus,
     /// Faults in the problem, beside those of its solutions.
     pub errors: Vec<String>,
     /// Checks that could not be made, through no fault of the problem.
@@ -19,10 +17,12 @@ pub struct Verification {
     pub warnings: Vec<String>,
     pub time_limit_ms: Option<f64>,
     pub suggested_time_limit_ms: Option<f64>,
+    /// The tests' names.
     pub tests: Vec<String>,
     pub solutions: Vec<SolutionCheck>,
 }
 
+/// From best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum VerificationStatus {
@@ -33,103 +33,129 @@ pub enum VerificationStatus {
     Failed,
 }
 
-#[derive(Debug, Serialize)]
+/// Whether one labelled solution earned its label.
+#[derive(Debug)]
 pub struct SolutionCheck {
     pub name: String,
     pub label: String,
     pub status: VerificationStatus,
-    /// How it fell short of its label.
-    pub complaint: Option<String>,
-    #[serde(flatten)]
+    pub shortfall: Option<Shortfall>,
     pub judgement: Judgement,
 }
 
+/// How a solution fell short of its label.
+#[derive(Debug)]
+pub enum Shortfall {
+    /// It got `CE` or `JE`, and the judgement says why.
+    NotJudged,
+    /// This test's verdict is not one that the label permits.
+    ForbiddenVerdict(Box<TestResult>),
+    PassesEveryTest,
+    /// It fails, but gets none of the verdicts that the label requires.
+    NeverGets(Vec<Verdict>),
+    /// It should score part of the points, and scores none or all.
+    NotPartial,
+    ScoreOutside {
+        low: f64,
+        high: f64,
+    },
+}
+
 impl Verification {
-    pub fn conclude(&mut self) {
-        let own = [
-            (&self.errors, VerificationStatus::Failed),
-            (&self.unchecked, VerificationStatus::Incomplete),
-        ];
-        let own = own
-            .into_iter()
-            .filter(|(found, _)| !found.is_empty())
-            .map(|(_, status)| status);
-        self.status = self
-            .solutions
+    /// The status of the problem itself, whatever its solutions did.
+    pub fn own_status(&self) -> VerificationStatus {
+        if !self.errors.is_empty() {
+            VerificationStatus::Failed
+        } else if !self.unchecked.is_empty() {
+            VerificationStatus::Incomplete
+        } else {
+            VerificationStatus::Verified
+        }
+    }
+
+    /// The worst of the problem's own status and its solutions'.
+    pub fn status(&self) -> VerificationStatus {
+        self.solutions
             .iter()
             .map(|solution| solution.status)
-            .chain(own)
+            .fold(self.own_status(), Ord::max)
+    }
+}
+
+impl VerificationStatus {
+    pub fn worst_of(verifications: &[Verification]) -> Self {
+        verifications
+            .iter()
+            .map(Verification::status)
             .max()
-            .unwrap_or_default();
+            .unwrap_or_default()
     }
 }
 
 impl SolutionCheck {
     pub fn new(name: &str, expectation: &Expectation, judgement: Judgement) -> Self {
-        let complaint = complaint(expectation, &judgement);
-        let status = match (&complaint, judgement.verdict) {
-            (_, Verdict::JudgeError) => VerificationStatus::Incomplete,
-            (Some(_), _) => VerificationStatus::Failed,
-            (None, _) => VerificationStatus::Verified,
+        let shortfall = find_shortfall(expectation, &judgement);
+        let status = if judgement.verdict == Verdict::JudgeError {
+            VerificationStatus::Incomplete
+        } else if shortfall.is_some() {
+            VerificationStatus::Failed
+        } else {
+            VerificationStatus::Verified
         };
         Self {
             name: name.to_owned(),
             label: expectation.label.clone(),
             status,
-            complaint,
+            shortfall,
             judgement,
         }
     }
 }
 
-fn complaint(expectation: &Expectation, judgement: &Judgement) -> Option<String> {
-    let Expectation {
-        label,
-        permitted,
-        required,
-        score,
-    } = expectation;
+fn find_shortfall(expectation: &Expectation, judgement: &Judgement) -> Option<Shortfall> {
     if matches!(
         judgement.verdict,
         Verdict::CompileError | Verdict::JudgeError
     ) {
-        return (!permitted.contains(&judgement.verdict)).then(|| judgement.message.clone());
+        if expectation.permitted.contains(&judgement.verdict) {
+            return None;
+        }
+        return Some(Shortfall::NotJudged);
     }
-    let mut run = judgement
-        .tests
-        .iter()
-        .filter(|test| test.verdict != Verdict::Skipped);
-    if let Some(test) = run.clone().find(|test| !permitted.contains(&test.verdict)) {
-        return Some(format!(
-            "is labelled {label}, but gets {} on {}: {}",
-            test.verdict, test.name, test.message
-        ));
+    verdict_shortfall(expectation, judgement)
+        .or_else(|| score_shortfall(expectation.score, judgement))
+}
+
+fn verdict_shortfall(expectation: &Expectation, judgement: &Judgement) -> Option<Shortfall> {
+    let mut has_required_verdict = expectation.required.is_empty();
+    for test in &judgement.tests {
+        if test.verdict == Verdict::Skipped {
+            continue;
+        }
+        if !expectation.permitted.contains(&test.verdict) {
+            return Some(Shortfall::ForbiddenVerdict(Box::new(test.clone())));
+        }
+        has_required_verdict |= expectation.required.contains(&test.verdict);
     }
-    if !required.is_empty() && !run.any(|test| required.contains(&test.verdict)) {
-        return Some(match judgement.verdict {
-            Verdict::Accepted => {
-                format!("is labelled {label}, but passes every test; add a test that catches it")
-            }
-            _ => format!(
-                "is labelled {label}, but never gets {}",
-                list(required.iter().map(Verdict::to_string), 8).replace(" and ", " or ")
-            ),
-        });
+    if has_required_verdict {
+        None
+    } else if judgement.verdict == Verdict::Accepted {
+        Some(Shortfall::PassesEveryTest)
+    } else {
+        Some(Shortfall::NeverGets(expectation.required.clone()))
     }
-    let (earned, max) = (judgement.score.unwrap_or_default(), judgement.max_score);
-    match *score {
-        ExpectedScore::Part if earned.0 <= 0.0 || earned >= max => {
-            Some(format!("is labelled {label}, but scores {earned} of {max}"))
+}
+
+fn score_shortfall(expected: ExpectedScore, judgement: &Judgement) -> Option<Shortfall> {
+    let earned = judgement.score.unwrap_or_default();
+    match expected {
+        ExpectedScore::Part if earned.0 <= 0.0 || earned >= judgement.max_score => {
+            Some(Shortfall::NotPartial)
         }
         ExpectedScore::Between(low, high)
             if earned < Number::points(low) || earned > Number::points(high) =>
         {
-            let wanted = if low == high {
-                low.to_string()
-            } else {
-                format!("{low} to {high}")
-            };
-            Some(format!("should score {wanted}, but scores {earned}"))
+            Some(Shortfall::ScoreOutside { low, high })
         }
         _ => None,
     }

@@ -72,7 +72,7 @@ pub fn stress(page: &mut Page, stress: &StressReport) {
         .collect();
     page.wrap(
         "",
-        &match (&stress.stressed, stress.found) {
+        &match (&stress.stressed, stress.found()) {
             (None, false) => format!("{} in {runs}.", paint(GOOD.bold(), "No difference")),
             (None, true) => format!(
                 "{} after {runs}.",
@@ -106,8 +106,11 @@ pub fn stress(page: &mut Page, stress: &StressReport) {
                 &list(found.catches.iter().map(escape_line), 12),
             );
         }
-        page.wrap("  ", &escape_text(&found.result.message));
-        let input = Excerpt::head(found.input.as_bytes(), INPUT_LINES, false);
+        page.wrap(
+            "  ",
+            &escape_text(&crate::wording::test_message(&found.result)),
+        );
+        let input = Excerpt::head(found.input.as_bytes(), INPUT_LINES);
         evidence::evidence(
             page,
             &Evidence {
@@ -122,7 +125,7 @@ pub fn stress(page: &mut Page, stress: &StressReport) {
         );
     }
     added(page, &stress.saved);
-    if stress.found && stress.saved.is_empty() {
+    if stress.found() && stress.saved.is_empty() {
         page.gap();
         page.line(paint(
             DIM,

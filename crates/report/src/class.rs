@@ -4,9 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::terminal::{BOLD, DIM, Page, paint, style_of, width};
+use crate::wording::InWords;
 use judge_model::grades::{
-    AdjustmentKind, Grade, GradeStatus, Grades, InsightKind, StudentGrades, UnmatchedFile,
+    AdjustmentKind, Grade, GradeStatus, Grades, StudentGrades, UngradedReason,
 };
+use judge_model::insight::InsightKind;
+use judge_model::packaging::UnmatchedFile;
 use judge_model::score::Number;
 use judge_model::text::{count, escape_line, escape_text, list, shorten};
 use judge_model::verdict::Verdict;
@@ -27,14 +30,14 @@ pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) 
         let last = grade
             .adjustments
             .last()
-            .filter(|last| last.kind == AdjustmentKind::Override)?;
+            .filter(|last| last.kind() == AdjustmentKind::Override)?;
         Some(format!(
             "{}, {}: {} → {}: {}",
             student.name,
             grade.problem,
             or_ungraded(last.from),
             last.to,
-            last.reason
+            last.reason.in_words()
         ))
     });
     let excused = grades.students.iter().filter_map(|student| {
@@ -54,11 +57,11 @@ pub fn grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) 
     let insights = grades
         .insights
         .iter()
-        .map(|insight| format!("{}: {}", insight.problem, insight.message));
+        .map(|insight| format!("{}: {}", insight.problem, insight.in_words()));
     let suspects = grades
         .insights
         .iter()
-        .filter(|insight| insight.kind != InsightKind::SameMistake)
+        .filter(|insight| insight.kind() != InsightKind::SameMistake)
         .count();
     section(
         page,
@@ -147,18 +150,20 @@ fn section(page: &mut Page, title: &str, lines: impl Iterator<Item = String>, mo
 
 /// One reason is given once, with everyone whom it concerns.
 fn needs_attention(page: &mut Page, grades: &Grades) {
-    let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
+    let mut reasons: Vec<(&UngradedReason, Vec<String>)> = Vec::new();
     for student in &grades.students {
         let mut open: Vec<&Grade> = student
             .problems
             .iter()
             .filter(|grade| grade.reason.is_some())
             .collect();
-        open.sort_by_key(|grade| &grade.reason);
+        open.sort_by_cached_key(|grade| grade.reason.as_ref().map(InWords::in_words));
         for alike in open.chunk_by(|one, next| one.reason == next.reason) {
             let problems = list(alike.iter().map(|grade| &grade.problem), 3);
             let who = escape_line(format!("{} on {problems}", student.name_and_id()));
-            let reason = alike[0].reason.as_deref().unwrap_or_default();
+            let Some(reason) = &alike[0].reason else {
+                continue;
+            };
             match reasons.iter_mut().find(|(known, _)| *known == reason) {
                 Some((_, everyone)) => everyone.push(who),
                 None => reasons.push((reason, vec![who])),
@@ -170,7 +175,7 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
         "Ungraded",
         reasons
             .into_iter()
-            .map(|(reason, everyone)| format!("{}: {reason}", list(everyone, 4))),
+            .map(|(reason, everyone)| format!("{}: {}", list(everyone, 4), reason.in_words())),
         usize::MAX,
     );
     let strays = || {
@@ -189,7 +194,7 @@ fn needs_attention(page: &mut Page, grades: &Grades) {
             "{}: {} {}{guess}",
             student.name_and_id(),
             stray.file,
-            stray.reason
+            stray.reason.in_words()
         ))
     };
     section(page, "Unmatched", strays().map(describe), usize::MAX);
@@ -226,11 +231,8 @@ fn cell(grade: &Grade, brief: bool) -> String {
     let is_overridden = grade
         .adjustments
         .iter()
-        .any(|change| change.kind == AdjustmentKind::Override);
-    let is_our_failure = grade
-        .judgement
-        .as_ref()
-        .is_some_and(|judged| grade.reason.as_ref() == Some(&judged.message));
+        .any(|change| change.kind() == AdjustmentKind::Override);
+    let is_our_failure = matches!(grade.reason, Some(UngradedReason::JudgeError(_)));
     let text = match (
         grade.score.map(|score| {
             if brief {

@@ -1,6 +1,7 @@
 //! The report of `doctor`.
 
 use crate::terminal::{BOLD, CAUTION, DIM, GOOD, Page, paint};
+use crate::wording::InWords;
 use judge_model::diagnosis::{Diagnosis, LanguageHealth};
 use judge_model::text::{escape_line, escape_text};
 use judge_model::units::{Size, measured_time};
@@ -12,7 +13,7 @@ pub fn diagnosis(page: &mut Page, found: &Diagnosis) {
     page.wrap(
         &label("isolation"),
         &paint(
-            if found.isolation == "none" {
+            if found.isolation == judge_model::isolation::IsolationLevel::None {
                 CAUTION
             } else {
                 GOOD
@@ -74,12 +75,13 @@ fn describe(language: &LanguageHealth) -> Vec<String> {
             .iter()
             .map(|path| paint(DIM, escape_line(path))),
     );
-    lines.extend(
-        language
-            .problem
-            .iter()
-            .map(|problem| format!("{} {}", paint(CAUTION, "unusable:"), escape_text(problem))),
-    );
+    lines.extend(language.problem.iter().map(|problem| {
+        format!(
+            "{} {}",
+            paint(CAUTION, "unusable:"),
+            escape_text(&problem.in_words())
+        )
+    }));
     if let (Some(compile), Some(time), Some(memory)) = (
         language.compile_ms,
         language.startup_ms,

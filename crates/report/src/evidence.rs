@@ -3,20 +3,36 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::terminal::{ACCENT, BAD, BOLD, DIM, GOOD, Page, paint, style_of};
-use judge_model::evidence::{Diff, DiffRow, DiffSide, Evidence, Excerpt};
+use crate::wording::{InWords, test_message, words_or_empty};
+use judge_model::evidence::{Diff, DiffPiece, DiffRow, DiffSide, Evidence, Excerpt};
 use judge_model::judgement::TestResult;
+use judge_model::student_view::{FailureDetails, StudentTest};
 use judge_model::text::{escape_line, escape_text, shorten};
+use judge_model::verdict::Verdict;
 
 pub fn failure(page: &mut Page, test: &TestResult) {
-    let verdict = paint(style_of(test.verdict).bold(), test.verdict);
-    page.line(format!(
-        "{verdict} on {}",
-        paint(BOLD, escape_line(&test.name))
-    ));
-    page.wrap("  ", &escape_text(&test.message));
+    heading(page, &test.name, test.verdict, &test_message(test));
     if let Some(found) = &test.evidence {
         evidence(page, found);
     }
+}
+
+pub fn student_failure(page: &mut Page, test: &StudentTest, details: &FailureDetails) {
+    heading(
+        page,
+        &test.name,
+        test.verdict,
+        &words_or_empty(details.reason.as_ref()),
+    );
+    if let Some(found) = &details.evidence {
+        evidence(page, found);
+    }
+}
+
+fn heading(page: &mut Page, name: &str, verdict: Verdict, message: &str) {
+    let verdict = paint(style_of(verdict).bold(), verdict);
+    page.line(format!("{verdict} on {}", paint(BOLD, escape_line(name))));
+    page.wrap("  ", &escape_text(message));
 }
 
 pub fn evidence(page: &mut Page, evidence: &Evidence) {
@@ -37,7 +53,10 @@ pub fn evidence(page: &mut Page, evidence: &Evidence) {
     }
     excerpt(page, "standard error", &evidence.stderr, true);
     if let Some(hint) = &evidence.hint {
-        page.wrap(&format!("  {} ", paint(ACCENT.bold(), "hint:")), hint);
+        page.wrap(
+            &format!("  {} ", paint(ACCENT.bold(), "hint:")),
+            &hint.in_words(),
+        );
     }
 }
 
@@ -83,9 +102,9 @@ fn diff(page: &mut Page, diff: &Diff) {
             DiffSide::Expected => ('-', GOOD),
             DiffSide::Actual => ('+', BAD),
         };
-        let pieces = row.pieces().filter(|(text, _)| !text.is_empty());
+        let pieces = row.pieces().filter(|piece| !piece.text.is_empty());
         let text: String = pieces
-            .map(|(text, differs)| {
+            .map(|DiffPiece { text, differs }| {
                 paint(
                     if differs {
                         style.bold().invert()
@@ -128,7 +147,7 @@ fn diff(page: &mut Page, diff: &Diff) {
 fn carets(row: &DiffRow) -> String {
     let line: String = row
         .pieces()
-        .map(|(text, differs)| if differs { "^" } else { " " }.repeat(text.width()))
+        .map(|DiffPiece { text, differs }| if differs { "^" } else { " " }.repeat(text.width()))
         .collect();
     line.trim_end().to_owned()
 }

@@ -1,191 +1,173 @@
-//! The file that goes back to each student.
+//! The file that goes back to each student. All that it says of a judgement comes from `student_view`.
 
 use std::collections::HashSet;
 
+use judge_model::grades::{Adjustment, Grade, GradeStatus, Grades, StudentGrades};
+use judge_model::score::{GroupScore, Number};
+use judge_model::student_view::{
+    FeedbackPolicy, StudentJudgement, StudentTest, StudentView, student_view,
+};
+use judge_model::text::{escape_line, escape_text, list};
+
 use crate::evidence;
 use crate::terminal::Page;
-use judge_model::grades::{Grade, GradeStatus, Grades, StudentGrades};
-use judge_model::judgement::{Judgement, TestResult};
-use judge_model::score::Number;
-use judge_model::text::{escape_line, escape_text, list};
-use judge_model::verdict::Verdict;
+use crate::wording::{InWords, compile_failure_message};
+
+const LONGEST_FILE_STEM: usize = 60;
+const MOST_MISSING_TITLES: usize = 50;
+const MOST_FILES: usize = 8;
 
 /// A name for each student's file that is safe and unique on any file system.
 pub fn file_names(grades: &Grades) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let name = |student: &StudentGrades| {
-        let whole = if student.name == student.id {
-            student.id.clone()
-        } else {
-            format!("{} {}", student.id, student.name)
-        };
-        let words = whole
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .filter(|word| !word.is_empty());
-        let stem: String = words
-            .collect::<Vec<_>>()
-            .join("-")
-            .chars()
-            .take(60)
-            .collect();
-        let stem = if stem.is_empty() {
-            "student".to_owned()
-        } else {
-            stem
-        };
-        let mut choices = (1..).map(|number| {
-            if number == 1 {
-                format!("{stem}.txt")
-            } else {
-                format!("{stem}.{number}.txt")
-            }
-        });
-        choices
-            .find(|name| taken.insert(name.to_lowercase()))
-            .unwrap_or_default()
-    };
-    grades.students.iter().map(name).collect()
+    let mut taken_in_lower_case = HashSet::new();
+    let mut names = Vec::new();
+    for student in &grades.students {
+        let stem = file_stem(student);
+        let mut name = format!("{stem}.txt");
+        let mut number = 1;
+        while !taken_in_lower_case.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}.{number}.txt");
+        }
+        names.push(name);
+    }
+    names
 }
 
-/// Of a hidden test it gives the verdict alone unless `reveal` is set: a program can echo its input through its
-/// output, its standard error and even its exit code.
-pub fn letter(grades: &Grades, student: &StudentGrades, reveal: bool) -> String {
+/// The words of the student's id and name, joined with hyphens.
+fn file_stem(student: &StudentGrades) -> String {
+    let mut id_and_name = student.id.clone();
+    if student.name != student.id {
+        id_and_name += &format!(" {}", student.name);
+    }
+    let mut words: Vec<&str> = id_and_name.split(separates_words).collect();
+    words.retain(|word| !word.is_empty());
+    if words.is_empty() {
+        return "student".to_owned();
+    }
+    words.join("-").chars().take(LONGEST_FILE_STEM).collect()
+}
+
+fn separates_words(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
+}
+
+/// The text of one student's file.
+pub fn letter(grades: &Grades, student: &StudentGrades, policy: FeedbackPolicy) -> String {
     let mut page = Page::new(None);
-    let out_of = |score: Option<Number>, max| {
-        score.map_or("not graded yet".to_owned(), |score| {
-            format!("{score} / {max}")
-        })
-    };
-    page.line(escape_line(student.name_and_id()));
-    page.line(format!(
-        "Total: {}{}",
-        out_of(student.total, grades.max_total()),
-        if student.late { " (late)" } else { "" }
-    ));
-    student
-        .repairs
-        .iter()
-        .for_each(|repair| page.line(format!("Note: {}", escape_line(repair))));
-    student.unmatched.iter().for_each(|stray| {
-        page.line(escape_line(format!(
-            "Note: {} {}",
-            stray.file, stray.reason
-        )))
-    });
+    show_total_and_notes(&mut page, student, grades.max_total());
+    let mut missing_titles = Vec::new();
     for (problem, grade) in grades.problems.iter().zip(&student.problems) {
-        if grade.status != GradeStatus::Missing {
-            page.gap();
-            page.line(format!(
-                "== {}: {} ==",
-                escape_line(&problem.title),
-                out_of(grade.score, grade.max_score)
-            ));
-            section(&mut page, grade, reveal);
+        let title = escape_line(&problem.title);
+        if grade.status == GradeStatus::Missing {
+            missing_titles.push(title);
+        } else {
+            show_problem(&mut page, &title, grade, policy);
         }
     }
-    let missing = grades
-        .problems
-        .iter()
-        .zip(&student.problems)
-        .filter(|(_, grade)| grade.status == GradeStatus::Missing);
-    let missing = list(missing.map(|(problem, _)| escape_line(&problem.title)), 50);
+    let missing = list(missing_titles, MOST_MISSING_TITLES);
     if !missing.is_empty() {
         page.gap();
         page.line(format!("Nothing was handed in for {missing}."));
     }
-    anstream::adapter::strip_str(&page.text).to_string()
+    page.without_styles()
 }
 
-fn section(page: &mut Page, grade: &Grade, reveal: bool) {
-    for change in &grade.adjustments {
-        let from = change
-            .from
-            .map(|from| format!(" from {from}"))
-            .unwrap_or_default();
-        page.line(format!(
-            "Changed{from} to {}: {}",
-            change.to,
-            escape_text(&change.reason)
-        ));
+fn show_total_and_notes(page: &mut Page, student: &StudentGrades, max_total: Number) {
+    page.line(escape_line(student.name_and_id()));
+    let late = if student.late { " (late)" } else { "" };
+    page.line(format!("Total: {}{late}", out_of(student.total, max_total)));
+    for note in &student.notes {
+        page.line(format!("Note: {}", escape_line(note.in_words())));
     }
-    // The reason for a judge error is the teacher's business, and a checker's words may give an answer away.
-    let Some(judgement) = grade
-        .judgement
-        .as_deref()
-        .filter(|judgement| judgement.verdict != Verdict::JudgeError)
-    else {
-        return;
-    };
-    page.line(format!(
-        "Files: {}",
-        list(grade.files.iter().map(|file| escape_line(&file.path)), 8)
-    ));
-    page.line(format!(
-        "Verdict: {} ({})",
-        judgement.verdict,
-        judgement.verdict.in_words()
-    ));
-    page.line(format!("Limits: {}", crate::run::limits(&judgement.limits)));
-    judgement
-        .repairs
-        .iter()
-        .for_each(|repair| page.line(format!("Repaired: {}", escape_line(repair))));
-    for group in judgement
-        .groups
-        .iter()
-        .filter(|_| judgement.groups.len() > 1)
+    for unmatched in &student.unmatched {
+        page.line(format!("Note: {}", escape_line(unmatched.in_words())));
+    }
+}
+
+fn out_of(score: Option<Number>, max: Number) -> String {
+    match score {
+        Some(score) => format!("{score} / {max}"),
+        None => "not graded yet".to_owned(),
+    }
+}
+
+fn show_problem(page: &mut Page, title: &str, grade: &Grade, policy: FeedbackPolicy) {
+    page.gap();
+    let score = out_of(grade.score, grade.max_score);
+    page.line(format!("== {title}: {score} =="));
+    for adjustment in &grade.adjustments {
+        page.line(describe_adjustment(adjustment));
+    }
+    if let Some(judgement) = &grade.judgement
+        && let StudentView::Graded(view) = student_view(judgement, policy)
     {
-        let needs = group
-            .blocked_by
-            .as_ref()
-            .map(|needed| format!(" (needs {})", escape_line(needed)))
-            .unwrap_or_default();
-        page.line(format!(
-            "Group {}: {} / {}{needs}",
-            escape_line(&group.name),
-            group.score,
-            group.max_score
-        ));
+        let paths = grade.files.iter().map(|file| escape_line(&file.path));
+        page.line(format!("Files: {}", list(paths, MOST_FILES)));
+        show_judgement(page, &view);
     }
-    for (title, text) in [
-        ("", &judgement.message),
-        ("Compiler messages:\n", &judgement.compiler_messages),
-    ] {
-        if !text.is_empty() {
-            page.gap();
-            page.line(format!("{title}{}", escape_text(text)));
+}
+
+fn describe_adjustment(adjustment: &Adjustment) -> String {
+    let to = adjustment.to;
+    let reason = escape_text(&adjustment.reason.in_words());
+    match adjustment.from {
+        Some(from) => format!("Changed from {from} to {to}: {reason}"),
+        None => format!("Changed to {to}: {reason}"),
+    }
+}
+
+fn show_judgement(page: &mut Page, view: &StudentJudgement) {
+    let verdict = view.verdict;
+    page.line(format!("Verdict: {verdict} ({})", verdict.in_words()));
+    page.line(format!("Limits: {}", crate::run::limits(&view.limits)));
+    for repair in &view.repairs {
+        page.line(format!("Repaired: {}", escape_line(repair.in_words())));
+    }
+    if view.groups.len() > 1 {
+        for group in &view.groups {
+            page.line(describe_group(group));
         }
     }
-    if judgement.verdict != Verdict::CompileError {
-        tests(page, judgement, reveal);
+    if let Some(failure) = view.compile_failure {
+        page.gap();
+        page.line(compile_failure_message(failure));
+    }
+    if !view.compiler_messages.is_empty() {
+        page.gap();
+        let messages = escape_text(&view.compiler_messages);
+        page.line(format!("Compiler messages:\n{messages}"));
+    }
+    if view.compile_failure.is_none() {
+        show_tests(page, &view.tests);
     }
 }
 
-fn tests(page: &mut Page, judgement: &Judgement, reveal: bool) {
-    page.gap();
-    let row = |test: &TestResult| {
-        vec![
-            escape_line(&test.name),
-            test.verdict.to_string(),
-            if test.verdict.is_failure() {
-                test.verdict.in_words()
-            } else {
-                ""
-            }
-            .to_owned(),
-        ]
-    };
-    page.table(
-        "  ",
-        &judgement.tests.iter().map(row).collect::<Vec<_>>(),
-        |_| false,
-    );
-    for test in judgement
-        .tests
-        .iter()
-        .filter(|test| test.verdict.is_failure() && (test.sample || reveal))
-    {
-        page.gap();
-        evidence::failure(page, test);
+fn describe_group(group: &GroupScore) -> String {
+    let name = escape_line(&group.name);
+    let mut line = format!("Group {name}: {} / {}", group.score, group.max_score);
+    if let Some(required) = &group.blocked_by {
+        line += &format!(" (needs {})", escape_line(required));
     }
+    line
+}
+
+fn show_tests(page: &mut Page, tests: &[StudentTest]) {
+    page.gap();
+    let rows: Vec<Vec<String>> = tests.iter().map(test_row).collect();
+    page.table("  ", &rows, |_| false);
+    for test in tests {
+        if let Some(details) = &test.failure {
+            page.gap();
+            evidence::student_failure(page, test, details);
+        }
+    }
+}
+
+fn test_row(test: &StudentTest) -> Vec<String> {
+    let mut row = vec![escape_line(&test.name), test.verdict.to_string()];
+    if test.verdict.is_failure() {
+        row.push(test.verdict.in_words().to_owned());
+    }
+    row
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::wording::InWords;
 use judge_model::grades::{GradeStatus, Grades};
 use judge_model::score::Number;
 use judge_model::text::escape_line;
@@ -49,7 +50,9 @@ pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
             notes.extend(grade.adjustments.iter().map(|change| {
                 format!(
                     "{} changed to {}: {}",
-                    grade.problem, change.to, change.reason
+                    grade.problem,
+                    change.to,
+                    change.reason.in_words()
                 )
             }));
         }

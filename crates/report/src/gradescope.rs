@@ -1,160 +1,250 @@
-//! Gradescope's `results.json`. Of a hidden test it gives the verdict alone, and only once grades are published.
+//! Gradescope's `results.json`. All that it says of a judgement comes from `student_view`.
+//!
+//! Of a hidden test it gives the verdict alone, and only once grades are published.
 
+use judge_model::problem::Problem;
+use judge_model::score::{Combine, Credit, Number};
+use judge_model::student_view::{
+    FeedbackPolicy, StudentJudgement, StudentTest, StudentView, student_view,
+};
+use judge_model::text::escape_text;
+use judge_model::transfer::AutogradedUpload;
+use judge_model::verdict::Verdict;
 use serde_json::{Value, json};
 
 use crate::evidence;
 use crate::terminal::Page;
-use judge_model::judgement::{Judgement, TestResult};
-use judge_model::problem::Problem;
-use judge_model::score::{Combine, Credit, Number};
-use judge_model::text::escape_text;
-use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
-use judge_model::verdict::Verdict;
+use crate::wording::{InWords, compile_failure_message};
 
 const UNGRADED: &str =
     "This submission could not be graded, and has no score yet. Please tell your teacher.";
-const HIDDEN: &str = "after_published";
+const VISIBLE: &str = "visible";
+const AFTER_PUBLISHED: &str = "after_published";
 
-/// A score and its maximum.
-type Marks = (f64, f64);
+/// The judge rounds a score to hundredths.
+const LARGEST_ROUNDING: f64 = 0.01;
+/// A smaller difference is the noise of adding up fractions.
+const SMALLEST_ROUNDING: f64 = 1e-7;
 
-pub fn results(graded: &AutogradedUpload) -> Value {
-    let mut lines = graded.remarks.clone();
-    let mut results =
-        json!({ "output_format": "text", "visibility": "visible", "stdout_visibility": "hidden" });
-    // With no score anywhere, Gradescope shows a failed run and not a zero.
-    match graded.total() {
-        Some(total) => {
-            results["score"] = json!(Number::points(total));
-            results["tests"] = graded.attempts.iter().flat_map(rows).collect();
-            lines.extend(graded.attempts.iter().map(summary));
+/// A problem that has a score.
+struct ScoredProblem<'a> {
+    problem: &'a Problem,
+    /// Nothing if nothing was handed in for it.
+    judged: Option<StudentJudgement>,
+}
+
+/// One entry in Gradescope's list of tests.
+struct GradescopeTest {
+    name: String,
+    points: EarnedPoints,
+    passed: bool,
+    visibility: &'static str,
+    output: String,
+}
+
+#[derive(Clone, Copy, Default)]
+struct EarnedPoints {
+    earned: f64,
+    max: f64,
+}
+
+pub fn results(upload: &AutogradedUpload) -> Value {
+    let mut lines = upload.remarks.clone();
+    let mut scored = Vec::new();
+    for graded in &upload.problems {
+        let problem = &graded.problem;
+        let Some(judgement) = &graded.judgement else {
+            let judged = None;
+            scored.push(ScoredProblem { problem, judged });
+            continue;
+        };
+        match student_view(judgement, FeedbackPolicy::Verdicts) {
+            StudentView::Graded(view) => {
+                let judged = Some(view);
+                scored.push(ScoredProblem { problem, judged });
+            }
+            StudentView::Ungraded { unclear_program } => {
+                lines.extend(unclear_program.as_ref().map(InWords::in_words));
+            }
         }
-        None => lines.push(UNGRADED.to_owned()),
+    }
+
+    let mut results =
+        json!({ "output_format": "text", "visibility": VISIBLE, "stdout_visibility": "hidden" });
+    if scored.len() == upload.problems.len() {
+        let total = scored.iter().map(ScoredProblem::score).sum();
+        let tests = scored.iter().flat_map(ScoredProblem::tests);
+        results["score"] = json!(Number::points(total));
+        results["tests"] = tests.map(GradescopeTest::into_json).collect();
+        lines.extend(scored.iter().map(ScoredProblem::summary));
+    } else {
+        // With no score anywhere, Gradescope shows a failed run and not a zero.
+        lines.push(UNGRADED.to_owned());
     }
     results["output"] = json!(escape_text(&lines.join("\n")));
     results
 }
 
-fn summary(AutogradedProblem { problem, judgement }: &AutogradedProblem) -> String {
-    let text = match judgement {
-        None => format!(
-            "nothing was handed in; name the file after the problem, such as {}.py",
-            problem.id
-        ),
-        Some(judged) if judged.verdict == Verdict::CompileError => {
-            format!(
-                "{}\n{}\n{}",
-                judged.verdict.in_words(),
-                judged.message,
-                judged.compiler_messages
-            )
+impl ScoredProblem<'_> {
+    fn score(&self) -> f64 {
+        match &self.judged {
+            Some(judged) => judged.score.0,
+            None => 0.0,
         }
-        Some(judged) => {
-            let samples = || judged.tests.iter().filter(|test| test.sample);
-            let passed = samples()
-                .filter(|test| test.verdict == Verdict::Accepted)
-                .count();
-            let repairs: String = judged
-                .repairs
-                .iter()
-                .map(|repair| format!("\n  Repaired: {repair}"))
-                .collect();
-            format!("{passed} of {} samples passed{repairs}", samples().count())
-        }
-    };
-    format!("{}: {}", problem.title, text.trim_end())
-}
-
-fn row(name: String, (score, max): Marks, passed: bool, visibility: &str, output: &str) -> Value {
-    let (score, max) = (Number(precise(score)), Number(precise(max)));
-    let status = if passed { "passed" } else { "failed" };
-    json!({ "name": name, "score": score, "max_score": max, "status": status, "visibility": visibility, "output": output })
-}
-
-fn precise(points: f64) -> f64 {
-    (points * 1e9).round() / 1e9 + 0.0
-}
-
-fn rows(attempt: &AutogradedProblem) -> Vec<Value> {
-    let (problem, max) = (&attempt.problem, attempt.problem.max_score());
-    let Some(judged) = attempt
-        .judgement
-        .as_ref()
-        .filter(|judged| judged.verdict != Verdict::CompileError)
-    else {
-        return vec![row(
-            problem.title.clone(),
-            (0.0, max),
-            false,
-            "visible",
-            &escape_text(&summary(attempt)),
-        )];
-    };
-    let score = judged.score.unwrap_or_default().0;
-    let by_test = marks_by_test(problem, judged, score);
-    let test_row = |(index, test): (usize, &TestResult)| {
-        let marks = by_test.as_ref().map_or((0.0, 0.0), |marks| marks[index]);
-        let visibility = if test.sample { "visible" } else { HIDDEN };
-        row(
-            format!("{}: {}", problem.title, test.name),
-            marks,
-            test.verdict == Verdict::Accepted,
-            visibility,
-            &output(test),
-        )
-    };
-    let mut rows: Vec<Value> = judged.tests.iter().enumerate().map(test_row).collect();
-    if by_test.is_none() {
-        let groups = judged
-            .groups
-            .iter()
-            .map(|group| format!("{}: {} / {}\n", group.name, group.score, group.max_score));
-        let (name, passed) = (
-            format!("{}: score", problem.title),
-            judged.verdict == Verdict::Accepted,
-        );
-        rows.push(row(
-            name,
-            (score, max),
-            passed,
-            HIDDEN,
-            &groups.collect::<String>(),
-        ));
     }
-    rows
+
+    /// What the student sees at once.
+    fn summary(&self) -> String {
+        let text = match &self.judged {
+            Some(judged) => summarise_judgement(judged),
+            None => format!(
+                "nothing was handed in; name the file after the problem, such as {}.py",
+                self.problem.id
+            ),
+        };
+        format!("{}: {}", self.problem.title, text.trim_end())
+    }
+
+    fn tests(&self) -> Vec<GradescopeTest> {
+        if let Some(judged) = &self.judged
+            && judged.compile_failure.is_none()
+        {
+            return tests_that_ran(self.problem, judged);
+        }
+        vec![GradescopeTest {
+            name: self.problem.title.clone(),
+            points: EarnedPoints {
+                earned: 0.0,
+                max: self.problem.max_score(),
+            },
+            passed: false,
+            visibility: VISIBLE,
+            output: escape_text(&self.summary()),
+        }]
+    }
+}
+
+fn summarise_judgement(judged: &StudentJudgement) -> String {
+    if let Some(failure) = judged.compile_failure {
+        return format!(
+            "{}\n{}\n{}",
+            judged.verdict.in_words(),
+            compile_failure_message(failure),
+            judged.compiler_messages
+        );
+    }
+    let mut samples = 0;
+    let mut passed = 0;
+    for test in &judged.tests {
+        if test.sample {
+            samples += 1;
+            passed += usize::from(test.verdict == Verdict::Accepted);
+        }
+    }
+    let mut text = format!("{passed} of {samples} samples passed");
+    for repair in &judged.repairs {
+        text += &format!("\n  Repaired: {}", repair.in_words());
+    }
+    text
+}
+
+/// Each test carries its own points if they add up to the score. Otherwise a last entry carries them all.
+fn tests_that_ran(problem: &Problem, judged: &StudentJudgement) -> Vec<GradescopeTest> {
+    let mut entries = Vec::new();
+    for test in &judged.tests {
+        entries.push(GradescopeTest {
+            name: format!("{}: {}", problem.title, test.name),
+            points: EarnedPoints::default(),
+            passed: test.verdict == Verdict::Accepted,
+            visibility: if test.sample {
+                VISIBLE
+            } else {
+                AFTER_PUBLISHED
+            },
+            output: describe_test(test),
+        });
+    }
+    if let Some(points_by_test) = points_by_test(problem, judged) {
+        for (entry, points) in entries.iter_mut().zip(points_by_test) {
+            entry.points = points;
+        }
+    } else {
+        entries.push(whole_score_entry(problem, judged));
+    }
+    entries
+}
+
+fn describe_test(test: &StudentTest) -> String {
+    let Some(details) = &test.failure else {
+        return format!("{} ({})", test.verdict, test.verdict.in_words());
+    };
+    let mut page = Page::new(None);
+    evidence::student_failure(&mut page, test, details);
+    page.without_styles()
+}
+
+fn whole_score_entry(problem: &Problem, judged: &StudentJudgement) -> GradescopeTest {
+    let mut output = String::new();
+    for group in &judged.groups {
+        output += &format!("{}: {} / {}\n", group.name, group.score, group.max_score);
+    }
+    GradescopeTest {
+        name: format!("{}: score", problem.title),
+        points: EarnedPoints {
+            earned: judged.score.0,
+            max: problem.max_score(),
+        },
+        passed: judged.verdict == Verdict::Accepted,
+        visibility: AFTER_PUBLISHED,
+        output,
+    }
 }
 
 /// Nothing unless the score is the sum of what each test earned.
-fn marks_by_test(problem: &Problem, judged: &Judgement, score: f64) -> Option<Vec<Marks>> {
-    let mut marks = vec![(0.0, 0.0); judged.tests.len()];
-    for (index, points) in problem.scoring.tests() {
+fn points_by_test(problem: &Problem, judged: &StudentJudgement) -> Option<Vec<EarnedPoints>> {
+    for group in problem.scoring.all() {
+        if group.combine != Combine::Sum && group.max != 0.0 {
+            return None;
+        }
+    }
+    let mut by_test = vec![EarnedPoints::default(); judged.tests.len()];
+    for (index, max) in problem.scoring.tests() {
         let earned = match judged.tests.get(index)?.credit {
-            Credit::Share(share) => share * points,
+            Credit::Share(share) => share * max,
             Credit::Points(given) => given,
         };
-        marks[index] = (marks[index].0 + earned, marks[index].1 + points);
+        by_test[index].earned += earned;
+        by_test[index].max += max;
     }
-    let rounding = score - marks.iter().map(|(earned, _)| earned).sum::<f64>();
-    let adds_up = problem
-        .scoring
-        .all()
-        .iter()
-        .all(|group| group.combine == Combine::Sum || group.max == 0.0);
-    // The judge rounds the total to hundredths, and one test takes up the difference.
-    if rounding.abs() > 1e-7 {
-        marks
+    let sum: f64 = by_test.iter().map(|points| points.earned).sum();
+    let rounding = judged.score.0 - sum;
+    if rounding.abs() > LARGEST_ROUNDING {
+        return None;
+    }
+    if rounding.abs() > SMALLEST_ROUNDING {
+        // The last test that has room for it takes up the difference.
+        let points = by_test
             .iter_mut()
-            .rfind(|(earned, max)| (0.0..=*max).contains(&(earned + rounding)))?
-            .0 += rounding;
+            .rfind(|points| (0.0..=points.max).contains(&(points.earned + rounding)))?;
+        points.earned += rounding;
     }
-    (adds_up && rounding.abs() <= 0.01).then_some(marks)
+    Some(by_test)
 }
 
-fn output(test: &TestResult) -> String {
-    if !test.sample || !test.verdict.is_failure() {
-        return format!("{} ({})", test.verdict, test.verdict.in_words());
+impl GradescopeTest {
+    fn into_json(self) -> Value {
+        json!({
+            "name": self.name,
+            "score": to_nine_decimals(self.points.earned),
+            "max_score": to_nine_decimals(self.points.max),
+            "status": if self.passed { "passed" } else { "failed" },
+            "visibility": self.visibility,
+            "output": self.output,
+        })
     }
-    let mut page = Page::new(None);
-    evidence::failure(&mut page, test);
-    anstream::adapter::strip_str(&page.text).to_string()
+}
+
+fn to_nine_decimals(points: f64) -> Number {
+    // Adding zero turns -0 into 0.
+    Number((points * 1e9).round() / 1e9 + 0.0)
 }

@@ -10,12 +10,15 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::json::EvidenceJson;
+use crate::wording::{InWords, judgement_message, test_message};
 use judge_model::digest::Digest;
+use judge_model::encoding::decode;
 use judge_model::grades::{Grade, Grades, StudentGrades};
 use judge_model::handout::ProblemSummary;
-use judge_model::judgement::{Judgement, RepeatReason};
+use judge_model::judgement::Judgement;
 use judge_model::submission::SourceFile;
-use judge_model::text::{decode, escape_line, escape_text};
+use judge_model::text::{escape_line, escape_text};
 use judge_model::verdict::Verdict;
 
 const PAGE: &str = include_str!("../assets/report/page.html");
@@ -87,10 +90,10 @@ impl Records<'_> {
             .map(|(index, summary)| problem(grades, index, summary));
         let insights = grades.insights.iter().map(|insight| {
             json!({
-                "kind": insight.kind,
+                "kind": insight.kind(),
                 "problem": escape_line(&insight.problem),
                 "students": insight.students.iter().map(escape_line).collect::<Vec<_>>(),
-                "message": escape_text(&insight.message),
+                "message": escape_text(&insight.in_words()),
             })
         });
         let changes = grades.changes.iter().map(|change| {
@@ -121,7 +124,7 @@ impl Records<'_> {
             let adjusted: Vec<_> = grade
                 .adjustments
                 .iter()
-                .map(|adjustment| adjustment.kind)
+                .map(|adjustment| adjustment.kind())
                 .collect();
             cells.push((
                 grade.status,
@@ -134,7 +137,7 @@ impl Records<'_> {
         let unmatched = student.unmatched.iter().map(|stray| {
             (
                 escape_line(&stray.file),
-                escape_text(&stray.reason),
+                escape_text(&stray.reason.in_words()),
                 stray
                     .suggestions
                     .iter()
@@ -149,7 +152,7 @@ impl Records<'_> {
             "total": student.total,
             "cells": cells,
             "unmatched": unmatched.collect::<Vec<_>>(),
-            "repairs": student.repairs.iter().map(escape_line).collect::<Vec<_>>(),
+            "repairs": student.notes.iter().map(InWords::in_words).map(escape_line).collect::<Vec<_>>(),
         }))
     }
 
@@ -166,14 +169,17 @@ impl Records<'_> {
             .transpose()?;
         let adjustments = grade.adjustments.iter().map(|change| {
             (
-                change.kind,
+                change.kind(),
                 change.from,
                 change.to,
-                escape_text(&change.reason),
+                escape_text(&change.reason.in_words()),
             )
         });
         self.add(&(
-            grade.reason.as_deref().map(escape_text),
+            grade
+                .reason
+                .as_ref()
+                .map(|reason| escape_text(&reason.in_words())),
             adjustments.collect::<Vec<_>>(),
             files,
             judgement,
@@ -185,7 +191,7 @@ impl Records<'_> {
         if let Some(&line) = self.sources.get(&digest) {
             return Ok(line);
         }
-        let text = (!file.is_native_executable()).then(|| decode(&file.bytes).0);
+        let text = (!file.is_native_executable()).then(|| decode(&file.bytes).text);
         let text = text.as_deref().unwrap_or_default();
         let end = (0..=text.len().min(SOURCE_BYTES))
             .rfind(|&end| text.is_char_boundary(end))
@@ -202,9 +208,9 @@ impl Records<'_> {
         let mut tests = Vec::new();
         for test in &judgement.tests {
             let remarks = (
-                escape_text(&test.message),
-                test.repeated.map(RepeatReason::reason),
-                &test.evidence,
+                escape_text(&test_message(test)),
+                test.repeated.as_ref().map(InWords::in_words),
+                test.evidence.as_deref().map(EvidenceJson::new),
             );
             tests.push((
                 self.add(&escape_line(&test.name))?,
@@ -222,9 +228,9 @@ impl Records<'_> {
             "testsHash": judgement.tests_hash,
         }))?;
         let notes = self.add(&json!({
-            "message": escape_text(&judgement.message),
-            "compiler": escape_text(&judgement.compiler_messages),
-            "repairs": judgement.repairs.iter().map(escape_line).collect::<Vec<_>>(),
+            "message": escape_text(&judgement_message(judgement)),
+            "compiler": escape_text(judgement.compiler_messages()),
+            "repairs": judgement.repairs.iter().map(InWords::in_words).map(escape_line).collect::<Vec<_>>(),
             "groups": judgement.groups,
         }))?;
         self.add(&(setting, notes, judgement.source_hash, tests))

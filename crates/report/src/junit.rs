@@ -8,6 +8,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::evidence;
 use crate::terminal::Page;
+use crate::wording::{InWords, judgement_message, shortfall_message, test_message, words_or_empty};
 use judge_model::grades::{self, Grades};
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::text::{escape_line, escape_text};
@@ -73,8 +74,8 @@ pub fn judgement(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
             "build",
             status(
                 judgement.verdict,
-                &judgement.message,
-                &judgement.compiler_messages,
+                &judgement_message(judgement),
+                judgement.compiler_messages(),
             ),
             0.0,
         ));
@@ -84,7 +85,7 @@ pub fn judgement(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
         case(
             class,
             &test.name,
-            status(test.verdict, &test.message, &details(Some(test))),
+            status(test.verdict, &test_message(test), &details(Some(test))),
             test.wall_ms,
         )
     }));
@@ -98,7 +99,7 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
             let outcome = match (&grade.judgement, grade.status) {
                 (_, grades::GradeStatus::Ungraded) => status(
                     Verdict::JudgeError,
-                    grade.reason.as_deref().unwrap_or_default(),
+                    &words_or_empty(grade.reason.as_ref()),
                     "",
                 ),
                 (None, grades::GradeStatus::Missing) => {
@@ -107,8 +108,8 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
                 (None, _) => TestCaseStatus::success(),
                 (Some(judgement), _) => {
                     let test = judgement.first_failure();
-                    let why = test.map_or(judgement.message.clone(), |test| {
-                        format!("{} on {}: {}", test.verdict, test.name, test.message)
+                    let why = test.map_or(judgement_message(judgement), |test| {
+                        format!("{} on {}: {}", test.verdict, test.name, test_message(test))
                     });
                     let message = format!(
                         "{} / {}: {why}",
@@ -118,7 +119,7 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
                     status(
                         judgement.verdict,
                         &message,
-                        &(details(test) + &judgement.compiler_messages),
+                        &(details(test) + judgement.compiler_messages()),
                     )
                 }
             };
@@ -139,7 +140,7 @@ pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
             case(
                 &student.id,
                 &stray.file,
-                status(Verdict::JudgeError, &stray.reason, ""),
+                status(Verdict::JudgeError, &stray.reason.in_words(), ""),
                 0.0,
             )
         });
@@ -190,7 +191,7 @@ pub fn verifications(out: &mut dyn Write, reports: &[Verification]) -> io::Resul
                 &solution.name,
                 outcome(
                     solution.status,
-                    solution.complaint.as_deref().unwrap_or_default(),
+                    &shortfall_message(solution).unwrap_or_default(),
                 ),
                 time,
             )

@@ -1,7 +1,6 @@
 //! Progress, warnings and errors, all on standard error.
 
 use std::io::{IsTerminal, Write};
-use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
@@ -55,7 +54,7 @@ impl Progress {
 
     pub fn events(&self) -> Events {
         let bar = self.0.clone();
-        Rc::new(move |event| match event {
+        Events::new(move |event| match event {
             Event::Planned(steps) => bar.inc_length(steps as u64),
             Event::Finished(steps) => bar.inc(steps as u64),
             Event::Activity(text) => bar.set_message(escape_line(text)),

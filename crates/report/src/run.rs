@@ -1,8 +1,10 @@
 //! The report on one submission.
 
 use crate::evidence;
+use crate::failure_kind::group_failures;
 use crate::terminal::{BOLD, CAUTION, DIM, Page, mark, paint, style_of};
-use judge_model::judgement::{Judgement, TestResult};
+use crate::wording::{InWords, judgement_message};
+use judge_model::judgement::{Judgement, RepeatReason, TestResult};
 use judge_model::limits::Limits;
 use judge_model::text::{count, escape_line, escape_text, list, shorten};
 use judge_model::units::{Size, measured_time};
@@ -15,8 +17,17 @@ pub fn limits(limits: &Limits) -> String {
     format!("{}, {}", limits.time, limits.memory)
 }
 
-/// `verbose` lists every test and shows every kind of failure.
-pub fn judgement(page: &mut Page, judgement: &Judgement, verbose: bool) {
+/// How much the report on a submission says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verbosity {
+    /// A row for each group of tests, and the first few kinds of failure.
+    Brief,
+    /// A row for each test, the compiler's warnings, and every kind of failure.
+    Full,
+}
+
+pub fn judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosity) {
+    let verbose = verbosity == Verbosity::Full;
     let language = judgement.language.as_deref().unwrap_or("unknown language");
     let facts = format!(
         "{language} · limits {} · isolation: {}",
@@ -30,7 +41,7 @@ pub fn judgement(page: &mut Page, judgement: &Judgement, verbose: bool) {
     judgement
         .repairs
         .iter()
-        .for_each(|repair| page.wrap("  repaired: ", &escape_line(repair)));
+        .for_each(|repair| page.wrap("  repaired: ", &escape_line(repair.in_words())));
     page.gap();
     if judgement
         .tests
@@ -43,12 +54,12 @@ pub fn judgement(page: &mut Page, judgement: &Judgement, verbose: bool) {
             groups(page, judgement)
         }
     } else {
-        page.wrap("", &escape_text(&judgement.message));
+        page.wrap("", &escape_text(&judgement_message(judgement)));
     }
     if judgement.verdict == Verdict::CompileError || verbose {
         page.gap();
         judgement
-            .compiler_messages
+            .compiler_messages()
             .lines()
             .for_each(|line| page.line(format!("  {line}")));
     }
@@ -106,7 +117,7 @@ fn groups(page: &mut Page, judgement: &Judgement) {
     let row = |(name, tests): &(&str, Vec<&TestResult>)| {
         let scored = judgement.groups.iter().find(|group| group.name == *name);
         let score = scored
-            .filter(|_| judgement.left_out == 0)
+            .filter(|_| judgement.unselected_tests == 0)
             .map(|group| format!("{} / {}", group.score, group.max_score));
         let blocked = scored
             .and_then(|group| group.blocked_by.as_ref())
@@ -147,7 +158,7 @@ fn every_test(page: &mut Page, judgement: &Judgement) {
 }
 
 fn failures(page: &mut Page, judgement: &Judgement, in_full: usize) {
-    for (index, alike) in judgement.failures_by_kind().iter().enumerate() {
+    for (index, alike) in group_failures(&judgement.tests).iter().enumerate() {
         let names =
             |tests: &[&TestResult]| list(tests.iter().map(|test| escape_line(&test.name)), 3);
         if index <= in_full {
@@ -175,26 +186,26 @@ fn failures(page: &mut Page, judgement: &Judgement, in_full: usize) {
 }
 
 fn repeats(page: &mut Page, judgement: &Judgement) {
-    let repeated: Vec<_> = judgement
-        .tests
-        .iter()
-        .filter_map(|test| Some((test.repeated?.reason(), escape_line(&test.name))))
-        .collect();
-    let mut reasons: Vec<&str> = repeated.iter().map(|(reason, _)| *reason).collect();
-    reasons.sort_unstable();
-    reasons.dedup();
-    for reason in reasons {
-        let names = list(
-            repeated
-                .iter()
-                .filter(|(why, _)| *why == reason)
-                .map(|(_, name)| name),
-            3,
-        );
-        page.wrap(
-            &format!("{} ", paint(CAUTION, "note:")),
-            &format!("{names}: repeated alone, because {reason}"),
-        );
+    for reason in [
+        RepeatReason::Starved,
+        RepeatReason::Borderline,
+        RepeatReason::Disturbed,
+    ] {
+        let repeated = judgement
+            .tests
+            .iter()
+            .filter(|test| test.repeated == Some(reason));
+        let names: Vec<String> = repeated.map(|test| escape_line(&test.name)).collect();
+        if !names.is_empty() {
+            page.wrap(
+                &format!("{} ", paint(CAUTION, "note:")),
+                &format!(
+                    "{}: repeated alone, because {}",
+                    list(names, 3),
+                    reason.in_words()
+                ),
+            );
+        }
     }
 }
 
@@ -205,9 +216,9 @@ pub fn summary(judgement: &Judgement) -> String {
         format!("{verdict} {}", verdict.in_words()),
     )];
     parts.push(match judgement.score {
-        Some(_) if judgement.left_out > 0 => format!(
+        Some(_) if judgement.unselected_tests > 0 => format!(
             "no score, with {} left out",
-            count(judgement.left_out, "test")
+            count(judgement.unselected_tests, "test")
         ),
         Some(score) => paint(BOLD, format!("{score} / {}", judgement.max_score)),
         None => "not graded".to_owned(),

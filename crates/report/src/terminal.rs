@@ -78,6 +78,11 @@ impl Page {
         self.columns.is_some()
     }
 
+    /// The text for a file, which has no colours.
+    pub(crate) fn without_styles(&self) -> String {
+        anstream::adapter::strip_str(&self.text).to_string()
+    }
+
     pub fn line(&mut self, text: impl AsRef<str>) {
         self.text.push_str(text.as_ref().trim_end());
         self.text.push('\n');

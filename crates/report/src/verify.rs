@@ -5,7 +5,7 @@ use crate::{evidence, run};
 use judge_model::text::{count, escape_line, escape_text, shorten};
 use judge_model::units::{Time, measured_time};
 use judge_model::verdict::Verdict;
-use judge_model::verification::{SolutionCheck, Verification, VerificationStatus};
+use judge_model::verification::{Shortfall, SolutionCheck, Verification, VerificationStatus};
 
 pub fn verifications(page: &mut Page, reports: &[Verification]) {
     for report in reports {
@@ -22,7 +22,7 @@ pub fn verifications(page: &mut Page, reports: &[Verification]) {
     let with = |status| {
         reports
             .iter()
-            .filter(|report| report.status == status)
+            .filter(|report| report.status() == status)
             .count()
     };
     let mut parts = vec![format!(
@@ -60,7 +60,7 @@ fn problem(page: &mut Page, report: &Verification) {
         "{} · {} · {}",
         paint(BOLD, escape_line(&report.id)),
         count(report.tests.len(), "test"),
-        status(report.status)
+        status(report.status())
     ));
     let name_room = if page.is_terminal() {
         page.columns()
@@ -105,7 +105,10 @@ fn problem(page: &mut Page, report: &Verification) {
         .iter()
         .for_each(|error| page.wrap(&lead(CAUTION.bold(), "not checked:"), &escape_text(error)));
     for solution in &report.solutions {
-        let (Some(complaint), judgement) = (&solution.complaint, &solution.judgement) else {
+        let (Some(complaint), judgement) = (
+            crate::wording::shortfall_message(solution),
+            &solution.judgement,
+        ) else {
             continue;
         };
         let word = if solution.status == VerificationStatus::Failed {
@@ -113,7 +116,7 @@ fn problem(page: &mut Page, report: &Verification) {
         } else {
             lead(CAUTION.bold(), "not checked:")
         };
-        let joint = if judgement.message.is_empty() {
+        let joint = if !matches!(solution.shortfall, Some(Shortfall::NotJudged)) {
             " "
         } else {
             ": "
@@ -124,16 +127,14 @@ fn problem(page: &mut Page, report: &Verification) {
         );
         if judgement.verdict == Verdict::CompileError {
             judgement
-                .compiler_messages
+                .compiler_messages()
                 .lines()
                 .take(10)
                 .for_each(|line| page.line(format!("    {line}")));
         }
-        let blamed = judgement
-            .tests
-            .iter()
-            .find(|test| complaint.contains(&format!(" on {}: ", test.name)));
-        if let Some(found) = blamed.and_then(|test| test.evidence.as_ref()) {
+        if let Some(Shortfall::ForbiddenVerdict(test)) = &solution.shortfall
+            && let Some(found) = &test.evidence
+        {
             evidence::evidence(page, found);
         }
     }

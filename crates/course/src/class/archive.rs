@@ -6,8 +6,8 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
+use judge_model::encoding::decode;
 use judge_model::submission::file_name;
-use judge_model::text::decode;
 
 /// In bytes. File systems allow 255 and 4,096, and the compiled copy needs room to be renamed.
 const LONGEST_NAME: usize = 200;
@@ -123,7 +123,7 @@ pub fn decode_names(names: &[&[u8]]) -> Vec<String> {
         false if high().all(|byte| matches!(byte, 0x80..=0xaf | 0xe0..=0xf7 | 0xfc)) => {
             Some(encoding_rs::IBM866)
         }
-        false => Some(decode(&sample).1),
+        false => Some(decode(&sample).encoding),
     };
     let read = |name: &&[u8]| match (std::str::from_utf8(name), encoding) {
         (Ok(name), _) => name.to_owned(),

@@ -10,8 +10,8 @@ use zip::ZipArchive;
 
 use super::archive::{Format, decode_names, safe_path, zip_names};
 use super::sorts::is_clutter;
+use judge_model::encoding::decode;
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::text::decode;
 
 /// A site's own notes, such as receipts, are far smaller.
 const LARGEST_NOTE: u64 = 64 << 20;
@@ -155,6 +155,6 @@ impl Download {
         self.reader(index)?
             .take(LARGEST_NOTE)
             .read_to_end(&mut bytes)?;
-        Ok(decode(&bytes).0.into_owned())
+        Ok(decode(&bytes).text.into_owned())
     }
 }

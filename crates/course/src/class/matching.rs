@@ -6,8 +6,9 @@ use super::copies::split_dash;
 use super::mentions::Mentions;
 use super::naming::Names;
 use judge_language::{Languages, entry_points, is_unit_test};
-use judge_model::grades::UnmatchedFile;
+use judge_model::packaging::UnmatchedFile;
 use judge_model::problem::Problem;
+use judge_model::repair::Repair;
 use judge_model::submission::{
     SourceFile, Submission, add_needed, extension, file_name, folder, stem,
 };
@@ -63,7 +64,7 @@ impl<'a> ProblemMatcher<'a> {
     pub fn sort(&self, student: &str, files: &[SourceFile]) -> MatchedWork {
         let entries: Vec<&SourceFile> = entry_points(self.languages, files)
             .into_iter()
-            .map(|(_, file)| file)
+            .map(|entry| entry.file)
             .collect();
         let mentions = Mentions::among(files);
         let mut claims: BTreeMap<usize, Vec<Claim<'_>>> = BTreeMap::new();
@@ -179,7 +180,7 @@ impl<'a> ProblemMatcher<'a> {
                 repairs.push(format!("left out {paths}, not named after the problem"));
             }
             let submission = Submission {
-                repairs,
+                repairs: repairs.into_iter().map(Repair::Packaging).collect(),
                 ..gather(&found)
             };
             sorted
@@ -233,7 +234,7 @@ impl<'a> ProblemMatcher<'a> {
     fn runs_by_itself(&self, file: &SourceFile) -> bool {
         self.languages
             .of_file(&file.path)
-            .is_some_and(|language| language.entry.is_none())
+            .is_some_and(|language| language.runs_any_file())
             && ["__main__", "require.main", "input", "stdin"]
                 .iter()
                 .any(|word| file.mentions(word))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use judge_language::{Imports, Style};
+use judge_language::{Imports, LanguageFamily};
 use judge_model::submission::{SourceFile, extension, file_name, folder, stem};
 
 pub struct Mentions<'a> {
@@ -13,8 +13,11 @@ pub struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn among(files: &'a [SourceFile]) -> Self {
         let facts = |file: &'a SourceFile| {
-            let includes =
-                Imports::new(Style::C, &file.path, &String::from_utf8_lossy(&file.bytes));
+            let includes = Imports::new(
+                LanguageFamily::C,
+                &file.path,
+                &String::from_utf8_lossy(&file.bytes),
+            );
             (file.path.as_str(), (extension(&file.path), includes))
         };
         Self {

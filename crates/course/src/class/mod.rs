@@ -25,6 +25,7 @@ pub use self::roster::{FilledRoster, Roster};
 use self::unpack::Unpacker;
 use judge_language::Languages;
 use judge_model::error::{Error, FileContext, Result};
+use judge_model::repair::Repair;
 use judge_model::settings::ArchiveLimits;
 use judge_model::submission::{SourceFile, Submission};
 
@@ -120,7 +121,11 @@ pub fn read_submission(
             Ok(Submission {
                 name,
                 files,
-                repairs: repairs.into_iter().chain(left_out).collect(),
+                repairs: repairs
+                    .into_iter()
+                    .chain(left_out)
+                    .map(Repair::Packaging)
+                    .collect(),
                 ..Submission::default()
             })
         }

@@ -17,7 +17,8 @@ use super::programs::with_scripts;
 use super::{Listing, PACKAGE_HELPER_TIME, read_text, statement};
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
-use judge_model::problem::{Checker, Convention, PartScores, Problem, Program, TimeRule};
+use judge_model::package::{PackageFormat, ProblemPackage, TimeRule};
+use judge_model::problem::{Checker, Convention, PartScores, Problem, Program, TestFileMode};
 use judge_model::submission::extension;
 use judge_model::units::{Size, Time};
 
@@ -50,7 +51,7 @@ struct Package<'a> {
     kinds: Vec<String>,
 }
 
-pub fn read(listing: &Listing, default_points: f64) -> Result<Problem> {
+pub fn read(listing: &Listing, default_points: f64) -> Result<ProblemPackage> {
     let dir = listing.dir.as_path();
     let settings = Settings::read(dir, dir.join("problem.yaml"))?;
     let is_legacy = match settings.text("problem_format_version").as_deref() {
@@ -168,7 +169,7 @@ impl Package<'_> {
         Ok(())
     }
 
-    fn problem(&self, listing: &Listing, default_points: f64) -> Result<Problem> {
+    fn problem(&self, listing: &Listing, default_points: f64) -> Result<ProblemPackage> {
         let (settings, mut warnings) = (&self.settings, Vec::new());
         let mut referees = self.output_validators(&mut warnings)?;
         let interactor = match (self.is("interactive"), referees.len()) {
@@ -222,36 +223,39 @@ impl Package<'_> {
         let title = name
             .or(self.ini.get("name").cloned())
             .or_else(|| statement::title(statement.as_deref()?));
-        Ok(Problem {
-            id: listing.id.clone(),
-            title: title.unwrap_or_else(|| listing.id.clone()),
-            dir: self.dir.to_owned(),
-            format: "icpc",
-            statement,
-            limits: Limits {
-                time: stated_time.unwrap_or(if can_derive {
-                    MEASURING_CAP
-                } else {
-                    LAST_RESORT_TIME
-                }),
-                memory: size("limits.memory", 2048.0, 1.0)?,
-                output: size("limits.output", 8.0, 1.0)?,
-                source: size("limits.code", 128.0, 1.0 / 1024.0)?,
+        Ok(ProblemPackage {
+            problem: Problem {
+                id: listing.id.clone(),
+                title: title.unwrap_or_else(|| listing.id.clone()),
+                limits: Limits {
+                    time: stated_time.unwrap_or(if can_derive {
+                        MEASURING_CAP
+                    } else {
+                        LAST_RESORT_TIME
+                    }),
+                    memory: size("limits.memory", 2048.0, 1.0)?,
+                    output: size("limits.output", 8.0, 1.0)?,
+                    source: size("limits.code", 128.0, 1.0 / 1024.0)?,
+                },
+                included: self.included()?,
+                helper_time: self
+                    .seconds("limits.validation_time")?
+                    .unwrap_or(PACKAGE_HELPER_TIME),
+                limits_as_written: true,
+                test_file_mode: TestFileMode::Raw,
+                tests: data.tests,
+                scoring: data.scoring,
+                checkers: referees,
+                interactor,
+                ..Problem::default()
             },
+            dir: self.dir.to_owned(),
+            format: PackageFormat::Icpc,
+            statement,
             time_rule: (stated_time.is_none() && can_derive)
                 .then(|| self.time_rule())
                 .transpose()?,
-            included: self.included()?,
-            helper_time: self
-                .seconds("limits.validation_time")?
-                .unwrap_or(PACKAGE_HELPER_TIME),
-            limits_as_written: true,
-            raw_tests: true,
-            tests: data.tests,
             blank_test: data.blank,
-            scoring: data.scoring,
-            checkers: referees,
-            interactor,
             validators: if data.validates {
                 self.input_validators(&mut warnings)?
             } else {
@@ -264,7 +268,7 @@ impl Package<'_> {
                 .map(|first| first.program.clone()),
             solutions,
             warnings,
-            ..Problem::default()
+            ..ProblemPackage::default()
         })
     }
 

@@ -7,7 +7,7 @@ use super::{Package, entries};
 use crate::package::optional_program;
 use crate::read_text;
 use judge_model::error::Result;
-use judge_model::problem::{Expectation, ExpectedScore, Solution};
+use judge_model::package::{Expectation, ExpectedScore, Solution};
 use judge_model::verdict::Verdict::{self, *};
 
 /// The format has no verdict for memory or output; judges report them as these.

@@ -11,7 +11,8 @@ use super::{Listing, entries, groups, pairing, programs, statement};
 use judge_model::comparison::{Comparison, LetterCase, Tolerance};
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
-use judge_model::problem::{Checker, GeneratorCall, Problem, Program, Test};
+use judge_model::package::{PackageFormat, ProblemPackage};
+use judge_model::problem::{Checker, GeneratorCall, Problem, Program, Test, TestFileMode};
 use judge_model::settings::ProblemSettings;
 use judge_model::units::Time;
 
@@ -28,7 +29,7 @@ pub fn is_problem(dir: &Path) -> bool {
             .any(|(name, _)| misnamed::is_settings_name(name))
 }
 
-pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
+pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
     let dir = &listing.dir;
     if !is_problem(dir) {
         return Err(Error::in_file(dir, "this is not a problem's folder")
@@ -84,27 +85,30 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
         .map(|(_, path)| path.clone());
     let plain = from_tests(listing, Vec::new(), &settings);
     warnings.extend(plain.warnings);
-    Ok(Problem {
-        title: settings
-            .title
-            .clone()
-            .or_else(|| statement::title(statement.as_deref()?))
-            .unwrap_or(plain.title),
-        aliases: settings.aliases.clone(),
+    Ok(ProblemPackage {
+        problem: Problem {
+            title: settings
+                .title
+                .clone()
+                .or_else(|| statement::title(statement.as_deref()?))
+                .unwrap_or(plain.problem.title),
+            aliases: settings.aliases.clone(),
+            scoring: groups::build(
+                &tests,
+                &settings.groups,
+                (own_points, defaults.points),
+                &mut warnings,
+            ),
+            tests,
+            included: entries(&dir.join("include"))?
+                .into_iter()
+                .filter(|(_, path)| path.is_dir())
+                .collect(),
+            checkers: checker.into_iter().collect(),
+            interactor,
+            ..plain.problem
+        },
         statement,
-        scoring: groups::build(
-            &tests,
-            &settings.groups,
-            (own_points, defaults.points),
-            &mut warnings,
-        ),
-        tests,
-        included: entries(&dir.join("include"))?
-            .into_iter()
-            .filter(|(_, path)| path.is_dir())
-            .collect(),
-        checkers: checker.into_iter().collect(),
-        interactor,
         validators: programs::named("validator", &files)?.into_iter().collect(),
         generator,
         reference: named_reference.or_else(|| Some(first_accepted?.program.clone())),
@@ -115,44 +119,55 @@ pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Problem> {
 }
 
 /// A problem that has tests and settings, and nothing else.
-pub fn from_tests(listing: &Listing, tests: Vec<Test>, settings: &ProblemSettings) -> Problem {
+pub fn from_tests(
+    listing: &Listing,
+    tests: Vec<Test>,
+    settings: &ProblemSettings,
+) -> ProblemPackage {
     let (limits, blank_test) = (Limits::default(), blank_test(settings));
     let tests: Vec<Test> = tests
         .into_iter()
         .map(|test| checked_like(test, &blank_test))
         .collect();
-    Problem {
-        id: listing.id.clone(),
-        title: listing.id.clone(),
-        dir: listing.dir.clone(),
-        format: "native",
-        limits: Limits {
-            time: settings.time_limit.map_or(limits.time, |limit| limit.value),
-            memory: settings
-                .memory_limit
-                .map_or(limits.memory, |limit| limit.value),
-            output: settings
-                .output_limit
-                .map_or(limits.output, |limit| limit.value),
-            source: settings
-                .source_limit
-                .map_or(limits.source, |limit| limit.value),
+    ProblemPackage {
+        problem: Problem {
+            id: listing.id.clone(),
+            title: listing.id.clone(),
+            limits: Limits {
+                time: settings.time_limit.map_or(limits.time, |limit| limit.value),
+                memory: settings
+                    .memory_limit
+                    .map_or(limits.memory, |limit| limit.value),
+                output: settings
+                    .output_limit
+                    .map_or(limits.output, |limit| limit.value),
+                source: settings
+                    .source_limit
+                    .map_or(limits.source, |limit| limit.value),
+            },
+            input_file: settings.input_file.clone(),
+            output_file: settings.output_file.clone(),
+            helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
+            limits_as_written: settings.allowances == Some(false),
+            test_file_mode: if settings.raw_tests == Some(true) {
+                TestFileMode::Raw
+            } else {
+                TestFileMode::Cleaned
+            },
+            scoring: groups::build(
+                &tests,
+                &settings.groups,
+                (None, settings.points),
+                &mut Vec::new(),
+            ),
+            tests,
+            ..Problem::default()
         },
-        input_file: settings.input_file.clone(),
-        output_file: settings.output_file.clone(),
-        helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
-        limits_as_written: settings.allowances == Some(false),
-        raw_tests: settings.raw_tests.unwrap_or(false),
-        scoring: groups::build(
-            &tests,
-            &settings.groups,
-            (None, settings.points),
-            &mut Vec::new(),
-        ),
-        tests,
+        dir: listing.dir.clone(),
+        format: PackageFormat::Native,
         blank_test,
         warnings: bare_limits::warnings(settings),
-        ..Problem::default()
+        ..ProblemPackage::default()
     }
 }
 

@@ -7,6 +7,7 @@ use super::words::is_blank;
 use super::{Position, Rereadable, matches};
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::evidence::Diff;
+use judge_model::mismatch::Hint;
 use judge_model::text::escape_to_width;
 
 /// Hints that edit the output look at this much of each side.
@@ -27,7 +28,7 @@ pub fn usual_cause(
     starts: [Position; 2],
     rules: &Comparison,
     diff: &Diff,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Hint>> {
     let passes = |relaxed: Comparison| {
         io::Result::Ok(relaxed != *rules && matches(sources, starts, &relaxed)?)
     };
@@ -37,19 +38,19 @@ pub fn usual_cause(
         CompareMode::Tokens
     };
     let hint = if is_all_blank(sources[1])? {
-        "The program printed nothing. Does it print its answer to standard output?"
+        Hint::PrintedNothing
     } else if passes(Comparison {
         case: LetterCase::Ignored,
         ..*rules
     })? {
-        "Only upper and lower case differ."
+        Hint::OnlyCaseDiffers
     } else if !rules.layout.is_unordered()
         && passes(Comparison {
             layout: spacing,
             ..*rules
         })?
     {
-        "Only spacing or line breaks differ."
+        Hint::OnlySpacingDiffers
     } else if !rules.layout.is_unordered()
         && passes(Comparison {
             layout: spacing,
@@ -57,29 +58,29 @@ pub fn usual_cause(
             ..*rules
         })?
     {
-        "Only case and spacing differ."
+        Hint::OnlyCaseAndSpacingDiffer
     } else if diff.actual.is_none() && diff.expected.is_some() {
-        "The output is right as far as it goes, but it stops early."
+        Hint::StopsEarly
     } else if diff.expected.is_none() && diff.actual.is_some() {
-        "The answer is all there, but more follows it. Is debugging output left in?"
+        Hint::MoreFollows
     } else if passes(Comparison {
         layout: CompareMode::UnorderedLines,
         tolerance: None,
         ..*rules
     })? {
-        "These are the right lines in another order."
+        Hint::LinesInAnotherOrder
     } else if rules.tolerance.is_none()
         && passes(Comparison {
             tolerance: Some(SAME_VALUE),
             ..*rules
         })?
     {
-        "The numbers are the same, but written in another way."
+        Hint::NumbersWrittenDifferently
     } else {
         let [expected, actual] = [0, 1].map(|side| sample(sources[side], starts[side]));
         return Ok(from_samples(&expected?, &actual?, rules));
     };
-    Ok(Some(hint.to_owned()))
+    Ok(Some(hint))
 }
 
 const SAME_VALUE: Tolerance = Tolerance {
@@ -102,7 +103,7 @@ fn sample(source: &dyn Rereadable, start: Position) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn from_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<String> {
+fn from_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<Hint> {
     let passes = |edited: &[u8]| {
         matches([&expected, &edited], [Position::at_start(0); 2], rules).unwrap_or(false)
     };
@@ -113,16 +114,13 @@ fn from_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<St
         }
     }
     if with_points != actual && passes(&with_points) {
-        return Some("Numbers have a decimal comma where a point is expected.".to_owned());
+        return Some(Hint::DecimalComma);
     }
     if actual.strip_prefix(super::BOM).is_some_and(passes) {
-        return Some("The output starts with an invisible byte order mark.".to_owned());
+        return Some(Hint::ByteOrderMark);
     }
     let prompt = find_prompt(expected, actual)?;
-    Some(format!(
-        "A prompt such as \"{}\" is printed. Print only the answer.",
-        escape_to_width(prompt.trim_ascii(), 30)
-    ))
+    Some(Hint::Prompt(escape_to_width(prompt.trim_ascii(), 30)))
 }
 
 /// Text that asks for input, or a label that stands before the right answer.

@@ -4,7 +4,7 @@ mod cursor;
 mod hints;
 mod ordered;
 mod rows;
-mod source;
+
 mod unordered;
 mod window;
 mod words;
@@ -14,9 +14,10 @@ mod tests;
 
 use std::io;
 
-pub use self::source::{Rereadable, TestFile};
+use crate::Rereadable;
 use judge_model::comparison::Comparison;
 use judge_model::evidence::Diff;
+use judge_model::mismatch::{Hint, Mismatch};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
@@ -29,10 +30,10 @@ pub struct Position {
     line_start: u64,
 }
 
-pub struct Mismatch {
-    pub message: String,
+pub struct OutputDifference {
+    pub mismatch: Mismatch,
     pub diff: Diff,
-    pub hint: Option<String>,
+    pub hint: Option<Hint>,
 }
 
 /// Nothing if the output is right.
@@ -40,7 +41,7 @@ pub fn compare(
     expected: &dyn Rereadable,
     actual: &dyn Rereadable,
     rules: &Comparison,
-) -> io::Result<Option<Mismatch>> {
+) -> io::Result<Option<OutputDifference>> {
     let skipped = if rules.skip_bom && actual.head(BOM.len())? == BOM {
         BOM.len() as u64
     } else {
@@ -53,7 +54,7 @@ pub fn compare(
     } else {
         match ordered::first_difference(sources, starts, rules)? {
             Some(places) => {
-                let (message, diff) = window::describe(sources, places, rules)?;
+                let (mismatch, diff) = window::describe(sources, places, rules)?;
                 // All before these lines is equal, so hints need not read it again.
                 let restart = if places[0].line == places[1].line {
                     places.map(Position::start_of_line)
@@ -61,8 +62,8 @@ pub fn compare(
                     starts
                 };
                 let hint = hints::usual_cause(sources, restart, rules, &diff)?;
-                return Ok(Some(Mismatch {
-                    message,
+                return Ok(Some(OutputDifference {
+                    mismatch,
                     diff,
                     hint,
                 }));
@@ -70,12 +71,12 @@ pub fn compare(
             None => None,
         }
     };
-    let Some((message, diff)) = described else {
+    let Some((mismatch, diff)) = described else {
         return Ok(None);
     };
     let hint = hints::usual_cause(sources, starts, rules, &diff)?;
-    Ok(Some(Mismatch {
-        message,
+    Ok(Some(OutputDifference {
+        mismatch,
         diff,
         hint,
     }))

@@ -1,4 +1,4 @@
-use std::io::{Read, Write};
+use std::io::Read;
 
 use proptest::prelude::*;
 
@@ -23,7 +23,7 @@ fn rules(layout: CompareMode) -> Comparison {
     }
 }
 
-fn mismatch(expected: &str, actual: &str, rules: Comparison) -> Option<Mismatch> {
+fn mismatch(expected: &str, actual: &str, rules: Comparison) -> Option<OutputDifference> {
     compare(&expected.as_bytes(), &actual.as_bytes(), &rules).unwrap()
 }
 
@@ -77,62 +77,40 @@ impl Rereadable for Trickle<'_> {
     }
 }
 
-fn test_file(bytes: &[u8]) -> TestFile {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(bytes).unwrap();
-    TestFile::new(file, false)
+proptest! {
+#![proptest_config(ProptestConfig::with_cases(1500))]
+
+#[test]
+fn streaming_agrees_with_each_definition(
+    common in "[ab \n]{0,6}", left in "[a \r\n]{0,5}", right in "[aA \t\r\n]{0,5}", end in "[ab \n]{0,3}",
+    step in 1..9usize, ignore_case: bool,
+) {
+    let (expected, actual) = (format!("{common}{left}{end}"), format!("{common}{right}{end}"));
+    let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
+    for layout in LAYOUTS {
+        let rules = Comparison { case: if ignore_case { LetterCase::Ignored } else { LetterCase::Matters }, ..rules(layout) };
+        let found = compare(&Trickle(expected.as_bytes(), step), &Trickle(actual.as_bytes(), 9 - step), &rules).unwrap();
+        prop_assert_eq!(found.is_none(), canonical(&expected, layout) == canonical(&folded, layout), "{:?}", layout);
+    }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig::with_cases(1500))]
+#[test]
+fn the_first_differing_line_is_the_one_reported(expected in "[ab \n]{0,12}", actual in "[ab \n]{0,12}") {
+    let (wanted, got) = (canonical(&expected, CompareMode::Lines), canonical(&actual, CompareMode::Lines));
+    let line_at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
+    let first = (0..wanted.len().max(got.len())).find(|&index| line_at(&wanted, index) != line_at(&got, index));
+    let found = mismatch(&expected, &actual, rules(CompareMode::Lines));
+    prop_assert_eq!(found.map(|found| found.diff.line), first.map(|index| index as u64 + 1));
+}
 
-    #[test]
-    fn streaming_agrees_with_each_definition(
-        common in "[ab \n]{0,6}", left in "[a \r\n]{0,5}", right in "[aA \t\r\n]{0,5}", end in "[ab \n]{0,3}",
-        step in 1..9usize, ignore_case: bool,
-    ) {
-        let (expected, actual) = (format!("{common}{left}{end}"), format!("{common}{right}{end}"));
-        let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
-        for layout in LAYOUTS {
-            let rules = Comparison { case: if ignore_case { LetterCase::Ignored } else { LetterCase::Matters }, ..rules(layout) };
-            let found = compare(&Trickle(expected.as_bytes(), step), &Trickle(actual.as_bytes(), 9 - step), &rules).unwrap();
-            prop_assert_eq!(found.is_none(), canonical(&expected, layout) == canonical(&folded, layout), "{:?}", layout);
-        }
+#[test]
+fn any_bytes_give_a_small_printable_report(expected: Vec<u8>, actual: Vec<u8>, layout in 0..LAYOUTS.len()) {
+    if let Some(found) = compare(&&expected[..], &&actual[..], &rules(LAYOUTS[layout])).unwrap() {
+        let shown: String = found.diff.rows.iter().flat_map(|row| &row.spans).cloned().chain(found.diff.expected.clone()).chain(found.diff.actual.clone()).collect();
+        prop_assert!(found.diff.rows.len() <= 11 && !shown.contains(char::is_control));
     }
+}
 
-    #[test]
-    fn the_first_differing_line_is_the_one_reported(expected in "[ab \n]{0,12}", actual in "[ab \n]{0,12}") {
-        let (wanted, got) = (canonical(&expected, CompareMode::Lines), canonical(&actual, CompareMode::Lines));
-        let line_at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
-        let first = (0..wanted.len().max(got.len())).find(|&index| line_at(&wanted, index) != line_at(&got, index));
-        let found = mismatch(&expected, &actual, rules(CompareMode::Lines));
-        prop_assert_eq!(found.map(|found| found.diff.line), first.map(|index| index as u64 + 1));
-    }
-
-    #[test]
-    fn any_bytes_give_a_small_printable_report(expected: Vec<u8>, actual: Vec<u8>, layout in 0..LAYOUTS.len()) {
-        if let Some(found) = compare(&&expected[..], &&actual[..], &rules(LAYOUTS[layout])).unwrap() {
-            let shown: String = found.diff.rows.iter().flat_map(|row| &row.spans).cloned().chain([found.message]).collect();
-            prop_assert!(found.diff.rows.len() <= 11 && !shown.contains(char::is_control));
-        }
-    }
-
-    #[test]
-    fn a_test_file_reads_clean_from_any_offset(text in "([a-cя ]{0,4}\n){0,4}[a-c]{1,3}", form in 0..5, offset in 0..30u64) {
-        let windows = text.replace('\n', "\r\n");
-        let saved = match form {
-            0 => text.clone().into_bytes(),
-            1 => format!("{windows}\r\n").into_bytes(),
-            2 => format!("\u{feff}{windows}").into_bytes(),
-            3 => format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ => format!("\u{feff}{text}\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        };
-        let (file, clean) = (test_file(&saved), format!("{text}\n").into_bytes());
-        prop_assert_eq!(&file.head(1000).unwrap(), &clean);
-        let mut rest = Vec::new();
-        file.read_from(offset).unwrap().read_to_end(&mut rest).unwrap();
-        prop_assert_eq!(&rest[..], clean.get(offset as usize..).unwrap_or_default());
-    }
 }
 
 #[test]
@@ -204,24 +182,27 @@ fn words_longer_than_any_buffer_are_compared_whole() {
 #[test]
 fn each_usual_cause_is_named() {
     let table = [
-        ("YES\n", "Yes\n", "case"),
-        ("1 2\n3 4\n", "1  2 3\n4\n", "spacing"),
-        ("15\n", "Enter n: 15\n", "\"Enter n:\""),
-        ("15\n", "Enter n: Enter row: 14\n", "\"Enter n:\""),
-        ("15\n", "Result: 15\n", "\"Result:\""),
-        ("a\n1.50 2.25\n", "a\n1,50 2,25\n", "decimal comma"),
-        ("x\na\nb\n", "x\nb\na\n", "another order"),
-        ("a\nb\n", "a", "stops early"),
-        ("a\n", "a\ndebug\n", "more follows"),
-        ("a\n", " \n", "printed nothing"),
-        ("3\n", "3.0\n", "another way"),
+        ("YES\n", "Yes\n", Hint::OnlyCaseDiffers),
+        ("1 2\n3 4\n", "1  2 3\n4\n", Hint::OnlySpacingDiffers),
+        ("15\n", "Enter n: 15\n", Hint::Prompt("Enter n:".into())),
+        (
+            "15\n",
+            "Enter n: Enter row: 14\n",
+            Hint::Prompt("Enter n:".into()),
+        ),
+        ("15\n", "Result: 15\n", Hint::Prompt("Result:".into())),
+        ("a\n1.50 2.25\n", "a\n1,50 2,25\n", Hint::DecimalComma),
+        ("x\na\nb\n", "x\nb\na\n", Hint::LinesInAnotherOrder),
+        ("a\nb\n", "a", Hint::StopsEarly),
+        ("a\n", "a\ndebug\n", Hint::MoreFollows),
+        ("a\n", " \n", Hint::PrintedNothing),
+        ("3\n", "3.0\n", Hint::NumbersWrittenDifferently),
     ];
     for (expected, actual, cause) in table {
         let hint = mismatch(expected, actual, rules(CompareMode::Lines))
             .unwrap()
-            .hint
-            .unwrap_or_default();
-        assert!(hint.contains(cause), "{actual:?} gave {hint:?}");
+            .hint;
+        assert_eq!(hint, Some(cause), "{actual:?}");
     }
     for (expected, actual) in [
         ("15\n", "-15\n"),

@@ -9,6 +9,7 @@ use super::words::{Item, Run};
 use super::{Position, Rereadable, window};
 use judge_model::comparison::{CompareMode, Comparison};
 use judge_model::evidence::Diff;
+use judge_model::mismatch::Mismatch;
 
 /// Past so many distinct entries, a wrong answer is reported without naming one.
 const MOST_INDEXED: usize = 200_000;
@@ -186,7 +187,7 @@ pub fn difference(
     sources: [&dyn Rereadable; 2],
     starts: [Position; 2],
     rules: &Comparison,
-) -> io::Result<Option<(String, Diff)>> {
+) -> io::Result<Option<(Mismatch, Diff)>> {
     if matches(sources, starts, rules)? {
         return Ok(None);
     }

@@ -8,6 +8,7 @@ use super::words::is_blank;
 use super::{Position, Rereadable};
 use judge_model::comparison::{CompareMode, Comparison};
 use judge_model::evidence::{Diff, DiffSide};
+use judge_model::mismatch::Mismatch;
 use judge_model::text::{escape_line, escape_to_width};
 
 const LINES_BEFORE: usize = 2;
@@ -23,7 +24,7 @@ pub fn describe(
     sources: [&dyn Rereadable; 2],
     words: [Position; 2],
     rules: &Comparison,
-) -> io::Result<(String, Diff)> {
+) -> io::Result<(Mismatch, Diff)> {
     let (mut expected, mut actual) = (
         Cursor::new(sources[0], words[0])?,
         Cursor::new(sources[1], words[1])?,
@@ -61,9 +62,12 @@ pub fn describe(
     let (rows, left_out) = rows::build(&before, &wanted_lines, &got_lines, rules);
 
     let (line, column) = (bytes[1].line, column_of(sources[1], bytes[1])?);
-    let end = || "the end of the output".to_owned();
-    let [wanted_words, got_words] = [&wanted, &got].map(|found| found.clone().unwrap_or_else(end));
-    let message = format!("line {line}, column {column}: expected {wanted_words}, got {got_words}");
+    let message = Mismatch::At {
+        line,
+        column,
+        expected: wanted.clone(),
+        actual: got.clone(),
+    };
     Ok((
         message,
         Diff {
@@ -82,7 +86,7 @@ pub fn describe_unordered(
     sources: [&dyn Rereadable; 2],
     places: [Option<Position>; 2],
     layout: CompareMode,
-) -> io::Result<(String, Diff)> {
+) -> io::Result<(Mismatch, Diff)> {
     let mut diff = Diff {
         line: 1,
         column: 1,
@@ -113,12 +117,14 @@ pub fn describe_unordered(
     }
     diff.line = places[1].map_or(1, |place| place.line);
     let message = match &quotes {
-        [_, Some(extra)] => format!(
-            "line {}: {extra} is not in the answer, or not so often",
-            diff.line
-        ),
-        [Some(missing), None] => format!("{missing} is missing from the output"),
-        [None, None] => "the output does not match the answer in any order".to_owned(),
+        [_, Some(extra)] => Mismatch::Extra {
+            line: diff.line,
+            text: extra.clone(),
+        },
+        [Some(missing), None] => Mismatch::Missing {
+            text: missing.clone(),
+        },
+        [None, None] => Mismatch::InEveryOrder,
     };
     [diff.expected, diff.actual] = quotes;
     Ok((message, diff))

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::{AuthoringTools, Draft};
-use judge_engine::compare::{Rereadable, TestFile};
+use judge_engine::{Rereadable, TestFile};
 use judge_model::error::{FileContext, Result};
-use judge_model::event::Event;
+use judge_model::package::PackageFormat;
+use judge_model::problem::TestFileMode;
 
 pub const ENCODING_REMEDY: &str = "programs that read and print UTF-8 may fail through no fault of theirs; \
     save as UTF-8, not \"ANSI\", or set raw-tests = true if these bytes are meant";
@@ -14,7 +15,9 @@ pub const ENCODING_REMEDY: &str = "programs that read and print UTF-8 may fail t
 impl AuthoringTools<'_> {
     /// Whether programs meet bytes here that are not UTF-8, without the problem having asked for that.
     pub fn is_in_legacy_encoding(&self, path: &Path) -> Result<bool> {
-        if self.problem.raw_tests || self.problem.format != "native" {
+        if self.problem.test_file_mode == TestFileMode::Raw
+            || self.package.format != PackageFormat::Native
+        {
             return Ok(false);
         }
         let scan = |file: TestFile| -> io::Result<bool> {
@@ -27,15 +30,15 @@ impl AuthoringTools<'_> {
             }
             Ok(false)
         };
-        TestFile::open(path, false).and_then(scan).reading(path)
+        scan(TestFile::open(path, TestFileMode::Cleaned)?).reading(path)
     }
 
     /// `label` stands for the file, which may be a temporary one.
     pub fn warn_of_encoding(&self, path: &Path, label: &str) -> Result<()> {
         if self.is_in_legacy_encoding(path)? {
-            (self.engine.events)(Event::Warning(format!(
-                "{label} is not UTF-8, so {ENCODING_REMEDY}"
-            )));
+            self.engine
+                .events
+                .warning(format!("{label} is not UTF-8, so {ENCODING_REMEDY}"));
         }
         Ok(())
     }
@@ -46,9 +49,9 @@ impl AuthoringTools<'_> {
         };
         let mut bytes = BufReader::new(std::fs::File::open(path).reading(path)?).bytes();
         if bytes.all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())) {
-            (self.engine.events)(Event::Warning(format!(
+            self.engine.events.warning(format!(
                 "the answer to {label} is empty; check that a right program prints nothing for it"
-            )));
+            ));
         }
         Ok(())
     }

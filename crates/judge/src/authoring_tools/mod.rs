@@ -10,16 +10,23 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 pub use self::content::ENCODING_REMEDY;
-use judge_engine::compare::{Rereadable, TestFile};
-use judge_engine::{Engine, Produced};
+use crate::course_engine::CourseEngine;
+use crate::course_engine::as_error;
+use judge_engine::{HelperOutput, Rereadable, TestFile};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::Role;
+use judge_model::problem::TestFileMode;
 use judge_model::problem::{Problem, Program, Test};
-use judge_model::verdict::ProgramExit;
+use judge_model::run::ProgramExit;
+use judge_report::wording::InWords;
 
 #[derive(Clone, Copy)]
 pub struct AuthoringTools<'a> {
-    pub engine: &'a Engine,
+    pub engine: &'a CourseEngine,
+    pub package: &'a ProblemPackage,
+    /// The package's.
     pub problem: &'a Problem,
 }
 
@@ -29,7 +36,7 @@ pub struct Draft {
     files: Vec<NamedTempFile>,
 }
 
-fn failed(role: &str, program: &Program, run: &Produced, why: &str) -> Error {
+fn failed(role: &str, program: &Program, run: &HelperOutput, why: &str) -> Error {
     Error::check(
         format!(
             "{role} {} failed: {why}\n{}",
@@ -41,23 +48,24 @@ fn failed(role: &str, program: &Program, run: &Produced, why: &str) -> Error {
 }
 
 /// Of the text as programs get it, so two files that differ only in how they were saved are the same.
-pub fn content_hash(path: &Path, raw: bool) -> Result<Digest> {
-    let hash = |file: TestFile| {
-        Ok(Digest(
-            blake3::Hasher::new()
-                .update_reader(file.read_from(0)?)?
-                .finalize(),
-        ))
-    };
-    TestFile::open(path, raw).and_then(hash).reading(path)
+pub fn content_hash(path: &Path, mode: TestFileMode) -> Result<Digest> {
+    TestFile::open(path, mode)?.hash().reading(path)
 }
 
-impl AuthoringTools<'_> {
+impl<'a> AuthoringTools<'a> {
+    pub fn new(engine: &'a CourseEngine, package: &'a ProblemPackage) -> Self {
+        Self {
+            engine,
+            package,
+            problem: &package.problem,
+        }
+    }
+
     /// Saves a text as a test file should be: UTF-8 with LF, unless the problem wants its files raw.
     fn save(&self, content: File) -> Result<NamedTempFile> {
-        let folder = self.engine.workspace.path();
+        let folder = self.engine.inner.workspace.path();
         let mut file = NamedTempFile::new_in(folder).writing(folder)?;
-        let source = TestFile::new(content, self.problem.raw_tests);
+        let source = TestFile::new(content, self.problem.test_file_mode, "the text".as_ref())?;
         let mut out = io::BufWriter::with_capacity(64 * 1024, file.as_file_mut());
         source
             .read_from(0)
@@ -69,7 +77,7 @@ impl AuthoringTools<'_> {
     }
 
     pub fn file_of(&self, bytes: &[u8]) -> Result<File> {
-        let folder = self.engine.workspace.path();
+        let folder = self.engine.inner.workspace.path();
         tempfile::tempfile_in(folder)
             .and_then(|mut file| file.write_all(bytes).map(|()| file))
             .writing(folder)
@@ -95,22 +103,19 @@ impl AuthoringTools<'_> {
         Ok(())
     }
 
-    async fn run(
-        &self,
-        role: &str,
-        program: &Program,
-        args: Option<&[String]>,
-        test: Option<&Test>,
-    ) -> Result<Produced> {
-        let built = self.engine.build_program(program, role).await?;
-        self.engine.produce(&built, self.problem, args, test).await
-    }
-
     pub async fn generate(&self, generator: &Program, args: &[String]) -> Result<File> {
-        let run = self
-            .run("the generator", generator, Some(args), None)
+        let built = self
+            .engine
+            .build_program(generator, Role::Generator)
             .await?;
-        match &run.failure {
+        let run = self
+            .engine
+            .inner
+            .helper_runner
+            .run_generator(&built, self.problem, args)
+            .await
+            .map_err(as_error)?;
+        match &run.failure.as_ref().map(InWords::in_words) {
             Some(why) => Err(failed(
                 "the generator",
                 generator,
@@ -123,24 +128,30 @@ impl AuthoringTools<'_> {
 
     /// Why the input is not valid, if it is not. Exit 0 and exit 42 both accept, so either convention's validator works.
     pub async fn objection(&self, test: &Test) -> Result<Option<String>> {
-        for validator in &self.problem.validators {
-            let run = self
-                .run(
-                    "the validator",
-                    validator,
-                    Some(&test.validator_args),
-                    Some(test),
-                )
+        for validator in &self.package.validators {
+            let built = self
+                .engine
+                .build_program(validator, Role::Validator)
                 .await?;
-            if run.stopped {
+            let run = self
+                .engine
+                .inner
+                .helper_runner
+                .run_validator(&built, self.problem, test)
+                .await
+                .map_err(as_error)?;
+            if run.was_stopped {
                 return Err(failed(
                     "the validator",
                     validator,
                     &run,
-                    run.failure.as_deref().unwrap_or_default(),
+                    &run.failure
+                        .as_ref()
+                        .map(InWords::in_words)
+                        .unwrap_or_default(),
                 ));
             } else if run.exit != ProgramExit::Code(42)
-                && (run.exit != ProgramExit::Code(0) || self.problem.validators_exit_42)
+                && (run.exit != ProgramExit::Code(0) || self.package.validators_exit_42)
             {
                 let printed = String::from_utf8_lossy(&run.output.head(200).unwrap_or_default())
                     .trim()
@@ -150,7 +161,10 @@ impl AuthoringTools<'_> {
                     run.crash.unwrap_or_default(),
                     last_words,
                     printed,
-                    run.failure.unwrap_or("it exited with 0, not 42".to_owned()),
+                    run.failure
+                        .as_ref()
+                        .map(InWords::in_words)
+                        .unwrap_or("it exited with 0, not 42".to_owned()),
                 ];
                 return Ok(reasons.into_iter().find(|reason| !reason.is_empty()));
             }
@@ -159,25 +173,33 @@ impl AuthoringTools<'_> {
     }
 
     pub fn generator(&self) -> Result<&Program> {
-        self.problem.generator.as_ref().ok_or_else(|| {
-            Error::in_file(&self.problem.dir, "there is no generator")
+        self.package.generator.as_ref().ok_or_else(|| {
+            Error::in_file(&self.package.dir, "there is no generator")
                 .help("add generator.py, which takes SEED and SIZE and prints an input")
         })
     }
 
     pub fn reference(&self) -> Result<&Program> {
-        self.problem.reference.as_ref().ok_or_else(|| {
-            Error::in_file(&self.problem.dir, "there is no reference to give answers")
+        self.package.reference.as_ref().ok_or_else(|| {
+            Error::in_file(&self.package.dir, "there is no reference to give answers")
                 .help("put a solution in solutions/accepted, or name one with `reference` in problem.toml")
         })
     }
 
     pub async fn solve(&self, test: &Test) -> Result<File> {
         let reference = self.reference()?;
-        let run = self
-            .run("the reference", reference, None, Some(test))
+        let built = self
+            .engine
+            .build_program(reference, Role::Reference)
             .await?;
-        match &run.failure {
+        let run = self
+            .engine
+            .inner
+            .helper_runner
+            .run_reference(&built, self.problem, test)
+            .await
+            .map_err(as_error)?;
+        match &run.failure.as_ref().map(InWords::in_words) {
             Some(why) => Err(failed("the reference", reference, &run, why)),
             None => Ok(run.output),
         }

@@ -7,14 +7,19 @@ use std::path::{Path, PathBuf};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 
-use super::Session;
 use crate::authoring_tools::{AuthoringTools, Draft, content_hash};
+use crate::cli::args::Global;
+use crate::cli::{Exit, output};
 use crate::files::write_atomically;
+use crate::session::Session;
+use judge_engine::read_program;
 use judge_model::authoring::GeneratedTest;
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::event::Event;
+use judge_model::package::PackageFormat;
+use judge_model::problem::TestFileMode;
 use judge_model::problem::{GeneratorCall, Program, Test};
+use serde_json::json;
 
 /// Lies beside a generated test, and says what made it. A file that it does not describe is a person's.
 #[derive(Serialize, Deserialize)]
@@ -22,6 +27,16 @@ struct Stamp {
     generator: Digest,
     reference: Option<Digest>,
     files: Vec<Digest>,
+}
+
+pub async fn command(global: &Global, problems: &[String]) -> Result<Exit> {
+    let session = Session::open(global, problems.first())?;
+    let tests = generate(&session, problems).await?;
+    session.close();
+    output::print(global, &json!({ "tests": tests }), |page| {
+        judge_report::authoring::generated(page, &tests)
+    })?;
+    Ok(Exit::Success)
 }
 
 fn stamp_path(test: &Test) -> PathBuf {
@@ -42,13 +57,14 @@ fn read_stamp(test: &Test) -> Option<Stamp> {
     serde_json::from_slice(&fs::read(stamp_path(test)).ok()?).ok()
 }
 
-pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<GeneratedTest>> {
+async fn generate(session: &Session, names: &[String]) -> Result<Vec<GeneratedTest>> {
     let mut problems = session.problems(names)?;
-    problems.retain(|problem| problem.format == "native" && problem.zip.is_none());
-    let engine = &session.engine(&problems, Vec::new()).await?;
+    problems.retain(|problem| problem.format == PackageFormat::Native && problem.zip.is_none());
+    let engine = &session.start_engine(&problems, Vec::new()).await?;
     let (mut listed, mut due) = (Vec::new(), Vec::new());
-    for problem in &problems {
-        let (tools, due_before) = (AuthoringTools { engine, problem }, due.len());
+    for package in &problems {
+        let problem = &package.problem;
+        let (tools, due_before) = (AuthoringTools::new(engine, package), due.len());
         for (test, generator_call) in problem
             .tests
             .iter()
@@ -56,7 +72,7 @@ pub async fn generate(session: &Session, names: &[String]) -> Result<Vec<Generat
         {
             let is_intact = |stamp: Stamp| {
                 files_of(test)
-                    .map(|path| content_hash(path, problem.raw_tests).ok())
+                    .map(|path| content_hash(path, problem.test_file_mode).ok())
                     .eq(stamp.files.into_iter().map(Some))
             };
             let made = tools.outdated(test)?.is_some() || !read_stamp(test).is_some_and(is_intact);
@@ -93,7 +109,7 @@ fn is_written_by_hand(test: &Test) -> bool {
 impl AuthoringTools<'_> {
     /// Line endings do not count, since git may change them.
     pub fn fingerprint(&self, program: &Program, args: &[String]) -> Result<Digest> {
-        let files = self.engine.load(program)?.files;
+        let files = read_program(program)?.files;
         let texts: Vec<String> = files
             .iter()
             .map(|file| String::from_utf8_lossy(&file.bytes).replace('\r', ""))
@@ -103,7 +119,7 @@ impl AuthoringTools<'_> {
 
     fn stamp(&self, generator_call: &GeneratorCall, files: Vec<Digest>) -> Result<Stamp> {
         let reference = self
-            .problem
+            .package
             .reference
             .as_ref()
             .map(|program| self.fingerprint(program, &[]))
@@ -148,10 +164,10 @@ impl AuthoringTools<'_> {
             self.check_reference(is_written_by_hand).await?;
         }
         let made = stream::iter(missing).map(|(test, generator_call)| async move {
-            (self.engine.events)(Event::Note(format!(
+            self.engine.events.note(format!(
                 "generating {}'s test {}",
                 self.problem.id, test.name
-            )));
+            ));
             self.install(
                 test,
                 generator_call,
@@ -170,7 +186,9 @@ impl AuthoringTools<'_> {
         let once = || self.generate(&generator_call.generator, &generator_call.args);
         let (first, second) = tokio::try_join!(once(), once())?;
         let (draft, again) = (self.draft(first, like)?, self.draft(second, like)?);
-        if content_hash(&draft.test.input, true)? != content_hash(&again.test.input, true)? {
+        if content_hash(&draft.test.input, TestFileMode::Raw)?
+            != content_hash(&again.test.input, TestFileMode::Raw)?
+        {
             let message = format!(
                 "{} prints something else each time it is given `{}`",
                 generator_call.generator.path.display(),
@@ -206,7 +224,7 @@ impl AuthoringTools<'_> {
         generator_call: &GeneratorCall,
         draft: &Draft,
     ) -> Result<()> {
-        let hash = |path| content_hash(path, self.problem.raw_tests);
+        let hash = |path| content_hash(path, self.problem.test_file_mode);
         let new: Vec<Digest> = files_of(&draft.test).map(hash).collect::<Result<_>>()?;
         let ours = [
             read_stamp(test)

@@ -9,14 +9,31 @@ use super::export::naming::plain;
 use super::export::native::Native;
 use super::export::tree::Tree;
 use super::export::{programs, statement};
-use super::{Session, open_exam};
+use crate::cli::Exit;
+use crate::cli::args::Global;
+use crate::course_engine::CourseEngine;
+use crate::prepared_problem::PreparedProblem;
+use crate::session::Session;
 use judge_course::{Course, Listing, SETTINGS_FILE, is_archive};
-use judge_engine::{Engine, Exam};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::names::{is_junk, natural_order};
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
+use judge_model::problem::Role;
 use judge_model::submission::file_name;
 use judge_model::transfer::TransferredProblem;
+
+pub async fn command(global: &Global, source: &Path, id: Option<&str>) -> Result<Exit> {
+    let session = Session::open(global, None)?;
+    let problems = import(&session, source, id).await?;
+    session.close();
+    let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
+    super::export::print(
+        global,
+        "Imported",
+        &problems,
+        &format!("judge verify {}", ids.join(" ")),
+    )
+}
 
 /// `id` may have folders before it, as for `judge new`.
 pub async fn import(
@@ -47,30 +64,36 @@ async fn import_all(
         .help("leave --id out, or import them one at a time"));
     }
     let mut names: Vec<String> = Vec::new();
-    for problem in &problems {
+    for package in &problems {
         names.push(free_name(
             course,
-            id.map_or_else(|| plain(&problem.id, char::is_alphanumeric), str::to_owned),
+            id.map_or_else(
+                || plain(&package.problem.id, char::is_alphanumeric),
+                str::to_owned,
+            ),
             &names,
         )?);
     }
-    let engine = session.engine(&problems, vec![source.to_owned()]).await?;
+    let engine = session
+        .start_engine(&problems, vec![source.to_owned()])
+        .await?;
     let (mut tree, mut imported, mut folder) = (Tree::default(), Vec::new(), course.problems_dir());
-    for (problem, name) in problems.into_iter().zip(&names) {
-        let derives_time = problem.time_rule.is_some();
-        let generates = problem
+    for (package, name) in problems.into_iter().zip(&names) {
+        let derives_time = package.time_rule.is_some();
+        let generates = package
+            .problem
             .tests
             .iter()
             .any(|test| test.generator_call.is_some());
-        let problem = Problem {
-            id: file_name(name).to_owned(),
-            ..open_exam(&engine, problem).await?.problem
-        };
-        let mut notes = problem.warnings.clone();
+        let mut package = PreparedProblem::for_judging(&engine, package)
+            .await?
+            .package;
+        package.problem.id = file_name(name).to_owned();
+        let mut notes = package.warnings.clone();
         if derives_time {
             notes.push(format!(
                 "the time limit, {}, was derived on this machine and is now fixed",
-                problem.limits.time
+                package.problem.limits.time
             ));
         }
         if generates {
@@ -80,20 +103,20 @@ async fn import_all(
             );
         }
         tree.graft(
-            &problem.id,
-            convert(course, &engine, &problem, &mut notes).await?,
+            &package.problem.id,
+            convert(course, &engine, &package, &mut notes).await?,
         );
         let path = course.problems_dir().join(name);
         folder = path.parent().map_or(folder, Path::to_owned);
         let notes = notes.iter().map(|note| course.naming_zips(note)).collect();
-        imported.push(TransferredProblem::new(&problem, &path, notes));
+        imported.push(TransferredProblem::new(&package, &path, notes));
     }
     tree.add_to_folder(&folder)?;
     Ok(imported)
 }
 
 /// One package, or each in a folder of them.
-fn read_source(course: &Course, source: &Path) -> Result<Vec<Problem>> {
+fn read_source(course: &Course, source: &Path) -> Result<Vec<ProblemPackage>> {
     let real = source.canonicalize().reading(source)?;
     let mut packages: Vec<PathBuf> = Vec::new();
     if real.is_dir() {
@@ -138,29 +161,29 @@ fn free_name(course: &Course, name: String, chosen: &[String]) -> Result<String>
 
 async fn convert(
     course: &Course,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     notes: &mut Vec<String>,
 ) -> Result<Tree> {
-    let mut native = Native::new(engine, problem, false)?;
+    let mut native = Native::new(engine, package, false)?;
     notes.extend_from_slice(&native.differences);
-    let statement = statement::read(problem)?;
+    let statement = statement::read(package)?;
     native.add_statement(&statement, notes);
-    if let Some((path, kind)) = problem
+    if let Some((path, kind)) = package
         .statement
         .as_ref()
         .zip(statement.converted_from.as_ref())
     {
         native
             .tree
-            .copy(&format!("original.{kind}"), path, &problem.dir)?;
+            .copy(&format!("original.{kind}"), path, &package.dir)?;
         notes.push(format!(
             "the statement was not Markdown; check statement.md against original.{kind}"
         ));
     }
-    if let Some((first, others)) = problem.validators.split_first() {
-        match native.add_arguments(problem, "validator-args", |test| &test.validator_args) {
-            true => native.add_helper(engine, problem, "validator", first)?,
+    if let Some((first, others)) = package.validators.split_first() {
+        match native.add_arguments(package, "validator-args", |test| &test.validator_args) {
+            true => native.add_helper(engine, package, "validator", first)?,
             false => notes.push(format!(
                 "left out the validator {}: its arguments differ within a group",
                 first.name()
@@ -172,46 +195,52 @@ async fn convert(
                 .map(|other| format!("left out the validator {}: a problem has one", other.name())),
         );
     }
-    if let Some(generator) = &problem.generator {
-        native.add_helper(engine, problem, "generator", generator)?;
+    if let Some(generator) = &package.generator {
+        native.add_helper(engine, package, "generator", generator)?;
     }
-    notes.extend(leftovers::note(problem, &statement));
+    notes.extend(leftovers::note(package, &statement));
 
     // Solutions get their labels on the problem as it will be read, which may run tests that the package skipped.
-    let trial = engine.workspace.folder()?;
+    let trial = engine.inner.workspace.new_folder()?;
     native.finished().write_in(trial.path())?;
     // That folder is gone before anybody reads of it.
     let without_trial = |text: &str| text.replace(&format!("{}/", trial.path().display()), "");
     let unusable = |error: Error| {
         let message = format!(
             "{} is not imported: {}",
-            problem.dir.display(),
+            package.dir.display(),
             without_trial(&error.message)
         );
         Error { message, ..error }
     };
     let written = course
         .read(&Listing {
-            id: problem.id.clone(),
+            id: package.problem.id.clone(),
             dir: trial.path().to_owned(),
         })
         .map_err(unusable)?;
     if written.blank_test.comparison != native.comparison {
         return Err(Error::in_file(
             &course.root.join(SETTINGS_FILE),
-            format!("[defaults] would change how {} is compared", problem.id),
+            format!(
+                "[defaults] would change how {} is compared",
+                package.problem.id
+            ),
         )
         .help("move the comparison's keys into the problems that need them"));
     }
-    let exam = Exam::new(written);
-    engine.build_referees(&exam).await.map_err(unusable)?;
-    let mut remarks = solutions::add(&mut native, engine, problem, &exam)
+    let exam = PreparedProblem::as_it_is(written);
+    engine
+        .build_checkers(&exam.problem)
         .await
         .map_err(unusable)?;
-    for validator in &exam.problem.validators {
+    let mut remarks = solutions::add(&mut native, engine, package, &exam)
+        .await
+        .map_err(unusable)?;
+    for validator in &exam.package.validators {
         // No verdict depends on it, so it does not stop the import.
         if engine
-            .build_program(validator, "the validator")
+            .build_program(validator, Role::Validator)
             .await
             .is_err()
         {

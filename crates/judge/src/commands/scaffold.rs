@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::cli::args::{Global, SchemaKind};
+use crate::cli::{Exit, output};
 use crate::files::create_all;
+use crate::session::Session;
 use judge_course::Course;
 use judge_model::error::Result;
 use judge_model::settings::{CourseSettings, ProblemSettings};
 use judge_model::submission::file_name;
+use serde_json::json;
 
 macro_rules! embed {
     ($folder:literal: $($name:literal),+ $(,)?) => {
@@ -24,6 +28,45 @@ const COURSE: &[(&str, &str)] = embed!("course":
     "judge.toml", "class/ada-example/sum.py", "class/bo-sample/Sum (1).py", "class/cy-placeholder/01.Sum/main.py",
 );
 const SCHEMAS: &str = ".schemas";
+
+pub fn init_command(global: &Global, dir: Option<&Path>) -> Result<Exit> {
+    let enter = dir.map(|dir| {
+        format!(
+            "cd {} && ",
+            shlex::try_quote(&dir.to_string_lossy()).unwrap_or_default()
+        )
+    });
+    print_created(
+        global,
+        &init(dir.unwrap_or("".as_ref()))?,
+        &format!("{}judge grade class", enter.unwrap_or_default()),
+    )
+}
+
+pub fn new_command(global: &Global, name: &str) -> Result<Exit> {
+    let files = new_problem(&Session::open(global, None)?.course, name)?;
+    print_created(
+        global,
+        &files,
+        &format!("judge verify {}", judge_model::submission::file_name(name)),
+    )
+}
+
+pub fn schema_command(kind: SchemaKind) -> Result<Exit> {
+    let text = match kind {
+        SchemaKind::Judge => course_schema(),
+        SchemaKind::Problem => problem_schema(),
+    };
+    output::raw(|out| out.write_all(text.as_bytes())).map(|()| Exit::Success)
+}
+
+fn print_created(global: &Global, files: &[PathBuf], next: &str) -> Result<Exit> {
+    let names: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
+    output::print(global, &json!({ "created": names }), |page| {
+        judge_report::authoring::created(page, files, next)
+    })?;
+    Ok(Exit::Success)
+}
 
 pub fn course_schema() -> String {
     format!("{:#}\n", schemars::schema_for!(CourseSettings).as_value())

@@ -1,67 +1,90 @@
-//! Gathers what a student is shown of a problem.
+//! `judge show`: a problem as students get it.
 
-use super::Session;
-use judge_course::{Course, SETTINGS_FILE, statement};
-use judge_engine::compare::{Rereadable, TestFile};
+use std::path::Path;
+
+use judge_course::statement;
+use judge_engine::{Rereadable, TestFile};
 use judge_language::Languages;
 use judge_model::error::{FileContext, Result};
-use judge_model::event::Event;
 use judge_model::handout::markup::without_comments;
-use judge_model::handout::{Handout, ProblemSummary, Sample};
+use judge_model::handout::{Handout, Sample};
+use judge_model::limits::Limits;
+use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
+use judge_report::problems;
 
+use crate::cli::args::Global;
+use crate::cli::{Exit, output};
+use crate::session::Session;
+
+/// A longer sample is cut.
 const SAMPLE_BYTES: usize = 64 * 1024;
 
-pub fn list(session: &Session) -> Result<Vec<ProblemSummary>> {
-    let problems = session.course.problems(&[])?;
-    if problems.is_empty() {
-        (session.events)(Event::Warning(session.course.no_problems().to_string()));
-    }
-    Ok(problems.iter().map(ProblemSummary::from).collect())
+pub fn command(global: &Global, problem: &String) -> Result<Exit> {
+    let session = Session::open(global, Some(problem))?;
+    let handout = handout(&session, &session.course.problem(problem)?)?;
+    session.close();
+    output::print(global, &handout, |page| problems::show(page, &handout))?;
+    Ok(Exit::Success)
 }
 
-pub fn handout(course: &Course, problem: &Problem) -> Result<Handout> {
-    let languages = Languages::new(&course.settings, &course.root.join(SETTINGS_FILE))?;
-    let read = |path: &std::path::Path| {
-        let bytes = TestFile::open(path, problem.raw_tests)
-            .and_then(|file| file.head(SAMPLE_BYTES))
-            .reading(path)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned()
-            + if bytes.len() == SAMPLE_BYTES {
-                "…\n"
-            } else {
-                ""
-            })
-    };
-    let samples = problem
-        .samples()
-        .filter(|test| test.input.exists())
-        .map(|test| {
-            Ok(Sample {
-                name: test.name.clone(),
-                input: read(&test.input)?,
-                answer: test.answer.as_deref().map(read).transpose()?,
-            })
-        });
-    let applied = languages.all().iter().map(|language| {
-        (
-            language.title.clone(),
-            problem.limits_with(language.allowance()),
-        )
-    });
-    let statement = problem
-        .statement
-        .as_deref()
-        .map(statement::read)
-        .transpose()?;
+pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
+    let problem = &package.problem;
+    let languages = Languages::new(&session.languages())?;
+    let mut statement = None;
+    if let Some(path) = &package.statement {
+        let markdown = without_comments(&statement::read(path)?);
+        statement = Some(session.course.naming_zips(&markdown));
+    }
     Ok(Handout {
-        summary: problem.into(),
-        statement: statement.map(|markdown| course.naming_zips(&without_comments(&markdown))),
+        summary: package.into(),
+        statement,
         input_file: problem.input_file.clone(),
         output_file: problem.output_file.clone(),
-        language_limits: applied
-            .filter(|(_, limits)| *limits != problem.limits)
-            .collect(),
-        samples: samples.collect::<Result<_>>()?,
+        language_limits: limits_with_allowances(problem, &languages),
+        samples: samples(problem)?,
     })
+}
+
+/// For each language that gets more than the problem's own limits, its title and its limits.
+fn limits_with_allowances(problem: &Problem, languages: &Languages) -> Vec<(String, Limits)> {
+    let mut raised = Vec::new();
+    for language in languages.all() {
+        let limits = problem.limits_with(language.allowance());
+        if limits != problem.limits {
+            raised.push((language.title.clone(), limits));
+        }
+    }
+    raised
+}
+
+fn samples(problem: &Problem) -> Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    for test in problem.samples() {
+        // It is still to be generated.
+        if !test.input.exists() {
+            continue;
+        }
+        let mut sample = Sample {
+            name: test.name.clone(),
+            input: sample_text(problem, &test.input)?,
+            answer: None,
+        };
+        if let Some(path) = &test.answer {
+            sample.answer = Some(sample_text(problem, path)?);
+        }
+        samples.push(sample);
+    }
+    Ok(samples)
+}
+
+/// As programs get it.
+fn sample_text(problem: &Problem, path: &Path) -> Result<String> {
+    let file = TestFile::open(path, problem.test_file_mode)?;
+    let bytes = file.head(SAMPLE_BYTES).reading(path)?;
+    let mut text = String::from_utf8_lossy(&bytes).into_owned();
+    if bytes.len() == SAMPLE_BYTES {
+        text.push_str("…\n");
+    }
+    Ok(text)
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::write_atomically;
-use judge_engine::store::{Workspace, hash_file, workspace};
+use judge_engine::{Workspace, hash_file};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
 
@@ -61,7 +61,7 @@ impl OutputFolder {
     pub fn begin(dir: &Path) -> Result<Self> {
         let own = dir.join(OWN_FOLDER);
         fs::create_dir_all(&own).writing(dir)?;
-        workspace::sweep(&own);
+        Workspace::remove_abandoned(&own);
         Ok(Self {
             dir: dir.to_owned(),
             staging: Workspace::inside(&own)?,

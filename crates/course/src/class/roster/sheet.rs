@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
+use judge_model::encoding::{Decoded, decode};
 use judge_model::error::{Error, Result};
-use judge_model::text::decode;
 
 pub struct Sheet {
     pub path: PathBuf,
@@ -105,7 +105,7 @@ fn regularity(rows: &[Row]) -> usize {
 
 impl Sheet {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let (text, encoding) = decode(bytes);
+        let Decoded { text, encoding } = decode(bytes);
         if bytes.starts_with(b"PK\x03\x04") || text.contains('\0') {
             return Err(
                 Error::in_file(path, "this is not a CSV file").help("save the sheet as CSV UTF-8")

@@ -2,6 +2,7 @@
 
 mod rereading;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -33,8 +34,8 @@ pub struct Global {
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
     /// How programs are confined; auto takes the strongest level that works, and never none
-    #[arg(long, global = true, value_enum, default_value_t = Isolation::Auto)]
-    pub isolation: Isolation,
+    #[arg(long, global = true, value_enum, default_value_t = IsolationChoice::Auto)]
+    pub isolation: IsolationChoice,
     /// When to use colour; a bare --color means always
     #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t = Color::Auto, overrides_with = "color")]
     pub color: Color,
@@ -51,7 +52,7 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Isolation {
+pub enum IsolationChoice {
     Auto,
     Namespaces,
     Landlock,
@@ -320,23 +321,26 @@ pub struct StressArgs {
 impl Cli {
     /// A bare `--color` must not swallow the word after it, so it gets its value before clap sees it.
     pub fn from_env() -> Self {
-        let mut words: Vec<_> = std::env::args_os().collect();
-        for index in 0..words
-            .iter()
-            .position(|word| word == "--")
-            .unwrap_or(words.len())
-        {
-            let has_value = words.get(index + 1).is_some_and(|next| {
-                ["auto", "always", "never"]
-                    .iter()
-                    .any(|value| next == value)
-            });
-            if words[index] == "--color" && !has_value {
-                words[index] = "--color=always".into();
-            }
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        spell_out_bare_color(&mut words);
+        let parsed = match Self::try_parse_from(&words) {
+            Ok(cli) => Ok(cli),
+            Err(error) => rereading::reread(&words, error),
+        };
+        parsed.unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// `--color` without a value means `always`, as it does for `ls`, and must not take the next word for its value.
+fn spell_out_bare_color(words: &mut [OsString]) {
+    for index in 0..words.len() {
+        if words[index] == "--" {
+            return;
         }
-        Self::try_parse_from(&words)
-            .or_else(|error| rereading::reread(&words, error))
-            .unwrap_or_else(|error| error.exit())
+        let next_word = words.get(index + 1).and_then(|word| word.to_str());
+        let has_value = matches!(next_word, Some("auto" | "always" | "never"));
+        if words[index] == "--color" && !has_value {
+            words[index] = "--color=always".into();
+        }
     }
 }

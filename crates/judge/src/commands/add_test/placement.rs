@@ -1,13 +1,16 @@
 //! Where a new test goes: its group and its name.
 
 use crate::authoring_tools::AuthoringTools;
+use crate::cli::args::PlacementArgs;
+use crate::course_engine::JobOptions;
+use crate::prepared_problem::PreparedProblem;
 use judge_course::{Course, Listing, group_of};
-use judge_engine::{Exam, Plan};
+use judge_engine::read_program;
 use judge_model::authoring::AddedTest;
 use judge_model::error::{Error, Result};
-use judge_model::event::Event;
 use judge_model::names::{is_junk, nearest};
-use judge_model::problem::Problem;
+use judge_model::package::PackageFormat;
+use judge_model::package::ProblemPackage;
 use judge_model::submission::file_name;
 use judge_model::text::list;
 use judge_model::verdict::Verdict;
@@ -18,11 +21,23 @@ pub struct Placement {
     pub group: Option<String>,
 }
 
-pub fn check_writable(problem: &Problem, placement: &Placement) -> Result<()> {
+impl From<&PlacementArgs> for Placement {
+    fn from(args: &PlacementArgs) -> Self {
+        Self {
+            name: args.name.clone(),
+            group: args
+                .group
+                .clone()
+                .or(args.sample.then(|| "sample".to_owned())),
+        }
+    }
+}
+
+pub fn check_writable(problem: &ProblemPackage, placement: &Placement) -> Result<()> {
     if let Some(zip) = &problem.zip {
         return Err(Error::in_file(zip, "a zip is never written to")
             .help("`judge import` turns it into a problem that can be"));
-    } else if problem.format != "native" {
+    } else if problem.format != PackageFormat::Native {
         return Err(Error::in_file(
             &problem.dir,
             format!("a package in {} format is never written to", problem.format),
@@ -53,7 +68,7 @@ pub fn check_writable(problem: &Problem, placement: &Placement) -> Result<()> {
 /// Of several groups, the one whose tests treat the partial solutions as the new test does, so their scores hold.
 pub async fn usual_group(
     tools: AuthoringTools<'_>,
-    exam: &Exam,
+    exam: &PreparedProblem,
     catches: &[String],
 ) -> Result<String> {
     let mut groups: Vec<&str> = tools
@@ -69,7 +84,7 @@ pub async fn usual_group(
     }
     let mut fits = vec![0; groups.len()];
     for solution in tools
-        .problem
+        .package
         .solutions
         .iter()
         .filter(|solution| solution.expectation.label == "partial")
@@ -78,8 +93,8 @@ pub async fn usual_group(
             .engine
             .judge(
                 exam,
-                &tools.engine.load(&solution.program)?,
-                &Plan::default(),
+                &read_program(&solution.program)?,
+                &JobOptions::default(),
             )
             .await;
         for (group, fitness) in groups.iter().zip(&mut fits) {
@@ -100,9 +115,10 @@ pub async fn usual_group(
         .zip(fits)
         .max_by_key(|(group, fitness)| (*fitness, **group == "hidden"))
         .map_or("", |(group, _)| group);
-    (tools.engine.events)(Event::Note(format!(
-        "chose the group `{best}`; --group names another"
-    )));
+    tools
+        .engine
+        .events
+        .note(format!("chose the group `{best}`; --group names another"));
     Ok(best.to_owned())
 }
 
@@ -146,10 +162,10 @@ pub fn review(tools: AuthoringTools<'_>, course: &Course, added: &[AddedTest]) {
     // Only reading it again shares out the points as grading will.
     let after = match course.read(&Listing {
         id: before.id.clone(),
-        dir: before.dir.clone(),
+        dir: tools.package.dir.clone(),
     }) {
-        Ok(after) => after,
-        Err(error) => return say(Event::Warning(error.to_string())),
+        Ok(after) => after.problem,
+        Err(error) => return say.warning(error),
     };
     let mut groups: Vec<&str> = before.tests.iter().map(group_of).collect();
     groups.dedup();
@@ -161,25 +177,22 @@ pub fn review(tools: AuthoringTools<'_>, course: &Course, added: &[AddedTest]) {
         }
         if !groups.contains(&group) {
             let named = || groups.iter().copied().filter(|name| !name.is_empty());
-            say(match nearest(group, named()) {
-                Some(meant) => Event::Warning(format!(
-                    "`{group}` is a new group; did you mean `{meant}`? If so, move the test to tests/{meant}"
+            match nearest(group, named()) {
+                Some(meant) => say.warning(format!("`{group}` is a new group; did you mean `{meant}`? If so, move the test to tests/{meant}"
                 )),
-                None if named().count() == 0 => Event::Note(format!("`{group}` is a new group")),
-                None => Event::Note(format!(
+                None if named().count() == 0 => say.note(format!("`{group}` is a new group")),
+                None => say.note(format!(
                     "`{group}` is a new group, beside {}",
                     list(named(), 8)
-                )),
-            });
+                )), }
             groups.push(group);
         }
         worthless.extend((points <= 0.0 && after.max_score() > 0.0).then_some(&test.name));
     }
     if !worthless.is_empty() {
-        say(Event::Warning(format!(
+        say.warning(format!(
             "{} {} worth nothing; use a group that has points, or give this one some under [groups] in problem.toml",
             list(&worthless, 4),
-            if worthless.len() == 1 { "is" } else { "are" }
-        )));
+            if worthless.len() == 1 { "is" } else { "are" }));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::score::{Combine, Group, Member, Passes};
 
 pub const SAMPLE: &str = "sample";
@@ -28,9 +28,9 @@ pub struct Flattened {
     pub differences: Vec<String>,
 }
 
-pub fn flatten(problem: &Problem) -> Flattened {
-    let samples: Vec<usize> = (0..problem.tests.len())
-        .filter(|&index| problem.tests[index].sample)
+pub fn flatten(package: &ProblemPackage) -> Flattened {
+    let samples: Vec<usize> = (0..package.problem.tests.len())
+        .filter(|&index| package.problem.tests[index].sample)
         .collect();
     let first = Flat {
         name: SAMPLE.to_owned(),
@@ -41,16 +41,21 @@ pub fn flatten(problem: &Problem) -> Flattened {
         groups: vec![first],
         differences: Vec::new(),
     };
-    let mut tests = problem.tests.iter();
-    let gives_points = problem.checkers_give_points()
+    let mut tests = package.problem.tests.iter();
+    let gives_points = package.problem.checkers_give_points()
         && tests.any(|test| !test.sample && test.full_score.is_none());
-    flat.take(&problem.scoring, 1.0, &Flat::default(), gives_points);
+    flat.take(
+        &package.problem.scoring,
+        1.0,
+        &Flat::default(),
+        gives_points,
+    );
     let placed: HashSet<usize> = flat
         .groups
         .iter()
         .flat_map(|group| group.tests.clone())
         .collect();
-    let tests = (0..problem.tests.len())
+    let tests = (0..package.problem.tests.len())
         .filter(|index| !placed.contains(index))
         .collect();
     flat.groups.push(Flat {

@@ -3,24 +3,25 @@
 use super::course_settings;
 use super::native::Native;
 use super::tree::Tree;
-use crate::commands::Session;
+use crate::course_engine::CourseEngine;
+use crate::session::Session;
 use judge_course::{Course, SETTINGS_FILE};
-use judge_engine::Engine;
 use judge_model::error::{FileContext, Result};
-use judge_model::problem::Problem;
+use judge_model::package::PackageFormat;
+use judge_model::package::ProblemPackage;
 
 pub fn problem(
     session: &Session,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     notes: &mut Vec<String>,
 ) -> Result<Tree> {
     if session.course.settings.grading.late_penalty.is_some() {
         notes.push("the late penalty is left out; set it in Gradescope".to_owned());
     }
-    match Native::new(engine, problem, false) {
+    match Native::new(engine, package, false) {
         Ok(native) if native.differences.is_empty() => Ok(native.finished()),
-        Err(error) if problem.format == "native" => Err(error),
+        Err(error) if package.format == PackageFormat::Native => Err(error),
         _ => {
             notes.push(
                 "the whole package is included, since the native format would score it differently"
@@ -28,10 +29,10 @@ pub fn problem(
             );
             let (mut tree, top) = (
                 Tree::default(),
-                problem.dir.canonicalize().reading(&problem.dir)?,
+                package.dir.canonicalize().reading(&package.dir)?,
             );
-            for entry in problem.dir.read_dir().reading(&problem.dir)? {
-                let entry = entry.reading(&problem.dir)?;
+            for entry in package.dir.read_dir().reading(&package.dir)? {
+                let entry = entry.reading(&package.dir)?;
                 // `copy` trusts the path that it is given, so a link that leaves the package stops here.
                 let stays = entry
                     .path()
@@ -41,7 +42,7 @@ pub fn problem(
                     tree.copy(
                         &entry.file_name().to_string_lossy(),
                         &entry.path(),
-                        &problem.dir,
+                        &package.dir,
                     )?;
                 }
             }

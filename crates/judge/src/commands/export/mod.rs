@@ -1,6 +1,5 @@
 //! Hands problems to students and to other systems.
 
-pub mod autograde;
 mod destination;
 mod flatten;
 mod gradescope;
@@ -14,13 +13,17 @@ pub(super) mod tree;
 
 pub use self::destination::Destination;
 use self::tree::Tree;
-use super::{Session, open_exam};
+use crate::cli::args::{ExportArgs, ExportFormat, Global};
+use crate::cli::{Exit, output};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::Session;
 use judge_course::{Course, SETTINGS_FILE, read_text};
 use judge_model::error::{Error, Result};
 use judge_model::handout::Handout;
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::score::{Group, Member};
 use judge_model::transfer::TransferredProblem;
+use serde_json::json;
 
 /// Makes a statement's page from the handout and its pictures.
 pub type Render = fn(&Handout, &[(String, Vec<u8>)]) -> String;
@@ -30,6 +33,41 @@ pub enum Target {
     Student(Render),
     Icpc,
     Gradescope,
+}
+
+pub async fn command(global: &Global, args: &ExportArgs) -> Result<Exit> {
+    let session = Session::open(global, args.problems.first())?;
+    let destination = Destination::new(&args.out, matches!(args.kind, ExportFormat::Gradescope));
+    let out = destination.path.display();
+    let (target, next) = match args.kind {
+        ExportFormat::Student => (
+            Target::Student(judge_report::statement::page),
+            format!("give {out} to your students"),
+        ),
+        ExportFormat::Icpc => (
+            Target::Icpc,
+            "check each package with problemtools' verifyproblem".to_owned(),
+        ),
+        ExportFormat::Gradescope => (
+            Target::Gradescope,
+            format!("upload {out} as the assignment's autograder"),
+        ),
+    };
+    let problems = export(&session, &args.problems, target, &destination).await?;
+    session.close();
+    print(global, "Exported", &problems, &next)
+}
+
+pub(super) fn print(
+    global: &Global,
+    verb: &str,
+    problems: &[TransferredProblem],
+    next: &str,
+) -> Result<Exit> {
+    output::print(global, &json!({ "problems": problems }), |page| {
+        judge_report::transfer::written(page, verb, problems, next)
+    })?;
+    Ok(Exit::Success)
 }
 
 pub async fn export(
@@ -52,30 +90,32 @@ async fn gather(
     out: &Destination,
 ) -> Result<(Tree, Vec<TransferredProblem>)> {
     let problems = session.problems(names)?;
-    let engine = session.engine(&problems, Vec::new()).await?;
+    let engine = session.start_engine(&problems, Vec::new()).await?;
     let mut tree = Tree::default();
     let mut exported: Vec<TransferredProblem> = Vec::new();
-    for problem in problems {
-        let problem = open_exam(&engine, problem).await?.problem;
+    for package in problems {
+        let package = PreparedProblem::for_judging(&engine, package)
+            .await?
+            .package;
         let mut notes = Vec::new();
         let (folder, files) = match target {
             Target::Student(render) => (
-                format!("problems/{}", problem.id),
-                student::problem(session, &engine, &problem, render, &mut notes)?,
+                format!("problems/{}", package.problem.id),
+                student::problem(session, &engine, &package, render, &mut notes)?,
             ),
             Target::Icpc => (
-                icpc::short_name(&problem)?,
-                icpc::package(&engine, &problem, &mut notes).await?,
+                icpc::short_name(&package)?,
+                icpc::package(&engine, &package, &mut notes).await?,
             ),
             Target::Gradescope => (
-                format!("course/problems/{}", problem.id),
-                gradescope::problem(session, &engine, &problem, &mut notes)?,
+                format!("course/problems/{}", package.problem.id),
+                gradescope::problem(session, &engine, &package, &mut notes)?,
             ),
         };
         let zip = out.is_zip.then(|| out.path.display().to_string());
         let done = TransferredProblem {
             zip,
-            ..TransferredProblem::new(&problem, &out.path.join(&folder), notes)
+            ..TransferredProblem::new(&package, &out.path.join(&folder), notes)
         };
         if let Some(other) = exported.iter().find(|other| other.path == done.path) {
             return Err(Error::input(format!(
@@ -130,18 +170,19 @@ fn evenly_scored(tests: usize, max: f64) -> Group {
     }
 }
 
-pub(super) fn has_referee(problem: &Problem) -> bool {
-    !problem.checkers.is_empty() || problem.interactor.is_some()
+pub(super) fn has_referee(package: &ProblemPackage) -> bool {
+    !package.problem.checkers.is_empty() || package.problem.interactor.is_some()
 }
 
-fn refuse_test_extras(problem: &Problem, format: &str) -> Result<()> {
-    match problem
+fn refuse_test_extras(package: &ProblemPackage, format: &str) -> Result<()> {
+    match package
+        .problem
         .tests
         .iter()
         .find(|test| !test.args.is_empty() || test.files.is_some())
     {
         Some(test) => Err(inexpressible(
-            problem,
+            package,
             format,
             &format!("arguments or files for the test {}", test.name),
         )),
@@ -149,9 +190,9 @@ fn refuse_test_extras(problem: &Problem, format: &str) -> Result<()> {
     }
 }
 
-fn inexpressible(problem: &Problem, format: &str, what: &str) -> Error {
+fn inexpressible(package: &ProblemPackage, format: &str, what: &str) -> Error {
     Error::in_file(
-        &problem.dir,
+        &package.dir,
         format!("{format} cannot express {what}, so verdicts could change"),
     )
     .help("use the problem where it is; `judge run` and `judge grade` read it in place")

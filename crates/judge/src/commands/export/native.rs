@@ -6,10 +6,12 @@ use super::flatten::{Flat, Flattened, SAMPLE, flatten};
 use super::programs::{copy_whole, name_of, private_programs, telling_name, used_neighbours};
 use super::tree::Tree;
 use super::{has_referee, inexpressible, naming, refuse_test_extras, shared, statement};
-use judge_engine::Engine;
+use crate::course_engine::CourseEngine;
 use judge_model::comparison::{Comparison, LetterCase};
 use judge_model::error::{Error, Result};
-use judge_model::problem::{Checker, Convention, PartScores, Problem, Program, Test};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::TestFileMode;
+use judge_model::problem::{Checker, Convention, PartScores, Program, Test};
 use judge_model::submission::{extension, stem};
 
 const FORMAT: &str = "the native format";
@@ -45,15 +47,19 @@ pub fn section<'a>(settings: &'a mut DocumentMut, kind: &str, name: &str) -> &'a
 
 impl Native {
     /// `for_students` keeps the problem's other programs out, even if a checker uses them.
-    pub fn new(engine: &Engine, problem: &Problem, for_students: bool) -> Result<Self> {
-        refuse_test_extras(problem, FORMAT)?;
-        let comparison = match !has_referee(problem) && !problem.tests.is_empty() {
-            true => shared(problem.tests.iter().map(|test| test.comparison)).ok_or_else(|| {
-                inexpressible(problem, FORMAT, "tests that are compared in different ways")
-            })?,
-            false => problem.blank_test.comparison,
+    pub fn new(
+        engine: &CourseEngine,
+        package: &ProblemPackage,
+        for_students: bool,
+    ) -> Result<Self> {
+        refuse_test_extras(package, FORMAT)?;
+        let comparison = match !has_referee(package) && !package.problem.tests.is_empty() {
+            true => shared(package.problem.tests.iter().map(|test| test.comparison)).ok_or_else(
+                || inexpressible(package, FORMAT, "tests that are compared in different ways"),
+            )?,
+            false => package.blank_test.comparison,
         };
-        let flat = flatten(problem);
+        let flat = flatten(package);
         let mut native = Self {
             tree: Tree::default(),
             settings: DocumentMut::new(),
@@ -61,22 +67,22 @@ impl Native {
             groups: named_groups(&flat),
             differences: flat.differences.clone(),
         };
-        native.add_rules(problem);
-        native.add_referees(engine, problem, for_students)?;
-        native.add_tests(problem, &flat)?;
-        if has_referee(problem)
-            && !native.add_arguments(problem, "checker-args", |test| &test.checker_args)
+        native.add_rules(package);
+        native.add_referees(engine, package, for_students)?;
+        native.add_tests(package, &flat)?;
+        if has_referee(package)
+            && !native.add_arguments(package, "checker-args", |test| &test.checker_args)
         {
             return Err(inexpressible(
-                problem,
+                package,
                 FORMAT,
                 "checker arguments that differ within a group",
             ));
         }
-        for (language, folder) in &problem.included {
+        for (language, folder) in &package.problem.included {
             native
                 .tree
-                .copy(&format!("include/{language}"), folder, &problem.dir)?;
+                .copy(&format!("include/{language}"), folder, &package.dir)?;
         }
         Ok(native)
     }
@@ -101,20 +107,21 @@ impl Native {
     }
 
     /// Defaults are written too, since the course around it may have others.
-    fn add_rules(&mut self, problem: &Problem) {
-        let (settings, limits, comparison) = (&mut self.settings, problem.limits, self.comparison);
-        settings["title"] = value(&problem.title);
-        if !problem.aliases.is_empty() {
-            settings["aliases"] = words(&problem.aliases);
+    fn add_rules(&mut self, package: &ProblemPackage) {
+        let (settings, limits, comparison) =
+            (&mut self.settings, package.problem.limits, self.comparison);
+        settings["title"] = value(&package.problem.title);
+        if !package.problem.aliases.is_empty() {
+            settings["aliases"] = words(&package.problem.aliases);
         }
         settings["time-limit"] = value(limits.time.to_string());
         settings["memory-limit"] = value(limits.memory.to_string());
         settings["output-limit"] = value(limits.output.to_string());
         settings["source-limit"] = value(limits.source.to_string());
-        settings["helper-time-limit"] = value(problem.helper_time.to_string());
-        settings["allowances"] = value(!problem.limits_as_written);
-        settings["points"] = number(problem.max_score());
-        settings["raw-tests"] = value(problem.raw_tests);
+        settings["helper-time-limit"] = value(package.problem.helper_time.to_string());
+        settings["allowances"] = value(!package.problem.limits_as_written);
+        settings["points"] = number(package.problem.max_score());
+        settings["raw-tests"] = value(package.problem.test_file_mode == TestFileMode::Raw);
         settings["compare"] = value(comparison.layout.name());
         settings["ignore-case"] = value(comparison.case == LetterCase::Ignored);
         for (key, is_set) in [
@@ -133,8 +140,8 @@ impl Native {
             settings["relative-tolerance"] = value(tolerance.relative);
         }
         for (key, name) in [
-            ("input-file", &problem.input_file),
-            ("output-file", &problem.output_file),
+            ("input-file", &package.problem.input_file),
+            ("output-file", &package.problem.output_file),
         ] {
             name.iter().for_each(|name| settings[key] = value(name));
         }
@@ -142,20 +149,20 @@ impl Native {
 
     fn add_referees(
         &mut self,
-        engine: &Engine,
-        problem: &Problem,
+        engine: &CourseEngine,
+        package: &ProblemPackage,
         for_students: bool,
     ) -> Result<()> {
-        if problem.checkers.len() > 1 {
+        if package.problem.checkers.len() > 1 {
             return Err(inexpressible(
-                problem,
+                package,
                 FORMAT,
                 "several checkers that must all accept",
             ));
         }
         let roles = [
-            ("checker", problem.checkers.first()),
-            ("interactor", problem.interactor.as_ref()),
+            ("checker", package.problem.checkers.first()),
+            ("interactor", package.problem.interactor.as_ref()),
         ];
         let referees: Vec<(&str, &Checker)> = roles
             .into_iter()
@@ -167,7 +174,7 @@ impl Native {
         let convention = shared(referees.iter().map(|(_, referee)| referee.convention))
             .ok_or_else(|| {
                 inexpressible(
-                    problem,
+                    package,
                     FORMAT,
                     "a checker and an interactor of different conventions",
                 )
@@ -188,7 +195,7 @@ impl Native {
                 used.iter()
                     .any(|path| path.canonicalize().ok() == secret.path.canonicalize().ok())
             };
-            if let Some(secret) = private_programs(problem)
+            if let Some(secret) = private_programs(package)
                 .find(is_used)
                 .filter(|_| for_students)
             {
@@ -198,7 +205,7 @@ impl Native {
                 )
                 .help("move what the two share into a module of its own"));
             }
-            self.add_helper(engine, problem, role, &referee.program)?;
+            self.add_helper(engine, package, role, &referee.program)?;
         }
         Ok(())
     }
@@ -206,8 +213,8 @@ impl Native {
     /// As `role.ext` with its neighbours beside it where they would be found there, and else as a folder.
     pub fn add_helper(
         &mut self,
-        engine: &Engine,
-        problem: &Problem,
+        engine: &CourseEngine,
+        package: &ProblemPackage,
         role: &str,
         program: &Program,
     ) -> Result<()> {
@@ -226,21 +233,21 @@ impl Native {
                 && (!self.tree.has(&name) || self.tree.is_copy(&name, path))
         };
         if program.path.is_dir() || kind.is_empty() || !used.iter().all(fits_beside) {
-            return copy_whole(&mut self.tree, role, engine, problem, program);
+            return copy_whole(&mut self.tree, role, engine, package, program);
         }
         used.iter()
-            .try_for_each(|path| self.tree.copy(&name_of(path), path, &problem.dir))?;
+            .try_for_each(|path| self.tree.copy(&name_of(path), path, &package.dir))?;
         self.tree
-            .copy(&format!("{role}.{kind}"), &program.path, &problem.dir)
+            .copy(&format!("{role}.{kind}"), &program.path, &package.dir)
     }
 
-    fn add_tests(&mut self, problem: &Problem, flat: &Flattened) -> Result<()> {
+    fn add_tests(&mut self, package: &ProblemPackage, flat: &Flattened) -> Result<()> {
         let places: Vec<usize> = flat.filled().map(|(place, _)| place).collect();
         for (name, group) in &self.groups {
             let tests: Vec<&Test> = group
                 .tests
                 .iter()
-                .map(|&index| &problem.tests[index])
+                .map(|&index| &package.problem.tests[index])
                 .collect();
             let names = naming::native_tests(
                 &tests
@@ -252,15 +259,15 @@ impl Native {
                 self.tree.add_test_file(
                     format!("tests/{name}/{file}.in"),
                     &test.input,
-                    problem.raw_tests,
+                    package.problem.test_file_mode,
                 );
                 match &test.answer {
                     Some(answer) => self.tree.add_test_file(
                         format!("tests/{name}/{file}.out"),
                         answer,
-                        problem.raw_tests,
+                        package.problem.test_file_mode,
                     ),
-                    None if problem.interactor.is_none() => {
+                    None if package.problem.interactor.is_none() => {
                         self.tree.add(format!("tests/{name}/{file}.out"), "")
                     }
                     None => {}
@@ -271,14 +278,13 @@ impl Native {
             if group.all_or_nothing {
                 rules["scoring"] = value("all");
             }
-            let full_score = shared(
-                tests
-                    .iter()
-                    .map(|test| test.full_score.filter(|_| problem.checkers_give_points())),
-            )
+            let full_score = shared(tests.iter().map(|test| {
+                test.full_score
+                    .filter(|_| package.problem.checkers_give_points())
+            }))
             .ok_or_else(|| {
                 inexpressible(
-                    problem,
+                    package,
                     FORMAT,
                     "tests of one group with different full scores",
                 )
@@ -301,16 +307,21 @@ impl Native {
     /// For the whole problem, or else for each group. Returns false if they differ within one.
     pub fn add_arguments(
         &mut self,
-        problem: &Problem,
+        package: &ProblemPackage,
         key: &str,
         of: impl Fn(&Test) -> &Vec<String>,
     ) -> bool {
-        if let Some(args) = shared(problem.tests.iter().map(&of)) {
+        if let Some(args) = shared(package.problem.tests.iter().map(&of)) {
             self.settings[key] = words(args);
             return true;
         }
         let of_group = |(_, group): &(String, Flat)| {
-            shared(group.tests.iter().map(|&index| of(&problem.tests[index])))
+            shared(
+                group
+                    .tests
+                    .iter()
+                    .map(|&index| of(&package.problem.tests[index])),
+            )
         };
         let Some(each) = self.groups.iter().map(of_group).collect::<Option<Vec<_>>>() else {
             return false;

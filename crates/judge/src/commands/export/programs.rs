@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::tree::Tree;
+use crate::course_engine::{CourseEngine, JobOptions};
+use crate::prepared_problem::PreparedProblem;
 use judge_course::read_text;
-use judge_engine::{Engine, Exam, Plan};
+use judge_engine::read_program;
 use judge_model::error::Result;
-use judge_model::event::Event;
 use judge_model::judgement::Judgement;
-use judge_model::problem::{Problem, Program, Solution};
+use judge_model::package::{ProblemPackage, Solution};
+use judge_model::problem::Program;
 use judge_model::submission::{extension, stem};
 
 pub fn name_of(path: &Path) -> String {
@@ -61,11 +63,12 @@ pub fn used_neighbours(program: &Program) -> Result<Vec<PathBuf>> {
 }
 
 /// The files and folders of all the problem's programs, with the neighbours that they use.
-pub fn program_paths(problem: &Problem) -> Vec<PathBuf> {
-    let referees = problem
+pub fn program_paths(package: &ProblemPackage) -> Vec<PathBuf> {
+    let referees = package
+        .problem
         .checkers
         .iter()
-        .chain(&problem.interactor)
+        .chain(&package.problem.interactor)
         .map(|referee| &referee.program);
     let with_used = |program: &Program| {
         [
@@ -74,30 +77,30 @@ pub fn program_paths(problem: &Problem) -> Vec<PathBuf> {
         ]
     };
     referees
-        .chain(private_programs(problem))
+        .chain(private_programs(package))
         .flat_map(with_used)
         .flatten()
         .collect()
 }
 
 /// Those that a student's `judge run` does not need.
-pub fn private_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
-    let solutions = problem.solutions.iter().map(|solution| &solution.program);
-    problem
+pub fn private_programs(package: &ProblemPackage) -> impl Iterator<Item = &Program> {
+    let solutions = package.solutions.iter().map(|solution| &solution.program);
+    package
         .validators
         .iter()
-        .chain(&problem.generator)
-        .chain(&problem.reference)
+        .chain(&package.generator)
+        .chain(&package.reference)
         .chain(solutions)
 }
 
 /// The program's name, with an extension that tells its language even where a package stated that some other way.
-pub fn telling_name(engine: &Engine, program: &Program) -> String {
+pub fn telling_name(engine: &CourseEngine, program: &Program) -> String {
     let name = program.name();
     let stated = program
         .language
         .as_deref()
-        .and_then(|language| engine.languages.named(language).ok());
+        .and_then(|language| engine.languages().named(language).ok());
     match stated.filter(|language| program.path.is_file() && !language.owns(&name)) {
         Some(language) => format!(
             "{}.{}",
@@ -112,8 +115,8 @@ pub fn telling_name(engine: &Engine, program: &Program) -> String {
 pub fn copy_whole(
     tree: &mut Tree,
     folder: &str,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     program: &Program,
 ) -> Result<()> {
     let own = if program.path.is_dir() {
@@ -122,9 +125,9 @@ pub fn copy_whole(
         format!("{folder}/{}", telling_name(engine, program))
     };
     for path in used_neighbours(program)? {
-        tree.copy(&format!("{folder}/{}", name_of(&path)), &path, &problem.dir)?;
+        tree.copy(&format!("{folder}/{}", name_of(&path)), &path, &package.dir)?;
     }
-    tree.copy(&own, &program.path, &problem.dir)
+    tree.copy(&own, &program.path, &package.dir)
 }
 
 /// Copies a solution into `folder`, under a name that is not yet `taken`, and returns its path.
@@ -132,7 +135,7 @@ pub fn copy_solution(
     tree: &mut Tree,
     (folder, name): (&str, &str),
     taken: &mut Vec<String>,
-    (engine, problem): (&Engine, &Problem),
+    (engine, package): (&CourseEngine, &ProblemPackage),
     program: &Program,
 ) -> Result<String> {
     let is_single = program.path.is_file() && used_neighbours(program)?.is_empty();
@@ -150,15 +153,21 @@ pub fn copy_solution(
         path = format!("{folder}/{}-{}", stem(name), taken.len());
     }
     match is_single && !clashes {
-        true => tree.copy(&path, &program.path, &problem.dir)?,
-        false => copy_whole(tree, &path, engine, problem, program)?,
+        true => tree.copy(&path, &program.path, &package.dir)?,
+        false => copy_whole(tree, &path, engine, package, program)?,
     }
     taken.push(path.clone());
     Ok(path)
 }
 
-pub async fn judge(engine: &Engine, exam: &Exam, solution: &Solution) -> Result<Judgement> {
-    let submission = engine.load(&solution.program)?;
-    (engine.events)(Event::Planned(exam.problem.tests.len()));
-    Ok(engine.judge(exam, &submission, &Plan::default()).await)
+pub async fn judge(
+    engine: &CourseEngine,
+    exam: &PreparedProblem,
+    solution: &Solution,
+) -> Result<Judgement> {
+    let submission = read_program(&solution.program)?;
+    engine.events.planned(exam.problem.tests.len());
+    Ok(engine
+        .judge(exam, &submission, &JobOptions::default())
+        .await)
 }

@@ -10,7 +10,7 @@ use judge_course::{read_text, statement};
 use judge_model::error::{FileContext, Result};
 use judge_model::handout::markup::{self, is_picture, local_path, without_comments};
 use judge_model::names::is_junk;
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::submission::{extension, stem};
 
 const PRIVATE_FOLDERS: [&str; 4] = ["tests", "data/secret", "solutions", "submissions"];
@@ -53,8 +53,8 @@ impl Statement {
     }
 }
 
-pub fn read(problem: &Problem) -> Result<Statement> {
-    let Some(path) = &problem.statement else {
+pub fn read(package: &ProblemPackage) -> Result<Statement> {
+    let Some(path) = &package.statement else {
         return Ok(Statement::default());
     };
     let kind = extension(&path.to_string_lossy());
@@ -70,7 +70,7 @@ pub fn read(problem: &Problem) -> Result<Statement> {
         read.files.push((format!("original.{kind}"), bytes));
         read.markdown = Some(format!(
             "# {}\n\nThe statement is in [original.{kind}](original.{kind}).\n",
-            problem.title
+            package.problem.title
         ));
         return Ok(read);
     }
@@ -98,7 +98,7 @@ pub fn read(problem: &Problem) -> Result<Statement> {
             continue;
         };
         seen.push(name.clone());
-        match locate(problem, path.parent().unwrap_or(&problem.dir), &name) {
+        match locate(package, path.parent().unwrap_or(&package.dir), &name) {
             Ok(real) => read
                 .files
                 .push((name, std::fs::read(&real).reading(&real)?)),
@@ -121,7 +121,7 @@ fn without_html_comments(html: &str) -> String {
 }
 
 /// The error says why the file is not copied.
-fn locate(problem: &Problem, folder: &Path, name: &str) -> Result<PathBuf, &'static str> {
+fn locate(package: &ProblemPackage, folder: &Path, name: &str) -> Result<PathBuf, &'static str> {
     const OUTSIDE: &str = "it lies outside the statement's folder";
     if !Path::new(name)
         .components()
@@ -135,13 +135,13 @@ fn locate(problem: &Problem, folder: &Path, name: &str) -> Result<PathBuf, &'sta
         .map_err(|_| "there is no such file")?;
     let is_in = |top: &Path| top.canonicalize().is_ok_and(|top| real.starts_with(top));
     let top_name = name.split('/').next().unwrap_or(name).to_lowercase();
-    let illustrates_sample = is_picture(name) && is_in(&problem.dir.join("tests/sample"));
-    let hidden = problem.tests.iter().filter(|test| !test.sample);
+    let illustrates_sample = is_picture(name) && is_in(&package.dir.join("tests/sample"));
+    let hidden = package.problem.tests.iter().filter(|test| !test.sample);
     let mut private = (hidden
         .flat_map(|test| [test.input.clone()].into_iter().chain(test.answer.clone())))
-    .chain(program_paths(problem))
-    .chain(PRIVATE_FOLDERS.map(|private| problem.dir.join(private)));
-    if !is_in(&problem.dir) {
+    .chain(program_paths(package))
+    .chain(PRIVATE_FOLDERS.map(|private| package.dir.join(private)));
+    if !is_in(&package.dir) {
         Err(OUTSIDE)
     } else if !real.is_file() {
         Err("it is no plain file")

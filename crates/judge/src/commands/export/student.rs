@@ -3,35 +3,35 @@
 use super::native::Native;
 use super::tree::Tree;
 use super::{Render, course_settings, evenly_scored, statement};
-use crate::commands::{Session, show};
+use crate::commands::show;
+use crate::course_engine::CourseEngine;
+use crate::session::Session;
 use judge_course::{Course, SETTINGS_FILE};
-use judge_engine::Engine;
 use judge_model::error::Result;
-use judge_model::problem::{Problem, Test};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::Test;
 use judge_model::transfer::TransferredProblem;
 
 const README: &str = include_str!("../../../assets/export/student-readme.md");
 
 pub fn problem(
     session: &Session,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     render: Render,
     notes: &mut Vec<String>,
 ) -> Result<Tree> {
-    let tests: Vec<Test> = problem.samples().cloned().collect();
-    let scoring = evenly_scored(tests.len(), problem.max_score());
-    let public = Problem {
-        tests,
-        scoring,
-        ..problem.clone()
-    };
+    let tests: Vec<Test> = package.problem.samples().cloned().collect();
+    let scoring = evenly_scored(tests.len(), package.problem.max_score());
+    let mut public = package.clone();
+    public.problem.tests = tests;
+    public.problem.scoring = scoring;
     let mut native = Native::new(engine, &public, true)?;
-    let statement = statement::read(problem)?.for_students();
+    let statement = statement::read(package)?.for_students();
     native.add_statement(&statement, notes);
     let mut handout = show::handout(
-        &session.course,
-        &Problem {
+        session,
+        &ProblemPackage {
             statement: None,
             ..public
         },
@@ -42,8 +42,8 @@ pub fn problem(
         .add("statement.html", render(&handout, &statement.files));
 
     for (role, is_there) in [
-        ("checker", !problem.checkers.is_empty()),
-        ("interactor", problem.interactor.is_some()),
+        ("checker", !package.problem.checkers.is_empty()),
+        ("interactor", package.problem.interactor.is_some()),
     ] {
         if is_there {
             notes.push(format!(
@@ -64,7 +64,7 @@ pub fn add_course(tree: &mut Tree, course: &Course, problems: &[TransferredProbl
     tree.add(SETTINGS_FILE, course_settings(course, &["languages"])?);
     let links = problems
         .iter()
-        .map(|problem| format!("- [{0}](<problems/{0}/statement.html>)\n", problem.id));
+        .map(|package| format!("- [{0}](<problems/{0}/statement.html>)\n", package.id));
     tree.add(
         "README.md",
         format!("{README}\n{}", links.collect::<String>()),

@@ -9,18 +9,15 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use judge_engine::compare::{Rereadable, TestFile};
+use judge_engine::{Rereadable, TestFile};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::names::is_junk;
+use judge_model::problem::TestFileMode;
 
 #[derive(Clone, PartialEq)]
 enum Content {
     Bytes(Vec<u8>),
-    /// Unless `raw`, it is cleaned as a test file is.
-    Copy {
-        from: PathBuf,
-        raw: bool,
-    },
+    Copy { from: PathBuf, mode: TestFileMode },
 }
 
 #[derive(Clone, Default)]
@@ -33,8 +30,8 @@ impl Content {
     fn write(&self, to: &mut dyn Write, name: &Path) -> Result<()> {
         match self {
             Self::Bytes(bytes) => to.write_all(bytes).writing(name),
-            Self::Copy { from, raw } => {
-                let file = TestFile::open(from, *raw).reading(from)?;
+            Self::Copy { from, mode } => {
+                let file = TestFile::open(from, *mode)?;
                 io::copy(&mut file.read_from(0).reading(from)?, to)
                     .map(drop)
                     .writing(name)
@@ -54,13 +51,13 @@ impl Tree {
             .insert(name.into(), (Content::Bytes(text.into()), true));
     }
 
-    pub fn add_test_file(&mut self, name: String, from: &Path, raw: bool) {
+    pub fn add_test_file(&mut self, name: String, from: &Path, mode: TestFileMode) {
         self.files.insert(
             name,
             (
                 Content::Copy {
                     from: from.to_owned(),
-                    raw,
+                    mode,
                 },
                 false,
             ),
@@ -103,7 +100,7 @@ impl Tree {
                     (
                         Content::Copy {
                             from: real,
-                            raw: true,
+                            mode: TestFileMode::Raw,
                         },
                         executable,
                     ),
@@ -120,7 +117,7 @@ impl Tree {
     pub fn is_copy(&self, name: &str, of: &Path) -> bool {
         let copy = Content::Copy {
             from: of.canonicalize().unwrap_or_default(),
-            raw: true,
+            mode: TestFileMode::Raw,
         };
         self.files
             .get(name)

@@ -5,20 +5,21 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use serde::Deserialize;
-
+use judge_model::event::Events;
 use judge_model::grades::{ScoreChange, StudentGrades};
 use judge_model::score::Number;
+use serde::Deserialize;
 
 /// The little that we need of `results.json`, so that every release's file can be read.
 #[derive(Deserialize)]
-struct Earlier {
+struct EarlierResults {
     students: Vec<EarlierStudent>,
 }
 
 #[derive(Deserialize)]
 struct EarlierStudent {
     id: String,
+    /// By problem id.
     problems: HashMap<String, EarlierGrade>,
 }
 
@@ -27,54 +28,63 @@ struct EarlierGrade {
     score: Option<Number>,
 }
 
-pub fn since(
-    results: &Path,
-    students: &[StudentGrades],
-    warn: &dyn Fn(String),
-) -> Vec<ScoreChange> {
-    let earlier: Option<Earlier> = File::open(results)
-        .ok()
-        .and_then(|file| serde_json::from_reader(BufReader::new(file)).ok());
-    let earlier: HashMap<_, _> = earlier
-        .into_iter()
-        .flat_map(|all| all.students)
-        .map(|one| (one.id, one.problems))
-        .collect();
-    let is_graded_again = |id: &String| {
-        students
-            .iter()
-            .take(1)
-            .flat_map(|one| &one.problems)
-            .any(|grade| grade.problem == *id)
+/// Compares the new grades with the results file that they will replace, if there is one.
+pub fn since(results_file: &Path, students: &[StudentGrades], events: &Events) -> Vec<ScoreChange> {
+    let Some(earlier) = read_results(results_file) else {
+        return Vec::new();
     };
-    if earlier
-        .values()
-        .next()
-        .is_some_and(|problems| !problems.keys().any(is_graded_again))
-    {
-        warn(format!(
+    if is_of_other_problems(&earlier, students) {
+        events.warning(format!(
             "{} was of other problems, and is replaced; give each assignment its own --out and --overrides",
-            results.display()
+            results_file.display()
         ));
     }
-    let grades = students
+    let mut earlier_by_id = HashMap::new();
+    for student in &earlier.students {
+        earlier_by_id.insert(&student.id, student);
+    }
+    let mut changes = Vec::new();
+    for student in students {
+        if let Some(earlier) = earlier_by_id.get(&student.id) {
+            changes.extend(changes_of(student, earlier));
+        }
+    }
+    changes
+}
+
+fn read_results(path: &Path) -> Option<EarlierResults> {
+    let file = File::open(path).ok()?;
+    serde_json::from_reader(BufReader::new(file)).ok()
+}
+
+/// Every student of a grading has the same problems, so one of each tells.
+fn is_of_other_problems(earlier: &EarlierResults, students: &[StudentGrades]) -> bool {
+    let Some(earlier) = earlier.students.first() else {
+        return false;
+    };
+    let Some(student) = students.first() else {
+        return true;
+    };
+    !student
+        .problems
         .iter()
-        .flat_map(|student| student.problems.iter().map(move |grade| (student, grade)));
-    grades
-        .filter_map(|(student, grade)| {
-            let from = earlier.get(&student.id)?.get(&grade.problem)?.score;
-            let (student, name, problem) = (
-                student.id.clone(),
-                student.name.clone(),
-                grade.problem.clone(),
-            );
-            (from != grade.score).then_some(ScoreChange {
-                student,
-                name,
-                problem,
-                from,
+        .any(|grade| earlier.problems.contains_key(&grade.problem))
+}
+
+fn changes_of(student: &StudentGrades, earlier: &EarlierStudent) -> Vec<ScoreChange> {
+    let mut changes = Vec::new();
+    for grade in &student.problems {
+        if let Some(earlier_grade) = earlier.problems.get(&grade.problem)
+            && earlier_grade.score != grade.score
+        {
+            changes.push(ScoreChange {
+                student: student.id.clone(),
+                name: student.name.clone(),
+                problem: grade.problem.clone(),
+                from: earlier_grade.score,
                 to: grade.score,
-            })
-        })
-        .collect()
+            });
+        }
+    }
+    changes
 }

@@ -3,83 +3,80 @@
 use std::collections::BTreeMap;
 
 use judge_course::class::{MatchedWork, ProblemMatcher, Student, is_numbered_task};
+use judge_model::grades::UngradedReason;
+use judge_model::packaging::UnreadableFile;
 use judge_model::submission::stem;
 
-pub struct Doubts {
-    /// Holds for every problem, and comes first.
-    unreadable: Option<String>,
-    by_problem: BTreeMap<String, String>,
-    /// Holds for every problem that has no doubt of its own.
-    nameless: Option<String>,
+/// One student's.
+pub struct MissingWorkDoubts {
+    /// It may hold work on any problem.
+    unreadable: Option<UnreadableFile>,
+    by_problem: BTreeMap<String, UngradedReason>,
+    /// The path of a file that may be meant for any problem.
+    unplaced_file: Option<String>,
 }
 
-fn may_be_meant(path: &str) -> String {
-    format!("{path} may be meant for it")
-}
-
-impl Doubts {
-    pub fn new(student: &Student, sorted: &MatchedWork, matcher: &ProblemMatcher<'_>) -> Self {
-        let mut by_problem = BTreeMap::new();
-        for (problem, work) in matcher.sort(&student.name, &student.earlier).work {
-            let doubt = format!(
-                "only an earlier attempt has {}; [[assign]] in overrides.toml takes or ignores it",
-                work.name
-            );
-            by_problem.insert(problem, doubt);
-        }
-        for stray in &sorted.unmatched {
-            by_problem.extend(
-                stray
-                    .suggestions
-                    .iter()
-                    .map(|problem| (problem.clone(), may_be_meant(&stray.file))),
-            );
-        }
-        for path in &student.others {
-            let doubt =
-                || format!("{path} is named after it, but is not a source file that can be graded");
-            by_problem.extend(
-                matcher
-                    .named_after(&student.name, path)
-                    .into_iter()
-                    .map(|problem| (problem, doubt())),
-            );
-        }
-        // A suggestion for a problem that has its work already says nothing about which of the others is meant.
-        let vague = sorted.unmatched.iter().filter(|stray| {
-            stray
-                .suggestions
-                .iter()
-                .all(|problem| sorted.work.contains_key(problem))
-        });
-        let unused = student
-            .others
-            .iter()
-            .chain(student.earlier.iter().map(|file| &file.path));
-        let unused = unused.chain(
-            sorted
-                .candidates
-                .values()
-                .flat_map(|candidates| &candidates.paths),
-        );
-        let mut nameless = vague
-            .map(|stray| &stray.file)
-            .chain(unused.filter(|path| is_numbered_task(stem(path))));
+impl MissingWorkDoubts {
+    pub fn new(student: &Student, matched: &MatchedWork, matcher: &ProblemMatcher<'_>) -> Self {
+        let unreadable = student.unreadable.first().cloned();
         Self {
-            unreadable: student
-                .unreadable
-                .first()
-                .map(|(path, reason)| format!("{path} {reason}")),
-            by_problem,
-            nameless: nameless.next().map(|path| may_be_meant(path)),
+            unreadable: unreadable.map(|(path, reason)| UnreadableFile { path, reason }),
+            by_problem: doubts_by_problem(student, matched, matcher),
+            unplaced_file: first_unplaced_file(student, matched).cloned(),
         }
     }
 
-    pub fn about(&self, problem: &str) -> Option<String> {
-        self.unreadable
-            .as_ref()
-            .or(self.by_problem.get(problem))
-            .or(self.nameless.as_ref())
-            .cloned()
+    /// Nothing if work on this problem is really missing.
+    pub fn about(&self, problem: &str) -> Option<UngradedReason> {
+        if let Some(file) = &self.unreadable {
+            return Some(UngradedReason::Unreadable(file.clone()));
+        }
+        if let Some(reason) = self.by_problem.get(problem) {
+            return Some(reason.clone());
+        }
+        let path = self.unplaced_file.clone()?;
+        Some(UngradedReason::MayBeMeant { path })
     }
+}
+
+/// Of several doubts about one problem, the last one here is kept.
+fn doubts_by_problem(
+    student: &Student,
+    matched: &MatchedWork,
+    matcher: &ProblemMatcher<'_>,
+) -> BTreeMap<String, UngradedReason> {
+    let mut doubts = BTreeMap::new();
+    for (problem, work) in matcher.sort(&student.name, &student.earlier).work {
+        let files = work.name;
+        doubts.insert(problem, UngradedReason::OnlyInEarlierAttempt { files });
+    }
+    for unmatched in &matched.unmatched {
+        for problem in &unmatched.suggestions {
+            let path = unmatched.file.clone();
+            doubts.insert(problem.clone(), UngradedReason::MayBeMeant { path });
+        }
+    }
+    for path in &student.others {
+        for problem in matcher.named_after(&student.name, path) {
+            doubts.insert(problem, UngradedReason::NotASource { path: path.clone() });
+        }
+    }
+    doubts
+}
+
+/// A file that looks like work, and that nothing ties to a problem which still lacks some.
+fn first_unplaced_file<'a>(student: &'a Student, matched: &'a MatchedWork) -> Option<&'a String> {
+    for unmatched in &matched.unmatched {
+        // A suggestion for a problem that has its work already says nothing about which of the others is meant.
+        let mut suggestions = unmatched.suggestions.iter();
+        if suggestions.all(|problem| matched.work.contains_key(problem)) {
+            return Some(&unmatched.file);
+        }
+    }
+    let mut unused: Vec<&String> = student.others.iter().collect();
+    unused.extend(student.earlier.iter().map(|file| &file.path));
+    for candidates in matched.candidates.values() {
+        unused.extend(&candidates.paths);
+    }
+    unused.into_iter().find(|path| is_numbered_task(stem(path)))
 }

@@ -1,175 +1,188 @@
-//! Finds what a class got wrong together.
+//! Finds what a class got wrong together, and who handed in the same source.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use judge_model::grades::{Insight, InsightKind, StudentGrades};
+use judge_model::digest::Digest;
+use judge_model::grades::StudentGrades;
+use judge_model::insight::{Finding, Insight, SharedFailure};
 use judge_model::judgement::{Judgement, TestResult};
-use judge_model::text::{count, escape_line, list};
 use judge_model::verdict::Verdict;
 
 /// A test is suspect when at least so many students, and this share of those who ran it, fail it in one way.
 const SUSPECT_STUDENTS: usize = 3;
 const SUSPECT_SHARE: f64 = 0.8;
 
-type Entry<'a> = (&'a StudentGrades, &'a Judgement);
+/// A student who has work on the problem at hand.
+#[derive(Clone, Copy)]
+struct JudgedStudent<'a> {
+    student: &'a StudentGrades,
+    judgement: &'a Judgement,
+}
+
+/// Equal for students who fail a test in the same way.
+#[derive(PartialEq, Eq, Hash)]
+struct WayOfFailing {
+    verdict: Verdict,
+    /// Only where the output is what was wrong.
+    output_hash: Option<Digest>,
+}
 
 pub fn find(students: &[StudentGrades]) -> Vec<Insight> {
+    let Some(first) = students.first() else {
+        return Vec::new();
+    };
     let mut insights = Vec::new();
-    for index in 0..students.first().map_or(0, |student| student.problems.len()) {
-        let entries: Vec<Entry<'_>> = students
-            .iter()
-            .filter_map(|student| Some((student, student.problems[index].judgement.as_deref()?)))
-            .collect();
-        insights.extend(shared_failures(&entries));
-        for alike in groups(&entries, |(_, judgement)| Some(judgement.source_hash)) {
-            if alike
-                .iter()
-                .all(|(student, _)| student.upload == alike[0].0.upload)
-            {
-                continue;
-            }
-            let names = list(
-                alike.iter().map(|(student, _)| escape_line(&student.name)),
-                5,
-            );
-            insights.push(insight(
-                InsightKind::IdenticalSources,
-                &alike,
-                None,
-                format!("{names} handed in identical sources"),
-            ));
-        }
+    for problem_index in 0..first.problems.len() {
+        let judged = students_with_work(students, problem_index);
+        insights.extend(shared_failures(&judged));
+        insights.extend(identical_sources(&judged));
     }
-    insights.sort_by_key(|insight| (insight.kind, std::cmp::Reverse(insight.students.len())));
+    insights.sort_by_key(|insight| (insight.kind(), Reverse(insight.students.len())));
     insights
 }
 
-/// The sets of two or more with the same key, in order of first appearance.
-fn groups<'a, K: Eq + Hash>(
-    entries: &[Entry<'a>],
-    key: impl Fn(&Entry<'a>) -> Option<K>,
-) -> Vec<Vec<Entry<'a>>> {
-    let (mut numbers, mut found) = (HashMap::new(), Vec::<Vec<Entry<'a>>>::new());
-    for (key, entry) in entries
-        .iter()
-        .filter_map(|entry| Some((key(entry)?, *entry)))
-    {
-        let number = *numbers.entry(key).or_insert(found.len());
-        found.resize(found.len().max(number + 1), Vec::new());
-        found[number].push(entry);
+fn students_with_work(students: &[StudentGrades], problem_index: usize) -> Vec<JudgedStudent<'_>> {
+    let mut judged = Vec::new();
+    for student in students {
+        if let Some(judgement) = &student.problems[problem_index].judgement {
+            judged.push(JudgedStudent { student, judgement });
+        }
     }
-    found.retain(|alike| alike.len() > 1);
-    found
+    judged
 }
 
-fn insight(
-    kind: InsightKind,
-    alike: &[Entry<'_>],
-    test: Option<&TestResult>,
-    message: String,
-) -> Insight {
-    let students = alike
-        .iter()
-        .map(|(student, _)| student.id.clone())
-        .collect();
-    Insight {
-        kind,
-        problem: alike[0].1.problem.clone(),
-        test: test.map(|test| test.name.clone()),
-        students,
-        message,
+fn identical_sources(judged: &[JudgedStudent<'_>]) -> Vec<Insight> {
+    let mut insights = Vec::new();
+    for alike in groups_of_two_or_more(judged, |one| Some(one.judgement.source_hash)) {
+        let first_upload = alike[0].student.upload;
+        let is_one_team = alike.iter().all(|one| one.student.upload == first_upload);
+        if !is_one_team {
+            let student_names = alike.iter().map(|one| one.student.name.clone()).collect();
+            insights.push(insight(&alike, Finding::IdenticalSources { student_names }));
+        }
     }
+    insights
 }
 
-fn shared_failures(entries: &[Entry<'_>]) -> Vec<Insight> {
-    // Each with the number of further tests on which the same students agree.
-    let mut found: Vec<(Insight, usize)> = Vec::new();
-    for index in 0..entries
-        .first()
-        .map_or(0, |(_, judgement)| judgement.tests.len())
-    {
-        let ran = entries
+fn shared_failures(judged: &[JudgedStudent<'_>]) -> Vec<Insight> {
+    let Some(first) = judged.first() else {
+        return Vec::new();
+    };
+    let mut insights = Vec::new();
+    for index in 0..first.judgement.tests.len() {
+        let students_who_ran_it = judged
             .iter()
-            .filter(|(_, judgement)| judgement.tests[index].verdict != Verdict::Skipped)
+            .filter(|one| one.judgement.tests[index].verdict != Verdict::Skipped)
             .count();
-        let way = |(_, judgement): &Entry<'_>| {
-            let test = &judgement.tests[index];
-            match test.verdict {
-                Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => None,
-                Verdict::WrongAnswer | Verdict::Partial => {
-                    Some((test.verdict, Some(test.output_hash?)))
-                }
-                other => Some((other, None)),
-            }
-        };
-        for alike in groups(entries, way) {
-            let test = &alike[0].1.tests[index];
-            let (what, name) = (describe(test), escape_line(&test.name));
-            let (kind, message) = if alike.len() >= SUSPECT_STUDENTS
-                && alike.len() as f64 >= SUSPECT_SHARE * ran as f64
-            {
-                (
-                    InsightKind::SuspectTest,
-                    format!(
-                        "{} of {ran} students {what} on {name}; the test may be wrong",
-                        alike.len()
-                    ),
-                )
-            } else if test.output_hash.is_some() {
-                (
-                    InsightKind::SameMistake,
-                    format!("{} students {what} on {name}", alike.len()),
-                )
-            } else {
-                continue;
-            };
-            let new = insight(kind, &alike, Some(test), message);
-            match found.iter_mut().find(|(known, _)| {
-                kind == InsightKind::SameMistake
-                    && known.kind == kind
-                    && known.students == new.students
-            }) {
-                Some((_, further)) => *further += 1,
-                None => found.push((new, 0)),
+        let groups =
+            groups_of_two_or_more(judged, |one| way_of_failing(&one.judgement.tests[index]));
+        for alike in groups {
+            let test = &alike[0].judgement.tests[index];
+            if let Some(finding) = finding_on_test(test, alike.len(), students_who_ran_it) {
+                add_or_merge(&mut insights, insight(&alike, finding));
             }
         }
     }
-    let finish = |(insight, further): (Insight, usize)| match further {
-        0 => insight,
-        _ => Insight {
-            message: format!(
-                "{}, and agree on {}",
-                insight.message,
-                count(further, "more failed test")
-            ),
-            ..insight
-        },
-    };
-    found.into_iter().map(finish).collect()
+    insights
 }
 
-fn describe(test: &TestResult) -> String {
-    let bare = |word: &Option<String>| {
-        word.as_deref()
-            .map_or("nothing", |word| word.trim_matches('"'))
-            .to_owned()
+fn way_of_failing(test: &TestResult) -> Option<WayOfFailing> {
+    let output_hash = match test.verdict {
+        Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => return None,
+        Verdict::WrongAnswer | Verdict::Partial => Some(test.output_hash?),
+        _ => None,
     };
-    match test
-        .evidence
-        .as_ref()
-        .and_then(|evidence| evidence.diff.as_ref())
-    {
-        Some(diff) if diff.line == 1 => {
-            format!("print {} for {}", bare(&diff.actual), bare(&diff.expected))
-        }
-        Some(diff) => format!(
-            "print {} for {} in line {}",
-            bare(&diff.actual),
-            bare(&diff.expected),
-            diff.line
-        ),
-        None if test.output_hash.is_some() => "print the same wrong output".to_owned(),
-        None => format!("get {}", test.verdict),
+    Some(WayOfFailing {
+        verdict: test.verdict,
+        output_hash,
+    })
+}
+
+/// What to make of so many students' failing a test as this result does. A few who merely time out tell nothing.
+fn finding_on_test(
+    result: &TestResult,
+    students_alike: usize,
+    students_who_ran_it: usize,
+) -> Option<Finding> {
+    let test = result.name.clone();
+    let failure = shared_failure(result);
+    let is_nearly_everyone = students_alike >= SUSPECT_STUDENTS
+        && students_alike as f64 >= SUSPECT_SHARE * students_who_ran_it as f64;
+    if is_nearly_everyone {
+        return Some(Finding::SuspectTest {
+            test,
+            failure,
+            students_who_ran_it,
+        });
     }
+    if result.output_hash.is_some() {
+        return Some(Finding::SameMistake {
+            test,
+            failure,
+            further_tests: 0,
+        });
+    }
+    None
+}
+
+fn shared_failure(result: &TestResult) -> SharedFailure {
+    if let Some(evidence) = &result.evidence
+        && let Some(diff) = &evidence.diff
+    {
+        return SharedFailure::Difference {
+            line: diff.line,
+            expected: diff.expected.clone(),
+            actual: diff.actual.clone(),
+        };
+    }
+    if result.output_hash.is_some() {
+        return SharedFailure::SameOutput;
+    }
+    SharedFailure::Verdict(result.verdict)
+}
+
+/// The same students' making the same mistake on several tests is told once.
+fn add_or_merge(insights: &mut Vec<Insight>, new: Insight) {
+    if matches!(new.finding, Finding::SameMistake { .. }) {
+        for known in insights.iter_mut() {
+            if let Finding::SameMistake { further_tests, .. } = &mut known.finding
+                && known.students == new.students
+            {
+                *further_tests += 1;
+                return;
+            }
+        }
+    }
+    insights.push(new);
+}
+
+fn insight(alike: &[JudgedStudent<'_>], finding: Finding) -> Insight {
+    Insight {
+        problem: alike[0].judgement.problem.clone(),
+        students: alike.iter().map(|one| one.student.id.clone()).collect(),
+        finding,
+    }
+}
+
+/// The students with equal keys, in order of first appearance. Those without a key are in no group.
+fn groups_of_two_or_more<'a, Key: Eq + Hash>(
+    judged: &[JudgedStudent<'a>],
+    key_of: impl Fn(&JudgedStudent<'a>) -> Option<Key>,
+) -> Vec<Vec<JudgedStudent<'a>>> {
+    let mut groups: Vec<Vec<JudgedStudent<'a>>> = Vec::new();
+    let mut group_indexes = HashMap::new();
+    for one in judged {
+        let Some(key) = key_of(one) else {
+            continue;
+        };
+        let index = *group_indexes.entry(key).or_insert(groups.len());
+        if index == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[index].push(*one);
+    }
+    groups.retain(|group| group.len() > 1);
+    groups
 }

@@ -1,197 +1,243 @@
-//! Grades a whole class.
+//! `judge grade`: a whole class, from its download to the results folder.
 
 mod assignments;
 mod changes;
+mod class_judging;
 mod doubts;
+mod grade_calculator;
 mod insights;
-mod ledger;
-mod marking;
+mod results_folder;
+mod student_work;
+mod warnings;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use self::ledger::Ledger;
-use super::{Session, open_exam};
-use judge_course::class::{FilledRoster, ProblemMatcher, Roster, Student, read_class};
+use futures_util::future::try_join_all;
+use judge_course::class::{Class, FilledRoster, ProblemMatcher, Roster, Student, read_class};
 use judge_course::overrides::{OVERRIDES_FILE, Overrides};
 use judge_course::toml_file;
-use judge_engine::{Exam, VERSION};
+use judge_engine::VERSION;
 use judge_model::error::Result;
-use judge_model::event::Event;
-use judge_model::grades::{GradeStatus, Grades};
-use judge_model::lateness::Deadline;
-use judge_model::names::{simplify_name, suggest};
+use judge_model::grades::Grades;
+use judge_model::handout::ProblemSummary;
+use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
-use judge_model::text::{count, list};
+use judge_report::{json, junit};
 
-pub struct Request<'a> {
-    pub class: &'a Path,
-    pub problems: &'a [String],
-    pub out: &'a Path,
-    /// The results that these will replace.
-    pub previous: PathBuf,
-    pub roster: Option<&'a Path>,
-    pub column: Option<&'a str>,
-    pub overrides: Option<&'a Path>,
-    pub due: Option<Deadline>,
+use self::grade_calculator::GradeCalculator;
+use self::student_work::StudentWork;
+use crate::cli::args::{Global, GradeArgs};
+use crate::cli::{Exit, output};
+use crate::course_engine::{CourseEngine, JobOptions};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::{Session, problems_of};
+
+/// The teacher's side of a grading. All of it is read, and so checked, before any program runs.
+struct GradingInputs {
+    /// The problems that are graded.
+    graded: Vec<ProblemPackage>,
+    /// Those, and then the course's others.
+    known: Vec<ProblemPackage>,
+    roster: Option<Roster>,
+    overrides: Overrides,
 }
 
-/// Also returns the roster with the grades filled in, if it came from a course site.
-pub async fn grade(
-    session: &Session,
-    request: &Request<'_>,
-) -> Result<(Grades, Option<FilledRoster>)> {
-    let warn = |text: String| (session.events)(Event::Warning(text));
-    let settings = &session.course.settings;
-    let graded = session.problems(request.problems)?;
+pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
+    let mut session = Session::open(global, args.problems.first())?;
+    session.options.use_cache = !args.no_cache;
+    // Better to hear of a clash now than after the grading.
+    results_folder::check(args)?;
+    let inputs = read_inputs(&session, args)?;
+    let grades = grade_class(&session, args, &inputs).await?;
+    let upload = fill_roster(&session, inputs.roster, &grades)?;
+    let written = results_folder::write(&session, args, &grades, upload.as_ref())?;
+    session.close();
+    output::print_tests(
+        global,
+        &json::grades(&grades),
+        |page| judge_report::class::grades(page, &grades, &args.out, &written),
+        |out| junit::grades(out, &grades),
+    )?;
+    if !grades.is_complete() {
+        return Ok(Exit::Ungraded);
+    }
+    Ok(Exit::Success)
+}
+
+fn read_inputs(session: &Session, args: &GradeArgs) -> Result<GradingInputs> {
+    let graded = session.problems(&args.problems)?;
     let known = session.with_other_problems(&graded);
-    let roster = request
-        .roster
-        .map(|path| Roster::read(path, request.column))
-        .transpose()?;
-    roster.iter().try_for_each(|roster| roster.check(&graded))?;
-    let overrides = read_overrides(session, request.overrides, &known)?;
-    let secrets = [
-        Some(request.class),
-        Some(request.out),
-        request.roster,
-        request.overrides,
-    ];
-    let engine = session
-        .engine(
-            &known,
-            secrets.into_iter().flatten().map(PathBuf::from).collect(),
-        )
-        .await?;
-
-    let mut class = read_class(request.class, &engine.languages, settings.archives)?;
-    roster.iter().for_each(|roster| roster.enrol(&mut class));
-    class.warnings.drain(..).for_each(warn);
-    let due = request.due.or(settings.grading.due);
-    warn_of_strangers(&overrides, &class.students, &warn);
-    let has_no_time = |student: &&Student| {
-        due.is_some() && student.submitted.is_none() && !student.files.is_empty()
-    };
-    if let timeless @ 1.. = class.students.iter().filter(has_no_time).count() {
-        warn(format!(
-            "the deadline has no effect on {}, whose work has no time on it; the site's own late marks still count",
-            count(timeless, "student")
-        ));
+    let mut roster = None;
+    if let Some(path) = &args.roster {
+        let read = Roster::read(path, args.column.as_deref())?;
+        read.check(&problems_of(&graded))?;
+        roster = Some(read);
     }
-
-    let matcher = ProblemMatcher::new(&engine.languages, &known, (graded.len() == 1).then_some(0));
-    let open = |student| Ledger::open(student, &matcher, &engine.languages, &overrides, &warn);
-    let mut ledgers: Vec<Ledger> = class.students.into_iter().map(open).collect();
-    // Nobody waits for tests to be generated for a problem that nobody handed in.
-    let open = async |problem: &Problem| match ledgers
-        .iter()
-        .any(|ledger| ledger.work.contains_key(&problem.id))
-    {
-        true => open_exam(&engine, problem.clone()).await,
-        false => Ok(Exam::new(problem.clone())),
-    };
-    let exams = futures_util::future::try_join_all(graded.iter().map(open)).await?;
-    marking::mark(&engine, &exams, &mut ledgers, session.options.use_cache).await;
-
-    let rules = ledger::Rules {
-        overrides: &overrides,
-        penalty: settings.grading.late_penalty,
-        due,
-    };
-    let students: Vec<_> = ledgers
-        .into_iter()
-        .map(|ledger| ledger.close(&graded, &rules, &warn))
-        .collect();
-    let grades = Grades {
-        judge_version: VERSION,
-        isolation: engine.level().name(),
-        graded_at: jiff::ZonedDateTime::now()
-            .strftime("%Y-%m-%dT%H:%M:%S%:z")
-            .to_string(),
-        layout: class.layout,
-        problems: exams.iter().map(|exam| (&exam.problem).into()).collect(),
-        insights: insights::find(&students),
-        changes: changes::since(&request.previous, &students, &warn),
-        students,
-    };
-    let has_roster = roster.is_some();
-    let mut filled = roster
-        .map(|roster| roster.fill(&grades))
-        .transpose()?
-        .flatten();
-    if let Some(filled) = &mut filled {
-        filled
-            .warnings
-            .drain(..)
-            .chain(unattempted_warning(&grades))
-            .for_each(warn);
-    } else if has_roster {
-        (session.events)(Event::Note(
-            "the roster was read as a plain list; only Canvas's and Moodle's sheets are filled in for upload"
-                .to_owned(),
-        ));
-    }
-    Ok((grades, filled))
-}
-
-fn warn_of_strangers(overrides: &Overrides, students: &[Student], warn: &dyn Fn(String)) {
-    let ids = || students.iter().map(|student| student.id.as_str());
-    for stranger in overrides
-        .students()
-        .filter(|id| !ids().any(|known| known == *id))
-    {
-        let advice = match students
-            .iter()
-            .find(|student| simplify_name(&student.name) == simplify_name(stranger))
-        {
-            Some(named) => format!("give the student's id, `{}`", named.id),
-            // A number that is nearly the same is somebody else's.
-            None if stranger.parse::<u64>().is_ok() => "gradebook.csv lists the ids".to_owned(),
-            None => suggest(stranger, ids()),
-        };
-        warn(format!(
-            "{}: `{stranger}` is not in this class; {advice}",
-            overrides.file.display()
-        ));
-    }
+    Ok(GradingInputs {
+        overrides: read_overrides(session, args, &known)?,
+        graded,
+        known,
+        roster,
+    })
 }
 
 fn read_overrides(
     session: &Session,
-    given: Option<&Path>,
-    problems: &[Problem],
+    args: &GradeArgs,
+    known: &[ProblemPackage],
 ) -> Result<Overrides> {
-    let usual = if given.is_some() {
-        None
-    } else {
-        toml_file::find(&session.course.root, OVERRIDES_FILE)?
+    let file = match &args.overrides {
+        Some(file) => Some(file.clone()),
+        None => toml_file::find(&session.course.root, OVERRIDES_FILE)?,
     };
-    match given.or(usual.as_deref()) {
-        Some(file) => Overrides::read(
-            file,
-            &problems
-                .iter()
-                .map(|problem| problem.id.as_str())
-                .collect::<Vec<_>>(),
-        ),
-        None => Ok(Overrides::default()),
-    }
+    let Some(file) = file else {
+        return Ok(Overrides::default());
+    };
+    let ids: Vec<&str> = known
+        .iter()
+        .map(|package| package.problem.id.as_str())
+        .collect();
+    Overrides::read(&file, &ids)
 }
 
-fn unattempted_warning(grades: &Grades) -> Option<String> {
-    let is_unattempted = |&index: &usize| {
-        grades
-            .students
-            .iter()
-            .all(|student| student.problems[index].status != GradeStatus::Graded)
+async fn grade_class(
+    session: &Session,
+    args: &GradeArgs,
+    inputs: &GradingInputs,
+) -> Result<Grades> {
+    let events = &session.events;
+    let settings = &session.course.settings.grading;
+    let engine = session.start_engine(&inputs.known, secrets(args)).await?;
+    let class = read_enrolled_class(session, &engine, args, inputs)?;
+    let due = args.due.or(settings.due);
+    warnings::warn_of_unknown_students(&inputs.overrides, &class.students, events);
+    if due.is_some() {
+        warnings::warn_of_work_without_time(&class.students, events);
+    }
+
+    let mut work = match_work_to_problems(&engine, inputs, class.students);
+    let preparing = inputs
+        .graded
+        .iter()
+        .map(|package| prepare_if_handed_in(&engine, package, &work));
+    let problems = try_join_all(preparing).await?;
+    let options = if args.no_cache {
+        JobOptions::default()
+    } else {
+        JobOptions::cached()
     };
-    let ids: Vec<&str> = (0..grades.problems.len())
-        .filter(is_unattempted)
-        .map(|index| grades.problems[index].id.as_str())
+    class_judging::judge_class(&engine, &problems, &options, &mut work).await;
+
+    let calculator = GradeCalculator {
+        problems: &problems,
+        overrides: &inputs.overrides,
+        late_penalty: settings.late_penalty,
+        due,
+        events,
+    };
+    let students: Vec<_> = work
+        .into_iter()
+        .map(|work| calculator.grade(work))
         .collect();
-    (!ids.is_empty() && ids.len() < grades.problems.len()).then(|| {
-        format!(
-            "nobody has a grade for {}, and the total is out of all the problems; --problem names the problems that were set",
-            list(ids, 4)
-        )
+    Ok(Grades {
+        judge_version: VERSION,
+        isolation: engine.inner.isolation(),
+        graded_at: local_time_now(),
+        layout: class.layout,
+        problems: problems
+            .iter()
+            .map(|prepared| ProblemSummary::from(&prepared.package))
+            .collect(),
+        insights: insights::find(&students),
+        changes: changes::since(&results_folder::results_file(args), &students, events),
+        students,
     })
+}
+
+/// The paths on the command line, which no program may see.
+fn secrets(args: &GradeArgs) -> Vec<PathBuf> {
+    let mut paths = vec![args.class.clone(), args.out.clone()];
+    paths.extend(args.roster.clone());
+    paths.extend(args.overrides.clone());
+    paths
+}
+
+/// With the roster's ids and names, and its students who handed in nothing.
+fn read_enrolled_class(
+    session: &Session,
+    engine: &CourseEngine,
+    args: &GradeArgs,
+    inputs: &GradingInputs,
+) -> Result<Class> {
+    let archive_limits = session.course.settings.archives;
+    let mut class = read_class(&args.class, engine.languages(), archive_limits)?;
+    if let Some(roster) = &inputs.roster {
+        roster.enrol(&mut class);
+    }
+    for warning in &class.warnings {
+        session.events.warning(warning);
+    }
+    Ok(class)
+}
+
+fn match_work_to_problems(
+    engine: &CourseEngine,
+    inputs: &GradingInputs,
+    students: Vec<Student>,
+) -> Vec<StudentWork> {
+    let known: Vec<Problem> = problems_of(&inputs.known);
+    // With one problem, a file of any name is meant for it.
+    let only_problem = if inputs.graded.len() == 1 {
+        Some(0)
+    } else {
+        None
+    };
+    let matcher = ProblemMatcher::new(engine.languages(), &known, only_problem);
+    let mut work = Vec::new();
+    for mut student in students {
+        let assigned = assignments::take_assigned_work(&mut student, &inputs.overrides, engine);
+        work.push(StudentWork::new(student, assigned, &matcher));
+    }
+    work
+}
+
+/// Nobody waits for tests to be generated for a problem that nobody handed in.
+async fn prepare_if_handed_in(
+    engine: &CourseEngine,
+    package: &ProblemPackage,
+    class: &[StudentWork],
+) -> Result<PreparedProblem> {
+    let id = &package.problem.id;
+    if !class.iter().any(|work| work.problems.contains_key(id)) {
+        return Ok(PreparedProblem::as_it_is(package.clone()));
+    }
+    PreparedProblem::for_judging(engine, package.clone()).await
+}
+
+/// In RFC 3339.
+fn local_time_now() -> String {
+    let now = jiff::ZonedDateTime::now();
+    now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+}
+
+/// The roster with the grades filled in, if there is one and it came from a course site.
+fn fill_roster(
+    session: &Session,
+    roster: Option<Roster>,
+    grades: &Grades,
+) -> Result<Option<FilledRoster>> {
+    let Some(roster) = roster else {
+        return Ok(None);
+    };
+    let Some(filled) = roster.fill(grades)? else {
+        session.events.note(
+            "the roster was read as a plain list; only Canvas's and Moodle's sheets are filled in for upload",
+        );
+        return Ok(None);
+    };
+    for warning in &filled.warnings {
+        session.events.warning(warning);
+    }
+    warnings::warn_of_problems_without_grades(grades, &session.events);
+    Ok(Some(filled))
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use crate::commands::export::programs::{name_of, program_paths};
 use crate::commands::export::statement::Statement;
 use judge_model::names::is_junk;
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::text::list;
 
 const MOST_LISTED: usize = 20;
@@ -23,25 +23,26 @@ const SETTINGS_FILES: [&str; 7] = [
     "submissions.yaml",
 ];
 
-pub fn note(problem: &Problem, statement: &Statement) -> Option<String> {
-    let tests = problem
+pub fn note(package: &ProblemPackage, statement: &Statement) -> Option<String> {
+    let tests = package
+        .problem
         .tests
         .iter()
         .flat_map(|test| [&test.input].into_iter().chain(&test.answer));
-    let included = problem.included.iter().map(|(_, folder)| folder);
-    let beside_statement = problem
+    let included = package.problem.included.iter().map(|(_, folder)| folder);
+    let beside_statement = package
         .statement
         .as_deref()
         .and_then(Path::parent)
-        .unwrap_or(&problem.dir);
-    let used: HashSet<PathBuf> = (tests.chain(included).chain(&problem.statement).cloned())
+        .unwrap_or(&package.dir);
+    let used: HashSet<PathBuf> = (tests.chain(included).chain(&package.statement).cloned())
         .chain(
             statement
                 .files
                 .iter()
                 .map(|(name, _)| beside_statement.join(name)),
         )
-        .chain(program_paths(problem))
+        .chain(program_paths(package))
         .collect();
     let partly_used: HashSet<&Path> = used
         .iter()
@@ -49,7 +50,7 @@ pub fn note(problem: &Problem, statement: &Statement) -> Option<String> {
         .collect();
 
     let mut left_out = Vec::new();
-    let mut walk = WalkDir::new(&problem.dir)
+    let mut walk = WalkDir::new(&package.dir)
         .min_depth(1)
         .sort_by_file_name()
         .into_iter();
@@ -65,7 +66,7 @@ pub fn note(problem: &Problem, statement: &Statement) -> Option<String> {
             walk.skip_current_dir();
         }
         if !used.contains(path) && !is_junk(&name) && !SETTINGS_FILES.contains(&name.as_str()) {
-            let below = path.strip_prefix(&problem.dir).unwrap_or(path);
+            let below = path.strip_prefix(&package.dir).unwrap_or(path);
             left_out.push(format!(
                 "{}{}",
                 below.display(),

@@ -5,29 +5,31 @@ use toml_edit::value;
 use crate::commands::export::has_referee;
 use crate::commands::export::native::{Native, number, section};
 use crate::commands::export::programs::{self, copy_solution, telling_name};
-use crate::commands::solutions_of;
-use judge_engine::{Engine, Exam};
+use crate::course_engine::CourseEngine;
+use crate::prepared_problem::PreparedProblem;
+use judge_engine::read_program;
 use judge_model::error::{Error, Result};
 use judge_model::judgement::Judgement;
-use judge_model::problem::{ExpectedScore, Problem, Solution};
+use judge_model::package::{ExpectedScore, ProblemPackage, Solution};
 use judge_model::verdict::Verdict;
+use judge_report::wording::judgement_message;
+use judge_report::wording::test_message;
 
 const VERIFY_FIRST: &str = "`judge verify` on the package shows whether the fault is its own";
 
 /// Returns notes. It fails if the accepted solutions show that the problem would grade wrongly.
 pub async fn add(
     native: &mut Native,
-    engine: &Engine,
-    problem: &Problem,
-    exam: &Exam,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
+    exam: &PreparedProblem,
 ) -> Result<Vec<String>> {
     let (mut taken, mut notes, mut first_doubt) = (Vec::new(), Vec::new(), None);
-    for solution in solutions_of(problem) {
+    for solution in package.reference_and_solutions() {
         let mut leave_out =
             |why: &str| notes.push(format!("left out the solution {}: {why}", solution.name));
-        if engine
-            .load(&solution.program)
-            .and_then(|loaded| engine.languages.prepare(&loaded).map(drop))
+        if read_program(&solution.program)
+            .and_then(|loaded| engine.first_plan(&loaded).map(drop))
             .is_err()
         {
             leave_out("it is in no language that we run");
@@ -40,7 +42,10 @@ pub async fn add(
         {
             let message = format!(
                 "the solution {} gets {} on {}: {}",
-                solution.name, test.verdict, test.name, test.message
+                solution.name,
+                test.verdict,
+                test.name,
+                test_message(test)
             );
             match test.verdict {
                 Verdict::JudgeError => return Err(Error::judge(message).help(VERIFY_FIRST)),
@@ -72,7 +77,7 @@ pub async fn add(
             &mut native.tree,
             (&folder, &name),
             &mut taken,
-            (engine, problem),
+            (engine, package),
             &solution.program,
         )?;
         if let Some(score) = score {
@@ -82,7 +87,7 @@ pub async fn add(
                 path.trim_start_matches("solutions/"),
             )["score"] = number(score);
         }
-        let is_reference = problem.reference.as_ref() == Some(&solution.program);
+        let is_reference = package.reference.as_ref() == Some(&solution.program);
         if label == "accepted" && (is_reference || !native.settings.contains_key("reference")) {
             native.settings["reference"] = value(path);
         }
@@ -90,7 +95,7 @@ pub async fn add(
     if !native.settings.contains_key("reference") {
         if let Some(doubt) = first_doubt {
             return Err(Error::check(doubt).help(VERIFY_FIRST));
-        } else if has_referee(problem) {
+        } else if has_referee(package) {
             notes.push(
                 "no accepted solution runs here, so nothing shows that the problem judges rightly"
                     .to_owned(),
@@ -111,7 +116,10 @@ fn earned_label(
     let stated = score.filter(|&score| expected.score == ExpectedScore::Between(score, score));
     match judged.verdict {
         Verdict::CompileError => Err("it does not compile here".to_owned()),
-        Verdict::JudgeError => Err(format!("it cannot be tried here ({})", judged.message)),
+        Verdict::JudgeError => Err(format!(
+            "it cannot be tried here ({})",
+            judgement_message(judged)
+        )),
         _ if is_part && expected.required.is_empty() && expected.score != ExpectedScore::Any => {
             Ok(("partial", stated))
         }

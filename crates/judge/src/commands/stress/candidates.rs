@@ -1,45 +1,50 @@
 //! The programs to stress: one submission, or everyone in a class who has full marks.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use futures_util::{StreamExt, stream};
 
 use super::Request;
-use crate::commands::Session;
+use crate::course_engine::{CourseEngine, JobOptions};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::Session;
+use crate::session::problems_of;
 use judge_course::class::{ProblemMatcher, read_class, read_submission};
-use judge_engine::{BuildError, Built, Engine, Exam, Plan};
+use judge_engine::BuiltProgram;
 use judge_language::entry_points;
 use judge_model::error::{Error, Result};
-use judge_model::event::Event;
+use judge_model::fault::BuildError;
+use judge_model::job::AfterFailure;
 use judge_model::submission::Submission;
 use judge_model::verdict::Verdict;
+use judge_report::wording::build_error;
+use judge_report::wording::judgement_message;
 
 pub struct Candidate {
     /// Everyone who handed in this very program.
     pub names: Vec<String>,
-    pub program: Rc<Built>,
+    pub program: BuiltProgram,
 }
 
 /// Also tells whether the path held a class.
 pub async fn gather(
     session: &Session,
-    engine: &Engine,
-    exam: &Exam,
+    engine: &CourseEngine,
+    exam: &PreparedProblem,
     request: &Request<'_>,
 ) -> Result<(Vec<Candidate>, bool)> {
     let limits = session.course.settings.archives;
     if !request.as_class {
-        let mut submission = read_submission(request.path, &engine.languages, limits)?;
+        let mut submission = read_submission(request.path, engine.languages(), limits)?;
         submission.entry_names = exam.problem.names().cloned().collect();
         if !is_class(engine, &submission) {
-            engine.languages.prepare(&submission)?;
+            engine.first_plan(&submission)?;
             let program = engine
-                .build_for(&exam.problem, &submission)
+                .build_submission(&exam.problem, &submission)
                 .await
                 .map_err(|error| match &error {
-                    BuildError::Judge(_) => Error::judge(error.explain(&submission.name)),
-                    BuildError::Compile { .. } => Error::input(error.explain(&submission.name)),
+                    BuildError::Judge(_) => Error::judge(build_error(&error, &submission.name)),
+                    BuildError::Source(_) => Error::input(build_error(&error, &submission.name)),
                 })?;
             return Ok((
                 vec![Candidate {
@@ -50,9 +55,9 @@ pub async fn gather(
             ));
         }
     }
-    let problems = session.with_other_problems(std::slice::from_ref(&exam.problem));
-    let matcher = ProblemMatcher::new(&engine.languages, &problems, Some(0));
-    let students = read_class(request.path, &engine.languages, limits)?.students;
+    let problems = problems_of(&session.with_other_problems(std::slice::from_ref(&exam.package)));
+    let matcher = ProblemMatcher::new(engine.languages(), &problems, Some(0));
+    let students = read_class(request.path, engine.languages(), limits)?.students;
     let work = students.iter().filter_map(|student| {
         Some((
             student,
@@ -63,28 +68,31 @@ pub async fn gather(
         ))
     });
     let marked = stream::iter(work).map(|(student, submission)| async move {
-        (engine.events)(Event::Planned(exam.problem.tests.len()));
+        engine.events.planned(exam.problem.tests.len());
         let judgement = engine
             .judge(
                 exam,
                 &submission,
-                &Plan {
-                    remember: true,
-                    fail_fast: true,
-                    ..Plan::default()
+                &JobOptions {
+                    after_failure: AfterFailure::Stop,
+                    ..JobOptions::cached()
                 },
             )
             .await;
         if judgement.verdict == Verdict::JudgeError {
-            (engine.events)(Event::Warning(format!(
+            engine.events.warning(format!(
                 "{} is left out: {}",
-                student.name, judgement.message
-            )));
+                student.name,
+                judgement_message(&judgement)
+            ));
         }
         if judgement.verdict != Verdict::Accepted {
             return None;
         }
-        let program = engine.build_for(&exam.problem, &submission).await.ok()?;
+        let program = engine
+            .build_submission(&exam.problem, &submission)
+            .await
+            .ok()?;
         Some((student.name.clone(), judgement.source_hash, program))
     });
     let (mut candidates, mut sources) = (Vec::<Candidate>::new(), Vec::new());
@@ -110,11 +118,11 @@ pub async fn gather(
 }
 
 /// Programs start in several folders side by side, or there are several and none stands out.
-fn is_class(engine: &Engine, submission: &Submission) -> bool {
-    let entries = entry_points(&engine.languages, &submission.files);
+fn is_class(engine: &CourseEngine, submission: &Submission) -> bool {
+    let entries = entry_points(engine.languages(), &submission.files);
     let folders: HashSet<_> = entries
         .iter()
-        .filter_map(|(_, file)| Some(file.path.split_once('/')?.0))
+        .filter_map(|start| Some(start.file.path.split_once('/')?.0))
         .collect();
-    folders.len() > 1 || (entries.len() > 1 && engine.languages.prepare(submission).is_err())
+    folders.len() > 1 || (entries.len() > 1 && engine.first_plan(submission).is_err())
 }

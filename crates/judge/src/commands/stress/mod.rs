@@ -13,15 +13,17 @@ use futures_util::{StreamExt, stream};
 
 use self::candidates::Candidate;
 use super::add_test::{self, Input, Placement};
-use super::{Session, open_exam};
 use crate::authoring_tools::{AuthoringTools, Draft};
-use judge_engine::compare::Rereadable;
-use judge_engine::{Exam, Trial, Tried};
+use crate::cli::args::{Global, StressArgs};
+use crate::cli::{Exit, output};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::Session;
+use judge_engine::{Rereadable, TestOutcome};
 use judge_model::authoring::{Counterexample, StressReport};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::event::Event;
 use judge_model::verdict::Verdict;
+use judge_report::wording::test_message;
 
 /// Most mistakes show at small sizes, so this share of the runs climbs slowly to `SMALL`; the rest reach `LARGE`.
 const SMALL_SHARE: f64 = 0.7;
@@ -52,8 +54,30 @@ struct Find {
 
 struct Search<'a> {
     tools: AuthoringTools<'a>,
-    exam: &'a Exam,
+    exam: &'a PreparedProblem,
     candidates: &'a [Candidate],
+}
+
+pub async fn command(global: &Global, args: &StressArgs) -> Result<Exit> {
+    let session = Session::open(global, Some(&args.problem))?;
+    let request = Request {
+        problem: &args.problem,
+        path: &args.submission,
+        as_class: args.class,
+        runs: args.runs,
+        seed: args.seed,
+        save: args.save.then(|| Placement::from(&args.placement)),
+    };
+    let found = stress(&session, &request).await?;
+    session.close();
+    output::print(global, &judge_report::json::stress(&found), |page| {
+        judge_report::authoring::stress(page, &found)
+    })?;
+    Ok(if found.found() {
+        Exit::Failure
+    } else {
+        Exit::Success
+    })
 }
 
 fn size_of_run(run: u64, runs: u64) -> u64 {
@@ -72,23 +96,23 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<StressRe
         .iter()
         .try_for_each(|placement| add_test::check_writable(&problem, placement))?;
     let engine = session
-        .engine(
+        .start_engine(
             std::slice::from_ref(&problem),
             vec![request.path.to_owned()],
         )
         .await?;
-    let exam = if problem.tests.is_empty() {
-        Exam::new(problem)
+    let exam = if problem.problem.tests.is_empty() {
+        PreparedProblem::as_it_is(problem)
     } else {
-        open_exam(&engine, problem).await?
+        PreparedProblem::for_judging(&engine, problem).await?
     };
-    let tools = AuthoringTools {
-        engine: &engine,
-        problem: &exam.problem,
-    };
+    let tools = AuthoringTools::new(&engine, &exam.package);
     tools.generator()?;
     // Exit code 1 would say that the submission is wrong.
-    tools.check_reference(|_| true).await.map_err(Error::ours)?;
+    tools
+        .check_reference(|_| true)
+        .await
+        .map_err(Error::check_as_judge_error)?;
     let (candidates, is_class) = candidates::gather(session, &engine, &exam, request).await?;
     let search = Search {
         tools,
@@ -124,15 +148,10 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<StressRe
         )
         .await?;
     }
-    let first = counterexamples.first();
     Ok(StressReport {
-        found: first.is_some(),
-        input: first.map(|found| found.input.clone()),
-        expected: first.map(|found| found.expected.clone()),
-        actual: first.map(|found| found.actual.clone()),
         seed: request.seed,
         runs,
-        isolation: engine.level().name(),
+        isolation: engine.inner.isolation(),
         stressed: is_class.then(|| {
             candidates
                 .iter()
@@ -145,18 +164,18 @@ pub async fn stress(session: &Session, request: &Request<'_>) -> Result<StressRe
 }
 
 impl Search<'_> {
-    async fn try_on(&self, draft: &Draft, who: usize) -> Result<Tried> {
+    async fn try_on(&self, draft: &Draft, who: usize) -> Result<TestOutcome> {
         let tried = self
             .tools
             .engine
-            .try_test(&Trial::new(
-                self.exam,
+            .run_test(
+                &self.exam.problem,
                 &draft.test,
                 &self.candidates[who].program,
-            ))
+            )
             .await;
         if tried.result.verdict == Verdict::JudgeError {
-            Err(Error::judge(tried.result.message))
+            Err(Error::judge(test_message(&tried.result)))
         } else {
             Ok(tried)
         }
@@ -174,7 +193,7 @@ impl Search<'_> {
             tools
                 .generate(generator, &[seed.to_string(), size.to_string()])
                 .await?,
-            &tools.problem.blank_test,
+            &tools.package.blank_test,
         )?;
         let judged = async {
             tools.answer(&mut draft).await?;
@@ -212,7 +231,7 @@ impl Search<'_> {
         } else {
             request.runs
         };
-        (engine.events)(Event::Planned(total as usize));
+        engine.events.planned(total as usize);
         let slow_runs = std::cell::RefCell::new(vec![0; self.candidates.len()]);
         let runs = stream::iter(0..total).map(|run| {
             let (seed, size) = (request.seed.wrapping_add(run), size_of_run(run, total));
@@ -224,7 +243,9 @@ impl Search<'_> {
                     run,
                     seed,
                     size,
-                    self.one_run(seed, size, who).await.map_err(Error::ours)?,
+                    self.one_run(seed, size, who)
+                        .await
+                        .map_err(Error::check_as_judge_error)?,
                 ))
             }
         });
@@ -235,7 +256,7 @@ impl Search<'_> {
         let mut made = total;
         while let Some(done) = runs.next().await {
             let (run, seed, size, (draft, failures)) = done?;
-            (engine.events)(Event::Finished(1));
+            engine.events.finished(1);
             if failures.is_empty() {
                 continue;
             }
@@ -264,7 +285,7 @@ impl Search<'_> {
     /// Whether a text is a valid input on which all of `who` still fail.
     async fn still_catches(&self, text: &str, who: &BTreeSet<usize>) -> Result<bool> {
         let tools = self.tools;
-        let mut draft = tools.draft(tools.file_of(text.as_bytes())?, &tools.problem.blank_test)?;
+        let mut draft = tools.draft(tools.file_of(text.as_bytes())?, &tools.package.blank_test)?;
         if !matches!(tools.objection(&draft.test).await, Ok(None))
             || tools.answer(&mut draft).await.is_err()
         {
@@ -288,7 +309,7 @@ impl Search<'_> {
         who: &BTreeSet<usize>,
         budget: usize,
     ) -> Result<String> {
-        (self.tools.engine.events)(Event::Activity("shrinking".to_owned()));
+        self.tools.engine.events.activity("shrinking".to_owned());
         let mut tried = HashSet::new();
         'smaller: loop {
             let mut candidates = shrink::candidates(text.clone()).filter(|one| {
@@ -315,7 +336,7 @@ impl Search<'_> {
         let tools = self.tools;
         let first = who.first().copied().unwrap_or(0);
         let judge = async |input: &[u8]| {
-            let mut draft = tools.draft(tools.file_of(input)?, &tools.problem.blank_test)?;
+            let mut draft = tools.draft(tools.file_of(input)?, &tools.package.blank_test)?;
             tools.answer(&mut draft).await?;
             let tried = self.try_on(&draft, first).await?;
             Result::Ok((draft, tried))
@@ -323,10 +344,11 @@ impl Search<'_> {
         let original = String::from_utf8_lossy(&find.input).into_owned();
         let (mut draft, mut tried) = judge(&find.input).await?;
         let mut input = original.clone();
-        if tools.problem.validators.is_empty() {
-            (tools.engine.events)(Event::Note(
-                "with a validator, the input could be shrunk".to_owned(),
-            ));
+        if tools.package.validators.is_empty() {
+            tools
+                .engine
+                .events
+                .note("with a validator, the input could be shrunk".to_owned());
         } else {
             let budget = if tried.result.verdict == Verdict::TimeLimit {
                 SHRINK_BUDGET / 30

@@ -1,120 +1,149 @@
-//! Checks that a problem is sound before students meet it.
+//! `judge verify`: checks that a problem is sound before students meet it.
 
+mod checker_trials;
 mod namesakes;
-mod soundness;
+mod test_review;
 mod timing;
 
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
-
-use super::{Session, prepare, solutions_of};
-use crate::authoring_tools::AuthoringTools;
-use judge_engine::{Engine, Exam, Plan};
 use judge_model::error::{Blame, Error, Result};
-use judge_model::event::Event;
-use judge_model::problem::{Problem, Solution};
-use judge_model::verification::{SolutionCheck, Verification};
+use judge_model::package::{ProblemPackage, Solution};
+use judge_model::verification::{SolutionCheck, Verification, VerificationStatus};
+use judge_report::{json, junit};
 
-pub async fn verify(session: &Session, names: &[String]) -> Result<Vec<Verification>> {
-    let problems = session.problems(names)?;
-    let engine = session.engine(&problems, Vec::new()).await?;
-    (session.events)(Event::Planned(
-        problems
-            .iter()
-            .map(|problem| problem.tests.len() * solutions_of(problem).len())
-            .sum(),
-    ));
-    let course = session.with_other_problems(&problems);
-    let checks = stream::iter(problems).map(async |problem| {
-        let shared_names = namesakes::warnings(&problem, &course);
-        let mut report = verify_one(&engine, problem).await;
-        report.warnings.extend(shared_names);
-        report
-    });
-    Ok(checks.buffered(engine.jobs() + 1).collect().await)
+use crate::authoring_tools::AuthoringTools;
+use crate::cli::args::Global;
+use crate::cli::{Exit, output};
+use crate::course_engine::{CourseEngine, JobOptions};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::{Session, problems_of};
+
+pub async fn command(global: &Global, problems: &[String]) -> Result<Exit> {
+    let session = Session::open(global, problems.first())?;
+    let verifications = verify_all(&session, problems).await?;
+    session.close();
+    output::print_tests(
+        global,
+        &json::verifications(&verifications),
+        |page| judge_report::verify::verifications(page, &verifications),
+        |out| junit::verifications(out, &verifications),
+    )?;
+    Ok(match VerificationStatus::worst_of(&verifications) {
+        VerificationStatus::Verified => Exit::Success,
+        VerificationStatus::Failed => Exit::Failure,
+        VerificationStatus::Incomplete => Exit::Ungraded,
+    })
 }
 
-fn record(report: &mut Verification, error: &Error) {
-    let (list, text) = (
-        if error.blame == Blame::Judge {
-            &mut report.unchecked
-        } else {
-            &mut report.errors
-        },
-        error.to_string(),
+async fn verify_all(session: &Session, names: &[String]) -> Result<Vec<Verification>> {
+    let packages = session.problems(names)?;
+    let engine = session.start_engine(&packages, Vec::new()).await?;
+    for package in &packages {
+        let runs = package.problem.tests.len() * package.reference_and_solutions().len();
+        session.events.planned(runs);
+    }
+    // One problem more than there are jobs, so that no core idles while a problem's last test runs.
+    let mut verifications: Vec<Verification> = stream::iter(&packages)
+        .map(|package| verify_problem(&engine, package))
+        .buffered(engine.jobs() + 1)
+        .collect()
+        .await;
+    let course = problems_of(&session.with_other_problems(&packages));
+    for (package, verification) in packages.iter().zip(&mut verifications) {
+        let shared_names = namesakes::warnings(&package.problem, &course);
+        verification.warnings.extend(shared_names);
+    }
+    Ok(verifications)
+}
+
+async fn verify_problem(engine: &CourseEngine, package: &ProblemPackage) -> Verification {
+    let problem = &package.problem;
+    engine.events.activity(&problem.id);
+    let mut verification = Verification {
+        id: problem.id.clone(),
+        warnings: package.warnings.clone(),
+        tests: problem.tests.iter().map(|test| test.name.clone()).collect(),
+        ..Verification::default()
+    };
+    match prepare_with_checkers(engine, package.clone()).await {
+        Ok(prepared) => check_everything(engine, &prepared, &mut verification).await,
+        Err(error) => record_error(&mut verification, &error),
+    }
+    verification
+}
+
+/// A checker that does not build is the problem's fault, which a judge error for each solution would not say.
+async fn prepare_with_checkers(
+    engine: &CourseEngine,
+    package: ProblemPackage,
+) -> Result<PreparedProblem> {
+    let prepared = PreparedProblem::new(engine, package).await?;
+    engine.build_checkers(&prepared.problem).await?;
+    Ok(prepared)
+}
+
+async fn check_everything(
+    engine: &CourseEngine,
+    prepared: &PreparedProblem,
+    verification: &mut Verification,
+) {
+    let package = &prepared.package;
+    // Preparing it may have found more.
+    verification.warnings.clone_from(&package.warnings);
+    let solutions = package.reference_and_solutions();
+    let checking = solutions
+        .iter()
+        .map(|solution| check_solution(engine, prepared, solution));
+    let (checks, review) = tokio::join!(
+        join_all(checking),
+        test_review::review(AuthoringTools::new(engine, package))
     );
+    for check in checks {
+        match check {
+            Ok(check) => verification.solutions.push(check),
+            Err(error) => record_error(verification, &error),
+        }
+    }
+    for error in &review.errors {
+        record_error(verification, error);
+    }
+    verification.warnings.extend(review.warnings);
+    timing::review_time_limit(package, verification);
+}
+
+async fn check_solution(
+    engine: &CourseEngine,
+    prepared: &PreparedProblem,
+    solution: &Solution,
+) -> Result<SolutionCheck> {
+    let mut options = JobOptions::default();
+    // The runs that the time limit was derived from fit it, and can take minutes to repeat.
+    if solution.expectation.is_accepted() && prepared.package.measured_under.is_some() {
+        options = JobOptions::cached();
+        options.limits = prepared.package.measured_under;
+    }
+    let mut judgement = engine
+        .judge_program(prepared, &solution.program, &options)
+        .await?;
+    if options.limits.is_some() {
+        judgement.limits = prepared.problem.limits;
+    }
+    Ok(SolutionCheck::new(
+        &solution.name,
+        &solution.expectation,
+        judgement,
+    ))
+}
+
+/// The judge's own failure leaves something unchecked. Any other is a fault in the problem. Each is listed once.
+fn record_error(verification: &mut Verification, error: &Error) {
+    let list = match error.blame {
+        Blame::Judge => &mut verification.unchecked,
+        Blame::Input | Blame::Check => &mut verification.errors,
+    };
+    let text = error.to_string();
     if !list.contains(&text) {
         list.push(text);
     }
-}
-
-async fn verify_one(engine: &Engine, problem: Problem) -> Verification {
-    (engine.events)(Event::Activity(problem.id.clone()));
-    let tests = problem.tests.iter().map(|test| test.name.clone()).collect();
-    let mut report = Verification {
-        id: problem.id.clone(),
-        warnings: problem.warnings.clone(),
-        tests,
-        ..Verification::default()
-    };
-    // A referee that does not build is the problem's fault, which a judge error for each solution would not say.
-    let ready = async {
-        let exam = prepare(engine, problem).await?;
-        engine.build_referees(&exam).await.map(|()| exam)
-    };
-    match ready.await {
-        Ok(exam) => {
-            report.warnings.clone_from(&exam.problem.warnings);
-            let tools = AuthoringTools {
-                engine,
-                problem: &exam.problem,
-            };
-            let (solutions, findings) = tokio::join!(
-                check_solutions(engine, &exam),
-                soundness::examine(tools, &exam)
-            );
-            for checked in solutions {
-                match checked {
-                    Ok(check) => report.solutions.push(check),
-                    Err(error) => record(&mut report, &error),
-                }
-            }
-            findings
-                .faults
-                .iter()
-                .for_each(|error| record(&mut report, error));
-            report.warnings.extend(findings.warnings);
-            timing::review(&exam.problem, &mut report);
-        }
-        Err(error) => record(&mut report, &error),
-    }
-    report.conclude();
-    report
-}
-
-async fn check_solutions(engine: &Engine, exam: &Exam) -> Vec<Result<SolutionCheck>> {
-    let check = async |solution: &Solution| {
-        // The runs that the time limit was derived from fit it, and can take minutes to repeat.
-        let measured_under = exam
-            .problem
-            .measured_under
-            .filter(|_| solution.expectation.is_accepted());
-        let plan = Plan {
-            remember: measured_under.is_some(),
-            limits: measured_under,
-            ..Plan::default()
-        };
-        let mut judgement = engine
-            .judge(exam, &engine.load(&solution.program)?, &plan)
-            .await;
-        if measured_under.is_some() {
-            judgement.limits = exam.problem.limits;
-        }
-        Ok(SolutionCheck::new(
-            &solution.name,
-            &solution.expectation,
-            judgement,
-        ))
-    };
-    join_all(solutions_of(&exam.problem).iter().map(check)).await
 }

@@ -1,79 +1,117 @@
-//! Whether a time limit has room on both sides.
+//! Whether a time limit has room on both sides: right solutions fit it easily, and slow ones miss it clearly.
 
-use super::solutions_of;
-use judge_model::problem::Problem;
+use judge_model::package::{ProblemPackage, Solution};
 use judge_model::units::{Time, measured_time};
 use judge_model::verdict::Verdict;
-use judge_model::verification::{Verification, VerificationStatus};
+use judge_model::verification::{SolutionCheck, Verification, VerificationStatus};
 
-/// A right solution may use this share of its limit; a slow one must need this multiple of it.
-const ROOM_BELOW: f64 = 0.5;
-const ROOM_ABOVE: f64 = 1.5;
-/// A suggestion leaves a right solution this much room.
+/// A right solution may use this share of its limit.
+const MOST_FOR_RIGHT_SOLUTION: f64 = 0.5;
+/// A slow solution must need this multiple of its limit.
+const LEAST_FOR_SLOW_SOLUTION: f64 = 1.5;
+/// A suggested limit is at least this multiple of what the right solutions need.
 const SUGGESTED_FACTOR: f64 = 3.0;
 const USUAL_LIMITS_MS: [u64; 12] = [
     100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000, 60_000,
 ];
 
-pub fn review(problem: &Problem, report: &mut Verification) {
-    let (solutions, limit) = (solutions_of(problem), problem.limits.time);
-    let (mut needed, mut complaints) = (None::<f64>, Vec::new());
-    for check in report
-        .solutions
-        .iter()
-        .filter(|check| check.status != VerificationStatus::Incomplete)
-    {
-        let Some(solution) = solutions
-            .iter()
-            .find(|solution| solution.name == check.name)
-        else {
+/// A solution, and how it did.
+struct TimedSolution<'a> {
+    solution: &'a Solution,
+    check: &'a SolutionCheck,
+}
+
+/// Adds the limit, a suggestion for it, and any warnings to `verification`.
+pub fn review_time_limit(package: &ProblemPackage, verification: &mut Verification) {
+    let limit = package.problem.limits.time;
+    let solutions = package.reference_and_solutions();
+    let timed = timed_solutions(&solutions, &verification.solutions);
+    let suggested = suggested_limit(&timed, limit);
+    for solution in &timed {
+        let Some(mut warning) = solution.complaint(package) else {
             continue;
         };
-        let (slowest, applied) = (check.judgement.slowest_ms(), check.judgement.limits.time);
-        // As a share of its own limit, which takes its language's allowance into account.
-        let share = slowest / applied.as_millis();
-        let used = format!(
-            "{} needs {} of its {applied}",
-            check.name,
-            measured_time(slowest)
-        );
-        if solution.expectation.is_accepted()
-            && matches!(
-                check.judgement.verdict,
-                Verdict::Accepted | Verdict::TimeLimit
-            )
+        if let Some(suggested) = suggested
+            && suggested != limit
         {
-            needed = Some(needed.unwrap_or(0.0).max(share * limit.as_millis()));
-            // A derived limit has the room that its package asked for.
-            complaints.extend(
-                (share > ROOM_BELOW && problem.measured_under.is_none())
-                    .then(|| format!("the time limit is tight: {used}")),
-            );
-        } else if solution.expectation.must_be_too_slow()
-            && check.judgement.verdict == Verdict::TimeLimit
-            && (1.0..ROOM_ABOVE).contains(&share)
+            warning += &format!("; the suggested limit is {suggested}");
+        }
+        verification.warnings.push(warning);
+    }
+    verification.time_limit_ms = Some(limit.as_millis());
+    verification.suggested_time_limit_ms = suggested.map(Time::as_millis);
+}
+
+/// Those that could be judged.
+fn timed_solutions<'a>(
+    solutions: &'a [Solution],
+    checks: &'a [SolutionCheck],
+) -> Vec<TimedSolution<'a>> {
+    let mut timed = Vec::new();
+    for check in checks {
+        if check.status != VerificationStatus::Incomplete
+            && let Some(solution) = solutions.iter().find(|one| one.name == check.name)
         {
-            complaints.push(format!(
-                "the time limit is generous: {used}, and may pass on a faster machine"
-            ));
+            timed.push(TimedSolution { solution, check });
         }
     }
-    let suggested = needed.map(|needed| {
-        let wanted = (needed * SUGGESTED_FACTOR).ceil() as u64;
-        Time::millis(
-            USUAL_LIMITS_MS
-                .into_iter()
-                .find(|&usual| usual >= wanted)
-                .unwrap_or(wanted.next_multiple_of(1000)),
+    timed
+}
+
+/// Nothing if no right solution was timed.
+fn suggested_limit(timed: &[TimedSolution<'_>], limit: Time) -> Option<Time> {
+    let right_solutions = timed.iter().filter(|solution| solution.is_right());
+    let largest_share = right_solutions
+        .map(TimedSolution::share_of_limit)
+        .reduce(f64::max)?;
+    let wanted_ms = (largest_share * limit.as_millis() * SUGGESTED_FACTOR).ceil() as u64;
+    for usual_ms in USUAL_LIMITS_MS {
+        if usual_ms >= wanted_ms {
+            return Some(Time::millis(usual_ms));
+        }
+    }
+    Some(Time::millis(wanted_ms.next_multiple_of(1000)))
+}
+
+impl TimedSolution<'_> {
+    /// It is labelled accepted, and at worst too slow.
+    fn is_right(&self) -> bool {
+        let verdict = self.check.judgement.verdict;
+        self.solution.expectation.is_accepted()
+            && matches!(verdict, Verdict::Accepted | Verdict::TimeLimit)
+    }
+
+    /// Of its own limit, which takes its language's allowance into account.
+    fn share_of_limit(&self) -> f64 {
+        let judgement = &self.check.judgement;
+        judgement.slowest_ms() / judgement.limits.time.as_millis()
+    }
+
+    fn complaint(&self, package: &ProblemPackage) -> Option<String> {
+        let share = self.share_of_limit();
+        // A derived limit has the room that its package asked for.
+        let limit_is_derived = package.measured_under.is_some();
+        if self.is_right() && share > MOST_FOR_RIGHT_SOLUTION && !limit_is_derived {
+            return Some(format!("the time limit is tight: {}", self.time_used()));
+        }
+        let is_rightly_too_slow = self.solution.expectation.must_be_too_slow()
+            && self.check.judgement.verdict == Verdict::TimeLimit;
+        if is_rightly_too_slow && (1.0..LEAST_FOR_SLOW_SOLUTION).contains(&share) {
+            return Some(format!(
+                "the time limit is generous: {}, and may pass on a faster machine",
+                self.time_used()
+            ));
+        }
+        None
+    }
+
+    fn time_used(&self) -> String {
+        let judgement = &self.check.judgement;
+        format!(
+            "{} needs {} of its {}",
+            self.check.name,
+            measured_time(judgement.slowest_ms()),
+            judgement.limits.time
         )
-    });
-    let advice = suggested
-        .filter(|time| *time != limit)
-        .map(|time| format!("; the suggested limit is {time}"))
-        .unwrap_or_default();
-    report
-        .warnings
-        .extend(complaints.into_iter().map(|complaint| complaint + &advice));
-    (report.time_limit_ms, report.suggested_time_limit_ms) =
-        (Some(limit.as_millis()), suggested.map(Time::as_millis));
+    }
 }

@@ -7,7 +7,8 @@ use crate::commands::export::flatten::{Flattened, SAMPLE};
 use crate::commands::export::tree::Tree;
 use crate::commands::export::{inexpressible, naming, shared};
 use judge_model::error::{Error, Result};
-use judge_model::problem::{Problem, Test};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::Test;
 
 pub struct DataGroup<'a> {
     /// Under `data`.
@@ -33,7 +34,7 @@ impl DataGroup<'_> {
 }
 
 pub fn plan<'a>(
-    problem: &'a Problem,
+    package: &'a ProblemPackage,
     flat: &Flattened,
     is_scoring: bool,
     notes: &mut Vec<String>,
@@ -41,7 +42,7 @@ pub fn plan<'a>(
     let hidden = flat.hidden_names();
     if hidden.is_empty() {
         return Err(Error::in_file(
-            &problem.dir,
+            &package.dir,
             "an ICPC package needs a test that is no sample",
         )
         .help("add one with `judge add-test`"));
@@ -74,19 +75,20 @@ pub fn plan<'a>(
         let tests: Vec<&Test> = places
             .iter()
             .flat_map(|&one| &flat.groups[one].tests)
-            .map(|&index| &problem.tests[index])
+            .map(|&index| &package.problem.tests[index])
             .collect();
         if shared(tests.iter().map(|test| {
             (
                 test.comparison,
                 &test.checker_args,
-                test.full_score.filter(|_| problem.checkers_give_points()),
+                test.full_score
+                    .filter(|_| package.problem.checkers_give_points()),
             )
         }))
         .is_none()
         {
             return Err(inexpressible(
-                problem,
+                package,
                 FORMAT,
                 "tests of one group that are checked in different ways",
             ));
@@ -104,7 +106,7 @@ pub fn plan<'a>(
 /// With `names_groups`, the output validator is told each test's group.
 pub fn add(
     tree: &mut Tree,
-    problem: &Problem,
+    package: &ProblemPackage,
     groups: &[DataGroup<'_>],
     is_scoring: bool,
     names_groups: bool,
@@ -121,11 +123,17 @@ pub fn add(
         );
         for (test, name) in group.tests.iter().zip(names) {
             let path = format!("data/{}/{name}", group.folder);
-            tree.add_test_file(format!("{path}.in"), &test.input, problem.raw_tests);
+            tree.add_test_file(
+                format!("{path}.in"),
+                &test.input,
+                package.problem.test_file_mode,
+            );
             match &test.answer {
-                Some(answer) => {
-                    tree.add_test_file(format!("{path}.ans"), answer, problem.raw_tests)
-                }
+                Some(answer) => tree.add_test_file(
+                    format!("{path}.ans"),
+                    answer,
+                    package.problem.test_file_mode,
+                ),
                 None => tree.add(format!("{path}.ans"), ""),
             }
         }
@@ -161,7 +169,7 @@ pub fn add(
             .map(|group| group.points)
             .sum();
         let (max, ignored) = (
-            problem.max_score(),
+            package.problem.max_score(),
             if for_samples > 0.0 {
                 ""
             } else {

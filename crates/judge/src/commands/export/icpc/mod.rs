@@ -10,53 +10,59 @@ use serde_json::json;
 use super::flatten::flatten;
 use super::tree::Tree;
 use super::{has_referee, inexpressible, refuse_test_extras};
-use judge_engine::Engine;
+use crate::course_engine::CourseEngine;
 use judge_model::error::{Error, Result};
 use judge_model::names::simplify_name;
-use judge_model::problem::{ExpectedScore, PartScores, Problem};
+use judge_model::package::{ExpectedScore, ProblemPackage};
+use judge_model::problem::PartScores;
 use judge_model::units::Size;
 
 const FORMAT: &str = "an ICPC package";
 /// ICPC systems give runtimes no allowance, and problemtools limits address space, of which they reserve much.
 const LEAST_MEMORY: Size = Size::mib(1024);
 
-pub fn short_name(problem: &Problem) -> Result<String> {
-    Some(simplify_name(&problem.id).replace(|letter: char| !letter.is_ascii(), ""))
+pub fn short_name(package: &ProblemPackage) -> Result<String> {
+    Some(simplify_name(&package.problem.id).replace(|letter: char| !letter.is_ascii(), ""))
         .filter(|name| !name.is_empty())
         .ok_or_else(|| {
             Error::in_file(
-                &problem.dir,
+                &package.dir,
                 "an ICPC package's name has only Latin letters and digits",
             )
             .help("rename the folder")
         })
 }
 
-pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>) -> Result<Tree> {
-    if problem.input_file.is_some() || problem.output_file.is_some() {
+pub async fn package(
+    engine: &CourseEngine,
+    package: &ProblemPackage,
+    notes: &mut Vec<String>,
+) -> Result<Tree> {
+    if package.problem.input_file.is_some() || package.problem.output_file.is_some() {
         return Err(inexpressible(
-            problem,
+            package,
             FORMAT,
             "input and output through named files",
         ));
     }
-    refuse_test_extras(problem, FORMAT)?;
-    let flat = flatten(problem);
+    refuse_test_extras(package, FORMAT)?;
+    let flat = flatten(package);
     let scored: Vec<_> = flat
         .groups
         .iter()
         .filter(|group| group.points > 0.0)
         .collect();
-    let has_referee = has_referee(problem);
+    let has_referee = has_referee(package);
     let is_scoring = scored.len() > 1
-        || problem.solutions.iter().any(|solution| {
+        || package.solutions.iter().any(|solution| {
             solution.expectation.score == ExpectedScore::Part
                 || solution.expectation.label == "partial"
         })
-        || problem
+        || package
+            .problem
             .checkers
             .iter()
-            .chain(&problem.interactor)
+            .chain(&package.problem.interactor)
             .any(|referee| {
                 matches!(
                     referee.part_scores,
@@ -69,30 +75,30 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
         notes.push("it is pass-fail, since it has one group and no partial solution".to_owned());
     }
     let mut tree = Tree::default();
-    let groups = data::plan(problem, &flat, is_scoring, notes)?;
-    let default_flags = validators::default_flags(problem).filter(|_| !has_referee);
+    let groups = data::plan(package, &flat, is_scoring, notes)?;
+    let default_flags = validators::default_flags(package).filter(|_| !has_referee);
     data::add(
         &mut tree,
-        problem,
+        package,
         &groups,
         is_scoring,
         default_flags.is_none(),
     );
-    validators::add_input_validators(&mut tree, engine, problem, notes)?;
+    validators::add_input_validators(&mut tree, engine, package, notes)?;
     if default_flags.is_none() {
         validators::add_output_validator(
             &mut tree,
             engine,
-            problem,
+            package,
             &groups,
             is_scoring && has_referee,
         )?;
     }
-    for (language, folder) in &problem.included {
+    for (language, folder) in &package.problem.included {
         let languages = match language.as_str() {
             "default" => {
                 return Err(inexpressible(
-                    problem,
+                    package,
                     FORMAT,
                     "files that are included in every language",
                 ));
@@ -100,12 +106,12 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
             "python" => "python3",
             other => other,
         };
-        tree.copy(&format!("include/{languages}"), folder, &problem.dir)?;
+        tree.copy(&format!("include/{languages}"), folder, &package.dir)?;
     }
-    tex::add_statement(&mut tree, problem, notes)?;
+    tex::add_statement(&mut tree, package, notes)?;
 
-    let limits = problem.limits;
-    let memory = if problem.limits_as_written {
+    let limits = package.problem.limits;
+    let memory = if package.problem.limits_as_written {
         limits.memory
     } else {
         limits.memory.max(LEAST_MEMORY)
@@ -119,7 +125,7 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
     submissions::add(
         &mut tree,
         engine,
-        problem,
+        package,
         is_scoring.then_some(&groups),
         memory,
         notes,
@@ -131,7 +137,7 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
         "custom"
     }
     .to_owned();
-    validation += if problem.interactor.is_some() {
+    validation += if package.problem.interactor.is_some() {
         " interactive"
     } else {
         ""
@@ -145,7 +151,7 @@ pub async fn package(engine: &Engine, problem: &Problem, notes: &mut Vec<String>
     // JSON's strings are YAML's too.
     let mut yaml = format!(
         "name: {}\ntype: {kind}\nvalidation: {validation}\n",
-        json!(problem.title)
+        json!(package.problem.title)
     );
     yaml.extend(
         default_flags

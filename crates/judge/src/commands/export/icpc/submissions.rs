@@ -5,39 +5,41 @@ use crate::commands::export::evenly_scored;
 use crate::commands::export::naming::plain;
 use crate::commands::export::programs::{self, copy_solution, telling_name};
 use crate::commands::export::tree::Tree;
-use crate::commands::solutions_of;
-use judge_engine::{Engine, Exam};
+use crate::course_engine::CourseEngine;
+use crate::prepared_problem::PreparedProblem;
 use judge_model::error::{Error, Result};
 use judge_model::judgement::Judgement;
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::units::Size;
 use judge_model::verdict::Verdict;
 
 /// `scoring` has the groups unless the package is pass-fail, and `memory` is the package's limit.
 pub async fn add(
     tree: &mut Tree,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     scoring: Option<&Vec<DataGroup<'_>>>,
     memory: Size,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    let solutions = solutions_of(problem);
+    let solutions = package.reference_and_solutions();
     if !solutions
         .iter()
         .any(|solution| solution.expectation.is_accepted())
     {
         return Err(
-            Error::in_file(&problem.dir, "an ICPC package needs an accepted solution")
+            Error::in_file(&package.dir, "an ICPC package needs an accepted solution")
                 .help("put one in solutions/accepted"),
         );
     }
     // No test is skipped, since the package's groups do not wait for each other.
-    let every_test = evenly_scored(problem.tests.len(), problem.tests.len() as f64);
-    let exam = Exam::new(Problem {
-        scoring: every_test,
-        ..problem.clone()
-    });
+    let every_test = evenly_scored(
+        package.problem.tests.len(),
+        package.problem.tests.len() as f64,
+    );
+    let mut evenly = package.clone();
+    evenly.problem.scoring = every_test;
+    let exam = PreparedProblem::as_it_is(evenly);
     let mut taken = Vec::new();
     for solution in solutions {
         let label = match solution.expectation.is_accepted() {
@@ -45,7 +47,7 @@ pub async fn add(
             false => label(
                 &programs::judge(engine, &exam, &solution).await?,
                 scoring,
-                memory == problem.limits.memory,
+                memory == package.problem.limits.memory,
             ),
         };
         match label {
@@ -62,7 +64,7 @@ pub async fn add(
                     tree,
                     (&format!("submissions/{label}"), &name),
                     &mut taken,
-                    (engine, problem),
+                    (engine, package),
                     &solution.program,
                 )?;
             }

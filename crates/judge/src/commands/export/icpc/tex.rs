@@ -6,11 +6,15 @@ use crate::commands::export::statement;
 use crate::commands::export::tree::Tree;
 use judge_model::error::Result;
 use judge_model::handout::markup::{self, local_path};
-use judge_model::problem::Problem;
+use judge_model::package::ProblemPackage;
 use judge_model::submission::extension;
 
-pub fn add_statement(tree: &mut Tree, problem: &Problem, notes: &mut Vec<String>) -> Result<()> {
-    let statement = statement::read(problem)?.for_students();
+pub fn add_statement(
+    tree: &mut Tree,
+    package: &ProblemPackage,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let statement = statement::read(package)?.for_students();
     notes.extend(statement.notes(|_| false));
     let events = markup::events(statement.markdown.as_deref().unwrap_or_default());
     let mut pictures = Vec::new();
@@ -36,7 +40,10 @@ pub fn add_statement(tree: &mut Tree, problem: &Problem, notes: &mut Vec<String>
     let body = from_markdown(events, &pictures);
     tree.add(
         "problem_statement/problem.en.tex",
-        format!("\\problemname{{{}}}\n{body}", escape(&problem.title)),
+        format!(
+            "\\problemname{{{}}}\n{body}",
+            escape(&package.problem.title)
+        ),
     );
     Ok(())
 }

@@ -7,20 +7,22 @@ use super::data::DataGroup;
 use crate::commands::export::programs::{copy_whole, telling_name};
 use crate::commands::export::tree::Tree;
 use crate::commands::export::{inexpressible, shared};
+use crate::course_engine::CourseEngine;
 use judge_course::SCRIPT_LANGUAGE;
-use judge_engine::Engine;
+use judge_engine::read_program;
 use judge_model::comparison::{CompareMode, LetterCase};
 use judge_model::error::Result;
-use judge_model::problem::{Checker, Problem, Program};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::{Checker, Program};
 use judge_model::submission::stem;
 
 const OUTPUT_VALIDATOR: &str = "output_validators/adapter";
 const BUILD_PARTS: &str = include_str!("../../../../assets/export/build-parts.sh");
 
 /// The default validator's flags, if it can compare as the problem does.
-pub fn default_flags(problem: &Problem) -> Option<String> {
-    let comparison =
-        shared(problem.tests.iter().map(|test| test.comparison)).filter(|rules| !rules.skip_bom)?;
+pub fn default_flags(package: &ProblemPackage) -> Option<String> {
+    let comparison = shared(package.problem.tests.iter().map(|test| test.comparison))
+        .filter(|rules| !rules.skip_bom)?;
     let mut flags = Vec::new();
     match comparison.layout {
         CompareMode::Tokens => {}
@@ -43,11 +45,11 @@ pub fn default_flags(problem: &Problem) -> Option<String> {
 
 pub fn add_input_validators(
     tree: &mut Tree,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    for (index, validator) in problem.validators.iter().enumerate() {
+    for (index, validator) in package.validators.iter().enumerate() {
         let folder = if index == 0 {
             "input_validators/validator".to_owned()
         } else {
@@ -62,11 +64,11 @@ pub fn add_input_validators(
             tree,
             &format!("{folder}/validator"),
             engine,
-            problem,
+            package,
             validator,
         )?;
     }
-    if problem.validators.is_empty() {
+    if package.validators.is_empty() {
         notes.push(
             "there is no validator, so the package has one that accepts every input".to_owned(),
         );
@@ -80,8 +82,8 @@ pub fn add_input_validators(
 
 pub fn add_output_validator(
     tree: &mut Tree,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     groups: &[DataGroup<'_>],
     scores: bool,
 ) -> Result<()> {
@@ -90,19 +92,21 @@ pub fn add_output_validator(
             tree,
             &format!("{OUTPUT_VALIDATOR}/{folder}"),
             engine,
-            problem,
+            package,
             &referee.program,
         )?;
         Ok(
             json!({ "folder": folder, "convention": referee.convention, "part_scores": referee.part_scores }),
         )
     };
-    let interactor = problem
+    let interactor = package
+        .problem
         .interactor
         .as_ref()
         .map(|referee| describe("interactor".to_owned(), referee))
         .transpose()?;
-    let checkers = problem
+    let checkers = package
+        .problem
         .checkers
         .iter()
         .enumerate()
@@ -130,15 +134,15 @@ pub fn add_output_validator(
 fn add_program(
     tree: &mut Tree,
     folder: &str,
-    engine: &Engine,
-    problem: &Problem,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
     program: &Program,
 ) -> Result<()> {
-    copy_whole(tree, folder, engine, problem, program)?;
+    copy_whole(tree, folder, engine, package, program)?;
     if program.language.as_deref() == Some(SCRIPT_LANGUAGE) {
         return Ok(());
     }
-    let loaded = engine.load(program)?;
+    let loaded = read_program(program)?;
     if let Some(library) = loaded
         .files
         .iter()
@@ -146,7 +150,8 @@ fn add_program(
     {
         tree.add(format!("{folder}/{}", library.path), &*library.bytes);
     }
-    let (language, source) = engine.languages.prepare(&loaded)?;
+    let plan = engine.first_plan(&loaded)?;
+    let (language, source) = (plan.language, plan.sources);
     let quote = |name: &str| shlex::try_quote(name).unwrap_or_default().into_owned();
     let paths = loaded
         .files
@@ -196,7 +201,7 @@ fn add_program(
         "javascript" => (String::new(), format!(r#"node "$here"/{main}"#)),
         _ => {
             return Err(inexpressible(
-                problem,
+                package,
                 FORMAT,
                 &format!("{}, a helper in {}", program.name(), language.title),
             ));

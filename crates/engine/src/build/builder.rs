@@ -1,0 +1,183 @@
+//! Builds submissions and problems' own programs. A compile error that comes from here is the source's fault.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use judge_language::{BuildPlan, BuildPlans, IncludedFiles, Language};
+use judge_model::digest::Digest;
+use judge_model::error::Result;
+use judge_model::event::Events;
+use judge_model::fault::{BuildError, Fault};
+use judge_model::job::CourseLanguages;
+use judge_model::problem::{Problem, Program, Role};
+use judge_model::submission::{SourceFile, Submission, hashes};
+
+use super::builds::Builds;
+use super::compiler::Compiler;
+use super::preparations::Preparations;
+use super::{BuiltProgram, InstalledToolchain, LanguageSet, SelfTests, Toolchains};
+use crate::problem_files::{read_included_files, read_program};
+use crate::run::Runner;
+use crate::{Cache, EngineOptions};
+
+pub struct Builder {
+    pub(crate) toolchains: Toolchains,
+    pub(crate) builds: Rc<Builds>,
+    pub(crate) self_tests: Rc<SelfTests>,
+    preparations: Rc<Preparations>,
+}
+
+impl Builder {
+    pub(crate) fn new(
+        toolchains: Toolchains,
+        runner: &Rc<Runner>,
+        cache: &Rc<Cache>,
+        options: EngineOptions,
+        events: &Events,
+    ) -> Self {
+        let compiler = Rc::new(Compiler::new(runner.clone()));
+        let preparations = Preparations::new(compiler.clone(), cache.clone(), events.clone());
+        let preparations = Rc::new(preparations);
+        let builds = Builds::new(compiler, preparations.clone(), cache.clone(), options);
+        let builds = Rc::new(builds);
+        let self_tests = SelfTests::new(builds.clone(), runner.clone(), cache.clone());
+        Self {
+            toolchains,
+            builds,
+            self_tests: Rc::new(self_tests),
+            preparations,
+        }
+    }
+
+    /// The languages that these settings give. Equal settings share one set.
+    pub fn language_set(&self, settings: &Arc<CourseLanguages>) -> Result<Rc<LanguageSet>> {
+        self.toolchains.language_set(settings)
+    }
+
+    /// As it is built for judging: with the problem's included files, and with every fallback.
+    pub async fn build_submission(
+        &self,
+        set: &LanguageSet,
+        problem: &Problem,
+        submission: &Submission,
+    ) -> Result<BuiltProgram, BuildError> {
+        let included = read_included_files(problem)?;
+        let plans = BuildPlans::new(&set.languages, submission, &included);
+        self.first_that_builds(set, plans).await
+    }
+
+    /// Its files are read each time, so an edit is noticed.
+    pub async fn build_problem_program(
+        &self,
+        set: &LanguageSet,
+        program: &Program,
+        role: Role,
+    ) -> Result<Rc<BuiltProgram>, Fault> {
+        let sources = read_program(program)?;
+        let key = Digest::of(&(
+            hashes(&sources.files),
+            &sources.language,
+            &sources.entry_names,
+            // A failure names these, and goes to all who wait for the same key.
+            &sources.name,
+            role,
+        ));
+        let build = async {
+            let none_included = IncludedFiles::default();
+            let plans = BuildPlans::new(&set.languages, &sources, &none_included);
+            match self
+                .first_that_builds(set, plans.keeping_every_file())
+                .await
+            {
+                Ok(built) => Ok(Rc::new(built)),
+                Err(cause) => Err(Fault::ProblemProgramNotBuilt {
+                    role,
+                    path: sources.name.clone(),
+                    cause: Box::new(cause),
+                }),
+            }
+        };
+        set.problem_programs.get(key, Box::pin(build)).await
+    }
+
+    /// If every plan fails, the error is that of the first.
+    async fn first_that_builds(
+        &self,
+        set: &LanguageSet,
+        mut plans: BuildPlans<'_>,
+    ) -> Result<BuiltProgram, BuildError> {
+        let mut plan = plans.first()?;
+        let mut first_error = None;
+        loop {
+            let toolchain = self.toolchains.find(set, plan.language).await?;
+            let error = match self.build(&toolchain, plan).await {
+                Err(BuildError::Source(error)) => error,
+                built_or_fault => return built_or_fault,
+            };
+            match plans.next_after(&error) {
+                Some(next) => plan = next?,
+                None => return Err(BuildError::Source(first_error.unwrap_or(error))),
+            }
+            first_error.get_or_insert(error);
+        }
+    }
+
+    /// Follows one plan. A failure counts against the source only if the toolchain works and is new enough.
+    pub(crate) async fn build(
+        &self,
+        toolchain: &Rc<InstalledToolchain>,
+        plan: BuildPlan<'_>,
+    ) -> Result<BuiltProgram, BuildError> {
+        let program = self.builds.build(toolchain, plan).await?;
+        let Some(error) = program.compile_error() else {
+            return Ok(program);
+        };
+        self.self_tests.check(toolchain).await?;
+        let messages = &program.folder.report.messages;
+        match toolchain
+            .recipe
+            .remedy_if_too_old(&program.sources, messages)
+        {
+            Some(remedy) => Err(BuildError::Judge(Fault::ToolchainTooOld {
+                remedy: remedy.to_owned(),
+                compiler_messages: messages.clone(),
+            })),
+            None => Err(BuildError::Source(error)),
+        }
+    }
+
+    /// Starts at once what these files will need, so that builds do not queue up behind it while cores idle.
+    pub async fn prepare_ahead(&self, set: &LanguageSet, files: &[&SourceFile]) {
+        let mut preparing = Vec::new();
+        for language in set.languages.all() {
+            preparing.push(self.prepare_language_ahead(set, language, files));
+        }
+        join_all(preparing).await;
+    }
+
+    async fn prepare_language_ahead(
+        &self,
+        set: &LanguageSet,
+        language: &Language,
+        all_files: &[&SourceFile],
+    ) {
+        let mut files = all_files.to_vec();
+        files.retain(|file| language.owns(&file.path));
+        if files.is_empty() {
+            return;
+        }
+        // A missing toolchain is met again, and reported, by the jobs that need it.
+        let Ok(toolchain) = self.toolchains.find(set, language).await else {
+            return;
+        };
+        let mut making = Vec::new();
+        for preparation in toolchain.recipe.preparations() {
+            making.push(
+                self.preparations
+                    .make_ahead(&toolchain, preparation, &files),
+            );
+        }
+        join_all(making).await;
+    }
+}

@@ -1,0 +1,197 @@
+//! Follows a build plan, once for each distinct set of sources.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use judge_language::BuildPlan;
+use judge_model::digest::Digest;
+use judge_model::error::Result;
+use judge_model::fault::Fault;
+
+use super::compiler::{
+    CompileStep, Compiler, CompilerReport, make_executable, write_file, write_own_files,
+};
+use super::preparations::Preparations;
+use super::{BuiltProgram, InstalledToolchain};
+use crate::cache::StagedFolder;
+use crate::memo::Memo;
+use crate::{Cache, EngineOptions};
+
+const CPU_LIMIT: Duration = Duration::from_secs(30);
+
+pub struct Builds {
+    compiler: Rc<Compiler>,
+    preparations: Rc<Preparations>,
+    folders: Memo<Digest, Rc<BuildFolder>>,
+    cache: Rc<Cache>,
+    use_cache: bool,
+}
+
+/// The sources of one build and what the compiler made of them, whether or not it succeeded.
+pub struct BuildFolder {
+    pub key: Digest,
+    pub path: PathBuf,
+    pub report: CompilerReport,
+    /// Owns the folder of a build that is not in the cache.
+    _uncached: Option<StagedFolder>,
+}
+
+/// Covers everything that can change the build.
+pub fn build_key(toolchain: &InstalledToolchain, plan: &BuildPlan<'_>) -> Digest {
+    let command = plan.compile_command(&toolchain.recipe);
+    Digest::of(&(toolchain.key, command, plan.sources.digest()))
+}
+
+impl Builds {
+    pub fn new(
+        compiler: Rc<Compiler>,
+        preparations: Rc<Preparations>,
+        cache: Rc<Cache>,
+        options: EngineOptions,
+    ) -> Self {
+        Self {
+            compiler,
+            preparations,
+            folders: Memo::default(),
+            cache,
+            use_cache: options.use_cache,
+        }
+    }
+
+    /// The result may hold a compile error, which its caller must look for.
+    pub async fn build(
+        &self,
+        toolchain: &Rc<InstalledToolchain>,
+        plan: BuildPlan<'_>,
+    ) -> Result<BuiltProgram, Fault> {
+        let key = build_key(toolchain, &plan);
+        let find_or_compile = self.find_or_compile(key, toolchain, &plan);
+        let folder = self.folders.get(key, find_or_compile).await?;
+        if !self.is_final(&folder.report, toolchain) {
+            self.folders.forget(&key);
+        }
+        let mut prepared = None;
+        if folder.report.failure.is_none() {
+            let preparation = toolchain.recipe.prepare_run.as_ref();
+            prepared = self
+                .preparations
+                .folder_for(toolchain, preparation, &plan.sources.files)
+                .await;
+        }
+        Ok(BuiltProgram::new(
+            toolchain.clone(),
+            plan.sources,
+            folder,
+            prepared,
+        ))
+    }
+
+    /// What the compiler said of a build that succeeded earlier. Its files are not checked, so it is not for running.
+    pub fn cached_warnings(&self, key: Digest) -> Option<String> {
+        let report: CompilerReport = self.cache.folder_note(key)?;
+        if report.failure.is_some() {
+            return None;
+        }
+        Some(report.messages)
+    }
+
+    /// Removes a build that is not cached, unless it is still in use. A large class's builds would fill the disk.
+    pub fn discard(&self, program: BuiltProgram) {
+        if self.use_cache {
+            return;
+        }
+        let folder = program.folder;
+        // One is this, and one is the memo's.
+        if Rc::strong_count(&folder) == 2 {
+            self.folders.forget(&folder.key);
+        }
+        if let Some(unused) = Rc::into_inner(folder) {
+            tokio::task::spawn_blocking(|| drop(unused));
+        }
+    }
+
+    /// A failure is final only once the toolchain is known to work, so that mending the toolchain mends the verdict.
+    fn is_final(&self, report: &CompilerReport, toolchain: &InstalledToolchain) -> bool {
+        report.failure.is_none() || toolchain.is_known_to_work(&self.cache)
+    }
+
+    async fn find_or_compile(
+        &self,
+        key: Digest,
+        toolchain: &InstalledToolchain,
+        plan: &BuildPlan<'_>,
+    ) -> Result<Rc<BuildFolder>, Fault> {
+        if let Some(cached) = self.cache.folder(key)
+            && self.is_final(&cached.note, toolchain)
+        {
+            return Ok(Rc::new(BuildFolder {
+                key,
+                path: cached.path,
+                report: cached.note,
+                _uncached: None,
+            }));
+        }
+        let (staged, report) = Box::pin(self.compile(toolchain, plan)).await?;
+        let folder = if self.use_cache && self.is_final(&report, toolchain) {
+            BuildFolder {
+                key,
+                path: self.cache.keep(key, staged, &report)?,
+                report,
+                _uncached: None,
+            }
+        } else {
+            BuildFolder {
+                key,
+                path: staged.path(),
+                report,
+                _uncached: Some(staged),
+            }
+        };
+        Ok(Rc::new(folder))
+    }
+
+    async fn compile(
+        &self,
+        toolchain: &InstalledToolchain,
+        plan: &BuildPlan<'_>,
+    ) -> Result<(StagedFolder, CompilerReport), Fault> {
+        let preparation = toolchain.recipe.prepare_compile.as_ref();
+        let prepared = self
+            .preparations
+            .folder_for(toolchain, preparation, &plan.sources.files)
+            .await;
+        let staged = self.cache.stage_folder()?;
+        write_sources(&staged.path(), toolchain, plan)?;
+        let command = plan.compile_command(&toolchain.recipe);
+        if command.is_empty() {
+            return Ok((staged, CompilerReport::default()));
+        }
+        let step = CompileStep {
+            toolchain,
+            command: &command,
+            sources: &plan.sources,
+            folder: &staged.path(),
+            prepared: prepared.as_deref(),
+            cpu_limit: CPU_LIMIT,
+        };
+        let report = self.compiler.run(&step).await?;
+        Ok((staged, report))
+    }
+}
+
+fn write_sources(
+    folder: &Path,
+    toolchain: &InstalledToolchain,
+    plan: &BuildPlan<'_>,
+) -> Result<()> {
+    let is_run_as_it_is = toolchain.recipe.compile.0.is_empty();
+    for file in &plan.sources.files {
+        let path = folder.join(&file.path);
+        write_file(&path, &file.bytes)?;
+        if is_run_as_it_is {
+            make_executable(&path)?;
+        }
+    }
+    write_own_files(folder, &toolchain.recipe.files)
+}

@@ -1,0 +1,118 @@
+//! A program that has been through its build, and the command that starts it.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use judge_language::{BuildSources, Placeholders};
+use judge_model::judgement::CompileError;
+use judge_model::limits::Allowance;
+use judge_model::units::Size;
+use judge_sandbox::{RunLimits, RunRequest, SharedFolder};
+
+use super::InstalledToolchain;
+use super::builds::BuildFolder;
+use crate::run::Supervisors;
+
+/// However large a runtime's allowance, the program's heap gets one such part of the memory.
+const SMALLEST_HEAP_PART: u64 = 16;
+
+pub struct BuiltProgram {
+    pub(crate) toolchain: Rc<InstalledToolchain>,
+    pub(crate) sources: BuildSources,
+    pub(crate) folder: Rc<BuildFolder>,
+    /// What was prepared for its runtime.
+    prepared: Option<PathBuf>,
+    /// The command and the environment are the same on every test, and cost much of a short run to work out.
+    last_request: RefCell<Option<Rc<RunRequest>>>,
+}
+
+impl BuiltProgram {
+    pub(super) fn new(
+        toolchain: Rc<InstalledToolchain>,
+        sources: BuildSources,
+        folder: Rc<BuildFolder>,
+        prepared: Option<PathBuf>,
+    ) -> Self {
+        Self {
+            toolchain,
+            sources,
+            folder,
+            prepared,
+            last_request: RefCell::default(),
+        }
+    }
+
+    /// What its language gets on top of a problem's limits.
+    pub fn allowance(&self) -> Allowance {
+        self.toolchain.language.allowance()
+    }
+
+    /// With the author's own file names.
+    pub(crate) fn compiler_messages(&self) -> String {
+        self.sources.restore_file_name(&self.folder.report.messages)
+    }
+
+    /// Set if the build failed. The `Builder` never hands out such a program.
+    pub(super) fn compile_error(&self) -> Option<CompileError> {
+        Some(CompileError {
+            cause: self.folder.report.failure?,
+            messages: self.compiler_messages(),
+        })
+    }
+
+    /// Its folder, as a run gets it.
+    pub(crate) fn share(&self) -> SharedFolder {
+        SharedFolder::read_only("program", &self.folder.path)
+    }
+
+    /// For a run without arguments or further files.
+    pub(crate) fn request(&self, limits: RunLimits, supervisors: &Supervisors) -> Rc<RunRequest> {
+        if let Some(request) = &*self.last_request.borrow()
+            && request.limits == limits
+        {
+            return request.clone();
+        }
+        let request = Rc::new(self.new_request(limits, supervisors));
+        self.last_request.replace(Some(request.clone()));
+        request
+    }
+
+    fn new_request(&self, limits: RunLimits, supervisors: &Supervisors) -> RunRequest {
+        let folder_inside = supervisors.path_inside(&self.share());
+        let mut placeholders = self.placeholders(&folder_inside, Size(limits.memory_bytes));
+        // A supervisor keeps the first shares mounted for as long as they stay the same, so the prepared one leads.
+        let mut shares = Vec::new();
+        if let Some(prepared) = &self.prepared {
+            let share = SharedFolder::read_only("prepared", prepared);
+            placeholders.set("prepared", supervisors.path_inside(&share).display());
+            shares.push(share);
+        }
+        shares.push(self.share());
+        let toolchain = &self.toolchain;
+        RunRequest {
+            command: toolchain.command(&toolchain.recipe.run.0, &placeholders),
+            env: toolchain.run_environment(&placeholders),
+            toolchain: toolchain.exposed.clone(),
+            shares,
+            cwd: None,
+            links: Vec::new(),
+            limits,
+        }
+    }
+
+    fn placeholders(&self, folder_inside: &Path, memory: Size) -> Placeholders {
+        let mut compiled = Vec::new();
+        for path in &self.sources.compiled {
+            compiled.push(folder_inside.join(path).display().to_string());
+        }
+        let without_allowance = memory.0.saturating_sub(self.allowance().extra_memory.0);
+        let heap = Size(without_allowance.max(memory.0 / SMALLEST_HEAP_PART));
+        let mut placeholders = self.toolchain.placeholders(folder_inside);
+        placeholders.set("main", folder_inside.join(&self.sources.main).display());
+        placeholders.set("class", &self.sources.class);
+        placeholders.set_list("sources", compiled);
+        placeholders.set_memory(memory, heap);
+        placeholders
+    }
+}

@@ -1,0 +1,105 @@
+//! The languages that jobs with the same settings share, and what has been found and built for them.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use judge_language::{Language, Languages, Toolchain, ToolchainSearch};
+use judge_model::digest::Digest;
+use judge_model::error::Result;
+use judge_model::fault::Fault;
+use judge_model::job::CourseLanguages;
+
+use super::{BuiltProgram, InstalledToolchain};
+use crate::memo::Memo;
+use crate::offload::offload;
+use crate::{Cache, VERSION};
+
+pub struct LanguageSet {
+    pub settings: Arc<CourseLanguages>,
+    pub languages: Arc<Languages>,
+    /// By the language's name.
+    pub(super) toolchains: Memo<String, Rc<InstalledToolchain>>,
+    /// Checkers, generators and the like, by the hash of their sources.
+    pub(super) problem_programs: Memo<Digest, Rc<BuiltProgram>>,
+    /// A language's name and its toolchain, from `look_up_early`.
+    found_early: RefCell<Option<(String, Toolchain)>>,
+}
+
+impl LanguageSet {
+    pub(crate) fn new(settings: Arc<CourseLanguages>) -> Result<Self> {
+        Ok(Self {
+            languages: Arc::new(Languages::new(&settings)?),
+            settings,
+            toolchains: Memo::default(),
+            problem_programs: Memo::default(),
+            found_early: RefCell::default(),
+        })
+    }
+
+    /// Takes the toolchain for this source from the cache, if it is there, before anybody is waiting for it.
+    pub(crate) fn look_up_early(&self, source: &Path, cache: &Cache) {
+        let Some(language) = self.languages.of_file(&source.to_string_lossy()) else {
+            return;
+        };
+        if let Some(toolchain) = cached_toolchain(self.search_key(language), cache) {
+            self.found_early
+                .replace(Some((language.name.clone(), toolchain)));
+        }
+    }
+
+    /// From the cache if nothing has changed, since a search starts processes.
+    pub(super) async fn find_toolchain(
+        &self,
+        language: &Language,
+        cache: &Cache,
+    ) -> Result<Toolchain, Fault> {
+        if let Some(toolchain) = self.take_found_early(language) {
+            return Ok(toolchain);
+        }
+        let key = self.search_key(language);
+        if let Some(toolchain) = cached_toolchain(key, cache) {
+            return Ok(toolchain);
+        }
+        let toolchain = self.search(language.clone()).await?;
+        cache.remember(key, &toolchain);
+        Ok(toolchain)
+    }
+
+    fn take_found_early(&self, language: &Language) -> Option<Toolchain> {
+        let mut found = self.found_early.borrow_mut();
+        let (_, toolchain) = found.take_if(|(name, _)| *name == language.name)?;
+        Some(toolchain)
+    }
+
+    fn search_key(&self, language: &Language) -> Digest {
+        let search = ToolchainSearch {
+            languages: &self.languages,
+            language,
+            course_root: &self.settings.course_root,
+        };
+        Digest::of(&(VERSION, search.key()))
+    }
+
+    async fn search(&self, language: Language) -> Result<Toolchain, Fault> {
+        let languages = self.languages.clone();
+        let settings = self.settings.clone();
+        offload(move || {
+            let search = ToolchainSearch {
+                languages: &languages,
+                language: &language,
+                course_root: &settings.course_root,
+            };
+            search.find()
+        })
+        .await
+    }
+}
+
+/// What that search found last time, unless it has changed since.
+fn cached_toolchain(search_key: Digest, cache: &Cache) -> Option<Toolchain> {
+    cache
+        .fact::<Toolchain>(search_key)
+        .filter(Toolchain::is_current)
+}

@@ -1,0 +1,15 @@
+//! Decides whether an output is right: by comparison, by the problem's checkers, or through its interactor.
+
+mod check_result;
+mod checker_answer;
+mod checker_folder;
+mod checkers;
+mod interaction;
+mod output_checker;
+mod relay;
+mod transcript;
+
+pub use self::check_result::CheckResult;
+pub use self::checkers::Checkers;
+pub use self::interaction::{Interaction, interact};
+pub use self::output_checker::OutputChecker;

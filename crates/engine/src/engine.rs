@@ -1,0 +1,128 @@
+//! Puts the engine's parts together.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use judge_model::error::Result;
+use judge_model::event::Events;
+use judge_model::isolation::IsolationLevel;
+use judge_model::job::{CourseLanguages, FileContents, Job};
+use judge_model::judgement::Judgement;
+
+use crate::build::{Builder, LanguageSet, Toolchains};
+use crate::run::{Runner, Supervisors, hidden_paths};
+use crate::{Cache, EarlySupervisor, HelperRunner, OutputChecker, TestRunner, Workspace, judging};
+
+#[derive(Clone, Copy, Debug)]
+pub struct EngineOptions {
+    /// How many programs may run at once.
+    pub jobs: usize,
+    /// Nothing means the strongest that works.
+    pub isolation: Option<IsolationLevel>,
+    pub use_cache: bool,
+}
+
+pub struct EngineSetup {
+    pub options: EngineOptions,
+    /// Paths that no program may see, such as problems, submissions and rosters.
+    pub secrets: Vec<PathBuf>,
+    pub events: Events,
+    pub first_supervisor: EarlySupervisor,
+    /// The languages that the first job will name. They are read while the first supervisor sets itself up.
+    pub first_languages: Arc<CourseLanguages>,
+    /// A file of the first job's, if one is known. Its toolchain is looked up in that time too.
+    pub first_source: Option<PathBuf>,
+}
+
+/// `judge` is all that grading needs. The parts are public for the commands that write tests.
+pub struct Engine {
+    pub builder: Builder,
+    pub test_runner: TestRunner,
+    pub output_checker: Rc<OutputChecker>,
+    pub helper_runner: HelperRunner,
+    pub(crate) events: Events,
+    pub(crate) supervisors: Rc<Supervisors>,
+    // These are dropped last, so that programs end before their folders go.
+    pub cache: Rc<Cache>,
+    pub workspace: Rc<Workspace>,
+}
+
+impl Engine {
+    pub async fn start(setup: EngineSetup) -> Result<Self> {
+        let EngineSetup {
+            options, events, ..
+        } = setup;
+        let workspace = Rc::new(Workspace::temporary()?);
+        let cache = Rc::new(open_cache(options, &workspace, &events)?);
+        let hidden = hidden_paths(setup.secrets, &workspace);
+        let (supervisors, first_languages) = tokio::join!(
+            biased;
+            Supervisors::start(setup.first_supervisor, options, workspace.path(), hidden, &cache),
+            read_languages(setup.first_languages, setup.first_source.as_deref(), &cache),
+        );
+        let first_languages = first_languages?;
+        let supervisors = Rc::new(supervisors?);
+
+        let runner = Rc::new(Runner::new(supervisors.clone(), workspace.clone()));
+        let toolchains = Toolchains::new(first_languages, supervisors.clone(), cache.clone());
+        let builder = Builder::new(toolchains, &runner, &cache, options, &events);
+        let output_checker = Rc::new(OutputChecker::new(runner.clone()));
+        let test_runner = TestRunner::new(
+            runner.clone(),
+            output_checker.clone(),
+            builder.self_tests.clone(),
+        );
+        Ok(Self {
+            builder,
+            test_runner,
+            output_checker,
+            helper_runner: HelperRunner::new(runner),
+            events,
+            supervisors,
+            cache,
+            workspace,
+        })
+    }
+
+    /// Whatever goes wrong on our side is a judgement too, with the verdict `JE`.
+    pub async fn judge(&self, job: &Job, contents: &FileContents) -> Judgement {
+        judging::judge(self, job, contents).await
+    }
+
+    pub fn isolation(&self) -> IsolationLevel {
+        self.supervisors.level()
+    }
+
+    /// How many programs may run at once.
+    pub fn jobs(&self) -> usize {
+        self.supervisors.jobs()
+    }
+}
+
+/// The user's cache if it is wanted and works, and otherwise one that goes with the workspace.
+fn open_cache(options: EngineOptions, workspace: &Workspace, events: &Events) -> Result<Cache> {
+    if options.use_cache
+        && let Some(dir) = Cache::default_dir()
+    {
+        match Cache::open(&dir) {
+            Ok(cache) => return Ok(cache),
+            Err(error) => events.warning(format!("working without a cache: {error}")),
+        }
+    }
+    Cache::open(&workspace.path().join("cache"))
+}
+
+async fn read_languages(
+    settings: Arc<CourseLanguages>,
+    first_source: Option<&Path>,
+    cache: &Cache,
+) -> Result<LanguageSet> {
+    // The supervisor gets its orders first, so that it works meanwhile.
+    tokio::task::yield_now().await;
+    let languages = LanguageSet::new(settings)?;
+    if let Some(path) = first_source {
+        languages.look_up_early(path, cache);
+    }
+    Ok(languages)
+}

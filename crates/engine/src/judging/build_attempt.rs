@@ -1,0 +1,209 @@
+//! One job under one build plan: build it, run the tests side by side, and score it.
+
+use std::cell::Cell;
+
+use futures_util::future::join_all;
+use judge_language::BuildPlan;
+use judge_model::fault::{BuildError, Fault};
+use judge_model::job::Job;
+use judge_model::judgement::{CompileError, CompileFailure, Judgement};
+use judge_model::limits::Limits;
+use judge_model::score::Number;
+use judge_model::verdict::Verdict;
+
+use super::TestRun;
+use super::pending_results::PendingResults;
+use super::result_cache::ResultCache;
+use crate::build::{InstalledToolchain, build_key};
+use crate::{BuiltProgram, Checkers, Engine, LanguageSet};
+
+pub struct BuildAttempt<'a> {
+    engine: &'a Engine,
+    job: &'a Job,
+    /// Filled in as things become known, so that it says all that it can if a step fails.
+    judgement: Judgement,
+    results: PendingResults<'a>,
+    /// How many tests have been run. The progress bar hears of the others at the end.
+    run_count: Cell<usize>,
+}
+
+impl<'a> BuildAttempt<'a> {
+    pub fn new(engine: &'a Engine, job: &'a Job) -> Self {
+        let results = PendingResults::new(job);
+        let judgement = Judgement {
+            problem: job.problem.id.clone(),
+            language: None,
+            isolation: engine.isolation(),
+            verdict: Verdict::Accepted,
+            score: None,
+            max_score: Number::points(job.problem.max_score()),
+            build_error: None,
+            compiler_warnings: String::new(),
+            repairs: job.submission.repairs.clone(),
+            toolchain: None,
+            limits: job.problem.limits,
+            source_hash: job.submission.digest(),
+            tests_hash: None,
+            groups: Vec::new(),
+            tests: Vec::new(),
+            unselected_tests: job.problem.tests.len() - results.selected().len(),
+        };
+        Self {
+            engine,
+            job,
+            judgement,
+            results,
+            run_count: Cell::new(0),
+        }
+    }
+
+    pub async fn follow(mut self, set: &LanguageSet, plan: BuildPlan<'_>) -> Judgement {
+        let build_error = self.build_and_test(set, plan).await.err();
+        self.finish(build_error)
+    }
+
+    /// For a job that has no plan to follow.
+    pub fn give_up(self, fault: Fault) -> Judgement {
+        self.finish(Some(BuildError::Judge(fault)))
+    }
+
+    async fn build_and_test(
+        &mut self,
+        set: &LanguageSet,
+        plan: BuildPlan<'_>,
+    ) -> Result<(), BuildError> {
+        let Engine {
+            builder,
+            supervisors,
+            ..
+        } = self.engine;
+        self.record_plan(&plan);
+        let toolchain = builder.toolchains.find(set, plan.language).await?;
+        self.judgement.toolchain = toolchain.version();
+        let cache = self.open_result_cache(set, &toolchain, &plan).await?;
+        self.judgement.tests_hash = cache.as_ref().map(ResultCache::tests_hash);
+        check_source_size(&plan, self.judgement.limits)?;
+
+        if let Some(cache) = &cache {
+            cache.enter_known_results(&self.job.problem, &self.results);
+        }
+        let runs = self.results.left_to_run();
+        if runs == 0
+            && let Some(warnings) = builder.builds.cached_warnings(build_key(&toolchain, &plan))
+        {
+            self.judgement.compiler_warnings = plan.sources.restore_file_name(&warnings);
+            return Ok(());
+        }
+
+        let (program, checkers, ()) = tokio::join!(
+            biased;
+            builder.build(&toolchain, plan),
+            Checkers::build(builder, set, &self.job.problem),
+            supervisors.start_ahead(runs),
+        );
+        let (program, checkers) = (program?, checkers?);
+        self.judgement.compiler_warnings = program.compiler_messages();
+        self.run_tests(&program, &checkers, cache.as_ref()).await;
+        builder.builds.discard(program);
+        Ok(())
+    }
+
+    fn record_plan(&mut self, plan: &BuildPlan<'_>) {
+        let judgement = &mut self.judgement;
+        judgement.language = Some(plan.language.name.clone());
+        judgement.repairs.extend_from_slice(&plan.sources.repairs);
+        judgement.limits = match self.job.limits {
+            Some(limits) => limits,
+            None => self.job.problem.limits_with(plan.language.allowance()),
+        };
+    }
+
+    /// Nothing for a job without the problem's hashes.
+    async fn open_result_cache(
+        &self,
+        set: &LanguageSet,
+        toolchain: &InstalledToolchain,
+        plan: &BuildPlan<'_>,
+    ) -> Result<Option<ResultCache>, Fault> {
+        let Some(hashes) = &self.job.problem_hashes else {
+            return Ok(None);
+        };
+        let problem = &self.job.problem;
+        let checkers = Checkers::build(&self.engine.builder, set, problem).await?;
+        let limits = self.judgement.limits;
+        let journal_key = ResultCache::journal_key(toolchain, plan, problem, limits);
+        let journal = self.engine.cache.journal(journal_key);
+        Ok(Some(ResultCache::new(journal, problem, hashes, &checkers)?))
+    }
+
+    async fn run_tests(
+        &self,
+        program: &BuiltProgram,
+        checkers: &Checkers,
+        cache: Option<&ResultCache>,
+    ) {
+        // One lane more than there are jobs: while one test is checked, the next is already waiting for its turn.
+        let mut lanes = Vec::new();
+        for _ in 0..=self.engine.jobs() {
+            lanes.push(self.run_tests_in_turn(program, checkers, cache));
+        }
+        join_all(lanes).await;
+    }
+
+    /// Runs one test after another, until none is left.
+    async fn run_tests_in_turn(
+        &self,
+        program: &BuiltProgram,
+        checkers: &Checkers,
+        cache: Option<&ResultCache>,
+    ) {
+        while let Some(index) = self.results.take_next_test() {
+            let test_run = TestRun {
+                problem: &self.job.problem,
+                checkers,
+                test: &self.job.problem.tests[index],
+                program,
+                limits: self.judgement.limits,
+            };
+            let result = self.engine.test_runner.run(&test_run).await.result;
+            if let Some(cache) = cache {
+                cache.add(index, &result);
+            }
+            self.results.enter(index, result);
+            self.run_count.update(|count| count + 1);
+            self.engine.events.finished(1);
+        }
+    }
+
+    fn finish(self, build_error: Option<BuildError>) -> Judgement {
+        let not_run = self.results.selected().len() - self.run_count.get();
+        self.engine.events.finished(not_run);
+        let (tests, scores) = self.results.finish();
+        let mut judgement = self.judgement;
+        judgement.verdict = match &build_error {
+            Some(BuildError::Source(_)) => Verdict::CompileError,
+            Some(BuildError::Judge(_)) => Verdict::JudgeError,
+            None => Verdict::overall(tests.iter().map(|test| test.verdict)),
+        };
+        judgement.build_error = build_error;
+        judgement.tests = tests;
+        if judgement.verdict != Verdict::JudgeError {
+            judgement.score = Some(scores.score);
+            judgement.groups = scores.groups;
+        }
+        judgement
+    }
+}
+
+fn check_source_size(plan: &BuildPlan<'_>, limits: Limits) -> Result<(), BuildError> {
+    if plan.sources.size <= limits.source.0 {
+        return Ok(());
+    }
+    Err(BuildError::Source(CompileError {
+        cause: CompileFailure::SourceTooLong {
+            bytes: plan.sources.size,
+            limit: limits.source,
+        },
+        messages: String::new(),
+    }))
+}

@@ -1,0 +1,143 @@
+//! The results that one build has had on a problem's tests, so that a regrade runs only what has changed.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use judge_language::BuildPlan;
+use judge_model::digest::Digest;
+use judge_model::error::{Error, Result};
+use judge_model::job::FileHashes;
+use judge_model::judgement::TestResult;
+use judge_model::limits::Limits;
+use judge_model::problem::{Problem, Test, TestFileMode};
+use judge_model::verdict::Verdict;
+
+use super::pending_results::PendingResults;
+use crate::Checkers;
+use crate::build::{InstalledToolchain, build_key};
+use crate::cache::Journal;
+
+pub struct ResultCache {
+    /// Holds pairs of a test's key and its result.
+    journal: Journal,
+    /// For each test, a hash of everything on the problem's side that can change its result, limits aside.
+    test_keys: Vec<Digest>,
+}
+
+impl ResultCache {
+    /// Covers what the tests' keys do not.
+    pub fn journal_key(
+        toolchain: &InstalledToolchain,
+        plan: &BuildPlan<'_>,
+        problem: &Problem,
+        limits: Limits,
+    ) -> Digest {
+        // A result's evidence shows the author's own name for the main file.
+        let file_name = &plan.sources.renamed_main;
+        Digest::of(&(build_key(toolchain, plan), limits, &problem.id, file_name))
+    }
+
+    pub fn new(
+        journal: Journal,
+        problem: &Problem,
+        hashes: &FileHashes,
+        checkers: &Checkers,
+    ) -> Result<Self> {
+        let problem_key = problem_key(problem, checkers);
+        let mut test_keys = Vec::new();
+        for test in &problem.tests {
+            test_keys.push(test_key(problem_key, test, hashes)?);
+        }
+        Ok(Self { journal, test_keys })
+    }
+
+    pub fn tests_hash(&self) -> Digest {
+        Digest::of(&self.test_keys)
+    }
+
+    pub fn enter_known_results(&self, problem: &Problem, results: &PendingResults<'_>) {
+        let known: HashMap<Digest, TestResult> = self.journal.read().into_iter().collect();
+        for &index in results.selected() {
+            let Some(result) = known.get(&self.test_keys[index]) else {
+                continue;
+            };
+            // The test may have been renamed or moved since.
+            let test = &problem.tests[index];
+            let result = TestResult {
+                name: test.name.clone(),
+                sample: test.sample,
+                cached: true,
+                ..result.clone()
+            };
+            results.enter(index, result);
+        }
+    }
+
+    /// A judge error is not kept, since it may pass.
+    pub fn add(&self, test_index: usize, result: &TestResult) {
+        if result.verdict != Verdict::JudgeError {
+            self.journal.append(&(self.test_keys[test_index], result));
+        }
+    }
+}
+
+/// Covers what all of a problem's tests have in common.
+fn problem_key(problem: &Problem, checkers: &Checkers) -> Digest {
+    let mut checker_keys = Vec::new();
+    for checker in checkers.all() {
+        let settings = &checker.settings;
+        let build = checker.program.folder.key;
+        checker_keys.push((settings.convention, settings.part_scores, build));
+    }
+    let checking = (
+        checker_keys,
+        problem.interactor.is_some(),
+        problem.test_file_mode == TestFileMode::Raw,
+        problem.helper_time,
+    );
+    Digest::of(&(checking, &problem.input_file, &problem.output_file))
+}
+
+fn test_key(problem_key: Digest, test: &Test, hashes: &FileHashes) -> Result<Digest> {
+    let mut answer = None;
+    if let Some(path) = &test.answer {
+        answer = Some(hash_of(path, hashes)?);
+    }
+    let mut files = Vec::new();
+    if let Some(folder) = &test.files {
+        files = hashes_in(folder, hashes);
+    }
+    Ok(Digest::of(&(
+        problem_key,
+        hash_of(&test.input, hashes)?,
+        answer,
+        test.comparison,
+        &test.checker_args,
+        &test.args,
+        files,
+        test.full_score,
+    )))
+}
+
+fn hash_of(path: &Path, hashes: &FileHashes) -> Result<Digest> {
+    match hashes.get(path) {
+        Some(hash) => Ok(*hash),
+        None => Err(Error::judge(format!(
+            "the hash of {} did not come with the job",
+            path.display()
+        ))),
+    }
+}
+
+/// Each file's path inside the folder, and its hash.
+fn hashes_in(folder: &Path, hashes: &FileHashes) -> Vec<(String, Digest)> {
+    let mut inside = Vec::new();
+    // A folder's paths sort together, straight after the folder itself.
+    for (path, hash) in hashes.range(folder.to_owned()..) {
+        let Ok(relative) = path.strip_prefix(folder) else {
+            break;
+        };
+        inside.push((relative.to_string_lossy().into_owned(), *hash));
+    }
+    inside
+}

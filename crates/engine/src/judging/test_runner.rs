@@ -1,0 +1,274 @@
+//! One program on one test: run it, check it, and repeat it alone if the first run may have been unfair.
+
+use std::fs::File;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use judge_model::error::{FileContext, Result};
+use judge_model::evidence::Excerpt;
+use judge_model::fault::Fault;
+use judge_model::judgement::{RepeatReason, TestReason, TestResult};
+use judge_model::limits::Limits;
+use judge_model::mismatch::Hint;
+use judge_model::problem::{Convention, Problem, Test};
+use judge_model::run::RunFailure;
+use judge_model::verdict::Verdict;
+
+use crate::build::SelfTests;
+use crate::check::{Interaction, interact};
+use crate::run::{Execution, FinishedRun, Patience, Runner, Turn, streams};
+use crate::{BuiltProgram, CheckResult, Checkers, OutputChecker, Rereadable, TestFile};
+
+/// How much of a failed test's input is shown.
+const INPUT_LINES: usize = 5;
+
+pub struct TestRunner {
+    runner: Rc<Runner>,
+    output_checker: Rc<OutputChecker>,
+    self_tests: Rc<SelfTests>,
+}
+
+pub struct TestRun<'a> {
+    pub problem: &'a Problem,
+    /// The problem's.
+    pub checkers: &'a Checkers,
+    /// It need not be one of the problem's own.
+    pub test: &'a Test,
+    pub program: &'a BuiltProgram,
+    pub limits: Limits,
+}
+
+pub struct TestOutcome {
+    pub result: TestResult,
+    /// What the program printed, or what its interactor wrote. Nothing after a fault.
+    pub output: Option<File>,
+}
+
+#[derive(Clone, Copy)]
+enum Scheduling {
+    BesideOthers,
+    /// Nothing else of ours runs, and waiting for a core is not held against the program.
+    Alone,
+}
+
+struct CheckedRun {
+    run: FinishedRun,
+    result: CheckResult,
+    output: File,
+}
+
+impl TestRunner {
+    pub(crate) fn new(
+        runner: Rc<Runner>,
+        output_checker: Rc<OutputChecker>,
+        self_tests: Rc<SelfTests>,
+    ) -> Self {
+        Self {
+            runner,
+            output_checker,
+            self_tests,
+        }
+    }
+
+    pub async fn run(&self, test_run: &TestRun<'_>) -> TestOutcome {
+        match self.run_fairly(test_run).await {
+            Ok(outcome) => outcome,
+            Err(fault) => TestOutcome::of_fault(test_run.test, fault),
+        }
+    }
+
+    async fn run_fairly(&self, test_run: &TestRun<'_>) -> Result<TestOutcome, Fault> {
+        let mut checked = self.run_once(test_run, Scheduling::BesideOthers).await?;
+        let repeated = reason_to_repeat(&checked);
+        if repeated.is_some() {
+            checked = self.run_once(test_run, Scheduling::Alone).await?;
+        }
+        let outcome = checked.into_outcome(test_run, repeated)?;
+        if outcome.result.verdict.is_failure() {
+            self.self_tests.check(&test_run.program.toolchain).await?;
+        }
+        Ok(outcome)
+    }
+
+    async fn run_once(
+        &self,
+        test_run: &TestRun<'_>,
+        scheduling: Scheduling,
+    ) -> Result<CheckedRun, Fault> {
+        let patience = match scheduling {
+            Scheduling::BesideOthers => Patience::WaitingCounts,
+            Scheduling::Alone => Patience::WaitingIsFree,
+        };
+        let mut execution = Execution::new(test_run.program, test_run.limits, patience);
+        execution.set_up_for_test(test_run.problem, test_run.test, &self.runner.supervisors)?;
+        let Some(interactor) = &test_run.checkers.interactor else {
+            return self.run_on_input(test_run, &execution, scheduling).await;
+        };
+        let interaction = Interaction {
+            problem: test_run.problem,
+            test: test_run.test,
+            program: &execution,
+            interactor,
+        };
+        Box::pin(self.run_interaction(test_run, &interaction, scheduling)).await
+    }
+
+    async fn turn(&self, scheduling: Scheduling) -> Turn<'_> {
+        match scheduling {
+            Scheduling::BesideOthers => self.runner.supervisors.turn().await,
+            Scheduling::Alone => self.runner.supervisors.turn_alone().await,
+        }
+    }
+
+    async fn run_on_input(
+        &self,
+        test_run: &TestRun<'_>,
+        execution: &Execution<'_>,
+        scheduling: Scheduling,
+    ) -> Result<CheckedRun, Fault> {
+        let stdin = streams::test_input(test_run.problem, test_run.test).await?;
+        let turn = self.turn(scheduling).await;
+        let (run, output) = self.runner.run(execution, &stdin).await?;
+        drop(turn);
+        // The next run starts before this one is checked.
+        tokio::task::yield_now().await;
+        let mut result = match run.facts.failure(&test_run.limits) {
+            Some(failure) => self.explain_failure(test_run, failure, &output).await?,
+            None => self.check(test_run, &output).await?,
+        };
+        // The usual hint for no output would send the student the wrong way.
+        if let Some(name) = &test_run.problem.output_file
+            && result.verdict == Verdict::WrongAnswer
+            && output.metadata().is_ok_and(|file| file.len() == 0)
+        {
+            result.evidence.hint = Some(Hint::OutputFileNotWritten(name.clone()));
+        }
+        Ok(CheckedRun {
+            run,
+            result,
+            output,
+        })
+    }
+
+    /// Says so if a program printed the right output before it failed. That is not worth running a checker for.
+    async fn explain_failure(
+        &self,
+        test_run: &TestRun<'_>,
+        failure: RunFailure,
+        output: &File,
+    ) -> Result<CheckResult, Fault> {
+        let mut result = CheckResult::from(failure);
+        if result.verdict == Verdict::RuntimeError
+            && test_run.problem.checkers.is_empty()
+            && self.check(test_run, output).await?.verdict == Verdict::Accepted
+        {
+            result.evidence.hint = Some(Hint::RightOutputThenFailed);
+        }
+        Ok(result)
+    }
+
+    async fn run_interaction(
+        &self,
+        test_run: &TestRun<'_>,
+        interaction: &Interaction<'_>,
+        scheduling: Scheduling,
+    ) -> Result<CheckedRun, Fault> {
+        let turn = self.turn(scheduling).await;
+        let finished = interact(&self.runner, interaction).await?;
+        drop(turn);
+        let mut result = finished.result;
+        // A testlib interactor may leave the decision to the checker, which reads what it wrote.
+        let checker_decides = interaction.interactor.settings.convention == Convention::Testlib
+            && !test_run.problem.checkers.is_empty();
+        if checker_decides && result.verdict == Verdict::Accepted {
+            let transcript = result.evidence.transcript;
+            result = self.check(test_run, &finished.output).await?;
+            result.evidence.transcript = transcript;
+        }
+        Ok(CheckedRun {
+            run: finished.run,
+            result,
+            output: finished.output,
+        })
+    }
+
+    async fn check(&self, test_run: &TestRun<'_>, output: &File) -> Result<CheckResult, Fault> {
+        self.output_checker
+            .check(test_run.problem, test_run.checkers, test_run.test, output)
+            .await
+    }
+}
+
+impl TestOutcome {
+    /// A judge error.
+    pub fn of_fault(test: &Test, fault: Fault) -> Self {
+        let result = TestResult {
+            verdict: Verdict::JudgeError,
+            reason: Some(TestReason::Fault(Box::new(fault))),
+            ..TestResult::skipped(test)
+        };
+        Self {
+            result,
+            output: None,
+        }
+    }
+}
+
+impl CheckedRun {
+    fn into_outcome(
+        self,
+        test_run: &TestRun<'_>,
+        repeated: Option<RepeatReason>,
+    ) -> Result<TestOutcome> {
+        let Self {
+            run,
+            mut result,
+            output,
+        } = self;
+        let mut evidence = None;
+        if result.verdict.is_failure() {
+            result.evidence.input = input_excerpt(test_run)?;
+            result.evidence.stderr = run.stderr_excerpt();
+            evidence = Some(Arc::new(result.evidence));
+        }
+        let result = TestResult {
+            name: test_run.test.name.clone(),
+            sample: test_run.test.sample,
+            verdict: result.verdict,
+            cpu_ms: run.cpu_ms(),
+            wall_ms: run.wall_ms(),
+            memory_bytes: run.facts.memory.0,
+            reason: result.reason,
+            credit: result.credit,
+            repeated,
+            output_hash: result.output_hash,
+            evidence,
+            cached: false,
+        };
+        Ok(TestOutcome {
+            result,
+            output: Some(output),
+        })
+    }
+}
+
+fn reason_to_repeat(checked: &CheckedRun) -> Option<RepeatReason> {
+    let verdict = checked.result.verdict;
+    let ended_by_itself = checked.run.outcome.stop.is_none();
+    if verdict == Verdict::TimeLimit && ended_by_itself {
+        return Some(RepeatReason::Borderline);
+    }
+    if checked.run.was_starved() {
+        return Some(RepeatReason::Starved);
+    }
+    if verdict != Verdict::Accepted && ended_by_itself && checked.run.outcome.disturbed {
+        return Some(RepeatReason::Disturbed);
+    }
+    None
+}
+
+fn input_excerpt(test_run: &TestRun<'_>) -> Result<Excerpt> {
+    let path = &test_run.test.input;
+    let input = TestFile::open(path, test_run.problem.test_file_mode)?;
+    input.first_lines(INPUT_LINES).reading(path)
+}

@@ -1,0 +1,141 @@
+//! Reads the files that a problem names: its own programs, its included files and its tests.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use judge_language::IncludedFiles;
+use judge_model::digest::Digest;
+use judge_model::error::{FileContext, Result};
+use judge_model::job::FileHashes;
+use judge_model::names::is_junk;
+use judge_model::problem::{Problem, Program, Test};
+use judge_model::submission::{SourceFile, Submission, stem};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::offload::offload;
+
+/// Any Python validator can import this module of ours.
+const STRICT_INPUT_NAME: &str = "strict_input.py";
+const STRICT_INPUT: &str = include_str!("../assets/strict_input.py");
+
+/// One of a problem's own programs, with the headers and modules from elsewhere that it mentions.
+pub fn read_program(program: &Program) -> Result<Submission> {
+    let mut files = read_files(&program.path)?;
+    let entry_names = stated_entries(program, &files);
+    // One neighbour may need another, so go round until nothing is added.
+    while let Some(path) = first_needed_neighbour(program, &files) {
+        let bytes = fs::read(path).reading(path)?;
+        files.push(SourceFile::new(name_of(path), bytes));
+    }
+    if is_needed(STRICT_INPUT_NAME, &files) {
+        files.push(SourceFile::new(STRICT_INPUT_NAME, STRICT_INPUT.as_bytes()));
+    }
+    Ok(Submission {
+        name: program.path.display().to_string(),
+        files,
+        entry_names,
+        language: program.language.clone(),
+        repairs: Vec::new(),
+    })
+}
+
+/// The paths of the files in which the package says that the program starts. A lone file is its own start.
+fn stated_entries(program: &Program, files: &[SourceFile]) -> Vec<String> {
+    let is_lone_file = program.path.is_file();
+    let entry = program.entry.as_deref();
+    let mut paths = Vec::new();
+    for file in files {
+        if is_lone_file || entry == Some(&file.path) || entry == Some(stem(&file.path)) {
+            paths.push(file.path.clone());
+        }
+    }
+    paths
+}
+
+fn first_needed_neighbour<'a>(program: &'a Program, files: &[SourceFile]) -> Option<&'a Path> {
+    let path = program
+        .beside
+        .iter()
+        .find(|path| is_needed(&name_of(path), files))?;
+    Some(path)
+}
+
+/// Whether `files` mention a file of this name, and lack it.
+fn is_needed(name: &str, files: &[SourceFile]) -> bool {
+    let is_present = files.iter().any(|file| file.path == name);
+    !is_present && files.iter().any(|file| file.text().contains(stem(name)))
+}
+
+fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+pub(crate) fn read_included_files(problem: &Problem) -> Result<IncludedFiles> {
+    let mut included = IncludedFiles::default();
+    for (language, folder) in &problem.included {
+        included.add(language, read_files(folder)?);
+    }
+    Ok(included)
+}
+
+/// A file, or every file in a folder. Links are followed: a package's have been checked, and a teacher's are their own.
+fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_worth_reading) {
+        // Only the kind is kept, since the walker's own message would repeat the path.
+        let entry = entry
+            .map_err(|error| io::Error::from(error).kind())
+            .reading(path)?;
+        if entry.file_type().is_file() {
+            let bytes = fs::read(entry.path()).reading(entry.path())?;
+            files.push(SourceFile::new(relative_path(&entry, path), bytes));
+        }
+    }
+    Ok(files)
+}
+
+/// What was asked for by name is read in any case. `target` is Cargo's build folder.
+fn is_worth_reading(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() == 0 || !(is_junk(&name) || name == "target")
+}
+
+fn relative_path(entry: &DirEntry, top: &Path) -> String {
+    match entry.path().strip_prefix(top) {
+        Ok(relative) if entry.depth() > 0 => relative.to_string_lossy().into_owned(),
+        _ => entry.file_name().to_string_lossy().into_owned(),
+    }
+}
+
+pub fn hash_file(path: &Path) -> Result<Digest> {
+    Digest::of_reader(File::open(path).reading(path)?).reading(path)
+}
+
+/// For `Job::problem_hashes`.
+pub async fn hash_test_files(problem: Arc<Problem>) -> Result<FileHashes> {
+    offload(move || {
+        let mut hashes = FileHashes::new();
+        for test in &problem.tests {
+            add_hashes(test, &mut hashes)?;
+        }
+        Ok(hashes)
+    })
+    .await
+}
+
+fn add_hashes(test: &Test, hashes: &mut FileHashes) -> Result<()> {
+    hashes.insert(test.input.clone(), hash_file(&test.input)?);
+    if let Some(answer) = &test.answer {
+        hashes.insert(answer.clone(), hash_file(answer)?);
+    }
+    if let Some(folder) = &test.files {
+        for file in read_files(folder)? {
+            hashes.insert(folder.join(&file.path), Digest::of_bytes(&file.bytes));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! Turns what the sandbox saw of a run into facts.
+
+use judge_model::evidence::Excerpt;
+use judge_model::fault::Fault;
+use judge_model::run::{Overrun, ProgramExit, RunFacts};
+use judge_model::units::Size;
+use judge_sandbox::{CapturedStream, Ending, RunOutcome, StopReason};
+
+use super::execution::SCRATCH_SPACE;
+use super::{Execution, Patience, Supervisors};
+use crate::BuiltProgram;
+
+const STDERR_LINES: usize = 8;
+/// A run that waited for a core for more than one such part of its wall time may not have had a fair chance.
+const STARVED_PART: u32 = 10;
+
+pub struct FinishedRun {
+    pub facts: RunFacts,
+    pub outcome: RunOutcome,
+    /// Standard error, with our paths and file names taken out.
+    pub stderr: String,
+}
+
+impl FinishedRun {
+    pub fn new(
+        execution: &Execution<'_>,
+        outcome: RunOutcome,
+        supervisors: &Supervisors,
+    ) -> Result<Self, Fault> {
+        if execution.patience == Patience::WaitingIsFree
+            && outcome.stop == Some(StopReason::Wall)
+            && outcome.waiting >= execution.free_waiting()
+        {
+            return Err(Fault::MachineTooBusy);
+        }
+        let stderr = stderr_text(&outcome.stderr, execution.program, supervisors);
+        let mut facts = RunFacts {
+            exit: match outcome.ending {
+                Ending::Exited(code) => ProgramExit::Code(code),
+                Ending::Signaled(signal) => ProgramExit::Signal(signal),
+            },
+            overrun: outcome.stop.and_then(overrun),
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: Size(outcome.peak_memory_bytes),
+            crash: None,
+            out_of_memory: false,
+        };
+        if !facts.exit.is_success() && !stderr.is_empty() {
+            let language = &execution.program.toolchain.language;
+            facts.crash = language.crash_in(&stderr);
+            facts.out_of_memory = language.reports_out_of_memory(&stderr);
+        }
+        Ok(Self {
+            facts,
+            outcome,
+            stderr,
+        })
+    }
+
+    pub fn cpu_ms(&self) -> f64 {
+        self.facts.cpu.as_micros() as f64 / 1000.0
+    }
+
+    pub fn wall_ms(&self) -> f64 {
+        self.facts.wall.as_micros() as f64 / 1000.0
+    }
+
+    /// The wall limit ended it, but for much of that time it had no core.
+    pub fn was_starved(&self) -> bool {
+        let outcome = &self.outcome;
+        outcome.stop == Some(StopReason::Wall)
+            && (outcome.waiting > outcome.wall / STARVED_PART || outcome.disturbed)
+    }
+
+    /// The end of standard error, unless that would cut off the cause of a crash.
+    pub fn stderr_excerpt(&self) -> Excerpt {
+        // Some runtimes put the cause first and a long trace after it.
+        if let Some(from_cause) = self.stderr_from_crash()
+            && from_cause.lines().count() > STDERR_LINES
+        {
+            let first_lines: Vec<&str> = from_cause.lines().take(STDERR_LINES).collect();
+            return Excerpt::tail(first_lines.join("\n").as_bytes(), STDERR_LINES);
+        }
+        let mut excerpt = Excerpt::tail(self.stderr.as_bytes(), STDERR_LINES);
+        excerpt.cut |= self.outcome.stderr.omitted > 0;
+        excerpt
+    }
+
+    /// `stderr_excerpt` as one text.
+    pub fn short_stderr(&self) -> String {
+        self.stderr_excerpt().lines.join("\n")
+    }
+
+    /// From the start of the line that gives the crash's cause.
+    fn stderr_from_crash(&self) -> Option<&str> {
+        let cause = self.facts.crash.as_ref()?.trim_end_matches('…');
+        let before_cause = &self.stderr[..self.stderr.rfind(cause)?];
+        let line_start = match before_cause.rfind('\n') {
+            Some(newline) => newline + 1,
+            None => 0,
+        };
+        Some(&self.stderr[line_start..])
+    }
+}
+
+/// Nothing for a stop that the measurements show by themselves, or that we asked for.
+fn overrun(stop: StopReason) -> Option<Overrun> {
+    match stop {
+        StopReason::Wall => Some(Overrun::Wall),
+        StopReason::Output => Some(Overrun::Output),
+        StopReason::Scratch => Some(Overrun::FileBytes {
+            limit: SCRATCH_SPACE,
+        }),
+        StopReason::Entries(limit) => Some(Overrun::Files { limit }),
+        StopReason::OpenFiles(limit) => Some(Overrun::OpenFiles { limit }),
+        StopReason::Tasks => Some(Overrun::Processes),
+        StopReason::Cpu | StopReason::Memory | StopReason::Cancelled => None,
+    }
+}
+
+fn stderr_text(
+    captured: &CapturedStream,
+    program: &BuiltProgram,
+    supervisors: &Supervisors,
+) -> String {
+    let mut bytes = captured.head.clone();
+    if captured.omitted > 0 {
+        bytes.push(b'\n');
+    }
+    bytes.extend_from_slice(&captured.tail);
+    if bytes.is_empty() {
+        return String::new();
+    }
+    let our_folder = format!("{}/", supervisors.path_inside(&program.share()).display());
+    let text = String::from_utf8_lossy(&bytes).replace(&our_folder, "");
+    program.sources.restore_file_name(&text)
+}

@@ -1,0 +1,17 @@
+//! Runs built programs in the sandbox.
+
+mod execution;
+mod finished_run;
+mod helper_runner;
+mod level_choice;
+mod runner;
+pub mod streams;
+mod supervisors;
+mod visibility;
+
+pub use self::execution::{Execution, Patience};
+pub use self::finished_run::FinishedRun;
+pub use self::helper_runner::{HelperOutput, HelperRunner};
+pub use self::runner::Runner;
+pub use self::supervisors::{EarlySupervisor, Supervisors, Turn};
+pub use self::visibility::{exposed_paths, hidden_paths};

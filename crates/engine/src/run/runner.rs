@@ -1,0 +1,87 @@
+//! Runs a built program once, and collects its output.
+
+use std::fs::File;
+use std::future::pending;
+use std::os::fd::AsFd;
+use std::rc::Rc;
+
+use judge_model::error::{FileContext, Result};
+use judge_model::fault::Fault;
+use judge_sandbox::{RunRequest, SharedFolder, Stdout};
+use tempfile::TempDir;
+
+use super::{Execution, FinishedRun, Supervisors, streams};
+use crate::Workspace;
+
+/// Our name for the file that a program writes in place of standard output.
+const NAMED_OUTPUT: &str = "output";
+
+pub struct Runner {
+    pub supervisors: Rc<Supervisors>,
+    pub workspace: Rc<Workspace>,
+}
+
+impl Runner {
+    pub fn new(supervisors: Rc<Supervisors>, workspace: Rc<Workspace>) -> Self {
+        Self {
+            supervisors,
+            workspace,
+        }
+    }
+
+    /// Returns the run and its output. Call this during a turn. If the supervisor dies, another one repeats the run.
+    pub async fn run(
+        &self,
+        execution: &Execution<'_>,
+        stdin: &File,
+    ) -> Result<(FinishedRun, File), Fault> {
+        if let Ok(finished) = self.run_once(execution, stdin).await {
+            return Ok(finished);
+        }
+        let rewound = streams::reopen(stdin).writing(self.workspace.path())?;
+        self.run_once(execution, &rewound).await
+    }
+
+    pub fn empty_input(&self) -> Result<File> {
+        streams::empty_file().writing(self.workspace.path())
+    }
+
+    async fn run_once(
+        &self,
+        execution: &Execution<'_>,
+        stdin: &File,
+    ) -> Result<(FinishedRun, File), Fault> {
+        let workspace = self.workspace.path();
+        let stdout = streams::output_file(execution.limits.output, workspace).writing(workspace)?;
+        let mut request = execution.request(&self.supervisors);
+        let mut output_folder = None;
+        if let Some(name) = &execution.output_file {
+            output_folder = Some(self.share_output_folder(name, Rc::make_mut(&mut request))?);
+        }
+        let outcome = self
+            .supervisors
+            .run(
+                &request,
+                stdin.as_fd(),
+                Stdout::File(stdout.as_fd()),
+                pending(),
+            )
+            .await?;
+        let run = FinishedRun::new(execution, outcome, &self.supervisors)?;
+        let Some(folder) = output_folder else {
+            return Ok((run, stdout));
+        };
+        let written = streams::open_written_or_empty(&folder.path().join(NAMED_OUTPUT));
+        Ok((run, written.writing(folder.path())?))
+    }
+
+    /// Makes `file_name` in the working folder lead into a new folder, which outlasts the run.
+    fn share_output_folder(&self, file_name: &str, request: &mut RunRequest) -> Result<TempDir> {
+        let folder = self.workspace.new_folder()?;
+        let share = SharedFolder::writable("output", folder.path());
+        let target = self.supervisors.path_inside(&share).join(NAMED_OUTPUT);
+        request.links.push((file_name.to_owned(), target));
+        request.shares.push(share);
+        Ok(folder)
+    }
+}

@@ -1,0 +1,102 @@
+//! `judge autograde`: grades one student's upload, inside an exported Gradescope autograder.
+
+use std::fs;
+use std::path::Path;
+
+use judge_course::class::{ProblemMatcher, read_submission};
+use judge_model::error::{Error, Result};
+use judge_model::submission::SourceFile;
+use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
+use judge_model::verdict::Verdict;
+use judge_report::gradescope;
+use judge_report::wording::{InWords, judgement_message};
+
+use crate::cli::Exit;
+use crate::cli::args::Global;
+use crate::course_engine::{CourseEngine, JobOptions};
+use crate::files::write_atomically;
+use crate::prepared_problem::PreparedProblem;
+use crate::session::{Session, problems_of};
+
+/// `root` stands for Gradescope's `/autograder`.
+pub async fn command(global: &Global, root: &Path) -> Result<Exit> {
+    let session = Session::open(global, None)?;
+    let graded = grade_upload(&session, root).await?;
+    session.close();
+    write_atomically(&root.join("results/results.json"), |out| {
+        writeln!(out, "{:#}", gradescope::results(&graded))
+    })?;
+    // Only staff see what is printed here.
+    for problem in &graded.problems {
+        if let Some(judgement) = &problem.judgement
+            && judgement.verdict == Verdict::JudgeError
+        {
+            let message = judgement_message(judgement);
+            return Err(Error::judge(format!("{}: {message}", judgement.problem)));
+        }
+    }
+    Ok(Exit::Success)
+}
+
+async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload> {
+    let packages = session.problems(&[])?;
+    let upload = root.join("submission");
+    let metadata = root.join("submission_metadata.json");
+    let secrets = vec![upload.clone(), metadata.clone(), root.join("results")];
+    let engine = session.start_engine(&packages, secrets).await?;
+
+    let mut remarks = Vec::new();
+    let files = read_upload(session, &engine, &upload, &mut remarks)?;
+    let problems = problems_of(&packages);
+    let only_problem = if problems.len() == 1 { Some(0) } else { None };
+    let matcher = ProblemMatcher::new(engine.languages(), &problems, only_problem);
+    let mut matched = matcher.sort(&student_name(&metadata).unwrap_or_default(), &files);
+    remarks.extend(matched.unmatched.iter().map(InWords::in_words));
+
+    let mut graded = Vec::new();
+    for package in packages {
+        let Some(work) = matched.work.remove(&package.problem.id) else {
+            graded.push(AutogradedProblem {
+                problem: package.problem,
+                judgement: None,
+            });
+            continue;
+        };
+        let prepared = PreparedProblem::for_judging(&engine, package).await?;
+        let judgement = engine.judge(&prepared, &work, &JobOptions::default()).await;
+        graded.push(AutogradedProblem {
+            problem: prepared.package.problem,
+            judgement: Some(judgement),
+        });
+    }
+    Ok(AutogradedUpload {
+        problems: graded,
+        remarks,
+    })
+}
+
+/// What is wrong with the upload is for the student to hear, and goes into `remarks`. A missing folder is our error.
+fn read_upload(
+    session: &Session,
+    engine: &CourseEngine,
+    upload: &Path,
+    remarks: &mut Vec<String>,
+) -> Result<Vec<SourceFile>> {
+    match read_submission(upload, engine.languages(), session.course.settings.archives) {
+        Ok(submission) => {
+            remarks.extend(submission.repairs.iter().map(InWords::in_words));
+            Ok(submission.files)
+        }
+        Err(error) if upload.is_dir() => {
+            remarks.push(error.to_string());
+            Ok(Vec::new())
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Students put their own name into file names.
+fn student_name(metadata: &Path) -> Option<String> {
+    let metadata: serde_json::Value = serde_json::from_slice(&fs::read(metadata).ok()?).ok()?;
+    Some(metadata.pointer("/users/0/name")?.as_str()?.to_owned())
+}

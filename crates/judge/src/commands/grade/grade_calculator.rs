@@ -1,0 +1,158 @@
+//! Gets from what the tests gave to what goes in the gradebook: lateness first, and then the teacher's overrides.
+
+use judge_course::class::Student;
+use judge_course::overrides::{Decision, Overrides};
+use judge_model::event::Events;
+use judge_model::grades::{AdjustmentReason, Grade, GradeStatus, StudentGrades, StudentNote};
+use judge_model::lateness::{Deadline, Penalty};
+use judge_model::packaging::UnreadableFile;
+use judge_model::problem::Problem;
+use judge_model::score::Number;
+
+use super::student_work::StudentWork;
+use crate::prepared_problem::PreparedProblem;
+
+pub struct GradeCalculator<'a> {
+    pub problems: &'a [PreparedProblem],
+    pub overrides: &'a Overrides,
+    pub late_penalty: Option<Penalty>,
+    pub due: Option<Deadline>,
+    pub events: &'a Events,
+}
+
+struct Lateness {
+    is_late: bool,
+    /// The teacher's, if an override decided.
+    reason: Option<String>,
+    /// How it was decided, where the student would want to know.
+    note: Option<StudentNote>,
+}
+
+impl GradeCalculator<'_> {
+    pub fn grade(&self, mut work: StudentWork) -> StudentGrades {
+        let mut decisions: Vec<&Decision> = self.overrides.decisions.iter().collect();
+        decisions.retain(|decision| decision.student == work.student.id);
+        let lateness = self.lateness(&work.student, &decisions);
+        let mut grades = Vec::new();
+        for prepared in self.problems {
+            let mut grade = grade_from_tests(&mut work, &prepared.problem);
+            if lateness.is_late {
+                self.apply_late_penalty(&mut grade);
+            }
+            self.apply_override(&mut grade, &decisions);
+            grades.push(grade);
+        }
+        let student = work.student;
+        let mut notes = Vec::new();
+        notes.extend(student.repairs.into_iter().map(StudentNote::Packaging));
+        notes.extend(lateness.note);
+        for (path, reason) in student.unreadable {
+            notes.push(StudentNote::Unreadable(UnreadableFile { path, reason }));
+        }
+        StudentGrades {
+            id: student.id,
+            name: student.name,
+            late: lateness.is_late,
+            late_reason: lateness.reason,
+            upload: student.upload,
+            total: total(&grades),
+            problems: grades,
+            unmatched: work.unmatched,
+            notes,
+        }
+    }
+
+    /// An override decides. Without one the deadline does, if the work has a time, and otherwise the site's own mark.
+    fn lateness(&self, student: &Student, decisions: &[&Decision]) -> Lateness {
+        for decision in decisions {
+            if let Some(late) = decision.late {
+                let reason = decision.reason.clone();
+                return Lateness {
+                    is_late: late,
+                    reason: Some(reason.clone()),
+                    note: Some(StudentNote::LatenessOverridden { late, reason }),
+                };
+            }
+        }
+        let mut lateness = Lateness {
+            is_late: student.late,
+            reason: None,
+            note: None,
+        };
+        if let (Some(Deadline(due)), Some(handed_in)) = (self.due, student.submitted) {
+            lateness.is_late = handed_in > due;
+            if lateness.is_late {
+                lateness.note = Some(StudentNote::AfterDeadline { handed_in, due });
+            }
+        }
+        lateness
+    }
+
+    fn apply_late_penalty(&self, grade: &mut Grade) {
+        if let (Some(penalty), Some(Number(score))) = (self.late_penalty, grade.score)
+            && score > 0.0
+        {
+            grade.adjust(penalty.apply(score), AdjustmentReason::Late(penalty));
+        }
+    }
+
+    /// The teacher's score stands whatever came before, even on work that was missing or ungraded.
+    fn apply_override(&self, grade: &mut Grade, decisions: &[&Decision]) {
+        let about_problem = decisions
+            .iter()
+            .find(|decision| decision.problem.as_ref() == Some(&grade.problem));
+        let Some(decision) = about_problem else {
+            return;
+        };
+        let Some(score) = decision.score else {
+            return;
+        };
+        if score > grade.max_score.0 {
+            self.events.warning(format!(
+                "{} gets {score} of {} on {} by an override",
+                decision.student, grade.max_score, grade.problem
+            ));
+        }
+        grade.adjust(score, AdjustmentReason::Override(decision.reason.clone()));
+        grade.status = GradeStatus::Graded;
+        grade.reason = None;
+    }
+}
+
+/// Takes this problem's files and judgement out of `work`.
+fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
+    let mut grade = Grade {
+        problem: problem.id.clone(),
+        status: GradeStatus::Missing,
+        score: Some(Number(0.0)),
+        max_score: Number::points(problem.max_score()),
+        reason: None,
+        adjustments: Vec::new(),
+        files: Vec::new(),
+        judgement: None,
+    };
+    match work.problems.remove(&problem.id) {
+        Some(handed_in) => {
+            grade.status = GradeStatus::Graded;
+            grade.score = handed_in.judgement.as_ref().and_then(|judged| judged.score);
+            grade.reason = handed_in.ungraded_reason();
+            grade.files = handed_in.submission.files;
+            grade.judgement = handed_in.judgement;
+        }
+        None => grade.reason = work.doubts.about(&problem.id),
+    }
+    if grade.reason.is_some() || grade.score.is_none() {
+        grade.status = GradeStatus::Ungraded;
+        grade.score = None;
+    }
+    grade
+}
+
+/// Nothing while any problem is ungraded.
+fn total(grades: &[Grade]) -> Option<Number> {
+    let mut total = 0.0;
+    for grade in grades {
+        total += grade.score?.0;
+    }
+    Some(Number::points(total))
+}

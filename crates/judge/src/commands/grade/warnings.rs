@@ -1,0 +1,72 @@
+//! Signs that a grading is not set up as the teacher thinks.
+
+use judge_course::class::Student;
+use judge_course::overrides::Overrides;
+use judge_model::event::Events;
+use judge_model::grades::{GradeStatus, Grades};
+use judge_model::names::{simplify_name, suggest};
+use judge_model::text::{count, list};
+
+const MOST_LISTED: usize = 4;
+
+/// An override for somebody who is not in the class would do nothing, without a word.
+pub fn warn_of_unknown_students(overrides: &Overrides, students: &[Student], events: &Events) {
+    for id in overrides.students() {
+        if students.iter().any(|student| student.id == id) {
+            continue;
+        }
+        events.warning(format!(
+            "{}: `{id}` is not in this class; {}",
+            overrides.file.display(),
+            advice_for_unknown_id(id, students)
+        ));
+    }
+}
+
+fn advice_for_unknown_id(id: &str, students: &[Student]) -> String {
+    for student in students {
+        if simplify_name(&student.name) == simplify_name(id) {
+            return format!("give the student's id, `{}`", student.id);
+        }
+    }
+    // A number that is nearly the same is somebody else's.
+    if id.parse::<u64>().is_ok() {
+        return "gradebook.csv lists the ids".to_owned();
+    }
+    suggest(id, students.iter().map(|student| student.id.as_str()))
+}
+
+/// For a grading with a deadline.
+pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
+    let without_time = students
+        .iter()
+        .filter(|student| student.submitted.is_none() && !student.files.is_empty())
+        .count();
+    if without_time > 0 {
+        events.warning(format!(
+            "the deadline has no effect on {}, whose work has no time on it; the site's own late marks still count",
+            count(without_time, "student")
+        ));
+    }
+}
+
+/// Such problems were probably not set, yet they lower everybody's share of the total.
+pub fn warn_of_problems_without_grades(grades: &Grades, events: &Events) {
+    let mut ids = Vec::new();
+    for (index, problem) in grades.problems.iter().enumerate() {
+        let has_a_grade = grades
+            .students
+            .iter()
+            .any(|student| student.problems[index].status == GradeStatus::Graded);
+        if !has_a_grade {
+            ids.push(&problem.id);
+        }
+    }
+    if ids.is_empty() || ids.len() == grades.problems.len() {
+        return;
+    }
+    events.warning(format!(
+        "nobody has a grade for {}, and the total is out of all the problems; --problem names the problems that were set",
+        list(ids, MOST_LISTED)
+    ));
+}

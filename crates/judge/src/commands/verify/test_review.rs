@@ -1,0 +1,164 @@
+//! The checks on a problem's tests and helpers, as opposed to its solutions.
+
+use std::collections::HashMap;
+
+use futures_util::{StreamExt, stream};
+use judge_engine::Rereadable;
+use judge_model::error::{Error, FileContext, Result};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::{Problem, Test};
+use judge_model::text::list;
+
+use super::checker_trials;
+use crate::authoring_tools::{AuthoringTools, ENCODING_REMEDY, content_hash};
+
+/// The checks that repeat runs look at so many tests, spread over the whole set.
+const SPOT_CHECKS: usize = 6;
+const MOST_FILES_LISTED: usize = 8;
+const MOST_DUPLICATES_LISTED: usize = 5;
+
+#[derive(Default)]
+pub struct TestReview {
+    pub errors: Vec<Error>,
+    pub warnings: Vec<String>,
+}
+
+impl TestReview {
+    /// Takes the outcome of a check that may give a warning.
+    fn record(&mut self, outcome: Result<Option<String>>) {
+        match outcome {
+            Ok(warning) => self.warnings.extend(warning),
+            Err(error) => self.errors.push(error),
+        }
+    }
+}
+
+/// The problem has at least one test.
+pub async fn review(tools: AuthoringTools<'_>) -> TestReview {
+    let problem = tools.problem;
+    let mut review = TestReview {
+        errors: outdated_tests(tools),
+        warnings: missing_parts(tools.package),
+    };
+    review.errors.extend(invalid_inputs(tools).await);
+    review.record(files_in_legacy_encodings(tools));
+    review.record(duplicate_tests(problem));
+
+    let step = problem.tests.len().div_ceil(SPOT_CHECKS);
+    let spot_tests: Vec<&Test> = problem.tests.iter().step_by(step).collect();
+    review.record(varying_reference(tools, &spot_tests).await);
+    if !problem.checkers.is_empty() && problem.interactor.is_none() {
+        review.record(checker_trials::try_empty_output(tools, &spot_tests).await);
+        review.record(checker_trials::try_garbage(tools, &spot_tests).await);
+    }
+    review
+}
+
+fn missing_parts(package: &ProblemPackage) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if package.statement.is_none() {
+        warnings.push("there is no statement; write statement.md");
+    }
+    if package.problem.samples().next().is_none() {
+        warnings.push("there is no sample; students see only the tests in tests/sample");
+    }
+    if package.reference.is_none() {
+        warnings.push("nothing vouches for the answers; put a solution in solutions/accepted");
+    }
+    warnings.into_iter().map(String::from).collect()
+}
+
+fn outdated_tests(tools: AuthoringTools<'_>) -> Vec<Error> {
+    let mut errors = Vec::new();
+    for test in &tools.problem.tests {
+        match tools.outdated(test) {
+            Ok(None) => {}
+            Ok(Some(reason)) => errors.push(Error::check(reason)),
+            Err(error) => errors.push(error),
+        }
+    }
+    errors
+}
+
+async fn invalid_inputs(tools: AuthoringTools<'_>) -> Vec<Error> {
+    let outcomes: Vec<Result<()>> = stream::iter(&tools.problem.tests)
+        .map(|test| validate(tools, test))
+        .buffered(tools.engine.jobs())
+        .collect()
+        .await;
+    outcomes.into_iter().filter_map(Result::err).collect()
+}
+
+async fn validate(tools: AuthoringTools<'_>, test: &Test) -> Result<()> {
+    match tools.objection(test).await? {
+        Some(reason) => Err(Error::check(format!(
+            "the validator rejects the test {}: {reason}",
+            test.name
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn files_in_legacy_encodings(tools: AuthoringTools<'_>) -> Result<Option<String>> {
+    let mut paths = Vec::new();
+    for test in &tools.problem.tests {
+        for path in test.input_and_answer() {
+            if tools.is_in_legacy_encoding(path)? {
+                paths.push(path.display().to_string());
+            }
+        }
+    }
+    let verb = match paths.len() {
+        0 => return Ok(None),
+        1 => "is",
+        _ => "are",
+    };
+    let paths = list(paths, MOST_FILES_LISTED);
+    Ok(Some(format!(
+        "{paths} {verb} not UTF-8, so {ENCODING_REMEDY}"
+    )))
+}
+
+fn duplicate_tests(problem: &Problem) -> Result<Option<String>> {
+    let mut first_with_input = HashMap::new();
+    let mut pairs = Vec::new();
+    for test in &problem.tests {
+        let hash = content_hash(&test.input, problem.test_file_mode)?;
+        let first = *first_with_input.entry(hash).or_insert(test);
+        if first.name != test.name && !share_their_input_file(first, test) {
+            pairs.push(format!("{} = {}", test.name, first.name));
+        }
+    }
+    if pairs.is_empty() {
+        return Ok(None);
+    }
+    let pairs = list(pairs, MOST_DUPLICATES_LISTED);
+    Ok(Some(format!("duplicate tests: {pairs}")))
+}
+
+/// A link is how a package shares one test among its groups.
+fn share_their_input_file(one: &Test, other: &Test) -> bool {
+    one.input.canonicalize().ok() == other.input.canonicalize().ok()
+}
+
+/// Runs the reference twice on each of these tests.
+async fn varying_reference(tools: AuthoringTools<'_>, tests: &[&Test]) -> Result<Option<String>> {
+    let problem = tools.problem;
+    let runs_by_itself = problem.interactor.is_none() && problem.included.is_empty();
+    if tools.package.reference.is_none() || !runs_by_itself {
+        return Ok(None);
+    }
+    for test in tests {
+        // A reference that fails is reported with the solutions.
+        let (Ok(first), Ok(second)) = tokio::join!(tools.solve(test), tools.solve(test)) else {
+            return Ok(None);
+        };
+        if first.hash().reading(&test.input)? != second.hash().reading(&test.input)? {
+            return Ok(Some(format!(
+                "the reference's output varies between runs, as on {}",
+                test.name
+            )));
+        }
+    }
+    Ok(None)
+}

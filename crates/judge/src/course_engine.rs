@@ -1,0 +1,186 @@
+//! The engine as commands use it: with one course's languages, and with its faults put into words.
+
+use std::fs::File;
+use std::rc::Rc;
+
+use judge_engine::{
+    BuiltProgram, CheckResult, Checkers, Engine, EngineSetup, LanguageSet, TestOutcome, TestRun,
+    read_program,
+};
+use judge_language::{BuildPlan, Languages};
+use judge_model::error::{Error, Result};
+use judge_model::event::Events;
+use judge_model::fault::{BuildError, Fault};
+use judge_model::job::{AfterFailure, FileContents, Job, TestSelection};
+use judge_model::judgement::Judgement;
+use judge_model::limits::Limits;
+use judge_model::problem::{Problem, Program, Role, Test};
+use judge_model::submission::Submission;
+use judge_report::wording::fault_as_error;
+
+use crate::prepared_problem::PreparedProblem;
+
+pub struct CourseEngine {
+    pub language_set: Rc<LanguageSet>,
+    pub events: Events,
+    pub inner: Engine,
+}
+
+/// What a command decides about a job, beside its problem and its submission.
+#[derive(Clone, Default)]
+pub struct JobOptions {
+    pub tests: TestSelection,
+    pub after_failure: AfterFailure,
+    pub results: TestResults,
+    /// Replaces the problem's limits, allowance included.
+    pub limits: Option<Limits>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum TestResults {
+    /// Every test is run.
+    #[default]
+    Fresh,
+    /// Results are taken from the cache, and new ones are put in it.
+    Cached,
+}
+
+impl JobOptions {
+    pub fn cached() -> Self {
+        Self {
+            results: TestResults::Cached,
+            ..Self::default()
+        }
+    }
+}
+
+impl CourseEngine {
+    pub async fn start(setup: EngineSetup) -> Result<Self> {
+        let events = setup.events.clone();
+        let languages = setup.first_languages.clone();
+        let inner = Engine::start(setup).await?;
+        Ok(Self {
+            language_set: inner.builder.language_set(&languages)?,
+            events,
+            inner,
+        })
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.language_set.languages
+    }
+
+    /// How many programs may run at once.
+    pub fn jobs(&self) -> usize {
+        self.inner.jobs()
+    }
+
+    pub async fn judge(
+        &self,
+        problem: &PreparedProblem,
+        submission: &Submission,
+        options: &JobOptions,
+    ) -> Judgement {
+        let problem_hashes = match options.results {
+            TestResults::Cached => problem.hashes().await,
+            TestResults::Fresh => None,
+        };
+        let mut contents = FileContents::default();
+        let job = Job {
+            problem: problem.problem.clone(),
+            problem_hashes,
+            submission: contents.store(submission),
+            languages: self.language_set.settings.clone(),
+            tests: options.tests.clone(),
+            after_failure: options.after_failure,
+            limits: options.limits,
+        };
+        self.inner.judge(&job, &contents).await
+    }
+
+    /// Judges one of a problem's own solutions.
+    pub async fn judge_program(
+        &self,
+        problem: &PreparedProblem,
+        program: &Program,
+        options: &JobOptions,
+    ) -> Result<Judgement> {
+        Ok(self.judge(problem, &read_program(program)?, options).await)
+    }
+
+    /// How the submission would be built. It fails unless the files make exactly one program.
+    pub fn first_plan(&self, submission: &Submission) -> Result<BuildPlan<'_>> {
+        BuildPlan::as_handed_in(self.languages(), submission).map_err(as_error)
+    }
+
+    /// As `judge` would build it.
+    pub async fn build_submission(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+    ) -> Result<BuiltProgram, BuildError> {
+        self.inner
+            .builder
+            .build_submission(&self.language_set, problem, submission)
+            .await
+    }
+
+    /// Builds one of a problem's own programs. `role` names it in errors.
+    pub async fn build_program(&self, program: &Program, role: Role) -> Result<Rc<BuiltProgram>> {
+        self.inner
+            .builder
+            .build_problem_program(&self.language_set, program, role)
+            .await
+            .map_err(as_error)
+    }
+
+    /// Fails if a checker or the interactor does not build.
+    pub async fn build_checkers(&self, problem: &Problem) -> Result<Checkers> {
+        self.checkers(problem).await.map_err(as_error)
+    }
+
+    async fn checkers(&self, problem: &Problem) -> Result<Checkers, Fault> {
+        Checkers::build(&self.inner.builder, &self.language_set, problem).await
+    }
+
+    /// Runs a program on a test that need not be one of the problem's own.
+    pub async fn run_test(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        program: &BuiltProgram,
+    ) -> TestOutcome {
+        let checkers = match self.checkers(problem).await {
+            Ok(checkers) => checkers,
+            Err(fault) => return TestOutcome::of_fault(test, fault),
+        };
+        let test_run = TestRun {
+            problem,
+            checkers: &checkers,
+            test,
+            program,
+            limits: problem.limits_with(program.allowance()),
+        };
+        self.inner.test_runner.run(&test_run).await
+    }
+
+    /// What a program that printed `output` would get on this test.
+    pub async fn check(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        output: &File,
+    ) -> Result<CheckResult> {
+        let checkers = self.build_checkers(problem).await?;
+        self.inner
+            .output_checker
+            .check(problem, &checkers, test, output)
+            .await
+            .map_err(as_error)
+    }
+}
+
+/// For `map_err`.
+pub fn as_error(fault: Fault) -> Error {
+    fault_as_error(&fault)
+}

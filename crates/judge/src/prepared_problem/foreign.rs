@@ -1,0 +1,174 @@
+//! Completes a package in another judge's format without writing to it. The files that it lacks go in the cache.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use judge_engine::read_program;
+use judge_language::LanguageFamily;
+use judge_model::digest::Digest;
+use judge_model::error::{Error, Result};
+use judge_model::package::ProblemPackage;
+use judge_model::problem::{GeneratorCall, Problem, Program, Role, Test, TestFileMode};
+use judge_model::submission::SourceFile;
+use judge_model::units::Time;
+use judge_model::verdict::Verdict;
+use judge_report::wording::test_message;
+
+use super::time_limit::derive_time_limit;
+use crate::authoring_tools::{AuthoringTools, content_hash};
+use crate::course_engine::CourseEngine;
+
+/// Polygon's label for the solution that gives the answers.
+const MAIN_SOLUTION_LABEL: &str = "main";
+
+pub async fn complete(engine: &CourseEngine, package: &mut ProblemPackage) -> Result<()> {
+    leave_out_unknown_languages(engine, package);
+    choose_reference(engine, package);
+    package.problem.tests = tests_with_files(AuthoringTools::new(engine, package)).await?;
+    if let Some(rule) = package.time_rule.take() {
+        package.measured_under = Some(package.problem.limits);
+        package.problem.limits.time = derive_time_limit(engine, package, rule).await?;
+    }
+    Ok(())
+}
+
+/// No verdict depends on solutions and validators, and real packages are full of languages that we lack.
+fn leave_out_unknown_languages(engine: &CourseEngine, package: &mut ProblemPackage) {
+    let mut left_out = Vec::new();
+    let solutions = &mut package.solutions;
+    for solution in solutions.extract_if(.., |solution| !can_run(engine, &solution.program)) {
+        left_out.push(solution.program.name());
+    }
+    let validators = &mut package.validators;
+    for validator in validators.extract_if(.., |validator| !can_run(engine, validator)) {
+        left_out.push(validator.name());
+    }
+    if !left_out.is_empty() {
+        package.warnings.push(format!(
+            "left out, as not one program in a language that we have: {}",
+            left_out.join(", ")
+        ));
+    }
+}
+
+fn can_run(engine: &CourseEngine, program: &Program) -> bool {
+    let Ok(submission) = read_program(program) else {
+        return false;
+    };
+    let Ok(plan) = engine.first_plan(&submission) else {
+        return false;
+    };
+    // A script for some other interpreter looks like a ready executable.
+    if plan.language.family == LanguageFamily::Executable {
+        return plan.sources.files.iter().any(is_shell_script);
+    }
+    true
+}
+
+fn is_shell_script(file: &SourceFile) -> bool {
+    let text = file.text();
+    let first_line = text.lines().next().unwrap_or_default();
+    first_line.trim_end().ends_with("sh")
+}
+
+/// Where the package names no main solution that we can run, a compiled one is likely to be the quickest.
+fn choose_reference(engine: &CourseEngine, package: &mut ProblemPackage) {
+    if let Some(first) = package.solutions.first()
+        && first.expectation.label == MAIN_SOLUTION_LABEL
+    {
+        return;
+    }
+    let accepted = package
+        .solutions
+        .iter()
+        .filter(|solution| solution.expectation.is_accepted());
+    let quickest = accepted.min_by_key(|solution| start_up_time(engine, &solution.program));
+    package.reference = quickest.map(|solution| solution.program.clone());
+}
+
+fn start_up_time(engine: &CourseEngine, program: &Program) -> Time {
+    match engine.languages().of_file(&program.name()) {
+        Some(language) => language.allowance().extra_time,
+        // A folder's name does not tell its language, so it ranks just behind the compiled ones.
+        None => Time::millis(1),
+    }
+}
+
+async fn tests_with_files(tools: AuthoringTools<'_>) -> Result<Vec<Test>> {
+    // With the checker gone, an interactor's own file is what a run leaves. Polygon takes that for the answer.
+    let without_checker = Problem {
+        checkers: Vec::new(),
+        ..tools.problem.clone()
+    };
+    stream::iter(&tools.problem.tests)
+        .map(|test| test_with_files(tools, &without_checker, test.clone()))
+        .buffered(tools.engine.jobs())
+        .try_collect()
+        .await
+}
+
+async fn test_with_files(
+    tools: AuthoringTools<'_>,
+    without_checker: &Problem,
+    mut test: Test,
+) -> Result<Test> {
+    if let Some(call) = test.generator_call.take() {
+        test.input = cached_input(tools, &call).await?;
+    }
+    let lacks_answer = test.answer.take_if(|path| !path.exists()).is_some();
+    if lacks_answer {
+        test.answer = Some(cached_answer(tools, without_checker, &test).await?);
+    }
+    Ok(test)
+}
+
+async fn cached_input(tools: AuthoringTools<'_>, call: &GeneratorCall) -> Result<PathBuf> {
+    let key = Digest::of(&("input", tools.fingerprint(&call.generator, &call.args)?));
+    let generate = tools.generate(&call.generator, &call.args);
+    tools.engine.inner.cache.file(key, generate).await
+}
+
+async fn cached_answer(
+    tools: AuthoringTools<'_>,
+    without_checker: &Problem,
+    test: &Test,
+) -> Result<PathBuf> {
+    let reference = tools.reference()?;
+    let mut interactor = None;
+    if let Some(checker) = &tools.problem.interactor {
+        interactor = Some(tools.fingerprint(&checker.program, &[])?);
+    }
+    let key = Digest::of(&(
+        "answer",
+        tools.fingerprint(reference, &[])?,
+        interactor,
+        content_hash(&test.input, TestFileMode::Cleaned)?,
+    ));
+    let cache = &tools.engine.inner.cache;
+    if interactor.is_none() {
+        return cache.file(key, tools.solve(test)).await;
+    }
+    let interact = interactor_output(tools.engine, without_checker, test, reference);
+    cache.file(key, interact).await
+}
+
+/// What the interactor writes when it talks to the reference.
+async fn interactor_output(
+    engine: &CourseEngine,
+    without_checker: &Problem,
+    test: &Test,
+    reference: &Program,
+) -> Result<File> {
+    let program = engine.build_program(reference, Role::Reference).await?;
+    let outcome = engine.run_test(without_checker, test, &program).await;
+    match outcome.output {
+        Some(output) if outcome.result.verdict == Verdict::Accepted => Ok(output),
+        _ => Err(Error::check(format!(
+            "the reference gets {} on the test {}: {}",
+            outcome.result.verdict,
+            test.name,
+            test_message(&outcome.result)
+        ))),
+    }
+}

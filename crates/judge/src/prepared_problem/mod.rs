@@ -1,0 +1,71 @@
+//! A problem that is ready to judge with: every test has its files, and there is a time limit.
+
+mod foreign;
+mod time_limit;
+
+use std::sync::Arc;
+
+use judge_engine::hash_test_files;
+use judge_model::error::{Error, Result};
+use judge_model::job::FileHashes;
+use judge_model::package::{PackageFormat, ProblemPackage};
+use judge_model::problem::Problem;
+use tokio::sync::OnceCell;
+
+use crate::authoring_tools::AuthoringTools;
+use crate::course_engine::CourseEngine;
+
+pub struct PreparedProblem {
+    pub package: ProblemPackage,
+    /// The package's problem, which every job shares.
+    pub problem: Arc<Problem>,
+    hashes: OnceCell<Arc<FileHashes>>,
+}
+
+impl PreparedProblem {
+    /// For a package that is known to be complete, or whose tests will not be run.
+    pub fn as_it_is(package: ProblemPackage) -> Self {
+        Self {
+            problem: Arc::new(package.problem.clone()),
+            package,
+            hashes: OnceCell::new(),
+        }
+    }
+
+    /// Generates the tests that are missing, and derives a time limit if the package gives none.
+    pub async fn new(engine: &CourseEngine, mut package: ProblemPackage) -> Result<Self> {
+        if package.problem.tests.is_empty() {
+            return Err(Error::in_file(&package.dir, "this problem has no tests")
+                .help("add tests/1.in and tests/1.out"));
+        }
+        if package.format == PackageFormat::Native {
+            AuthoringTools::new(engine, &package).make_missing().await?;
+        } else {
+            Box::pin(foreign::complete(engine, &mut package)).await?;
+        }
+        Ok(Self::as_it_is(package))
+    }
+
+    /// Like `new`, for commands that judge somebody else's work. There a broken problem is no verdict on the work, and
+    /// a generated test that is out of date gets a warning, since tests never change unasked.
+    pub async fn for_judging(engine: &CourseEngine, package: ProblemPackage) -> Result<Self> {
+        let prepared = Self::new(engine, package)
+            .await
+            .map_err(Error::check_as_judge_error)?;
+        let tools = AuthoringTools::new(engine, &prepared.package);
+        for test in &prepared.problem.tests {
+            if let Ok(Some(reason)) = tools.outdated(test) {
+                engine.events.warning(reason);
+                break;
+            }
+        }
+        Ok(prepared)
+    }
+
+    /// Worked out when first wanted. Nothing if a file cannot be read, which the test that needs it then reports.
+    pub async fn hashes(&self) -> Option<Arc<FileHashes>> {
+        let hash_files = async || hash_test_files(self.problem.clone()).await.map(Arc::new);
+        let hashes = self.hashes.get_or_try_init(hash_files).await.ok()?;
+        Some(hashes.clone())
+    }
+}

@@ -1,0 +1,160 @@
+//! One language: a `[[language]]` row of `languages.toml`.
+
+use judge_model::error::{Error, Result};
+use judge_model::limits::Allowance;
+use judge_model::names::suggest;
+use judge_model::settings::LanguageSettings;
+use judge_model::submission::extension;
+use judge_model::text::escape_to_width;
+use judge_model::units::{Size, Time};
+use serde::Deserialize;
+
+use crate::ToolchainRecipe;
+use crate::build_plan::FlagFallback;
+use crate::pattern::Pattern;
+
+const CRASH_COLUMNS: usize = 160;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Language {
+    pub name: String,
+    pub title: String,
+    aliases: Vec<String>,
+    pub family: LanguageFamily,
+    pub extensions: Vec<String>,
+    /// Extensions that may come along, such as those of headers.
+    companions: Vec<String>,
+    /// Marks a file in which a program starts. Without one, any file can be run.
+    pub(crate) entry: Option<Pattern>,
+    /// Picks the cause of a crash out of standard error.
+    pub(crate) crash: Option<Pattern>,
+    /// Matches the runtime's own report that memory ran out.
+    pub(crate) out_of_memory: Option<Pattern>,
+    /// A program that prints `hello`, for the toolchain's self-test.
+    pub hello: Option<String>,
+    /// About how long a build takes, so that long ones can start first.
+    pub usual_build: Time,
+    time_factor: Option<f64>,
+    extra_time: Time,
+    extra_memory: Size,
+    /// The first that is installed is used.
+    #[serde(rename = "toolchain")]
+    pub toolchains: Vec<ToolchainRecipe>,
+    #[serde(rename = "flag-fallback")]
+    pub(crate) flag_fallbacks: Vec<FlagFallback>,
+}
+
+/// Which rules for finding the main file and for naming and repairing sources apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LanguageFamily {
+    /// A language that the teacher has added.
+    #[default]
+    Other,
+    /// C and C++.
+    C,
+    Rust,
+    Python,
+    Java,
+    CSharp,
+    JavaScript,
+    Go,
+    /// A file that can be run as it is.
+    Executable,
+    /// A package's program that brings its own `build` and `run` scripts.
+    Script,
+}
+
+impl Language {
+    /// For the teacher's settings to fill in.
+    pub(crate) fn blank(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            toolchains: vec![ToolchainRecipe::default()],
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        let mut known_names = [&self.name, &self.title].into_iter().chain(&self.aliases);
+        known_names.any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether the file has one of this language's own extensions.
+    pub fn owns(&self, path: &str) -> bool {
+        self.extensions.contains(&extension(path))
+    }
+
+    /// Whether the file can be part of a program in this language, as a source or as a companion.
+    pub fn accepts(&self, path: &str) -> bool {
+        let extension = extension(path);
+        self.extensions.contains(&extension) || self.companions.contains(&extension)
+    }
+
+    /// Whether a program can start in any file, as in Python, rather than only in one with a `main`.
+    pub fn runs_any_file(&self) -> bool {
+        self.entry.is_none()
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        Allowance {
+            time_factor: self.time_factor.unwrap_or(1.0),
+            extra_time: self.extra_time,
+            extra_memory: self.extra_memory,
+        }
+    }
+
+    /// What the runtime said of its crash, if it said anything that we know.
+    pub fn crash_in(&self, stderr: &str) -> Option<String> {
+        let groups = self.crash.as_ref()?.regex().captures(stderr)?;
+        let mut parts = Vec::new();
+        // The first group is the whole match.
+        for group in groups.iter().skip(1).flatten() {
+            parts.push(group.as_str().trim());
+        }
+        Some(escape_to_width(parts.join(": "), CRASH_COLUMNS))
+    }
+
+    pub fn reports_out_of_memory(&self, stderr: &str) -> bool {
+        match &self.out_of_memory {
+            Some(report) => report.is_match(stderr),
+            None => false,
+        }
+    }
+
+    /// Applies the teacher's settings.
+    pub(crate) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
+        if let Some(extensions) = &settings.extensions {
+            self.extensions = extensions
+                .iter()
+                .map(|extension| extension.trim_start_matches('.').to_lowercase())
+                .collect();
+        }
+        self.time_factor = settings.time_factor.or(self.time_factor);
+        self.extra_time = settings.extra_time.unwrap_or(self.extra_time);
+        self.extra_memory = settings.extra_memory.unwrap_or(self.extra_memory);
+        if let Some(name) = &settings.toolchain {
+            self.keep_only_toolchain(name)?;
+        }
+        // The teacher's own command is run as written.
+        if settings.compile.is_some() {
+            self.flag_fallbacks.clear();
+        }
+        for recipe in &mut self.toolchains {
+            recipe.apply(settings)?;
+        }
+        Ok(())
+    }
+
+    fn keep_only_toolchain(&mut self, name: &str) -> Result<()> {
+        let names = self.toolchains.iter().map(|recipe| recipe.name.as_str());
+        let choices = suggest(name, names);
+        self.toolchains.retain(|recipe| recipe.name == name);
+        if self.toolchains.is_empty() {
+            return Err(Error::input(format!("there is no toolchain `{name}`")).help(choices));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! The languages of one course: the built-in ones, with the changes that its `judge.toml` makes.
+
+use judge_model::error::{Error, Result};
+use judge_model::job::CourseLanguages;
+use judge_model::names::suggest;
+use judge_model::settings::LanguageSettings;
+use judge_model::submission::extension;
+use serde::Deserialize;
+
+use crate::Language;
+use crate::build_plan::FileFallback;
+use crate::toolchain::Shim;
+
+const BUILT_IN: &str = include_str!("../assets/languages.toml");
+
+/// The whole of `languages.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Languages {
+    #[serde(rename = "language")]
+    all: Vec<Language>,
+    #[serde(rename = "file-fallback")]
+    pub(crate) file_fallbacks: Vec<FileFallback>,
+    #[serde(rename = "shim")]
+    pub(crate) shims: Vec<Shim>,
+}
+
+impl Languages {
+    pub fn built_in() -> Self {
+        toml::from_str(BUILT_IN).expect("a test reads the built-in languages")
+    }
+
+    pub fn new(course: &CourseLanguages) -> Result<Self> {
+        let mut languages = Self::built_in();
+        for (name, settings) in &course.settings {
+            if let Err(mut error) = languages.apply(name, settings) {
+                let file = course.settings_file.display();
+                error.message = format!("{file}: [languages.{name}]: {}", error.message);
+                return Err(error);
+            }
+        }
+        Ok(languages)
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.all
+    }
+
+    /// By its name, its title or an alias.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        match self.position(name) {
+            Some(index) => Ok(&self.all[index]),
+            None => {
+                Err(Error::input(format!("there is no language `{name}`")).help(self.suggest(name)))
+            }
+        }
+    }
+
+    /// By the file's extension.
+    pub fn of_file(&self, path: &str) -> Option<&Language> {
+        let extension = extension(path);
+        self.all
+            .iter()
+            .find(|language| language.extensions.contains(&extension))
+    }
+
+    /// Whether a file of this name can be part of a program.
+    pub fn is_source(&self, path: &str) -> bool {
+        self.all.iter().any(|language| language.accepts(path))
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.all
+            .iter()
+            .position(|language| language.is_called(name))
+    }
+
+    fn suggest(&self, name: &str) -> String {
+        suggest(name, self.all.iter().map(|language| language.name.as_str()))
+    }
+
+    /// Applies one `[languages.NAME]` section.
+    fn apply(&mut self, name: &str, settings: &LanguageSettings) -> Result<()> {
+        let index = match self.position(name) {
+            Some(index) => index,
+            None => self.add_language(name, settings)?,
+        };
+        self.all[index].apply(settings)?;
+        if settings.extensions.is_some() {
+            self.take_extensions_from_others(index);
+        }
+        Ok(())
+    }
+
+    /// Returns the new language's index.
+    fn add_language(&mut self, name: &str, settings: &LanguageSettings) -> Result<usize> {
+        let has_command = settings.run.is_some() || settings.compile.is_some();
+        if settings.extensions.is_none() || !has_command {
+            return Err(Error::input("there is no such language").help(format!(
+                "a new language needs `extensions` and `run`; for a built-in one, {}",
+                self.suggest(name)
+            )));
+        }
+        self.all.push(Language::blank(name));
+        Ok(self.all.len() - 1)
+    }
+
+    /// An extension belongs to one language: the one that the teacher gave it to.
+    fn take_extensions_from_others(&mut self, owner: usize) {
+        let taken = std::mem::take(&mut self.all[owner].extensions);
+        for language in &mut self.all {
+            language
+                .extensions
+                .retain(|extension| !taken.contains(extension));
+        }
+        self.all[owner].extensions = taken;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Pattern;
+
+    fn patterns_of(language: &Language) -> Vec<&Pattern> {
+        let mut patterns = Vec::new();
+        patterns.extend(&language.entry);
+        patterns.extend(&language.crash);
+        patterns.extend(&language.out_of_memory);
+        for fallback in &language.flag_fallbacks {
+            patterns.push(&fallback.when);
+        }
+        for recipe in &language.toolchains {
+            if let Some(too_old) = &recipe.too_old {
+                patterns.extend([&too_old.source, &too_old.messages]);
+            }
+            for preparation in recipe.preparations() {
+                patterns.extend(&preparation.when);
+            }
+        }
+        patterns
+    }
+
+    #[test]
+    fn every_built_in_pattern_and_placeholder_is_valid() {
+        let languages = Languages::built_in();
+        assert_eq!(languages.all.len(), 10);
+        for language in &languages.all {
+            for pattern in patterns_of(language) {
+                assert!(!pattern.is_match("\u{1}"), "{}", language.name);
+            }
+            for recipe in &language.toolchains {
+                recipe.check_placeholders().unwrap();
+            }
+        }
+        for shim in &languages.shims {
+            assert!(!shim.names.is_match("\u{1}") && !shim.answer.is_match("\u{1}"));
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! One way to compile and run a language: a `[[language.toolchain]]` row of `languages.toml`.
+
+use std::collections::BTreeMap;
+
+use judge_model::error::{Error, Result};
+use judge_model::names::suggest;
+use judge_model::settings::{LanguageSettings, Words};
+use judge_model::submission::SourceFile;
+use serde::{Deserialize, Serialize};
+
+use crate::BuildSources;
+use crate::pattern::Pattern;
+use crate::placeholders::{KNOWN_PLACEHOLDERS, placeholder_names};
+use crate::syntax::{code_only, has_top_level_statements};
+
+const FLAGS_PLACEHOLDER: &str = "{flags}";
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ToolchainRecipe {
+    pub name: String,
+    /// What to tell a teacher who lacks it.
+    pub install: String,
+    /// Empty if there is nothing to compile.
+    pub compile: Words,
+    pub run: Words,
+    /// The teacher's flags, for `{flags}`.
+    pub flags: Words,
+    pub env: BTreeMap<String, String>,
+    /// Laid over `env` while compiling.
+    pub compile_env: BTreeMap<String, String>,
+    /// Files of ours that are written beside the sources, by their names.
+    pub files: BTreeMap<String, String>,
+    /// Programs that the compiler starts by name.
+    pub needs: Vec<String>,
+    /// Folders to look in after `PATH`. A relative one starts from each folder on `PATH`.
+    pub also_in: Vec<String>,
+    /// Further placeholders, for files beside the compiler. `*` in a folder's name takes the newest version.
+    pub find: BTreeMap<String, String>,
+    /// How the names in `/etc` that hold the toolchain's settings begin.
+    pub etc: Vec<String>,
+    /// Further paths that the toolchain needs to read.
+    pub expose: Vec<String>,
+    /// The arguments that make it print its version.
+    pub version: Words,
+    /// Makes the folder that is `{prepared}` in `compile`.
+    pub prepare_compile: Option<Preparation>,
+    /// Makes the folder that is `{prepared}` in `run`.
+    pub prepare_run: Option<Preparation>,
+    pub(crate) too_old: Option<TooOld>,
+}
+
+/// Work that is done once for a toolchain, from our sources alone, and then shown read-only to every build or run.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preparation {
+    /// Only sources that match this need it.
+    pub(crate) when: Option<Pattern>,
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+    pub commands: Vec<Words>,
+}
+
+/// Recognises failed builds that a newer toolchain might not have.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TooOld {
+    pub source: Pattern,
+    pub messages: Pattern,
+    remedy: String,
+}
+
+impl Default for ToolchainRecipe {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            install: String::new(),
+            compile: Words::default(),
+            run: Words(vec!["{exe}".to_owned()]),
+            flags: Words::default(),
+            env: BTreeMap::new(),
+            compile_env: BTreeMap::new(),
+            files: BTreeMap::new(),
+            needs: Vec::new(),
+            also_in: Vec::new(),
+            find: BTreeMap::new(),
+            etc: Vec::new(),
+            expose: Vec::new(),
+            version: Words(vec!["--version".to_owned()]),
+            prepare_compile: None,
+            prepare_run: None,
+            too_old: None,
+        }
+    }
+}
+
+impl ToolchainRecipe {
+    pub fn preparations(&self) -> impl Iterator<Item = &Preparation> {
+        self.prepare_compile.iter().chain(&self.prepare_run)
+    }
+
+    /// What to install, if a failed build may be the fault of an old compiler.
+    pub fn remedy_if_too_old(&self, sources: &BuildSources, messages: &str) -> Option<&str> {
+        let too_old = self.too_old.as_ref()?;
+        if too_old.messages.is_match(messages) {
+            return Some(&too_old.remedy);
+        }
+        for file in &sources.files {
+            let code = code_only(&file.text());
+            if too_old.source.is_match(&code) || has_top_level_statements(&code) {
+                return Some(&too_old.remedy);
+            }
+        }
+        None
+    }
+
+    /// The words that name programs to look for, the compiler's first.
+    pub(crate) fn program_words(&self) -> Vec<&String> {
+        let mut words = Vec::new();
+        words.extend(self.compile.0.first());
+        words.extend(self.run.0.first());
+        words.extend(&self.needs);
+        // A placeholder stands for the submission's own program.
+        words.retain(|word| !word.starts_with('{'));
+        words
+    }
+
+    /// Applies the teacher's settings.
+    pub(crate) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
+        if settings.compile.is_some() || settings.run.is_some() {
+            self.install = "install it, or correct the command in judge.toml".to_owned();
+        }
+        if let Some(run) = &settings.run {
+            self.set_run_command(run)?;
+        }
+        if let Some(compile) = &settings.compile {
+            self.set_compile_command(compile);
+        }
+        if let Some(flags) = &settings.flags {
+            self.set_flags(flags);
+        }
+        self.env.extend(settings.env.clone());
+        self.expose.extend_from_slice(&settings.expose);
+        self.check_placeholders()
+    }
+
+    fn set_run_command(&mut self, run: &Words) -> Result<()> {
+        let Some(interpreter) = run.0.first() else {
+            return Err(
+                Error::input("`run` is empty").help("give the command that starts a program")
+            );
+        };
+        // Syntax must be checked by the interpreter that will run the program.
+        if let Some(compiler) = self.compile.0.first_mut()
+            && self.run.0.first() == Some(compiler)
+        {
+            compiler.clone_from(interpreter);
+        }
+        self.run = run.clone();
+        self.prepare_run = None;
+        Ok(())
+    }
+
+    /// Also drops whatever served only the built-in command.
+    fn set_compile_command(&mut self, compile: &Words) {
+        self.compile = compile.clone();
+        self.too_old = None;
+        self.prepare_compile
+            .take_if(|preparation| !preparation.uses_program_of(compile));
+        self.prepare_run
+            .take_if(|preparation| !preparation.uses_program_of(compile));
+        self.find.retain(|name, _| {
+            let placeholder = format!("{{{name}}}");
+            compile.0.iter().any(|word| word.contains(&placeholder))
+        });
+    }
+
+    fn set_flags(&mut self, flags: &Words) {
+        self.flags = flags.clone();
+        // rustc refuses a second edition, where other compilers let the last flag win.
+        if flags.0.iter().any(|flag| flag.starts_with("--edition")) {
+            self.compile
+                .0
+                .retain(|word| !word.starts_with("--edition="));
+        }
+        if self.command_words().any(|word| word == FLAGS_PLACEHOLDER) {
+            return;
+        }
+        let command = if self.compile.0.is_empty() {
+            &mut self.run
+        } else {
+            &mut self.compile
+        };
+        command.0.insert(1, FLAGS_PLACEHOLDER.to_owned());
+    }
+
+    fn command_words(&self) -> impl Iterator<Item = &String> {
+        self.compile.0.iter().chain(&self.run.0)
+    }
+
+    pub(crate) fn check_placeholders(&self) -> Result<()> {
+        let mut known = KNOWN_PLACEHOLDERS.to_vec();
+        known.extend(self.find.keys().map(String::as_str));
+        for word in self.command_words().chain(self.env.values()) {
+            for name in placeholder_names(word) {
+                if !known.contains(&name) {
+                    return Err(Error::input(format!("unknown placeholder {{{name}}}"))
+                        .help(suggest(name, known)));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Preparation {
+    pub fn is_wanted_by(&self, file: &SourceFile) -> bool {
+        match &self.when {
+            Some(pattern) => pattern.is_match(&file.text()),
+            None => true,
+        }
+    }
+
+    fn uses_program_of(&self, command: &Words) -> bool {
+        self.commands
+            .iter()
+            .any(|own| own.0.first() == command.0.first())
+    }
+}

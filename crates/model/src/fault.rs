@@ -1,0 +1,128 @@
+//! Why work could not be judged. A fault gives the verdict `JE`, which leaves the work ungraded and never scores zero.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::judgement::CompileError;
+use crate::problem::Role;
+use crate::run::RunFailure;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fault {
+    UnclearProgram(UnclearProgram),
+    /// `language` is the language's title. There is a cause and a remedy for each toolchain that could have served.
+    ToolchainMissing {
+        language: String,
+        causes: Vec<String>,
+        remedies: Vec<String>,
+    },
+    /// The toolchain at `path` fails on a correct program of ours.
+    ToolchainBroken {
+        language: String,
+        path: String,
+        symptom: SelfTestFailure,
+    },
+    /// The build failed, but a newer toolchain might have built it.
+    ToolchainTooOld {
+        remedy: String,
+        compiler_messages: String,
+    },
+    /// The compiler crashed or was stopped. `ending` is the sandbox's account of that.
+    CompilerFailed {
+        ending: String,
+        compiler_messages: String,
+    },
+    /// Even alone, and with time to wait, the program hardly got a core.
+    MachineTooBusy,
+    /// One of the problem's own programs could not be built.
+    ProblemProgramNotBuilt {
+        role: Role,
+        path: String,
+        cause: Box<BuildError>,
+    },
+    /// The checker or the interactor gave no clear answer.
+    CheckerFailed {
+        role: Role,
+        program: String,
+        failure: CheckerFailure,
+        last_line: Option<String>,
+    },
+    /// A file could not be read or written, a setting is wrong, or the sandbox failed.
+    Other(Error),
+}
+
+/// Why a submission's files do not make one program that can be built.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum UnclearProgram {
+    NoProgram {
+        submission: String,
+        /// Without their dots.
+        known_extensions: Vec<String>,
+    },
+    SeveralPrograms {
+        submission: String,
+        paths: Vec<String>,
+    },
+    Utf16WithoutMark {
+        path: String,
+    },
+}
+
+/// Why there is no program to run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum BuildError {
+    /// The source is at fault.
+    Source(CompileError),
+    Judge(Fault),
+}
+
+/// How a toolchain failed on the program that prints `hello`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SelfTestFailure {
+    NotBuilt(CompileError),
+    RunFailed {
+        failure: RunFailure,
+        stderr: String,
+    },
+    /// With what it printed, escaped.
+    WrongOutput(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CheckerFailure {
+    Hung,
+    /// It crashed or passed a limit.
+    RunFailed(RunFailure),
+    /// It follows the ICPC convention, and exited with this code, which is neither 42 nor 43.
+    NotAnIcpcExitCode(i32),
+    NotATestlibExitCode(i32),
+    /// It exited with testlib's code for a failure of the checker itself.
+    ReportedOwnFailure,
+    ScoreIsNoNumber,
+    RejectedWithScore,
+    MoreThanFullMarks,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl From<UnclearProgram> for Fault {
+    fn from(unclear: UnclearProgram) -> Self {
+        Self::UnclearProgram(unclear)
+    }
+}
+
+impl From<Fault> for BuildError {
+    fn from(fault: Fault) -> Self {
+        Self::Judge(fault)
+    }
+}
+
+impl From<Error> for BuildError {
+    fn from(error: Error) -> Self {
+        Self::Judge(error.into())
+    }
+}

@@ -1,0 +1,74 @@
+//! Things about a class as a whole that the teacher should know.
+
+use serde::Serialize;
+
+use crate::verdict::Verdict;
+
+#[derive(Debug)]
+pub struct Insight {
+    /// The problem's id.
+    pub problem: String,
+    /// The ids of the students whom it concerns.
+    pub students: Vec<String>,
+    pub finding: Finding,
+}
+
+#[derive(Debug)]
+pub enum Finding {
+    /// Nearly everyone who ran the test fails it in the same way, so the test may be what is wrong.
+    SuspectTest {
+        test: String,
+        failure: SharedFailure,
+        students_who_ran_it: usize,
+    },
+    /// The students print the same wrong output on this test, and on so many further ones.
+    SameMistake {
+        test: String,
+        failure: SharedFailure,
+        further_tests: usize,
+    },
+    IdenticalSources {
+        student_names: Vec<String>,
+    },
+}
+
+/// What several students' programs did alike on one test.
+#[derive(Debug)]
+pub enum SharedFailure {
+    /// Their output first differs from the answer here. The texts are in quotes, and a side that has ended has none.
+    Difference {
+        line: u64,
+        expected: Option<String>,
+        actual: Option<String>,
+    },
+    /// A checker rejected the same output from each.
+    SameOutput,
+    Verdict(Verdict),
+}
+
+/// In the order that reports list them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum InsightKind {
+    SuspectTest,
+    SameMistake,
+    IdenticalSources,
+}
+
+impl Insight {
+    pub fn kind(&self) -> InsightKind {
+        match self.finding {
+            Finding::SuspectTest { .. } => InsightKind::SuspectTest,
+            Finding::SameMistake { .. } => InsightKind::SameMistake,
+            Finding::IdenticalSources { .. } => InsightKind::IdenticalSources,
+        }
+    }
+
+    /// The name of the test that it is about, if it is about one.
+    pub fn test(&self) -> Option<&str> {
+        match &self.finding {
+            Finding::SuspectTest { test, .. } | Finding::SameMistake { test, .. } => Some(test),
+            Finding::IdenticalSources { .. } => None,
+        }
+    }
+}

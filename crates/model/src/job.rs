@@ -1,0 +1,180 @@
+//! One submission on one problem: the one thing that every command hands to the engine.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::problem::Problem;
+use crate::settings::LanguageSettings;
+use crate::submission::{SourceFile, Submission};
+
+/// It holds no file's contents, so it stays small enough to store or send. `FileContents` goes beside it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub problem: Arc<Problem>,
+    /// With these, test results are taken from the cache and added to it. A job that is run once, on this machine,
+    /// does without, since hashing large tests can take as long as running them.
+    pub problem_hashes: Option<Arc<FileHashes>>,
+    pub submission: Submission<HashedFile>,
+    pub languages: Arc<CourseLanguages>,
+    pub tests: TestSelection,
+    pub after_failure: AfterFailure,
+    /// Replaces the problem's limits, allowance included.
+    pub limits: Option<Limits>,
+}
+
+/// The hash of each file of a problem's tests, by the path that the problem uses.
+pub type FileHashes = BTreeMap<PathBuf, Digest>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HashedFile {
+    pub path: String,
+    pub hash: Digest,
+}
+
+/// What a course changes about the built-in languages, and the languages that it adds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CourseLanguages {
+    pub settings: BTreeMap<String, LanguageSettings>,
+    /// Where a command's relative path starts.
+    pub course_root: PathBuf,
+    /// Where the settings were written, for errors.
+    pub settings_file: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum TestSelection {
+    #[default]
+    All,
+    /// Indexes into the problem's tests.
+    Only(Vec<usize>),
+}
+
+/// What happens to the later tests once one has failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AfterFailure {
+    #[default]
+    Continue,
+    Stop,
+}
+
+/// The bytes behind the hashes that jobs name.
+#[derive(Default)]
+pub struct FileContents(HashMap<Digest, Arc<[u8]>>);
+
+impl Job {
+    /// The indexes of the tests to run.
+    pub fn selected_tests(&self) -> Vec<usize> {
+        match &self.tests {
+            TestSelection::All => (0..self.problem.tests.len()).collect(),
+            TestSelection::Only(indexes) => indexes.clone(),
+        }
+    }
+}
+
+impl FileContents {
+    /// Keeps a submission's bytes, and returns it as a job names it.
+    pub fn store(&mut self, submission: &Submission) -> Submission<HashedFile> {
+        let mut files = Vec::new();
+        for file in &submission.files {
+            let hash = Digest::of_bytes(&file.bytes);
+            self.0.insert(hash, file.bytes.clone());
+            files.push(HashedFile {
+                path: file.path.clone(),
+                hash,
+            });
+        }
+        submission.with_files(files)
+    }
+
+    pub fn load(&self, submission: &Submission<HashedFile>) -> Result<Submission> {
+        let mut files = Vec::new();
+        for file in &submission.files {
+            let Some(bytes) = self.0.get(&file.hash) else {
+                return Err(Error::judge(format!(
+                    "the contents of {} did not come with the job",
+                    file.path
+                )));
+            };
+            files.push(SourceFile::new(&file.path, bytes.clone()));
+        }
+        Ok(submission.with_files(files))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Test;
+    use crate::score::{Group, Member};
+    use crate::settings::Words;
+
+    fn submission() -> Submission {
+        Submission {
+            name: "ada".to_owned(),
+            files: vec![SourceFile::new("sum.py", &b"print(5)"[..])],
+            ..Submission::default()
+        }
+    }
+
+    fn job(contents: &mut FileContents) -> Job {
+        let problem = Problem {
+            id: "sum".to_owned(),
+            tests: vec![Test {
+                input: "1.in".into(),
+                ..Test::default()
+            }],
+            scoring: Group {
+                members: vec![Member::Test {
+                    index: 0,
+                    points: 100.0,
+                }],
+                ..Group::default()
+            },
+            ..Problem::default()
+        };
+        let python = LanguageSettings {
+            flags: Some(Words(vec!["-O".to_owned()])),
+            ..LanguageSettings::default()
+        };
+        let languages = CourseLanguages {
+            settings: [("python".to_owned(), python)].into(),
+            ..CourseLanguages::default()
+        };
+        Job {
+            problem: Arc::new(problem),
+            problem_hashes: Some(Arc::new([("1.in".into(), Digest::of_bytes(b"2 3"))].into())),
+            submission: contents.store(&submission()),
+            languages: Arc::new(languages),
+            tests: TestSelection::Only(vec![0]),
+            after_failure: AfterFailure::Stop,
+            limits: Some(Limits::default()),
+        }
+    }
+
+    #[test]
+    fn a_job_reads_back_from_its_json_and_names_sources_by_hash() {
+        let mut contents = FileContents::default();
+        let job = job(&mut contents);
+        let json = serde_json::to_string(&job).unwrap();
+        let read: Job = serde_json::from_str(&json).unwrap();
+        assert_eq!(read, job);
+        assert!(json.contains(&Digest::of_bytes(b"print(5)").to_string()));
+        assert_eq!(contents.load(&read.submission).unwrap(), submission());
+    }
+
+    #[test]
+    fn a_file_whose_contents_are_absent_is_named() {
+        let job = job(&mut FileContents::default());
+        let error = FileContents::default().load(&job.submission).unwrap_err();
+        assert_eq!(
+            error.message,
+            "the contents of sum.py did not come with the job"
+        );
+    }
+}

@@ -1,0 +1,165 @@
+//! A problem as its author keeps it: with its statement, its solutions and the programs that make its tests.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::limits::Limits;
+use crate::problem::{Problem, Program, Test};
+use crate::units::Time;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, Default)]
+pub struct ProblemPackage {
+    /// The part that judging needs.
+    pub problem: Problem,
+    pub dir: PathBuf,
+    /// Where it came from, if `dir` is only a temporary copy.
+    pub zip: Option<PathBuf>,
+    pub format: PackageFormat,
+    pub statement: Option<PathBuf>,
+    /// The package gives no time limit. Until one has been derived, the problem's is only a cap for measuring.
+    pub time_rule: Option<TimeRule>,
+    /// The limits under which the accepted solutions were measured, once a time limit has been derived from them.
+    pub measured_under: Option<Limits>,
+    /// What a new test starts from: it has no files, but says how the test is validated and checked.
+    pub blank_test: Test,
+    pub validators: Vec<Program>,
+    /// Only exit code 42 accepts an input. Otherwise 0 does too.
+    pub validators_exit_42: bool,
+    pub generator: Option<Program>,
+    /// The solution that gives answers.
+    pub reference: Option<Program>,
+    pub solutions: Vec<Solution>,
+    /// Oddities found while reading, for `verify` to show.
+    pub warnings: Vec<String>,
+}
+
+impl ProblemPackage {
+    /// The reference comes first, unless it is among the accepted solutions anyway.
+    pub fn reference_and_solutions(&self) -> Vec<Solution> {
+        let mut solutions = Vec::new();
+        if let Some(reference) = &self.reference
+            && !self.is_labelled_accepted(reference)
+        {
+            solutions.push(Solution {
+                name: "reference".to_owned(),
+                program: reference.clone(),
+                expectation: Expectation::accepted(),
+            });
+        }
+        solutions.extend_from_slice(&self.solutions);
+        solutions
+    }
+
+    fn is_labelled_accepted(&self, program: &Program) -> bool {
+        self.solutions
+            .iter()
+            .any(|solution| solution.program == *program && solution.expectation.is_accepted())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PackageFormat {
+    #[default]
+    Native,
+    Icpc,
+    Polygon,
+    SoftUni,
+    Plain,
+}
+
+impl Display for PackageFormat {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Native => "native",
+            Self::Icpc => "icpc",
+            Self::Polygon => "polygon",
+            Self::SoftUni => "softuni",
+            Self::Plain => "plain",
+        })
+    }
+}
+
+/// The limit is the slowest run times `multiplier`, rounded up to a multiple of `resolution`.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    pub multiplier: f64,
+    pub resolution: Time,
+    /// Wrong solutions count too, unless they may be too slow.
+    pub counts_wrong_solutions: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Such as `wrong-answer/greedy.py`.
+    pub name: String,
+    pub program: Program,
+    pub expectation: Expectation,
+}
+
+/// What a labelled solution must earn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectation {
+    pub label: String,
+    /// Every test's verdict is one of these.
+    pub permitted: Vec<Verdict>,
+    /// At least one test's verdict is one of these, unless there are none.
+    pub required: Vec<Verdict>,
+    pub score: ExpectedScore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExpectedScore {
+    Any,
+    /// More than nothing and less than everything.
+    Part,
+    Between(f64, f64),
+}
+
+impl Expectation {
+    /// The verdicts that a program which compiles can earn on a test.
+    pub const ANY_RUN: [Verdict; 7] = [
+        Verdict::Accepted,
+        Verdict::Partial,
+        Verdict::WrongAnswer,
+        Verdict::TimeLimit,
+        Verdict::MemoryLimit,
+        Verdict::OutputLimit,
+        Verdict::RuntimeError,
+    ];
+
+    pub fn accepted() -> Self {
+        Self::failing_with("accepted", &[])
+    }
+
+    /// Fails at least one test, and only in these ways.
+    pub fn failing_with(label: &str, verdicts: &[Verdict]) -> Self {
+        let permitted = [&[Verdict::Accepted], verdicts].concat();
+        Self {
+            label: label.to_owned(),
+            permitted,
+            required: verdicts.to_vec(),
+            score: ExpectedScore::Any,
+        }
+    }
+
+    pub fn partial(score: ExpectedScore) -> Self {
+        Self {
+            label: "partial".to_owned(),
+            permitted: Self::ANY_RUN.to_vec(),
+            required: Vec::new(),
+            score,
+        }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.permitted == [Verdict::Accepted]
+    }
+
+    pub fn must_be_too_slow(&self) -> bool {
+        self.required == [Verdict::TimeLimit]
+    }
+}

@@ -1,0 +1,179 @@
+//! The one function that decides what a student may see of a judgement. Whatever reaches students goes through it.
+
+use std::sync::Arc;
+
+use crate::evidence::Evidence;
+use crate::fault::{Fault, UnclearProgram};
+use crate::judgement::{CompileFailure, Judgement, TestReason, TestResult};
+use crate::limits::Limits;
+use crate::repair::Repair;
+use crate::score::{Credit, GroupScore, Number};
+use crate::verdict::Verdict;
+
+/// How much students learn about the tests that are not samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FeedbackPolicy {
+    /// Only verdicts. A program can echo its input through its output, its standard error and even its exit code.
+    Verdicts,
+    /// As much as about the samples.
+    Full,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum StudentView {
+    /// The reason for a judge error is the teacher's business, and a checker's words may give an answer away.
+    /// Students are told only what is unclear about their own files.
+    Ungraded {
+        unclear_program: Option<UnclearProgram>,
+    },
+    Graded(StudentJudgement),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct StudentJudgement {
+    pub verdict: Verdict,
+    pub score: Number,
+    pub limits: Limits,
+    pub repairs: Vec<Repair>,
+    pub groups: Vec<GroupScore>,
+    /// Why the verdict is `CE`, if it is.
+    pub compile_failure: Option<CompileFailure>,
+    pub compiler_messages: String,
+    pub tests: Vec<StudentTest>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct StudentTest {
+    pub name: String,
+    pub sample: bool,
+    pub verdict: Verdict,
+    pub credit: Credit,
+    /// Only for a failed test that the policy lets the student look into.
+    pub failure: Option<FailureDetails>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct FailureDetails {
+    pub reason: Option<TestReason>,
+    pub evidence: Option<Arc<Evidence>>,
+}
+
+pub fn student_view(judgement: &Judgement, policy: FeedbackPolicy) -> StudentView {
+    let Some(score) = judgement.score else {
+        let unclear_program = match judgement.fault() {
+            Some(Fault::UnclearProgram(unclear)) => Some(unclear.clone()),
+            _ => None,
+        };
+        return StudentView::Ungraded { unclear_program };
+    };
+    StudentView::Graded(StudentJudgement {
+        verdict: judgement.verdict,
+        score,
+        limits: judgement.limits,
+        repairs: judgement.repairs.clone(),
+        groups: judgement.groups.clone(),
+        compile_failure: judgement.compile_error().map(|error| error.cause),
+        compiler_messages: judgement.compiler_messages().to_owned(),
+        tests: judgement
+            .tests
+            .iter()
+            .map(|test| student_test(test, policy))
+            .collect(),
+    })
+}
+
+fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
+    let may_look = test.sample || policy == FeedbackPolicy::Full;
+    let mut failure = None;
+    if may_look && test.verdict.is_failure() {
+        failure = Some(FailureDetails {
+            reason: test.reason.clone(),
+            evidence: test.evidence.clone(),
+        });
+    }
+    StudentTest {
+        name: test.name.clone(),
+        sample: test.sample,
+        verdict: test.verdict,
+        credit: test.credit,
+        failure,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
+    use crate::fault::BuildError;
+    use crate::judgement::tests::{failed, judgement_of};
+    use crate::problem::Test;
+
+    fn sample_and_hidden_failure() -> Judgement {
+        let sample = Test {
+            sample: true,
+            ..Test::default()
+        };
+        judgement_of(vec![
+            failed(
+                &sample,
+                TestReason::CheckerSaid("open reason".to_owned()),
+                "open input",
+            ),
+            failed(
+                &Test::default(),
+                TestReason::CheckerSaid("secret reason".to_owned()),
+                "secret input",
+            ),
+        ])
+    }
+
+    fn everything_in(judgement: &Judgement, policy: FeedbackPolicy) -> String {
+        format!("{:?}", student_view(judgement, policy))
+    }
+
+    #[test]
+    fn hidden_tests_show_only_their_verdicts() {
+        let seen = everything_in(&sample_and_hidden_failure(), FeedbackPolicy::Verdicts);
+        assert!(
+            seen.contains("open reason") && seen.contains("open input"),
+            "{seen}"
+        );
+        assert!(!seen.contains("secret"), "{seen}");
+    }
+
+    #[test]
+    fn the_teacher_can_reveal_hidden_tests() {
+        let seen = everything_in(&sample_and_hidden_failure(), FeedbackPolicy::Full);
+        assert!(
+            seen.contains("secret reason") && seen.contains("secret input"),
+            "{seen}"
+        );
+    }
+
+    #[test]
+    fn of_a_judge_error_students_see_only_what_concerns_their_files() {
+        let view_of = |fault: Fault| {
+            let judgement = Judgement {
+                score: None,
+                build_error: Some(BuildError::Judge(fault)),
+                ..sample_and_hidden_failure()
+            };
+            student_view(&judgement, FeedbackPolicy::Full)
+        };
+        assert_eq!(
+            view_of(Error::judge("secret").into()),
+            StudentView::Ungraded {
+                unclear_program: None
+            }
+        );
+        let unclear = UnclearProgram::Utf16WithoutMark {
+            path: "a.c".to_owned(),
+        };
+        assert_eq!(
+            view_of(unclear.clone().into()),
+            StudentView::Ungraded {
+                unclear_program: Some(unclear)
+            }
+        );
+    }
+}

@@ -1,0 +1,86 @@
+//! Sorts a submission's failed tests by how they failed, so that a report can show each kind once.
+
+use std::mem::{Discriminant, discriminant};
+
+use judge_model::judgement::{TestReason, TestResult};
+use judge_model::mismatch::Hint;
+use judge_model::run::{ProgramExit, RunFailure, SIGABRT};
+use judge_model::verdict::Verdict;
+
+use crate::wording::explain_signal;
+
+/// The same verdict for the same cause, whatever the numbers.
+#[derive(PartialEq)]
+struct FailureKind {
+    verdict: Verdict,
+    cause: FailureCause,
+}
+
+#[derive(PartialEq)]
+enum FailureCause {
+    /// The verdict says all that is known.
+    VerdictAlone,
+    /// Which hint it is, without the text that it quotes.
+    Hint(Discriminant<Hint>),
+    /// Both hold the name of the exception, or the like, from the runtime's last words.
+    Crash(String),
+    Abort(String),
+    ExitCode,
+    Signal(i32),
+    /// Any of the signals that have no usual cause.
+    RareSignal,
+}
+
+/// The failed tests, with those that failed alike together, in order of first appearance.
+pub fn group_failures(tests: &[TestResult]) -> Vec<Vec<&TestResult>> {
+    let mut kinds = Vec::new();
+    let mut groups: Vec<Vec<&TestResult>> = Vec::new();
+    for test in tests {
+        if !test.verdict.is_failure() {
+            continue;
+        }
+        let kind = FailureKind {
+            verdict: test.verdict,
+            cause: cause_of(test),
+        };
+        if let Some(index) = kinds.iter().position(|known| *known == kind) {
+            groups[index].push(test);
+        } else {
+            kinds.push(kind);
+            groups.push(vec![test]);
+        }
+    }
+    groups
+}
+
+fn cause_of(test: &TestResult) -> FailureCause {
+    if let Some(TestReason::RunFailed(RunFailure::BadExit { exit, crash })) = &test.reason {
+        return cause_of_bad_exit(*exit, crash.as_deref());
+    }
+    if matches!(test.verdict, Verdict::WrongAnswer | Verdict::Partial)
+        && let Some(evidence) = &test.evidence
+        && let Some(hint) = &evidence.hint
+    {
+        return FailureCause::Hint(discriminant(hint));
+    }
+    FailureCause::VerdictAlone
+}
+
+fn cause_of_bad_exit(exit: ProgramExit, crash: Option<&str>) -> FailureCause {
+    match (crash.map(name_of_crash), exit) {
+        (name, ProgramExit::Signal(SIGABRT)) => FailureCause::Abort(name.unwrap_or_default()),
+        (Some(name), _) => FailureCause::Crash(name),
+        (None, ProgramExit::Code(_)) => FailureCause::ExitCode,
+        (None, ProgramExit::Signal(signal)) if explain_signal(signal).is_some() => {
+            FailureCause::Signal(signal)
+        }
+        (None, ProgramExit::Signal(_)) => FailureCause::RareSignal,
+    }
+}
+
+/// Numbers, and whatever follows a quote or a colon, are the test's own data: `KeyError: 'x'` is a `KeyError`.
+fn name_of_crash(crash: &str) -> String {
+    let before_quote = crash.split(['"', '\'']).next().unwrap_or(crash);
+    let before_colon = before_quote.split(": ").next().unwrap_or(before_quote);
+    before_colon.matches(char::is_alphabetic).collect()
+}

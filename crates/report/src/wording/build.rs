@@ -1,0 +1,47 @@
+//! Words for a program that could not be built.
+
+use judge_model::fault::BuildError;
+use judge_model::judgement::{CompileError, CompileFailure};
+
+use super::InWords;
+
+/// `what` names the program, such as "the checker check.cpp".
+pub fn build_error(error: &BuildError, what: &str) -> String {
+    match error {
+        BuildError::Source(error) => format!("{what} {}", error.in_words()),
+        BuildError::Judge(fault) => format!("{what} cannot be built: {}", fault.in_words()),
+    }
+}
+
+/// Why a submission's verdict is `CE`.
+pub fn compile_failure_message(failure: CompileFailure) -> String {
+    format!("the program {}", failure.in_words())
+}
+
+/// Follows the program's name. The compiler's messages come on further lines.
+impl InWords for CompileError {
+    fn in_words(&self) -> String {
+        let words = format!("{}\n{}", self.cause.in_words(), self.messages);
+        words.trim_end().to_owned()
+    }
+}
+
+/// Follows the program's name.
+impl InWords for CompileFailure {
+    fn in_words(&self) -> String {
+        match self {
+            Self::Rejected => "does not compile".to_owned(),
+            Self::SourceTooLong { bytes, limit } => {
+                format!("is {bytes} bytes long; the source limit is {limit}")
+            }
+            Self::TooSlow { limit_seconds } => {
+                format!("takes more than {limit_seconds} s to compile")
+            }
+            Self::TooMuchMemory { limit } => {
+                format!("needs more than {limit} of memory to compile")
+            }
+            Self::FilesTooLarge { limit } => format!("needs more than {limit} of files to compile"),
+            Self::TooManyFiles { limit } => format!("needs more than {limit} files to compile"),
+        }
+    }
+}

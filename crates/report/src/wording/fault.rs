@@ -1,0 +1,184 @@
+//! Words for why work could not be judged.
+
+use judge_model::encoding::{SAVE_AS_UTF8, UTF16_WITHOUT_MARK};
+use judge_model::error::Error;
+use judge_model::fault::{BuildError, CheckerFailure, Fault, SelfTestFailure, UnclearProgram};
+use judge_model::problem::Role;
+use judge_model::text::list;
+
+use super::{InWords, build_error};
+
+const MOST_EXTENSIONS: usize = 20;
+const MOST_PROGRAMS: usize = 5;
+
+/// For a command that a fault stops: what is wrong, what to do next, and whom to blame.
+pub fn fault_as_error(fault: &Fault) -> Error {
+    match fault {
+        Fault::UnclearProgram(unclear) => unclear_program_error(unclear),
+        Fault::ToolchainMissing {
+            language,
+            causes,
+            remedies,
+        } => Error::judge(format!(
+            "{language} is not available: {}; {}",
+            join_without_repeats(causes, ", and "),
+            join_without_repeats(remedies, ", or ")
+        )),
+        Fault::ToolchainBroken {
+            language,
+            path,
+            symptom,
+        } => Error::judge(format!(
+            "the {language} toolchain at {path} does not work: a correct program {}",
+            symptom.in_words()
+        )),
+        Fault::ToolchainTooOld {
+            remedy,
+            compiler_messages,
+        } => Error::judge(format!("{remedy}\n{compiler_messages}")),
+        Fault::CompilerFailed {
+            ending,
+            compiler_messages,
+        } => Error::judge(format!(
+            "the compiler itself failed ({ending})\n{compiler_messages}"
+        )),
+        Fault::MachineTooBusy => {
+            Error::judge("the machine is too busy to give the program a fair run")
+                .help("try again when it is quieter")
+        }
+        Fault::ProblemProgramNotBuilt { role, path, cause } => not_built_error(*role, path, cause),
+        Fault::CheckerFailed {
+            role,
+            program,
+            failure,
+            last_line,
+        } => checker_error(*role, program, failure, last_line.as_deref()),
+        Fault::Other(error) => error.clone(),
+    }
+}
+
+fn unclear_program_error(unclear: &UnclearProgram) -> Error {
+    let help = match unclear {
+        UnclearProgram::NoProgram {
+            known_extensions, ..
+        } => {
+            let dotted = known_extensions.iter().map(|name| format!(".{name}"));
+            format!(
+                "the usual extensions are {}; --language names a language for any file",
+                list(dotted, MOST_EXTENSIONS)
+            )
+        }
+        UnclearProgram::SeveralPrograms { .. } => {
+            "keep only the one that counts, or name that file".to_owned()
+        }
+        UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
+    };
+    Error::input(unclear.in_words()).help(help)
+}
+
+/// Neighbouring toolchains often fail for the same cause, or have the same remedy.
+fn join_without_repeats(texts: &[String], separator: &str) -> String {
+    let mut texts = texts.to_vec();
+    texts.dedup();
+    texts.join(separator)
+}
+
+fn not_built_error(role: Role, path: &str, cause: &BuildError) -> Error {
+    let message = build_error(cause, &format!("{} {path}", role.in_words()));
+    match cause {
+        BuildError::Source(_) => Error::check(message),
+        BuildError::Judge(_) => Error::judge(message),
+    }
+}
+
+fn checker_error(
+    role: Role,
+    program: &str,
+    failure: &CheckerFailure,
+    last_line: Option<&str>,
+) -> Error {
+    let mut message = format!("{} {program} {}", role.in_words(), failure.in_words());
+    if let Some(line) = last_line {
+        message += &format!(" ({line})");
+    }
+    let error = Error::judge(message);
+    match failure {
+        CheckerFailure::NotAnIcpcExitCode(_) => {
+            error.help("for testlib's exit codes, set convention = \"testlib\" in problem.toml")
+        }
+        CheckerFailure::MoreThanFullMarks => error.help(
+            "a part score is a share from 0 to 1, \
+             unless part-scores in problem.toml says \"percent\" or \"points\"",
+        ),
+        _ => error,
+    }
+}
+
+/// With what to do next, where there is any advice.
+impl InWords for Fault {
+    fn in_words(&self) -> String {
+        fault_as_error(self).to_string()
+    }
+}
+
+/// Without the advice, which is for someone at the command line. `fault_as_error` adds it.
+impl InWords for UnclearProgram {
+    fn in_words(&self) -> String {
+        match self {
+            Self::NoProgram { submission, .. } => {
+                format!("{submission} holds no program in a known language")
+            }
+            Self::SeveralPrograms { submission, paths } => format!(
+                "{submission} holds several programs: {}",
+                list(paths, MOST_PROGRAMS)
+            ),
+            Self::Utf16WithoutMark { path } => format!("{path} {UTF16_WITHOUT_MARK}"),
+        }
+    }
+}
+
+/// Follows "a correct program".
+impl InWords for SelfTestFailure {
+    fn in_words(&self) -> String {
+        match self {
+            Self::NotBuilt(error) => error.in_words(),
+            Self::RunFailed { failure, stderr } => {
+                let words = format!("{}\n{stderr}", failure.in_words());
+                words.trim_end().to_owned()
+            }
+            Self::WrongOutput(printed) => format!("printed \"{printed}\""),
+        }
+    }
+}
+
+/// Follows the checker's name.
+impl InWords for CheckerFailure {
+    fn in_words(&self) -> String {
+        match self {
+            Self::Hung => "hung".to_owned(),
+            Self::RunFailed(failure) => failure.in_words(),
+            Self::NotAnIcpcExitCode(code) => {
+                format!("exited with {code}, where 42 accepts and 43 rejects")
+            }
+            Self::NotATestlibExitCode(code) => format!("exited with the unknown code {code}"),
+            Self::ReportedOwnFailure => "reported a failure of its own".to_owned(),
+            Self::ScoreIsNoNumber => "gave a score that is no number".to_owned(),
+            Self::RejectedWithScore => "rejected the output but gave it a score".to_owned(),
+            Self::MoreThanFullMarks => "gave more than full marks".to_owned(),
+        }
+    }
+}
+
+impl InWords for Role {
+    fn in_words(&self) -> String {
+        let words = match self {
+            Self::Checker => "the checker",
+            Self::Interactor => "the interactor",
+            Self::Validator => "the validator",
+            Self::Generator => "the generator",
+            Self::Reference => "the reference",
+            Self::Solution => "the solution",
+        };
+        words.to_owned()
+    }
+}

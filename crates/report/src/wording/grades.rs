@@ -1,0 +1,67 @@
+//! Words for how a student's grade came about, or why there is none.
+
+use judge_model::grades::{AdjustmentReason, CandidateScore, StudentNote, UngradedReason};
+use judge_model::text::list;
+
+use super::{InWords, each_in_words};
+
+const MOST_PROGRAMS: usize = 5;
+const DATE_AND_MINUTE: &str = "%F %R";
+
+impl InWords for UngradedReason {
+    fn in_words(&self) -> String {
+        match self {
+            Self::JudgeError(fault) => fault.in_words(),
+            Self::SeveralPrograms(candidates) => format!(
+                "there are several programs: {}; [[assign]] in overrides.toml says which counts",
+                list(each_in_words(candidates), MOST_PROGRAMS)
+            ),
+            Self::Unreadable(file) => file.in_words(),
+            Self::OnlyInEarlierAttempt { files } => format!(
+                "only an earlier attempt has {files}; [[assign]] in overrides.toml takes or ignores it"
+            ),
+            Self::MayBeMeant { path } => format!("{path} may be meant for it"),
+            Self::NotASource { path } => {
+                format!("{path} is named after it, but is not a source file that can be graded")
+            }
+        }
+    }
+}
+
+impl InWords for CandidateScore {
+    fn in_words(&self) -> String {
+        match self.score {
+            Some(score) => format!("{} (scores {score})", self.path),
+            None => self.path.clone(),
+        }
+    }
+}
+
+impl InWords for StudentNote {
+    fn in_words(&self) -> String {
+        match self {
+            Self::Packaging(repair) => repair.in_words(),
+            Self::Unreadable(file) => {
+                format!("could not read {}: {}", file.path, file.reason.in_words())
+            }
+            Self::LatenessOverridden { late, reason } => {
+                let when = if *late { "late" } else { "on time" };
+                format!("counted as {when}: {reason}")
+            }
+            Self::AfterDeadline { handed_in, due } => format!(
+                "counted as late: handed in {}, due {}",
+                handed_in.strftime(DATE_AND_MINUTE),
+                due.strftime(DATE_AND_MINUTE)
+            ),
+        }
+    }
+}
+
+impl InWords for AdjustmentReason {
+    fn in_words(&self) -> String {
+        match self {
+            Self::Late(penalty) => format!("late: less {penalty}"),
+            Self::Override(reason) => reason.clone(),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Words for why a test or a submission has its verdict.
+
+use judge_model::judgement::{Judgement, RepeatReason, TestReason, TestResult};
+
+use super::{InWords, compile_failure_message, words_or_empty};
+
+/// Empty for a test that was skipped, or passed without a word from a checker.
+pub fn test_message(test: &TestResult) -> String {
+    words_or_empty(test.reason.as_ref())
+}
+
+/// Why the verdict is `CE` or `JE`. Empty for any other verdict.
+pub fn judgement_message(judgement: &Judgement) -> String {
+    match judgement.compile_error() {
+        Some(error) => compile_failure_message(error.cause),
+        None => words_or_empty(judgement.fault()),
+    }
+}
+
+impl InWords for TestReason {
+    fn in_words(&self) -> String {
+        match self {
+            Self::RunFailed(failure) => failure.in_words(),
+            Self::Mismatch(mismatch) => mismatch.in_words(),
+            Self::CheckerSaid(words) => words.clone(),
+            Self::Rejected { by } => format!("{} rejected the output", by.in_words()),
+            Self::PartlyRight { by, share } => {
+                format!("{} gave {:.0}% of the points", by.in_words(), share * 100.0)
+            }
+            Self::Fault(fault) => fault.in_words(),
+        }
+    }
+}
+
+/// Follows "repeated alone, because".
+impl InWords for RepeatReason {
+    fn in_words(&self) -> String {
+        let words = match self {
+            Self::Borderline => "it was just over the time limit",
+            Self::Starved => "a busy machine had starved it",
+            Self::Disturbed => "something outside the program had disturbed it",
+        };
+        words.to_owned()
+    }
+}

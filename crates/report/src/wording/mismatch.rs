@@ -1,0 +1,66 @@
+//! Words for how an output differs from its answer, and for the likely cause.
+
+use judge_model::mismatch::{Hint, Mismatch};
+
+use super::InWords;
+
+const END_OF_OUTPUT: &str = "the end of the output";
+
+impl InWords for Mismatch {
+    fn in_words(&self) -> String {
+        match self {
+            Self::At {
+                line,
+                column,
+                expected,
+                actual,
+            } => format!(
+                "line {line}, column {column}: expected {}, got {}",
+                expected.as_deref().unwrap_or(END_OF_OUTPUT),
+                actual.as_deref().unwrap_or(END_OF_OUTPUT)
+            ),
+            Self::Extra { line, text } => {
+                format!("line {line}: {text} is not in the answer, or not so often")
+            }
+            Self::Missing { text } => format!("{text} is missing from the output"),
+            Self::InEveryOrder => "the output does not match the answer in any order".to_owned(),
+        }
+    }
+}
+
+impl InWords for Hint {
+    fn in_words(&self) -> String {
+        let words = match self {
+            Self::PrintedNothing => {
+                "The program printed nothing. Does it print its answer to standard output?"
+            }
+            Self::OnlyCaseDiffers => "Only upper and lower case differ.",
+            Self::OnlySpacingDiffers => "Only spacing or line breaks differ.",
+            Self::OnlyCaseAndSpacingDiffer => "Only case and spacing differ.",
+            Self::StopsEarly => "The output is right as far as it goes, but it stops early.",
+            Self::MoreFollows => {
+                "The answer is all there, but more follows it. Is debugging output left in?"
+            }
+            Self::LinesInAnotherOrder => "These are the right lines in another order.",
+            Self::NumbersWrittenDifferently => {
+                "The numbers are the same, but written in another way."
+            }
+            Self::DecimalComma => "Numbers have a decimal comma where a point is expected.",
+            Self::ByteOrderMark => "The output starts with an invisible byte order mark.",
+            Self::Prompt(prompt) => {
+                &format!("A prompt such as \"{prompt}\" is printed. Print only the answer.")
+            }
+            Self::OutputFileNotWritten(name) => {
+                &format!("The answer belongs in the file {name}, and the program wrote none there.")
+            }
+            Self::RightOutputThenFailed => {
+                "The output was right, but then the program failed. \
+                 Does it wait for a key, or return something other than 0?"
+            }
+            Self::BothWaiting => {
+                "Both sides were waiting. Does the program flush its output after each line?"
+            }
+        };
+        words.to_owned()
+    }
+}

@@ -1,0 +1,36 @@
+//! Puts the model's reasons into words. Every report gets its sentences here, so they all agree.
+//!
+//! The words are not escaped. Each report does that in the way that its format needs.
+
+mod build;
+mod fault;
+mod grades;
+mod insight;
+mod judgement;
+mod mismatch;
+mod packaging;
+mod repair;
+mod run;
+mod verification;
+
+pub use self::build::build_error;
+pub(crate) use self::build::compile_failure_message;
+pub use self::fault::fault_as_error;
+pub use self::judgement::{judgement_message, test_message};
+pub(crate) use self::run::explain_signal;
+pub use self::verification::shortfall_message;
+
+/// A value that a report says as a phrase or a sentence.
+pub trait InWords {
+    fn in_words(&self) -> String;
+}
+
+/// The words for each item.
+pub(crate) fn each_in_words(items: &[impl InWords]) -> Vec<String> {
+    items.iter().map(InWords::in_words).collect()
+}
+
+/// The words for a value that may be absent, or else an empty text.
+pub(crate) fn words_or_empty(value: Option<&impl InWords>) -> String {
+    value.map(InWords::in_words).unwrap_or_default()
+}
