@@ -14,20 +14,6 @@ const TREES: [&str; 6] = [
     "../sandbox/src",
 ];
 
-fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    if path.is_file() {
-        fs::read(path)?.hash(hasher);
-        return Ok(());
-    }
-    let mut entries = fs::read_dir(path)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    entries
-        .iter()
-        .try_for_each(|entry| hash_tree(entry, hasher))
-}
-
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     for tree in TREES {
@@ -35,5 +21,21 @@ fn main() -> io::Result<()> {
         hash_tree(Path::new(tree), &mut hasher)?;
     }
     println!("cargo::rustc-env=JUDGE_BUILD={:016x}", hasher.finish());
+    Ok(())
+}
+
+fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if path.is_file() {
+        fs::read(path)?.hash(hasher);
+        return Ok(());
+    }
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(path)? {
+        paths.push(entry?.path());
+    }
+    paths.sort();
+    for path in paths {
+        hash_tree(&path, hasher)?;
+    }
     Ok(())
 }

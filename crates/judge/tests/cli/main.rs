@@ -28,6 +28,7 @@ mod reports;
 mod rosters;
 mod round_trip;
 mod settings;
+mod source_encodings;
 mod speed;
 mod statements;
 mod stress;

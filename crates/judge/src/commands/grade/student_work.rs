@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use judge_course::class::{Candidates, ProblemMatcher, Student};
+use judge_model::fault::{Fault, UnclearProgram};
 use judge_model::grades::{CandidateScore, UngradedReason};
 use judge_model::judgement::Judgement;
 use judge_model::packaging::UnmatchedFile;
@@ -78,7 +79,12 @@ impl ProblemWork {
     /// Nothing if the likeliest program has full marks, or if the judge failed on it.
     fn candidates_that_matter(&self) -> Option<&Candidates> {
         let judgement = self.judgement.as_ref()?;
-        let none_was_likeliest = judgement.language.is_none();
+        let none_was_likeliest = matches!(
+            judgement.fault(),
+            Some(Fault::UnclearProgram(
+                UnclearProgram::SeveralPrograms { .. }
+            ))
+        );
         let could_be_beaten = judgement
             .score
             .is_some_and(|score| score < judgement.max_score);

@@ -1,6 +1,7 @@
 //! Killed judges, killed supervisors and full disks.
 
 mod lingering_run;
+mod passing_failures;
 
 use std::process::Command;
 use std::time::Duration;
