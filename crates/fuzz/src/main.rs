@@ -17,7 +17,7 @@ use judge_model::problem::Problem;
 use judge_model::settings::ArchiveLimits;
 use judge_model::submission::{SourceFile, Submission};
 use judge_model::units::{Size, Time};
-use judge_report::{problems, terminal::Page};
+use judge_report::{page::Page, problems};
 
 const SEPARATOR: u8 = 0x1e;
 
@@ -218,7 +218,7 @@ fn package_readers(choice: usize, content: &[u8]) {
                     language_limits: Vec::new(),
                     samples: Vec::new(),
                 };
-                problems::show(&mut Page::new(Some(40)), &handout);
+                problems::show_handout(&mut Page::for_terminal(40), &handout);
             }
         }
     }

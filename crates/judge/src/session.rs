@@ -26,7 +26,7 @@ pub struct Session {
 impl Session {
     /// A `problem` that was given as a path helps to find the course.
     pub fn open(global: &Global, problem: Option<&String>) -> Result<Self> {
-        let progress = Progress::new();
+        let progress = Progress::start();
         Ok(Self {
             course: Course::find(problem.map(String::as_str))?,
             options: engine_options(global),

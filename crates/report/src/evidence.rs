@@ -1,142 +1,97 @@
 //! Shows why one test failed.
 
-use unicode_width::UnicodeWidthStr;
-
-use crate::terminal::{ACCENT, BAD, BOLD, DIM, GOOD, Page, paint, style_of};
-use crate::wording::{InWords, test_message, words_or_empty};
-use judge_model::evidence::{Diff, DiffPiece, DiffRow, DiffSide, Evidence, Excerpt};
-use judge_model::judgement::TestResult;
+use anstyle::Style;
+use judge_model::evidence::{Diff, DiffRow, DiffSide, Evidence, Excerpt};
+use judge_model::judgement::{TestReason, TestResult};
 use judge_model::student_view::{FailureDetails, StudentTest};
 use judge_model::text::{escape_line, escape_text, shorten};
 use judge_model::verdict::Verdict;
+use unicode_width::UnicodeWidthStr;
 
-pub fn failure(page: &mut Page, test: &TestResult) {
-    heading(page, &test.name, test.verdict, &test_message(test));
-    if let Some(found) = &test.evidence {
-        evidence(page, found);
+use crate::page::Page;
+use crate::style::{ACCENT, BAD, BOLD, DIM, GOOD, paint, paint_bold_verdict};
+use crate::wording::{InWords, words_or_empty};
+
+const EXCERPT_INDENT: &str = "    ";
+const NARROWEST_EXCERPT: usize = 20;
+const TRANSCRIPT_TITLE: &str = "conversation (< to the program, > from it)";
+
+/// Which part of a longer text an excerpt is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ExcerptOf {
+    Start,
+    End,
+}
+
+pub fn show_failure(page: &mut Page, test: &TestResult) {
+    show_heading(page, &test.name, test.verdict, test.reason.as_ref());
+    if let Some(evidence) = &test.evidence {
+        show_evidence(page, evidence);
     }
 }
 
-pub fn student_failure(page: &mut Page, test: &StudentTest, details: &FailureDetails) {
-    heading(
-        page,
-        &test.name,
-        test.verdict,
-        &words_or_empty(details.reason.as_ref()),
-    );
-    if let Some(found) = &details.evidence {
-        evidence(page, found);
+pub fn show_failure_to_student(page: &mut Page, test: &StudentTest, details: &FailureDetails) {
+    show_heading(page, &test.name, test.verdict, details.reason.as_ref());
+    if let Some(evidence) = &details.evidence {
+        show_evidence(page, evidence);
     }
 }
 
-fn heading(page: &mut Page, name: &str, verdict: Verdict, message: &str) {
-    let verdict = paint(style_of(verdict).bold(), verdict);
-    page.line(format!("{verdict} on {}", paint(BOLD, escape_line(name))));
-    page.wrap("  ", &escape_text(message));
+fn show_heading(page: &mut Page, test_name: &str, verdict: Verdict, reason: Option<&TestReason>) {
+    let test_name = paint(BOLD, escape_line(test_name));
+    page.line(format!("{} on {test_name}", paint_bold_verdict(verdict)));
+    page.paragraph_after("  ", &escape_text(&words_or_empty(reason)));
 }
 
-pub fn evidence(page: &mut Page, evidence: &Evidence) {
-    excerpt(page, "input", &evidence.input, false);
-    excerpt(page, "output", &evidence.output, false);
-    excerpt(
-        page,
-        "conversation (< to the program, > from it)",
-        &evidence.transcript,
-        true,
-    );
-    if let Some(found) = evidence
-        .diff
-        .as_ref()
-        .filter(|found| !found.rows.is_empty())
-    {
-        diff(page, found);
+pub fn show_evidence(page: &mut Page, evidence: &Evidence) {
+    show_excerpt(page, "input", &evidence.input, ExcerptOf::Start);
+    show_excerpt(page, "output", &evidence.output, ExcerptOf::Start);
+    show_excerpt(page, TRANSCRIPT_TITLE, &evidence.transcript, ExcerptOf::End);
+    if let Some(diff) = &evidence.diff {
+        show_diff(page, diff);
     }
-    excerpt(page, "standard error", &evidence.stderr, true);
+    show_excerpt(page, "standard error", &evidence.stderr, ExcerptOf::End);
     if let Some(hint) = &evidence.hint {
-        page.wrap(
-            &format!("  {} ", paint(ACCENT.bold(), "hint:")),
-            &hint.in_words(),
-        );
+        let label = format!("  {} ", paint(ACCENT.bold(), "hint:"));
+        page.paragraph_after(&label, &hint.in_words());
     }
 }
 
-pub fn excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, is_end: bool) {
+pub fn show_excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, part: ExcerptOf) {
     if excerpt.is_empty() {
         return;
     }
-    let room = if page.is_terminal() {
-        page.columns().saturating_sub(4).max(20)
-    } else {
-        usize::MAX
-    };
-    let mut lines: Vec<String> = excerpt
-        .lines
-        .iter()
-        .map(|line| shorten(line, room))
-        .collect();
-    if excerpt.cut {
-        lines.insert(if is_end { 0 } else { lines.len() }, paint(DIM, "…"));
-    }
+    let room = page.room_left(EXCERPT_INDENT.len(), NARROWEST_EXCERPT);
+    let ellipsis = format!("{EXCERPT_INDENT}{}", paint(DIM, "…"));
     page.line(format!("  {}", paint(DIM, title)));
-    lines
-        .iter()
-        .for_each(|line| page.line(format!("    {line}")));
+    if excerpt.cut && part == ExcerptOf::End {
+        page.line(&ellipsis);
+    }
+    for line in &excerpt.lines {
+        page.line(format!("{EXCERPT_INDENT}{}", shorten(line, room)));
+    }
+    if excerpt.cut && part == ExcerptOf::Start {
+        page.line(&ellipsis);
+    }
 }
 
-fn diff(page: &mut Page, diff: &Diff) {
-    page.line(format!(
-        "  {}  {}",
-        paint(GOOD, "- expected"),
-        paint(BAD, "+ actual")
-    ));
-    let digits = diff
-        .rows
-        .iter()
-        .map(|row| row.line.to_string().len())
-        .max()
-        .unwrap_or(1);
-    let mut pointed = false;
+fn show_diff(page: &mut Page, diff: &Diff) {
+    let Some(last_line) = diff.rows.iter().map(|row| row.line).max() else {
+        return;
+    };
+    let digits = last_line.to_string().len();
+    let expected = paint(GOOD, "- expected");
+    let actual = paint(BAD, "+ actual");
+    page.line(format!("  {expected}  {actual}"));
+
+    let carets = first_carets(&diff.rows);
     for (index, row) in diff.rows.iter().enumerate() {
-        let (sign, style) = match row.side {
-            DiffSide::Both => (' ', anstyle::Style::new()),
-            DiffSide::Expected => ('-', GOOD),
-            DiffSide::Actual => ('+', BAD),
-        };
-        let pieces = row.pieces().filter(|piece| !piece.text.is_empty());
-        let text: String = pieces
-            .map(|DiffPiece { text, differs }| {
-                paint(
-                    if differs {
-                        style.bold().invert()
-                    } else {
-                        style
-                    },
-                    text,
-                )
-            })
-            .collect();
-        page.line(format!(
-            "  {} {} {text}",
-            paint(style, sign),
-            paint(DIM, format!("{:>digits$} │", row.line))
-        ));
-        // Without colour, the carets are what marks the place.
-        let partner = index
-            .checked_sub(1)
-            .map(|above| &diff.rows[above])
-            .filter(|above| above.side == DiffSide::Expected);
-        if let Some(partner) = partner.filter(|_| row.side == DiffSide::Actual && !pointed) {
-            let carets = Some(carets(row))
-                .filter(|line| !line.is_empty())
-                .unwrap_or_else(|| carets(partner));
-            pointed = !carets.is_empty();
-            if pointed {
-                page.line(format!(
-                    "    {} {}",
-                    paint(DIM, format!("{:>digits$} │", "")),
-                    paint(BAD.bold(), carets)
-                ));
-            }
+        page.line(paint_row(row, digits));
+        if let Some(carets) = &carets
+            && carets.under_row == index
+        {
+            let gutter = paint_gutter("", digits);
+            page.line(format!("    {gutter} {}", paint(BAD.bold(), &carets.text)));
         }
     }
     if diff.cut {
@@ -144,10 +99,60 @@ fn diff(page: &mut Page, diff: &Diff) {
     }
 }
 
-fn carets(row: &DiffRow) -> String {
-    let line: String = row
-        .pieces()
-        .map(|DiffPiece { text, differs }| if differs { "^" } else { " " }.repeat(text.width()))
-        .collect();
+fn paint_gutter(line_number: &str, digits: usize) -> String {
+    paint(DIM, format!("{line_number:>digits$} │"))
+}
+
+fn paint_row(row: &DiffRow, digits: usize) -> String {
+    let (sign, style) = match row.side {
+        DiffSide::Both => (' ', Style::new()),
+        DiffSide::Expected => ('-', GOOD),
+        DiffSide::Actual => ('+', BAD),
+    };
+    let gutter = paint_gutter(&row.line.to_string(), digits);
+    let mut line = format!("  {} {gutter} ", paint(style, sign));
+    for piece in row.pieces() {
+        if piece.text.is_empty() {
+            continue;
+        }
+        if piece.differs {
+            line += &paint(style.bold().invert(), piece.text);
+        } else {
+            line += &paint(style, piece.text);
+        }
+    }
+    line
+}
+
+/// A line of `^` that marks the differences for a reader without colour.
+struct Carets {
+    under_row: usize,
+    text: String,
+}
+
+/// Only the first pair of an expected and an actual row that differ in some piece gets carets.
+fn first_carets(rows: &[DiffRow]) -> Option<Carets> {
+    for under_row in 1..rows.len() {
+        let above = &rows[under_row - 1];
+        let row = &rows[under_row];
+        if above.side != DiffSide::Expected || row.side != DiffSide::Actual {
+            continue;
+        }
+        // Where the output only lacks something, the expected row alone has a differing piece.
+        for text in [carets_for(row), carets_for(above)] {
+            if !text.is_empty() {
+                return Some(Carets { under_row, text });
+            }
+        }
+    }
+    None
+}
+
+fn carets_for(row: &DiffRow) -> String {
+    let mut line = String::new();
+    for piece in row.pieces() {
+        let filler = if piece.differs { "^" } else { " " };
+        line += &filler.repeat(piece.text.width());
+    }
     line.trim_end().to_owned()
 }

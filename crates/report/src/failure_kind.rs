@@ -16,7 +16,7 @@ struct FailureKind {
     cause: FailureCause,
 }
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 enum FailureCause {
     /// The verdict says all that is known.
     VerdictAlone,
@@ -83,4 +83,38 @@ fn name_of_crash(crash: &str) -> String {
     let before_quote = crash.split(['"', '\'']).next().unwrap_or(crash);
     let before_colon = before_quote.split(": ").next().unwrap_or(before_quote);
     before_colon.matches(char::is_alphabetic).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cause_of_crash(last_words: &str) -> FailureCause {
+        cause_of_bad_exit(ProgramExit::Code(1), Some(last_words))
+    }
+
+    #[test]
+    fn crashes_are_alike_whatever_data_they_quote() {
+        assert_eq!(
+            cause_of_crash("KeyError: 'a'"),
+            cause_of_crash("KeyError: 7")
+        );
+        assert_eq!(cause_of_crash("no index 3"), cause_of_crash("no index 41"));
+        assert_ne!(
+            cause_of_crash("KeyError: 7"),
+            cause_of_crash("IndexError: 7")
+        );
+    }
+
+    #[test]
+    fn exit_codes_are_alike_and_signals_are_not() {
+        assert_eq!(
+            cause_of_bad_exit(ProgramExit::Code(1), None),
+            cause_of_bad_exit(ProgramExit::Code(2), None)
+        );
+        assert_ne!(
+            cause_of_bad_exit(ProgramExit::Signal(8), None),
+            cause_of_bad_exit(ProgramExit::Signal(11), None)
+        );
+    }
 }

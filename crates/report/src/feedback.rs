@@ -9,8 +9,9 @@ use judge_model::student_view::{
 };
 use judge_model::text::{escape_line, escape_text, list};
 
-use crate::evidence;
-use crate::terminal::Page;
+use crate::evidence::show_failure_to_student;
+use crate::page::Page;
+use crate::table::Table;
 use crate::wording::{InWords, compile_failure_message};
 
 const LONGEST_FILE_STEM: usize = 60;
@@ -54,7 +55,7 @@ fn separates_words(letter: char) -> bool {
 
 /// The text of one student's file.
 pub fn letter(grades: &Grades, student: &StudentGrades, policy: FeedbackPolicy) -> String {
-    let mut page = Page::new(None);
+    let mut page = Page::default();
     show_total_and_notes(&mut page, student, grades.max_total());
     let mut missing_titles = Vec::new();
     for (problem, grade) in grades.problems.iter().zip(&student.problems) {
@@ -120,7 +121,7 @@ fn describe_adjustment(adjustment: &Adjustment) -> String {
 fn show_judgement(page: &mut Page, view: &StudentJudgement) {
     let verdict = view.verdict;
     page.line(format!("Verdict: {verdict} ({})", verdict.in_words()));
-    page.line(format!("Limits: {}", crate::run::limits(&view.limits)));
+    page.line(format!("Limits: {}", view.limits.in_words()));
     for repair in &view.repairs {
         page.line(format!("Repaired: {}", escape_line(repair.in_words())));
     }
@@ -154,12 +155,15 @@ fn describe_group(group: &GroupScore) -> String {
 
 fn show_tests(page: &mut Page, tests: &[StudentTest]) {
     page.gap();
-    let rows: Vec<Vec<String>> = tests.iter().map(test_row).collect();
-    page.table("  ", &rows, |_| false);
+    let mut table = Table::default();
+    for test in tests {
+        table.add_row(test_row(test));
+    }
+    page.table("  ", &table);
     for test in tests {
         if let Some(details) = &test.failure {
             page.gap();
-            evidence::student_failure(page, test, details);
+            show_failure_to_student(page, test, details);
         }
     }
 }

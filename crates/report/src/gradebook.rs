@@ -2,78 +2,87 @@
 
 use std::io::{self, Write};
 
-use crate::wording::InWords;
-use judge_model::grades::{GradeStatus, Grades};
-use judge_model::score::Number;
+use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::text::escape_line;
 
-/// Keeps a spreadsheet from running a student's text as a formula.
-pub fn inert(text: &str) -> String {
-    let text = escape_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text
-    }
-}
+use crate::wording::{InWords, score_or};
+
+/// Without it, Excel reads the file in the system's code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
-    // Without the mark, Excel reads the file in the system's code page.
-    out.write_all("\u{feff}".as_bytes())?;
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut csv = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);
-    let ids = grades.problems.iter().map(|problem| inert(&problem.id));
-    csv.write_record(
-        ["id", "name"]
-            .map(String::from)
-            .into_iter()
-            .chain(ids)
-            .chain(["total", "late", "notes"].map(String::from)),
-    )?;
-    let cell = |score: Option<Number>| score.map(|score| score.to_string()).unwrap_or_default();
+    csv.write_record(headings(grades))?;
     for student in &grades.students {
-        let mut notes = Vec::new();
-        for (status, word) in [
-            (GradeStatus::Ungraded, "ungraded"),
-            (GradeStatus::Missing, "missing"),
-        ] {
-            let ids: Vec<&str> = student
-                .problems
-                .iter()
-                .filter(|grade| grade.status == status)
-                .map(|grade| grade.problem.as_str())
-                .collect();
-            notes.extend((!ids.is_empty()).then(|| format!("{word}: {}", ids.join(" "))));
-        }
-        for grade in &student.problems {
-            notes.extend(grade.adjustments.iter().map(|change| {
-                format!(
-                    "{} changed to {}: {}",
-                    grade.problem,
-                    change.to,
-                    change.reason.in_words()
-                )
-            }));
-        }
-        notes.extend(
-            student
-                .unmatched
-                .iter()
-                .map(|stray| format!("unmatched: {}", stray.file)),
-        );
-        let scores = student.problems.iter().map(|grade| cell(grade.score));
-        let end = [
-            cell(student.total),
-            if student.late { "yes" } else { "no" }.to_owned(),
-            inert(&notes.join(" | ")),
-        ];
-        csv.write_record(
-            [inert(&student.id), inert(&student.name)]
-                .into_iter()
-                .chain(scores)
-                .chain(end),
-        )?;
+        csv.write_record(student_row(student))?;
     }
     csv.flush()
+}
+
+fn headings(grades: &Grades) -> Vec<String> {
+    let mut row = vec!["id".to_owned(), "name".to_owned()];
+    for problem in &grades.problems {
+        row.push(text_cell(&problem.id));
+    }
+    row.extend(["total", "late", "notes"].map(String::from));
+    row
+}
+
+fn student_row(student: &StudentGrades) -> Vec<String> {
+    let mut row = vec![text_cell(&student.id), text_cell(&student.name)];
+    for grade in &student.problems {
+        row.push(score_or(grade.score, ""));
+    }
+    row.push(score_or(student.total, ""));
+    row.push(String::from(if student.late { "yes" } else { "no" }));
+    row.push(text_cell(&notes(student).join(" | ")));
+    row
+}
+
+fn notes(student: &StudentGrades) -> Vec<String> {
+    let mut notes = Vec::new();
+    let ungraded = problems_with_status(student, GradeStatus::Ungraded);
+    if !ungraded.is_empty() {
+        notes.push(format!("ungraded: {}", ungraded.join(" ")));
+    }
+    let missing = problems_with_status(student, GradeStatus::Missing);
+    if !missing.is_empty() {
+        notes.push(format!("missing: {}", missing.join(" ")));
+    }
+    for grade in &student.problems {
+        for adjustment in &grade.adjustments {
+            notes.push(format!(
+                "{} changed to {}: {}",
+                grade.problem,
+                adjustment.to,
+                adjustment.reason.in_words()
+            ));
+        }
+    }
+    for unmatched in &student.unmatched {
+        notes.push(format!("unmatched: {}", unmatched.file));
+    }
+    notes
+}
+
+fn problems_with_status(student: &StudentGrades, status: GradeStatus) -> Vec<&str> {
+    let mut ids = Vec::new();
+    for grade in &student.problems {
+        if grade.status == status {
+            ids.push(grade.problem.as_str());
+        }
+    }
+    ids
+}
+
+/// Keeps a spreadsheet from running a student's text as a formula.
+fn text_cell(text: &str) -> String {
+    let text = escape_line(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        return format!("'{text}");
+    }
+    text
 }

@@ -12,8 +12,8 @@ use judge_model::transfer::AutogradedUpload;
 use judge_model::verdict::Verdict;
 use serde_json::{Value, json};
 
-use crate::evidence;
-use crate::terminal::Page;
+use crate::evidence::show_failure_to_student;
+use crate::page::Page;
 use crate::wording::{InWords, compile_failure_message};
 
 const UNGRADED: &str =
@@ -133,15 +133,11 @@ fn summarise_judgement(judged: &StudentJudgement) -> String {
             judged.compiler_messages
         );
     }
-    let mut samples = 0;
-    let mut passed = 0;
-    for test in &judged.tests {
-        if test.sample {
-            samples += 1;
-            passed += usize::from(test.verdict == Verdict::Accepted);
-        }
-    }
-    let mut text = format!("{passed} of {samples} samples passed");
+    let samples = judged.tests.iter().filter(|test| test.sample);
+    let passed = samples
+        .clone()
+        .filter(|test| test.verdict == Verdict::Accepted);
+    let mut text = format!("{} of {} samples passed", passed.count(), samples.count());
     for repair in &judged.repairs {
         text += &format!("\n  Repaired: {}", repair.in_words());
     }
@@ -178,8 +174,8 @@ fn describe_test(test: &StudentTest) -> String {
     let Some(details) = &test.failure else {
         return format!("{} ({})", test.verdict, test.verdict.in_words());
     };
-    let mut page = Page::new(None);
-    evidence::student_failure(&mut page, test, details);
+    let mut page = Page::default();
+    show_failure_to_student(&mut page, test, details);
     page.without_styles()
 }
 

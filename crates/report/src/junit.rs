@@ -1,205 +1,183 @@
-//! JUnit XML in the form that GitLab, Jenkins and GitHub reporters all read: unique names, and each reason given
-//! both as an attribute and as text.
+//! JUnit XML in the form that GitLab, Jenkins and GitHub reporters all read: names are unique, and each reason is
+//! given both as an attribute and as text.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-
-use crate::evidence;
-use crate::terminal::Page;
-use crate::wording::{InWords, judgement_message, shortfall_message, test_message, words_or_empty};
-use judge_model::grades::{self, Grades};
+use judge_model::grades::{Grade, GradeStatus, Grades, StudentGrades};
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::text::{escape_line, escape_text};
 use judge_model::verdict::Verdict;
 use judge_model::verification::{Verification, VerificationStatus};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-fn case(class: &str, name: &str, status: TestCaseStatus, milliseconds: f64) -> TestCase {
-    let mut case = TestCase::new(escape_line(name), status);
-    case.set_classname(escape_line(class))
-        .set_time(Duration::from_secs_f64(milliseconds / 1000.0));
+use crate::evidence::show_evidence;
+use crate::page::Page;
+use crate::wording::{InWords, judgement_message, shortfall_message, test_message, words_or_empty};
+
+/// One suite, with a case for each test. A failed build has a case of its own.
+pub fn write_judgement(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
+    let mut cases = Vec::new();
+    if judgement.build_error.is_some() {
+        let message = judgement_message(judgement);
+        let status = verdict_status(judgement.verdict, &message, judgement.compiler_messages());
+        cases.push(test_case("build", status, 0.0));
+    }
+    for test in &judgement.tests {
+        let status = verdict_status(test.verdict, &test_message(test), &evidence_text(test));
+        cases.push(test_case(&test.name, status, test.wall_ms));
+    }
+    let suite = test_suite(&judgement.problem, cases);
+    write_report(out, "judge run", [suite])
+}
+
+/// A suite for each student, with a case for each problem and each unmatched file.
+pub fn write_grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
+    let suites = grades.students.iter().map(student_suite);
+    write_report(out, "judge grade", suites)
+}
+
+fn student_suite(student: &StudentGrades) -> TestSuite {
+    let mut cases = Vec::new();
+    for grade in &student.problems {
+        let wall_ms = total_wall_ms(grade.tests());
+        cases.push(test_case(&grade.problem, grade_status(grade), wall_ms));
+    }
+    for unmatched in &student.unmatched {
+        let status = verdict_status(Verdict::JudgeError, &unmatched.reason.in_words(), "");
+        cases.push(test_case(&unmatched.file, status, 0.0));
+    }
+    test_suite(&student.id, cases)
+}
+
+fn grade_status(grade: &Grade) -> TestCaseStatus {
+    if grade.status == GradeStatus::Ungraded {
+        let reason = words_or_empty(grade.reason.as_ref());
+        return verdict_status(Verdict::JudgeError, &reason, "");
+    }
+    if let Some(judgement) = &grade.judgement {
+        return judged_grade_status(grade, judgement);
+    }
+    if grade.status == GradeStatus::Missing {
+        return verdict_status(Verdict::Skipped, "nothing was handed in", "");
+    }
+    // The score is the teacher's own.
+    TestCaseStatus::success()
+}
+
+fn judged_grade_status(grade: &Grade, judgement: &Judgement) -> TestCaseStatus {
+    let score = grade.score.unwrap_or_default();
+    let mut message = format!("{score} / {}: ", grade.max_score);
+    let mut details = String::new();
+    if let Some(test) = judgement.first_failure() {
+        message += &format!("{} on {}: {}", test.verdict, test.name, test_message(test));
+        details += &evidence_text(test);
+    } else {
+        message += &judgement_message(judgement);
+    }
+    details += judgement.compiler_messages();
+    verdict_status(judgement.verdict, &message, &details)
+}
+
+/// A suite for each problem, with a case for the problem itself and one for each solution.
+pub fn write_verifications(out: &mut dyn Write, problems: &[Verification]) -> io::Result<()> {
+    write_report(out, "judge verify", problems.iter().map(problem_suite))
+}
+
+fn problem_suite(problem: &Verification) -> TestSuite {
+    let mut cases = vec![case_for_problem_itself(problem)];
+    for solution in &problem.solutions {
+        let message = shortfall_message(solution).unwrap_or_default();
+        let status = verification_status(solution.status, &message);
+        let wall_ms = total_wall_ms(&solution.judgement.tests);
+        cases.push(test_case(&solution.name, status, wall_ms));
+    }
+    test_suite(&problem.id, cases)
+}
+
+fn case_for_problem_itself(problem: &Verification) -> TestCase {
+    let complaints = [problem.errors.as_slice(), problem.unchecked.as_slice()].concat();
+    let status = verification_status(problem.own_status(), &complaints.join("\n"));
+    let mut case = test_case("problem", status, 0.0);
+    if !problem.warnings.is_empty() {
+        case.set_system_out(escape_text(&problem.warnings.join("\n")));
+    }
     case
 }
 
-fn status(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
+fn verification_status(status: VerificationStatus, message: &str) -> TestCaseStatus {
+    match status {
+        VerificationStatus::Verified => TestCaseStatus::success(),
+        VerificationStatus::Incomplete => verdict_status(Verdict::JudgeError, message, ""),
+        VerificationStatus::Failed => {
+            let mut failure = verdict_status(Verdict::WrongAnswer, message, "");
+            failure.set_type("verification");
+            failure
+        }
+    }
+}
+
+/// With an empty `message`, the verdict's own words serve.
+fn verdict_status(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
     let mut status = match verdict {
         Verdict::Accepted => return TestCaseStatus::success(),
         Verdict::Skipped => TestCaseStatus::skipped(),
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    let message = escape_text(if message.is_empty() {
-        verdict.in_words()
+    let message = if message.is_empty() {
+        verdict.in_words().to_owned()
     } else {
-        message
-    });
-    status
-        .set_type(verdict.to_string())
-        .set_description(format!("{message}\n{details}").trim_end())
-        .set_message(message);
+        escape_text(message)
+    };
+    status.set_type(verdict.to_string());
+    status.set_description(format!("{message}\n{details}").trim_end());
+    status.set_message(message);
     status
 }
 
-fn details(test: Option<&TestResult>) -> String {
-    let mut page = Page::new(None);
-    test.and_then(|test| test.evidence.as_ref())
-        .into_iter()
-        .for_each(|found| evidence::evidence(&mut page, found));
-    anstream::adapter::strip_str(&page.text).to_string()
+fn evidence_text(test: &TestResult) -> String {
+    let mut page = Page::default();
+    if let Some(evidence) = &test.evidence {
+        show_evidence(&mut page, evidence);
+    }
+    page.without_styles()
 }
 
-fn write(
+fn total_wall_ms(tests: &[TestResult]) -> f64 {
+    let mut total = 0.0;
+    for test in tests {
+        total += test.wall_ms;
+    }
+    total
+}
+
+fn test_case(name: &str, status: TestCaseStatus, wall_ms: f64) -> TestCase {
+    let mut case = TestCase::new(escape_line(name), status);
+    case.set_time(Duration::from_secs_f64(wall_ms / 1000.0));
+    case
+}
+
+/// The suite's name is also the class name of each of its cases.
+fn test_suite(name: &str, cases: Vec<TestCase>) -> TestSuite {
+    let name = escape_line(name);
+    let mut suite = TestSuite::new(&name);
+    let mut total_time = Duration::ZERO;
+    for mut case in cases {
+        total_time += case.time.unwrap_or_default();
+        case.set_classname(&name);
+        suite.add_test_case(case);
+    }
+    suite.set_time(total_time);
+    suite
+}
+
+fn write_report(
     out: &mut dyn Write,
     name: &str,
-    suites: impl Iterator<Item = (String, Vec<TestCase>)>,
+    suites: impl IntoIterator<Item = TestSuite>,
 ) -> io::Result<()> {
     let mut report = Report::new(name);
-    for (name, cases) in suites {
-        let mut suite = TestSuite::new(escape_line(name));
-        suite
-            .set_time(cases.iter().filter_map(|case| case.time).sum())
-            .add_test_cases(cases);
-        report.add_test_suite(suite);
-    }
+    report.add_test_suites(suites);
     report.serialize(out).map_err(io::Error::other)
-}
-
-pub fn judgement(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
-    let class = &judgement.problem;
-    let mut cases = Vec::new();
-    if judgement.first_failure().is_none() && judgement.verdict != Verdict::Accepted {
-        cases.push(case(
-            class,
-            "build",
-            status(
-                judgement.verdict,
-                &judgement_message(judgement),
-                judgement.compiler_messages(),
-            ),
-            0.0,
-        ));
-    }
-    let tests = judgement.tests.iter();
-    cases.extend(tests.map(|test| {
-        case(
-            class,
-            &test.name,
-            status(test.verdict, &test_message(test), &details(Some(test))),
-            test.wall_ms,
-        )
-    }));
-    write(out, "judge run", [(class.clone(), cases)].into_iter())
-}
-
-/// A suite for each student, and a case for each problem.
-pub fn grades(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
-    let suites = grades.students.iter().map(|student| {
-        let cases = student.problems.iter().map(|grade| {
-            let outcome = match (&grade.judgement, grade.status) {
-                (_, grades::GradeStatus::Ungraded) => status(
-                    Verdict::JudgeError,
-                    &words_or_empty(grade.reason.as_ref()),
-                    "",
-                ),
-                (None, grades::GradeStatus::Missing) => {
-                    status(Verdict::Skipped, "nothing was handed in", "")
-                }
-                (None, _) => TestCaseStatus::success(),
-                (Some(judgement), _) => {
-                    let test = judgement.first_failure();
-                    let why = test.map_or(judgement_message(judgement), |test| {
-                        format!("{} on {}: {}", test.verdict, test.name, test_message(test))
-                    });
-                    let message = format!(
-                        "{} / {}: {why}",
-                        grade.score.unwrap_or_default(),
-                        grade.max_score
-                    );
-                    status(
-                        judgement.verdict,
-                        &message,
-                        &(details(test) + judgement.compiler_messages()),
-                    )
-                }
-            };
-            case(
-                &student.id,
-                &grade.problem,
-                outcome,
-                grade
-                    .judgement
-                    .iter()
-                    .flat_map(|found| &found.tests)
-                    .map(|test| test.wall_ms)
-                    .sum::<f64>()
-                    .abs(),
-            )
-        });
-        let strays = student.unmatched.iter().map(|stray| {
-            case(
-                &student.id,
-                &stray.file,
-                status(Verdict::JudgeError, &stray.reason.in_words(), ""),
-                0.0,
-            )
-        });
-        (student.id.clone(), cases.chain(strays).collect())
-    });
-    write(out, "judge grade", suites)
-}
-
-/// A suite for each problem: a case for the problem itself, and one for each solution.
-pub fn verifications(out: &mut dyn Write, reports: &[Verification]) -> io::Result<()> {
-    let outcome = |found: VerificationStatus, message: &str| match found {
-        VerificationStatus::Verified => TestCaseStatus::success(),
-        VerificationStatus::Incomplete => status(Verdict::JudgeError, message, ""),
-        VerificationStatus::Failed => {
-            let mut failure = status(Verdict::WrongAnswer, message, "");
-            failure.set_type("verification");
-            failure
-        }
-    };
-    let suites = reports.iter().map(|report| {
-        let found = match (&report.errors[..], &report.unchecked[..]) {
-            ([], []) => VerificationStatus::Verified,
-            ([], _) => VerificationStatus::Incomplete,
-            _ => VerificationStatus::Failed,
-        };
-        let mut own = case(
-            &report.id,
-            "problem",
-            outcome(
-                found,
-                &[&report.errors[..], &report.unchecked[..]]
-                    .concat()
-                    .join("\n"),
-            ),
-            0.0,
-        );
-        if !report.warnings.is_empty() {
-            own.set_system_out(escape_text(&report.warnings.join("\n")));
-        }
-        let solutions = report.solutions.iter().map(|solution| {
-            let time = solution
-                .judgement
-                .tests
-                .iter()
-                .fold(0.0, |sum, test| sum + test.wall_ms);
-            case(
-                &report.id,
-                &solution.name,
-                outcome(
-                    solution.status,
-                    &shortfall_message(solution).unwrap_or_default(),
-                ),
-                time,
-            )
-        });
-        (
-            report.id.clone(),
-            [own].into_iter().chain(solutions).collect(),
-        )
-    });
-    write(out, "judge verify", suites)
 }

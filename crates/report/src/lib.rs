@@ -1,4 +1,4 @@
-//! Turns results into text, JSON, JUnit and files. Nothing here decides anything.
+//! Turns results into text, JSON, JUnit and files. Nothing here decides a verdict or a score.
 //!
 //! This API is private to the judge workspace and may change in any release.
 
@@ -14,11 +14,16 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod markdown;
+mod marks;
+mod maths;
+pub mod page;
 pub mod problems;
 pub mod progress;
+mod rules;
 pub mod run;
 pub mod statement;
-pub mod terminal;
+mod style;
+mod table;
 pub mod transfer;
 pub mod verify;
 pub mod wording;

@@ -1,71 +1,77 @@
 //! Progress, warnings and errors, all on standard error.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, Write};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
-use crate::terminal::{ACCENT, BAD, CAUTION, Page, paint};
+use anstyle::Style;
+use indicatif::{ProgressBar, ProgressStyle};
 use judge_model::error::Error;
 use judge_model::event::{Event, Events};
 use judge_model::text::{escape_line, escape_text};
 
-/// The bar is cleared when this is dropped.
-pub struct Progress(ProgressBar);
+use crate::page::Page;
+use crate::style::{ACCENT, BAD, CAUTION, paint};
 
-fn say(lines: &[(anstyle::Style, &str, &str)]) {
-    let mut page = Page::for_stream(std::io::stderr());
-    lines.iter().for_each(|(style, word, text)| {
-        page.wrap(
-            &format!("{} ", paint(style.bold(), word)),
-            &escape_text(text),
-        )
-    });
-    let _ = anstream::stderr().write_all(page.text.as_bytes());
-}
+const BAR_TEMPLATE: &str = "[{bar:30}] {pos}/{len} {wide_msg}";
 
-pub fn print_error(error: &Error) {
-    let help = error
-        .help
-        .iter()
-        .map(|help| (ACCENT, " help:", help.as_str()));
-    say(&[(BAD, "error:", error.message.as_str())]
-        .into_iter()
-        .chain(help)
-        .collect::<Vec<_>>());
-}
-
-impl Default for Progress {
-    fn default() -> Self {
-        Self::new()
-    }
+/// A progress bar. It is drawn only on a terminal, and cleared when this is dropped.
+pub struct Progress {
+    bar: ProgressBar,
 }
 
 impl Progress {
-    pub fn new() -> Self {
-        let target = if std::io::stderr().is_terminal() {
-            ProgressDrawTarget::stderr()
-        } else {
-            ProgressDrawTarget::hidden()
-        };
-        let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(ProgressBar::with_draw_target(Some(0), target).with_style(style.progress_chars("=> ")))
+    pub fn start() -> Self {
+        let style = ProgressStyle::with_template(BAR_TEMPLATE)
+            .expect("the template is valid")
+            .progress_chars("=> ");
+        Self {
+            bar: ProgressBar::new(0).with_style(style),
+        }
     }
 
+    /// Events sent there move the bar, or are printed above it.
     pub fn events(&self) -> Events {
-        let bar = self.0.clone();
-        Events::new(move |event| match event {
-            Event::Planned(steps) => bar.inc_length(steps as u64),
-            Event::Finished(steps) => bar.inc(steps as u64),
-            Event::Activity(text) => bar.set_message(escape_line(text)),
-            Event::Note(text) => bar.suspend(|| say(&[(ACCENT, "note:", &text)])),
-            Event::Warning(text) => bar.suspend(|| say(&[(CAUTION, "warning:", &text)])),
-        })
+        let bar = self.bar.clone();
+        Events::new(move |event| show_event(&bar, event))
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
+}
+
+fn show_event(bar: &ProgressBar, event: Event) {
+    match event {
+        Event::Planned(steps) => bar.inc_length(steps as u64),
+        Event::Finished(steps) => bar.inc(steps as u64),
+        Event::Activity(text) => bar.set_message(escape_line(text)),
+        Event::Note(text) => print_above_bar(bar, ACCENT, "note:", &text),
+        Event::Warning(text) => print_above_bar(bar, CAUTION, "warning:", &text),
+    }
+}
+
+fn print_above_bar(bar: &ProgressBar, style: Style, label: &str, text: &str) {
+    let mut page = Page::for_stream(io::stderr());
+    show_labelled(&mut page, style, label, text);
+    bar.suspend(|| print_to_stderr(&page));
+}
+
+pub fn print_error(error: &Error) {
+    let mut page = Page::for_stream(io::stderr());
+    show_labelled(&mut page, BAD, "error:", &error.message);
+    if let Some(help) = &error.help {
+        show_labelled(&mut page, ACCENT, " help:", help);
+    }
+    print_to_stderr(&page);
+}
+
+fn show_labelled(page: &mut Page, style: Style, label: &str, text: &str) {
+    let prefix = format!("{} ", paint(style.bold(), label));
+    page.paragraph_after(&prefix, &escape_text(text));
+}
+
+fn print_to_stderr(page: &Page) {
+    // If this fails, there is nowhere left to say so.
+    let _ = anstream::stderr().write_all(page.text().as_bytes());
 }

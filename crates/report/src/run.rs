@@ -1,21 +1,22 @@
 //! The report on one submission.
 
-use crate::evidence;
-use crate::failure_kind::group_failures;
-use crate::terminal::{BOLD, CAUTION, DIM, Page, mark, paint, style_of};
-use crate::wording::{InWords, judgement_message};
 use judge_model::judgement::{Judgement, RepeatReason, TestResult};
-use judge_model::limits::Limits;
 use judge_model::text::{count, escape_line, escape_text, list, shorten};
 use judge_model::units::{Size, measured_time};
 use judge_model::verdict::Verdict;
 
-const FAILURES_IN_FULL: usize = 3;
-const MOST_MARKS: usize = 40;
+use crate::evidence::show_failure;
+use crate::failure_kind::group_failures;
+use crate::marks::paint_marks;
+use crate::page::Page;
+use crate::style::{BOLD, CAUTION, DIM, paint, paint_bold_verdict, paint_verdict, verdict_style};
+use crate::table::{Align, Table};
+use crate::wording::{InWords, judgement_message};
 
-pub fn limits(limits: &Limits) -> String {
-    format!("{}, {}", limits.time, limits.memory)
-}
+/// A brief report shows so many kinds of failure with their evidence.
+const FAILURES_IN_FULL: usize = 3;
+const MOST_TEST_NAMES: usize = 3;
+const GROUP_NAME_COLUMNS: usize = 20;
 
 /// How much the report on a submission says.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,220 +27,184 @@ pub enum Verbosity {
     Full,
 }
 
-pub fn judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosity) {
-    let verbose = verbosity == Verbosity::Full;
-    let language = judgement.language.as_deref().unwrap_or("unknown language");
-    let facts = format!(
-        "{language} · limits {} · isolation: {}",
-        limits(&judgement.limits),
-        judgement.isolation
-    );
-    page.wrap(
-        "",
-        &format!("{} · {facts}", paint(BOLD, escape_line(&judgement.problem))),
-    );
-    judgement
-        .repairs
-        .iter()
-        .for_each(|repair| page.wrap("  repaired: ", &escape_line(repair.in_words())));
+/// The tests that share a row of the brief report.
+struct GroupRow<'a> {
+    name: &'a str,
+    verdicts: Vec<Verdict>,
+}
+
+pub fn show_judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosity) {
+    show_heading(page, judgement);
     page.gap();
-    if judgement
-        .tests
-        .iter()
-        .any(|test| test.verdict != Verdict::Skipped)
-    {
-        if verbose {
-            every_test(page, judgement)
-        } else {
-            groups(page, judgement)
-        }
+    let mut tests = judgement.tests.iter();
+    if tests.all(|test| test.verdict == Verdict::Skipped) {
+        page.paragraph(&escape_text(&judgement_message(judgement)));
+    } else if verbosity == Verbosity::Full {
+        page.table("  ", &table_of_tests(&judgement.tests));
     } else {
-        page.wrap("", &escape_text(&judgement_message(judgement)));
+        page.table("  ", &table_of_groups(judgement));
     }
-    if judgement.verdict == Verdict::CompileError || verbose {
+    if judgement.verdict == Verdict::CompileError || verbosity == Verbosity::Full {
         page.gap();
-        judgement
-            .compiler_messages()
-            .lines()
-            .for_each(|line| page.line(format!("  {line}")));
+        for line in judgement.compiler_messages().lines() {
+            page.line(format!("  {line}"));
+        }
     }
-    failures(
-        page,
-        judgement,
-        if verbose {
-            usize::MAX
-        } else {
-            FAILURES_IN_FULL
-        },
-    );
+    show_failures(page, &judgement.tests, verbosity);
     page.gap();
-    repeats(page, judgement);
-    page.wrap("", &summary(judgement));
+    show_repeats(page, &judgement.tests);
+    page.paragraph(&summary(judgement));
 }
 
-fn group_name(test: &TestResult) -> &str {
-    if test.sample {
-        "sample"
-    } else {
-        test.name
-            .rsplit_once('/')
-            .map_or("tests", |(group, _)| group)
+fn show_heading(page: &mut Page, judgement: &Judgement) {
+    page.paragraph(&format!(
+        "{} · {} · limits {} · isolation: {}",
+        paint(BOLD, escape_line(&judgement.problem)),
+        judgement.language.as_deref().unwrap_or("unknown language"),
+        judgement.limits.in_words(),
+        judgement.isolation
+    ));
+    for repair in &judgement.repairs {
+        page.paragraph_after("  repaired: ", &escape_line(repair.in_words()));
     }
 }
 
-/// A run of passes is cut short before a failure is.
-pub fn marks(tests: &[&TestResult]) -> String {
-    if tests.len() <= MOST_MARKS {
-        return tests.iter().map(|test| mark(test.verdict)).collect();
-    }
-    let mut verdicts: Vec<Verdict> = tests.iter().map(|test| test.verdict).collect();
-    verdicts.sort();
-    let runs = verdicts
-        .chunk_by(|one, next| one == next)
-        .map(|run| paint(style_of(run[0]), format!("{} {}", run.len(), run[0])));
-    runs.collect::<Vec<_>>().join(", ")
-}
-
-fn groups(page: &mut Page, judgement: &Judgement) {
-    let mut groups: Vec<(&str, Vec<&TestResult>)> = Vec::new();
-    for test in &judgement.tests {
-        let scored = judgement
-            .groups
-            .iter()
-            .rev()
-            .find(|group| test.name.starts_with(&format!("{}/", group.name)));
-        let name = scored.map_or(group_name(test), |group| &group.name);
-        match groups.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, tests)) => tests.push(test),
-            None => groups.push((name, vec![test])),
-        }
-    }
-    let row = |(name, tests): &(&str, Vec<&TestResult>)| {
-        let scored = judgement.groups.iter().find(|group| group.name == *name);
-        let score = scored
-            .filter(|_| judgement.unselected_tests == 0)
-            .map(|group| format!("{} / {}", group.score, group.max_score));
-        let blocked = scored
-            .and_then(|group| group.blocked_by.as_ref())
-            .map(|needed| paint(DIM, format!("needs {}", escape_line(needed))));
-        vec![
-            shorten(&escape_line(name), 20),
-            marks(tests),
-            score.unwrap_or_default(),
-            blocked.unwrap_or_default(),
-        ]
-    };
-    page.table(
-        "  ",
-        &groups.iter().map(row).collect::<Vec<_>>(),
-        |column| column == 2,
-    );
-}
-
-fn every_test(page: &mut Page, judgement: &Judgement) {
-    let row = |test: &TestResult| {
-        let mut row = vec![
-            escape_line(&test.name),
-            paint(style_of(test.verdict), test.verdict),
-        ];
+fn table_of_tests(tests: &[TestResult]) -> Table {
+    let mut table = Table::new(&[Align::Left, Align::Left, Align::Right, Align::Right]);
+    for test in tests {
+        let mut row = vec![escape_line(&test.name), paint_verdict(test.verdict)];
         if test.verdict != Verdict::Skipped {
-            row.extend([
-                measured_time(test.cpu_ms),
-                Size(test.memory_bytes).rounded(),
-            ]);
+            row.push(measured_time(test.cpu_ms));
+            row.push(Size(test.memory_bytes).rounded());
         }
-        row
-    };
-    page.table(
-        "  ",
-        &judgement.tests.iter().map(row).collect::<Vec<_>>(),
-        |column| column >= 2,
-    );
+        table.add_row(row);
+    }
+    table
 }
 
-fn failures(page: &mut Page, judgement: &Judgement, in_full: usize) {
-    for (index, alike) in group_failures(&judgement.tests).iter().enumerate() {
-        let names =
-            |tests: &[&TestResult]| list(tests.iter().map(|test| escape_line(&test.name)), 3);
-        if index <= in_full {
-            page.gap();
+fn table_of_groups(judgement: &Judgement) -> Table {
+    let mut table = Table::new(&[Align::Left, Align::Left, Align::Right, Align::Left]);
+    for row in group_rows(judgement) {
+        let mut score = String::new();
+        let mut needs = String::new();
+        if let Some(group) = judgement.groups.iter().find(|group| group.name == row.name) {
+            if judgement.unselected_tests == 0 {
+                score = format!("{} / {}", group.score, group.max_score);
+            }
+            if let Some(required) = &group.blocked_by {
+                needs = paint(DIM, format!("needs {}", escape_line(required)));
+            }
         }
-        if index >= in_full {
-            page.wrap(
-                "",
-                &format!(
-                    "{} also on {}",
-                    paint(style_of(alike[0].verdict).bold(), alike[0].verdict),
-                    names(alike)
-                ),
-            );
-            continue;
+        let name = shorten(&escape_line(row.name), GROUP_NAME_COLUMNS);
+        table.add_row(vec![name, paint_marks(&row.verdicts), score, needs]);
+    }
+    table
+}
+
+/// In order of first appearance.
+fn group_rows(judgement: &Judgement) -> Vec<GroupRow<'_>> {
+    let mut rows: Vec<GroupRow<'_>> = Vec::new();
+    for test in &judgement.tests {
+        let name = group_name(judgement, test);
+        if let Some(row) = rows.iter_mut().find(|row| row.name == name) {
+            row.verdicts.push(test.verdict);
+        } else {
+            let verdicts = vec![test.verdict];
+            rows.push(GroupRow { name, verdicts });
         }
-        evidence::failure(page, alike[0]);
-        if alike.len() > 1 {
-            page.wrap(
-                "  ",
-                &format!("{} also on {}", alike[0].verdict, names(&alike[1..])),
-            );
+    }
+    rows
+}
+
+/// The innermost scored group that a test is in, or else its folder.
+fn group_name<'a>(judgement: &'a Judgement, test: &'a TestResult) -> &'a str {
+    for group in judgement.groups.iter().rev() {
+        if test.name.starts_with(&format!("{}/", group.name)) {
+            return &group.name;
         }
+    }
+    if test.sample {
+        return "sample";
+    }
+    match test.name.rsplit_once('/') {
+        Some((folder, _)) => folder,
+        None => "tests",
     }
 }
 
-fn repeats(page: &mut Page, judgement: &Judgement) {
+/// Of the tests that failed alike, only the first has its evidence shown.
+fn show_failures(page: &mut Page, tests: &[TestResult], verbosity: Verbosity) {
+    let kinds = group_failures(tests);
+    let shown_in_full = match verbosity {
+        Verbosity::Brief => kinds.len().min(FAILURES_IN_FULL),
+        Verbosity::Full => kinds.len(),
+    };
+    let (in_full, only_named) = kinds.split_at(shown_in_full);
+    for alike in in_full {
+        page.gap();
+        show_failure(page, alike[0]);
+        if alike.len() > 1 {
+            let others = test_names(&alike[1..]);
+            page.paragraph_after("  ", &format!("{} also on {others}", alike[0].verdict));
+        }
+    }
+    page.gap();
+    for alike in only_named {
+        let verdict = paint_bold_verdict(alike[0].verdict);
+        page.paragraph(&format!("{verdict} also on {}", test_names(alike)));
+    }
+}
+
+fn test_names(tests: &[&TestResult]) -> String {
+    let names = tests.iter().map(|test| escape_line(&test.name));
+    list(names, MOST_TEST_NAMES)
+}
+
+fn show_repeats(page: &mut Page, tests: &[TestResult]) {
+    let label = format!("{} ", paint(CAUTION, "note:"));
     for reason in [
         RepeatReason::Starved,
         RepeatReason::Borderline,
         RepeatReason::Disturbed,
     ] {
-        let repeated = judgement
-            .tests
+        let repeated: Vec<&TestResult> = tests
             .iter()
-            .filter(|test| test.repeated == Some(reason));
-        let names: Vec<String> = repeated.map(|test| escape_line(&test.name)).collect();
-        if !names.is_empty() {
-            page.wrap(
-                &format!("{} ", paint(CAUTION, "note:")),
-                &format!(
-                    "{}: repeated alone, because {}",
-                    list(names, 3),
-                    reason.in_words()
-                ),
-            );
+            .filter(|test| test.repeated == Some(reason))
+            .collect();
+        if !repeated.is_empty() {
+            let names = test_names(&repeated);
+            let note = format!("{names}: repeated alone, because {}", reason.in_words());
+            page.paragraph_after(&label, &note);
         }
     }
 }
 
-pub fn summary(judgement: &Judgement) -> String {
+fn summary(judgement: &Judgement) -> String {
     let verdict = judgement.verdict;
-    let mut parts = vec![paint(
-        style_of(verdict).bold(),
-        format!("{verdict} {}", verdict.in_words()),
-    )];
-    parts.push(match judgement.score {
-        Some(_) if judgement.unselected_tests > 0 => format!(
-            "no score, with {} left out",
-            count(judgement.unselected_tests, "test")
-        ),
-        Some(score) => paint(BOLD, format!("{score} / {}", judgement.max_score)),
-        None => "not graded".to_owned(),
-    });
-    if let Some(memory) = judgement
-        .tests
-        .iter()
-        .map(|test| test.memory_bytes)
-        .max()
-        .filter(|&bytes| bytes > 0)
-    {
-        parts.push(format!(
-            "{} of {} passed",
-            judgement.passed(),
-            count(judgement.tests.len(), "test")
-        ));
-        parts.push(format!(
-            "peak {}, {}",
-            measured_time(judgement.slowest_ms()),
-            Size(memory).rounded()
-        ));
+    let verdict_in_full = format!("{verdict} {}", verdict.in_words());
+    let mut parts = vec![
+        paint(verdict_style(verdict).bold(), verdict_in_full),
+        describe_score(judgement),
+    ];
+    let memory_used = judgement.tests.iter().map(|test| test.memory_bytes);
+    let peak_memory = Size(memory_used.max().unwrap_or(0));
+    let any_test_ran = peak_memory.0 > 0;
+    if any_test_ran {
+        let tests = count(judgement.tests.len(), "test");
+        parts.push(format!("{} of {tests} passed", judgement.passed()));
+        let peak_time = measured_time(judgement.slowest_ms());
+        parts.push(format!("peak {peak_time}, {}", peak_memory.rounded()));
     }
     parts.join(" · ")
+}
+
+fn describe_score(judgement: &Judgement) -> String {
+    let Some(score) = judgement.score else {
+        return "not graded".to_owned();
+    };
+    if judgement.unselected_tests > 0 {
+        let tests = count(judgement.unselected_tests, "test");
+        return format!("no score, with {tests} left out");
+    }
+    paint(BOLD, format!("{score} / {}", judgement.max_score))
 }

@@ -1,22 +1,26 @@
 //! The report of `import` and `export`.
 
-use crate::terminal::{BOLD, Page, paint};
 use judge_model::text::{escape_line, escape_text};
 use judge_model::transfer::TransferredProblem;
 
-pub fn written(page: &mut Page, verb: &str, problems: &[TransferredProblem], next: &str) {
+use crate::page::Page;
+use crate::style::{BOLD, paint};
+
+/// `verb` is "Imported" or "Exported", and `next_step` is what the teacher would do next.
+pub fn show_transferred(
+    page: &mut Page,
+    verb: &str,
+    problems: &[TransferredProblem],
+    next_step: &str,
+) {
     for problem in problems {
-        let place = problem.zip.as_ref().unwrap_or(&problem.path);
-        page.line(format!(
-            "{verb} {} to {}",
-            paint(BOLD, escape_line(&problem.id)),
-            escape_line(place)
-        ));
-        problem
-            .notes
-            .iter()
-            .for_each(|note| page.wrap("  - ", &escape_text(note)));
+        let id = paint(BOLD, escape_line(&problem.id));
+        let destination = problem.zip.as_ref().unwrap_or(&problem.path);
+        page.line(format!("{verb} {id} to {}", escape_line(destination)));
+        for note in &problem.notes {
+            page.paragraph_after("  - ", &escape_text(note));
+        }
     }
     page.gap();
-    page.line(format!("Next: {}", escape_line(next)));
+    page.line(format!("Next: {}", escape_line(next_step)));
 }

@@ -1,53 +1,96 @@
-//! The report of `verify`: a matrix of solutions by tests for each problem, then what is wrong.
+//! The report of `verify`: for each problem, a table of solutions by tests and then what is wrong.
 
-use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, Page, paint, style_of};
-use crate::{evidence, run};
+use anstyle::Style;
 use judge_model::text::{count, escape_line, escape_text, shorten};
 use judge_model::units::{Time, measured_time};
 use judge_model::verdict::Verdict;
 use judge_model::verification::{Shortfall, SolutionCheck, Verification, VerificationStatus};
 
-pub fn verifications(page: &mut Page, reports: &[Verification]) {
-    for report in reports {
-        problem(page, report);
+use crate::evidence::show_evidence;
+use crate::marks::{MOST_MARKS, paint_marks};
+use crate::page::Page;
+use crate::style::{BAD, BOLD, CAUTION, DIM, GOOD, paint, paint_verdict};
+use crate::table::{Align, Table};
+use crate::wording::{score_or, shortfall_message};
+
+const LEGEND: &str =
+    "Each column is a test: ✓ passed, - not run, or the first letter of its verdict.";
+/// What a solution's row takes beside its name and its marks.
+const COLUMNS_FOR_FIGURES: usize = 30;
+const NARROWEST_NAME: usize = 20;
+const MOST_COMPILER_LINES: usize = 10;
+
+pub fn show_verifications(page: &mut Page, problems: &[Verification]) {
+    for problem in problems {
+        show_problem(page, problem);
         page.gap();
     }
-    page.wrap(
-        "",
-        &paint(
-            DIM,
-            "Each column is a test: ✓ passed, - not run, or the first letter of its verdict.",
-        ),
-    );
-    let with = |status| {
-        reports
-            .iter()
-            .filter(|report| report.status() == status)
-            .count()
-    };
-    let mut parts = vec![format!(
-        "{} of {} verified",
-        with(VerificationStatus::Verified),
-        count(reports.len(), "problem")
-    )];
-    parts.extend(
-        (with(VerificationStatus::Failed) > 0)
-            .then(|| format!("{} failed", with(VerificationStatus::Failed))),
-    );
-    parts.extend((with(VerificationStatus::Incomplete) > 0).then(|| {
-        format!(
-            "{} could not be fully checked",
-            with(VerificationStatus::Incomplete)
-        )
-    }));
-    let warnings: usize = reports.iter().map(|report| report.warnings.len()).sum();
-    parts.extend((warnings > 0).then(|| count(warnings, "warning")));
-    let isolation = reports.iter().flat_map(|report| &report.solutions).next();
-    parts.extend(isolation.map(|solution| format!("isolation: {}", solution.judgement.isolation)));
-    page.wrap("", &paint(BOLD, parts.join(" · ")));
+    page.paragraph(&paint(DIM, LEGEND));
+    page.paragraph(&paint(BOLD, summary(problems)));
 }
 
-fn status(status: VerificationStatus) -> String {
+fn summary(problems: &[Verification]) -> String {
+    let verified = count_with_status(problems, VerificationStatus::Verified);
+    let failed = count_with_status(problems, VerificationStatus::Failed);
+    let incomplete = count_with_status(problems, VerificationStatus::Incomplete);
+    let warnings: usize = problems.iter().map(|problem| problem.warnings.len()).sum();
+
+    let all = count(problems.len(), "problem");
+    let mut parts = vec![format!("{verified} of {all} verified")];
+    if failed > 0 {
+        parts.push(format!("{failed} failed"));
+    }
+    if incomplete > 0 {
+        parts.push(format!("{incomplete} could not be fully checked"));
+    }
+    if warnings > 0 {
+        parts.push(count(warnings, "warning"));
+    }
+    let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
+    if let Some(first) = solutions.next() {
+        parts.push(format!("isolation: {}", first.judgement.isolation));
+    }
+    parts.join(" · ")
+}
+
+fn count_with_status(problems: &[Verification], status: VerificationStatus) -> usize {
+    problems
+        .iter()
+        .filter(|problem| problem.status() == status)
+        .count()
+}
+
+fn show_problem(page: &mut Page, problem: &Verification) {
+    page.line(format!(
+        "{} · {} · {}",
+        paint(BOLD, escape_line(&problem.id)),
+        count(problem.tests.len(), "test"),
+        paint_status(problem.status())
+    ));
+    show_solutions(page, problem);
+    if let Some(limit) = problem.time_limit_ms
+        && let Some(suggested) = problem.suggested_time_limit_ms
+    {
+        let limit = Time::millis(limit as u64);
+        let suggested = Time::millis(suggested as u64);
+        let line = format!("  time limit {limit}; suggested: at least {suggested}");
+        page.line(paint(DIM, line));
+    }
+    for error in &problem.errors {
+        show_error(page, error);
+    }
+    for unchecked in &problem.unchecked {
+        show_unchecked(page, unchecked);
+    }
+    for solution in &problem.solutions {
+        show_shortfall(page, solution);
+    }
+    for warning in &problem.warnings {
+        show_labelled(page, CAUTION, "warning:", warning);
+    }
+}
+
+fn paint_status(status: VerificationStatus) -> String {
     match status {
         VerificationStatus::Verified => paint(GOOD, "ok"),
         VerificationStatus::Incomplete => paint(CAUTION, "not checked"),
@@ -55,91 +98,62 @@ fn status(status: VerificationStatus) -> String {
     }
 }
 
-fn problem(page: &mut Page, report: &Verification) {
-    page.line(format!(
-        "{} · {} · {}",
-        paint(BOLD, escape_line(&report.id)),
-        count(report.tests.len(), "test"),
-        status(report.status())
-    ));
-    let name_room = if page.is_terminal() {
-        page.columns()
-            .saturating_sub(30 + report.tests.len().min(40))
-            .max(20)
-    } else {
-        usize::MAX
-    };
-    let row = |solution: &SolutionCheck| {
+fn show_solutions(page: &mut Page, problem: &Verification) {
+    use Align::{Left, Right};
+
+    let taken = COLUMNS_FOR_FIGURES + problem.tests.len().min(MOST_MARKS);
+    let room_for_name = page.room_left(taken, NARROWEST_NAME);
+    let mut table = Table::new(&[Left, Left, Left, Right, Right, Left]);
+    for solution in &problem.solutions {
         let judgement = &solution.judgement;
-        vec![
-            shorten(&escape_line(&solution.name), name_room),
-            run::marks(&judgement.tests.iter().collect::<Vec<_>>()),
-            paint(style_of(judgement.verdict), judgement.verdict),
-            judgement
-                .score
-                .map(|score| score.to_string())
-                .unwrap_or_default(),
+        let verdicts: Vec<Verdict> = judgement.tests.iter().map(|test| test.verdict).collect();
+        table.add_row(vec![
+            shorten(&escape_line(&solution.name), room_for_name),
+            paint_marks(&verdicts),
+            paint_verdict(judgement.verdict),
+            score_or(judgement.score, ""),
             measured_time(judgement.slowest_ms()),
-            status(solution.status),
-        ]
+            paint_status(solution.status),
+        ]);
+    }
+    page.table("  ", &table);
+}
+
+fn show_shortfall(page: &mut Page, solution: &SolutionCheck) {
+    let Some(message) = shortfall_message(solution) else {
+        return;
     };
-    page.table(
-        "  ",
-        &report.solutions.iter().map(row).collect::<Vec<_>>(),
-        |column| matches!(column, 3 | 4),
-    );
-    if let Some((limit, suggested)) = report.time_limit_ms.zip(report.suggested_time_limit_ms) {
-        let [limit, suggested] = [limit, suggested].map(|time| Time::millis(time as u64));
-        page.line(paint(
-            DIM,
-            format!("  time limit {limit}; suggested: at least {suggested}"),
-        ));
+    // A judgement's own message is a whole sentence. The others continue from the solution's name.
+    let text = match solution.shortfall {
+        Some(Shortfall::NotJudged) => format!("{}: {message}", solution.name),
+        _ => format!("{} {message}", solution.name),
+    };
+    if solution.status == VerificationStatus::Failed {
+        show_error(page, &text);
+    } else {
+        show_unchecked(page, &text);
     }
-    let lead = |style, word: &str| format!("  {} ", paint(style, word));
-    report
-        .errors
-        .iter()
-        .for_each(|error| page.wrap(&lead(BAD.bold(), "error:"), &escape_text(error)));
-    report
-        .unchecked
-        .iter()
-        .for_each(|error| page.wrap(&lead(CAUTION.bold(), "not checked:"), &escape_text(error)));
-    for solution in &report.solutions {
-        let (Some(complaint), judgement) = (
-            crate::wording::shortfall_message(solution),
-            &solution.judgement,
-        ) else {
-            continue;
-        };
-        let word = if solution.status == VerificationStatus::Failed {
-            lead(BAD.bold(), "error:")
-        } else {
-            lead(CAUTION.bold(), "not checked:")
-        };
-        let joint = if !matches!(solution.shortfall, Some(Shortfall::NotJudged)) {
-            " "
-        } else {
-            ": "
-        };
-        page.wrap(
-            &word,
-            &escape_text(&format!("{}{joint}{complaint}", solution.name)),
-        );
-        if judgement.verdict == Verdict::CompileError {
-            judgement
-                .compiler_messages()
-                .lines()
-                .take(10)
-                .for_each(|line| page.line(format!("    {line}")));
-        }
-        if let Some(Shortfall::ForbiddenVerdict(test)) = &solution.shortfall
-            && let Some(found) = &test.evidence
-        {
-            evidence::evidence(page, found);
+    if let Some(error) = solution.judgement.compile_error() {
+        for line in error.messages.lines().take(MOST_COMPILER_LINES) {
+            page.line(format!("    {line}"));
         }
     }
-    report
-        .warnings
-        .iter()
-        .for_each(|warning| page.wrap(&lead(CAUTION, "warning:"), &escape_text(warning)));
+    if let Some(Shortfall::ForbiddenVerdict(test)) = &solution.shortfall
+        && let Some(evidence) = &test.evidence
+    {
+        show_evidence(page, evidence);
+    }
+}
+
+fn show_error(page: &mut Page, text: &str) {
+    show_labelled(page, BAD.bold(), "error:", text);
+}
+
+fn show_unchecked(page: &mut Page, text: &str) {
+    show_labelled(page, CAUTION.bold(), "not checked:", text);
+}
+
+fn show_labelled(page: &mut Page, style: Style, label: &str, text: &str) {
+    let prefix = format!("  {} ", paint(style, label));
+    page.paragraph_after(&prefix, &escape_text(text));
 }

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use judge_model::error::{Error, Result};
-use judge_report::terminal::Page;
+use judge_report::page::Page;
 use judge_report::write_json;
 use serde::Serialize;
 
@@ -35,7 +35,7 @@ pub fn text(render: impl FnOnce(&mut Page)) -> Result<()> {
     let mut page = Page::for_stream(io::stdout());
     render(&mut page);
     send(anstream::stdout().lock(), |out| {
-        out.write_all(page.text.as_bytes())
+        out.write_all(page.text().as_bytes())
     })
 }
 

@@ -14,7 +14,7 @@ pub async fn command(global: &Global) -> Result<Exit> {
     let diagnosis = examine_machine(&session).await?;
     session.close();
     output::print(global, &json::diagnosis(&diagnosis), |page| {
-        doctor::diagnosis(page, &diagnosis);
+        doctor::show_diagnosis(page, &diagnosis);
     })?;
     Ok(Exit::Success)
 }

@@ -34,7 +34,7 @@ pub async fn command(global: &Global, problems: &[String]) -> Result<Exit> {
     let tests = generate(&session, problems).await?;
     session.close();
     output::print(global, &json!({ "tests": tests }), |page| {
-        judge_report::authoring::generated(page, &tests)
+        judge_report::authoring::show_generated_tests(page, &tests)
     })?;
     Ok(Exit::Success)
 }

@@ -18,7 +18,7 @@ pub fn command(global: &Global) -> Result<Exit> {
     session.close();
     let summaries: Vec<ProblemSummary> = packages.iter().map(ProblemSummary::from).collect();
     output::print(global, &json!({ "problems": summaries }), |page| {
-        problems::list(page, &summaries);
+        problems::show_list(page, &summaries);
     })?;
     Ok(Exit::Success)
 }

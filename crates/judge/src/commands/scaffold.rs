@@ -63,7 +63,7 @@ pub fn schema_command(kind: SchemaKind) -> Result<Exit> {
 fn print_created(global: &Global, files: &[PathBuf], next: &str) -> Result<Exit> {
     let names: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
     output::print(global, &json!({ "created": names }), |page| {
-        judge_report::authoring::created(page, files, next)
+        judge_report::authoring::show_created_files(page, files, next)
     })?;
     Ok(Exit::Success)
 }

@@ -24,7 +24,9 @@ pub fn command(global: &Global, problem: &String) -> Result<Exit> {
     let session = Session::open(global, Some(problem))?;
     let handout = handout(&session, &session.course.problem(problem)?)?;
     session.close();
-    output::print(global, &handout, |page| problems::show(page, &handout))?;
+    output::print(global, &handout, |page| {
+        problems::show_handout(page, &handout)
+    })?;
     Ok(Exit::Success)
 }
 

@@ -1,64 +1,152 @@
-// Reads the data that report/html.rs wrote: one JSON value a line, parsed when it is asked for.
+// Reads the records that src/html/records.rs describes. Each is one line of JSON, parsed when it is asked for.
 
 /**
- * @typedef {number} Line Where another value is.
+ * @typedef {number} Line Where another record is.
  * @typedef {number | null} Score Null means ungraded, which is not zero.
  * @typedef {"late" | "override"} AdjustmentKind
- * @typedef {{id: string, title: string, max: number, tests: [name: string, verdicts: Record<string, number>][]}} Problem
- * @typedef {{status: "graded" | "missing" | "ungraded", score: Score, verdict: string | null,
- *   adjusted: AdjustmentKind[], work: Line}} Cell
- * @typedef {{id: string, name: string, late: boolean, total: Score, cells: Cell[], repairs: string[],
- *   unmatched: [file: string, reason: string, suggestions: string[]][]}} Student
- * @typedef {[kind: AdjustmentKind, from: Score, to: number, reason: string]} Adjustment
- * @typedef {[reason: string | null, Adjustment[], files: [path: string, source: Line][], judgement: Line | null]} Work
- * @typedef {[text: string, cut: boolean]} Source
- * @typedef {[setting: Line, notes: Line, sourceHash: string, Test[]]} Judgement
- * @typedef {[name: Line, verdict: string, cpuMs: number, wallMs: number, memoryKib: number, remarks: Line]} Test
- * @typedef {[message: string, repeatedBecause: string | null, Evidence | null]} Remarks
+ *
+ * @typedef {object} Problem
+ * @property {string} id
+ * @property {string} title
+ * @property {number} max
+ * @property {[name: string, studentsByVerdict: Record<string, number>][]} tests
+ *
+ * @typedef {object} Student
+ * @property {string} id
+ * @property {string} name
+ * @property {boolean} late
+ * @property {Score} total
+ * @property {Cell[]} cells One for each problem.
+ * @property {{file: string, reason: string, suggestions: string[]}[]} unmatched
+ * @property {string[]} repairs
+ *
+ * @typedef {object} Cell What the grid shows of one grade.
+ * @property {"graded" | "missing" | "ungraded"} status
+ * @property {Score} score
+ * @property {string | null} verdict
+ * @property {AdjustmentKind[]} adjustmentKinds
+ * @property {Line} workLine
+ *
+ * @typedef {object} Work The rest of one grade.
+ * @property {string | null} ungradedReason
+ * @property {{kind: AdjustmentKind, from: Score, to: number, reason: string}[]} adjustments
+ * @property {{path: string, sourceLine: Line}[]} files
+ * @property {Line | null} judgementLine
+ *
+ * @typedef {object} Judgement
+ * @property {{toolchain: string | null, isolation: string, limits: object, testsHash: string | null}} conditions
+ * @property {string} sourceHash
+ * @property {string} message Why it was not tested.
+ * @property {string} compiler The compiler's messages.
+ * @property {string[]} repairs
+ * @property {{name: string, score: number, max_score: number, blocked_by?: string}[]} groups
+ * @property {Test[]} tests
+ *
+ * @typedef {object} Test
+ * @property {string} name
+ * @property {string} verdict
+ * @property {number} cpuMs
+ * @property {number} wallMs
+ * @property {number} memoryBytes
+ * @property {string} message
+ * @property {string | null} repeatedBecause
+ * @property {Evidence | null} evidence
+ *
+ * @typedef {object} Evidence
+ * @property {Excerpt} [input]
+ * @property {Excerpt} [output]
+ * @property {Excerpt} [transcript]
+ * @property {Excerpt} [stderr]
+ * @property {Diff} [diff]
+ * @property {string} [hint]
+ *
  * @typedef {{lines: string[], cut: boolean}} Excerpt
  * @typedef {{rows: {side: "both" | "expected" | "actual", line: number, spans: string[]}[], cut: boolean}} Diff
- * @typedef {{input?: Excerpt, output?: Excerpt, transcript?: Excerpt, stderr?: Excerpt, diff?: Diff, hint?: string}} Evidence
  * @typedef {{kind: string, problem: string, students: string[], message: string}} Insight
- * @typedef {[student: string, name: string, problem: string, from: Score, to: Score]} Change
  */
 
-const records = document.getElementById("data").textContent.trimEnd().split("\n");
+const recordLines = document.getElementById("data").textContent.trimEnd().split("\n");
 
 /** @param {Line} line */
-const record = (line) => JSON.parse(records[line]);
+function readRecord(line) {
+  return JSON.parse(recordLines[line]);
+}
+
+/** @returns {Student} */
+function readStudent(line) {
+  const student = readRecord(line);
+  return { ...student, cells: student.cells.map(toCell), unmatched: student.unmatched.map(toUnmatchedFile) };
+}
+
+function toCell([status, score, verdict, adjustmentKinds, workLine]) {
+  return { status, score, verdict, adjustmentKinds, workLine };
+}
+
+function toUnmatchedFile([file, reason, suggestions]) {
+  return { file, reason, suggestions };
+}
+
+/** @returns {Work} */
+function readWork(line) {
+  const [ungradedReason, adjustments, files, judgementLine] = readRecord(line);
+  return { ungradedReason, adjustments: adjustments.map(toAdjustment), files: files.map(toFile), judgementLine };
+}
+
+function toAdjustment([kind, from, to, reason]) {
+  return { kind, from, to, reason };
+}
+
+function toFile([path, sourceLine]) {
+  return { path, sourceLine };
+}
+
+/** @returns {{text: string, cut: boolean}} `cut` says that some of the file is left out. */
+function readSource(line) {
+  const [text, cut] = readRecord(line);
+  return { text, cut };
+}
+
+/** @returns {Judgement} */
+function readJudgement(line) {
+  const [conditionsLine, notesLine, sourceHash, tests] = readRecord(line);
+  return { ...readRecord(notesLine), conditions: readRecord(conditionsLine), sourceHash, tests: tests.map(toTest) };
+}
+
+function toTest([nameLine, verdict, cpuMs, wallMs, memoryKib, remarksLine]) {
+  const name = readRecord(nameLine);
+  const memoryBytes = memoryKib * 1024;
+  const [message, repeatedBecause, evidence] = readRecord(remarksLine);
+  return { name, verdict, cpuMs, wallMs, memoryBytes, message, repeatedBecause, evidence };
+}
+
+function toScoreChange([studentId, name, problemId, from, to]) {
+  return { studentId, name, problemId, from, to };
+}
 
 /**
  * @type {{version: string, isolation: string, gradedAt: string, layout: string, maxTotal: number,
- *   problems: Problem[], students: Line[], insights: Insight[], changes: Change[]}}
+ *   problems: Problem[], students: Line[], insights: Insight[], changes: Array[]}}
  */
-const report = record(records.length - 1);
+const report = readRecord(recordLines.length - 1);
 const problems = report.problems;
-
-/** @type {Student[]} */
-const students = report.students.map(record).map((student) => ({
-  ...student,
-  cells: student.cells.map(([status, score, verdict, adjusted, work]) => ({ status, score, verdict, adjusted, work })),
-}));
+const students = report.students.map(readStudent);
 const studentsById = new Map(students.map((student) => [student.id, student]));
+const scoreChanges = report.changes.map(toScoreChange);
 
-/** Indices of the problems for which somebody has work or a score. */
-const attempted = [...problems.keys()].filter((index) =>
-  students.some(({ cells }) => cells[index].status !== "missing" || cells[index].adjusted.length),
-);
+/** The indexes of the problems for which somebody has work or a score. */
+const attemptedProblems = [...problems.keys()].filter(isAttempted);
 
-/** @param {string} id */
-const problemIndex = (id) => problems.findIndex((problem) => problem.id === id);
+function isAttempted(problemIndex) {
+  return students.some((student) => !isBlank(student.cells[problemIndex]));
+}
 
-/** @type {Record<string, string>} */
-const VERDICT_WORDS = {
-  AC: "accepted",
-  PARTIAL: "partly right",
-  WA: "wrong answer",
-  TLE: "time limit exceeded",
-  MLE: "memory limit exceeded",
-  OLE: "output limit exceeded",
-  RE: "runtime error",
-  CE: "compile error",
-  JE: "judge error",
-  SKIPPED: "not run",
-};
+/** Nothing was handed in, and the teacher gave no score either. */
+function isBlank(cell) {
+  return cell.status === "missing" && cell.adjustmentKinds.length === 0;
+}
+
+/** @returns {number | null} */
+function indexOfProblem(id) {
+  const index = problems.findIndex((problem) => problem.id === id);
+  return index < 0 ? null : index;
+}

@@ -1,9 +1,10 @@
-// Makes elements and words. Strings only ever become text nodes, never markup.
+// Makes elements. A string only ever becomes a text node, never markup.
 
-/** @typedef {Node | string | null | undefined | false | Content[]} Content */
+/** @typedef {Node | string | null | undefined | Content[]} Content Whatever is empty or absent is left out. */
 
-/** @param {string} id */
-const byId = (id) => document.getElementById(id);
+function byId(id) {
+  return document.getElementById(id);
+}
 
 /**
  * Replaces what an element holds.
@@ -12,8 +13,9 @@ const byId = (id) => document.getElementById(id);
  */
 function fill(parent, ...content) {
   parent.textContent = "";
-  for (const child of content.flat(Infinity)) if (child) parent.append(child);
-  return parent;
+  for (const child of content.flat(Infinity)) {
+    if (child) parent.append(child);
+  }
 }
 
 /**
@@ -21,65 +23,78 @@ function fill(parent, ...content) {
  * @param {...Content} content
  */
 function make(selector, ...content) {
-  const [name, ...classes] = selector.split(".");
-  const element = document.createElement(name);
-  if (classes.length) element.className = classes.join(" ");
-  return fill(element, content);
-}
-
-/** @type {(element: HTMLElement, attributes: Record<string, string | number>) => HTMLElement} */
-function withAttributes(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  const [tagName, ...classes] = selector.split(".");
+  const element = document.createElement(tagName);
+  if (classes.length > 0) element.className = classes.join(" ");
+  fill(element, content);
   return element;
 }
 
-/** @type {(text: string, action: () => void) => HTMLElement} */
-const link = (text, action) => Object.assign(make("button.link", text), { onclick: action });
-
-/** @type {(tone: string, text: string) => HTMLElement} */
-const tag = (tone, text) => make(`span.tag.${tone}`, text);
-
-/** @type {(tone: string, title: string, text: string) => HTMLElement} */
-const notice = (tone, title, text) => make(`p.notice.${tone}`, make("b", title), " ", text);
-
-/** @type {(rows: Content[][]) => HTMLElement} The first of each row is its heading. */
-const plainTable = (rows) =>
-  make("table.plain", rows.map(([head, ...rest]) => make("tr", make("th", head), rest.map((cell) => make("td", cell)))));
-
-/** @type {(gutter: string, tone: string, content: Content) => HTMLElement} */
-const numberedLine = (gutter, tone, content) =>
-  withAttributes(make(tone ? `span.line.${tone}` : "span.line", content, "\n"), { "data-gutter": gutter });
-
-/**
- * A disclosure whose content is made when it is first opened.
- * @param {HTMLElement} summary
- * @param {() => Content} content
- */
-function disclosure(summary, content, open = false) {
-  const details = make("details", summary);
-  const complete = () => details.children.length === 1 && details.append(make("div", content()));
-  summary.addEventListener("click", complete);
-  details.addEventListener("toggle", complete);
-  if (open) complete();
-  return Object.assign(details, { open });
+/** A button that looks like a link. */
+function makeLink(text, onClick) {
+  const button = make("button.link", text);
+  button.onclick = onClick;
+  return button;
 }
 
-/** @param {Score} score */
-const points = (score) => (score === null ? "ungraded" : String(Math.round(score * 100) / 100));
+/** A short word in a coloured outline. */
+function makeTag(tone, text) {
+  return make(`span.tag.${tone}`, text);
+}
 
-/** @type {(number: number, noun: string) => string} */
-const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** A paragraph in a coloured box. */
+function makeNotice(tone, title, text) {
+  return make(`p.notice.${tone}`, make("b", title), " ", text);
+}
 
-/** @param {number} bytes */
-const size = (bytes) => (bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} KiB` : `${+(bytes / 2 ** 20).toFixed(1)} MiB`);
+/** @param {Content[][]} rows The first cell of each row is its heading. */
+function makeTable(rows) {
+  const table = make("table.plain");
+  for (const [heading, ...cells] of rows) {
+    const row = make("tr", make("th", heading));
+    for (const cell of cells) row.append(make("td", cell));
+    table.append(row);
+  }
+  return table;
+}
 
-/** @param {string} verdict */
-const verdictTone = (verdict) => ({ AC: "good", PARTIAL: "part", JE: "open", SKIPPED: "none" })[verdict] ?? "bad";
+/** A line of a file or a diff. The style sheet draws its gutter, so that copying the text leaves that out. */
+function makeNumberedLine(gutter, content) {
+  const line = make("span.line", content, "\n");
+  line.dataset.gutter = gutter;
+  return line;
+}
 
-/** @type {(cell: Cell, problem: Problem) => string} */
-function cellTone({ status, score, verdict, adjusted }, problem) {
-  if (score === null) return "open";
-  if (status === "missing" && !adjusted.length) return "none";
-  if (score >= problem.max && (problem.max > 0 || verdict === "AC")) return "good";
-  return score > 0 ? "part" : "bad";
+/**
+ * The coloured part of a chart.
+ * @param {"width" | "height"} dimension
+ * @param {string} length With its CSS unit.
+ */
+function makeBar(dimension, length) {
+  const bar = make("i");
+  bar.style[dimension] = length;
+  return bar;
+}
+
+/**
+ * A closed section whose content is made when it is first opened.
+ * @param {HTMLElement} summary
+ * @param {() => Content} makeContent
+ */
+function makeFolded(summary, makeContent) {
+  const details = make("details", summary);
+  function addContentOnce() {
+    if (details.children.length === 1) details.append(make("div", makeContent()));
+  }
+  // "toggle" covers every way of opening it, but comes a moment after a click has shown it empty.
+  summary.addEventListener("click", addContentOnce);
+  details.addEventListener("toggle", addContentOnce);
+  return details;
+}
+
+/** An open section that can be closed. */
+function makeUnfolded(summary, content) {
+  const details = make("details", summary, make("div", content));
+  details.open = true;
+  return details;
 }

@@ -1,173 +1,186 @@
-// The students-by-problems grid: sorting, searching and moving by keyboard.
+// Draws the grid of students by problems, filtered and sorted. Row 0 holds the headings.
 
-/** @typedef {{title: string, note: string, problem: number | null, value: (student: Student) => string | Score}} Column */
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {string} note Stands under the title.
+ * @property {number | null} problemIndex Null for the names and the totals.
+ */
 
 /** Rows are made this many at a time, as they are scrolled or moved to. */
-const BATCH = 60;
+const ROWS_PER_BATCH = 60;
+/** Missing work sorts just below a score of zero. */
+const SORT_VALUE_OF_MISSING = -Number.MIN_VALUE;
 
 /** @type {Record<string, (student: Student) => boolean>} */
 const FILTERS = {
   Everyone: () => true,
   "With ungraded work": (student) => student.total === null,
   "With unmatched work": (student) => student.unmatched.length > 0,
-  "With missing work": (student) => attempted.some((index) => student.cells[index].status === "missing"),
+  "With missing work": hasMissingWork,
   Late: (student) => student.late,
-  Overridden: (student) => student.cells.some((cell) => cell.adjusted.includes("override")),
+  Overridden: hasOverride,
 };
 
 /** @type {HTMLTableElement} */
 const grid = byId("grid");
-const collator = new Intl.Collator(undefined, { numeric: true });
+const nameOrder = new Intl.Collator(undefined, { numeric: true });
 
-/** @type {Column} */
-const nameColumn = { title: "Student", note: "", problem: null, value: (student) => student.name };
-/** @type {Column} */
-const totalColumn = { title: "Total", note: `of ${points(report.maxTotal)}`, problem: null, value: (student) => student.total };
-/** @type {Column[]} */
-const problemColumns = problems.map(({ title, max }, problem) => ({
-  title,
-  note: `of ${points(max)}`,
-  problem,
-  value: ({ cells }) => (cellTone(cells[problem], problems[problem]) === "none" ? -Number.MIN_VALUE : cells[problem].score),
-}));
+const nameColumn = { title: "Student", note: "", problemIndex: null };
+const totalColumn = { title: "Total", note: `of ${formatScore(report.maxTotal)}`, problemIndex: null };
+const problemColumns = problems.map(columnForProblem);
 
-/** @type {{columns: Column[], listed: Student[], sortedBy: Column, descending: boolean, tabStop: HTMLElement | null}} */
-const view = { columns: [], listed: [], sortedBy: nameColumn, descending: false, tabStop: null };
+const gridState = {
+  /** @type {Column[]} */
+  columns: [],
+  /** @type {Student[]} Those who pass the filter and the search, in order. Not all have their rows yet. */
+  listed: [],
+  sortedBy: nameColumn,
+  descending: false,
+  /** @type {HTMLElement | null} The one cell that Tab stops at. */
+  tabStop: null,
+};
 
-/** @param {string} text Without case or accents, so that "zoe" finds Zoë. */
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** @type {(a: Student, b: Student) => number} Ungraded is not a low score: it comes last either way. */
-function compareStudents(a, b) {
-  const [first, second] = [a, b].map(view.sortedBy.value);
-  const order = typeof first === "string" ? collator.compare(first, second) : first - second;
-  const ranked = first === null || second === null ? (first === null) - (second === null) : view.descending ? -order : order;
-  return ranked || collator.compare(a.name, b.name);
+function columnForProblem(problem, problemIndex) {
+  return { title: problem.title, note: `of ${formatScore(problem.max)}`, problemIndex };
 }
 
-/** @type {(student: Student, column: Column) => HTMLElement} */
-function gridCell(student, column) {
-  if (column === nameColumn) {
-    const { name, late, unmatched } = student;
-    return make("th", name, late && tag("part", "late"), unmatched.length > 0 && tag("open", `${unmatched.length} unmatched`));
-  }
-  if (column === totalColumn) return make(student.total === null ? "td.total.open" : "td.total", points(student.total));
-  const cell = student.cells[column.problem];
-  const tone = cellTone(cell, problems[column.problem]);
-  if (tone === "none") return make("td.none", "missing");
-  const verdict = cell.score !== null && cell.verdict && [make("span.verdict", cell.verdict), " "];
-  return make(`td.${tone}`, verdict, points(cell.score), cell.adjusted.map(adjustmentTag));
+function hasMissingWork(student) {
+  return attemptedProblems.some((index) => student.cells[index].status === "missing");
 }
 
-/** @param {number} wanted */
-function growGrid(wanted) {
-  const body = grid.tBodies[0];
-  const made = body.rows.length;
-  view.listed.slice(made, wanted).forEach((student, offset) => {
-    const cells = view.columns.map((column) => withAttributes(gridCell(student, column), { tabindex: -1 }));
-    body.append(withAttributes(make("tr", cells), { "aria-rowindex": made + offset + 2 }));
-  });
+function hasOverride(student) {
+  return student.cells.some((cell) => cell.adjustmentKinds.includes("override"));
 }
 
-/** @param {HTMLElement} cell The one cell that Tab stops at. */
-function setTabStop(cell) {
-  if (view.tabStop) view.tabStop.tabIndex = -1;
-  view.tabStop = cell;
-  cell.tabIndex = 0;
+/** Draws the headings and the rows. */
+function drawGrid() {
+  const showUnattempted = byId("unattempted").querySelector("input").checked;
+  const shown = showUnattempted ? problemColumns : attemptedProblems.map((index) => problemColumns[index]);
+  gridState.columns = [nameColumn, ...shown, totalColumn];
+  if (!gridState.columns.includes(gridState.sortedBy)) gridState.sortedBy = nameColumn;
+
+  const headings = make("tr", gridState.columns.map(headingCell));
+  headings.setAttribute("aria-rowindex", 1);
+  fill(grid.tHead, headings);
+  drawRows();
+}
+
+function headingCell(column) {
+  const cell = make("th", make("span", column.title), make("small", column.note));
+  cell.tabIndex = -1;
+  cell.scope = "col";
+  return cell;
 }
 
 function drawRows() {
-  const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
-  const matches = (student) => words.every((word) => folded(`${student.name} ${student.id}`).includes(word));
-  view.listed = students.filter(FILTERS[byId("filter").value]).filter(matches).sort(compareStudents);
-  const direction = view.descending ? "descending" : "ascending";
-  view.columns.forEach((column, index) => {
-    grid.rows[0].cells[index].setAttribute("aria-sort", column === view.sortedBy ? direction : "none");
-  });
-  grid.setAttribute("aria-rowcount", view.listed.length + 1);
+  gridState.listed = studentsToList().sort(compareStudents);
+  markSortedColumn();
+  grid.setAttribute("aria-rowcount", gridState.listed.length + 1);
   fill(grid.tBodies[0]);
-  growGrid(BATCH);
+  makeRowsUpTo(ROWS_PER_BATCH);
   byId("scroller").scrollTop = 0;
-  byId("nobody").hidden = view.listed.length > 0;
-  fill(byId("shown"), `${view.listed.length} of ${students.length}`);
-  if (!view.tabStop?.isConnected) setTabStop(grid.rows[0].cells[0]);
+  byId("nobody").hidden = gridState.listed.length > 0;
+  fill(byId("shown"), `${gridState.listed.length} of ${students.length}`);
+  if (!gridState.tabStop?.isConnected) setTabStop(grid.rows[0].cells[0]);
 }
 
-/** @param {boolean} everyProblem */
-function drawGrid(everyProblem) {
-  view.columns = [nameColumn, ...problemColumns.filter(({ problem }) => everyProblem || attempted.includes(problem)), totalColumn];
-  if (!view.columns.includes(view.sortedBy)) view.sortedBy = nameColumn;
-  const heading = ({ title, note }) => withAttributes(make("th", make("span", title), make("small", note)), { tabindex: -1, scope: "col" });
-  fill(grid.tHead, withAttributes(make("tr", view.columns.map(heading)), { "aria-rowindex": 1 }));
+function studentsToList() {
+  const passesFilter = FILTERS[byId("filter").value];
+  const words = withoutCaseOrAccents(byId("search").value).split(/\s+/);
+  return students.filter((student) => passesFilter(student) && matchesSearch(student, words));
+}
+
+function matchesSearch(student, words) {
+  const nameAndId = withoutCaseOrAccents(`${student.name} ${student.id}`);
+  return words.every((word) => nameAndId.includes(word));
+}
+
+/** So that "zoe" finds Zoë. */
+function withoutCaseOrAccents(text) {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/** A second click on a heading turns the order round. Scores start with the highest. */
+function sortByColumn(column) {
+  if (column === gridState.sortedBy) {
+    gridState.descending = !gridState.descending;
+  } else {
+    gridState.descending = column !== nameColumn;
+  }
+  gridState.sortedBy = column;
   drawRows();
 }
 
-/** @param {HTMLTableCellElement} cell A heading sorts; any other cell opens. */
-function activate(cell) {
-  const [row, column] = [cell.parentElement.rowIndex, view.columns[cell.cellIndex]];
-  cell.focus();
-  setTabStop(cell);
-  if (row > 0) return openDetails(view.listed[row - 1], column.problem, view.listed);
-  view.descending = column === view.sortedBy ? !view.descending : column !== nameColumn;
-  view.sortedBy = column;
-  drawRows();
+/** By the sorted column, and then by name. */
+function compareStudents(one, other) {
+  const direction = gridState.descending ? -1 : 1;
+  if (gridState.sortedBy === nameColumn) return direction * nameOrder.compare(one.name, other.name);
+
+  const oneScore = scoreToSortBy(one);
+  const otherScore = scoreToSortBy(other);
+  if (oneScore === otherScore) return nameOrder.compare(one.name, other.name);
+  // Ungraded is not a low score: it comes last in either direction.
+  if (oneScore === null) return 1;
+  if (otherScore === null) return -1;
+  return direction * (oneScore - otherScore);
 }
 
-/** @type {(row: number, column: number) => void} Row 0 is the headings. */
-function focusCell(row, column) {
-  const within = (value, last) => Math.max(0, Math.min(value, last));
-  growGrid(row + 1);
-  const cell = grid.rows[within(row, view.listed.length)].cells[within(column, view.columns.length - 1)];
-  setTabStop(cell);
-  cell.focus({ preventScroll: true });
-  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+function scoreToSortBy(student) {
+  if (gridState.sortedBy === totalColumn) return student.total;
+  const cell = student.cells[gridState.sortedBy.problemIndex];
+  return isBlank(cell) ? SORT_VALUE_OF_MISSING : cell.score;
 }
 
-/** @param {KeyboardEvent} event */
-function onGridKey(event) {
-  const cell = event.target.closest("th, td");
-  if (!cell || event.altKey) return;
-  const [row, column, far] = [cell.parentElement.rowIndex, cell.cellIndex, event.ctrlKey || event.metaKey];
-  const destination = {
-    ArrowUp: [row - 1, column],
-    ArrowDown: [row + 1, column],
-    ArrowLeft: [row, column - 1],
-    ArrowRight: [row, column + 1],
-    PageUp: [row - 10, column],
-    PageDown: [row + 10, column],
-    Home: [far ? 0 : row, 0],
-    End: [far ? Infinity : row, Infinity],
-  }[event.key];
-  if (destination) focusCell(...destination);
-  else if (event.key === "Enter" || event.key === " ") activate(cell);
-  else return;
-  event.preventDefault();
+function markSortedColumn() {
+  const direction = gridState.descending ? "descending" : "ascending";
+  for (const [index, column] of gridState.columns.entries()) {
+    grid.rows[0].cells[index].setAttribute("aria-sort", column === gridState.sortedBy ? direction : "none");
+  }
 }
 
-function startGrid() {
-  const [search, scroller, unattempted] = ["search", "scroller", "unattempted"].map(byId);
-  const filters = Object.keys(FILTERS).filter((name) => name === "Everyone" || students.some(FILTERS[name]));
-  fill(byId("filter"), filters.map((name) => new Option(name))).onchange = drawRows;
-  unattempted.hidden = attempted.length === problems.length;
-  fill(unattempted.querySelector("span"), `Show ${count(problems.length - attempted.length, "problem")} that nobody handed in`);
-  unattempted.onchange = (event) => drawGrid(event.target.checked);
-  search.oninput = drawRows;
-  search.onkeydown = (event) => {
-    if (event.isComposing || (event.key !== "Enter" && event.key !== "ArrowDown")) return;
-    event.preventDefault();
-    focusCell(1, 0);
-  };
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || dialog.open || event.target === search) return;
-    event.preventDefault();
-    search.focus();
-    search.select();
-  });
-  grid.onkeydown = onGridKey;
-  grid.onclick = ({ target }) => target.closest("th, td") && activate(target.closest("th, td"));
-  scroller.onscroll = () => {
-    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) growGrid(grid.rows.length + BATCH);
-  };
-  window.addEventListener("beforeprint", () => growGrid(Infinity));
-  drawGrid(false);
+/** Makes sure that the first `count` of the listed students have their rows. */
+function makeRowsUpTo(count) {
+  const body = grid.tBodies[0];
+  const end = Math.min(count, gridState.listed.length);
+  for (let index = body.rows.length; index < end; index++) {
+    const row = make("tr");
+    for (const column of gridState.columns) {
+      const cell = studentCell(gridState.listed[index], column);
+      cell.tabIndex = -1;
+      row.append(cell);
+    }
+    // ARIA counts from 1, and the headings come first.
+    row.setAttribute("aria-rowindex", index + 2);
+    body.append(row);
+  }
+}
+
+function studentCell(student, column) {
+  if (column === nameColumn) return nameCell(student);
+  if (column === totalColumn) {
+    return make(student.total === null ? "td.total.open" : "td.total", formatScore(student.total));
+  }
+  return scoreCell(student.cells[column.problemIndex], problems[column.problemIndex]);
+}
+
+function nameCell(student) {
+  const cell = make("th", student.name);
+  if (student.late) cell.append(makeTag("part", "late"));
+  if (student.unmatched.length > 0) cell.append(makeTag("open", `${student.unmatched.length} unmatched`));
+  return cell;
+}
+
+function scoreCell(cell, problem) {
+  if (isBlank(cell)) return make("td.none", "missing");
+  const content = [];
+  if (cell.score !== null && cell.verdict) content.push(make("span.verdict", cell.verdict), " ");
+  content.push(formatScore(cell.score), cell.adjustmentKinds.map(adjustmentTag));
+  return make(`td.${cellTone(cell, problem)}`, content);
+}
+
+function setTabStop(cell) {
+  if (gridState.tabStop) gridState.tabStop.tabIndex = -1;
+  gridState.tabStop = cell;
+  cell.tabIndex = 0;
 }

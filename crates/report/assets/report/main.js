@@ -1,5 +1,11 @@
-// Starts the page. The scripts share one scope, in the order that report/html.rs lists them.
+// Starts the page. The scripts share one scope, in the order that src/html/mod.rs lists them.
 
-startOverview();
+drawProvenance();
+drawCounts();
+startDistribution();
+drawFindings();
 startGrid();
+drawVerdictKey();
+drawChanges();
+drawPassRates();
 startDialog();

@@ -1,163 +1,131 @@
-// The class as a whole: figures, score distribution, findings, changes and pass rates.
+// The figures about the whole class: the counts at the top, the score distribution, and the key to the verdicts.
 
-const BINS = 10;
-const INSIGHT_TAGS = {
-  "suspect-test": ["bad", "check the test"],
-  "same-mistake": ["part", "same mistake"],
-  "identical-sources": ["none", "identical sources"],
-};
+const DISTRIBUTION_BINS = 10;
+const TALLEST_BAR_PX = 108;
+/** In the distribution's menu, where every other value is a problem's index. */
+const TOTAL_CHOICE = -1;
 
-/** @type {(dimension: "width" | "height", length: string) => HTMLElement} */
-function bar(dimension, length) {
-  const element = make("i");
-  element.style[dimension] = length;
-  return element;
+function drawProvenance() {
+  const dateAndMinute = report.gradedAt.slice(0, "2026-03-14T23:59".length).replace("T", " at ");
+  const [release] = report.version.split("+");
+  fill(
+    byId("provenance"),
+    `Graded ${dateAndMinute} from ${report.layout} · isolation: ${report.isolation} · judge ${release}`,
+  );
 }
 
-function drawFigures() {
-  const cells = students.flatMap((student) => student.cells);
-  const withStatus = (status) => cells.filter((cell) => cell.status === status).length;
-  const unmatched = students.reduce((sum, student) => sum + student.unmatched.length, 0);
-  const figure = (name, number, needsAction) =>
-    make(needsAction && number ? "div.open" : "div", make("dt.quiet", name), make("dd", number.toLocaleString("en")));
+function drawCounts() {
+  const counts = { graded: 0, missing: 0, ungraded: 0, unmatched: 0, late: 0 };
+  for (const student of students) {
+    for (const cell of student.cells) counts[cell.status] += 1;
+    counts.unmatched += student.unmatched.length;
+    if (student.late) counts.late += 1;
+  }
   fill(
     byId("figures"),
-    figure("students", students.length),
-    figure("submissions graded", withStatus("graded")),
-    figure("missing", withStatus("missing")),
-    figure("ungraded", withStatus("ungraded"), true),
-    figure("unmatched", unmatched, true),
-    figure("late", students.filter((student) => student.late).length),
+    countView("students", students.length),
+    countView("submissions graded", counts.graded),
+    countView("missing", counts.missing),
+    urgentCountView("ungraded", counts.ungraded),
+    urgentCountView("unmatched", counts.unmatched),
+    countView("late", counts.late),
   );
-  const when = report.gradedAt.slice(0, 16).replace("T", " at ");
-  fill(byId("provenance"), `Graded ${when} from ${report.layout} · isolation: ${report.isolation} · judge ${report.version.split("+")[0]}`);
 }
 
-/** @param {number} index The problem; -1 for the total. */
-function drawDistribution(index) {
-  const max = index < 0 ? report.maxTotal : problems[index].max;
-  const all = students.map((student) => (index < 0 ? student.total : student.cells[index].score));
-  const scores = all.filter((score) => score !== null).sort((a, b) => a - b);
-  const bins = Array(BINS).fill(0);
-  for (const score of scores) bins[Math.max(0, Math.min(BINS - 1, Math.floor((score * BINS) / (max || 1))))] += 1;
-  const tallest = Math.max(1, ...bins);
-  const column = (number, bin) => {
-    const [from, to] = [bin, bin + 1].map((edge) => points((edge * max) / BINS));
-    const item = make("li", number > 0 && String(number), bar("height", `${(number / tallest) * 108}px`), make("small", from));
-    const label = `${from} to ${bin < BINS - 1 ? "under " : ""}${to}: ${count(number, "student")}`;
-    return withAttributes(item, { title: label, "aria-label": label });
-  };
-  fill(byId("distribution"), bins.map(column));
-  const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
-  const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-  const notes = [
-    scores.length > 0 && `Median ${points(median)}, mean ${points(mean)}, out of ${points(max)}.`,
-    scores.length < all.length && `Leaves out ${all.length - scores.length} ungraded.`,
-  ];
-  fill(byId("distribution-note"), notes.filter(Boolean).join(" "));
+function countView(label, number) {
+  return make("div", make("dt.quiet", label), make("dd", number.toLocaleString("en")));
 }
 
-/**
- * Fills a list with its first entries, and a link to the rest.
- * @template Item
- * @param {HTMLElement} list
- * @param {Item[]} items
- * @param {(item: Item) => Content} content
- */
-function fillEntries(list, items, content, most = 100) {
-  const showAll = () => {
-    fillEntries(list, items, content, Infinity);
-    list.children[most].querySelector("button, summary")?.focus();
-  };
-  const rest = items.length > most && make("li", link(`Show ${items.length - most} more`, showAll));
-  fill(list, items.slice(0, most).map((item) => make("li", content(item))), rest);
+/** Stands out unless it is zero, since the teacher has to act on it. */
+function urgentCountView(label, number) {
+  const view = countView(label, number);
+  if (number > 0) view.className = "open";
+  return view;
 }
 
-/** @param {Insight} insight */
-function insightView({ kind, problem, students: ids, message }) {
-  const index = problemIndex(problem);
-  const group = ids.map((id) => studentsById.get(id)).filter(Boolean);
-  const summary = make("summary", tag(...INSIGHT_TAGS[kind]), make("b", problems[index]?.title ?? problem), " ", message);
-  const person = (student) => link(student.name, () => openDetails(student, index < 0 ? null : index, group));
-  return disclosure(summary, () => make("div.people", group.map(person)));
-}
-
-/** One finding for each reason, since a missing compiler can leave a whole class ungraded. */
-function ungradedFindings() {
-  /** @type {Map<string, Map<Student, number>>} Each student's first problem with that reason. */
-  const byReason = new Map();
+/** Explains the verdicts that the grid shows. */
+function drawVerdictKey() {
+  const shown = new Set();
   for (const student of students) {
-    student.cells.forEach((cell, index) => {
-      if (cell.score !== null) return;
-      const reason = record(cell.work)[0] ?? "";
-      if (!byReason.has(reason)) byReason.set(reason, new Map());
-      if (!byReason.get(reason).has(student)) byReason.get(reason).set(student, index);
-    });
-  }
-  const person = ([student, index]) => link(student.name, () => openDetails(student, index));
-  return [...byReason].map(([reason, affected]) => () => {
-    const line = (who) => [tag("open", "ungraded"), who, " ", reason];
-    if (affected.size === 1) return line([...affected].map((entry) => [person(entry), ` on ${problems[entry[1]].title}:`]));
-    const summary = make("summary", line(make("b", count(affected.size, "student"))));
-    return disclosure(summary, () => make("div.people", [...affected].map(person)));
-  });
-}
-
-/** What stands between the teacher and a finished gradebook comes first. */
-function drawFindings() {
-  /** @type {(() => Content)[]} */
-  const findings = ungradedFindings();
-  for (const student of students) {
-    for (const stray of student.unmatched) {
-      findings.push(() => [tag("open", "unmatched"), link(student.name, () => openDetails(student, null)), " ", unmatchedText(stray)]);
+    for (const cell of student.cells) {
+      if (cell.score !== null) shown.add(cell.verdict);
     }
   }
-  for (const insight of report.insights) findings.push(() => insightView(insight));
-  if (!findings.length) findings.push(() => make("span.quiet", "Everything handed in was graded, and nothing stands out."));
-  fillEntries(byId("findings"), findings, (finding) => finding());
+  const content = [];
+  for (const [verdict, words] of Object.entries(VERDICT_WORDS)) {
+    if (!shown.has(verdict)) continue;
+    if (content.length > 0) content.push(" · ");
+    content.push(make("b", verdict), ` ${words}`);
+  }
+  fill(byId("verdicts"), content);
 }
 
-function drawChanges() {
-  byId("changes").hidden = !report.changes.length;
-  fillEntries(byId("changes").querySelector("ul"), report.changes, ([id, name, problem, from, to]) => {
-    const [student, index] = [studentsById.get(id), problemIndex(problem)];
-    const who = student && index >= 0 ? link(name, () => openDetails(student, index)) : name;
-    return [who, ` ${problems[index]?.title ?? problem}: ${points(from)} → `, make("b", points(to))];
-  });
+function startDistribution() {
+  const menu = byId("distribution-of");
+  menu.append(new Option("Total", TOTAL_CHOICE));
+  for (const index of attemptedProblems) menu.append(new Option(problems[index].title, index));
+  menu.onchange = () => drawDistribution(Number(menu.value));
+  drawDistribution(TOTAL_CHOICE);
 }
 
-/** @param {Problem} problem */
-function passRatesView({ title, tests }) {
-  const rates = tests.map(([name, { AC: passed = 0, SKIPPED, JE, ...failures }]) => {
-    const ran = Object.values(failures).reduce((sum, number) => sum + number, passed);
-    return { name, passed, ran, failures, percent: ran ? Math.floor((100 * passed) / ran) : 0 };
-  });
-  const tried = rates.filter((rate) => rate.ran);
-  if (!tried.length) return null;
-  const hardest = tried.reduce((worst, rate) => (rate.percent < worst.percent ? rate : worst));
-  const strip = tried.map(({ name, percent }) => withAttributes(make("span", bar("height", `${percent}%`)), { title: `${name}: ${percent}%` }));
-  const remark = hardest.percent === 100 ? "every test passed" : `hardest: ${hardest.name}, passed by ${hardest.passed} of ${hardest.ran}`;
-  const row = ({ name, passed, ran, failures, percent }) => [
-    name,
-    make("span.meter", bar("width", `${percent}%`)),
-    ran ? `${percent}%` : "not run",
-    ran > 0 && `${passed} of ${ran}`,
-    Object.entries(failures).map(([verdict, number]) => `${number} ${verdict}`).join(", "),
-  ];
-  const summary = make("summary", make("b", title), make("span.strip", strip), make("span.quiet", remark));
-  return disclosure(summary, () => plainTable(rates.map(row)));
+function drawDistribution(choice) {
+  const max = choice === TOTAL_CHOICE ? report.maxTotal : problems[choice].max;
+  const scores = [];
+  for (const student of students) {
+    const score = choice === TOTAL_CHOICE ? student.total : student.cells[choice].score;
+    if (score !== null) scores.push(score);
+  }
+  scores.sort((one, other) => one - other);
+  fill(byId("distribution"), binViews(countByBin(scores, max), max));
+  fill(byId("distribution-note"), describeScores(scores, max));
 }
 
-function startOverview() {
-  const choices = [new Option("Total", "-1"), attempted.map((index) => new Option(problems[index].title, String(index)))];
-  fill(byId("distribution-of"), choices).onchange = (event) => drawDistribution(Number(event.target.value));
-  const seen = new Set(students.flatMap((student) => student.cells.map((cell) => cell.score !== null && cell.verdict)));
-  const key = Object.entries(VERDICT_WORDS).filter(([verdict]) => seen.has(verdict));
-  fill(byId("verdicts"), key.map(([verdict, words], index) => [index > 0 && " · ", make("b", verdict), ` ${words}`]));
-  const rates = problems.map(passRatesView).filter(Boolean);
-  fill(byId("rates"), rates.length ? rates : make("p.quiet", "No test was run."));
-  drawFigures();
-  drawDistribution(-1);
-  drawFindings();
-  drawChanges();
+/** Full marks, and anything that an override gave above them, go in the last bin. */
+function countByBin(scores, max) {
+  const range = max > 0 ? max : 1;
+  const counts = Array(DISTRIBUTION_BINS).fill(0);
+  for (const score of scores) {
+    const bin = Math.floor((score * DISTRIBUTION_BINS) / range);
+    counts[clamp(bin, 0, DISTRIBUTION_BINS - 1)] += 1;
+  }
+  return counts;
+}
+
+function binViews(counts, max) {
+  const largestCount = Math.max(1, ...counts);
+  const views = [];
+  for (const [bin, count] of counts.entries()) {
+    const from = formatScore((bin * max) / DISTRIBUTION_BINS);
+    const to = formatScore(((bin + 1) * max) / DISTRIBUTION_BINS);
+    const range = bin === DISTRIBUTION_BINS - 1 ? `${from} to ${to}` : `${from} to under ${to}`;
+    const bar = makeBar("height", `${(count / largestCount) * TALLEST_BAR_PX}px`);
+    const view = make("li", count > 0 ? String(count) : "", bar, make("small", from));
+    view.title = `${range}: ${formatCount(count, "student")}`;
+    view.setAttribute("aria-label", view.title);
+    views.push(view);
+  }
+  return views;
+}
+
+function describeScores(sortedScores, max) {
+  const sentences = [];
+  if (sortedScores.length > 0) {
+    const median = formatScore(medianOf(sortedScores));
+    const mean = formatScore(sumOf(sortedScores) / sortedScores.length);
+    sentences.push(`Median ${median}, mean ${mean}, out of ${formatScore(max)}.`);
+  }
+  const ungraded = students.length - sortedScores.length;
+  if (ungraded > 0) sentences.push(`Leaves out ${ungraded} ungraded.`);
+  return sentences.join(" ");
+}
+
+function medianOf(sortedNumbers) {
+  const middle = (sortedNumbers.length - 1) / 2;
+  return (sortedNumbers[Math.floor(middle)] + sortedNumbers[Math.ceil(middle)]) / 2;
+}
+
+function sumOf(numbers) {
+  let sum = 0;
+  for (const number of numbers) sum += number;
+  return sum;
 }

@@ -1,119 +1,113 @@
-// The dialog: one student's work on one problem, or all of their work at a glance.
+// Shows one student's work on one problem.
 
-/** @type {HTMLDialogElement} */
-const dialog = byId("details");
+/** Later and longer files start folded, since colouring them takes time. */
+const MOST_UNFOLDED_FILES = 5;
+const SHORTEST_FOLDED_FILE = 40_000;
+
+const ADJUSTMENT_LOOKS = {
+  late: { tone: "part", tag: "late penalty", title: "Late penalty" },
+  override: { tone: "open", tag: "overridden", title: "Overridden" },
+};
 
 /**
  * @param {Student} student
- * @param {number | null} index The problem; null for all of them.
- * @param {Student[]} [among] Whom Previous and Next step through.
+ * @param {Cell} cell
  */
-function openDetails(student, index, among = [student]) {
-  const [lead, body] = index === null ? studentView(student, among) : submissionView(student, index);
-  fill(byId("details-title"), make("bdi", student.name), index !== null && ` · ${problems[index].title}`);
-  fill(byId("details-lead"), lead, student.late && tag("part", "late"), make("span.quiet", `id ${student.id}`));
-  fill(byId("details-body"), body);
-  for (const [id, step] of [["previous", -1], ["next", 1]]) {
-    const neighbour = among[among.indexOf(student) + step];
-    Object.assign(byId(id), { disabled: !neighbour, onclick: () => openDetails(neighbour, index, among) });
+function submissionView(student, cell) {
+  const work = readWork(cell.workLine);
+  const judgement = work.judgementLine === null ? null : readJudgement(work.judgementLine);
+  const content = [statusNotices(student, cell, work, judgement), work.adjustments.map(adjustmentNotice)];
+  const files = work.files.map(fileView);
+  if (judgement) {
+    const repairs = new Set([...student.repairs, ...judgement.repairs]);
+    content.push(resultsView(judgement), repairsView([...repairs]), files, conditionsView(judgement));
+  } else {
+    content.push(repairsView([...new Set(student.repairs)]), files);
   }
-  if (!dialog.open) dialog.showModal();
-  byId("details-body").scrollTop = 0;
-  byId("details-body").focus();
+  return content;
 }
 
-/** @type {(score: Score, max: number) => string} */
-const outOf = (score, max) => (score === null ? "Ungraded" : `${points(score)} of ${points(max)}`);
-
-/** @param {Cell} cell */
-function outcome({ verdict, status }) {
-  if (verdict) return make(`span.verdict.${verdictTone(verdict)}`, VERDICT_WORDS[verdict]);
-  return status === "missing" && make("span.verdict.none", "missing");
+/** Why the work is ungraded, untested or missing, if it is. */
+function statusNotices(student, cell, work, judgement) {
+  const notices = [];
+  const message = judgement?.message;
+  if (cell.score === null) {
+    notices.push(makeNotice("open", "Ungraded", work.ungradedReason ?? message));
+  } else if (message) {
+    notices.push(makeNotice("bad", "Not tested", message));
+  }
+  if (cell.status === "missing") {
+    notices.push(makeNotice("none", "Missing", "Nothing was handed in for this problem."));
+    notices.push(student.unmatched.map(unmatchedNotice));
+  }
+  return notices;
 }
 
-/** @param {Student["unmatched"][number]} stray */
-const unmatchedText = ([file, reason, suggestions]) =>
-  `${file} ${reason}${suggestions.length ? ` (perhaps ${suggestions.join(" or ")})` : ""}`;
+function unmatchedNotice(unmatchedFile) {
+  return makeNotice("open", "Unmatched", describeUnmatchedFile(unmatchedFile));
+}
 
-/** @param {Student} student */
-const unmatchedView = (student) => student.unmatched.map((stray) => notice("open", "Unmatched", unmatchedText(stray)));
-
-/** @param {string[]} repairs */
-const repairsView = (repairs) =>
-  repairs.length > 0 && [make("h3", "Repairs"), make("ul", repairs.map((repair) => make("li", repair)))];
-
-/** @type {(student: Student, among: Student[]) => [lead: Content, body: Content]} */
-function studentView(student, among) {
-  const rows = student.cells.map((cell, index) => [
-    link(problems[index].title, () => openDetails(student, index, among)),
-    outOf(cell.score, problems[index].max),
-    outcome(cell),
-    cell.adjusted.map(adjustmentTag),
-  ]);
-  const body = [unmatchedView(student), make("h3", "Problems"), plainTable(rows), repairsView(student.repairs)];
-  return [make("b", outOf(student.total, report.maxTotal)), body];
+function adjustmentNotice({ kind, from, to, reason }) {
+  const { tone, title } = ADJUSTMENT_LOOKS[kind];
+  return makeNotice(tone, title, `${formatScore(from)} → ${formatScore(to)}: ${reason}`);
 }
 
 /** @param {AdjustmentKind} kind */
-const adjustmentTag = (kind) => (kind === "late" ? tag("part", "late penalty") : tag("open", "overridden"));
-
-/** @param {Adjustment} adjustment */
-const adjustmentView = ([kind, from, to, reason]) =>
-  notice(kind === "late" ? "part" : "open", kind === "late" ? "Late penalty" : "Overridden", `${points(from)} → ${points(to)}: ${reason}`);
-
-/** @type {(student: Student, index: number) => [lead: Content, body: Content]} */
-function submissionView(student, index) {
-  const cell = student.cells[index];
-  /** @type {Work} */
-  const [reason, adjustments, files, judgementLine] = record(cell.work);
-  /** @type {Judgement | null} */
-  const judgement = judgementLine === null ? null : record(judgementLine);
-  const { message = "", compiler = "", repairs = [], groups = [] } = judgement ? record(judgement[1]) : {};
-  const tests = judgement?.[3] ?? [];
-  const body = [
-    cell.score === null && notice("open", "Ungraded", reason ?? message),
-    cell.score !== null && message && notice("bad", "Not tested", message),
-    cell.status === "missing" && [notice("none", "Missing", "Nothing was handed in for this problem."), unmatchedView(student)],
-    adjustments.map(adjustmentView),
-    compiler && [make("h3", "Compiler messages"), make("pre", compiler)],
-    tests.some(([, verdict]) => verdict !== "SKIPPED") && testsView(tests),
-    groups.length > 1 && [make("h3", "Groups"), plainTable(groups.map(groupRow))],
-    repairsView([...new Set([...student.repairs, ...repairs])]),
-    files.map(fileView),
-    judgement && settingView(judgement),
-  ];
-  return [[make("b", outOf(cell.score, problems[index].max)), outcome(cell)], body];
-}
-
-/** @param {{name: string, score: number, max_score: number, blocked_by?: string}} group */
-const groupRow = (group) => [group.name, outOf(group.score, group.max_score), group.blocked_by && `needs ${group.blocked_by}`];
-
-/** @type {(file: [path: string, source: Line], position: number) => Content} */
-function fileView([path, line], position) {
-  /** @type {Source} */
-  const [text, cut] = record(line);
-  const remark = cut ? (text ? "Only the start of this file is shown." : "This file is not text.") : !text && "This file is empty.";
-  const content = () => [text && highlighted(path, text), remark && make("p.quiet", remark)];
-  const isCheap = position < 5 && text.length < 40_000;
-  return [make("h3", path), isCheap ? content() : disclosure(make("summary", "Show this file"), content)];
+function adjustmentTag(kind) {
+  const { tone, tag } = ADJUSTMENT_LOOKS[kind];
+  return makeTag(tone, tag);
 }
 
 /** @param {Judgement} judgement */
-function settingView([setting, , sourceHash]) {
-  const { toolchain, isolation, limits, testsHash } = record(setting);
-  const allowed = `${limits.time_ms} ms of CPU time, ${size(limits.memory_bytes)} of memory, ${size(limits.output_bytes)} of output`;
-  const rows = [["Toolchain", toolchain], ["Limits", allowed], ["Isolation", isolation], ["Source hash", sourceHash], ["Tests hash", testsHash]];
-  return [make("h3", "How it was judged"), plainTable(rows.filter(([, value]) => value))];
+function resultsView({ compiler, tests, groups }) {
+  const content = [];
+  if (compiler) content.push(make("h3", "Compiler messages"), make("pre", compiler));
+  if (tests.some((test) => test.verdict !== "SKIPPED")) content.push(testsView(tests));
+  if (groups.length > 1) content.push(make("h3", "Groups"), makeTable(groups.map(groupRow)));
+  return content;
 }
 
-function startDialog() {
-  byId("close").onclick = () => dialog.close();
-  // Only the backdrop is the dialog itself: its children cover the rest.
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
-  dialog.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") dialog.close();
-    if (event.key === "j") byId("next").click();
-    if (event.key === "k") byId("previous").click();
-  });
+function groupRow(group) {
+  const needs = group.blocked_by ? `needs ${group.blocked_by}` : "";
+  return [group.name, formatScoreOutOf(group.score, group.max_score), needs];
+}
+
+/** @param {string[]} repairs */
+function repairsView(repairs) {
+  if (repairs.length === 0) return null;
+  const items = repairs.map((repair) => make("li", repair));
+  return [make("h3", "Repairs"), make("ul", items)];
+}
+
+function fileView({ path, sourceLine }, position) {
+  const source = readSource(sourceLine);
+  const heading = make("h3", path);
+  if (position < MOST_UNFOLDED_FILES && source.text.length < SHORTEST_FOLDED_FILE) {
+    return [heading, sourceView(path, source)];
+  }
+  return [heading, makeFolded(make("summary", "Show this file"), () => sourceView(path, source))];
+}
+
+function sourceView(path, { text, cut }) {
+  if (text === "") return make("p.quiet", cut ? "This file is not text." : "This file is empty.");
+  const listing = makeSourceListing(path, text);
+  return cut ? [listing, make("p.quiet", "Only the start of this file is shown.")] : listing;
+}
+
+/** @param {Judgement} judgement */
+function conditionsView({ conditions, sourceHash }) {
+  const { toolchain, limits, isolation, testsHash } = conditions;
+  const rows = [];
+  if (toolchain) rows.push(["Toolchain", toolchain]);
+  rows.push(["Limits", describeLimits(limits)]);
+  rows.push(["Isolation", isolation]);
+  rows.push(["Source hash", sourceHash]);
+  if (testsHash) rows.push(["Tests hash", testsHash]);
+  return [make("h3", "How it was judged"), makeTable(rows)];
+}
+
+function describeLimits(limits) {
+  const memory = formatSize(limits.memory_bytes);
+  const output = formatSize(limits.output_bytes);
+  return `${limits.time_ms} ms of CPU time, ${memory} of memory, ${output} of output`;
 }

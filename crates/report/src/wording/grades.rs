@@ -1,12 +1,21 @@
 //! Words for how a student's grade came about, or why there is none.
 
 use judge_model::grades::{AdjustmentReason, CandidateScore, StudentNote, UngradedReason};
+use judge_model::score::Number;
 use judge_model::text::list;
 
 use super::{InWords, each_in_words};
 
 const MOST_PROGRAMS: usize = 5;
 const DATE_AND_MINUTE: &str = "%F %R";
+
+/// The score, or `if_ungraded` where there is none.
+pub fn score_or(score: Option<Number>, if_ungraded: &str) -> String {
+    match score {
+        Some(score) => score.to_string(),
+        None => if_ungraded.to_owned(),
+    }
+}
 
 impl InWords for UngradedReason {
     fn in_words(&self) -> String {

@@ -1,6 +1,7 @@
 //! Words for why a test or a submission has its verdict.
 
 use judge_model::judgement::{Judgement, RepeatReason, TestReason, TestResult};
+use judge_model::limits::Limits;
 
 use super::{InWords, compile_failure_message, words_or_empty};
 
@@ -29,6 +30,13 @@ impl InWords for TestReason {
             }
             Self::Fault(fault) => fault.in_words(),
         }
+    }
+}
+
+/// The two limits that matter most: "1 s, 64 MiB".
+impl InWords for Limits {
+    fn in_words(&self) -> String {
+        format!("{}, {}", self.time, self.memory)
     }
 }
 

@@ -11,11 +11,14 @@ mod mismatch;
 mod packaging;
 mod repair;
 mod run;
+#[cfg(test)]
+mod tests;
 mod verification;
 
 pub use self::build::build_error;
 pub(crate) use self::build::compile_failure_message;
 pub use self::fault::fault_as_error;
+pub(crate) use self::grades::score_or;
 pub use self::judgement::{judgement_message, test_message};
 pub(crate) use self::run::explain_signal;
 pub use self::verification::shortfall_message;

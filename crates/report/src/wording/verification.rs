@@ -46,3 +46,19 @@ fn any_of(verdicts: &[Verdict]) -> String {
         [others @ .., last] => format!("{} or {last}", others.join(", ")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use judge_model::verdict::Verdict::{RuntimeError, TimeLimit, WrongAnswer};
+
+    use super::any_of;
+
+    #[test]
+    fn required_verdicts_are_alternatives() {
+        assert_eq!(any_of(&[WrongAnswer]), "WA");
+        assert_eq!(
+            any_of(&[WrongAnswer, TimeLimit, RuntimeError]),
+            "WA, TLE or RE"
+        );
+    }
+}

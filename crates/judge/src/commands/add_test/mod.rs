@@ -87,7 +87,7 @@ pub async fn command(global: &Global, args: &AddTestArgs) -> Result<Exit> {
     };
     session.close();
     output::print(global, &json!({ "tests": tests }), |page| {
-        judge_report::authoring::added(page, &tests)
+        judge_report::authoring::show_added_tests(page, &tests)
     })?;
     Ok(Exit::Success)
 }

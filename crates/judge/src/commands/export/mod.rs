@@ -65,7 +65,7 @@ pub(super) fn print(
     next: &str,
 ) -> Result<Exit> {
     output::print(global, &json!({ "problems": problems }), |page| {
-        judge_report::transfer::written(page, verb, problems, next)
+        judge_report::transfer::show_transferred(page, verb, problems, next)
     })?;
     Ok(Exit::Success)
 }

@@ -55,8 +55,8 @@ pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
     output::print_tests(
         global,
         &json::grades(&grades),
-        |page| judge_report::class::grades(page, &grades, &args.out, &written),
-        |out| junit::grades(out, &grades),
+        |page| judge_report::class::show_grades(page, &grades, &args.out, &written),
+        |out| junit::write_grades(out, &grades),
     )?;
     if !grades.is_complete() {
         return Ok(Exit::Ungraded);

@@ -46,7 +46,7 @@ async fn run_after_each_save(global: &Global, args: &RunArgs) -> Result<Exit> {
         if let Err(error) = run_once(global, args).await {
             print_error(&error);
         }
-        Progress::new()
+        Progress::start()
             .events()
             .note("waiting for a change; Ctrl-C ends");
         watcher.wait_for_change().await;
@@ -66,8 +66,8 @@ async fn run_once(global: &Global, args: &RunArgs) -> Result<Exit> {
     output::print_tests(
         global,
         &json::judgement(&judgement),
-        |page| judge_report::run::judgement(page, &judgement, verbosity),
-        |out| junit::judgement(out, &judgement),
+        |page| judge_report::run::show_judgement(page, &judgement, verbosity),
+        |out| junit::write_judgement(out, &judgement),
     )?;
     Ok(match judgement.verdict {
         Verdict::Accepted => Exit::Success,

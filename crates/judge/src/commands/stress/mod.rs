@@ -71,7 +71,7 @@ pub async fn command(global: &Global, args: &StressArgs) -> Result<Exit> {
     let found = stress(&session, &request).await?;
     session.close();
     output::print(global, &judge_report::json::stress(&found), |page| {
-        judge_report::authoring::stress(page, &found)
+        judge_report::authoring::show_stress(page, &found)
     })?;
     Ok(if found.found() {
         Exit::Failure

@@ -26,8 +26,8 @@ pub async fn command(global: &Global, problems: &[String]) -> Result<Exit> {
     output::print_tests(
         global,
         &json::verifications(&verifications),
-        |page| judge_report::verify::verifications(page, &verifications),
-        |out| junit::verifications(out, &verifications),
+        |page| judge_report::verify::show_verifications(page, &verifications),
+        |out| junit::write_verifications(out, &verifications),
     )?;
     Ok(match VerificationStatus::worst_of(&verifications) {
         VerificationStatus::Verified => Exit::Success,

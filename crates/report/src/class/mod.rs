@@ -1,0 +1,157 @@
+//! The report of `grade` on a terminal: the table of scores, what the teacher should know, and a summary.
+
+mod score_table;
+mod unfinished;
+
+use std::path::Path;
+
+use judge_model::grades::{AdjustmentKind, Grade, GradeStatus, Grades};
+use judge_model::insight::InsightKind;
+use judge_model::text::{count, escape_line, escape_text};
+use judge_model::verdict::Verdict;
+
+use crate::page::Page;
+use crate::style::{BOLD, paint};
+use crate::wording::{InWords, score_or};
+
+const MOST_INSIGHTS: usize = 6;
+
+/// `written` names the files that the grading left in the folder `out`.
+pub fn show_grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) {
+    score_table::show_scores(page, grades);
+    show_section(page, "Overridden (marked *)", &override_lines(grades));
+    show_insights(page, grades);
+    show_section(
+        page,
+        "Changed since the last grading",
+        &change_lines(grades),
+    );
+    unfinished::show_ungraded(page, grades);
+    unfinished::show_unmatched(page, grades);
+
+    page.gap();
+    page.paragraph(&summarise_students(grades));
+    page.paragraph(&summarise_tests(grades));
+    let out = escape_line(out.as_os_str().as_encoded_bytes());
+    page.paragraph(&format!("In {out}: {}", escape_line(written.join(", "))));
+}
+
+/// A title and a list. A section with no lines is left out.
+fn show_section(page: &mut Page, title: &str, lines: &[String]) {
+    if lines.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(paint(BOLD, title));
+    for line in lines {
+        page.paragraph_after("  - ", &escape_text(line));
+    }
+}
+
+/// First the scores that the teacher set, and then the decisions on lateness.
+fn override_lines(grades: &Grades) -> Vec<String> {
+    let mut lines = Vec::new();
+    for student in &grades.students {
+        for grade in &student.problems {
+            if let Some(last) = grade.adjustments.last()
+                && last.kind() == AdjustmentKind::Override
+            {
+                lines.push(format!(
+                    "{}, {}: {} → {}: {}",
+                    student.name,
+                    grade.problem,
+                    score_or(last.from, "ungraded"),
+                    last.to,
+                    last.reason.in_words()
+                ));
+            }
+        }
+    }
+    for student in &grades.students {
+        if let Some(reason) = &student.late_reason {
+            let when = if student.late { "late" } else { "on time" };
+            lines.push(format!("{}: counted as {when}: {reason}", student.name));
+        }
+    }
+    lines
+}
+
+fn show_insights(page: &mut Page, grades: &Grades) {
+    let insights = &grades.insights;
+    // Suspect tests and identical sources may call for action, so they earn the list more room.
+    let serious = insights
+        .iter()
+        .filter(|insight| insight.kind() != InsightKind::SameMistake)
+        .count();
+    let most = MOST_INSIGHTS + serious.min(MOST_INSIGHTS);
+    let mut lines = Vec::new();
+    for insight in insights.iter().take(most) {
+        lines.push(format!("{}: {}", insight.problem, insight.in_words()));
+    }
+    show_section(page, "Across the class", &lines);
+    if insights.len() > most {
+        let left_out = insights.len() - most;
+        page.line(format!("  and {left_out} more, in the report"));
+    }
+}
+
+fn change_lines(grades: &Grades) -> Vec<String> {
+    let mut lines = Vec::new();
+    for change in &grades.changes {
+        lines.push(format!(
+            "{}, {}: {} → {}",
+            change.name,
+            change.problem,
+            score_or(change.from, "ungraded"),
+            score_or(change.to, "ungraded")
+        ));
+    }
+    lines
+}
+
+fn every_grade(grades: &Grades) -> impl Iterator<Item = &Grade> {
+    grades.students.iter().flat_map(|student| &student.problems)
+}
+
+fn summarise_students(grades: &Grades) -> String {
+    let mut graded = 0;
+    let mut missing = 0;
+    let mut ungraded = 0;
+    for grade in every_grade(grades) {
+        match grade.status {
+            GradeStatus::Graded => graded += 1,
+            GradeStatus::Missing => missing += 1,
+            GradeStatus::Ungraded => ungraded += 1,
+        }
+    }
+    format!(
+        "{} ({}) · {graded} graded, {missing} missing, {ungraded} ungraded · isolation: {}",
+        paint(BOLD, count(grades.students.len(), "student")),
+        grades.layout,
+        grades.isolation
+    )
+}
+
+fn summarise_tests(grades: &Grades) -> String {
+    let mut run = 0;
+    let mut cached = 0;
+    let mut repeated = 0;
+    for test in every_grade(grades).flat_map(Grade::tests) {
+        if test.verdict == Verdict::Skipped {
+            continue;
+        }
+        if test.cached {
+            cached += 1;
+        } else {
+            run += 1;
+        }
+        if test.repeated.is_some() {
+            repeated += 1;
+        }
+    }
+    let mut summary = format!("{} run, {cached} from the cache", count(run, "test"));
+    if repeated > 0 {
+        summary += &format!(", {repeated} repeated alone");
+    }
+    summary
+}

@@ -1,0 +1,66 @@
+//! The TeX commands that stand for a symbol or a function's name.
+
+/// Each is written as its command is, without the backslash.
+pub const FUNCTIONS: [&str; 11] = [
+    "min", "max", "gcd", "log", "lg", "ln", "exp", "sin", "cos", "tan", "mod",
+];
+
+/// `name` is a command without its backslash.
+pub fn symbol_named(name: &str) -> Option<&'static str> {
+    let symbol = match name {
+        "le" | "leq" | "leqslant" => "≤",
+        "ge" | "geq" | "geqslant" => "≥",
+        "ne" | "neq" => "≠",
+        "lt" => "<",
+        "gt" => ">",
+        "approx" => "≈",
+        "equiv" => "≡",
+        "times" => "×",
+        "cdot" => "·",
+        "div" => "÷",
+        "pm" => "±",
+        "oplus" => "⊕",
+        "dots" | "ldots" | "cdots" => "…",
+        "to" | "rightarrow" => "→",
+        "leftarrow" => "←",
+        "in" => "∈",
+        "notin" => "∉",
+        "subset" => "⊂",
+        "subseteq" => "⊆",
+        "cup" => "∪",
+        "cap" => "∩",
+        "land" | "wedge" => "∧",
+        "lor" | "vee" => "∨",
+        "infty" => "∞",
+        "sum" => "Σ",
+        "prod" => "Π",
+        "lfloor" => "⌊",
+        "rfloor" => "⌋",
+        "lceil" => "⌈",
+        "rceil" => "⌉",
+        "mid" | "vert" | "lvert" | "rvert" => "|",
+        "alpha" => "α",
+        "beta" => "β",
+        "gamma" => "γ",
+        "delta" => "δ",
+        "Delta" => "Δ",
+        "epsilon" | "varepsilon" => "ε",
+        "theta" => "θ",
+        "lambda" => "λ",
+        "mu" => "μ",
+        "pi" => "π",
+        "sigma" => "σ",
+        "phi" => "φ",
+        "ell" => "ℓ",
+        "{" => "{",
+        "}" => "}",
+        "%" => "%",
+        "$" => "$",
+        "&" => "&",
+        "#" => "#",
+        "_" => "_",
+        "|" => "‖",
+        _ => return None,
+    };
+    Some(symbol)
+}
