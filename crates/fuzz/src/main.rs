@@ -118,7 +118,8 @@ fn download_names(names: &[&[u8]]) {
     {
         assert!(student.files.iter().all(|file| stays_inside(&file.path)));
         for only in [None, Some(0)] {
-            ProblemMatcher::new(&LANGUAGES, &problems, only).sort(&student.name, &student.files);
+            ProblemMatcher::new(&LANGUAGES, &problems, only)
+                .sort(student.as_owner(), &student.files);
         }
     }
 }

@@ -8,6 +8,7 @@ mod course_engine;
 mod files;
 mod prepared_problem;
 mod session;
+mod upload;
 
 fn main() -> std::process::ExitCode {
     judge_engine::become_supervisor_if_asked();

@@ -1,16 +1,155 @@
 //! What was found, and what was done, while a student's files were unpacked and matched to problems.
 
+use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-pub type PackagingRepair = String;
-pub type UnreadableReason = String;
-pub type UnmatchedReason = String;
+use crate::units::Size;
+
+/// A change to the way in which work was packed or named. The code itself stays as it was.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PackagingRepair {
+    TookAttempt(TakenAttempt),
+    Unpacked {
+        archive: String,
+    },
+    /// Some names in the zip are not UTF-8.
+    ReadLegacyNames {
+        archive: String,
+    },
+    /// Some names in the zip start with `/` or go through `..`.
+    KeptNamesInside {
+        archive: String,
+    },
+    TookLastOfSameName {
+        archive: String,
+    },
+    /// Such as `sum.py.txt` or `sum (1).PY`, which are both read as `sum.py`.
+    Renamed {
+        path: String,
+        new_path: String,
+    },
+    /// Another file, or a folder, has the same path.
+    RenamedSecond {
+        path: String,
+        new_path: String,
+    },
+    /// Files and folders that tools make, such as `obj/`.
+    LeftOutJunk {
+        names: Vec<String>,
+    },
+    LeftOutNonSources {
+        paths: Vec<String>,
+    },
+    /// The copy bears a browser's or a site's mark, as `sum (1).py` does.
+    LeftOutForLaterCopy {
+        path: String,
+        copy: String,
+    },
+    /// Both files are for the same problem, and the copy has a higher number or the same contents.
+    LeftOutForCopy {
+        path: String,
+        copy: String,
+    },
+    /// Another program is named after the problem, and these are not.
+    LeftOutUnnamed {
+        paths: Vec<String>,
+    },
+    LeftOutUnreadable(UnreadableFile),
+}
+
+/// The one of a student's several attempts that is graded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TakenAttempt {
+    pub submitted: DateTime,
+    /// How many attempts there were in all.
+    pub attempts: usize,
+    /// If it is not the latest, the later ones have no files.
+    pub is_latest: bool,
+    /// The sources that only earlier attempts have.
+    pub lacks: Vec<String>,
+}
 
 /// Something that may hold work, but cannot be read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UnreadableFile {
     pub path: String,
     pub reason: UnreadableReason,
+}
+
+impl UnreadableFile {
+    pub fn new(path: impl Into<String>, reason: UnreadableReason) -> Self {
+        Self {
+            path: path.into(),
+            reason,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum UnreadableReason {
+    /// With the zip library's or the system's own message.
+    DamagedZip {
+        error: String,
+    },
+    ReadFailed {
+        error: String,
+    },
+    OverCap(ExceededCap),
+    /// Such as a `.rar`.
+    UnsupportedArchive {
+        extension: String,
+    },
+    LanguageNotSetUp,
+    Link,
+    /// A pipe, a device, or a folder that cannot be listed.
+    CannotBeOpened,
+    /// Such as a document, where no source was handed in.
+    NotASource,
+    /// A source in a folder such as `bin/`, where no other was handed in.
+    InToolOutput {
+        folder: String,
+    },
+    TypedText,
+    WebAddress,
+    /// The grade depends on the file's name, and the name's encoding had to be guessed.
+    GarbledName(NameOrigin),
+    /// The roster and the download do not agree about this student.
+    Roster(RosterDoubt),
+}
+
+/// A cap of `[archives]`, or one that follows from it, with its value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ExceededCap {
+    UnpackedSize(Size),
+    SourceSize(Size),
+    Entries(usize),
+    SourceFiles(usize),
+    Nesting,
+}
+
+/// Why somebody on the roster may have handed in work, though the download has none under their name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RosterDoubt {
+    /// Nobody in the download is on the roster.
+    NobodyListed,
+    /// A submitter who is not on the roster resembles the student with this id.
+    SimilarSubmitter { id: String },
+    /// A file that has no owner resembles the student.
+    SimilarFile,
+    /// A name whose encoding had to be guessed may be that of the student with this id.
+    GarbledOwner { id: String, origin: NameOrigin },
+    /// It is a group assignment, and Canvas names only one member of each group.
+    GroupUnknown,
+    /// The roster says that the student handed in work.
+    MissingFromDownload,
+}
+
+/// Where a name that is not UTF-8 was found. None of these records which encoding it is in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NameOrigin {
+    Zip,
+    Tar,
+    Folder,
 }
 
 /// Work that fits no problem, or more than one.
@@ -20,4 +159,14 @@ pub struct UnmatchedFile {
     pub reason: UnmatchedReason,
     /// The ids of the problems that it may be meant for.
     pub suggestions: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum UnmatchedReason {
+    NoProblem,
+    SeveralProblems {
+        ids: Vec<String>,
+    },
+    /// It fits no problem, and its name's encoding had to be guessed.
+    GarbledName(NameOrigin),
 }

@@ -1,124 +1,190 @@
-//! Turns the pieces of a download into students, each with their latest attempt.
+//! Turns the entries of a download into students, each with their latest attempt.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Student;
-use super::download::Download;
-use super::layout::{Content, Piece};
-use super::unpack::Unpacker;
+use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::names::natural_order;
+use judge_model::packaging::{PackagingRepair, TakenAttempt, UnreadableFile, UnreadableReason};
 use judge_model::settings::ArchiveLimits;
-use judge_model::text::{count, list};
+
+use super::Student;
+use super::collector::UnpackedWork;
+use super::download::Download;
+use super::layout::{EntryContent, StudentEntry};
+use super::unpacker::Unpacker;
 
 /// Each is unpacked, to see whether it holds work that the latest lacks.
 const EARLIER_ATTEMPTS_READ: usize = 12;
 
-pub fn latest_of_each(
-    pieces: Vec<Piece>,
+/// In the order of their names.
+pub fn read_students(
+    entries: Vec<StudentEntry>,
     download: &mut Download,
     languages: &Languages,
     limits: ArchiveLimits,
 ) -> Vec<Student> {
-    let mut by_id: BTreeMap<String, Vec<Piece>> = BTreeMap::new();
-    for piece in pieces {
-        by_id.entry(piece.id.clone()).or_default().push(piece);
+    let mut by_id: BTreeMap<String, Vec<StudentEntry>> = BTreeMap::new();
+    for entry in entries {
+        by_id.entry(entry.id.clone()).or_default().push(entry);
     }
-    let read = |(id, pieces): (String, Vec<Piece>)| {
-        latest(&id, &pieces, download, || {
-            Unpacker::new(languages, limits, &id)
-        })
+    let mut reader = AttemptReader {
+        download,
+        languages,
+        limits,
     };
-    let mut students: Vec<Student> = by_id.into_iter().map(read).collect();
-    students.sort_by(|left, right| {
-        natural_order(&left.name.to_lowercase(), &right.name.to_lowercase())
-            .then(natural_order(&left.id, &right.id))
-    });
+    let mut students = Vec::new();
+    for (id, entries) in &by_id {
+        students.push(reader.read_student(id, entries));
+    }
+    students.sort_by(by_name_then_id);
     students
 }
 
-fn latest<'a>(
-    id: &str,
-    pieces: &[Piece],
-    download: &mut Download,
-    unpacker: impl Fn() -> Unpacker<'a>,
-) -> Student {
-    let all: BTreeSet<_> = pieces.iter().filter_map(|piece| piece.submitted).collect();
-    // An attempt with no files, such as a question typed into the site, replaces none that has them.
-    let with_files: BTreeSet<_> = pieces
-        .iter()
-        .filter(|piece| piece.content == Content::File)
-        .filter_map(|piece| piece.submitted)
-        .collect();
-    let submitted = with_files.last().or(all.last()).copied();
-    let taken: Vec<&Piece> = pieces
-        .iter()
-        .filter(|piece| piece.submitted.is_none() || piece.submitted >= submitted)
-        .collect();
-    let mut student = read(&taken, download, unpacker());
-    for time in with_files.iter().rev().skip(1).take(EARLIER_ATTEMPTS_READ) {
-        let attempt: Vec<&Piece> = pieces
-            .iter()
-            .filter(|piece| piece.submitted == Some(*time))
-            .collect();
-        let mut files = read(&attempt, download, unpacker()).files;
-        files.retain(|file| {
-            student
-                .files
-                .iter()
-                .chain(&student.earlier)
-                .all(|later| later.path != file.path)
-        });
-        student.earlier.extend(files);
-    }
-    if let Some(time) = submitted.filter(|_| all.len() > 1) {
-        let which = if all.last() == Some(&time) {
-            "latest"
-        } else {
-            "last with files"
-        };
-        let mut note = format!(
-            "took the {which} of {}, from {}",
-            count(all.len(), "attempt"),
-            time.strftime("%F %R")
-        );
-        if !student.earlier.is_empty() {
-            note += &format!(
-                ", which lacks the earlier {}",
-                list(student.earlier.iter().map(|file| &file.path), 4)
-            );
+fn by_name_then_id(left: &Student, right: &Student) -> Ordering {
+    natural_order(&left.name.to_lowercase(), &right.name.to_lowercase())
+        .then(natural_order(&left.id, &right.id))
+}
+
+/// When one student's attempts were made. Both are empty if the site gives no times.
+struct AttemptTimes {
+    all: BTreeSet<DateTime>,
+    with_files: BTreeSet<DateTime>,
+}
+
+impl AttemptTimes {
+    fn of(entries: &[StudentEntry]) -> Self {
+        let mut all = BTreeSet::new();
+        let mut with_files = BTreeSet::new();
+        for entry in entries {
+            all.extend(entry.submitted);
+            if entry.content == EntryContent::File {
+                with_files.extend(entry.submitted);
+            }
         }
-        student.repairs.insert(0, note);
+        Self { all, with_files }
     }
-    Student {
-        id: id.to_owned(),
-        name: taken.first().map_or(id, |piece| &piece.name).to_owned(),
-        late: taken.iter().any(|piece| piece.late),
-        submitted,
-        upload: taken.first().map(|piece| piece.entry),
-        ..student
+
+    /// An attempt with no files, such as a question typed into the site, replaces none that has them.
+    fn taken(&self) -> Option<DateTime> {
+        self.with_files.last().or(self.all.last()).copied()
+    }
+
+    /// The attempts with files before the one that is taken, latest first.
+    fn earlier(&self) -> impl Iterator<Item = &DateTime> {
+        self.with_files.iter().rev().skip(1)
+    }
+
+    /// Tells the student which attempt was taken, if there was a choice.
+    fn describe_choice(&self, student: &Student) -> Option<TakenAttempt> {
+        if self.all.len() < 2 {
+            return None;
+        }
+        let submitted = self.taken()?;
+        Some(TakenAttempt {
+            submitted,
+            attempts: self.all.len(),
+            is_latest: self.all.last() == Some(&submitted),
+            lacks: student
+                .earlier
+                .iter()
+                .map(|file| file.path.clone())
+                .collect(),
+        })
     }
 }
 
-fn read(pieces: &[&Piece], download: &mut Download, mut unpacker: Unpacker<'_>) -> Student {
-    let mut typed = Vec::new();
-    for piece in pieces {
-        let reason = match piece.content {
-            Content::File => {
-                unpacker.add_entry(download, piece.entry, &piece.path);
-                continue;
-            }
-            Content::Nothing => continue,
-            Content::Text => {
-                "is text typed into the site, not a file; ask for the source file, or grade it by hand"
-            }
-            Content::Address => {
-                "is a web address, not a file; ask for the source file, or grade it by hand"
-            }
-        };
-        typed.push((piece.path.clone(), reason.to_owned()));
+struct AttemptReader<'a> {
+    download: &'a mut Download,
+    languages: &'a Languages,
+    limits: ArchiveLimits,
+}
+
+impl AttemptReader<'_> {
+    fn read_student(&mut self, id: &str, entries: &[StudentEntry]) -> Student {
+        let times = AttemptTimes::of(entries);
+        let mut student = self.read_latest(id, entries, times.taken());
+        for &time in times.earlier().take(EARLIER_ATTEMPTS_READ) {
+            self.add_earlier_files(&mut student, entries, time);
+        }
+        if let Some(attempt) = times.describe_choice(&student) {
+            student
+                .repairs
+                .insert(0, PackagingRepair::TookAttempt(attempt));
+        }
+        student
     }
-    let mut student = unpacker.finish();
-    student.unreadable.extend(typed);
-    student
+
+    /// Reads the attempt of this time, together with whatever came later or has no time on it.
+    fn read_latest(
+        &mut self,
+        id: &str,
+        entries: &[StudentEntry],
+        submitted: Option<DateTime>,
+    ) -> Student {
+        let mut taken = Vec::new();
+        for entry in entries {
+            if entry.submitted.is_none() || entry.submitted >= submitted {
+                taken.push(entry);
+            }
+        }
+        let first = taken.first().expect("the time is that of an entry");
+        let work = self.unpack(id, &taken);
+        Student {
+            id: id.to_owned(),
+            name: first.name.clone(),
+            late: taken.iter().any(|entry| entry.late),
+            submitted,
+            files: work.files,
+            earlier: Vec::new(),
+            upload: Some(first.index),
+            unreadable: work.unreadable,
+            others: work.others,
+            repairs: work.repairs,
+            guessed_names: work.guessed_names,
+        }
+    }
+
+    /// Adds the sources of the attempt of this time that no later attempt has.
+    fn add_earlier_files(
+        &mut self,
+        student: &mut Student,
+        entries: &[StudentEntry],
+        time: DateTime,
+    ) {
+        let attempt: Vec<&StudentEntry> = entries
+            .iter()
+            .filter(|entry| entry.submitted == Some(time))
+            .collect();
+        let work = self.unpack(&student.id, &attempt);
+        student.guessed_names.add_all(&work.guessed_names);
+        for file in work.files {
+            let mut later_files = student.files.iter().chain(&student.earlier);
+            if later_files.all(|later| later.path != file.path) {
+                student.earlier.push(file);
+            }
+        }
+    }
+
+    fn unpack(&mut self, id: &str, attempt: &[&StudentEntry]) -> UnpackedWork {
+        let mut unpacker = Unpacker::new(self.languages, self.limits, id);
+        let mut typed = Vec::new();
+        for entry in attempt {
+            let path = &entry.path;
+            match entry.content {
+                EntryContent::File => unpacker.add_entry(self.download, entry.index, path),
+                EntryContent::Nothing => {}
+                EntryContent::TypedText => {
+                    typed.push(UnreadableFile::new(path, UnreadableReason::TypedText));
+                }
+                EntryContent::WebAddress => {
+                    typed.push(UnreadableFile::new(path, UnreadableReason::WebAddress));
+                }
+            }
+        }
+        let mut work = unpacker.finish();
+        work.unreadable.extend(typed);
+        work
+    }
 }

@@ -2,125 +2,211 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use judge_model::packaging::PackagingRepair;
 use judge_model::submission::{SourceFile, extension, folder, stem};
 
 const UUID_LENGTH: usize = 36;
+const UUID_GROUP_LENGTHS: [usize; 5] = [8, 4, 4, 4, 12];
 
-/// `sum (2)` is copy 2 of `sum`.
-pub fn split_brackets(stem: &str) -> Option<(&str, u32)> {
-    let (name, number) = stem.trim_end().strip_suffix(')')?.rsplit_once('(')?;
-    Some((name.trim_end(), number.parse().ok()?)).filter(|(name, _)| !name.is_empty())
+/// A file's stem, split into the name that the student gave and the number that was added to it.
+#[derive(Clone, Copy)]
+pub struct NumberedName<'a> {
+    pub name: &'a str,
+    /// Zero where nothing was added.
+    pub number: u32,
 }
 
-/// `Main-2` may be copy 2 of `Main`.
-pub fn split_dash(stem: &str) -> Option<(&str, u32)> {
-    let (name, number) = stem.rsplit_once('-')?;
-    Some((name, number.parse().ok()?))
-        .filter(|(name, _)| !name.is_empty() && !number.starts_with('0'))
+impl<'a> NumberedName<'a> {
+    pub fn unmarked(name: &'a str) -> Self {
+        Self { name, number: 0 }
+    }
+
+    /// `sum (2)` is copy 2 of `sum`.
+    pub fn with_brackets(stem: &'a str) -> Option<Self> {
+        let (name, number) = stem.trim_end().strip_suffix(')')?.rsplit_once('(')?;
+        Self::marked(name.trim_end(), number.parse().ok()?)
+    }
+
+    /// `Main-2` may be copy 2 of `Main`.
+    pub fn with_dash(stem: &'a str) -> Option<Self> {
+        let (name, number) = stem.rsplit_once('-')?;
+        if number.starts_with('0') {
+            return None;
+        }
+        Self::marked(name, number.parse().ok()?)
+    }
+
+    /// After `-7`, Canvas adds a UUID instead, so such a copy is later than any with a number.
+    fn with_uuid(stem: &'a str) -> Option<Self> {
+        let (name, uuid) = stem.split_at_checked(stem.len().checked_sub(UUID_LENGTH)?)?;
+        if !uuid.split('-').map(str::len).eq(UUID_GROUP_LENGTHS) {
+            return None;
+        }
+        Self::marked(name.strip_suffix('-')?, u32::MAX)
+    }
+
+    fn marked(name: &'a str, number: u32) -> Option<Self> {
+        if name.is_empty() {
+            return None;
+        }
+        Some(Self { name, number })
+    }
 }
 
-/// After `-7`, Canvas goes over to these.
-fn split_uuid(stem: &str) -> Option<(&str, u32)> {
-    let (name, uuid) = stem.split_at_checked(stem.len().checked_sub(UUID_LENGTH)?)?;
-    let is_uuid = uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
-    Some((name.strip_suffix('-')?, u32::MAX)).filter(|(name, _)| is_uuid && !name.is_empty())
+/// A file, seen as one of the copies of the file that the student meant.
+struct FileCopy<'a> {
+    file: &'a SourceFile,
+    meant_path: String,
+    number: u32,
 }
 
-/// The path that was meant, and which copy this is.
-fn original(file: &SourceFile, all: &[SourceFile]) -> (String, u32) {
-    let (own, extension) = (stem(&file.path), extension(&file.path));
-    // `task-2.py` may be the second task, so a dash goes only where the code asks for the plain name.
-    let is_asked_for = |name: &str| {
-        let uses = [
-            format!("import {name}"),
-            format!("from {name}"),
-            format!("mod {name}"),
-            format!("./{name}"),
-        ];
-        let by_others = |other: &SourceFile| {
-            uses.iter().any(|phrase| other.mentions(phrase))
-                || other.mentions(&format!("{name}.{extension}\""))
-        };
-        file.mentions(&format!("class {name}"))
-            || all.iter().any(|other| {
-                !stem(&other.path).starts_with(name) && other.mentions(name) && by_others(other)
-            })
-    };
-    let marked = split_brackets(own).or_else(|| split_uuid(own));
-    let (name, copy) = marked
-        .or_else(|| split_dash(own).filter(|(name, _)| is_asked_for(name)))
-        .unwrap_or((own, 0));
-    // `.C` may mean C++.
-    let extension = if file.path.ends_with(".C") {
-        "C"
-    } else {
-        &extension
-    };
-    (format!("{}{name}.{extension}", folder(&file.path)), copy)
-}
-
-/// Of a file and its marked copies keeps the last copy, under the plain name. No two of the paths returned clash.
-pub fn settle(files: Vec<SourceFile>, repairs: &mut Vec<String>) -> Vec<SourceFile> {
-    let mut families: BTreeMap<String, Vec<(u32, String, &SourceFile)>> = BTreeMap::new();
-    for file in &files {
-        let (path, copy) = original(file, &files);
-        families
-            .entry(path.to_lowercase())
-            .or_default()
-            .push((copy, path, file));
+/// Of a file and its marked copies, keeps the last copy under the plain name. No two of the paths returned clash.
+pub fn settle_copies(files: &[SourceFile], repairs: &mut Vec<PackagingRepair>) -> Vec<SourceFile> {
+    let mut by_meant_path: BTreeMap<String, Vec<FileCopy<'_>>> = BTreeMap::new();
+    for file in files {
+        let copy = as_copy(file, files);
+        let key = copy.meant_path.to_lowercase();
+        by_meant_path.entry(key).or_default().push(copy);
     }
     let mut kept = Vec::new();
-    for mut family in families.into_values() {
-        family.sort_by_key(|(copy, ..)| *copy);
-        let [earlier @ .., (copy, path, last)] = &family[..] else {
+    for mut copies in by_meant_path.into_values() {
+        copies.sort_by_key(|copy| copy.number);
+        let Some((last, earlier)) = copies.split_last() else {
             continue;
         };
-        // Without a plain one, `task (1).py` and `task (2).py` may be two tasks.
-        let is_series = earlier
-            .first()
-            .is_none_or(|(first, ..)| *first == 0 || extension(path) == "java")
-            && earlier.iter().all(|(other, ..)| other < copy);
-        if !is_series && earlier.iter().any(|(.., file)| file.bytes != last.bytes) {
-            kept.extend(family.iter().map(|(.., file)| (*file).clone()));
-            continue;
+        if replaces_all(last, earlier) {
+            kept.push(keep_last(last, earlier, repairs));
+        } else {
+            kept.extend(copies.iter().map(|copy| copy.file.clone()));
         }
-        repairs.extend(
-            earlier.iter().map(|(.., file)| {
-                format!("left out {} for its later copy {}", file.path, last.path)
-            }),
-        );
-        if *path != last.path {
-            repairs.push(format!("read {} as {path}", last.path));
-        }
-        kept.push(SourceFile::new(path, last.bytes.clone()));
     }
-    separate(&mut kept, repairs);
+    rename_clashing(&mut kept, repairs);
     kept
 }
 
-/// An archive can hold one path twice, or as both a file and a folder. A disk cannot.
-fn separate(files: &mut [SourceFile], repairs: &mut Vec<String>) {
-    let folders = files.iter().flat_map(|file| {
-        file.path
-            .match_indices('/')
-            .map(|(at, _)| file.path[..at].to_owned())
-    });
-    let mut taken: BTreeSet<String> = folders.collect();
-    for file in files {
-        let own = file.path.clone();
-        for number in 2.. {
-            if taken.insert(file.path.clone()) {
-                break;
-            }
-            file.path = format!(
-                "{}{}_{number}.{}",
-                folder(&own),
-                stem(&own),
-                extension(&own)
-            );
+fn as_copy<'a>(file: &'a SourceFile, all: &[SourceFile]) -> FileCopy<'a> {
+    let NumberedName { name, number } = split_mark(file, all);
+    // `.C` may mean C++, so it alone keeps its case.
+    let extension = if file.path.ends_with(".C") {
+        "C".to_owned()
+    } else {
+        extension(&file.path)
+    };
+    FileCopy {
+        file,
+        meant_path: format!("{}{name}.{extension}", folder(&file.path)),
+        number,
+    }
+}
+
+fn split_mark<'a>(file: &'a SourceFile, all: &[SourceFile]) -> NumberedName<'a> {
+    let stem = stem(&file.path);
+    if let Some(marked) = NumberedName::with_brackets(stem) {
+        return marked;
+    }
+    if let Some(marked) = NumberedName::with_uuid(stem) {
+        return marked;
+    }
+    // `task-2.py` may be the second task, so a dash is a mark only where the code asks for the plain name.
+    match NumberedName::with_dash(stem) {
+        Some(marked) if code_asks_for(marked.name, file, all) => marked,
+        _ => NumberedName::unmarked(stem),
+    }
+}
+
+/// Whether the file declares a class of this name, or a file that is not one of its copies imports the name.
+fn code_asks_for(name: &str, file: &SourceFile, all: &[SourceFile]) -> bool {
+    if file.mentions(&format!("class {name}")) {
+        return true;
+    }
+    let imports = [
+        format!("import {name}"),
+        format!("from {name}"),
+        format!("mod {name}"),
+        format!("./{name}"),
+        format!("{name}.{}\"", extension(&file.path)),
+    ];
+    for other in all {
+        if stem(&other.path).starts_with(name) || !other.mentions(name) {
+            continue;
         }
-        if file.path != own {
-            repairs.push(format!("read a second {own} as {}", file.path));
+        if imports.iter().any(|import| other.mentions(import)) {
+            return true;
         }
     }
+    false
+}
+
+/// Whether the earlier copies can be left out for the last one.
+fn replaces_all(last: &FileCopy<'_>, earlier: &[FileCopy<'_>]) -> bool {
+    let Some(first) = earlier.first() else {
+        return true;
+    };
+    // Without a plain one, `task (1).py` and `task (2).py` may be two tasks. No Java class can have such a name.
+    let is_one_file = first.number == 0 || extension(&last.meant_path) == "java";
+    if is_one_file && earlier.iter().all(|copy| copy.number < last.number) {
+        return true;
+    }
+    earlier
+        .iter()
+        .all(|copy| copy.file.bytes == last.file.bytes)
+}
+
+fn keep_last(
+    last: &FileCopy<'_>,
+    earlier: &[FileCopy<'_>],
+    repairs: &mut Vec<PackagingRepair>,
+) -> SourceFile {
+    for copy in earlier {
+        repairs.push(PackagingRepair::LeftOutForLaterCopy {
+            path: copy.file.path.clone(),
+            copy: last.file.path.clone(),
+        });
+    }
+    if last.meant_path != last.file.path {
+        repairs.push(PackagingRepair::Renamed {
+            path: last.file.path.clone(),
+            new_path: last.meant_path.clone(),
+        });
+    }
+    SourceFile::new(&last.meant_path, last.file.bytes.clone())
+}
+
+/// An archive can hold one path twice, or as both a file and a folder. A disk cannot.
+fn rename_clashing(files: &mut [SourceFile], repairs: &mut Vec<PackagingRepair>) {
+    let mut taken = all_folders(files);
+    for file in files {
+        let new_path = free_path(&file.path, &taken);
+        taken.insert(new_path.clone());
+        if new_path != file.path {
+            let path = std::mem::replace(&mut file.path, new_path.clone());
+            repairs.push(PackagingRepair::RenamedSecond { path, new_path });
+        }
+    }
+}
+
+fn all_folders(files: &[SourceFile]) -> BTreeSet<String> {
+    let mut folders = BTreeSet::new();
+    for file in files {
+        for (slash, _) in file.path.match_indices('/') {
+            folders.insert(file.path[..slash].to_owned());
+        }
+    }
+    folders
+}
+
+/// The first of `sum.py`, `sum_2.py`, `sum_3.py` and so on that is not taken.
+fn free_path(path: &str, taken: &BTreeSet<String>) -> String {
+    let mut free = path.to_owned();
+    let mut number = 2;
+    while taken.contains(&free) {
+        free = format!(
+            "{}{}_{number}.{}",
+            folder(path),
+            stem(path),
+            extension(path)
+        );
+        number += 1;
+    }
+    free
 }

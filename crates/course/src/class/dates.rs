@@ -1,7 +1,6 @@
 //! Reads the dates that sites write for people, such as `Mar 14, 2026 926 PM` or `Samstag, 14. März 2026, 23:58`.
 
 use jiff::civil::DateTime;
-
 use judge_model::names::simplify_name;
 
 /// How each month's name starts in English, German, French, Spanish, Italian, Portuguese, Dutch, Russian and Bulgarian.
@@ -20,43 +19,68 @@ const MONTHS: [&str; 12] = [
     "dec dez dic дек",
 ];
 
-/// Only with the month's name or the year first, since 01/02/2026 can be read two ways.
-pub fn parse(text: &str) -> Option<DateTime> {
+/// An earlier year means that the numbers were misread.
+const EARLIEST_YEAR: i16 = 1991;
+
+/// Reads only a date with the month's name or with the year first, since 01/02/2026 can be read two ways.
+pub fn parse_date(text: &str) -> Option<DateTime> {
     if let Ok(time) = text.trim().parse() {
         return Some(time);
     }
-    let words: Vec<String> = text
-        .split(|letter: char| !letter.is_alphabetic())
-        .map(simplify_name)
-        .collect();
-    let month_of = |word: &String| {
-        MONTHS
-            .iter()
-            .position(|starts| starts.split(' ').any(|start| word.starts_with(start)))
-    };
-    // From the end, because `mardi` is a Tuesday.
-    let month = words.iter().rev().find_map(month_of)? as i8 + 1;
-    let numbers = text
-        .split(|letter: char| !letter.is_ascii_digit())
-        .filter(|digits| !digits.is_empty());
-    let numbers: Vec<i16> = numbers
-        .map(|digits| digits.parse().ok())
-        .collect::<Option<_>>()?;
-    let (day, year, hour, minute) = match numbers[..] {
-        [day, year, clock] => (day, year, clock / 100, clock % 100),
-        [day, year, hour, minute] | [day, year, hour, minute, _] => (day, year, hour, minute),
+    let words = words_in(text);
+    let month = month_among(&words)?;
+    let [day, year, hour, minute] = match numbers_in(text)?[..] {
+        // Brightspace writes 9:26 as 926.
+        [day, year, clock] => [day, year, clock / 100, clock % 100],
+        [day, year, hour, minute] | [day, year, hour, minute, _] => [day, year, hour, minute],
         _ => return None,
     };
-    let has = |word: &str| words.iter().any(|own| own == word);
-    let hour = match (has("am"), has("pm")) {
-        (_, true) => hour % 12 + 12,
-        (true, _) => hour % 12,
-        _ => hour,
-    };
-    let small = |number: i16| i8::try_from(number).ok();
-    DateTime::new(year, month, small(day)?, small(hour)?, small(minute)?, 0, 0)
-        .ok()
-        .filter(|_| year > 1990)
+    if year < EARLIEST_YEAR {
+        return None;
+    }
+    let day = i8::try_from(day).ok()?;
+    let hour = i8::try_from(hour_of_day(hour, &words)).ok()?;
+    let minute = i8::try_from(minute).ok()?;
+    DateTime::new(year, month, day, hour, minute, 0, 0).ok()
+}
+
+fn words_in(text: &str) -> Vec<String> {
+    text.split(|letter: char| !letter.is_alphabetic())
+        .map(simplify_name)
+        .collect()
+}
+
+/// Nothing if a number is too large to be part of a date.
+fn numbers_in(text: &str) -> Option<Vec<i16>> {
+    let mut numbers = Vec::new();
+    for digits in text.split(|letter: char| !letter.is_ascii_digit()) {
+        if !digits.is_empty() {
+            numbers.push(digits.parse().ok()?);
+        }
+    }
+    Some(numbers)
+}
+
+/// From 1 to 12. The words are tried from the end, because `mardi` is a Tuesday.
+fn month_among(words: &[String]) -> Option<i8> {
+    for word in words.iter().rev() {
+        for (month, starts) in (1..).zip(MONTHS) {
+            if starts.split(' ').any(|start| word.starts_with(start)) {
+                return Some(month);
+            }
+        }
+    }
+    None
+}
+
+fn hour_of_day(hour: i16, words: &[String]) -> i16 {
+    if words.iter().any(|word| word == "pm") {
+        return hour % 12 + 12;
+    }
+    if words.iter().any(|word| word == "am") {
+        return hour % 12;
+    }
+    hour
 }
 
 #[cfg(test)]
@@ -79,7 +103,7 @@ mod tests {
         ];
         for (text, expected) in table {
             assert_eq!(
-                parse(text),
+                parse_date(text),
                 expected.map(|time| time.parse().unwrap()),
                 "{text}"
             );

@@ -1,160 +1,153 @@
 //! A folder or a zip as one list of entries, each read only when it is wanted.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-use zip::ZipArchive;
-
-use super::archive::{Format, decode_names, safe_path, zip_names};
-use super::sorts::is_clutter;
-use judge_model::encoding::decode;
 use judge_model::error::{Error, FileContext, Result};
+use judge_model::packaging::NameOrigin;
+use walkdir::{DirEntry, WalkDir};
+use zip::ZipArchive;
+use zip::result::ZipError;
 
-/// A site's own notes, such as receipts, are far smaller.
+use super::archive::ArchiveFormat;
+use super::entry::{EntryKind, EntryName, ListedEntry, zip_entries, zip_names};
+use super::file_kinds::is_clutter;
+use super::guessed_names::GuessedNames;
+
+/// In bytes. A site's own notes, such as receipts, are far smaller.
 const LARGEST_NOTE: u64 = 64 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    File,
-    Folder,
-    Link,
-    /// A pipe, a device, or a folder that cannot be listed.
-    Closed,
+pub struct Download {
+    pub path: PathBuf,
+    pub entries: Vec<ListedEntry>,
+    storage: DownloadStorage,
 }
 
-pub struct Entry {
-    pub path: String,
-    pub kind: Kind,
-    /// As declared, which in an archive may be a lie.
-    pub size: u64,
-}
-
-enum Store {
+enum DownloadStorage {
+    /// The real path of each entry.
     Folder(Vec<PathBuf>),
     Zip(ZipArchive<BufReader<File>>),
 }
 
-pub struct Download {
-    pub path: PathBuf,
-    pub entries: Vec<Entry>,
-    store: Store,
-}
-
-/// The entries of a zip, in its own order.
-pub fn list_zip(zip: &ZipArchive<impl Read + io::Seek>, names: &[String]) -> Vec<Entry> {
-    let describe = |(index, name): (usize, &String)| {
-        let (kind, size) = match zip.by_index_data(index) {
-            Ok(entry) if entry.is_symlink() => (Kind::Link, 0),
-            Ok(_) if name.ends_with(['/', '\\']) => (Kind::Folder, 0),
-            Ok(entry) => (Kind::File, entry.size()),
-            Err(_) => (Kind::Closed, 0),
-        };
-        Entry {
-            path: safe_path(name),
-            kind,
-            size,
-        }
-    };
-    names.iter().enumerate().map(describe).collect()
-}
-
 impl Download {
     pub fn open(path: &Path) -> Result<Self> {
-        if std::fs::metadata(path).reading(path)?.is_dir() {
-            return Self::of_folder(path);
+        if fs::metadata(path).reading(path)?.is_dir() {
+            return Self::open_folder(path);
         }
-        if Format::of_file(path) != Some(Format::Zip) {
+        if ArchiveFormat::of_file(path) != Some(ArchiveFormat::Zip) {
             return Err(Error::in_file(path, "this is neither a folder nor a zip")
                 .help("unpack any other archive first; `judge run` judges a single program"));
         }
-        let zip =
-            ZipArchive::new(BufReader::new(File::open(path).reading(path)?)).map_err(|error| {
-                Error::in_file(path, format!("this is not a readable zip ({error})"))
-                    .help("download it again")
-            })?;
-        Ok(Self {
-            path: path.to_owned(),
-            entries: list_zip(&zip, &zip_names(&zip).0),
-            store: Store::Zip(zip),
+        let file = File::open(path).reading(path)?;
+        Self::open_zip(path, file).map_err(|error| {
+            Error::in_file(path, format!("this is not a readable zip ({error})"))
+                .help("download it again")
         })
     }
 
-    fn of_folder(root: &Path) -> Result<Self> {
-        std::fs::read_dir(root).reading(root)?;
-        let mut found = Vec::new();
+    fn open_zip(path: &Path, file: File) -> Result<Self, ZipError> {
+        let zip = ZipArchive::new(BufReader::new(file))?;
+        Ok(Self {
+            path: path.to_owned(),
+            entries: zip_entries(&zip, zip_names(&zip)?),
+            storage: DownloadStorage::Zip(zip),
+        })
+    }
+
+    fn open_folder(root: &Path) -> Result<Self> {
+        // Further down, a folder that cannot be listed is one student's trouble. At the top it is an error.
+        fs::read_dir(root).reading(root)?;
+        let mut entries = Vec::new();
+        let mut real_paths = Vec::new();
         let mut walk = WalkDir::new(root)
             .min_depth(1)
             .sort_by_file_name()
             .into_iter();
-        while let Some(entry) = walk.next() {
-            found.push(match entry {
-                Err(error) => (error.path().unwrap_or(root).to_owned(), Kind::Closed, 0),
-                // Our own results, where `--out` lies in the class.
-                Ok(entry) if entry.file_type().is_dir() && entry.path().join(".judge").is_dir() => {
-                    walk.skip_current_dir();
+        while let Some(found) = walk.next() {
+            let found = match found {
+                Ok(found) => found,
+                Err(error) => {
+                    let path = error.path().unwrap_or(root);
+                    let name = name_below(root, path);
+                    entries.push(ListedEntry::new(name, EntryKind::Unopenable, 0));
+                    real_paths.push(path.to_owned());
                     continue;
                 }
-                Ok(entry) if entry.file_type().is_dir() => {
-                    if is_clutter(&entry.file_name().to_string_lossy()) {
-                        walk.skip_current_dir();
-                    }
-                    (entry.into_path(), Kind::Folder, 0)
-                }
-                Ok(entry) if entry.file_type().is_symlink() => (entry.into_path(), Kind::Link, 0),
-                Ok(entry) => match entry.metadata() {
-                    Ok(metadata) if metadata.is_file() => {
-                        (entry.into_path(), Kind::File, metadata.len())
-                    }
-                    _ => (entry.into_path(), Kind::Closed, 0),
-                },
-            });
-        }
-        let describe = |(path, kind, size): &(PathBuf, Kind, u64)| {
-            let parts = path
-                .strip_prefix(root)
-                .unwrap_or(path)
-                .iter()
-                .map(OsStrExt::as_bytes);
-            // Part by part, since a student's folder and the files in it were named on different machines.
-            let parts: Vec<String> = parts.flat_map(|part| decode_names(&[part])).collect();
-            Entry {
-                path: safe_path(&parts.join("/")),
-                kind: *kind,
-                size: *size,
+            };
+            if is_results_folder(&found) {
+                walk.skip_current_dir();
+                continue;
             }
-        };
-        let entries = found.iter().map(describe).collect();
-        let store = Store::Folder(found.into_iter().map(|(path, ..)| path).collect());
+            if found.file_type().is_dir() && is_clutter(&found.file_name().to_string_lossy()) {
+                walk.skip_current_dir();
+            }
+            entries.push(entry_on_disk(root, &found));
+            real_paths.push(found.into_path());
+        }
         Ok(Self {
             path: root.to_owned(),
             entries,
-            store,
+            storage: DownloadStorage::Folder(real_paths),
         })
     }
 
     pub fn is_zip(&self) -> bool {
-        matches!(self.store, Store::Zip(_))
+        matches!(self.storage, DownloadStorage::Zip(_))
+    }
+
+    /// Those of all the entries together.
+    pub fn guessed_names(&self) -> GuessedNames {
+        let mut all = GuessedNames::default();
+        for entry in &self.entries {
+            all.add_all(&entry.guessed_names);
+        }
+        all
     }
 
     pub fn reader(&mut self, index: usize) -> io::Result<Box<dyn Read + '_>> {
-        Ok(match &mut self.store {
-            _ if self.entries[index].kind != Kind::File => {
-                return Err(io::Error::other("not a plain file"));
-            }
-            Store::Folder(paths) => Box::new(File::open(&paths[index])?),
-            Store::Zip(zip) => Box::new(zip.by_index(index)?),
-        })
+        if self.entries[index].kind != EntryKind::File {
+            return Err(io::Error::other("not a plain file"));
+        }
+        match &mut self.storage {
+            DownloadStorage::Folder(real_paths) => Ok(Box::new(File::open(&real_paths[index])?)),
+            DownloadStorage::Zip(zip) => Ok(Box::new(zip.by_index(index)?)),
+        }
     }
 
-    /// One of the site's own notes.
-    pub fn text(&mut self, index: usize) -> io::Result<String> {
+    /// Reads a file that the site wrote, such as a receipt.
+    pub fn read_note(&mut self, index: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.reader(index)?
             .take(LARGEST_NOTE)
             .read_to_end(&mut bytes)?;
-        Ok(decode(&bytes).text.into_owned())
+        Ok(bytes)
     }
+}
+
+/// Our own results lie among the students if `--out` puts them there.
+fn is_results_folder(found: &DirEntry) -> bool {
+    found.file_type().is_dir() && found.path().join(".judge").is_dir()
+}
+
+fn entry_on_disk(root: &Path, found: &DirEntry) -> ListedEntry {
+    let name = name_below(root, found.path());
+    if found.file_type().is_dir() {
+        return ListedEntry::new(name, EntryKind::Folder, 0);
+    }
+    if found.file_type().is_symlink() {
+        return ListedEntry::new(name, EntryKind::Link, 0);
+    }
+    match found.metadata() {
+        Ok(metadata) if metadata.is_file() => {
+            ListedEntry::new(name, EntryKind::File, metadata.len())
+        }
+        _ => ListedEntry::new(name, EntryKind::Unopenable, 0),
+    }
+}
+
+fn name_below(root: &Path, path: &Path) -> EntryName {
+    let relative = path.strip_prefix(root).unwrap_or(path);
+    EntryName::decode(relative.as_os_str().as_bytes(), NameOrigin::Folder)
 }

@@ -1,41 +1,61 @@
-//! Downloads and rosters in, students' submissions out.
+//! Reads a download of a class's work into students and their files.
+//!
+//! A download goes through these steps:
+//!
+//! 1. `download` lists the entries of the folder or zip.
+//! 2. `layout` recognises the site from the entries' names, and says whose each entry is.
+//! 3. `attempts` picks each student's latest attempt, and `unpacker` collects its sources.
+//! 4. `roster` gives the students their real ids and names, if the teacher gave one.
+//! 5. `matching` says which of a student's files are the work on which problem.
 
 mod archive;
 mod attempts;
+mod caps;
+mod collector;
 mod copies;
 mod dates;
 mod download;
+mod entry;
+mod file_kinds;
+mod guessed_names;
 mod layout;
 mod matching;
-mod mentions;
-mod naming;
+mod problem_names;
 mod roster;
-mod sorts;
-mod unpack;
+mod safe_path;
+mod unpacker;
+mod upload;
+mod words;
 
-use std::fs::File;
 use std::path::Path;
 
 use jiff::civil::DateTime;
+use judge_language::Languages;
+use judge_model::error::{Error, Result};
+use judge_model::packaging::{PackagingRepair, UnreadableFile};
+use judge_model::settings::ArchiveLimits;
+use judge_model::submission::SourceFile;
+use judge_model::text::list;
 
 use self::download::Download;
-pub use self::matching::{Candidates, MatchedWork, ProblemMatcher};
-pub use self::naming::is_numbered_task;
+pub use self::guessed_names::GuessedNames;
+pub use self::layout::LayoutKind;
+pub use self::matching::{Candidates, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher};
 pub use self::roster::{FilledRoster, Roster};
-use self::unpack::Unpacker;
-use judge_language::Languages;
-use judge_model::error::{Error, FileContext, Result};
-use judge_model::repair::Repair;
-use judge_model::settings::ArchiveLimits;
-use judge_model::submission::{SourceFile, Submission};
+pub use self::upload::{Upload, UploadError, read_upload};
+pub use self::words::is_numbered_task;
+
+/// How many names a warning lists.
+const MOST_LISTED: usize = 5;
 
 pub struct Class {
-    /// The site, or `folders` or `files`.
-    pub layout: &'static str,
+    pub layout: LayoutKind,
     pub students: Vec<Student>,
-    /// Files in a site's download that bear no student's name in the site's way.
-    pub ownerless: Vec<String>,
     pub warnings: Vec<String>,
+    /// Files in a site's download that do not bear a student's name in the way that the site writes it.
+    ownerless: Vec<String>,
+    /// Among the download's own entries, which is where students' names come from.
+    guessed_names: GuessedNames,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,7 +64,7 @@ pub struct Student {
     pub name: String,
     /// The site's own mark.
     pub late: bool,
-    /// Local time of the attempt taken.
+    /// When the attempt that was taken was handed in, in local time.
     pub submitted: Option<DateTime>,
     /// Sources, by the path that the student meant.
     pub files: Vec<SourceFile>,
@@ -52,82 +72,57 @@ pub struct Student {
     pub earlier: Vec<SourceFile>,
     /// Which of the download's uploads this is. The members of a team have the same.
     pub upload: Option<usize>,
-    /// What may hold work but cannot be read: its path, and the reason with a remedy.
-    pub unreadable: Vec<(String, String)>,
+    pub unreadable: Vec<UnreadableFile>,
     /// Other files beside the sources, such as documents. One that is named after a problem may be the work on it.
     pub others: Vec<String>,
-    pub repairs: Vec<String>,
+    pub repairs: Vec<PackagingRepair>,
+    pub guessed_names: GuessedNames,
 }
 
-/// Reads a course site's download, or a folder or file for each student.
+impl Student {
+    pub fn as_owner(&self) -> FileOwner<'_> {
+        FileOwner {
+            name: &self.name,
+            guessed_names: &self.guessed_names,
+        }
+    }
+}
+
+/// Reads a course site's download, or a folder that holds a folder or a file for each student.
 pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Class> {
     let mut download = Download::open(path)?;
-    let found = layout::recognise(&mut download, languages)?;
-    let students = attempts::latest_of_each(found.pieces, &mut download, languages, limits);
+    let layout = layout::recognise(&mut download, languages)?;
+    let students = attempts::read_students(layout.entries, &mut download, languages, limits);
     if students.is_empty() {
-        return Err(Error::in_file(path, "there are no students here")
-            .help("give a course site's download, or a folder that holds a folder or a file for each student"));
+        return Err(Error::in_file(path, "there are no students here").help(
+            "give a course site's download, or a folder that holds a folder or a file for each student",
+        ));
     }
+    let guessed_names = download.guessed_names();
+    let mut warnings = layout.warnings;
+    warnings.extend(garbled_students_warning(&students, &guessed_names));
     Ok(Class {
-        layout: found.name,
+        layout: layout.kind,
         students,
-        ownerless: found.ownerless,
-        warnings: found.warnings,
+        warnings,
+        ownerless: layout.ownerless,
+        guessed_names,
     })
 }
 
-/// Reads a source file, a folder, an archive or an executable.
-pub fn read_submission(
-    path: &Path,
-    languages: &Languages,
-    limits: ArchiveLimits,
-) -> Result<Submission> {
-    let name = path.display().to_string();
-    let own_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut unpacker = Unpacker::new(languages, limits, archive::without_extension(&own_name));
-    if std::fs::metadata(path).reading(path)?.is_dir() {
-        let mut folder = Download::open(path)?;
-        for index in 0..folder.entries.len() {
-            let path = folder.entries[index].path.clone();
-            unpacker.add_entry(&mut folder, index, &path);
-        }
-    } else if let Some(format) = archive::Format::of_file(path) {
-        unpacker.add_archive(format, &own_name, &mut File::open(path).reading(path)?);
-    } else {
-        let bytes = unpacker
-            .read_whole(File::open(path).reading(path)?)
-            .map_err(|why| Error::in_file(path, why))?;
-        return Ok(Submission {
-            name,
-            files: vec![SourceFile::new(own_name, bytes)],
-            ..Submission::default()
-        });
-    }
-    let Student {
-        files,
-        unreadable,
-        repairs,
-        ..
-    } = unpacker.finish();
-    match unreadable.first().filter(|_| files.is_empty()) {
-        Some((file, reason)) if file.is_empty() || *file == own_name => {
-            Err(Error::in_file(path, reason))
-        }
-        Some((file, reason)) => Err(Error::in_file(path, format!("{file} {reason}"))),
-        None => {
-            let left_out = unreadable
-                .iter()
-                .map(|(file, reason)| format!("left out {file}, which {reason}"));
-            Ok(Submission {
-                name,
-                files,
-                repairs: repairs
-                    .into_iter()
-                    .chain(left_out)
-                    .map(Repair::Packaging)
-                    .collect(),
-                ..Submission::default()
-            })
+fn garbled_students_warning(students: &[Student], guessed_names: &GuessedNames) -> Option<String> {
+    let mut names = Vec::new();
+    for student in students {
+        if guessed_names.is_guessed(&student.name) {
+            names.push(&student.name);
         }
     }
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the download does not say how its names are encoded, so {} may be garbled; \
+        if so, unpack it and correct the names",
+        list(names, MOST_LISTED)
+    ))
 }

@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use judge_course::class::{ProblemMatcher, read_submission};
+use judge_course::class::{FileOwner, ProblemMatcher, Upload};
 use judge_model::error::{Error, Result};
-use judge_model::submission::SourceFile;
 use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
 use judge_model::verdict::Verdict;
 use judge_report::gradescope;
@@ -46,11 +45,15 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
     let engine = session.start_engine(&packages, secrets).await?;
 
     let mut remarks = Vec::new();
-    let files = read_upload(session, &engine, &upload, &mut remarks)?;
+    let handed_in = read_upload(session, &engine, &upload, &mut remarks)?;
     let problems = problems_of(&packages);
     let only_problem = if problems.len() == 1 { Some(0) } else { None };
     let matcher = ProblemMatcher::new(engine.languages(), &problems, only_problem);
-    let mut matched = matcher.sort(&student_name(&metadata).unwrap_or_default(), &files);
+    let owner = FileOwner {
+        name: &student_name(&metadata).unwrap_or_default(),
+        guessed_names: &handed_in.guessed_names,
+    };
+    let mut matched = matcher.sort(owner, &handed_in.submission.files);
     remarks.extend(matched.unmatched.iter().map(InWords::in_words));
 
     let mut graded = Vec::new();
@@ -81,15 +84,15 @@ fn read_upload(
     engine: &CourseEngine,
     upload: &Path,
     remarks: &mut Vec<String>,
-) -> Result<Vec<SourceFile>> {
-    match read_submission(upload, engine.languages(), session.course.settings.archives) {
-        Ok(submission) => {
-            remarks.extend(submission.repairs.iter().map(InWords::in_words));
-            Ok(submission.files)
+) -> Result<Upload> {
+    match crate::upload::read(upload, engine.languages(), session.course.settings.archives) {
+        Ok(handed_in) => {
+            remarks.extend(handed_in.submission.repairs.iter().map(InWords::in_words));
+            Ok(handed_in)
         }
         Err(error) if upload.is_dir() => {
             remarks.push(error.to_string());
-            Ok(Vec::new())
+            Ok(Upload::default())
         }
         Err(error) => Err(error),
     }

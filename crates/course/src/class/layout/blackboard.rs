@@ -4,89 +4,123 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
+use judge_model::encoding::decode;
 use regex_lite::Regex;
 
-use super::{Content, Piece};
+use super::{EntryContent, StudentEntry};
 use crate::class::download::Download;
 
-/// The word `attempt` may be translated.
-static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^(.+?_.+?)_[^_\d]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
+static ENTRY_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let owner = r"(?<owner>.+?_.+?)";
+    // The word `attempt` may be translated.
+    let attempt = r"[^_\d]+";
+    let time = r"(?<time>\d{4}(?:-\d\d){5})";
+    let file_or_receipt = r"(?:_(?<file>.+)|\.txt)";
+    Regex::new(&format!("(?s)^{owner}_{attempt}_{time}{file_or_receipt}$"))
         .expect("a test uses the pattern")
 });
 
-/// The id is left as `<assignment>_<username>`, both of which may hold `_`.
-pub fn parse(head: &str) -> Option<Piece> {
-    let found = ENTRY.captures(head)?;
-    let submitted = Some(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).ok()?);
-    let (content, path) = found.get(3).map_or((Content::Nothing, ""), |file| {
-        (Content::File, file.as_str())
-    });
-    Some(Piece {
-        id: found[1].to_owned(),
-        submitted,
+/// The student that a receipt names.
+struct ReceiptOwner {
+    username: String,
+    name: String,
+}
+
+/// The id is `<assignment>_<username>` until `read_receipts` has split it, since both parts may hold `_`.
+pub fn parse(head: &str) -> Option<StudentEntry> {
+    let parts = ENTRY_NAME.captures(head)?;
+    let submitted = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts["time"]).ok()?;
+    let (content, path) = match parts.name("file") {
+        Some(file) => (EntryContent::File, file.as_str()),
+        None => (EntryContent::Nothing, ""),
+    };
+    Some(StudentEntry {
+        id: parts["owner"].to_owned(),
+        submitted: Some(submitted),
         content,
         path: path.to_owned(),
-        ..Piece::default()
+        ..StudentEntry::default()
     })
 }
 
-pub fn read_receipts(pieces: &mut [Piece], download: &mut Download) {
-    let mut people = HashMap::new();
-    for piece in pieces
-        .iter_mut()
-        .filter(|piece| piece.content == Content::Nothing)
-    {
-        let receipt = download.text(piece.entry).unwrap_or_default();
-        if let Some((name, user)) =
-            person(&receipt).filter(|(_, user)| piece.id.ends_with(&format!("_{user}")))
+/// Gives each entry its owner's username and name, and marks the receipts that hold typed text.
+pub fn read_receipts(entries: &mut [StudentEntry], download: &mut Download) {
+    let mut owners = HashMap::new();
+    for entry in entries.iter_mut() {
+        let is_receipt = entry.content == EntryContent::Nothing;
+        if !is_receipt {
+            continue;
+        }
+        let bytes = download.read_note(entry.index).unwrap_or_default();
+        let receipt = decode(&bytes).text;
+        if let Some(owner) = owner_of(&receipt)
+            && entry.id.ends_with(&format!("_{}", owner.username))
         {
-            people.insert(piece.id.clone(), (user.to_owned(), name.to_owned()));
+            owners.insert(entry.id.clone(), owner);
         }
         if has_typed_text(&receipt) {
-            (piece.content, piece.path) = (Content::Text, "the submission field".to_owned());
+            entry.content = EntryContent::TypedText;
+            entry.path = "the submission field".to_owned();
         }
     }
-    let told = people
-        .iter()
-        .map(|(both, (user, _))| both[..both.len() - user.len()].to_owned())
-        .min();
-    let assignment = told.unwrap_or_else(|| shared_start(pieces).to_owned());
-    for piece in pieces {
-        let user = piece.id.strip_prefix(&assignment).unwrap_or(&piece.id);
-        (piece.id, piece.name) = people
-            .get(&piece.id)
-            .cloned()
-            .unwrap_or_else(|| (user.to_owned(), user.to_owned()));
+    name_owners(entries, &owners);
+}
+
+/// `owners` is by `<assignment>_<username>`. A student who has no receipt is known by their username alone.
+fn name_owners(entries: &mut [StudentEntry], owners: &HashMap<String, ReceiptOwner>) {
+    let assignment = match assignment_by_receipts(owners) {
+        Some(assignment) => assignment.to_owned(),
+        None => shared_start(entries).to_owned(),
+    };
+    for entry in entries {
+        if let Some(owner) = owners.get(&entry.id) {
+            entry.id = owner.username.clone();
+            entry.name = owner.name.clone();
+        } else {
+            let username = entry.id.strip_prefix(&assignment).unwrap_or(&entry.id);
+            entry.name = username.to_owned();
+            entry.id = entry.name.clone();
+        }
     }
 }
 
-/// From the first line, `Name: Ada Example (aexample)`.
-fn person(receipt: &str) -> Option<(&str, &str)> {
-    let (name, user) = receipt
-        .lines()
-        .next()?
-        .split_once(':')?
-        .1
-        .trim()
-        .strip_suffix(')')?
-        .rsplit_once('(')?;
-    Some((name.trim(), user))
+/// The assignment's name, with the `_` after it.
+fn assignment_by_receipts(owners: &HashMap<String, ReceiptOwner>) -> Option<&str> {
+    owners
+        .iter()
+        .filter_map(|(id, owner)| id.strip_suffix(&owner.username))
+        .min()
+}
+
+/// The longest start of all the ids that ends in `_`.
+fn shared_start(entries: &[StudentEntry]) -> &str {
+    let Some(first) = entries.first() else {
+        return "";
+    };
+    for (underscore, _) in first.id.rmatch_indices('_') {
+        let start = &first.id[..=underscore];
+        if entries.iter().all(|entry| entry.id.starts_with(start)) {
+            return start;
+        }
+    }
+    ""
+}
+
+/// The first line is like `Name: Ada Example (aexample)`.
+fn owner_of(receipt: &str) -> Option<ReceiptOwner> {
+    let (_label, owner) = receipt.lines().next()?.split_once(':')?;
+    let (name, username) = owner.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some(ReceiptOwner {
+        username: username.to_owned(),
+        name: name.trim().to_owned(),
+    })
 }
 
 fn has_typed_text(receipt: &str) -> bool {
-    let field = receipt
-        .split_once("Submission Field:")
-        .and_then(|(_, rest)| rest.split("Comments:").next());
-    field
-        .map(str::trim)
-        .is_some_and(|text| !text.is_empty() && !text.starts_with("There is no"))
-}
-
-fn shared_start(pieces: &[Piece]) -> &str {
-    let first = pieces.first().map_or("", |piece| &piece.id);
-    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    starts
-        .find(|start| pieces.iter().all(|piece| piece.id.starts_with(start)))
-        .unwrap_or_default()
+    let Some((_, rest)) = receipt.split_once("Submission Field:") else {
+        return false;
+    };
+    let text = rest.split("Comments:").next().unwrap_or(rest).trim();
+    // Blackboard fills an empty field with a sentence of its own.
+    !text.is_empty() && !text.starts_with("There is no")
 }

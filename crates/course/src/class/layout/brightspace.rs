@@ -5,57 +5,62 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::Piece;
-use crate::class::dates;
-use crate::class::download::Download;
+use super::StudentEntry;
+use crate::class::dates::parse_date;
 
-static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^(\d+-\d+) ?- (.+?) ?- ([^-]*?\d{4}.*?)(?: - (.+))?$")
+static ENTRY_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let owner = r"(?<numbers>\d+-\d+) ?- (?<name>.+?)";
+    let time = r"(?<time>[^-]*?\d{4}.*?)";
+    Regex::new(&format!("(?s)^{owner} ?- {time}(?: - (?<file>.+))?$"))
         .expect("a test uses the pattern")
 });
 
-/// The id is left as both numbers.
-pub fn parse(head: &str) -> Option<Piece> {
-    let found = ENTRY.captures(head)?;
-    let (submitted, file) = (
-        dates::parse(&found[3]),
-        found.get(4).map_or("", |file| file.as_str()),
-    );
-    // Attempts that cannot be put in order are all kept, so that none is chosen by chance.
-    let path = if submitted.is_some() {
-        file.to_owned()
-    } else {
-        format!("{}/{file}", &found[3])
+/// The id holds both numbers until `keep_user_numbers` has chosen one.
+pub fn parse(head: &str) -> Option<StudentEntry> {
+    let parts = ENTRY_NAME.captures(head)?;
+    let file = match parts.name("file") {
+        Some(file) => file.as_str(),
+        None => "",
     };
-    Some(Piece {
-        id: found[1].to_owned(),
-        name: found[2].to_owned(),
+    let submitted = parse_date(&parts["time"]);
+    // Attempts that cannot be put in order are all kept, each in a folder, so that none is chosen by chance.
+    let path = match submitted {
+        Some(_) => file.to_owned(),
+        None => format!("{}/{file}", &parts["time"]),
+    };
+    Some(StudentEntry {
+        id: parts["numbers"].to_owned(),
+        name: parts["name"].to_owned(),
         submitted,
         path,
-        ..Piece::default()
+        ..StudentEntry::default()
     })
 }
 
 /// One number is the user's, and the other is the assignment's, which everyone shares.
-pub fn choose_ids(pieces: &mut [Piece], _: &mut Download) {
-    let number = |piece: &Piece, index: usize| {
-        piece
-            .id
-            .split('-')
-            .nth(index)
-            .unwrap_or_default()
-            .to_owned()
-    };
-    let distinct = |index| {
-        pieces
-            .iter()
-            .map(|piece| number(piece, index))
-            .collect::<BTreeSet<_>>()
-            .len()
-    };
-    let has_several_names = pieces.windows(2).any(|pair| pair[0].name != pair[1].name);
-    let index = usize::from(has_several_names && distinct(0) == 1 && distinct(1) > 1);
-    for piece in pieces {
-        piece.id = number(piece, index);
+pub fn keep_user_numbers(entries: &mut [StudentEntry]) {
+    let user_is_second = only_second_number_varies(entries);
+    for entry in entries {
+        let (first, second) = both_numbers(entry);
+        let user = if user_is_second { second } else { first };
+        entry.id = user.to_owned();
     }
+}
+
+/// Whether there are several students, who all have the same first number.
+fn only_second_number_varies(entries: &[StudentEntry]) -> bool {
+    let mut names = BTreeSet::new();
+    let mut first_numbers = BTreeSet::new();
+    let mut second_numbers = BTreeSet::new();
+    for entry in entries {
+        let (first, second) = both_numbers(entry);
+        names.insert(&entry.name);
+        first_numbers.insert(first);
+        second_numbers.insert(second);
+    }
+    names.len() > 1 && first_numbers.len() == 1 && second_numbers.len() > 1
+}
+
+fn both_numbers(entry: &StudentEntry) -> (&str, &str) {
+    entry.id.split_once('-').expect("`parse` gives two numbers")
 }

@@ -4,34 +4,35 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Content, Piece};
+use super::{EntryContent, StudentEntry};
 
-static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-    let anonymous = r"(?<early_mark>LATE_)?anon_(?<anonymous>[0-9A-Za-z]+)";
-    let named = r"(?<name>[^ A-Z]*?)(?<mark>_(?:LATE|late))?_(?<id>[1-9]\d*)";
-    let content = r"(?:[1-9]\d*_(?<file>.+)|(?<typed>text|link)\.html)";
+static ENTRY_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let anonymous = r"(?<anonymous_late>LATE_)?anon_(?<anonymous_id>[0-9A-Za-z]+)";
+    let named = r"(?<name>[^ A-Z]*?)(?<late>_(?:LATE|late))?_(?<id>[1-9]\d*)";
+    let content = r"(?:[1-9]\d*_(?<file>.+)|(?<page>(?:text|link)\.html))";
     Regex::new(&format!("(?s)^(?:{anonymous}|{named})_{content}$"))
         .expect("a test uses the pattern")
 });
 
-pub fn parse(head: &str) -> Option<Piece> {
-    let found = ENTRY.captures(head)?;
-    let part = |name| found.name(name).map(|part| part.as_str());
-    let id = part("id").or(part("anonymous"))?;
-    let (content, path) = match part("typed") {
-        Some("text") => (Content::Text, "text.html"),
-        Some(_) => (Content::Address, "link.html"),
-        None => (Content::File, part("file")?),
+pub fn parse(head: &str) -> Option<StudentEntry> {
+    let parts = ENTRY_NAME.captures(head)?;
+    let id = parts.name("id").or(parts.name("anonymous_id"))?.as_str();
+    let name = match parts.name("name") {
+        Some(name) if !name.is_empty() => name.as_str(),
+        _ => id,
     };
-    Some(Piece {
+    // Canvas writes a page for what was typed into the site.
+    let (content, path) = match parts.name("page") {
+        Some(page) if page.as_str() == "text.html" => (EntryContent::TypedText, page),
+        Some(page) => (EntryContent::WebAddress, page),
+        None => (EntryContent::File, parts.name("file")?),
+    };
+    Some(StudentEntry {
         id: id.to_owned(),
-        name: part("name")
-            .filter(|name| !name.is_empty())
-            .unwrap_or(id)
-            .to_owned(),
-        late: part("mark").or(part("early_mark")).is_some(),
+        name: name.to_owned(),
+        late: parts.name("late").is_some() || parts.name("anonymous_late").is_some(),
         content,
-        path: path.to_owned(),
-        ..Piece::default()
+        path: path.as_str().to_owned(),
+        ..StudentEntry::default()
     })
 }

@@ -1,89 +1,110 @@
 //! Gradescope: `submission_<id>` folders, whose owners are only in `submission_metadata.yml`.
 
-use jiff::civil::DateTime;
-use yaml_rust2::{Yaml, YamlLoader};
+use std::collections::BTreeSet;
+use std::fmt::Display;
 
-use super::{Item, Layout, Piece, heads};
-use crate::class::download::Download;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use judge_model::encoding::decode_file;
 use judge_model::error::{Error, Result};
 use judge_model::text::list;
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::level::{FolderLevel, LevelEntry};
+use super::{ClassLayout, LayoutKind, StudentEntry};
+use crate::class::MOST_LISTED;
+use crate::class::download::Download;
 
 const METADATA: &str = "submission_metadata.yml";
 
-pub fn read(level: &[Item<'_>], download: &mut Download) -> Result<Option<Layout>> {
-    let Some(metadata) = level.iter().find(|item| item.head == METADATA) else {
+/// Nothing if this level has no metadata. A group's entries are repeated for each member.
+pub fn read(level: &FolderLevel<'_>, download: &mut Download) -> Result<Option<ClassLayout>> {
+    let Some(metadata_entry) = level.entries.iter().find(|entry| entry.head == METADATA) else {
         return Ok(None);
     };
-    let text = download
-        .text(metadata.entry)
-        .map_err(|error| error.to_string());
-    let documents =
-        text.and_then(|text| YamlLoader::load_from_str(&text).map_err(|error| error.to_string()));
-    let documents = documents.map_err(|error| {
-        Error::in_file(
-            &download.path,
-            format!("{METADATA} cannot be read: {error}"),
-        )
-        .help("export the submissions again")
-    })?;
-    let all = documents.first().unwrap_or(&Yaml::Null);
-    let level: Vec<Item<'_>> = level
-        .iter()
-        .copied()
-        .filter(|item| item.head.starts_with("submission_") && item.head != METADATA)
-        .collect();
-    let owners = |head: &str| {
-        all[head][":submitters"]
-            .as_vec()
-            .map_or(&[][..], Vec::as_slice)
-    };
-    let mut pieces = Vec::new();
-    for item in &level {
-        let submitted = all[item.head][":created_at"].as_str().and_then(local_time);
-        let nobody = Some(&Yaml::Null).filter(|_| owners(item.head).is_empty());
-        for owner in owners(item.head).iter().chain(nobody) {
-            let name = scalar(&owner[":name"]);
-            let id = scalar(&owner[":sid"])
-                .or_else(|| scalar(&owner[":email"]))
-                .or_else(|| name.clone());
-            let id = id.unwrap_or_else(|| item.head.to_owned());
-            pieces.push(item.piece(Piece {
-                name: name.unwrap_or_else(|| id.clone()),
-                id,
-                submitted,
-                ..Piece::default()
-            }));
+    let metadata = read_metadata(download, metadata_entry.index)?;
+    let mut entries = Vec::new();
+    let mut unowned = BTreeSet::new();
+    for entry in &level.entries {
+        if !entry.head.starts_with("submission_") || entry.head == METADATA {
+            continue;
+        }
+        let submission = &metadata[entry.head];
+        let submitted = submission[":created_at"].as_str().and_then(local_time);
+        let submitters = match submission[":submitters"].as_vec() {
+            Some(submitters) if !submitters.is_empty() => submitters.as_slice(),
+            _ => {
+                unowned.insert(entry.head);
+                &[Yaml::Null]
+            }
+        };
+        for submitter in submitters {
+            entries.push(with_owner(entry, submitter, submitted));
         }
     }
-    let unowned: Vec<&str> = heads(&level)
-        .into_iter()
-        .filter(|head| owners(head).is_empty())
-        .collect();
-    let warning = format!(
-        "{METADATA} does not say who handed in {}",
-        list(&unowned, 5)
-    );
-    Ok(Some(Layout {
+    let mut warnings = Vec::new();
+    if !unowned.is_empty() {
+        let folders = list(unowned, MOST_LISTED);
+        warnings.push(format!("{METADATA} does not say who handed in {folders}"));
+    }
+    Ok(Some(ClassLayout {
+        kind: LayoutKind::Gradescope,
+        entries,
         ownerless: Vec::new(),
-        name: "Gradescope",
-        pieces,
-        warnings: Vec::from_iter(Some(warning).filter(|_| !unowned.is_empty())),
+        warnings,
     }))
 }
 
-fn scalar(value: &Yaml) -> Option<String> {
+fn read_metadata(download: &mut Download, index: usize) -> Result<Yaml> {
+    let bytes = download
+        .read_note(index)
+        .map_err(|error| unreadable_metadata(download, error))?;
+    let path = download.path.join(&download.entries[index].path);
+    let text = decode_file(&path, &bytes)?.text;
+    let documents =
+        YamlLoader::load_from_str(&text).map_err(|error| unreadable_metadata(download, error))?;
+    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+}
+
+fn unreadable_metadata(download: &Download, error: impl Display) -> Error {
+    let message = format!("{METADATA} cannot be read: {error}");
+    Error::in_file(&download.path, message).help("export the submissions again")
+}
+
+/// The id is the first that there is of the student id, the email, the name and the folder's name.
+fn with_owner(
+    entry: &LevelEntry<'_>,
+    submitter: &Yaml,
+    submitted: Option<DateTime>,
+) -> StudentEntry {
+    let name = as_text(&submitter[":name"]);
+    let id = as_text(&submitter[":sid"])
+        .or(as_text(&submitter[":email"]))
+        .or(name.clone())
+        .unwrap_or(entry.head.to_owned());
+    entry.complete(StudentEntry {
+        name: name.unwrap_or(id.clone()),
+        id,
+        submitted,
+        ..StudentEntry::default()
+    })
+}
+
+/// YAML takes an id of digits for a number.
+fn as_text(value: &Yaml) -> Option<String> {
     match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+        Yaml::String(text) | Yaml::Real(text) if !text.is_empty() => Some(text.clone()),
         Yaml::Integer(number) => Some(number.to_string()),
         _ => None,
     }
 }
 
-/// Such as `2026-03-14 23:58:07.123 -07:00`, in a zone that need not be the teacher's.
+/// Reads a time such as `2026-03-14 23:58:07.123 -07:00`, whose zone need not be the teacher's.
 fn local_time(text: &str) -> Option<DateTime> {
     let text = text.replacen(' ', "T", 1).replace(' ', "");
-    let instant = text
-        .parse::<jiff::Timestamp>()
-        .map(|instant| jiff::tz::TimeZone::system().to_datetime(instant));
-    instant.or_else(|_| text.parse()).ok()
+    match text.parse::<Timestamp>() {
+        Ok(instant) => Some(TimeZone::system().to_datetime(instant)),
+        Err(_) => text.parse().ok(),
+    }
 }

@@ -4,207 +4,149 @@ mod blackboard;
 mod brightspace;
 mod canvas;
 mod gradescope;
+mod level;
 mod moodle;
 mod plain;
+mod sites;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use jiff::civil::DateTime;
-
-use super::archive::{safe_path, without_extension};
-use super::download::{Download, Kind};
-use super::sorts::is_clutter;
 use judge_language::Languages;
 use judge_model::error::Result;
 use judge_model::text::list;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Content {
-    #[default]
-    File,
-    /// Only shows that there was an attempt.
-    Nothing,
-    Text,
-    Address,
+use self::level::FolderLevel;
+use super::MOST_LISTED;
+use super::archive::without_extension;
+use super::download::Download;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LayoutKind {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+    /// A folder for each student.
+    Folders,
+    /// A file or an archive for each student.
+    Files,
+}
+
+impl LayoutKind {
+    /// As the reports and the JSON give it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+            Self::Blackboard => "Blackboard",
+            Self::Brightspace => "Brightspace",
+            Self::Gradescope => "Gradescope",
+            Self::Folders => "folders",
+            Self::Files => "files",
+        }
+    }
+}
+
+pub struct ClassLayout {
+    pub kind: LayoutKind,
+    pub entries: Vec<StudentEntry>,
+    /// Files in a site's download that do not bear a student's name in the way that the site writes it.
+    pub ownerless: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 /// One entry of a download, with its owner.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Piece {
+pub struct StudentEntry {
     pub id: String,
     pub name: String,
     pub late: bool,
     pub submitted: Option<DateTime>,
-    pub content: Content,
-    /// As the student named it.
+    pub content: EntryContent,
+    /// As the student named it, without what the site added.
     pub path: String,
-    pub entry: usize,
+    /// Its place among the download's entries.
+    pub index: usize,
 }
 
-pub struct Layout {
-    pub ownerless: Vec<String>,
-    pub name: &'static str,
-    pub pieces: Vec<Piece>,
-    pub warnings: Vec<String>,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum EntryContent {
+    /// Or a folder.
+    #[default]
+    File,
+    /// It only shows that there was an attempt.
+    Nothing,
+    TypedText,
+    WebAddress,
 }
 
-/// An entry, seen from the folder in which the students lie.
-#[derive(Clone, Copy)]
-struct Item<'a> {
-    entry: usize,
-    kind: Kind,
-    head: &'a str,
-    /// What follows the first `/`.
-    rest: &'a str,
-}
-
-impl Item<'_> {
-    fn is_in_folder(&self) -> bool {
-        self.kind == Kind::Folder || !self.rest.is_empty()
-    }
-
-    /// Completes what was read from the first part of the path.
-    fn piece(&self, head: Piece) -> Piece {
-        let path = safe_path(&format!("{}/{}", head.path, self.rest));
-        Piece {
-            entry: self.entry,
-            path,
-            ..head
-        }
-    }
-}
-
-fn items<'a>(entries: impl Iterator<Item = (usize, Kind, &'a str)>) -> Vec<Item<'a>> {
-    let item = |(entry, kind, path): (usize, Kind, &'a str)| {
-        let (head, rest) = path.split_once('/').unwrap_or((path, ""));
-        Item {
-            entry,
-            kind,
-            head,
-            rest,
-        }
-    };
-    entries
-        .map(item)
-        .filter(|item| !item.head.is_empty() && !is_clutter(item.head))
-        .collect()
-}
-
-fn heads<'a>(items: &[Item<'a>]) -> BTreeSet<&'a str> {
-    items.iter().map(|item| item.head).collect()
-}
-
-type Parser = fn(&str) -> Option<Piece>;
-type Refiner = fn(&mut [Piece], &mut Download);
-
-/// Canvas comes last, since its names are the least distinctive.
-const SITES: [(&str, Parser, Refiner); 4] = [
-    ("Moodle", moodle::parse, moodle::drop_empty_texts),
-    ("Blackboard", blackboard::parse, blackboard::read_receipts),
-    ("Brightspace", brightspace::parse, brightspace::choose_ids),
-    ("Canvas", canvas::parse, |_, _| {}),
-];
-
-pub fn recognise(download: &mut Download, languages: &Languages) -> Result<Layout> {
-    let paths: Vec<(Kind, String)> = download
-        .entries
-        .iter()
-        .map(|entry| (entry.kind, entry.path.clone()))
-        .collect();
-    let mut levels = vec![items(
-        paths
-            .iter()
-            .enumerate()
-            .map(|(index, (kind, path))| (index, *kind, path.as_str())),
-    )];
-    loop {
-        let level = &levels[levels.len() - 1];
-        if let Some(layout) = gradescope::read(level, download)?.or_else(|| site(level, download)) {
+/// Looks for a site's names at the top of the download, and then inside each lone folder. If there are none, the
+/// folders or files are taken to be named after the students.
+pub fn recognise(download: &mut Download, languages: &Languages) -> Result<ClassLayout> {
+    // A copy, since reading a site's notes needs the download itself.
+    let entries = download.entries.clone();
+    let mut levels = Vec::new();
+    let mut next_level = Some(FolderLevel::top(&entries));
+    while let Some(level) = next_level {
+        if let Some(layout) = gradescope::read(&level, download)? {
             return Ok(layout);
         }
-        // A roster may lie beside the wrapping folder.
-        let content: Vec<Item<'_>> = level
-            .iter()
-            .copied()
-            .filter(|item| !plain::is_teachers(item))
-            .collect();
-        let inside = items(
-            content
-                .iter()
-                .map(|item| (item.entry, item.kind, item.rest)),
-        );
-        if heads(&content).len() != 1 || inside.is_empty() {
-            break;
+        let students_level = level.without_teachers_files();
+        if let Some(layout) = sites::read(&students_level, download) {
+            return Ok(layout);
         }
-        levels.push(inside);
+        next_level = students_level.inside_lone_folder();
+        levels.push(level);
     }
-    let own_name = download
-        .path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    // A lone folder is the class's wrapping or its only student. People zip a folder, but name the one they mean.
-    let is_wrapping = |depth: usize| {
-        let is_named_so = |head: &&str| {
-            *head == without_extension(&own_name) || head.to_lowercase().ends_with("submissions")
-        };
-        let inside = &levels[depth + 1];
-        heads(&levels[depth]).iter().any(is_named_so)
-            || (depth == 0
-                && download.is_zip()
-                && (heads(inside).len() > 1 || inside.iter().any(Item::is_in_folder)))
-    };
-    let depth = (0..levels.len() - 1)
-        .take_while(|&depth| is_wrapping(depth))
-        .count();
-    let mut layout = plain::read(&levels[depth], languages);
-    if levels
-        .get(depth + 1)
-        .is_some_and(|inside| heads(inside).len() > 2 && inside.iter().all(Item::is_in_folder))
+    Ok(read_plain(&levels, download, languages))
+}
+
+/// Each of `levels` is the inside of a lone folder in the one before.
+fn read_plain(
+    levels: &[FolderLevel<'_>],
+    download: &Download,
+    languages: &Languages,
+) -> ClassLayout {
+    let mut depth = 0;
+    while depth + 1 < levels.len() && wraps_class(levels, depth, download) {
+        depth += 1;
+    }
+    let mut layout = plain::read(&levels[depth].without_teachers_files(), languages);
+    if let Some(inside) = levels.get(depth + 1)
+        && inside.heads().len() > 2
+        && inside.has_only_folders()
     {
-        let only = list(layout.pieces.first().map(|piece| &piece.id), 1);
+        let only = list(layout.entries.first().map(|entry| &entry.id), 1);
         layout.warnings.push(format!(
             "{only} was taken for the only student; if it holds the class, grade that folder"
         ));
     }
-    Ok(layout)
+    layout
 }
 
-fn site(level: &[Item<'_>], download: &mut Download) -> Option<Layout> {
-    let level: Vec<Item<'_>> = level
-        .iter()
-        .copied()
-        .filter(|item| !plain::is_teachers(item))
-        .collect();
-    let heads = heads(&level);
-    SITES.into_iter().find_map(|(name, parse, refine)| {
-        let strays: Vec<&str> = heads
-            .iter()
-            .copied()
-            .filter(|head| parse(head).is_none())
-            .collect();
-        (!heads.is_empty() && strays.len() * 2 <= heads.len()).then(|| {
-            let mut pieces: Vec<Piece> = level
-                .iter()
-                .filter_map(|item| Some(item.piece(parse(item.head)?)))
-                .collect();
-            refine(&mut pieces, download);
-            Layout {
-                name,
-                pieces,
-                warnings: ownerless(&strays),
-                ownerless: strays.iter().map(|&name| name.to_owned()).collect(),
-            }
-        })
-    })
+/// Whether the lone folder at this depth wraps the class, rather than being its only student.
+fn wraps_class(levels: &[FolderLevel<'_>], depth: usize, download: &Download) -> bool {
+    let download_name = download.path.file_name().unwrap_or_default();
+    let download_name = download_name.to_string_lossy();
+    for head in levels[depth].heads() {
+        if head == without_extension(&download_name) || head.to_lowercase().ends_with("submissions")
+        {
+            return true;
+        }
+    }
+    // Zipping a class's folder puts that folder at the zip's top. On disk, people name the very folder they mean.
+    let inside = &levels[depth + 1];
+    depth == 0 && download.is_zip() && (inside.heads().len() > 1 || inside.has_folders())
 }
 
-fn ownerless(names: &[&str]) -> Vec<String> {
-    let warning = format!(
+fn ownerless_warning(names: &[&str]) -> Option<String> {
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
         "left out {}, which no student's name is on; rename it like the others if it is work",
-        list(names, 5)
-    );
-    Vec::from_iter(Some(warning).filter(|_| !names.is_empty()))
+        list(names, MOST_LISTED)
+    ))
 }

@@ -1,45 +1,59 @@
 //! Moodle: `<name>_<participant id>_assignsubmission_<kind>`, as a folder or followed by `_<file>`.
 
-use super::{Content, Piece};
+use judge_model::encoding::decode;
+
+use super::{EntryContent, StudentEntry};
 use crate::class::download::Download;
 
-pub fn parse(head: &str) -> Option<Piece> {
+/// The page that holds what a student typed into the site.
+const ONLINE_TEXT_PAGE: &str = "onlinetext.html";
+
+pub fn parse(head: &str) -> Option<StudentEntry> {
     let (owner, rest) = head.split_once("_assignsubmission_")?;
-    let (name, id) = owner
-        .rsplit_once('_')
-        .filter(|(_, id)| id.parse::<u64>().is_ok())?;
+    let (name, id) = owner.rsplit_once('_')?;
+    if id.parse::<u64>().is_err() {
+        return None;
+    }
     let (kind, file) = rest.split_once('_').unwrap_or((rest, ""));
-    let content = if kind == "onlinetext" {
-        Content::Text
-    } else {
-        Content::File
+    let content = match kind {
+        "onlinetext" => EntryContent::TypedText,
+        _ => EntryContent::File,
     };
-    Some(Piece {
+    Some(StudentEntry {
         id: id.to_owned(),
         name: name.to_owned(),
         content,
         path: file.to_owned(),
-        ..Piece::default()
+        ..StudentEntry::default()
     })
 }
 
-/// Where online text is enabled, Moodle can write a page for a student who typed nothing.
-pub fn drop_empty_texts(pieces: &mut [Piece], download: &mut Download) {
-    for piece in pieces
-        .iter_mut()
-        .filter(|piece| piece.content == Content::Text)
-    {
-        if piece.path != "onlinetext.html" {
-            piece.content = Content::File;
-        } else if download.text(piece.entry).is_ok_and(|page| is_blank(&page)) {
-            piece.content = Content::Nothing;
+/// Of the entries of an online text, only its page is typed text; the others are attached files. And where online
+/// text is enabled, Moodle can write a page for a student who typed nothing.
+pub fn check_online_texts(entries: &mut [StudentEntry], download: &mut Download) {
+    for entry in entries {
+        if entry.content != EntryContent::TypedText {
+            continue;
+        }
+        if entry.path != ONLINE_TEXT_PAGE {
+            entry.content = EntryContent::File;
+        } else if let Ok(page) = download.read_note(entry.index)
+            && has_only_tags(&decode(&page).text)
+        {
+            entry.content = EntryContent::Nothing;
         }
     }
 }
 
-fn is_blank(page: &str) -> bool {
-    let mut between_tags = page
-        .split('<')
-        .map(|part| part.split_once('>').map_or(part, |(_, text)| text));
-    between_tags.all(|text| text.replace("&nbsp;", "").trim().is_empty())
+fn has_only_tags(page: &str) -> bool {
+    for piece in page.split('<') {
+        let text = match piece.split_once('>') {
+            Some((_tag, text)) => text,
+            None => piece,
+        };
+        if !text.replace("&nbsp;", "").trim().is_empty() {
+            return false;
+        }
+    }
+    true
 }

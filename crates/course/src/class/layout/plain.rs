@@ -1,60 +1,75 @@
 //! A folder, a clone, an archive or a file for each student, named after them.
 
-use super::{Item, Layout, Piece, heads, ownerless};
-use crate::class::archive::{Format, without_extension};
-use crate::class::download::Kind;
-use crate::class::sorts::{is_scaffolding, unsupported};
+use std::collections::BTreeSet;
+
 use judge_language::Languages;
 use judge_model::submission::extension;
 
-/// A roster, a site's index or notes, lying beside the students.
-pub fn is_teachers(item: &Item<'_>) -> bool {
-    let is_sheet = ["csv", "tsv", "xlsx", "ods"].contains(&extension(item.head).as_str());
-    // A site puts the owner in front of a student's own sheet or project file.
-    let is_unowned = || {
-        super::SITES
-            .iter()
-            .all(|(_, parse, _)| !item.is_in_folder() && parse(item.head).is_none())
+use super::level::{FolderLevel, LevelEntry};
+use super::{ClassLayout, LayoutKind, StudentEntry, ownerless_warning};
+use crate::class::archive::{ArchiveFormat, without_extension};
+use crate::class::entry::EntryKind;
+use crate::class::file_kinds::why_unsupported;
+
+pub fn read(level: &FolderLevel<'_>, languages: &Languages) -> ClassLayout {
+    let kind = if level.has_folders() {
+        LayoutKind::Folders
+    } else {
+        LayoutKind::Files
     };
-    (is_sheet || item.head == "index.html" || is_scaffolding(item.head)) && is_unowned()
+    let mut entries = Vec::new();
+    let mut left_out = BTreeSet::new();
+    for entry in &level.entries {
+        // Beside students' folders, a loose document is not a student.
+        if kind == LayoutKind::Folders && is_loose_document(entry, languages) {
+            left_out.insert(entry.head);
+        } else {
+            entries.push(with_owner(entry, languages));
+        }
+    }
+    ClassLayout {
+        kind,
+        entries,
+        ownerless: Vec::new(),
+        warnings: Vec::from_iter(ownerless_warning(&Vec::from_iter(left_out))),
+    }
 }
 
-pub fn read(level: &[Item<'_>], languages: &Languages) -> Layout {
-    let level: Vec<Item<'_>> = level
-        .iter()
-        .copied()
-        .filter(|item| !is_teachers(item))
-        .collect();
-    let has_folders = level.iter().any(Item::is_in_folder);
-    let (owned, strays): (Vec<Item<'_>>, Vec<Item<'_>>) = level.iter().partition(|item| {
-        let is_work = languages.is_source(item.head) || Format::of_name(item.head).is_some();
-        !has_folders
-            || item.is_in_folder()
-            || item.kind != Kind::File
-            || is_work
-            || unsupported(item.head).is_some()
-    });
-    let piece = |item: &Item<'_>| {
-        let (id, path) = match without_extension(item.head) {
-            _ if item.is_in_folder() => (item.head, ""),
-            _ if item.kind == Kind::Closed => (item.head, item.head),
-            id if languages.is_source(id) && extension(item.head) == "txt" => {
-                (without_extension(id), item.head)
-            }
-            id => (id, item.head),
-        };
-        item.piece(Piece {
-            id: id.to_owned(),
-            name: id.to_owned(),
-            path: path.to_owned(),
-            ..Piece::default()
-        })
-    };
-    let name = if has_folders { "folders" } else { "files" };
-    Layout {
-        ownerless: Vec::new(),
-        name,
-        pieces: owned.iter().map(piece).collect(),
-        warnings: ownerless(&Vec::from_iter(heads(&strays))),
+fn is_loose_document(entry: &LevelEntry<'_>, languages: &Languages) -> bool {
+    if entry.head_is_folder() || entry.kind != EntryKind::File {
+        return false;
     }
+    let may_be_work = languages.is_source(entry.head)
+        || ArchiveFormat::of_name(entry.head).is_some()
+        || why_unsupported(entry.head).is_some();
+    !may_be_work
+}
+
+fn with_owner(entry: &LevelEntry<'_>, languages: &Languages) -> StudentEntry {
+    let id = student_id(entry, languages);
+    // A student's folder is no part of their files' paths.
+    let path = if entry.head_is_folder() {
+        ""
+    } else {
+        entry.head
+    };
+    entry.complete(StudentEntry {
+        id: id.to_owned(),
+        name: id.to_owned(),
+        path: path.to_owned(),
+        ..StudentEntry::default()
+    })
+}
+
+fn student_id<'a>(entry: &LevelEntry<'a>, languages: &Languages) -> &'a str {
+    // What cannot be opened may be a folder.
+    if entry.head_is_folder() || entry.kind == EntryKind::Unopenable {
+        return entry.head;
+    }
+    let id = without_extension(entry.head);
+    // `ada.py.txt` has two extensions.
+    if extension(entry.head) == "txt" && languages.is_source(id) {
+        return without_extension(id);
+    }
+    id
 }

@@ -1,120 +1,186 @@
-//! The Canvas gradebook export.
+//! Reads the Canvas gradebook export.
+//!
+//! Its columns are the student's name in one or two, `ID`, other ids, `Section`, and then the assignments.
+//! Between the header and the students, one row gives each assignment's maximum.
 
-use super::sheet::{Row, Sheet};
-use super::{Column, Contents, Person};
 use judge_model::error::Result;
 use judge_model::names::simplify_name;
 
-fn position(row: &Row, label: &str) -> Option<usize> {
-    row.cells
-        .iter()
-        .position(|cell| simplify_name(cell) == label)
+use super::RosterContents;
+use super::columns::GradeColumn;
+use super::person::Person;
+use super::row::SheetRow;
+use super::sheet::{CellPosition, RosterSheet};
+use crate::class::LayoutKind;
+
+const MOST_NAME_COLUMNS: usize = 2;
+
+/// Canvas works out the columns with these in their titles itself, and its import drops them.
+const COMPUTED_TITLES: [&str; 6] = [
+    "currentscore",
+    "currentpoints",
+    "currentgrade",
+    "finalscore",
+    "finalpoints",
+    "finalgrade",
+];
+
+/// The rows below the header.
+struct GradebookRows {
+    people: Vec<Person>,
+    /// The index of the row that gives the maximums.
+    maximum_row: Option<usize>,
 }
 
-/// `Diagonals (88213)` without the assignment's id.
-pub fn bare_title(header: &str) -> Option<&str> {
-    let (title, id) = header.strip_suffix(')')?.rsplit_once('(')?;
-    id.parse::<u64>().ok().map(|_| title.trim_end())
+/// `Diagonals` for `Diagonals (88213)`. Nothing if the title does not end in an assignment's id.
+pub fn title_without_id(title: &str) -> Option<&str> {
+    let (rest, id) = title.strip_suffix(')')?.rsplit_once('(')?;
+    if id.parse::<u64>().is_err() {
+        return None;
+    }
+    Some(rest.trim_end())
 }
 
-/// Canvas works these out itself, and its import drops them.
-fn is_computed(header: &str) -> bool {
-    let header = simplify_name(header);
-    ["current", "final"].iter().any(|when| {
-        ["score", "points", "grade"]
-            .iter()
-            .any(|what| header.contains(&format!("{when}{what}")))
-    })
-}
-
-pub fn read(sheet: &Sheet) -> Result<Option<Contents>> {
-    let is_header = |row: &Row| {
-        let has_section = position(row, "section").is_some()
-            && ["student", "lastname"]
-                .iter()
-                .any(|label| position(row, label).is_some());
-        position(row, "id").is_some_and(|at| at > 0)
-            && (has_section || row.cells.iter().any(|cell| bare_title(cell).is_some()))
-    };
-    let Some(top) = sheet.rows.iter().position(is_header) else {
+/// Nothing if the sheet is not from Canvas.
+pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
+    let Some(header_row) = sheet.rows.iter().position(is_header) else {
         return Ok(None);
     };
-    let header = &sheet.rows[top];
-    let id = position(header, "id").unwrap_or(1);
-    if id > 2 || position(header, "student").is_some_and(|at| at > id) {
-        return Err(sheet
-            .error(
-                header,
-                "Canvas needs its columns to start with Student and ID",
-            )
-            .help("put them back in that order"));
+    let gradebook = CanvasGradebook::new(sheet, header_row)?;
+    let rows = gradebook.read_rows()?;
+    Ok(Some(RosterContents {
+        site: Some(LayoutKind::Canvas),
+        columns: gradebook.assignment_columns(rows.maximum_row)?,
+        people: rows.people,
+    }))
+}
+
+fn is_header(row: &SheetRow) -> bool {
+    if matches!(row.column_labelled("id"), None | Some(0)) {
+        return false;
     }
-    let first_assignment = header
-        .cells
-        .iter()
-        .position(|cell| bare_title(cell).is_some());
-    let section = position(header, "section")
-        .or(first_assignment.map(|at| at.saturating_sub(1)))
-        .unwrap_or(id)
-        .max(id);
-    let (mut people, mut points) = (Vec::new(), None);
-    for (index, row) in sheet.rows.iter().enumerate().skip(top + 1) {
-        let names: Vec<&str> = (0..id)
-            .map(|at| row.cell(at))
-            .filter(|cell| !cell.is_empty())
-            .collect();
-        let other_ids: Vec<String> = (id + 1..section)
-            .map(|at| row.cell(at).to_owned())
-            .filter(|cell| !cell.is_empty())
-            .collect();
-        match Some(row.id(id))
-            .filter(|id| !id.is_empty())
-            .or(other_ids.first().map(String::as_str))
-        {
-            Some(own) => people.push(Person {
-                row: index,
-                id: own.to_owned(),
-                name: names.join(", "),
-                other_ids,
-                ..Person::default()
-            }),
-            None if names.is_empty() => {}
-            None if simplify_name(&names.concat()) == "pointspossible"
-                || (people.is_empty() && points.is_none()) =>
-            {
-                points = Some(index)
+    let has_name = row.has_label("student") || row.has_label("lastname");
+    (has_name && row.has_label("section")) || first_assignment(row).is_some()
+}
+
+fn first_assignment(header: &SheetRow) -> Option<usize> {
+    let mut titles = header.cells.iter();
+    titles.position(|title| title_without_id(title).is_some())
+}
+
+struct CanvasGradebook<'a> {
+    sheet: &'a RosterSheet,
+    header_row: usize,
+    id_column: usize,
+    /// The last column before the assignments.
+    section_column: usize,
+}
+
+impl<'a> CanvasGradebook<'a> {
+    fn new(sheet: &'a RosterSheet, header_row: usize) -> Result<Self> {
+        let header = &sheet.rows[header_row];
+        let id_column = header.column_labelled("id").expect("`is_header` found it");
+        let student_column = header.column_labelled("student").unwrap_or(0);
+        if id_column > MOST_NAME_COLUMNS || student_column > id_column {
+            return Err(sheet
+                .error(
+                    header,
+                    "Canvas needs its columns to start with Student and ID",
+                )
+                .help("put them back in that order"));
+        }
+        let section_column = match header.column_labelled("section") {
+            Some(column) => column,
+            None => first_assignment(header).unwrap_or(0).saturating_sub(1),
+        };
+        Ok(Self {
+            sheet,
+            header_row,
+            id_column,
+            section_column: section_column.max(id_column),
+        })
+    }
+
+    fn read_rows(&self) -> Result<GradebookRows> {
+        let mut people = Vec::new();
+        let mut maximum_row = None;
+        for index in self.header_row + 1..self.sheet.rows.len() {
+            let row = &self.sheet.rows[index];
+            let name = row.filled_cells(0..self.id_column).join(", ");
+            let other_ids = row.filled_cells(self.id_column + 1..self.section_column);
+            if let Some(id) = self.id_in(row, &other_ids) {
+                people.push(Person {
+                    row: index,
+                    id,
+                    name,
+                    other_ids,
+                    ..Person::default()
+                });
+                continue;
             }
-            None => {
-                return Err(sheet
-                    .error(row, format!("{} has no ID", names.join(", ")))
+            if name.is_empty() {
+                continue;
+            }
+            // The row of maximums comes before the students, and its label may be translated.
+            let is_first = people.is_empty() && maximum_row.is_none();
+            if !is_first && simplify_name(&name) != "pointspossible" {
+                return Err(self
+                    .sheet
+                    .error(row, format!("{name} has no ID"))
                     .help("fill it in, or remove the row"));
             }
+            maximum_row = Some(index);
+        }
+        Ok(GradebookRows {
+            people,
+            maximum_row,
+        })
+    }
+
+    fn id_in(&self, row: &SheetRow, other_ids: &[String]) -> Option<String> {
+        match row.id(self.id_column) {
+            "" => other_ids.first().cloned(),
+            id => Some(id.to_owned()),
         }
     }
-    let is_assignment = |(index, title): &(usize, &String)| {
-        let is_read_only = points.is_some_and(|row| sheet.rows[row].cell(*index).starts_with('('));
-        let is_other = title.is_empty()
-            || is_computed(title)
-            || is_read_only
-            || simplify_name(title) == "notes";
-        *index > section && (bare_title(title).is_some() || !is_other)
-    };
-    let column = |(index, title): (usize, &String)| Column {
-        index,
-        title: title.clone(),
-        maximum: points.map(|row| (row, index)),
-    };
-    let columns: Vec<Column> = header
-        .cells
-        .iter()
-        .enumerate()
-        .filter(is_assignment)
-        .map(column)
-        .collect();
-    if columns.is_empty() {
-        return Err(sheet
-            .error(header, "this Canvas gradebook has no assignment column")
-            .help("publish the assignment and export again, or add a column with its title"));
+
+    fn assignment_columns(&self, maximum_row: Option<usize>) -> Result<Vec<GradeColumn>> {
+        let header = &self.sheet.rows[self.header_row];
+        let mut columns = Vec::new();
+        for index in self.section_column + 1..header.cells.len() {
+            let column = GradeColumn {
+                index,
+                title: header.cells[index].clone(),
+                maximum_cell: maximum_row.map(|row| CellPosition { row, column: index }),
+            };
+            if self.is_assignment(&column) {
+                columns.push(column);
+            }
+        }
+        if columns.is_empty() {
+            return Err(self
+                .sheet
+                .error(header, "this Canvas gradebook has no assignment column")
+                .help("publish the assignment and export again, or add a column with its title"));
+        }
+        Ok(columns)
     }
-    Ok(Some((people, columns)))
+
+    /// A column that the teacher added by hand has no assignment's id yet.
+    fn is_assignment(&self, column: &GradeColumn) -> bool {
+        if title_without_id(&column.title).is_some() {
+            return true;
+        }
+        // In place of a maximum, Canvas writes `(read only)` or its translation.
+        if let Some(position) = column.maximum_cell
+            && self.sheet.cell(position).starts_with('(')
+        {
+            return false;
+        }
+        let title = simplify_name(&column.title);
+        let is_computed = COMPUTED_TITLES
+            .iter()
+            .any(|computed| title.contains(computed));
+        !column.title.is_empty() && !is_computed && title != "notes"
+    }
 }

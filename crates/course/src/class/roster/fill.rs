@@ -1,17 +1,18 @@
-//! Chooses the sheet's columns, and writes grades into them.
+//! Writes grades into the columns of a site's sheet, and says what the teacher should check.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::canvas::bare_title;
-use super::sheet::{self, number};
-use super::{Column, Roster};
-use crate::class::naming::Names;
-use judge_model::error::{Error, Result};
+use judge_model::error::Result;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
-use judge_model::names::{simplify_name, suggest};
-use judge_model::problem::Problem;
 use judge_model::score::Number;
 use judge_model::text::{count, list};
+
+use super::Roster;
+use super::columns::{ColumnScore, ColumnTarget, GradeColumn, is_exemption, quoted_titles};
+use super::numbers::{decimal_mark, parse_number};
+use super::person::Person;
+use super::sheet::CellChanges;
+use crate::class::MOST_LISTED;
 
 pub struct FilledRoster {
     pub bytes: Vec<u8>,
@@ -20,277 +21,216 @@ pub struct FilledRoster {
     pub warnings: Vec<String>,
 }
 
-/// What goes in a student's cell.
+/// What the grading has for one student's cell. An ungraded student has nothing, and their cell stays as it is.
 #[derive(Clone, Copy)]
-pub(super) enum Entry {
+pub enum CellGrade {
     Score(Number),
     /// Zero, unless the cell holds a grade: their work may have come another way.
     NothingHandedIn,
 }
 
-/// Excused, and not assigned.
-const KEPT_MARKS: [&str; 2] = ["ex", "na"];
-
-impl Roster {
-    pub(super) fn keep_column(&mut self, name: &str) -> Result<()> {
-        let path = &self.sheet.path;
-        if self.site.is_none() {
-            return Err(
-                Error::in_file(path, "this is a plain list, which has no column to fill")
-                    .help("leave out --column, or give the site's own gradebook"),
-            );
-        }
-        let is_exact = self.columns.iter().any(|column| column.title == name);
-        let is_meant = |column: &Column| match is_exact {
-            true => column.title == name,
-            false => {
-                let mut titles = [column.title.as_str()]
-                    .into_iter()
-                    .chain(bare_title(&column.title));
-                titles.any(|title| simplify_name(title) == simplify_name(name))
-                    || column.title.ends_with(&format!("({name})"))
-            }
+pub fn fill_columns(
+    roster: &Roster,
+    targets: &[ColumnTarget<'_>],
+    grades: &Grades,
+) -> Result<FilledRoster> {
+    let mut changes = CellChanges::new();
+    let mut warnings = Vec::new();
+    for target in targets {
+        let our_maximum = match target.score {
+            ColumnScore::Total => grades.max_total(),
+            ColumnScore::OfProblem(index) => grades.problems[index].max_score,
         };
-        let titles = self.columns.iter().map(|column| column.title.as_str());
-        let meant: Vec<&str> = self
-            .columns
-            .iter()
-            .filter(|column| is_meant(column))
-            .map(|column| &*column.title)
-            .collect();
-        match meant.len() {
-            0 => {
-                return Err(Error::in_file(
-                    path,
-                    format!("there is no assignment column `{name}`"),
-                )
-                .help(suggest(name, titles)));
-            }
-            1 => self.columns.retain(is_meant),
-            _ => {
-                return Err(
-                    Error::in_file(path, format!("`{name}` could be {}", list(meant, 8)))
-                        .help("give --column the whole title, with its number"),
-                );
-            }
-        }
-        Ok(())
+        let filler = ColumnFiller::new(roster, target.column, our_maximum)?;
+        warnings.extend(filler.fill(&cell_grades(grades, target.score), &mut changes));
     }
+    warnings.extend(missing_columns_warning(targets, grades));
+    let filled = targets.iter().map(|target| target.column);
+    if roster.columns.len() > 1 {
+        let titles = quoted_titles(filled.clone());
+        warnings.push(format!(
+            "the grades went in {titles}; --column chooses another"
+        ));
+    }
+    Ok(FilledRoster {
+        bytes: roster.sheet.to_bytes(&changes),
+        columns: filled.map(|column| column.title.clone()).collect(),
+        warnings,
+    })
+}
 
-    pub(super) fn maximum(&self, column: &Column) -> Result<Option<f64>> {
-        column.maximum.map_or(Ok(None), |(row, at)| {
-            sheet::maximum(&self.sheet, &self.sheet.rows[row], at)
+/// By student id.
+fn cell_grades(grades: &Grades, score: ColumnScore) -> HashMap<&str, CellGrade> {
+    let mut by_id = HashMap::new();
+    for student in &grades.students {
+        if let Some(grade) = cell_grade(student, score) {
+            by_id.insert(student.id.as_str(), grade);
+        }
+    }
+    by_id
+}
+
+fn cell_grade(student: &StudentGrades, score: ColumnScore) -> Option<CellGrade> {
+    let counted = match score {
+        ColumnScore::Total => &student.problems[..],
+        ColumnScore::OfProblem(index) => &student.problems[index..=index],
+    };
+    if counted
+        .iter()
+        .all(|grade| grade.status == GradeStatus::Missing)
+    {
+        return Some(CellGrade::NothingHandedIn);
+    }
+    let points = match score {
+        ColumnScore::Total => student.total?,
+        ColumnScore::OfProblem(index) => student.problems[index].score?,
+    };
+    Some(CellGrade::Score(points))
+}
+
+fn missing_columns_warning(targets: &[ColumnTarget<'_>], grades: &Grades) -> Option<String> {
+    let filled: Vec<ColumnScore> = targets.iter().map(|target| target.score).collect();
+    let mut left_out = Vec::new();
+    for (index, problem) in grades.problems.iter().enumerate() {
+        if !filled.contains(&ColumnScore::OfProblem(index)) {
+            left_out.push(&problem.id);
+        }
+    }
+    if left_out.is_empty() || filled.contains(&ColumnScore::Total) {
+        return None;
+    }
+    Some(format!(
+        "the roster has no column for {}; --column puts the total in one column",
+        list(left_out, MOST_LISTED)
+    ))
+}
+
+pub struct ColumnFiller<'a> {
+    roster: &'a Roster,
+    column: &'a GradeColumn,
+    our_maximum: Number,
+    sheet_maximum: Option<f64>,
+    decimal_mark: &'a str,
+    /// The students whose earlier grade was replaced, each with the old grade and the new.
+    replaced: Vec<String>,
+    /// The students who handed in nothing and keep an earlier grade, each with that grade.
+    kept: Vec<String>,
+}
+
+impl<'a> ColumnFiller<'a> {
+    pub fn new(roster: &'a Roster, column: &'a GradeColumn, our_maximum: Number) -> Result<Self> {
+        Ok(Self {
+            roster,
+            column,
+            our_maximum,
+            sheet_maximum: column.maximum(&roster.sheet)?,
+            decimal_mark: decimal_mark_in(column, roster),
+            replaced: Vec::new(),
+            kept: Vec::new(),
         })
     }
 
-    /// Fails as `fill` would after grading these problems.
-    pub fn check<'a>(&self, problems: impl IntoIterator<Item = &'a Problem>) -> Result<()> {
-        let targets = self.targets(
-            problems
-                .into_iter()
-                .map(|problem| (&problem.id, &problem.title)),
-        )?;
-        targets
-            .iter()
-            .try_for_each(|(column, _)| self.maximum(column).map(drop))
+    /// `grades` is by student id. Returns the warnings.
+    pub fn fill(
+        mut self,
+        grades: &HashMap<&str, CellGrade>,
+        changes: &mut CellChanges,
+    ) -> Vec<String> {
+        for person in &self.roster.people {
+            if let Some(&grade) = grades.get(person.id.as_str()) {
+                self.fill_cell(person, grade, changes);
+            }
+        }
+        self.warnings()
     }
 
-    /// The columns to fill, each with its problem, or with none for the total. Problems come as id and title.
-    fn targets<'a>(
-        &self,
-        problems: impl Iterator<Item = (&'a String, &'a String)>,
-    ) -> Result<Vec<(&Column, Option<usize>)>> {
-        if self.columns.len() < 2 {
-            return Ok(self.columns.iter().map(|column| (column, None)).collect());
+    fn fill_cell(&mut self, person: &Person, grade: CellGrade, changes: &mut CellChanges) {
+        let position = self.column.cell_of(person);
+        let old = self.roster.sheet.cell(position);
+        if is_exemption(old) {
+            return;
         }
-        let problems: Vec<Problem> = problems
-            .map(|(id, title)| Problem {
-                id: id.clone(),
-                title: title.clone(),
-                ..Problem::default()
-            })
-            .collect();
-        let names = Names::new(&problems);
-        let named = self.columns.iter().filter_map(|column| {
-            match names.matches(bare_title(&column.title).unwrap_or(&column.title), "")[..] {
-                [problem] => Some((column, Some(problem))),
-                _ => None,
+        let old_number = parse_number(old);
+        let new = match grade {
+            CellGrade::Score(score) => self.scaled(score),
+            CellGrade::NothingHandedIn if old_number.unwrap_or(0.0) > 0.0 => {
+                self.kept.push(format!("{} ({old})", person.name));
+                return;
             }
-        });
-        let named: Vec<_> = named.collect();
-        let is_one_each = named
-            .iter()
-            .all(|(_, problem)| named.iter().filter(|(_, other)| other == problem).count() == 1);
-        let is_empty = |column: &&Column| {
-            let mut cells = self
-                .people
-                .iter()
-                .map(|person| self.sheet.rows[person.row].cell(column.index));
-            cells.all(|cell| cell.is_empty() || KEPT_MARKS.contains(&simplify_name(cell).as_str()))
+            CellGrade::NothingHandedIn => self.scaled(Number(0.0)),
         };
-        match self.columns.iter().filter(is_empty).collect::<Vec<_>>()[..] {
-            _ if !named.is_empty() && is_one_each => Ok(named),
-            [only]
-                if named.is_empty()
-                    || named.iter().any(|(column, _)| column.index == only.index) =>
-            {
-                Ok(vec![(only, None)])
-            }
-            _ => {
-                let titles = list(
-                    self.columns
-                        .iter()
-                        .map(|column| format!("`{}`", column.title)),
-                    12,
-                );
-                Err(Error::in_file(
-                    &self.sheet.path,
-                    format!("the grades could go in any of {titles}"),
-                )
-                .help("name one with --column"))
-            }
+        if old_number == Some(new) {
+            return;
         }
+        if !old.is_empty() {
+            self.replaced
+                .push(format!("{} ({old} → {new})", person.name));
+        }
+        changes.insert(
+            position,
+            format!("{new:.2}").replace('.', self.decimal_mark),
+        );
     }
 
-    /// A copy of the site's sheet with the grades in it, or nothing for a plain list.
-    pub fn fill(&self, grades: &Grades) -> Result<Option<FilledRoster>> {
-        if self.site.is_none() {
-            return Ok(None);
-        }
-        let targets = self.targets(
-            grades
-                .problems
-                .iter()
-                .map(|problem| (&problem.id, &problem.title)),
-        )?;
-        let students: HashMap<&str, &StudentGrades> = grades
-            .students
-            .iter()
-            .map(|student| (&*student.id, student))
-            .collect();
-        let (mut values, mut warnings) = (BTreeMap::new(), Vec::new());
-        for &(column, problem) in &targets {
-            let ours = problem.map_or(grades.max_total(), |at| grades.problems[at].max_score);
-            let score = |id: &str| {
-                let student = students.get(id)?;
-                let counted =
-                    problem.map_or(&student.problems[..], |at| &student.problems[at..=at]);
-                if counted
-                    .iter()
-                    .all(|grade| grade.status == GradeStatus::Missing)
-                {
-                    return Some(Entry::NothingHandedIn);
-                }
-                problem
-                    .map_or(student.total, |at| student.problems[at].score)
-                    .map(Entry::Score)
-            };
-            self.fill_column(column, ours, score, &mut values, &mut warnings)?;
-        }
-        let has_column = |at: usize| {
-            targets
-                .iter()
-                .any(|(_, problem)| problem.is_none_or(|own| own == at))
+    fn scaled(&self, score: Number) -> f64 {
+        let points = match self.maximum_to_scale_to() {
+            Some(maximum) => score.0 / self.our_maximum.0 * maximum,
+            None => score.0,
         };
-        let left: Vec<_> = (0..grades.problems.len())
-            .filter(|&at| !has_column(at))
-            .map(|at| &grades.problems[at].id)
-            .collect();
-        if !left.is_empty() {
-            warnings.push(format!(
-                "the roster has no column for {}; --column puts the total in one column",
-                list(left, 5)
-            ));
-        }
-        if self.columns.len() > 1 {
-            let titles = list(
-                targets
-                    .iter()
-                    .map(|(column, _)| format!("`{}`", column.title)),
-                12,
-            );
-            warnings.push(format!(
-                "the grades went in {titles}; --column chooses another"
-            ));
-        }
-        let columns = targets
-            .iter()
-            .map(|(column, _)| column.title.clone())
-            .collect();
-        Ok(Some(FilledRoster {
-            bytes: self.sheet.with(&values),
-            columns,
-            warnings,
-        }))
+        Number::points(points).0
     }
 
-    pub(super) fn fill_column(
-        &self,
-        column: &Column,
-        ours: Number,
-        score: impl Fn(&str) -> Option<Entry>,
-        values: &mut BTreeMap<(usize, usize), String>,
-        warnings: &mut Vec<String>,
-    ) -> Result<()> {
-        let title = &column.title;
-        let stated = self.maximum(column)?;
-        if stated.is_none() {
+    /// The sheet's maximum, if it differs from ours and neither is zero.
+    fn maximum_to_scale_to(&self) -> Option<f64> {
+        let theirs = self.sheet_maximum?;
+        let ours = self.our_maximum.0;
+        if theirs > 0.0 && ours > 0.0 && theirs != ours {
+            return Some(theirs);
+        }
+        None
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let title = &self.column.title;
+        let ours = self.our_maximum;
+        let mut warnings = Vec::new();
+        if self.sheet_maximum.is_none() {
             warnings.push(format!(
                 "`{title}` states no maximum, so its grades are out of {ours}"
             ));
         }
-        let theirs = stated.filter(|theirs| *theirs > 0.0 && ours.0 > 0.0 && *theirs != ours.0);
-        if let Some(theirs) = theirs {
+        if let Some(theirs) = self.maximum_to_scale_to() {
             warnings.push(format!(
                 "`{title}` is out of {theirs}, so its grades are scaled from {ours}"
             ));
         }
-        let cells = self.people.iter().map(|person| (person.row, column.index));
-        let written = column
-            .maximum
-            .into_iter()
-            .chain(cells)
-            .map(|(row, at)| self.sheet.rows[row].cell(at));
-        let mark = written
-            .filter(|cell| number(cell).is_some())
-            .find_map(|cell| cell.rmatches(['.', ',']).next());
-        let (mut replaced, mut kept) = (Vec::new(), Vec::new());
-        for person in &self.people {
-            let old = self.sheet.rows[person.row].cell(column.index);
-            let score = match score(&person.id)
-                .filter(|_| !KEPT_MARKS.contains(&simplify_name(old).as_str()))
-            {
-                Some(Entry::Score(score)) => score,
-                Some(Entry::NothingHandedIn) if number(old).is_some_and(|grade| grade > 0.0) => {
-                    kept.push(format!("{} ({old})", person.name));
-                    continue;
-                }
-                Some(Entry::NothingHandedIn) => Number(0.0),
-                None => continue,
-            };
-            let new = Number::points(theirs.map_or(score.0, |theirs| score.0 / ours.0 * theirs)).0;
-            if number(old) != Some(new) {
-                replaced
-                    .extend((!old.is_empty()).then(|| format!("{} ({old} → {new})", person.name)));
-                values.insert(
-                    (person.row, column.index),
-                    format!("{new:.2}").replace('.', mark.unwrap_or(".")),
-                );
-            }
-        }
-        if !replaced.is_empty() {
+        if !self.replaced.is_empty() {
             warnings.push(format!(
                 "replaced {} in `{title}`: {}",
-                count(replaced.len(), "earlier grade"),
-                list(&replaced, 5)
+                count(self.replaced.len(), "earlier grade"),
+                list(&self.replaced, MOST_LISTED)
             ));
         }
-        if !kept.is_empty() {
+        if !self.kept.is_empty() {
             warnings.push(format!(
                 "`{title}` keeps the grades that it has for those who handed in nothing: {}",
-                list(kept, 5)
+                list(&self.kept, MOST_LISTED)
             ));
         }
-        Ok(())
+        warnings
     }
+}
+
+/// The mark that the column's maximum is written with, or else its first grade that has one.
+fn decimal_mark_in<'a>(column: &GradeColumn, roster: &'a Roster) -> &'a str {
+    let mut positions = Vec::from_iter(column.maximum_cell);
+    for person in &roster.people {
+        positions.push(column.cell_of(person));
+    }
+    for position in positions {
+        if let Some(mark) = decimal_mark(roster.sheet.cell(position)) {
+            return mark;
+        }
+    }
+    "."
 }

@@ -1,115 +1,209 @@
-//! A list of ids and names, with or without a header.
+//! Reads a list of ids and names, with or without a header.
 
-use super::Person;
-use super::sheet::{Row, Sheet};
 use judge_model::error::Result;
-use judge_model::names::simplify_name;
 
-/// Best first.
-const ID_LABELS: &str = "id studentid userid sid idnumber studentnumber orgdefinedid username login githubusername identifier number no email emailaddress";
-const NAME_LABELS: &str =
-    "name fullname studentname student rosteridentifier nom nombre nome име имя фио";
-const FIRST_NAME_LABELS: &str = "firstname first givenname vorname prenom";
-const LAST_NAME_LABELS: &str = "lastname last surname familyname nachname";
+use super::person::Person;
+use super::row::SheetRow;
+use super::sheet::RosterSheet;
+use super::{ROWS_SEARCHED_FOR_HEADER, RosterContents};
 
-fn labelled(row: &Row, labels: &str) -> Option<usize> {
-    labels.split(' ').find_map(|label| {
-        row.cells
-            .iter()
-            .position(|cell| simplify_name(cell) == label)
+// In each list of headings, the best comes first.
+const ID_LABELS: &[&str] = &[
+    "id",
+    "studentid",
+    "userid",
+    "sid",
+    "idnumber",
+    "studentnumber",
+    "orgdefinedid",
+    "username",
+    "login",
+    "githubusername",
+    "identifier",
+    "number",
+    "no",
+    "email",
+    "emailaddress",
+];
+const NAME_LABELS: &[&str] = &[
+    "name",
+    "fullname",
+    "studentname",
+    "student",
+    "rosteridentifier",
+    "nom",
+    "nombre",
+    "nome",
+    "име",
+    "имя",
+    "фио",
+];
+const FIRST_NAME_LABELS: &[&str] = &["firstname", "first", "givenname", "vorname", "prenom"];
+const LAST_NAME_LABELS: &[&str] = &["lastname", "last", "surname", "familyname", "nachname"];
+
+/// In bytes. A shorter cell is more likely a section or a grade.
+const SHORTEST_OTHER_ID: usize = 4;
+
+#[derive(Default)]
+struct ListColumns {
+    id: Option<usize>,
+    /// The parts of the name, in the order in which they are said.
+    names: Vec<usize>,
+}
+
+pub fn read(sheet: &RosterSheet) -> Result<RosterContents> {
+    let rows = &sheet.rows;
+    let header_row = find_header(rows);
+    let mut columns = match header_row {
+        Some(index) => ListColumns::from_header(&rows[index]),
+        None => ListColumns::default(),
+    };
+    let mut first_student = match header_row {
+        Some(index) => index + 1,
+        None => count_title_rows(rows),
+    };
+    if let Some(last_student) = rows[first_student..].last() {
+        columns.guess_the_rest(last_student);
+    }
+    if header_row.is_none() && starts_with_unknown_header(&rows[first_student..], &columns) {
+        first_student += 1;
+    }
+
+    let mut people = Vec::new();
+    for index in first_student..rows.len() {
+        people.push(read_person(sheet, index, &columns)?);
+    }
+    Ok(RosterContents {
+        site: None,
+        people,
+        columns: Vec::new(),
     })
 }
 
-fn has_digit(cell: &str) -> bool {
-    cell.contains(|letter: char| letter.is_ascii_digit())
+/// How many filled cells a row needs so as not to be a title. One is enough only if most rows have just one.
+fn fewest_cells(rows: &[SheetRow]) -> usize {
+    let wide_rows = rows.iter().filter(|row| row.filled_count() > 1).count();
+    if wide_rows * 2 >= rows.len() { 2 } else { 1 }
 }
 
-pub fn read(sheet: &Sheet) -> Result<Vec<Person>> {
-    let rows = &sheet.rows;
-    let is_wide = rows.iter().filter(|row| row.filled() > 1).count() * 2 >= rows.len();
-    let is_header = |row: &Row| {
-        let is_labelled = [ID_LABELS, NAME_LABELS, LAST_NAME_LABELS]
-            .iter()
-            .any(|labels| labelled(row, labels).is_some());
-        is_labelled
-            && (row.filled() > 1 || !is_wide)
-            && !row.cells.iter().any(|cell| cell.parse::<u64>().is_ok())
-    };
-    let header = rows.iter().take(10).position(is_header);
-    let mut start = header.map_or_else(
-        || {
-            rows.iter()
-                .take_while(|row| is_wide && row.filled() < 2)
-                .count()
-        },
-        |at| at + 1,
-    );
-    let find = |labels| header.and_then(|at| labelled(&rows[at], labels));
-    let mut names: Vec<usize> = match find(FIRST_NAME_LABELS) {
-        Some(first) => [first]
-            .into_iter()
-            .chain(find(LAST_NAME_LABELS).or(find(NAME_LABELS)))
-            .collect(),
-        None => Vec::from_iter(find(NAME_LABELS).or(find(LAST_NAME_LABELS))),
-    };
-    let width = rows[start..]
-        .iter()
-        .map(|row| row.cells.len())
-        .max()
-        .unwrap_or(0);
-    let last = rows.last().filter(|_| start < rows.len());
-    let free = || {
-        (0..width)
-            .filter(|at| !names.contains(at) && last.is_some_and(|row| !row.cell(*at).is_empty()))
-    };
-    let looks_like_ids = |at: &usize| last.is_some_and(|row| !row.cell(*at).contains(' '));
-    let id = find(ID_LABELS).or_else(|| free().find(looks_like_ids));
-    if names.is_empty() {
-        let is_name = |at: &usize| {
-            Some(*at) != id
-                && last.is_some_and(|row| !has_digit(row.cell(*at)) && !row.cell(*at).contains('@'))
-        };
-        names = Vec::from_iter(free().find(is_name));
-    }
-    // A header in another language stands out above numbered students.
-    if let (None, Some(id), [first, rest @ ..]) = (header, id, &rows[start..]) {
-        start += usize::from(
-            !has_digit(first.cell(id))
-                && !rest.is_empty()
-                && rest.iter().all(|row| has_digit(row.cell(id))),
-        );
-    }
-    let person = |(index, row): (usize, &Row)| {
-        let name = names
-            .iter()
-            .map(|&at| row.cell(at))
-            .collect::<Vec<_>>()
-            .join(" ")
-            .trim()
-            .to_owned();
-        let own = id
-            .map(|at| row.id(at))
-            .filter(|id| !id.is_empty())
-            .unwrap_or(&name)
-            .to_owned();
-        if own.is_empty() {
-            return Err(sheet
-                .error(row, "this row has no id or name")
-                .help("head the columns `id` and `name`, and fill them in"));
+fn count_title_rows(rows: &[SheetRow]) -> usize {
+    let fewest_cells = fewest_cells(rows);
+    rows.iter()
+        .take_while(|row| row.filled_count() < fewest_cells)
+        .count()
+}
+
+/// The first row that has a heading we know and no number, and that is not a title.
+fn find_header(rows: &[SheetRow]) -> Option<usize> {
+    let fewest_cells = fewest_cells(rows);
+    for (index, row) in rows.iter().enumerate().take(ROWS_SEARCHED_FOR_HEADER) {
+        let has_label = best_column(row, ID_LABELS).is_some()
+            || best_column(row, NAME_LABELS).is_some()
+            || best_column(row, LAST_NAME_LABELS).is_some();
+        let has_number = row.cells.iter().any(|cell| cell.parse::<u64>().is_ok());
+        if has_label && !has_number && row.filled_count() >= fewest_cells {
+            return Some(index);
         }
-        let others = row
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|(at, cell)| !names.contains(at) && cell.len() > 3);
-        let other_ids = others.map(|(_, cell)| cell.clone()).collect();
-        Ok(Person {
-            row: index,
-            name: if name.is_empty() { own.clone() } else { name },
-            id: own,
-            other_ids,
-            ..Person::default()
-        })
+    }
+    None
+}
+
+fn best_column(header: &SheetRow, labels: &[&str]) -> Option<usize> {
+    labels
+        .iter()
+        .find_map(|label| header.column_labelled(label))
+}
+
+impl ListColumns {
+    fn from_header(header: &SheetRow) -> Self {
+        let name = best_column(header, NAME_LABELS);
+        let last_name = best_column(header, LAST_NAME_LABELS);
+        let mut names = Vec::new();
+        if let Some(first_name) = best_column(header, FIRST_NAME_LABELS) {
+            names.push(first_name);
+            names.extend(last_name.or(name));
+        } else {
+            names.extend(name.or(last_name));
+        }
+        Self {
+            id: best_column(header, ID_LABELS),
+            names,
+        }
+    }
+
+    /// Finds the columns that no heading named, by what one student's row holds.
+    fn guess_the_rest(&mut self, student: &SheetRow) {
+        if self.id.is_none() {
+            self.id = self.guess_id(student);
+        }
+        if self.names.is_empty() {
+            self.names.extend(self.guess_name(student));
+        }
+    }
+
+    /// The first cell without a space.
+    fn guess_id(&self, student: &SheetRow) -> Option<usize> {
+        for (column, cell) in student.cells.iter().enumerate() {
+            if !self.names.contains(&column) && !cell.is_empty() && !cell.contains(' ') {
+                return Some(column);
+            }
+        }
+        None
+    }
+
+    /// The first cell that is neither a number nor an address.
+    fn guess_name(&self, student: &SheetRow) -> Option<usize> {
+        for (column, cell) in student.cells.iter().enumerate() {
+            let is_free = self.id != Some(column) && !cell.is_empty();
+            if is_free && !has_digit(cell) && !cell.contains('@') {
+                return Some(column);
+            }
+        }
+        None
+    }
+}
+
+/// A header in another language stands out above numbered students.
+fn starts_with_unknown_header(rows: &[SheetRow], columns: &ListColumns) -> bool {
+    let Some(id) = columns.id else {
+        return false;
     };
-    rows.iter().enumerate().skip(start).map(person).collect()
+    let Some((first, rest)) = rows.split_first() else {
+        return false;
+    };
+    !has_digit(first.cell(id)) && !rest.is_empty() && rest.iter().all(|row| has_digit(row.cell(id)))
+}
+
+fn has_digit(cell: &str) -> bool {
+    cell.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// Where the id or the name is missing, the other stands in for it.
+fn read_person(sheet: &RosterSheet, index: usize, columns: &ListColumns) -> Result<Person> {
+    let row = &sheet.rows[index];
+    let name = row.filled_cells(columns.names.iter().copied()).join(" ");
+    let id = match columns.id {
+        Some(column) => row.id(column),
+        None => "",
+    };
+    if id.is_empty() && name.is_empty() {
+        return Err(sheet
+            .error(row, "this row has no id or name")
+            .help("head the columns `id` and `name`, and fill them in"));
+    }
+    let mut other_ids = Vec::new();
+    for (column, cell) in row.cells.iter().enumerate() {
+        if !columns.names.contains(&column) && cell.len() >= SHORTEST_OTHER_ID {
+            other_ids.push(cell.clone());
+        }
+    }
+    let id = if id.is_empty() { &name } else { id };
+    let name = if name.is_empty() { id } else { &name };
+    Ok(Person {
+        row: index,
+        id: id.to_owned(),
+        name: name.to_owned(),
+        other_ids,
+        ..Person::default()
+    })
 }

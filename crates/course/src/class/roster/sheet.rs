@@ -1,214 +1,123 @@
-//! A CSV file that remembers where each cell lies, so that one can be changed and every other byte kept.
-//! The `csv` crate gives the positions of records only.
+//! A CSV file in which some cells can be changed while every other byte is kept.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-
-use judge_model::encoding::{Decoded, decode};
+use judge_model::encoding::decode_file;
 use judge_model::error::{Error, Result};
 
-pub struct Sheet {
+use super::row::SheetRow;
+use super::splitter::split_rows;
+use crate::class::archive::ZIP_SIGNATURE;
+
+pub struct RosterSheet {
     pub path: PathBuf,
-    /// Without blank ones and rules such as `---`.
-    pub rows: Vec<Row>,
+    /// Without the blank ones.
+    pub rows: Vec<SheetRow>,
     text: String,
-    delimiter: u8,
+    delimiter: char,
     encoding: &'static Encoding,
-    bom: Vec<u8>,
+    /// Empty if the file has none.
+    byte_order_mark: Vec<u8>,
 }
 
-#[derive(Default)]
-pub struct Row {
-    pub line: usize,
-    /// Unquoted and trimmed.
-    pub cells: Vec<String>,
-    spans: Vec<Range<usize>>,
+/// Positions sort in the order of the file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CellPosition {
+    /// An index into the sheet's rows.
+    pub row: usize,
+    pub column: usize,
 }
 
-impl Row {
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
+/// The new value of each cell that changes.
+pub type CellChanges = BTreeMap<CellPosition, String>;
 
-    /// A program that takes ids for numbers saves 4821 as `4821.0`, and Brightspace as `#4821`.
-    pub fn id(&self, column: usize) -> &str {
-        let cell = self.cell(column).trim_start_matches('#');
-        cell.strip_suffix(".0")
-            .filter(|whole| whole.parse::<u64>().is_ok())
-            .unwrap_or(cell)
-    }
-
-    /// Spreadsheets pad a title with empty cells.
-    pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-}
-
-/// The rows, and the line of a quote that is never closed.
-fn split(text: &str, delimiter: u8) -> (Vec<Row>, Option<usize>) {
-    let bytes = text.as_bytes();
-    let (mut rows, mut row) = (
-        Vec::new(),
-        Row {
-            line: 1,
-            ..Row::default()
-        },
-    );
-    let (mut start, mut line, mut in_quotes) = (0, 1, false);
-    for (at, &byte) in bytes.iter().chain(b"\n").enumerate() {
-        let is_break = byte == b'\n' || byte == b'\r';
-        line += usize::from(byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')));
-        if byte == b'"' && text[start..].trim_start_matches(' ').starts_with('"') {
-            in_quotes = !in_quotes;
-        } else if !in_quotes && (byte == delimiter || is_break) {
-            let raw = text[start..at].trim();
-            let quoted = raw
-                .strip_prefix('"')
-                .and_then(|rest| rest.strip_suffix('"'));
-            let cell = quoted.map_or_else(
-                || raw.to_owned(),
-                |inside| inside.trim().replace("\"\"", "\""),
-            );
-            row.cells.push(cell.replace('\u{a0}', " "));
-            row.spans.push(start..at);
-            start = at + 1;
-            if is_break {
-                rows.push(std::mem::replace(
-                    &mut row,
-                    Row {
-                        line,
-                        ..Row::default()
-                    },
-                ));
-            }
-        }
-    }
-    rows.retain(|row| {
-        row.cells
-            .iter()
-            .any(|cell| cell.contains(char::is_alphanumeric))
-    });
-    (rows, in_quotes.then_some(row.line))
-}
-
-/// How many rows agree on a number of columns.
-fn regularity(rows: &[Row]) -> usize {
-    let mut widths: BTreeMap<usize, usize> = BTreeMap::new();
-    for row in rows.iter().filter(|row| row.cells.len() > 1) {
-        *widths.entry(row.cells.len()).or_default() += 1;
-    }
-    widths.into_values().max().unwrap_or(0)
-}
-
-impl Sheet {
+impl RosterSheet {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let Decoded { text, encoding } = decode(bytes);
-        if bytes.starts_with(b"PK\x03\x04") || text.contains('\0') {
+        let decoded = decode_file(path, bytes)?;
+        // A spreadsheet's own format is a zip, or an older binary one.
+        if bytes.starts_with(ZIP_SIGNATURE) || decoded.text.contains('\0') {
             return Err(
                 Error::in_file(path, "this is not a CSV file").help("save the sheet as CSV UTF-8")
             );
         }
-        // The last wins a tie, since names and numbers hold commas more often than the others.
-        let readings = b",;\t".map(|delimiter| (delimiter, split(&text, delimiter)));
-        let best =
-            readings
-                .into_iter()
-                .max_by_key(|(delimiter, (rows, _))| match regularity(rows) {
-                    0 => (0, *delimiter == b','),
-                    agreeing => (agreeing, false),
-                });
-        let (delimiter, (rows, open_quote)) = best.unwrap_or_default();
-        if let Some(line) = open_quote {
+        let split = split_rows(&decoded.text);
+        if let Some(line) = split.open_quote_line {
             return Err(Error::at_line(path, line, "a quote is not closed")
                 .help("close it, or download the file again"));
         }
-        let bom = bytes[..Encoding::for_bom(bytes).map_or(0, |(_, length)| length)].to_vec();
+        let byte_order_mark = match Encoding::for_bom(bytes) {
+            Some((_, length)) => bytes[..length].to_vec(),
+            None => Vec::new(),
+        };
         Ok(Self {
             path: path.to_owned(),
-            rows,
-            text: text.into_owned(),
-            delimiter,
-            encoding,
-            bom,
+            rows: split.rows,
+            text: decoded.text.into_owned(),
+            delimiter: char::from(split.delimiter),
+            encoding: decoded.encoding,
+            byte_order_mark,
         })
     }
 
-    pub fn error(&self, row: &Row, message: impl std::fmt::Display) -> Error {
+    pub fn cell(&self, position: CellPosition) -> &str {
+        self.rows[position.row].cell(position.column)
+    }
+
+    pub fn error(&self, row: &SheetRow, message: impl Display) -> Error {
         Error::at_line(&self.path, row.line, message)
     }
 
-    /// The file with new values in some cells, given by row and column.
-    pub fn with(&self, values: &BTreeMap<(usize, usize), String>) -> Vec<u8> {
-        let (mut text, mut copied, mut padded) = (String::new(), 0, (usize::MAX, 0));
-        let delimiter = char::from(self.delimiter);
-        for (&(row, column), value) in values {
-            let spans = &self.rows[row].spans;
-            let end = spans.last().map_or(copied, |span| span.end);
-            let span = spans.get(column).cloned().unwrap_or(end..end);
-            text += &self.text[copied..span.start];
-            if column >= spans.len() {
-                // The row stops short of this column.
-                let last = if padded.0 == row {
-                    padded.1
-                } else {
-                    spans.len() - 1
-                };
-                text.extend(std::iter::repeat_n(delimiter, column - last));
-                padded = (row, column);
-            }
-            let quote = if self.text[span.clone()].starts_with('"') || value.contains(delimiter) {
-                "\""
-            } else {
-                ""
-            };
-            text += &format!("{quote}{value}{quote}");
-            copied = span.end;
+    /// The file with these changes, in the encoding that it came in.
+    pub fn to_bytes(&self, changes: &CellChanges) -> Vec<u8> {
+        let text = self.changed_text(changes);
+        let mut bytes = self.byte_order_mark.clone();
+        // `encoding_rs` reads UTF-16, but does not write it.
+        if self.encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend_from_slice(&self.encoding.encode(&text).0);
         }
-        text += &self.text[copied..];
-        let body = match self.encoding {
-            encoding if encoding == UTF_16LE => {
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            encoding if encoding == UTF_16BE => {
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            encoding => encoding.encode(&text).0.into_owned(),
-        };
-        [self.bom.clone(), body].concat()
+        bytes
     }
-}
 
-/// The last `.` or `,` is the decimal mark.
-pub fn number(cell: &str) -> Option<f64> {
-    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
-    let whole = whole.replace(['.', ',', ' ', '\u{202f}'], "");
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    format!("{whole}.{fraction}")
-        .parse()
-        .ok()
-        .filter(|_| is_digits(&whole) && is_digits(fraction))
-}
-
-/// An assignment's maximum. A wrong one would scale every grade, so nothing is guessed.
-pub fn maximum(sheet: &Sheet, row: &Row, column: usize) -> Result<Option<f64>> {
-    let cell = row.cell(column);
-    let unclear = |why: &str| {
-        Err(sheet
-            .error(row, format!("the maximum grade `{cell}` {why}"))
-            .help("write it like 1000.00"))
-    };
-    match (
-        number(cell),
-        &cell.split(['.', ',']).collect::<Vec<_>>()[..],
-    ) {
-        _ if cell.is_empty() => Ok(None),
-        (None, _) => unclear("is not a number"),
-        (_, [whole, fraction]) if fraction.len() == 3 && whole.len() < 3 => {
-            unclear("may have thousands or decimals")
+    fn changed_text(&self, changes: &CellChanges) -> String {
+        let mut text = String::new();
+        let mut copied_up_to = 0;
+        let mut previous = None;
+        for (&position, value) in changes {
+            let spans = &self.rows[position.row].spans;
+            let row_end = spans[spans.len() - 1].end;
+            let span = match spans.get(position.column) {
+                Some(span) => span.clone(),
+                None => row_end..row_end,
+            };
+            text += &self.text[copied_up_to..span.start];
+            text += &self.padding_before(position, previous);
+            if self.text[span.clone()].starts_with('"') || value.contains(self.delimiter) {
+                text += &format!("\"{value}\"");
+            } else {
+                text += value;
+            }
+            copied_up_to = span.end;
+            previous = Some(position);
         }
-        (number, _) => Ok(number),
+        text + &self.text[copied_up_to..]
+    }
+
+    /// The delimiters that a row lacks if it stops short of this cell. The previous change may have lengthened it.
+    fn padding_before(&self, position: CellPosition, previous: Option<CellPosition>) -> String {
+        let mut last_column = self.rows[position.row].cells.len() - 1;
+        if let Some(previous) = previous
+            && previous.row == position.row
+        {
+            last_column = last_column.max(previous.column);
+        }
+        let missing = position.column.saturating_sub(last_column);
+        self.delimiter.to_string().repeat(missing)
     }
 }

@@ -1,19 +1,64 @@
-use std::collections::BTreeMap;
+//! Sheets of any shape are read without a crash, and filled without harm.
 
+use judge_model::score::Number;
 use proptest::prelude::*;
 
+use super::fill::{CellGrade, ColumnFiller};
 use super::*;
-use judge_model::score::Number;
 
-fn canvas(students: &[(String, String)], delimiter: u8, crlf: bool, encoding: u8) -> Vec<u8> {
-    let ending = if crlf {
-        csv::Terminator::CRLF
-    } else {
-        csv::Terminator::Any(b'\n')
-    };
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+#[derive(Clone, Copy, Debug)]
+enum SheetEncoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct SheetStyle {
+    delimiter: u8,
+    ending: csv::Terminator,
+    encoding: SheetEncoding,
+}
+
+#[derive(Clone, Debug)]
+struct GradebookLine {
+    name: String,
+    cell: String,
+    /// Nothing if the student is ungraded.
+    new_score: Option<u8>,
+}
+
+prop_compose! {
+    fn any_style()(
+        delimiter in prop::sample::select(&b",;\t"[..]),
+        ending in prop::sample::select(vec![csv::Terminator::CRLF, csv::Terminator::Any(b'\n')]),
+        encoding in prop::sample::select(vec![
+            SheetEncoding::Utf8,
+            SheetEncoding::Utf8WithMark,
+            SheetEncoding::Utf16,
+        ]),
+    ) -> SheetStyle {
+        SheetStyle { delimiter, ending, encoding }
+    }
+}
+
+prop_compose! {
+    fn any_line()(
+        name in "[A-Zя][a-zя\",;\t\n ]{0,9}",
+        cell in "(EX|7\\.50)?",
+        new_score in prop::option::of(0..=100u8),
+    ) -> GradebookLine {
+        GradebookLine { name, cell, new_score }
+    }
+}
+
+/// Each student's id is the index of their line.
+fn canvas_gradebook(lines: &[GradebookLine], style: SheetStyle) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
-        .delimiter(delimiter)
-        .terminator(ending)
+        .delimiter(style.delimiter)
+        .terminator(style.ending)
         .from_writer(Vec::new());
     writer
         .write_record(["Student", "ID", "Section", "Sum (7)", "Final Score"])
@@ -21,42 +66,78 @@ fn canvas(students: &[(String, String)], delimiter: u8, crlf: bool, encoding: u8
     writer
         .write_record(["    Points Possible", "", "", "100.00", "(read only)"])
         .unwrap();
-    for (id, (name, grade)) in students.iter().enumerate() {
+    for (id, line) in lines.iter().enumerate() {
         writer
-            .write_record([name, &id.to_string(), "A;1", grade, "3,5"])
+            .write_record([&line.name, &id.to_string(), "A;1", &line.cell, "3,5"])
             .unwrap();
     }
     let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-    match encoding {
-        0 => text.into_bytes(),
-        1 => format!("\u{feff}{text}").into_bytes(),
-        _ => format!("\u{feff}{text}")
+    match style.encoding {
+        SheetEncoding::Utf8 => text.into_bytes(),
+        SheetEncoding::Utf8WithMark => format!("{BYTE_ORDER_MARK}{text}").into_bytes(),
+        SheetEncoding::Utf16 => format!("{BYTE_ORDER_MARK}{text}")
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect(),
     }
 }
 
+fn filled_by_judge(lines: &[GradebookLine], style: SheetStyle) -> Vec<u8> {
+    let bytes = canvas_gradebook(lines, style);
+    let roster = Roster::parse(Path::new("grades.csv"), &bytes, None).unwrap();
+    let mut grades = HashMap::new();
+    for person in &roster.people {
+        let line = &lines[person.id.parse::<usize>().unwrap()];
+        if let Some(score) = line.new_score {
+            grades.insert(person.id.as_str(), CellGrade::Score(Number(score.into())));
+        }
+    }
+    let mut changes = CellChanges::new();
+    let filler = ColumnFiller::new(&roster, &roster.columns[0], Number(100.0)).unwrap();
+    filler.fill(&grades, &mut changes);
+    roster.sheet.to_bytes(&changes)
+}
+
+fn with_new_scores(mut lines: Vec<GradebookLine>) -> Vec<GradebookLine> {
+    for line in &mut lines {
+        if let Some(score) = line.new_score
+            && line.cell != "EX"
+        {
+            line.cell = format!("{score}.00");
+        }
+    }
+    lines
+}
+
 proptest! {
     #[test]
     fn filling_changes_the_grades_and_nothing_else(
-        rows in prop::collection::vec(("[A-Zя][a-zя\",;\t\n ]{0,9}", "(EX|7\\.50)?", prop::option::of(0..=100u8)), 1..8),
-        delimiter in prop::sample::select(&b",;\t"[..]), crlf: bool, encoding in 0..3u8,
+        lines in prop::collection::vec(any_line(), 1..8),
+        style in any_style(),
     ) {
-        let before: Vec<_> = rows.iter().map(|(name, old, _)| (name.clone(), old.clone())).collect();
-        let grade = |old: &String, new: Option<u8>| new.filter(|_| old != "EX").map_or(old.clone(), |new| format!("{new}.00"));
-        let after: Vec<_> = rows.iter().map(|(name, old, new)| (name.clone(), grade(old, *new))).collect();
-        let roster = Roster::parse(Path::new("grades.csv"), &canvas(&before, delimiter, crlf, encoding), None).unwrap();
-        let mut values = BTreeMap::new();
-        let score = |id: &str| rows[id.parse::<usize>().unwrap()].2.map(|score| fill::Entry::Score(Number(score.into())));
-        roster.fill_column(&roster.columns[0], Number(100.0), score, &mut values, &mut Vec::new()).unwrap();
-        prop_assert_eq!(roster.sheet.with(&values), canvas(&after, delimiter, crlf, encoding));
+        let filled = filled_by_judge(&lines, style);
+        prop_assert_eq!(filled, canvas_gradebook(&with_new_scores(lines), style));
     }
 
     #[test]
-    fn no_text_upsets_the_reader(text in "(,|,|,|;|\"|\n|\n|\r|ID|Student|Section|name|A \\(1\\)|Participant 5|100|я| ){0,60}") {
+    fn no_text_upsets_the_reader(
+        text in "(,|,|,|;|\"|\n|\n|\r|ID|Student|Section|name|A \\(1\\)|Participant 5|100|я| ){0,60}",
+    ) {
         if let Ok(roster) = Roster::parse(Path::new("grades.csv"), text.as_bytes(), None) {
             prop_assert!(!roster.people.is_empty());
         }
     }
+}
+
+#[test]
+fn utf16_without_a_mark_is_refused_with_its_cause() {
+    let text = "id,name\n1,Ada Example\n";
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let error = Roster::parse(Path::new("grades.csv"), &bytes, None)
+        .err()
+        .unwrap();
+    assert_eq!(
+        error.to_string(),
+        "grades.csv: this seems to be UTF-16 without a byte order mark, which is not read; save it as UTF-8"
+    );
 }

@@ -60,7 +60,7 @@ fn forget_other_files(student: &mut Student, name: &str) -> bool {
     let count_before = student.unreadable.len() + student.others.len();
     student
         .unreadable
-        .retain(|(path, _)| !is_at_or_under(path, name));
+        .retain(|file| !is_at_or_under(&file.path, name));
     student.others.retain(|path| !is_at_or_under(path, name));
     student.unreadable.len() + student.others.len() < count_before
 }

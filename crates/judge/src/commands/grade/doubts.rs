@@ -18,9 +18,8 @@ pub struct MissingWorkDoubts {
 
 impl MissingWorkDoubts {
     pub fn new(student: &Student, matched: &MatchedWork, matcher: &ProblemMatcher<'_>) -> Self {
-        let unreadable = student.unreadable.first().cloned();
         Self {
-            unreadable: unreadable.map(|(path, reason)| UnreadableFile { path, reason }),
+            unreadable: student.unreadable.first().cloned(),
             by_problem: doubts_by_problem(student, matched, matcher),
             unplaced_file: first_unplaced_file(student, matched).cloned(),
         }
@@ -46,7 +45,7 @@ fn doubts_by_problem(
     matcher: &ProblemMatcher<'_>,
 ) -> BTreeMap<String, UngradedReason> {
     let mut doubts = BTreeMap::new();
-    for (problem, work) in matcher.sort(&student.name, &student.earlier).work {
+    for (problem, work) in matcher.sort(student.as_owner(), &student.earlier).work {
         let files = work.name;
         doubts.insert(problem, UngradedReason::OnlyInEarlierAttempt { files });
     }
@@ -57,7 +56,7 @@ fn doubts_by_problem(
         }
     }
     for path in &student.others {
-        for problem in matcher.named_after(&student.name, path) {
+        for problem in matcher.named_after(student.as_owner(), path) {
             doubts.insert(problem, UngradedReason::NotASource { path: path.clone() });
         }
     }

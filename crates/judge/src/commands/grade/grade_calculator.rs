@@ -3,9 +3,10 @@
 use judge_course::class::Student;
 use judge_course::overrides::{Decision, Overrides};
 use judge_model::event::Events;
-use judge_model::grades::{AdjustmentReason, Grade, GradeStatus, StudentGrades, StudentNote};
+use judge_model::grades::{
+    AdjustmentReason, Grade, GradeStatus, StudentGrades, StudentNote, UngradedReason,
+};
 use judge_model::lateness::{Deadline, Penalty};
-use judge_model::packaging::UnreadableFile;
 use judge_model::problem::Problem;
 use judge_model::score::Number;
 
@@ -46,9 +47,7 @@ impl GradeCalculator<'_> {
         let mut notes = Vec::new();
         notes.extend(student.repairs.into_iter().map(StudentNote::Packaging));
         notes.extend(lateness.note);
-        for (path, reason) in student.unreadable {
-            notes.push(StudentNote::Unreadable(UnreadableFile { path, reason }));
-        }
+        notes.extend(student.unreadable.into_iter().map(StudentNote::Unreadable));
         StudentGrades {
             id: student.id,
             name: student.name,
@@ -140,6 +139,9 @@ fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
             grade.judgement = handed_in.judgement;
         }
         None => grade.reason = work.doubts.about(&problem.id),
+    }
+    if let Some(file) = work.garbled.casting_doubt_on(&grade) {
+        grade.reason = Some(UngradedReason::Unreadable(file.clone()));
     }
     if grade.reason.is_some() || grade.score.is_none() {
         grade.status = GradeStatus::Ungraded;

@@ -143,7 +143,7 @@ async fn grade_class(
         judge_version: VERSION,
         isolation: engine.inner.isolation(),
         graded_at: local_time_now(),
-        layout: class.layout,
+        layout: class.layout.name(),
         problems: problems
             .iter()
             .map(|prepared| ProblemSummary::from(&prepared.package))
@@ -172,7 +172,7 @@ fn read_enrolled_class(
     let archive_limits = session.course.settings.archives;
     let mut class = read_class(&args.class, engine.languages(), archive_limits)?;
     if let Some(roster) = &inputs.roster {
-        roster.enrol(&mut class);
+        roster.identify_students(&mut class);
     }
     for warning in &class.warnings {
         session.events.warning(warning);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use judge_course::class::{Candidates, ProblemMatcher, Student};
+use judge_course::class::{Candidates, GarbledFiles, ProblemMatcher, Student};
 use judge_model::fault::{Fault, UnclearProgram};
 use judge_model::grades::{CandidateScore, UngradedReason};
 use judge_model::judgement::Judgement;
@@ -20,6 +20,7 @@ pub struct StudentWork {
     pub problems: BTreeMap<String, ProblemWork>,
     pub unmatched: Vec<UnmatchedFile>,
     pub doubts: MissingWorkDoubts,
+    pub garbled: GarbledFiles,
 }
 
 /// One student's work on one problem.
@@ -41,12 +42,13 @@ impl StudentWork {
         assigned: BTreeMap<String, Submission>,
         matcher: &ProblemMatcher<'_>,
     ) -> Self {
-        let files = std::mem::take(&mut student.files);
-        let mut matched = matcher.sort(&student.name, &files);
+        let mut matched = matcher.sort(student.as_owner(), &student.files);
         for (problem, submission) in assigned {
             matched.candidates.remove(&problem);
             matched.work.insert(problem, submission);
         }
+        let garbled = matcher.garbled_files(&student, &matched);
+        student.files.clear();
         let doubts = MissingWorkDoubts::new(&student, &matched, matcher);
         let mut problems = BTreeMap::new();
         for (problem, submission) in matched.work {
@@ -63,6 +65,7 @@ impl StudentWork {
             problems,
             unmatched: matched.unmatched,
             doubts,
+            garbled,
         }
     }
 }

@@ -7,7 +7,6 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use judge_course::class::read_submission;
 use judge_engine::EarlySupervisor;
 use judge_model::error::Result;
 use judge_model::job::{AfterFailure, TestSelection};
@@ -23,6 +22,7 @@ use crate::cli::{Exit, output};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 use crate::session::Session;
+use crate::upload;
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
@@ -88,7 +88,8 @@ async fn judge(
     let engine = CourseEngine::start(setup).await?;
 
     let archive_limits = session.course.settings.archives;
-    let mut submission = read_submission(&args.submission, engine.languages(), archive_limits)?;
+    let mut submission =
+        upload::read(&args.submission, engine.languages(), archive_limits)?.submission;
     submission.language.clone_from(&args.language);
     submission.entry_names = package.problem.names().cloned().collect();
     // In a class, an unclear program leaves the work ungraded. Here it is for the user to put right.

@@ -9,7 +9,8 @@ use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 use crate::session::Session;
 use crate::session::problems_of;
-use judge_course::class::{ProblemMatcher, read_class, read_submission};
+use crate::upload;
+use judge_course::class::{ProblemMatcher, read_class};
 use judge_engine::BuiltProgram;
 use judge_language::entry_points;
 use judge_model::error::{Error, Result};
@@ -35,7 +36,7 @@ pub async fn gather(
 ) -> Result<(Vec<Candidate>, bool)> {
     let limits = session.course.settings.archives;
     if !request.as_class {
-        let mut submission = read_submission(request.path, engine.languages(), limits)?;
+        let mut submission = upload::read(request.path, engine.languages(), limits)?.submission;
         submission.entry_names = exam.problem.names().cloned().collect();
         if !is_class(engine, &submission) {
             engine.first_plan(&submission)?;
@@ -62,7 +63,7 @@ pub async fn gather(
         Some((
             student,
             matcher
-                .sort(&student.name, &student.files)
+                .sort(student.as_owner(), &student.files)
                 .work
                 .remove(&exam.problem.id)?,
         ))

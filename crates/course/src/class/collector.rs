@@ -1,0 +1,174 @@
+//! Keeps one student's sources as they are unpacked, and accounts for every file that is not kept.
+
+use std::collections::BTreeSet;
+
+use judge_language::Languages;
+use judge_model::packaging::{PackagingRepair, UnreadableFile, UnreadableReason};
+use judge_model::submission::{SourceFile, extension};
+
+use super::archive::{ArchiveFormat, without_extension};
+use super::copies::settle_copies;
+use super::entry::{EntryKind, ListedEntry};
+use super::file_kinds::{is_clutter, is_project_file, junk_in, why_unsupported};
+use super::guessed_names::GuessedNames;
+
+/// Where there is no source, this many of the other files are named as what may be the work.
+const MOST_NAMED_AS_WORK: usize = 5;
+
+/// What one attempt holds. The fields are explained at `Student`.
+#[derive(Default)]
+pub struct UnpackedWork {
+    pub files: Vec<SourceFile>,
+    pub unreadable: Vec<UnreadableFile>,
+    pub others: Vec<String>,
+    pub repairs: Vec<PackagingRepair>,
+    pub guessed_names: GuessedNames,
+}
+
+pub struct FileCollector<'a> {
+    languages: &'a Languages,
+    work: UnpackedWork,
+    /// The names of the files and folders that tools made.
+    junk: BTreeSet<String>,
+    /// Files that are neither sources nor archives, and a few that lie in a build folder.
+    passed_over: Vec<String>,
+}
+
+/// How much had been collected at some moment.
+#[derive(Clone, Copy)]
+pub struct CollectedSoFar {
+    files: usize,
+    repairs: usize,
+}
+
+impl<'a> FileCollector<'a> {
+    pub fn new(languages: &'a Languages) -> Self {
+        Self {
+            languages,
+            work: UnpackedWork::default(),
+            junk: BTreeSet::new(),
+            passed_over: Vec::new(),
+        }
+    }
+
+    /// Whether the entry is a source or an archive, and so worth reading.
+    pub fn wants(&self, entry: &ListedEntry) -> bool {
+        entry.kind == EntryKind::File && self.is_source_or_archive(&entry.path)
+    }
+
+    fn is_source_or_archive(&self, path: &str) -> bool {
+        self.languages.is_source(meant_path(path)) || ArchiveFormat::of_name(path).is_some()
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.work.files.len()
+    }
+
+    pub fn add_source(&mut self, path: &str, bytes: Vec<u8>) {
+        let new_path = meant_path(path);
+        if new_path != path {
+            self.add_repair(PackagingRepair::Renamed {
+                path: path.to_owned(),
+                new_path: new_path.to_owned(),
+            });
+        }
+        self.work.files.push(SourceFile::new(new_path, bytes));
+    }
+
+    pub fn add_repair(&mut self, repair: PackagingRepair) {
+        self.work.repairs.push(repair);
+    }
+
+    pub fn add_unreadable(&mut self, path: &str, reason: UnreadableReason) {
+        self.work.unreadable.push(UnreadableFile::new(path, reason));
+    }
+
+    pub fn add_guessed_names(&mut self, guessed_names: &GuessedNames) {
+        self.work.guessed_names.add_all(guessed_names);
+    }
+
+    /// Accounts for an entry whose path has `junk` in it.
+    pub fn add_junk(&mut self, path: &str, junk: &str) {
+        // A student may have written their program in `bin/`. The sources in `obj/` are always generated.
+        let may_be_work =
+            self.is_source_or_archive(path) && !path.split('/').any(is_clutter) && junk != "obj/";
+        if may_be_work && self.passed_over.len() < MOST_NAMED_AS_WORK {
+            self.passed_over.push(path.to_owned());
+        }
+        // Every clone has these, so they are no news.
+        if !junk.starts_with(".git") {
+            self.junk.insert(junk.to_owned());
+        }
+    }
+
+    /// Accounts for an entry that is neither junk nor wanted.
+    pub fn add_unwanted(&mut self, entry: &ListedEntry) {
+        let path = &entry.path;
+        match entry.kind {
+            EntryKind::Folder => {}
+            EntryKind::Unopenable => self.add_unreadable(path, UnreadableReason::CannotBeOpened),
+            // A link with no extension may stand for a folder.
+            EntryKind::Link if self.is_source_or_archive(path) || extension(path).is_empty() => {
+                self.add_unreadable(path, UnreadableReason::Link);
+            }
+            EntryKind::Link => self.passed_over.push(path.clone()),
+            EntryKind::File => match why_unsupported(path) {
+                Some(reason) => self.add_unreadable(path, reason),
+                None => self.passed_over.push(path.clone()),
+            },
+        }
+    }
+
+    pub fn so_far(&self) -> CollectedSoFar {
+        CollectedSoFar {
+            files: self.work.files.len(),
+            repairs: self.work.repairs.len(),
+        }
+    }
+
+    /// Forgets the sources and repairs that were added since.
+    pub fn go_back_to(&mut self, earlier: CollectedSoFar) {
+        self.work.files.truncate(earlier.files);
+        self.work.repairs.truncate(earlier.repairs);
+    }
+
+    pub fn finish(self) -> UnpackedWork {
+        let mut work = self.work;
+        if !self.junk.is_empty() {
+            let names = self.junk.into_iter().collect();
+            work.repairs.push(PackagingRepair::LeftOutJunk { names });
+        }
+        let mut possible_work = self.passed_over.clone();
+        possible_work.retain(|path| !is_project_file(path));
+        if work.files.is_empty() && work.unreadable.is_empty() {
+            for path in possible_work.into_iter().take(MOST_NAMED_AS_WORK) {
+                let reason = why_passed_over(&path);
+                work.unreadable.push(UnreadableFile::new(path, reason));
+            }
+        } else if !self.passed_over.is_empty() {
+            work.others = possible_work;
+            work.repairs.push(PackagingRepair::LeftOutNonSources {
+                paths: self.passed_over,
+            });
+        }
+        work.files = settle_copies(&work.files, &mut work.repairs);
+        work
+    }
+}
+
+/// `sum.py.txt` is how a source gets past Notepad, or past a site's list of file types.
+fn meant_path(path: &str) -> &str {
+    if extension(path) == "txt" {
+        return without_extension(path);
+    }
+    path
+}
+
+fn why_passed_over(path: &str) -> UnreadableReason {
+    match junk_in(path) {
+        Some(folder) => UnreadableReason::InToolOutput {
+            folder: folder.to_owned(),
+        },
+        None => UnreadableReason::NotASource,
+    }
+}

@@ -1,0 +1,84 @@
+//! Somebody on a roster, and the ways in which a download may spell their name.
+
+use jiff::civil::DateTime;
+use judge_model::names::simplify_name;
+
+/// On a scale from 0 to 1, names at least this alike may be one person's.
+const LEAST_LIKENESS: f64 = 0.85;
+/// In bytes. A shorter name turns up inside others by chance.
+const SHORTEST_CONTAINED: usize = 3;
+const MOST_WORDS_IN_NAME: usize = 8;
+
+#[derive(Default)]
+pub struct Person {
+    /// The index of their row in the sheet.
+    pub row: usize,
+    pub id: String,
+    pub name: String,
+    /// Logins, addresses and student numbers.
+    pub other_ids: Vec<String>,
+    /// Cells that may name their team.
+    pub teams: Vec<String>,
+    pub late: bool,
+    pub submitted: Option<DateTime>,
+    pub has_submitted: bool,
+}
+
+impl Person {
+    /// The name run together from each of its words on, which covers `Ada Example` and `Example, Ada`.
+    pub fn spellings(&self) -> Vec<String> {
+        let mut words: Vec<String> = self
+            .name
+            .split([' ', ',', '_'])
+            .map(simplify_name)
+            .collect();
+        words.retain(|word| !word.is_empty());
+        words.truncate(MOST_WORDS_IN_NAME);
+        let mut spellings = Vec::new();
+        for _ in 0..words.len() {
+            spellings.push(words.concat());
+            words.rotate_left(1);
+        }
+        spellings
+    }
+
+    /// Whether a submitter's name is close to theirs, or is the start of it.
+    pub fn resembles(&self, name: &str) -> bool {
+        let name = simplify_name(name);
+        for spelling in self.spellings() {
+            let is_start = name.len() >= SHORTEST_CONTAINED && spelling.starts_with(&name);
+            if is_start
+                || strsim::normalized_damerau_levenshtein(&spelling, &name) >= LEAST_LIKENESS
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether a file's name holds their whole name or their id, or starts with one word of their name.
+    pub fn is_named_in(&self, file_name: &str) -> bool {
+        let file_name = simplify_name(file_name);
+        let mut whole_names = self.spellings();
+        whole_names.push(simplify_name(&self.id));
+        for whole in whole_names {
+            if whole.len() >= SHORTEST_CONTAINED && file_name.contains(&whole) {
+                return true;
+            }
+        }
+        for word in self.name.split([' ', ',']) {
+            if word.len() >= SHORTEST_CONTAINED && file_name.starts_with(&simplify_name(word)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether any word of a submitter's name, longer than an initial, is in their name or their other ids.
+    /// It is also true if the roster gives neither.
+    pub fn shares_a_word_with(&self, name: &str) -> bool {
+        let known = simplify_name(&format!("{} {}", self.name, self.other_ids.concat()));
+        let mut words = name.split([' ', '_']).map(simplify_name);
+        known.is_empty() || words.any(|word| word.len() > 1 && known.contains(&word))
+    }
+}
