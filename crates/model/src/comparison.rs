@@ -38,6 +38,7 @@ pub enum CompareMode {
 pub enum LetterCase {
     #[default]
     Matters,
+    /// Ignored for the letters A to Z alone.
     IgnoredInAscii,
     Ignored,
 }
@@ -50,6 +51,7 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
+/// Its serialised form is part of the published `tests_hash`, so its fields keep their names and their order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub layout: CompareMode,
@@ -73,6 +75,11 @@ impl CompareMode {
         }
     }
 
+    /// Whether blanks at the ends of lines matter.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Exact | Self::ExactLines)
+    }
+
     pub fn is_unordered(self) -> bool {
         matches!(self, Self::UnorderedLines | Self::UnorderedTokens)
     }
@@ -84,18 +91,13 @@ impl Display for Comparison {
         if self.case != LetterCase::Matters {
             formatter.write_str(", ignoring case")?;
         }
-        match self.tolerance {
-            None => Ok(()),
-            Some(Tolerance {
-                absolute,
-                relative: 0.0,
-            }) => write!(formatter, ", numbers within {absolute:e}"),
-            Some(Tolerance { absolute, relative }) => {
-                write!(
-                    formatter,
-                    ", numbers within {absolute:e} (absolute) or {relative:e} (relative)"
-                )
-            }
+        let Some(Tolerance { absolute, relative }) = self.tolerance else {
+            return Ok(());
+        };
+        write!(formatter, ", numbers within {absolute:e}")?;
+        if relative != 0.0 {
+            write!(formatter, " (absolute) or {relative:e} (relative)")?;
         }
+        Ok(())
     }
 }

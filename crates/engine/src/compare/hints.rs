@@ -1,17 +1,27 @@
-//! Names the usual cause of a wrong answer. Each hint is tested by comparing again with that one thing forgiven.
+//! Names the usual cause of a wrong answer. Most causes are tested by comparing again with that one thing forgiven.
 
-use std::io::{self, Read};
+use std::io;
 
-use super::cursor::Cursor;
-use super::words::is_blank;
-use super::{Position, Rereadable, matches};
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::evidence::Diff;
 use judge_model::mismatch::Hint;
 use judge_model::text::escape_to_width;
 
-/// Hints that edit the output look at this much of each side.
+use super::bytes::{BYTE_ORDER_MARK, first_line, is_blank, is_word_byte};
+use super::cursor::Cursor;
+use super::stream::Stream;
+use super::{bytes_match, streams_match};
+use crate::Rereadable;
+
+/// Hints that edit or search the output look at this much of each side.
 const SAMPLE_BYTES: u64 = 64 * 1024;
+/// Lets `3.0` pass for `3`, and nothing more.
+const SAME_VALUE: Tolerance = Tolerance {
+    absolute: 0.0,
+    relative: 0.0,
+};
+const PROMPT_COLUMNS: usize = 30;
+const PROMPT_ENDS: &[u8] = b":?>=";
 const PROMPT_WORDS: [&str; 8] = [
     "enter",
     "input",
@@ -23,135 +33,174 @@ const PROMPT_WORDS: [&str; 8] = [
     "ingrese",
 ];
 
+/// The first of the usual causes that fits, if any does.
 pub fn usual_cause(
-    sources: [&dyn Rereadable; 2],
-    starts: [Position; 2],
+    expected: Stream<'_>,
+    actual: Stream<'_>,
     rules: &Comparison,
     diff: &Diff,
 ) -> io::Result<Option<Hint>> {
-    let passes = |relaxed: Comparison| {
-        io::Result::Ok(relaxed != *rules && matches(sources, starts, &relaxed)?)
-    };
-    let spacing = if rules.layout.is_unordered() {
-        CompareMode::UnorderedTokens
-    } else {
-        CompareMode::Tokens
-    };
-    let hint = if is_all_blank(sources[1])? {
-        Hint::PrintedNothing
-    } else if passes(Comparison {
-        case: LetterCase::Ignored,
-        ..*rules
-    })? {
-        Hint::OnlyCaseDiffers
-    } else if !rules.layout.is_unordered()
-        && passes(Comparison {
-            layout: spacing,
-            ..*rules
-        })?
-    {
-        Hint::OnlySpacingDiffers
-    } else if !rules.layout.is_unordered()
-        && passes(Comparison {
-            layout: spacing,
-            case: LetterCase::Ignored,
-            ..*rules
-        })?
-    {
-        Hint::OnlyCaseAndSpacingDiffer
-    } else if diff.actual.is_none() && diff.expected.is_some() {
-        Hint::StopsEarly
-    } else if diff.expected.is_none() && diff.actual.is_some() {
-        Hint::MoreFollows
-    } else if passes(Comparison {
-        layout: CompareMode::UnorderedLines,
-        tolerance: None,
-        ..*rules
-    })? {
-        Hint::LinesInAnotherOrder
-    } else if rules.tolerance.is_none()
-        && passes(Comparison {
-            tolerance: Some(SAME_VALUE),
-            ..*rules
-        })?
-    {
-        Hint::NumbersWrittenDifferently
-    } else {
-        let [expected, actual] = [0, 1].map(|side| sample(sources[side], starts[side]));
-        return Ok(from_samples(&expected?, &actual?, rules));
-    };
-    Ok(Some(hint))
-}
-
-const SAME_VALUE: Tolerance = Tolerance {
-    absolute: 0.0,
-    relative: 0.0,
-};
-
-fn is_all_blank(source: &dyn Rereadable) -> io::Result<bool> {
-    let mut cursor = Cursor::new(source, Position::at_start(0))?;
-    cursor.read_until(|byte| !is_blank(byte), |_| ())?;
-    Ok(cursor.fill()?.is_empty())
-}
-
-fn sample(source: &dyn Rereadable, start: Position) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source
-        .read_from(start.offset)?
-        .take(SAMPLE_BYTES)
-        .read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn from_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<Hint> {
-    let passes = |edited: &[u8]| {
-        matches([&expected, &edited], [Position::at_start(0); 2], rules).unwrap_or(false)
-    };
-    let mut with_points = actual.to_vec();
-    for (index, three) in actual.windows(3).enumerate() {
-        if three[1] == b',' && three[0].is_ascii_digit() && three[2].is_ascii_digit() {
-            with_points[index + 1] = b'.';
-        }
+    if is_all_blank(actual.source)? {
+        return Ok(Some(Hint::PrintedNothing));
     }
-    if with_points != actual && passes(&with_points) {
+    let output = WrongOutput {
+        expected,
+        actual,
+        rules: *rules,
+    };
+    if let Some(hint) = output.case_or_spacing()? {
+        return Ok(Some(hint));
+    }
+    if diff.actual.is_none() && diff.expected.is_some() {
+        return Ok(Some(Hint::StopsEarly));
+    }
+    if diff.expected.is_none() && diff.actual.is_some() {
+        return Ok(Some(Hint::MoreFollows));
+    }
+    if output.passes_in_any_line_order()? {
+        return Ok(Some(Hint::LinesInAnotherOrder));
+    }
+    if rules.tolerance.is_none() && output.passes_with_numbers_by_value()? {
+        return Ok(Some(Hint::NumbersWrittenDifferently));
+    }
+    let expected_sample = expected.peek(SAMPLE_BYTES)?;
+    let actual_sample = actual.peek(SAMPLE_BYTES)?;
+    Ok(cause_in_samples(&expected_sample, &actual_sample, rules))
+}
+
+fn is_all_blank(output: &dyn Rereadable) -> io::Result<bool> {
+    let mut cursor = Cursor::new(Stream::new(output))?;
+    cursor.read_until(is_word_byte, |_| ())?;
+    cursor.is_at_end()
+}
+
+/// An output that has failed under `rules`.
+struct WrongOutput<'a> {
+    expected: Stream<'a>,
+    actual: Stream<'a>,
+    rules: Comparison,
+}
+
+impl WrongOutput<'_> {
+    fn case_or_spacing(&self) -> io::Result<Option<Hint>> {
+        let any_case = Comparison {
+            case: LetterCase::Ignored,
+            ..self.rules
+        };
+        if self.passes_under(any_case)? {
+            return Ok(Some(Hint::OnlyCaseDiffers));
+        }
+        if self.rules.layout.is_unordered() {
+            return Ok(None);
+        }
+        let any_spacing = Comparison {
+            layout: CompareMode::Tokens,
+            ..self.rules
+        };
+        if self.passes_under(any_spacing)? {
+            return Ok(Some(Hint::OnlySpacingDiffers));
+        }
+        let any_case_and_spacing = Comparison {
+            case: LetterCase::Ignored,
+            ..any_spacing
+        };
+        if self.passes_under(any_case_and_spacing)? {
+            return Ok(Some(Hint::OnlyCaseAndSpacingDiffer));
+        }
+        Ok(None)
+    }
+
+    fn passes_in_any_line_order(&self) -> io::Result<bool> {
+        self.passes_under(Comparison {
+            layout: CompareMode::UnorderedLines,
+            tolerance: None,
+            ..self.rules
+        })
+    }
+
+    fn passes_with_numbers_by_value(&self) -> io::Result<bool> {
+        self.passes_under(Comparison {
+            tolerance: Some(SAME_VALUE),
+            ..self.rules
+        })
+    }
+
+    fn passes_under(&self, other_rules: Comparison) -> io::Result<bool> {
+        if other_rules == self.rules {
+            return Ok(false);
+        }
+        streams_match(self.expected, self.actual, &other_rules)
+    }
+}
+
+fn cause_in_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<Hint> {
+    let with_points = with_decimal_points(actual);
+    if with_points != actual && bytes_match(expected, &with_points, rules) {
         return Some(Hint::DecimalComma);
     }
-    if actual.strip_prefix(super::BOM).is_some_and(passes) {
+    if let Some(without_mark) = actual.strip_prefix(BYTE_ORDER_MARK)
+        && bytes_match(expected, without_mark, rules)
+    {
         return Some(Hint::ByteOrderMark);
     }
     let prompt = find_prompt(expected, actual)?;
-    Some(Hint::Prompt(escape_to_width(prompt.trim_ascii(), 30)))
+    Some(Hint::Prompt(escape_to_width(
+        prompt.trim_ascii(),
+        PROMPT_COLUMNS,
+    )))
 }
 
-/// Text that asks for input, or a label that stands before the right answer.
+/// Turns each comma between two digits into a point.
+fn with_decimal_points(text: &[u8]) -> Vec<u8> {
+    let mut edited = text.to_vec();
+    for (index, three) in text.windows(3).enumerate() {
+        if let [b'0'..=b'9', b',', b'0'..=b'9'] = three {
+            edited[index + 1] = b'.';
+        }
+    }
+    edited
+}
+
+/// The start of the output, if it asks for input or is a label before the right answer.
 fn find_prompt<'a>(expected: &[u8], actual: &'a [u8]) -> Option<&'a [u8]> {
-    let line = actual
-        .trim_ascii_start()
-        .split(|&byte| byte == b'\n')
-        .next()?;
-    let prompt = &line[..line
-        .iter()
-        .position(|byte| b":?>=".contains(byte))
-        .map_or(line.len(), |at| at + 1)];
-    let text = String::from_utf8_lossy(prompt).to_lowercase();
-    if !text.starts_with(char::is_alphabetic)
-        || String::from_utf8_lossy(expected)
-            .to_lowercase()
-            .contains(text.trim())
-    {
+    let line = first_line(actual.trim_ascii_start());
+    let prompt = line.split_inclusive(is_prompt_end).next()?;
+    let prompt_text = lower_case_text(prompt);
+    if !prompt_text.starts_with(char::is_alphabetic) {
         return None;
     }
-    let asks = text
-        .split(|letter: char| !letter.is_alphabetic())
-        .any(|word| PROMPT_WORDS.contains(&word));
-    let before_answer = actual
-        .trim_ascii_end()
-        .strip_suffix(expected.trim_ascii())
-        .filter(|_| !expected.is_empty());
-    let labels = text.trim_end().ends_with([':', '?', '>', '='])
-        && before_answer.is_some_and(|lead| {
-            lead.last()
-                .is_some_and(|&last| is_blank(last) || b":?>=".contains(&last))
-        });
-    (asks || labels).then_some(prompt)
+    if lower_case_text(expected).contains(prompt_text.trim()) {
+        return None;
+    }
+    let is_label = prompt.last().is_some_and(is_prompt_end) && ends_with_answer(actual, expected);
+    if is_label || asks_for_input(&prompt_text) {
+        return Some(prompt);
+    }
+    None
+}
+
+fn is_prompt_end(byte: &u8) -> bool {
+    PROMPT_ENDS.contains(byte)
+}
+
+/// Outputs are compared as UTF-8, so no other encoding is guessed here.
+fn lower_case_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).to_lowercase()
+}
+
+fn asks_for_input(prompt: &str) -> bool {
+    let mut words = prompt.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| PROMPT_WORDS.contains(&word))
+}
+
+/// The answer must be set apart from what comes before it: `Sum: -15` does not end with the answer `15`.
+fn ends_with_answer(actual: &[u8], expected: &[u8]) -> bool {
+    if expected.is_empty() {
+        return false;
+    }
+    let Some([.., before_answer]) = actual.trim_ascii_end().strip_suffix(expected.trim_ascii())
+    else {
+        return false;
+    };
+    is_blank(*before_answer) || is_prompt_end(before_answer)
 }

@@ -1,34 +1,38 @@
 //! Compares an output with an answer in bounded memory, and explains the first difference.
+//!
+//! Throughout, `expected` is the answer's side and `actual` is the output's.
+//!
+//! `ordered` and `unordered` decide whether the output is right. The rest of the work is only for a wrong one:
+//! `describe` says where it differs, and `hints` looks for the cause.
 
+mod align;
+mod bounded_text;
+mod bytes;
 mod cursor;
+mod describe;
+mod entry_reader;
 mod hints;
 mod ordered;
+mod quote;
 mod rows;
-
+mod shown_lines;
+mod stream;
+mod tolerant_pairing;
 mod unordered;
-mod window;
-mod words;
+mod word_reader;
 
 #[cfg(test)]
 mod tests;
 
 use std::io;
 
-use crate::Rereadable;
 use judge_model::comparison::Comparison;
 use judge_model::evidence::Diff;
 use judge_model::mismatch::{Hint, Mismatch};
 
-const BOM: &[u8] = b"\xef\xbb\xbf";
-
-/// A place in a stream.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Position {
-    offset: u64,
-    /// Counted from 1.
-    line: u64,
-    line_start: u64,
-}
+use self::bytes::BYTE_ORDER_MARK;
+use self::stream::Stream;
+use crate::Rereadable;
 
 pub struct OutputDifference {
     pub mismatch: Mismatch,
@@ -36,76 +40,76 @@ pub struct OutputDifference {
     pub hint: Option<Hint>,
 }
 
-/// Nothing if the output is right.
+/// One value for the answer and one for the output.
+#[derive(Clone, Copy)]
+struct Sides<T> {
+    expected: T,
+    actual: T,
+}
+
+/// Returns nothing if the output is right.
 pub fn compare(
-    expected: &dyn Rereadable,
-    actual: &dyn Rereadable,
+    answer: &dyn Rereadable,
+    output: &dyn Rereadable,
     rules: &Comparison,
 ) -> io::Result<Option<OutputDifference>> {
-    let skipped = if rules.skip_bom && actual.head(BOM.len())? == BOM {
-        BOM.len() as u64
+    let expected = Stream::new(answer);
+    let mut actual = Stream::new(output);
+    if rules.skip_bom && output.head(BYTE_ORDER_MARK.len())? == BYTE_ORDER_MARK {
+        actual = Stream::starting_at(output, BYTE_ORDER_MARK.len() as u64);
+    }
+    if rules.layout.is_unordered() {
+        compare_in_any_order(expected, actual, rules)
     } else {
-        0
-    };
-    let starts = [Position::at_start(0), Position::at_start(skipped)];
-    let sources = [expected, actual];
-    let described = if rules.layout.is_unordered() {
-        unordered::difference(sources, starts, rules)?
-    } else {
-        match ordered::first_difference(sources, starts, rules)? {
-            Some(places) => {
-                let (mismatch, diff) = window::describe(sources, places, rules)?;
-                // All before these lines is equal, so hints need not read it again.
-                let restart = if places[0].line == places[1].line {
-                    places.map(Position::start_of_line)
-                } else {
-                    starts
-                };
-                let hint = hints::usual_cause(sources, restart, rules, &diff)?;
-                return Ok(Some(OutputDifference {
-                    mismatch,
-                    diff,
-                    hint,
-                }));
-            }
-            None => None,
-        }
-    };
-    let Some((mismatch, diff)) = described else {
+        compare_in_order(expected, actual, rules)
+    }
+}
+
+fn compare_in_order(
+    expected: Stream<'_>,
+    actual: Stream<'_>,
+    rules: &Comparison,
+) -> io::Result<Option<OutputDifference>> {
+    let Some(place) = ordered::first_difference(expected, actual, rules)? else {
         return Ok(None);
     };
-    let hint = hints::usual_cause(sources, starts, rules, &diff)?;
-    Ok(Some(OutputDifference {
-        mismatch,
-        diff,
-        hint,
-    }))
+    let expected_rest = expected.at(place.expected);
+    let actual_rest = actual.at(place.actual);
+    let mut difference = describe::difference_at(expected_rest, actual_rest, rules)?;
+    difference.hint = if place.expected.line == place.actual.line {
+        // All before this line is equal, so the search for a hint need not read it again.
+        let expected_line = expected_rest.at_start_of_line();
+        let actual_line = actual_rest.at_start_of_line();
+        hints::usual_cause(expected_line, actual_line, rules, &difference.diff)?
+    } else {
+        hints::usual_cause(expected, actual, rules, &difference.diff)?
+    };
+    Ok(Some(difference))
 }
 
-fn matches(
-    sources: [&dyn Rereadable; 2],
-    starts: [Position; 2],
+fn compare_in_any_order(
+    expected: Stream<'_>,
+    actual: Stream<'_>,
     rules: &Comparison,
-) -> io::Result<bool> {
-    match rules.layout.is_unordered() {
-        true => unordered::matches(sources, starts, rules),
-        false => Ok(ordered::first_difference(sources, starts, rules)?.is_none()),
+) -> io::Result<Option<OutputDifference>> {
+    if unordered::matches(expected, actual, rules)? {
+        return Ok(None);
     }
+    let unmatched = unordered::find_unmatched(expected, actual, rules)?;
+    let mut difference = describe::unmatched_entries(unmatched, rules.layout)?;
+    difference.hint = hints::usual_cause(expected, actual, rules, &difference.diff)?;
+    Ok(Some(difference))
 }
 
-impl Position {
-    fn at_start(offset: u64) -> Self {
-        Self {
-            offset,
-            line: 1,
-            line_start: offset,
-        }
+/// Whether the output is right, without the work of explaining why not.
+fn streams_match(expected: Stream<'_>, actual: Stream<'_>, rules: &Comparison) -> io::Result<bool> {
+    if rules.layout.is_unordered() {
+        return unordered::matches(expected, actual, rules);
     }
+    Ok(ordered::first_difference(expected, actual, rules)?.is_none())
+}
 
-    fn start_of_line(self) -> Self {
-        Self {
-            offset: self.line_start,
-            ..self
-        }
-    }
+/// Like `streams_match`, for bytes in memory, which cannot fail to be read.
+fn bytes_match(expected: &[u8], actual: &[u8], rules: &Comparison) -> bool {
+    streams_match(Stream::new(&expected), Stream::new(&actual), rules).unwrap_or(false)
 }

@@ -2,102 +2,123 @@
 
 use std::io;
 
-use super::cursor::{Cursor, skip_common};
-use super::words::{Item, is_blank};
-use super::{Position, Rereadable};
 use judge_model::comparison::{CompareMode, Comparison};
 
-/// Where the answer and the output first differ, on each side.
+use super::Sides;
+use super::bytes::is_blank;
+use super::cursor::Cursor;
+use super::stream::{Position, Stream};
+use super::word_reader::WordReader;
+
+/// Where the answer and the output first differ: at the start of a word, or in white space.
 pub fn first_difference(
-    sources: [&dyn Rereadable; 2],
-    starts: [Position; 2],
+    expected: Stream<'_>,
+    actual: Stream<'_>,
     rules: &Comparison,
-) -> io::Result<Option<[Position; 2]>> {
-    let (mut expected, mut actual) = (
-        Cursor::new(sources[0], starts[0])?,
-        Cursor::new(sources[1], starts[1])?,
-    );
-    let [mut wanted, mut got] = starts.map(Item::new);
-    let mut first = true;
+) -> io::Result<Option<Sides<Position>>> {
+    let mut wanted = WordReader::new(expected, rules)?;
+    let mut got = WordReader::new(actual, rules)?;
     loop {
         // Equal bytes are equal under every rule, so only what differs is read word by word.
-        if skip_common(&mut expected, &mut actual, end_of_last_whole_word)? {
-            first = false;
+        wanted.skip_identical_words(&mut got)?;
+        wanted.read_next()?;
+        got.read_next()?;
+        if wanted.gap != got.gap || wanted.has_ended() != got.has_ended() {
+            break;
         }
-        wanted.read(&mut expected, rules, first)?;
-        got.read(&mut actual, rules, first)?;
-        first = false;
-        let one_ended = wanted.word.is_empty() != got.word.is_empty();
-        if wanted.gap != got.gap || one_ended {
-            return locate_in_gaps(sources, [&wanted, &got], rules.layout).map(Some);
+        if !wanted.word.accepts(&got.word, rules.tolerance) {
+            return Ok(Some(word_starts(&wanted, &got)));
         }
-        if !wanted.word.matches(&got.word, rules.tolerance) {
-            return Ok(Some([wanted.word_start, got.word_start]));
-        }
-        if wanted.word.is_empty() {
+        if wanted.has_ended() {
             return Ok(None);
         }
     }
-}
-
-fn end_of_last_whole_word(common: &[u8]) -> usize {
-    let last_blank = common.iter().rposition(|&byte| is_blank(byte)).unwrap_or(0);
-    common[..last_blank]
-        .iter()
-        .rposition(|&byte| !is_blank(byte))
-        .map_or(0, |last| last + 1)
-}
-
-/// Passes over the line ends that both gaps have, so that the place is on the first line that differs.
-fn locate_in_gaps(
-    sources: [&dyn Rereadable; 2],
-    items: [&Item; 2],
-    layout: CompareMode,
-) -> io::Result<[Position; 2]> {
-    let mut expected = Cursor::new(sources[0], items[0].gap_start)?;
-    let mut actual = Cursor::new(sources[1], items[1].gap_start)?;
-    let lines_left = |item: &Item, cursor: &Cursor<'_>| item.word_start.line - cursor.position.line;
-    if layout == CompareMode::Tokens {
-        return Ok(items.map(|item| item.word_start));
+    if rules.layout == CompareMode::Tokens {
+        return Ok(Some(word_starts(&wanted, &got)));
     }
-    if !matches!(layout, CompareMode::Exact | CompareMode::ExactLines) {
-        // A stream that has ended counts as having any number of blank lines left.
-        let common = items
-            .iter()
-            .filter(|item| !item.word.is_empty())
-            .map(|item| item.gap.newlines)
-            .min()
-            .unwrap_or(0);
-        for (item, cursor) in [(items[0], &mut expected), (items[1], &mut actual)] {
-            let there = common.min(lines_left(item, cursor));
-            for _ in 0..there {
-                cursor.read_line(|_| ())?;
-            }
-            if there < common {
-                let end = item.word_start;
-                cursor.position = Position {
-                    offset: end.offset,
-                    line: item.gap_start.line + common,
-                    line_start: end.offset,
-                };
-            }
-        }
-        if items.iter().any(|item| item.word.is_empty()) && common > 0 {
-            return Ok([expected.position, actual.position]);
-        }
-    }
-    let blanks = |common: &[u8]| common.iter().take_while(|&&byte| is_blank(byte)).count();
-    let blanks_on_line = |common: &[u8]| {
-        common
-            .iter()
-            .take_while(|&&byte| is_blank(byte) && byte != b'\n')
-            .count()
+    // The gaps differ, or one side has ended. Both gaps are read again to find the place.
+    let mut cursors = Sides {
+        expected: Cursor::new(expected.at(wanted.gap_start))?,
+        actual: Cursor::new(actual.at(got.gap_start))?,
     };
-    match layout {
-        CompareMode::Exact | CompareMode::ExactLines => {
-            while skip_common(&mut expected, &mut actual, blanks)? {}
-        }
-        _ => while skip_common(&mut expected, &mut actual, blanks_on_line)? {},
+    if rules.layout.is_exact() {
+        return skip_common_blanks(&mut cursors, is_blank).map(Some);
     }
-    Ok([expected.position, actual.position])
+    place_on_first_differing_line(&mut cursors, &wanted, &got).map(Some)
+}
+
+fn word_starts(wanted: &WordReader<'_>, got: &WordReader<'_>) -> Sides<Position> {
+    Sides {
+        expected: wanted.word_start,
+        actual: got.word_start,
+    }
+}
+
+/// For modes that ignore blanks at the ends of lines. The cursors start at the readers' gaps, and pass over the line
+/// ends that both gaps have.
+fn place_on_first_differing_line(
+    cursors: &mut Sides<Cursor<'_>>,
+    wanted: &WordReader<'_>,
+    got: &WordReader<'_>,
+) -> io::Result<Sides<Position>> {
+    let newlines = common_newlines(wanted, got);
+    let line_starts = Sides {
+        expected: skip_lines_in_gap(&mut cursors.expected, wanted, newlines)?,
+        actual: skip_lines_in_gap(&mut cursors.actual, got, newlines)?,
+    };
+    if newlines > 0 && (wanted.has_ended() || got.has_ended()) {
+        return Ok(line_starts);
+    }
+    skip_common_blanks(cursors, is_blank_within_line)
+}
+
+/// A stream that has ended counts as having any number of blank lines left.
+fn common_newlines(wanted: &WordReader<'_>, got: &WordReader<'_>) -> u64 {
+    if wanted.has_ended() {
+        return got.gap.newlines;
+    }
+    if got.has_ended() {
+        return wanted.gap.newlines;
+    }
+    wanted.gap.newlines.min(got.gap.newlines)
+}
+
+/// Returns the position `count` lines into the reader's gap. If the stream ends before that, it is the end of the
+/// stream, numbered as though the missing lines were there and blank.
+fn skip_lines_in_gap(
+    cursor: &mut Cursor<'_>,
+    reader: &WordReader<'_>,
+    count: u64,
+) -> io::Result<Position> {
+    let line = reader.gap_start.line + count;
+    let gap_end = reader.word_start;
+    if gap_end.line < line {
+        return Ok(Position {
+            offset: gap_end.offset,
+            line,
+            line_start: gap_end.offset,
+        });
+    }
+    for _ in 0..count {
+        cursor.read_line(|_| ())?;
+    }
+    Ok(cursor.position())
+}
+
+/// Passes the blanks that both sides have and that pass `test`, and returns where that leaves them.
+fn skip_common_blanks(
+    cursors: &mut Sides<Cursor<'_>>,
+    test: fn(u8) -> bool,
+) -> io::Result<Sides<Position>> {
+    cursors
+        .expected
+        .skip_common_while(&mut cursors.actual, test)?;
+    Ok(Sides {
+        expected: cursors.expected.position(),
+        actual: cursors.actual.position(),
+    })
+}
+
+fn is_blank_within_line(byte: u8) -> bool {
+    is_blank(byte) && byte != b'\n'
 }

@@ -1,222 +1,244 @@
-//! Lines up a window of each side for display, and marks the words or cells that differ.
+//! Makes the rows of a diff from a few lines of each side, and marks the words or cells that differ.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-use unicode_width::UnicodeWidthStr;
-
-use super::Position;
-use super::words::is_blank;
 use judge_model::comparison::Comparison;
 use judge_model::evidence::{DiffRow, DiffSide};
 use judge_model::text::{escape_line, shorten};
+use unicode_width::UnicodeWidthStr;
+
+use super::align::{Aligned, align, pair_by_position};
+use super::bytes::{continues_character, is_blank, is_word_byte};
+use super::shown_lines::ShownLine;
+use super::{Sides, bytes_match};
 
 const MOST_ROWS: usize = 10;
 const ROWS_AFTER_LAST_CHANGE: usize = 2;
 /// With a report's margin, a row fits 80 columns.
 const ROW_COLUMNS: usize = 64;
+/// Lines without blanks that are longer than this are taken for rows of a grid, even if their lengths differ.
+const LONGEST_WORD_BYTES: usize = 16;
 
-pub struct Line {
-    number: u64,
-    pub bytes: Vec<u8>,
-    scrolled: bool,
-    has_newline: bool,
+pub struct DiffRows {
+    pub rows: Vec<DiffRow>,
+    /// Rows were left out.
+    pub cut: bool,
 }
 
-impl Line {
-    pub fn new(number: u64, mut bytes: Vec<u8>, scrolled: bool, has_newline: bool) -> Self {
-        if scrolled {
-            // Scrolling may have cut a character in two.
-            bytes.drain(
-                ..bytes
-                    .iter()
-                    .take(3)
-                    .take_while(|&&byte| byte & 0xc0 == 0x80)
-                    .count(),
-            );
-        }
-        Self {
-            number,
-            bytes,
-            scrolled,
-            has_newline,
-        }
-    }
+/// A word, a gap, a cell or a whole line.
+struct MarkedPiece<'a> {
+    bytes: &'a [u8],
+    differs: bool,
 }
 
-fn same(expected: &[u8], actual: &[u8], rules: &Comparison) -> bool {
-    expected == actual
-        || super::matches([&expected, &actual], [Position::at_start(0); 2], rules).unwrap_or(false)
-}
-
-/// Gives equal numbers to what the comparison takes for equal, since a diff needs exact keys.
-fn keys<T>(
-    expected: &[T],
-    actual: &[T],
-    equal: impl Fn(&T, &T) -> bool,
-) -> (Vec<usize>, Vec<usize>) {
-    let key = |(index, item): (usize, &T)| {
-        expected
-            .iter()
-            .position(|other| equal(other, item))
-            .unwrap_or(expected.len() + index)
-    };
-    (
-        expected.iter().enumerate().map(key).collect(),
-        actual.iter().enumerate().map(key).collect(),
-    )
-}
-
-/// Also tells whether rows were left out.
-pub fn build(
-    before: &[Line],
-    expected: &[Line],
-    actual: &[Line],
+/// `before` holds lines on which both sides agree.
+pub fn diff_rows(
+    before: &[ShownLine],
+    expected: &[ShownLine],
+    actual: &[ShownLine],
     rules: &Comparison,
-) -> (Vec<DiffRow>, bool) {
-    let equal = |one: &Line, other: &Line| {
-        one.has_newline == other.has_newline && same(&one.bytes, &other.bytes, rules)
-    };
-    let mut rows: Vec<DiffRow> = before
-        .iter()
-        .map(|line| plain(DiffSide::Both, line))
-        .collect();
-    for (wanted, got) in align(expected, actual, equal) {
-        match (wanted, got) {
-            (Some(wanted), Some(got)) if equal(wanted, got) => {
-                rows.push(plain(DiffSide::Both, got))
+) -> DiffRows {
+    let mut rows = Vec::new();
+    for line in before {
+        rows.push(plain_row(DiffSide::Both, line));
+    }
+    for pair in align(expected, actual, |wanted, got| {
+        lines_match(wanted, got, rules)
+    }) {
+        match (pair.expected, pair.actual) {
+            (Some(wanted), Some(got)) if lines_match(wanted, got, rules) => {
+                rows.push(plain_row(DiffSide::Both, got));
             }
-            (Some(wanted), Some(got)) => rows.extend(marked_pair(wanted, got, rules)),
-            (Some(wanted), None) => rows.push(plain(DiffSide::Expected, wanted)),
-            (None, got) => rows.extend(got.map(|got| plain(DiffSide::Actual, got))),
+            (Some(wanted), Some(got)) => {
+                let pieces = mark_differences(&wanted.bytes, &got.bytes, rules);
+                rows.push(row(DiffSide::Expected, wanted, &pieces.expected));
+                rows.push(row(DiffSide::Actual, got, &pieces.actual));
+            }
+            (Some(wanted), None) => rows.push(plain_row(DiffSide::Expected, wanted)),
+            (None, Some(got)) => rows.push(plain_row(DiffSide::Actual, got)),
+            (None, None) => {}
         }
     }
-    let last_change = rows
-        .iter()
-        .take(MOST_ROWS)
+    let kept = rows_to_keep(&rows);
+    let cut = rows.len() > kept;
+    rows.truncate(kept);
+    DiffRows { rows, cut }
+}
+
+fn rows_to_keep(rows: &[DiffRow]) -> usize {
+    let mut first_rows = rows.iter().take(MOST_ROWS);
+    let last_change = first_rows
         .rposition(|row| row.side != DiffSide::Both)
         .unwrap_or(0);
-    let mut kept = (last_change + 1 + ROWS_AFTER_LAST_CHANGE).min(MOST_ROWS);
+    let kept = (last_change + 1 + ROWS_AFTER_LAST_CHANGE).min(MOST_ROWS);
     // An expected line is never parted from the line printed in its place.
-    kept += usize::from(
-        matches!(rows.get(kept - 1..=kept), Some([one, next]) if one.side == DiffSide::Expected && next.side == DiffSide::Actual),
-    );
-    let left_out = rows.len() > kept;
-    rows.truncate(kept);
-    (rows, left_out)
+    if rows.len() > kept
+        && rows[kept - 1].side == DiffSide::Expected
+        && rows[kept].side == DiffSide::Actual
+    {
+        return kept + 1;
+    }
+    kept
 }
 
-/// Pairs by position, as suits a grid, unless a diff shows that things were only inserted or left out.
-fn align<'a, T>(
-    expected: &'a [T],
-    actual: &'a [T],
-    equal: impl Fn(&T, &T) -> bool,
-) -> Vec<(Option<&'a T>, Option<&'a T>)> {
-    let side_by_side = |old: &'a [T], new: &'a [T]| {
-        (0..old.len().max(new.len())).map(|at| (old.get(at), new.get(at)))
-    };
-    let (old_keys, new_keys) = keys(expected, actual, &equal);
-    let changes = capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys);
-    let kept_by_diff: usize = changes
-        .iter()
-        .filter(|op| op.tag() == DiffTag::Equal)
-        .map(|op| op.old_range().len())
-        .sum();
-    let kept_in_place = expected
-        .iter()
-        .zip(actual)
-        .filter(|(one, other)| equal(one, other))
-        .count();
-    let needed = if expected.len() == actual.len() {
-        kept_in_place + 2
-    } else {
-        kept_in_place
-    };
-    if kept_by_diff <= needed {
-        return side_by_side(expected, actual).collect();
+fn lines_match(expected: &ShownLine, actual: &ShownLine, rules: &Comparison) -> bool {
+    if expected.lacks_newline != actual.lacks_newline {
+        return false;
     }
-    changes
-        .iter()
-        .flat_map(|op| side_by_side(&expected[op.old_range()], &actual[op.new_range()]))
+    expected.bytes == actual.bytes || bytes_match(&expected.bytes, &actual.bytes, rules)
+}
+
+/// Splits two lines into pieces, and marks the pieces that differ.
+fn mark_differences<'a>(
+    expected: &'a [u8],
+    actual: &'a [u8],
+    rules: &Comparison,
+) -> Sides<Vec<MarkedPiece<'a>>> {
+    if look_like_grid_rows(expected, actual) {
+        let wanted = split_into_cells(expected);
+        let got = split_into_cells(actual);
+        return mark_pairs(&pair_by_position(&wanted, &got), <[u8]>::eq);
+    }
+    let mut wanted = split_into_words_and_gaps(expected);
+    let mut got = split_into_words_and_gaps(actual);
+    let pairs = if wanted.len() == got.len() {
+        pair_by_position(&wanted, &got)
+    } else {
+        // No more pieces than this can fit in a row.
+        wanted.truncate(ROW_COLUMNS);
+        got.truncate(ROW_COLUMNS);
+        align(&wanted, &got, |one, other| pieces_match(one, other, rules))
+    };
+    mark_pairs(&pairs, |one, other| pieces_match(one, other, rules))
+}
+
+fn look_like_grid_rows(expected: &[u8], actual: &[u8]) -> bool {
+    let have_no_blanks = expected.iter().chain(actual).copied().all(is_word_byte);
+    let are_long = expected.len().min(actual.len()) > LONGEST_WORD_BYTES;
+    have_no_blanks && (are_long || expected.len() == actual.len())
+}
+
+/// A cell is one character.
+fn split_into_cells(line: &[u8]) -> Vec<&[u8]> {
+    line.chunk_by(|_, &next| continues_character(next))
         .collect()
 }
 
-/// Words and gaps; or single cells, where the lines look like rows of a grid.
-fn pieces(line: &[u8], as_cells: bool) -> Vec<&[u8]> {
-    match as_cells {
-        true => line.chunk_by(|_, next| next & 0xc0 == 0x80).collect(),
-        false => line
-            .chunk_by(|one, next| is_blank(*one) == is_blank(*next))
-            .collect(),
-    }
+fn split_into_words_and_gaps(line: &[u8]) -> Vec<&[u8]> {
+    line.chunk_by(|&one, &next| is_blank(one) == is_blank(next))
+        .collect()
 }
 
-fn marked_pair(expected: &Line, actual: &Line, rules: &Comparison) -> [DiffRow; 2] {
-    let unbroken = |line: &Line| !line.bytes.iter().any(|&byte| is_blank(byte));
-    let long = expected.bytes.len().min(actual.bytes.len()) > 16;
-    let as_cells = unbroken(expected)
-        && unbroken(actual)
-        && (long || expected.bytes.len() == actual.bytes.len());
-    let (wanted, got) = (
-        pieces(&expected.bytes, as_cells),
-        pieces(&actual.bytes, as_cells),
-    );
-    let equal =
-        |one: &&[u8], other: &&[u8]| match as_cells || is_blank(one[0]) || is_blank(other[0]) {
-            true => one == other,
-            false => same(one, other, rules),
+/// Words match by the comparison's rules, and gaps only byte for byte.
+fn pieces_match(expected: &[u8], actual: &[u8], rules: &Comparison) -> bool {
+    if expected == actual {
+        return true;
+    }
+    let are_words = is_word_byte(expected[0]) && is_word_byte(actual[0]);
+    are_words && bytes_match(expected, actual, rules)
+}
+
+/// A piece differs unless it is paired with an equal one.
+fn mark_pairs<'a>(
+    pairs: &[Aligned<'_, &'a [u8]>],
+    equal: impl Fn(&[u8], &[u8]) -> bool,
+) -> Sides<Vec<MarkedPiece<'a>>> {
+    let mut expected = Vec::new();
+    let mut actual = Vec::new();
+    for pair in pairs {
+        let differs = match (pair.expected, pair.actual) {
+            (Some(wanted), Some(got)) => !equal(wanted, got),
+            _ => true,
         };
-    let pairs = match wanted.len() == got.len() || as_cells {
-        true => (0..wanted.len().max(got.len()))
-            .map(|at| (wanted.get(at), got.get(at)))
-            .collect(),
-        false => align(
-            &wanted[..wanted.len().min(ROW_COLUMNS)],
-            &got[..got.len().min(ROW_COLUMNS)],
-            equal,
-        ),
-    };
-    let (mut wanted_marks, mut got_marks) = (Vec::new(), Vec::new());
-    for (one, other) in pairs {
-        let differs = !one.zip(other).is_some_and(|(one, other)| equal(one, other));
-        wanted_marks.extend(one.map(|piece| (*piece, differs)));
-        got_marks.extend(other.map(|piece| (*piece, differs)));
-    }
-    [
-        row(DiffSide::Expected, expected, &wanted_marks),
-        row(DiffSide::Actual, actual, &got_marks),
-    ]
-}
-
-pub fn plain(side: DiffSide, line: &Line) -> DiffRow {
-    row(side, line, &[(&line.bytes, false)])
-}
-
-fn row(side: DiffSide, line: &Line, pieces: &[(&[u8], bool)]) -> DiffRow {
-    let mut spans = vec![if line.scrolled {
-        "…".to_owned()
-    } else {
-        String::new()
-    }];
-    let mut room = ROW_COLUMNS - spans[0].width();
-    let ending = (!line.has_newline).then_some(("(no newline)".to_owned(), true));
-    let shown = pieces.iter().map(|&(bytes, differs)| match differs {
-        true => (escape_line(bytes).replace(' ', "·"), true),
-        false => (escape_line(bytes), false),
-    });
-    for (text, differs) in shown.chain(ending) {
-        if (spans.len() % 2 == 0) != differs {
-            spans.push(String::new());
+        if let Some(bytes) = pair.expected {
+            expected.push(MarkedPiece { bytes, differs });
         }
-        let last = spans.len() - 1;
-        if text.width() >= room {
-            spans[last] += &shorten(&(text + "  "), room);
+        if let Some(bytes) = pair.actual {
+            actual.push(MarkedPiece { bytes, differs });
+        }
+    }
+    Sides { expected, actual }
+}
+
+/// A row in which nothing of the line is marked.
+pub fn plain_row(side: DiffSide, line: &ShownLine) -> DiffRow {
+    let whole_line = MarkedPiece {
+        bytes: &line.bytes,
+        differs: false,
+    };
+    row(side, line, &[whole_line])
+}
+
+fn row(side: DiffSide, line: &ShownLine, pieces: &[MarkedPiece<'_>]) -> DiffRow {
+    let mut text = RowText::new();
+    if line.is_scrolled {
+        text.push_plain("…");
+    }
+    for piece in pieces {
+        if text.is_full() {
             break;
         }
-        room -= text.width();
-        spans[last] += &text;
+        let shown = escape_line(piece.bytes);
+        if piece.differs {
+            text.push_marked(&shown.replace(' ', "·"));
+        } else {
+            text.push_plain(&shown);
+        }
+    }
+    if line.lacks_newline && !text.is_full() {
+        text.push_marked("(no newline)");
     }
     DiffRow {
         side,
         line: line.number,
-        spans,
+        spans: text.spans,
+    }
+}
+
+/// The text of a row, which is cut where it runs out of columns.
+struct RowText {
+    /// Plain and marked text by turns, starting with plain.
+    spans: Vec<String>,
+    columns_left: usize,
+}
+
+impl RowText {
+    fn new() -> Self {
+        Self {
+            spans: vec![String::new()],
+            columns_left: ROW_COLUMNS,
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.columns_left == 0
+    }
+
+    fn last_span_is_marked(&self) -> bool {
+        self.spans.len().is_multiple_of(2)
+    }
+
+    fn push_plain(&mut self, text: &str) {
+        if self.last_span_is_marked() {
+            self.spans.push(String::new());
+        }
+        self.extend_last_span(text);
+    }
+
+    fn push_marked(&mut self, text: &str) {
+        if !self.last_span_is_marked() {
+            self.spans.push(String::new());
+        }
+        self.extend_last_span(text);
+    }
+
+    fn extend_last_span(&mut self, text: &str) {
+        let last = self.spans.len() - 1;
+        if text.width() < self.columns_left {
+            self.spans[last] += text;
+            self.columns_left -= text.width();
+            return;
+        }
+        // The padding makes even a text that just fits end in an ellipsis, since more may follow it.
+        self.spans[last] += &shorten(&format!("{text}  "), self.columns_left);
+        self.columns_left = 0;
     }
 }

@@ -1,11 +1,16 @@
-use std::io::Read;
+//! Checks the streaming comparison against each mode's plain definition, and its hints against examples.
 
+use std::io::{self, Read};
+
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
+use judge_model::evidence::Diff;
+use judge_model::mismatch::Hint;
 use proptest::prelude::*;
 
-use super::*;
-use judge_model::comparison::{CompareMode, LetterCase, Tolerance};
+use super::{OutputDifference, compare};
+use crate::Rereadable;
 
-const LAYOUTS: [CompareMode; 8] = [
+const MODES: [CompareMode; 8] = [
     CompareMode::Exact,
     CompareMode::ExactLines,
     CompareMode::Lines,
@@ -16,205 +21,259 @@ const LAYOUTS: [CompareMode; 8] = [
     CompareMode::UnorderedTokens,
 ];
 
-fn rules(layout: CompareMode) -> Comparison {
+fn rules(mode: CompareMode) -> Comparison {
     Comparison {
-        layout,
+        layout: mode,
         ..Comparison::default()
     }
 }
 
-fn mismatch(expected: &str, actual: &str, rules: Comparison) -> Option<OutputDifference> {
+fn rules_with_tolerance(mode: CompareMode, tolerance: Tolerance) -> Comparison {
+    Comparison {
+        tolerance: Some(tolerance),
+        ..rules(mode)
+    }
+}
+
+fn difference(expected: &str, actual: &str, rules: Comparison) -> Option<OutputDifference> {
     compare(&expected.as_bytes(), &actual.as_bytes(), &rules).unwrap()
 }
 
-/// Each layout's definition, written the obvious way.
-fn canonical(text: &str, layout: CompareMode) -> Vec<String> {
-    let mut lines: Vec<&str> = text.split('\n').collect();
-    while lines.len() > 1 && lines.last().is_some_and(|line| line.trim().is_empty()) {
-        lines.pop();
-    }
-    let mut parts: Vec<String> = match layout {
+fn is_accepted(expected: &str, actual: &str, rules: Comparison) -> bool {
+    difference(expected, actual, rules).is_none()
+}
+
+fn hint(expected: &str, actual: &str) -> Option<Hint> {
+    difference(expected, actual, rules(CompareMode::Lines))
+        .unwrap()
+        .hint
+}
+
+/// Each mode's definition, written the obvious way: two texts match if this gives the same for both.
+fn canonical(text: &str, mode: CompareMode) -> Vec<String> {
+    let lines = lines_without_blank_end(text).into_iter();
+    let mut parts: Vec<String> = match mode {
         CompareMode::Exact => vec![text.into()],
-        CompareMode::ExactLines => lines
-            .iter()
-            .map(|line| line.strip_suffix('\r').unwrap_or(line).into())
-            .collect(),
+        CompareMode::ExactLines => lines.map(without_carriage_return).collect(),
         CompareMode::Lines | CompareMode::UnorderedLines => {
-            lines.iter().map(|line| line.trim_end().into()).collect()
+            lines.map(str::trim_end).map(String::from).collect()
         }
         CompareMode::TrimmedLines => text
             .trim()
             .split('\n')
-            .map(|line| line.trim().into())
+            .map(str::trim)
+            .map(String::from)
             .collect(),
-        CompareMode::LineTokens => lines
-            .iter()
-            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
-            .collect(),
+        CompareMode::LineTokens => lines.map(with_single_spaces).collect(),
         CompareMode::Tokens | CompareMode::UnorderedTokens => {
             text.split_whitespace().map(String::from).collect()
         }
     };
-    if layout.is_unordered() {
+    if mode.is_unordered() {
         parts.sort();
     }
     parts
 }
 
-/// Gives its bytes a few at a time, so that every buffer boundary is tried.
-struct Trickle<'a>(&'a [u8], usize);
+fn lines_without_blank_end(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.split('\n').collect();
+    while lines.len() > 1 && lines[lines.len() - 1].trim().is_empty() {
+        lines.pop();
+    }
+    lines
+}
 
-impl Read for Trickle<'_> {
+fn without_carriage_return(line: &str) -> String {
+    line.strip_suffix('\r').unwrap_or(line).to_owned()
+}
+
+fn with_single_spaces(line: &str) -> String {
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Counted from 1. A line that one side lacks counts as empty.
+fn first_differing_line(expected: &str, actual: &str) -> Option<u64> {
+    let mut wanted = canonical(expected, CompareMode::Lines);
+    let mut got = canonical(actual, CompareMode::Lines);
+    let length = wanted.len().max(got.len());
+    wanted.resize(length, String::new());
+    got.resize(length, String::new());
+    let index = (0..length).find(|&index| wanted[index] != got[index])?;
+    Some(index as u64 + 1)
+}
+
+fn all_shown_text(diff: &Diff) -> String {
+    let mut shown = String::new();
+    for row in &diff.rows {
+        shown += &row.spans.concat();
+    }
+    shown.extend(diff.expected.clone());
+    shown.extend(diff.actual.clone());
+    shown
+}
+
+/// Gives its bytes a few at a time, so that every buffer boundary is tried.
+struct SlowReader<'a> {
+    bytes: &'a [u8],
+    bytes_per_read: usize,
+}
+
+impl Read for SlowReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = buffer.len().min(self.1);
-        self.0.read(&mut buffer[..length])
+        let length = buffer.len().min(self.bytes_per_read);
+        self.bytes.read(&mut buffer[..length])
     }
 }
 
-impl Rereadable for Trickle<'_> {
+impl Rereadable for SlowReader<'_> {
     fn read_from(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(Trickle(&self.0[offset as usize..], self.1)))
+        Ok(Box::new(SlowReader {
+            bytes: &self.bytes[offset as usize..],
+            bytes_per_read: self.bytes_per_read,
+        }))
     }
 }
 
 proptest! {
-#![proptest_config(ProptestConfig::with_cases(1500))]
+    #![proptest_config(ProptestConfig::with_cases(1500))]
 
-#[test]
-fn streaming_agrees_with_each_definition(
-    common in "[ab \n]{0,6}", left in "[a \r\n]{0,5}", right in "[aA \t\r\n]{0,5}", end in "[ab \n]{0,3}",
-    step in 1..9usize, ignore_case: bool,
-) {
-    let (expected, actual) = (format!("{common}{left}{end}"), format!("{common}{right}{end}"));
-    let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
-    for layout in LAYOUTS {
-        let rules = Comparison { case: if ignore_case { LetterCase::Ignored } else { LetterCase::Matters }, ..rules(layout) };
-        let found = compare(&Trickle(expected.as_bytes(), step), &Trickle(actual.as_bytes(), 9 - step), &rules).unwrap();
-        prop_assert_eq!(found.is_none(), canonical(&expected, layout) == canonical(&folded, layout), "{:?}", layout);
+    #[test]
+    fn streaming_agrees_with_each_definition(
+        start in "[ab \n]{0,6}",
+        expected_middle in "[a \r\n]{0,5}",
+        actual_middle in "[aA \t\r\n]{0,5}",
+        end in "[ab \n]{0,3}",
+        step in 1..9usize,
+        ignore_case: bool,
+    ) {
+        let expected = format!("{start}{expected_middle}{end}");
+        let actual = format!("{start}{actual_middle}{end}");
+        let answer = SlowReader { bytes: expected.as_bytes(), bytes_per_read: step };
+        let output = SlowReader { bytes: actual.as_bytes(), bytes_per_read: 9 - step };
+        let case = if ignore_case { LetterCase::Ignored } else { LetterCase::Matters };
+        let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
+        for mode in MODES {
+            let found = compare(&answer, &output, &Comparison { case, ..rules(mode) }).unwrap();
+            let should_match = canonical(&expected, mode) == canonical(&folded, mode);
+            prop_assert_eq!(found.is_none(), should_match, "{:?}", mode);
+        }
     }
-}
 
-#[test]
-fn the_first_differing_line_is_the_one_reported(expected in "[ab \n]{0,12}", actual in "[ab \n]{0,12}") {
-    let (wanted, got) = (canonical(&expected, CompareMode::Lines), canonical(&actual, CompareMode::Lines));
-    let line_at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
-    let first = (0..wanted.len().max(got.len())).find(|&index| line_at(&wanted, index) != line_at(&got, index));
-    let found = mismatch(&expected, &actual, rules(CompareMode::Lines));
-    prop_assert_eq!(found.map(|found| found.diff.line), first.map(|index| index as u64 + 1));
-}
-
-#[test]
-fn any_bytes_give_a_small_printable_report(expected: Vec<u8>, actual: Vec<u8>, layout in 0..LAYOUTS.len()) {
-    if let Some(found) = compare(&&expected[..], &&actual[..], &rules(LAYOUTS[layout])).unwrap() {
-        let shown: String = found.diff.rows.iter().flat_map(|row| &row.spans).cloned().chain(found.diff.expected.clone()).chain(found.diff.actual.clone()).collect();
-        prop_assert!(found.diff.rows.len() <= 11 && !shown.contains(char::is_control));
+    #[test]
+    fn the_first_differing_line_is_the_one_reported(
+        expected in "[ab \n]{0,12}",
+        actual in "[ab \n]{0,12}",
+    ) {
+        let found = difference(&expected, &actual, rules(CompareMode::Lines));
+        let reported_line = found.map(|found| found.diff.line);
+        prop_assert_eq!(reported_line, first_differing_line(&expected, &actual));
     }
-}
 
+    #[test]
+    fn any_bytes_give_a_small_printable_report(
+        expected: Vec<u8>,
+        actual: Vec<u8>,
+        mode in 0..MODES.len(),
+    ) {
+        let found = compare(&expected.as_slice(), &actual.as_slice(), &rules(MODES[mode])).unwrap();
+        if let Some(found) = found {
+            prop_assert!(found.diff.rows.len() <= 11);
+            prop_assert!(!all_shown_text(&found.diff).contains(char::is_control));
+        }
+    }
 }
 
 #[test]
 fn a_tolerance_covers_finite_numbers_only() {
-    let close = Comparison {
-        tolerance: Some(Tolerance {
-            absolute: 0.1,
-            relative: 0.01,
-        }),
-        ..rules(CompareMode::Tokens)
+    let tolerance = Tolerance {
+        absolute: 0.1,
+        relative: 0.01,
     };
-    for (expected, actual) in [
+    let rules = rules_with_tolerance(CompareMode::Tokens, tolerance);
+    let accepted = [
         ("1.0", "1.1"),
         ("1000", "1.01e3"),
         ("0", "-.05"),
         ("nan x", "nan x"),
         ("5", "+5."),
-    ] {
-        assert!(
-            mismatch(expected, actual, close).is_none(),
-            "{expected} {actual}"
-        );
+    ];
+    for (expected, actual) in accepted {
+        assert!(is_accepted(expected, actual, rules), "{expected} {actual}");
     }
-    for (expected, actual) in [
+    let rejected = [
         ("1.0", "1.11"),
         ("3", "nan"),
         ("3", "inf"),
         ("inf", "1e999"),
         ("16", "0x10"),
         ("1", "1,0"),
-    ] {
-        assert!(
-            mismatch(expected, actual, close).is_some(),
-            "{expected} {actual}"
-        );
+    ];
+    for (expected, actual) in rejected {
+        assert!(!is_accepted(expected, actual, rules), "{expected} {actual}");
     }
 }
 
 #[test]
 fn unordered_lines_pair_off_within_a_tolerance() {
-    let close = Comparison {
-        tolerance: Some(Tolerance {
-            absolute: 0.1,
-            relative: 0.0,
-        }),
-        ..rules(CompareMode::UnorderedLines)
+    let tolerance = Tolerance {
+        absolute: 0.1,
+        relative: 0.0,
     };
-    assert!(mismatch("1.00 5\n1.05 9\n", "1.00 9\n1.05 5\n", close).is_none());
-    assert!(mismatch("1 5\n1 9\n", "1 5\n1 5.01\n", close).is_some());
+    let rules = rules_with_tolerance(CompareMode::UnorderedLines, tolerance);
+    assert!(is_accepted("1.00 5\n1.05 9\n", "1.00 9\n1.05 5\n", rules));
+    assert!(!is_accepted("1 5\n1 9\n", "1 5\n1 5.01\n", rules));
 }
 
 #[test]
 fn words_longer_than_any_buffer_are_compared_whole() {
     let word = "яz".repeat(100_000);
-    let ignoring = Comparison {
+    let ignoring_case = Comparison {
         case: LetterCase::Ignored,
         ..rules(CompareMode::Lines)
     };
-    assert!(mismatch(&word, &word.to_uppercase(), ignoring).is_none());
-    let found = mismatch(
-        &format!("{word}1{word}"),
-        &format!("{word}2{word}"),
-        rules(CompareMode::Lines),
-    )
-    .unwrap();
+    assert!(is_accepted(&word, &word.to_uppercase(), ignoring_case));
+
+    let expected = format!("{word}1{word}");
+    let actual = format!("{word}2{word}");
+    let found = difference(&expected, &actual, rules(CompareMode::Lines)).unwrap();
     assert_eq!((found.diff.line, found.diff.column), (1, 200_001));
 }
 
 #[test]
 fn each_usual_cause_is_named() {
-    let table = [
-        ("YES\n", "Yes\n", Hint::OnlyCaseDiffers),
-        ("1 2\n3 4\n", "1  2 3\n4\n", Hint::OnlySpacingDiffers),
-        ("15\n", "Enter n: 15\n", Hint::Prompt("Enter n:".into())),
-        (
-            "15\n",
-            "Enter n: Enter row: 14\n",
-            Hint::Prompt("Enter n:".into()),
-        ),
-        ("15\n", "Result: 15\n", Hint::Prompt("Result:".into())),
-        ("a\n1.50 2.25\n", "a\n1,50 2,25\n", Hint::DecimalComma),
-        ("x\na\nb\n", "x\nb\na\n", Hint::LinesInAnotherOrder),
-        ("a\nb\n", "a", Hint::StopsEarly),
-        ("a\n", "a\ndebug\n", Hint::MoreFollows),
-        ("a\n", " \n", Hint::PrintedNothing),
-        ("3\n", "3.0\n", Hint::NumbersWrittenDifferently),
-    ];
-    for (expected, actual, cause) in table {
-        let hint = mismatch(expected, actual, rules(CompareMode::Lines))
-            .unwrap()
-            .hint;
-        assert_eq!(hint, Some(cause), "{actual:?}");
-    }
-    for (expected, actual) in [
-        ("15\n", "-15\n"),
-        ("won: 1 2\n", "dead: 1 2\n"),
-        ("Sum = 7\n", "Sum = 17\n"),
+    assert_eq!(hint("YES\n", "Yes\n"), Some(Hint::OnlyCaseDiffers));
+    assert_eq!(
+        hint("1 2\n3 4\n", "1  2 3\n4\n"),
+        Some(Hint::OnlySpacingDiffers)
+    );
+    assert_eq!(
+        hint("a\n1.50 2.25\n", "a\n1,50 2,25\n"),
+        Some(Hint::DecimalComma)
+    );
+    assert_eq!(
+        hint("x\na\nb\n", "x\nb\na\n"),
+        Some(Hint::LinesInAnotherOrder)
+    );
+    assert_eq!(hint("a\nb\n", "a"), Some(Hint::StopsEarly));
+    assert_eq!(hint("a\n", "a\ndebug\n"), Some(Hint::MoreFollows));
+    assert_eq!(hint("a\n", " \n"), Some(Hint::PrintedNothing));
+    assert_eq!(hint("3\n", "3.0\n"), Some(Hint::NumbersWrittenDifferently));
+}
+
+#[test]
+fn a_prompt_or_a_label_is_quoted() {
+    for (actual, prompt) in [
+        ("Enter n: 15\n", "Enter n:"),
+        ("Enter n: Enter row: 14\n", "Enter n:"),
+        ("Result: 15\n", "Result:"),
     ] {
-        assert_eq!(
-            mismatch(expected, actual, rules(CompareMode::Lines))
-                .unwrap()
-                .hint,
-            None,
-            "{actual:?}"
-        );
+        assert_eq!(hint("15\n", actual), Some(Hint::Prompt(prompt.into())));
     }
+}
+
+#[test]
+fn an_answer_that_is_simply_wrong_gets_no_hint() {
+    assert_eq!(hint("15\n", "-15\n"), None);
+    assert_eq!(hint("won: 1 2\n", "dead: 1 2\n"), None);
+    assert_eq!(hint("Sum = 7\n", "Sum = 17\n"), None);
 }
