@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::fault::Fault;
-
 use crate::isolation::IsolationLevel;
 
 #[derive(Debug)]
@@ -53,21 +52,22 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// Returns nothing if there were no runs.
     pub fn of(mut milliseconds: Vec<f64>) -> Option<Self> {
+        if milliseconds.is_empty() {
+            return None;
+        }
         milliseconds.sort_by(f64::total_cmp);
-        let (runs, fastest_ms, slowest_ms) = (
-            milliseconds.len(),
-            *milliseconds.first()?,
-            *milliseconds.last()?,
-        );
+        let runs = milliseconds.len();
         Some(Self {
             runs,
-            fastest_ms,
+            fastest_ms: milliseconds[0],
             median_ms: milliseconds[runs / 2],
-            slowest_ms,
+            slowest_ms: milliseconds[runs - 1],
         })
     }
 
+    /// How far apart the fastest and the slowest run were, as a percentage of the median.
     pub fn spread_percent(&self) -> f64 {
         (self.slowest_ms - self.fastest_ms) / self.median_ms * 100.0
     }

@@ -15,16 +15,16 @@ impl Digest {
     }
 
     pub fn of_reader(reader: impl Read) -> io::Result<Self> {
-        Ok(Self(
-            blake3::Hasher::new().update_reader(reader)?.finalize(),
-        ))
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(reader)?;
+        Ok(Self(hasher.finalize()))
     }
 
     /// Hashes a value's JSON, in which no two different values run together.
     pub fn of(value: &impl Serialize) -> Self {
-        Self::of_bytes(
-            &serde_json::to_vec(value).expect("keys hold no paths and no maps with non-text keys"),
-        )
+        let json =
+            serde_json::to_vec(value).expect("keys hold no paths and no maps with non-text keys");
+        Self::of_bytes(&json)
     }
 }
 
@@ -42,8 +42,8 @@ impl Serialize for Digest {
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        blake3::Hash::from_hex(String::deserialize(deserializer)?)
-            .map(Self)
-            .map_err(serde::de::Error::custom)
+        let hexadecimal = String::deserialize(deserializer)?;
+        let hash = blake3::Hash::from_hex(hexadecimal).map_err(serde::de::Error::custom)?;
+        Ok(Self(hash))
     }
 }

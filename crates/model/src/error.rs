@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Whose fault an error is, which decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Blame {
     /// Wrong usage, or a bad course or class file.
@@ -26,26 +27,24 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn input(message: impl Display) -> Self {
+    fn new(blame: Blame, message: impl Display) -> Self {
         Self {
-            blame: Blame::Input,
+            blame,
             message: message.to_string(),
             help: None,
         }
     }
 
+    pub fn input(message: impl Display) -> Self {
+        Self::new(Blame::Input, message)
+    }
+
     pub fn check(message: impl Display) -> Self {
-        Self {
-            blame: Blame::Check,
-            ..Self::input(message)
-        }
+        Self::new(Blame::Check, message)
     }
 
     pub fn judge(message: impl Display) -> Self {
-        Self {
-            blame: Blame::Judge,
-            ..Self::input(message)
-        }
+        Self::new(Blame::Judge, message)
     }
 
     pub fn in_file(path: &Path, message: impl Display) -> Self {
@@ -57,31 +56,27 @@ impl Error {
     }
 
     /// Where nobody asked for a check, a helper that fails one is the judge's failure.
-    pub fn check_as_judge_error(self) -> Self {
+    pub fn check_as_judge_error(mut self) -> Self {
         if self.blame == Blame::Check {
-            Self {
-                blame: Blame::Judge,
-                ..self
-            }
-        } else {
-            self
+            self.blame = Blame::Judge;
         }
+        self
     }
 
-    pub fn help(self, help: impl Display) -> Self {
-        Self {
-            help: Some(help.to_string()),
-            ..self
-        }
+    /// Adds what to do next.
+    pub fn help(mut self, help: impl Display) -> Self {
+        self.help = Some(help.to_string());
+        self
     }
 }
 
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)?;
-        self.help
-            .as_ref()
-            .map_or(Ok(()), |help| write!(formatter, "; {help}"))
+        if let Some(help) = &self.help {
+            write!(formatter, "; {help}")?;
+        }
+        Ok(())
     }
 }
 
@@ -93,29 +88,29 @@ pub trait FileContext<T> {
 
 impl<T, E: Into<io::Error>> FileContext<T> for Result<T, E> {
     fn reading(self, path: &Path) -> Result<T> {
-        self.map_err(|error| {
-            Error::input(format!(
-                "cannot read {}: {}",
-                path.display(),
-                without_code(&error.into())
-            ))
-            .help("check the path and its permissions")
-        })
+        self.map_err(|error| cannot_read(path, &error.into()))
     }
 
     fn writing(self, path: &Path) -> Result<T> {
-        self.map_err(|error| {
-            Error::judge(format!(
-                "cannot write {}: {}",
-                path.display(),
-                without_code(&error.into())
-            ))
-            .help("check the folder's permissions and free space")
-        })
+        self.map_err(|error| cannot_write(path, &error.into()))
     }
 }
 
+fn cannot_read(path: &Path, error: &io::Error) -> Error {
+    let message = format!("cannot read {}: {}", path.display(), without_code(error));
+    Error::input(message).help("check the path and its permissions")
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    let message = format!("cannot write {}: {}", path.display(), without_code(error));
+    Error::judge(message).help("check the folder's permissions and free space")
+}
+
+/// "Permission denied" for "Permission denied (os error 13)". The standard library offers no text without the code.
 fn without_code(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split(" (os error").next().unwrap_or(&text).to_owned()
+    let mut text = error.to_string();
+    if let Some(code_start) = text.find(" (os error") {
+        text.truncate(code_start);
+    }
+    text
 }

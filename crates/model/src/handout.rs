@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::limits::Limits;
 use crate::package::{PackageFormat, ProblemPackage};
-use crate::score::Number;
+use crate::score::{Group, Number};
 
 #[derive(Debug, Serialize)]
 pub struct ProblemSummary {
@@ -66,11 +66,6 @@ impl ProblemSummary {
 impl From<&ProblemPackage> for ProblemSummary {
     fn from(package: &ProblemPackage) -> Self {
         let problem = &package.problem;
-        let groups = problem
-            .scoring
-            .all()
-            .into_iter()
-            .filter(|group| !group.name.is_empty() && group.max > 0.0);
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
@@ -79,18 +74,32 @@ impl From<&ProblemPackage> for ProblemSummary {
             max_score: Number::points(problem.max_score()),
             limits: problem.limits,
             time_limit_derived: package.time_rule.is_some(),
-            check: match (&problem.interactor, &problem.checkers[..]) {
-                (Some(_), _) => "interactive".to_owned(),
-                (None, [_, ..]) => "by a checker".to_owned(),
-                (None, []) => package.blank_test.comparison.to_string(),
-            },
+            check: describe_check(package),
             test_count: problem.tests.len(),
-            groups: groups
-                .map(|group| GroupSummary {
-                    name: group.name.clone(),
-                    max_score: Number::points(group.max),
-                })
-                .collect(),
+            groups: groups_with_points(&problem.scoring),
         }
     }
+}
+
+fn describe_check(package: &ProblemPackage) -> String {
+    if package.problem.interactor.is_some() {
+        return "interactive".to_owned();
+    }
+    if !package.problem.checkers.is_empty() {
+        return "by a checker".to_owned();
+    }
+    package.blank_test.comparison.to_string()
+}
+
+fn groups_with_points(root: &Group) -> Vec<GroupSummary> {
+    let mut summaries = Vec::new();
+    for group in root.all() {
+        if !group.name.is_empty() && group.max > 0.0 {
+            summaries.push(GroupSummary {
+                name: group.name.clone(),
+                max_score: Number::points(group.max),
+            });
+        }
+    }
+    summaries
 }

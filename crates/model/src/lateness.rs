@@ -7,6 +7,9 @@ use jiff::civil::{Date, DateTime};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+const MOST_PERCENT: f64 = 100.0;
+const MOST_POINTS: f64 = 1e9;
+
 /// A local date and time.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -24,30 +27,41 @@ pub enum Penalty {
 impl FromStr for Deadline {
     type Err = String;
 
-    /// A deadline lasts to the end of the minute or the day that it names.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let wrong =
-            |_| format!("expected a local time such as \"2026-03-14 23:59\", found \"{text}\"");
-        match text.len() {
-            10 => text.parse::<Date>().map(|date| date.at(23, 59, 59, 0)),
-            16 => format!("{text}:59").parse(),
-            19 => text.parse(),
-            _ => "".parse(),
+        match last_second_of(text) {
+            Some(time) => Ok(Self(time)),
+            None => Err(format!(
+                "expected a local time such as \"2026-03-14 23:59\", found \"{text}\""
+            )),
         }
-        .map(Self)
-        .map_err(wrong)
     }
+}
+
+/// A deadline lasts to the end of the day or the minute that it names.
+fn last_second_of(text: &str) -> Option<DateTime> {
+    if text.len() == "2026-03-14".len() {
+        let date: Date = text.parse().ok()?;
+        return Some(date.at(23, 59, 59, 0));
+    }
+    if text.len() == "2026-03-14 23:59".len() {
+        return format!("{text}:59").parse().ok();
+    }
+    if text.len() == "2026-03-14 23:59:59".len() {
+        return text.parse().ok();
+    }
+    None
 }
 
 impl TryFrom<toml::Value> for Deadline {
     type Error = String;
 
+    /// TOML has dates of its own, so the quotes may be left out.
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-            .parse()
+        match value {
+            toml::Value::String(text) => text.parse(),
+            other => other.to_string().parse(),
+        }
     }
 }
 
@@ -55,33 +69,34 @@ impl TryFrom<toml::Value> for Penalty {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        let text = value.as_str().unwrap_or_default();
-        let number = |text: &str, most: f64| {
-            text.trim()
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|found| (0.0..=most).contains(found))
-        };
-        let percent = text
-            .strip_suffix('%')
-            .and_then(|text| number(text, 100.0))
-            .map(Self::Percent);
-        let points = || {
-            text.strip_suffix("points")
-                .or(text.strip_suffix("point"))
-                .and_then(|text| number(text, 1e9))
-                .map(Self::Points)
-        };
-        percent.or_else(points).ok_or_else(|| {
-            format!(
+        match value.as_str().and_then(parse_penalty) {
+            Some(penalty) => Ok(penalty),
+            None => Err(format!(
                 "expected a penalty with its unit, such as \"20%\" or \"5 points\", found {value}"
-            )
-        })
+            )),
+        }
     }
 }
 
+fn parse_penalty(text: &str) -> Option<Penalty> {
+    if let Some(number) = text.strip_suffix('%') {
+        return number_up_to(number, MOST_PERCENT).map(Penalty::Percent);
+    }
+    let number = text.strip_suffix("points").or(text.strip_suffix("point"))?;
+    number_up_to(number, MOST_POINTS).map(Penalty::Points)
+}
+
+/// Accepts a decimal comma, and no negative number.
+fn number_up_to(text: &str, most: f64) -> Option<f64> {
+    let number = text.trim().replace(',', ".").parse().ok()?;
+    if !(0.0..=most).contains(&number) {
+        return None;
+    }
+    Some(number)
+}
+
 impl Penalty {
+    /// What is left of `score`.
     pub fn apply(self, score: f64) -> f64 {
         match self {
             Self::Percent(percent) => score * (100.0 - percent) / 100.0,

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::score::Number;
 use crate::units::{Size, Time};
 
+/// The limit on elapsed time is so many times the limit on CPU time, plus `WALL_EXTRA`.
+const WALL_FACTOR: u32 = 3;
+const WALL_EXTRA: Duration = Duration::from_secs(1);
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "LimitsJson", from = "LimitsJson")]
 pub struct Limits {
@@ -37,10 +41,10 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The limits for a language that has this allowance.
     pub fn with(self, allowance: Allowance) -> Self {
-        let scaled = Duration::from_micros(
-            (self.time.0.as_micros() as f64 * allowance.time_factor).round() as u64,
-        );
+        let scaled_micros = self.time.0.as_micros() as f64 * allowance.time_factor;
+        let scaled = Duration::from_micros(scaled_micros.round() as u64);
         Self {
             time: Time(scaled + allowance.extra_time.0),
             memory: Size(self.memory.0 + allowance.extra_memory.0),
@@ -48,9 +52,9 @@ impl Limits {
         }
     }
 
-    /// Catches programs that sleep or wait, and so use no CPU time.
+    /// The limit on elapsed time. It catches programs that sleep or wait, and so use no CPU time.
     pub fn wall(&self) -> Time {
-        Time(self.time.0 * 3 + Duration::from_secs(1))
+        Time(self.time.0 * WALL_FACTOR + WALL_EXTRA)
     }
 }
 

@@ -4,21 +4,68 @@ use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::text::list;
+
+/// How alike two names must be, from 0 to 1, for one to be suggested for the other.
+const LEAST_SIMILARITY: f64 = 0.75;
+const MOST_LISTED_CHOICES: usize = 24;
+
+const JUNK_STARTS: [char; 3] = ['.', '#', '~'];
+const JUNK_ENDS: [&str; 7] = [
+    "~",
+    ".bak",
+    ".swp",
+    ".swo",
+    ".orig",
+    ".tmp",
+    ":zone.identifier",
+];
+const JUNK_NAMES: [&str; 4] = ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"];
+
+/// A run of digits, or any other single byte. The derived order puts numbers where ASCII has its digits.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum SortKeyPart<'a> {
+    BelowDigits(u8),
+    /// Without leading zeros, so that the longer number is the larger.
+    Number {
+        length: usize,
+        digits: &'a [u8],
+    },
+    AboveDigits(u8),
+}
+
+impl<'a> SortKeyPart<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        match bytes[0] {
+            byte if byte < b'0' => Self::BelowDigits(byte),
+            byte if byte > b'9' => Self::AboveDigits(byte),
+            _ => {
+                let mut digits = bytes;
+                while let [b'0', rest @ ..] = digits {
+                    digits = rest;
+                }
+                Self::Number {
+                    length: digits.len(),
+                    digits,
+                }
+            }
+        }
+    }
+}
+
 /// Runs of digits compare by value, so 2 comes before 10.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
-    fn runs(name: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        name.as_bytes()
-            .chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
-            .map(|run| {
-                let digits = &run[run.iter().take_while(|&&byte| byte == b'0').count()..];
-                if run[0].is_ascii_digit() {
-                    (true, digits.len(), digits)
-                } else {
-                    (run[0] > b'9', usize::MAX, run)
-                }
-            })
+    match sort_key(left).cmp(sort_key(right)) {
+        // They differ in leading zeros, if at all.
+        Ordering::Equal => left.cmp(right),
+        order => order,
     }
-    runs(left).cmp(runs(right)).then_with(|| left.cmp(right))
+}
+
+fn sort_key(name: &str) -> impl Iterator<Item = SortKeyPart<'_>> {
+    name.as_bytes()
+        .chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
+        .map(SortKeyPart::new)
 }
 
 /// Only the letters and digits, in lower case and without accents.
@@ -29,57 +76,52 @@ pub fn simplify_name(name: &str) -> String {
         .collect()
 }
 
-/// The candidate that was probably meant.
+/// The candidate that was probably meant. Of several that are equally near, the last.
 pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = simplify_name(given);
-    let scored = candidates.into_iter().map(|candidate| {
-        (
-            strsim::jaro_winkler(&given, &simplify_name(candidate)),
-            candidate,
-        )
-    });
-    scored
-        .filter(|(score, _)| *score >= 0.75)
-        .max_by(|left, right| left.0.total_cmp(&right.0))
-        .map(|best| best.1)
+    let mut best = None;
+    let mut best_similarity = LEAST_SIMILARITY;
+    for candidate in candidates {
+        let similarity = strsim::jaro_winkler(&given, &simplify_name(candidate));
+        if similarity >= best_similarity {
+            best = Some(candidate);
+            best_similarity = similarity;
+        }
+    }
+    best
 }
 
 /// "did you mean `x`?", or else the choices.
-pub fn suggest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
-    match nearest(given, candidates.clone()) {
+pub fn suggest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    if candidates.is_empty() {
+        return "there are none".to_owned();
+    }
+    match nearest(given, candidates.iter().copied()) {
         Some(meant) => format!("did you mean `{meant}`?"),
-        None if candidates.clone().into_iter().next().is_none() => "there are none".to_owned(),
-        None => format!("the choices are {}", crate::text::list(candidates, 24)),
+        None => format!("the choices are {}", list(candidates, MOST_LISTED_CHOICES)),
     }
 }
 
-/// What editors, archivers and file browsers leave behind.
+/// Whether a file's name is one that editors, archivers and file browsers leave behind.
 pub fn is_junk(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with(['.', '#', '~'])
-        || [
-            "~",
-            ".bak",
-            ".swp",
-            ".swo",
-            ".orig",
-            ".tmp",
-            ":zone.identifier",
-        ]
-        .iter()
-        .any(|end| name.ends_with(end))
-        || ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"].contains(&name.as_str())
+    name.starts_with(JUNK_STARTS)
+        || JUNK_ENDS.iter().any(|end| name.ends_with(end))
+        || JUNK_NAMES.contains(&name.as_str())
 }
 
-/// An id, or a path under `problems/` that ends in one.
+/// Whether this is a problem's id, or a path under `problems/` that ends in one.
 pub fn is_problem_path(path: &str) -> bool {
-    path.split('/').all(|part| {
-        part.starts_with(char::is_alphanumeric)
-            && !is_junk(part)
-            && part
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
-    })
+    path.split('/').all(is_problem_id)
+}
+
+fn is_problem_id(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed_in_id) && !is_junk(name)
+}
+
+fn is_allowed_in_id(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '-' | '_' | '.')
 }
 
 #[cfg(test)]

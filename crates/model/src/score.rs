@@ -1,42 +1,19 @@
 //! Groups of tests, and how their results add up to a score.
 
-use std::collections::HashMap;
-use std::fmt::{self, Display};
+mod number;
+mod scorer;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+pub use self::number::Number;
+use self::scorer::Scorer;
 use crate::verdict::Verdict;
-
-/// A score or another figure, written without a needless `.0`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
-pub struct Number(pub f64);
-
-impl Number {
-    /// To hundredths, as gradebooks keep them.
-    pub fn points(value: f64) -> Self {
-        Self((value * 100.0).round() / 100.0 + 0.0)
-    }
-}
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.fract() == 0.0 && self.0.abs() < 1e15 {
-            true => serializer.serialize_i64(self.0 as i64),
-            false => serializer.serialize_f64(self.0),
-        }
-    }
-}
-
-impl Display for Number {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&self.0.to_string())
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// Empty for the root, and for tests outside any named group.
     pub name: String,
+    /// The points for passing every member.
     pub max: f64,
     pub members: Vec<Member>,
     pub combine: Combine,
@@ -68,6 +45,7 @@ pub enum Member {
     Group(Group),
 }
 
+/// How a group's score follows from the scores of its members.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Combine {
     #[default]
@@ -83,6 +61,7 @@ pub enum Combine {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Credit {
+    /// A fraction of the test's points.
     Share(f64),
     Points(f64),
 }
@@ -111,77 +90,26 @@ pub struct Scores {
     pub skipped: Vec<bool>,
 }
 
-#[derive(Clone, Copy)]
-struct GroupOutcome {
-    score: f64,
-    /// Known to have failed; a test that has not run yet has not.
-    failed: bool,
-    passed: bool,
-}
-
-struct Scorer<'a> {
-    root: &'a Group,
-    marks: &'a [Option<TestScore>],
-    named: HashMap<&'a str, (GroupOutcome, Option<String>)>,
-    skipped: Vec<bool>,
-}
-
 impl Group {
     /// This group and all below it, parents first.
     pub fn all(&self) -> Vec<&Self> {
-        let below = self.members.iter().flat_map(|member| match member {
-            Member::Group(group) => group.all(),
-            Member::Test { .. } => Vec::new(),
-        });
-        std::iter::once(self).chain(below).collect()
+        let mut groups = vec![self];
+        for member in &self.members {
+            if let Member::Group(group) = member {
+                groups.extend(group.all());
+            }
+        }
+        groups
     }
 
-    /// Every test in or below this group, with its points.
+    /// The index and the points of every test in or below this group.
     pub fn tests(&self) -> Vec<(usize, f64)> {
         self.members.iter().flat_map(Member::tests).collect()
     }
 
-    pub fn score(&self, marks: &[Option<TestScore>]) -> Scores {
-        let mut scorer = Scorer {
-            root: self,
-            marks,
-            named: HashMap::new(),
-            skipped: vec![false; marks.len()],
-        };
-        let total = scorer.group(self).score;
-        let groups = self
-            .all()
-            .into_iter()
-            .filter(|group| group.max > 0.0 && !group.is_ignored)
-            .filter_map(|group| {
-                let (outcome, blocked_by) = scorer.named.get(group.name.as_str())?.clone();
-                let (score, max_score) =
-                    (round(outcome.score, group.max), Number::points(group.max));
-                Some(GroupScore {
-                    name: group.name.clone(),
-                    score,
-                    max_score,
-                    blocked_by,
-                })
-            });
-        Scores {
-            score: round(total, self.max),
-            groups: groups.collect(),
-            skipped: scorer.skipped,
-        }
-    }
-}
-
-impl Combine {
-    pub fn of(self, scores: &[f64]) -> f64 {
-        let each = scores.iter().copied();
-        match self {
-            Self::Sum => each.sum(),
-            Self::Mean => each.sum::<f64>() / scores.len().max(1) as f64,
-            Self::Min => each.reduce(f64::min).unwrap_or(0.0),
-            Self::Max => each.fold(0.0, f64::max),
-            Self::All => 0.0,
-        }
+    /// `results` has a place for each of the problem's tests, which is empty if the test has not run.
+    pub fn score(&self, results: &[Option<TestScore>]) -> Scores {
+        Scorer::new(self, results).score_all()
     }
 }
 
@@ -194,121 +122,17 @@ impl Member {
     }
 }
 
-/// Rounding never turns a near miss into full marks.
-fn round(score: f64, max: f64) -> Number {
-    let rounded = Number::points(score);
-    let near_miss = max - score > max * 1e-9 && rounded >= Number::points(max);
-    if near_miss {
-        Number::points((max - 0.01).max(0.0))
-    } else {
-        rounded
-    }
-}
-
-impl<'a> Scorer<'a> {
-    fn group(&mut self, group: &'a Group) -> GroupOutcome {
-        if let Some((outcome, _)) = self.named.get(group.name.as_str()) {
-            return *outcome;
+impl Combine {
+    /// Gives 0 for `All`, whose score depends on verdicts and not on scores.
+    pub fn of(self, scores: &[f64]) -> f64 {
+        let each = scores.iter().copied();
+        match self {
+            Self::Sum => each.sum(),
+            Self::Mean => each.sum::<f64>() / scores.len().max(1) as f64,
+            Self::Min => each.reduce(f64::min).unwrap_or(0.0),
+            Self::Max => each.fold(0.0, f64::max),
+            Self::All => 0.0,
         }
-        if !group.name.is_empty() {
-            // Stands in while we look at the requirements, so that a cycle among them ends.
-            self.named.insert(
-                &group.name,
-                (
-                    GroupOutcome {
-                        score: 0.0,
-                        failed: false,
-                        passed: false,
-                    },
-                    None,
-                ),
-            );
-        }
-        let blocked_by = group.requires.iter().find(|name| {
-            let required = self
-                .root
-                .all()
-                .into_iter()
-                .find(|other| other.name == **name);
-            required.is_some_and(|required| self.group(required).failed)
-        });
-        let outcome = if blocked_by.is_some() {
-            group.members.iter().for_each(|member| self.skip(member));
-            GroupOutcome {
-                score: 0.0,
-                failed: true,
-                passed: false,
-            }
-        } else {
-            self.members(group)
-        };
-        if !group.name.is_empty() {
-            self.named
-                .insert(&group.name, (outcome, blocked_by.cloned()));
-        }
-        outcome
-    }
-
-    fn members(&mut self, group: &'a Group) -> GroupOutcome {
-        let mut outcomes: Vec<GroupOutcome> = Vec::new();
-        for member in &group.members {
-            if group.stop_at_failure && outcomes.last().is_some_and(|last| last.failed) {
-                self.skip(member);
-            } else if matches!(member, Member::Group(inner) if inner.is_ignored) {
-                self.member(member);
-            } else {
-                outcomes.push(self.member(member));
-            }
-        }
-        let all_passed = outcomes.iter().all(|outcome| outcome.passed);
-        let score = match group.combine {
-            Combine::All if all_passed => group.max,
-            combine => combine.of(&outcomes
-                .iter()
-                .map(|outcome| outcome.score)
-                .collect::<Vec<_>>()),
-        };
-        let (failed, passed) = match group.passes {
-            Passes::IfAllDo => (outcomes.iter().any(|outcome| outcome.failed), all_passed),
-            Passes::IfAnyDoes => (
-                !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.failed),
-                outcomes.iter().any(|outcome| outcome.passed),
-            ),
-            Passes::Always => (false, true),
-        };
-        GroupOutcome {
-            score,
-            failed,
-            passed,
-        }
-    }
-
-    fn member(&mut self, member: &'a Member) -> GroupOutcome {
-        match *member {
-            Member::Group(ref group) => self.group(group),
-            Member::Test { index, points } => {
-                let TestScore { verdict, credit } = self.marks[index].unwrap_or(TestScore {
-                    verdict: Verdict::Skipped,
-                    credit: Credit::Share(0.0),
-                });
-                let score = match credit {
-                    Credit::Share(share) => share * points,
-                    Credit::Points(given) => given,
-                };
-                GroupOutcome {
-                    score,
-                    failed: verdict.is_failure(),
-                    passed: verdict == Verdict::Accepted,
-                }
-            }
-        }
-    }
-
-    fn skip(&mut self, member: &Member) {
-        member
-            .tests()
-            .into_iter()
-            .for_each(|(index, _)| self.skipped[index] = true);
     }
 }
 
@@ -329,8 +153,13 @@ mod tests {
         }
     }
 
-    fn marks(pattern: &str) -> Vec<Option<TestScore>> {
-        let mark = |letter| match letter {
+    /// `+` is a test that passed, `-` one that failed, and `.` one that has not run.
+    fn results(pattern: &str) -> Vec<Option<TestScore>> {
+        pattern.chars().map(result).collect()
+    }
+
+    fn result(symbol: char) -> Option<TestScore> {
+        match symbol {
             '+' => Some(TestScore {
                 verdict: Verdict::Accepted,
                 credit: Credit::Share(1.0),
@@ -340,8 +169,7 @@ mod tests {
                 credit: Credit::Share(0.0),
             }),
             _ => None,
-        };
-        pattern.chars().map(mark).collect()
+        }
     }
 
     #[test]
@@ -367,24 +195,24 @@ mod tests {
             ("..++", 70.0),
         ] {
             assert_eq!(
-                root.score(&marks(pattern)).score,
+                root.score(&results(pattern)).score,
                 Number(score),
                 "{pattern}"
             );
         }
         assert_eq!(
-            root.score(&marks("...-")).skipped,
+            root.score(&results("...-")).skipped,
             [true, true, false, false]
         );
-        assert_eq!(root.score(&marks("..+.")).skipped, [false; 4]);
+        assert_eq!(root.score(&results("..+.")).skipped, [false; 4]);
     }
 
     #[test]
     fn only_a_full_pass_rounds_to_full_marks() {
         let root = group("", 1.0, 0..700);
-        assert_eq!(root.score(&marks(&"+".repeat(700))).score, Number(1.0));
+        assert_eq!(root.score(&results(&"+".repeat(700))).score, Number(1.0));
         assert_eq!(
-            root.score(&marks(&("+".repeat(699) + "-"))).score,
+            root.score(&results(&("+".repeat(699) + "-"))).score,
             Number(0.99)
         );
     }

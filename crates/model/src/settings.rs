@@ -1,13 +1,16 @@
 //! The keys of `judge.toml` and `problem.toml`. The comments here become the published JSON Schemas' descriptions.
 
-use std::borrow::Cow;
+mod checked;
+mod words;
+
 use std::collections::BTreeMap;
-use std::fmt;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+pub use self::checked::amount;
+use self::checked::{above_zero, factor, file_name};
+pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::lateness::{Deadline, Penalty};
 use crate::problem::{Convention, PartScores};
@@ -194,14 +197,17 @@ impl Default for ArchiveLimits {
 }
 
 impl ProblemSettings {
-    /// Titles, aliases, solutions and generated tests belong to one problem, and are not inherited.
-    pub fn or(self, defaults: &Self) -> Self {
-        let own_tolerance = self
-            .tolerance
-            .or(self.absolute_tolerance)
-            .or(self.relative_tolerance)
-            .is_some();
-        let inherited = |default: Option<f64>| default.filter(|_| !own_tolerance);
+    /// Fills in what the problem leaves unsaid. Titles, aliases, solutions and generated tests belong to one problem,
+    /// and are not inherited.
+    pub fn or(mut self, defaults: &Self) -> Self {
+        // The three tolerances are inherited together or not at all.
+        if !self.has_tolerance() {
+            self.tolerance = defaults.tolerance;
+            self.absolute_tolerance = defaults.absolute_tolerance;
+            self.relative_tolerance = defaults.relative_tolerance;
+        }
+        let mut groups = defaults.groups.clone();
+        groups.extend(self.groups);
         Self {
             time_limit: self.time_limit.or(defaults.time_limit),
             memory_limit: self.memory_limit.or(defaults.memory_limit),
@@ -214,113 +220,22 @@ impl ProblemSettings {
             ignore_case: self.ignore_case.or(defaults.ignore_case),
             ignore_ascii_case: self.ignore_ascii_case.or(defaults.ignore_ascii_case),
             skip_bom: self.skip_bom.or(defaults.skip_bom),
-            input_file: self.input_file.or_else(|| defaults.input_file.clone()),
-            output_file: self.output_file.or_else(|| defaults.output_file.clone()),
-            tolerance: self.tolerance.or(inherited(defaults.tolerance)),
-            absolute_tolerance: self
-                .absolute_tolerance
-                .or(inherited(defaults.absolute_tolerance)),
-            relative_tolerance: self
-                .relative_tolerance
-                .or(inherited(defaults.relative_tolerance)),
+            input_file: self.input_file.or(defaults.input_file.clone()),
+            output_file: self.output_file.or(defaults.output_file.clone()),
             raw_tests: self.raw_tests.or(defaults.raw_tests),
-            reference: self.reference.or_else(|| defaults.reference.clone()),
+            reference: self.reference.or(defaults.reference.clone()),
             convention: self.convention.or(defaults.convention),
             part_scores: self.part_scores.or(defaults.part_scores),
-            checker_args: self.checker_args.or_else(|| defaults.checker_args.clone()),
-            validator_args: self
-                .validator_args
-                .or_else(|| defaults.validator_args.clone()),
-            groups: defaults
-                .groups
-                .clone()
-                .into_iter()
-                .chain(self.groups)
-                .collect(),
+            checker_args: self.checker_args.or(defaults.checker_args.clone()),
+            validator_args: self.validator_args.or(defaults.validator_args.clone()),
+            groups,
             ..self
         }
     }
-}
 
-fn above_zero<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + Default + PartialEq,
-{
-    let limit = T::deserialize(deserializer)?;
-    if limit == T::default() {
-        Err(de::Error::custom("expected a limit above zero"))
-    } else {
-        Ok(Some(limit))
-    }
-}
-
-fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    match String::deserialize(deserializer)? {
-        name if name.is_empty() || name.starts_with('.') || name.contains(['/', '\0']) => Err(
-            de::Error::custom("expected a file's name without a folder, such as \"input.txt\""),
-        ),
-        name => Ok(Some(name)),
-    }
-}
-
-fn number_in<'de, D: Deserializer<'de>>(
-    deserializer: D,
-    low: f64,
-    high: f64,
-) -> Result<Option<f64>, D::Error> {
-    match f64::deserialize(deserializer)? {
-        number if (low..=high).contains(&number) => Ok(Some(number)),
-        number => Err(de::Error::custom(format!(
-            "expected a number from {low} to {high}, found {number}"
-        ))),
-    }
-}
-
-pub fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    number_in(deserializer, 0.0, 1e9)
-}
-
-fn factor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    number_in(deserializer, 0.01, 1000.0)
-}
-
-/// A command or its arguments: a list, or a string that is split as a shell would split it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Words(pub Vec<String>);
-
-impl<'de> Deserialize<'de> for Words {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct ListOrText;
-
-        impl<'de> Visitor<'de> for ListOrText {
-            type Value = Words;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("a string or a list of strings")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Words, E> {
-                shlex::split(text)
-                    .map(Words)
-                    .ok_or_else(|| E::custom("a quote is not closed"))
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Words, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Words)
-            }
-        }
-
-        deserializer.deserialize_any(ListOrText)
-    }
-}
-
-impl JsonSchema for Words {
-    fn schema_name() -> Cow<'static, str> {
-        "Words".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["string", "array"], "items": { "type": "string" } })
+    fn has_tolerance(&self) -> bool {
+        self.tolerance.is_some()
+            || self.absolute_tolerance.is_some()
+            || self.relative_tolerance.is_some()
     }
 }

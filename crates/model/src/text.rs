@@ -1,15 +1,25 @@
 //! Makes any text safe and short enough to show, and words counts and lists.
 
-use std::fmt::Write;
-
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+const TAB_AS_SPACES: &str = "    ";
+/// `escape_to_width` reads no more bytes than this for each column, however long the line.
+const MOST_BYTES_PER_COLUMN: usize = 8;
 
 /// Controls, and characters that reorder text or look like a space or like nothing.
 fn is_invisible(letter: char) -> bool {
-    letter.is_control()
-        || (letter.is_whitespace() && letter != ' ')
-        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(letter, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    match letter {
+        ' ' => false,
+        // The soft hyphen, and the characters without width.
+        '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}'..='\u{2065}' => true,
+        // These set the direction of writing.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            true
+        }
+        // The byte order mark, and two code points that are not characters.
+        '\u{feff}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => letter.is_control() || letter.is_whitespace(),
+    }
 }
 
 /// One line in which every byte can be seen, and none can drive a terminal.
@@ -17,76 +27,97 @@ pub fn escape_line(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
         for letter in chunk.valid().chars() {
-            let _ = match letter {
-                '\t' | '\r' | '\n' | '\0' => write!(shown, "{}", letter.escape_debug()),
-                _ if !is_invisible(letter) => shown.write_char(letter),
-                '\0'..='\x7f' => write!(shown, "\\x{:02x}", letter as u32),
-                _ => write!(shown, "{}", letter.escape_unicode()),
-            };
+            push_letter(&mut shown, letter);
         }
-        for byte in chunk.invalid() {
-            let _ = write!(shown, "\\x{byte:02x}");
+        for &byte in chunk.invalid() {
+            push_in_hexadecimal(&mut shown, byte);
         }
     }
     shown
 }
 
+fn push_letter(shown: &mut String, letter: char) {
+    if !is_invisible(letter) {
+        shown.push(letter);
+    } else if matches!(letter, '\t' | '\r' | '\n' | '\0') {
+        shown.extend(letter.escape_debug());
+    } else if letter.is_ascii() {
+        push_in_hexadecimal(shown, letter as u8);
+    } else {
+        shown.extend(letter.escape_unicode());
+    }
+}
+
+/// For a byte that is not printable, which `escape_ascii` writes as in `\x1b`.
+fn push_in_hexadecimal(shown: &mut String, byte: u8) {
+    shown.extend(byte.escape_ascii().map(char::from));
+}
+
 /// Like `escape_line`, for prose and source code: lines stay lines, and tabs become spaces.
 pub fn escape_text(text: &str) -> String {
-    let lines = text
-        .split('\n')
-        .map(|line| escape_line(line.trim_end_matches('\r').replace('\t', "    ")));
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for line in text.split('\n') {
+        let without_tabs = line.trim_end_matches('\r').replace('\t', TAB_AS_SPACES);
+        lines.push(escape_line(without_tabs));
+    }
+    lines.join("\n")
 }
 
-/// `escape_line`, cut to a number of terminal columns.
+/// Like `escape_line`, but cut to a number of terminal columns. Tabs at the start become spaces.
 pub fn escape_to_width(bytes: impl AsRef<[u8]>, columns: usize) -> String {
     let bytes = bytes.as_ref();
-    let indent = bytes
+    let tabs = bytes
         .iter()
+        .take(columns)
         .take_while(|&&byte| byte == b'\t')
-        .count()
-        .min(columns);
-    let rest = &bytes[indent..bytes.len().min(indent + columns * 8)];
-    shorten(&("    ".repeat(indent) + &escape_line(rest)), columns)
+        .count();
+    let end = bytes.len().min(tabs + columns * MOST_BYTES_PER_COLUMN);
+    let shown = TAB_AS_SPACES.repeat(tabs) + &escape_line(&bytes[tabs..end]);
+    shorten(&shown, columns)
 }
 
+/// Cuts a text that is wider than `columns`, and ends it with an ellipsis.
 pub fn shorten(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
-    let mut used = 1;
-    let fits = |letter: &char| {
-        used += letter.width().unwrap_or(0);
-        used <= columns
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
+    let mut shortened = String::new();
+    let mut width = "…".width();
+    for letter in text.chars() {
+        width += letter.width().unwrap_or(0);
+        if width > columns {
+            break;
+        }
+        shortened.push(letter);
+    }
+    shortened + "…"
 }
 
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    if number == 1 {
+        return format!("1 {noun}");
+    }
+    format!("{number} {noun}s")
 }
 
-/// "a, b, c and 4 more".
+/// "a, b, c and 4 more", where `most` is 3. A single further item is named, since "1 more" would save nothing.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
-    let mut items: Vec<String> = items
-        .into_iter()
-        .map(|item| item.as_ref().to_owned())
-        .collect();
-    if items.len() > most + 1 {
-        let rest = items.split_off(most);
-        items.push(format!("{} more", rest.len()));
+    let mut names = Vec::new();
+    for item in items {
+        names.push(item.as_ref().to_owned());
+    }
+    if names.len() > most + 1 {
+        let left_out = names.split_off(most);
+        names.push(format!("{} more", left_out.len()));
     }
     // Rosters write "Example, Ada".
-    let separator = if items.iter().any(|item| item.contains(", ")) {
-        "; "
-    } else {
-        ", "
-    };
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(separator)),
-        last => last.unwrap_or_default(),
+    let have_commas = names.iter().any(|name| name.contains(", "));
+    let separator = if have_commas { "; " } else { ", " };
+    match names.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(separator)),
     }
 }
 

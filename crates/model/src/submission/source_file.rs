@@ -1,0 +1,83 @@
+//! One file of a submission, held in memory.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::paths::file_name;
+use crate::digest::Digest;
+use crate::encoding::decode;
+
+/// Every executable on Linux starts with this.
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Relative, with `/` between its parts, and with no `.` or `..`.
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self {
+            path: path.into(),
+            bytes: bytes.into(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+
+    /// Its contents, in whatever encoding they were saved.
+    pub fn text(&self) -> Cow<'_, str> {
+        decode(&self.bytes).text
+    }
+
+    /// Whether it holds `word` as a whole word, and not only as part of a longer name.
+    pub fn mentions(&self, word: &str) -> bool {
+        for start in memchr::memmem::find_iter(&self.bytes, word) {
+            let before = self.bytes[..start].last();
+            let after = self.bytes.get(start + word.len());
+            if !before.is_some_and(is_part_of_name) && !after.is_some_and(is_part_of_name) {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn is_native_executable(&self) -> bool {
+        self.bytes.starts_with(ELF_MAGIC)
+    }
+}
+
+fn is_part_of_name(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
+/// Adds each candidate that one of `files` needs, directly or through others. `needs(file, candidate)` is asked at
+/// most once for each pair.
+pub fn add_needed<'a>(
+    files: &mut Vec<&'a SourceFile>,
+    candidates: impl IntoIterator<Item = &'a SourceFile>,
+    needs: impl Fn(&SourceFile, &SourceFile) -> bool,
+) {
+    let mut unused: Vec<&SourceFile> = candidates.into_iter().collect();
+    unused.retain(|candidate| !files.contains(candidate));
+    // `files` grows as it is walked, so an added file gets its own turn.
+    let mut index = 0;
+    while index < files.len() {
+        let file = files[index];
+        let needed = unused.extract_if(.., |candidate| needs(file, candidate));
+        files.extend(needed);
+        index += 1;
+    }
+}
+
+/// Each file's path and hash, for a cache key.
+pub fn hashes(files: &[SourceFile]) -> Vec<(String, Digest)> {
+    files
+        .iter()
+        .map(|file| (file.path.clone(), Digest::of_bytes(&file.bytes)))
+        .collect()
+}
