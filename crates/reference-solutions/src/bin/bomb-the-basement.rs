@@ -1,36 +1,53 @@
 //! Bomb the Basement: mark a disc of cells, then gather each column's marks at its top.
 
 use std::io::{self, Write};
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
     io::stdout().write_all(solve(&input).as_bytes())
 }
 
+struct Bomb {
+    row: i32,
+    col: i32,
+    radius: i32,
+}
+
+impl Bomb {
+    fn hits(&self, row: i32, col: i32) -> bool {
+        (row - self.row).pow(2) + (col - self.col).pow(2) <= self.radius.pow(2)
+    }
+}
+
 fn solve(input: &str) -> String {
-    let numbers: Vec<i32> = input
-        .split_ascii_whitespace()
-        .map(|token| token.parse().expect("an integer"))
-        .collect();
-    let [rows, cols, bomb_row, bomb_col, radius] = numbers[..] else {
-        panic!("expected five integers");
+    let mut tokens = input.split_ascii_whitespace();
+    let rows = next_number(&mut tokens);
+    let cols = next_number(&mut tokens);
+    let bomb = Bomb {
+        row: next_number(&mut tokens),
+        col: next_number(&mut tokens),
+        radius: next_number(&mut tokens),
     };
-    let is_hit =
-        |row: i32, col: i32| (row - bomb_row).pow(2) + (col - bomb_col).pow(2) <= radius.pow(2);
-    let hits_by_column: Vec<usize> = (0..cols)
-        .map(|col| (0..rows).filter(|&row| is_hit(row, col)).count())
-        .collect();
+
+    let mut hits_by_column = Vec::new();
+    for col in 0..cols {
+        hits_by_column.push((0..rows).filter(|&row| bomb.hits(row, col)).count());
+    }
 
     let mut output = String::new();
     for row in 0..rows as usize {
-        output.extend(
-            hits_by_column
-                .iter()
-                .map(|&hits| if row < hits { '1' } else { '0' }),
-        );
+        for &hits in &hits_by_column {
+            output.push(if row < hits { '1' } else { '0' });
+        }
         output.push('\n');
     }
     output
+}
+
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> i32 {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::ops::Range;
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
@@ -10,39 +12,23 @@ fn main() -> io::Result<()> {
 
 fn solve(input: &str) -> String {
     let mut tokens = input.split_ascii_whitespace();
-    let size: usize = tokens
-        .next()
-        .and_then(|token| token.parse().ok())
-        .expect("a size");
-    let mut matrix: Vec<Vec<i32>> = (0..size)
-        .map(|_| {
-            tokens
-                .by_ref()
-                .take(size)
-                .map(|token| token.parse().expect("an integer"))
-                .collect()
-        })
-        .collect();
+    let size = next_number(&mut tokens) as usize;
+    let mut matrix = vec![vec![0; size]; size];
+    for value in matrix.iter_mut().flatten() {
+        *value = next_number(&mut tokens);
+    }
     for bomb in tokens {
         let (row, col) = bomb.split_once(',').expect("a row,column pair");
-        explode(
-            &mut matrix,
-            row.parse().expect("a row"),
-            col.parse().expect("a column"),
-        );
+        let row = row.parse().expect("a row");
+        let col = col.parse().expect("a column");
+        explode(&mut matrix, row, col);
     }
+    report(&matrix)
+}
 
-    let alive = || matrix.iter().flatten().filter(|&&value| value > 0);
-    // The sum reaches 10^10, which needs more than 32 bits.
-    let sum: i64 = alive().map(|&value| i64::from(value)).sum();
-    let mut output = format!("Alive cells: {}\nSum: {sum}\n", alive().count());
-    for row in &matrix {
-        for (col, value) in row.iter().enumerate() {
-            write!(output, "{value}").expect("writing to a string cannot fail");
-            output.push(if col + 1 < size { ' ' } else { '\n' });
-        }
-    }
-    output
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> i32 {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
 }
 
 fn explode(matrix: &mut [Vec<i32>], row: usize, col: usize) {
@@ -50,17 +36,41 @@ fn explode(matrix: &mut [Vec<i32>], row: usize, col: usize) {
     if power <= 0 {
         return;
     }
-    let around = |index: usize, size: usize| index.saturating_sub(1)..size.min(index + 2);
     let size = matrix.len();
     // The block includes the bomb, which its own power brings to exactly 0.
     for cells in &mut matrix[around(row, size)] {
-        for value in cells[around(col, size)]
-            .iter_mut()
-            .filter(|value| **value > 0)
-        {
-            *value -= power;
+        for value in &mut cells[around(col, size)] {
+            if *value > 0 {
+                *value -= power;
+            }
         }
     }
+}
+
+/// An index and its two neighbours, as far as they are below `size`.
+fn around(index: usize, size: usize) -> Range<usize> {
+    index.saturating_sub(1)..size.min(index + 2)
+}
+
+fn report(matrix: &[Vec<i32>]) -> String {
+    let mut alive = 0;
+    // The sum reaches 10^10, which needs more than 32 bits.
+    let mut sum = 0_i64;
+    for &value in matrix.iter().flatten() {
+        if value > 0 {
+            alive += 1;
+            sum += i64::from(value);
+        }
+    }
+
+    let mut output = format!("Alive cells: {alive}\nSum: {sum}\n");
+    for row in matrix {
+        for (col, value) in row.iter().enumerate() {
+            write!(output, "{value}").expect("writing to a string cannot fail");
+            output.push(if col + 1 < row.len() { ' ' } else { '\n' });
+        }
+    }
+    output
 }
 
 #[cfg(test)]

@@ -8,20 +8,21 @@ fn main() -> io::Result<()> {
 }
 
 fn solve(input: &str) -> String {
-    let mut tokens = input.split_ascii_whitespace();
-    let size: usize = tokens
-        .next()
-        .and_then(|token| token.parse().ok())
-        .expect("a size");
-    let cells: Vec<i64> = tokens
-        .map(|token| token.parse().expect("an integer"))
-        .collect();
-    let difference: i64 = cells
-        .chunks(size)
-        .enumerate()
-        .map(|(index, row)| row[index] - row[size - 1 - index])
-        .sum();
-    format!("{}\n", difference.abs())
+    let mut numbers = input.split_ascii_whitespace().map(parse_number);
+    let size = numbers.next().expect("a size") as usize;
+    let cells: Vec<i64> = numbers.collect();
+
+    let mut primary = 0;
+    let mut secondary = 0;
+    for (index, row) in cells.chunks(size).enumerate() {
+        primary += row[index];
+        secondary += row[size - 1 - index];
+    }
+    format!("{}\n", i64::abs_diff(primary, secondary))
+}
+
+fn parse_number(token: &str) -> i64 {
+    token.parse().expect("an integer")
 }
 
 #[cfg(test)]

@@ -22,52 +22,64 @@ const JUMPS: [(isize, isize); 8] = [
 ];
 
 fn solve(input: &str) -> String {
-    let rows = input.split_ascii_whitespace().skip(1);
-    let board: Vec<Vec<bool>> = rows
-        .map(|row| row.chars().map(|square| square == 'K').collect())
-        .collect();
+    let mut board = Vec::new();
+    // The first token is the size, which the rows show anyway.
+    for row in input.split_ascii_whitespace().skip(1) {
+        board.push(row.chars().map(|square| square == 'K').collect());
+    }
     format!("{}\n", fewest_removals(&board))
 }
 
+/// `board` is true where a knight stands.
 fn fewest_removals(board: &[Vec<bool>]) -> usize {
     let attacks = attacks_from_light_squares(board);
-    let mut partner = vec![None; attacks.len()];
-    (0..attacks.len())
-        .filter(|&light| {
-            augment(
-                light,
-                &attacks,
-                &mut partner,
-                &mut vec![false; attacks.len()],
-            )
-        })
-        .count()
+    let mut taken_by = vec![None; attacks.len()];
+    let mut matches = 0;
+    for light in 0..attacks.len() {
+        let mut tried = vec![false; attacks.len()];
+        if find_partner(light, &attacks, &mut taken_by, &mut tried) {
+            matches += 1;
+        }
+    }
+    matches
 }
 
 /// For each square in reading order, the knights attacked from it. Only knights on light squares list any.
 fn attacks_from_light_squares(board: &[Vec<bool>]) -> Vec<Vec<usize>> {
-    let size = board.len();
-    let mut attacks = vec![Vec::new(); size * size];
-    for (square, targets) in attacks.iter_mut().enumerate() {
-        let (row, col) = (square / size, square % size);
-        if board[row][col] && (row + col) % 2 == 0 {
-            targets.extend(JUMPS.iter().filter_map(|&(down, right)| {
-                let (row, col) = (
-                    row.checked_add_signed(down)?,
-                    col.checked_add_signed(right)?,
-                );
-                board.get(row)?.get(col)?.then_some(row * size + col)
-            }));
+    let mut attacks = Vec::new();
+    for (row, squares) in board.iter().enumerate() {
+        for (col, &has_knight) in squares.iter().enumerate() {
+            let is_light = (row + col) % 2 == 0;
+            if has_knight && is_light {
+                attacks.push(knights_attacked_from(board, row, col));
+            } else {
+                attacks.push(Vec::new());
+            }
         }
     }
     attacks
 }
 
+/// Their squares are numbered in reading order.
+fn knights_attacked_from(board: &[Vec<bool>], row: usize, col: usize) -> Vec<usize> {
+    let size = board.len();
+    let mut attacked = Vec::new();
+    for (down, right) in JUMPS {
+        // A jump over the top or the left edge wraps round to a number far above `size`.
+        let target_row = row.wrapping_add_signed(down);
+        let target_col = col.wrapping_add_signed(right);
+        if target_row < size && target_col < size && board[target_row][target_col] {
+            attacked.push(target_row * size + target_col);
+        }
+    }
+    attacked
+}
+
 /// Tries to match `light` with a dark knight, moving earlier matches aside where they have another choice.
-fn augment(
+fn find_partner(
     light: usize,
     attacks: &[Vec<usize>],
-    partner: &mut [Option<usize>],
+    taken_by: &mut [Option<usize>],
     tried: &mut [bool],
 ) -> bool {
     for &dark in &attacks[light] {
@@ -75,8 +87,12 @@ fn augment(
             continue;
         }
         tried[dark] = true;
-        if partner[dark].is_none_or(|rival| augment(rival, attacks, partner, tried)) {
-            partner[dark] = Some(light);
+        let is_available = match taken_by[dark] {
+            Some(other_light) => find_partner(other_light, attacks, taken_by, tried),
+            None => true,
+        };
+        if is_available {
+            taken_by[dark] = Some(light);
             return true;
         }
     }
@@ -92,15 +108,19 @@ mod tests {
         let Some((&(row, col), rest)) = knights.split_first() else {
             return 0;
         };
-        let safe: Vec<_> = rest
-            .iter()
-            .copied()
-            .filter(|&(r, c)| r.abs_diff(row) * c.abs_diff(col) != 2)
-            .collect();
-        match rest.len() - safe.len() {
-            0 => brute_force(rest),
-            attacked => (1 + brute_force(rest)).min(attacked + brute_force(&safe)),
+        let mut safe = Vec::new();
+        for &(other_row, other_col) in rest {
+            if other_row.abs_diff(row) * other_col.abs_diff(col) != 2 {
+                safe.push((other_row, other_col));
+            }
         }
+        let attacked = rest.len() - safe.len();
+        if attacked == 0 {
+            return brute_force(rest);
+        }
+        let if_it_goes = 1 + brute_force(rest);
+        let if_it_stays = attacked + brute_force(&safe);
+        if_it_goes.min(if_it_stays)
     }
 
     fn random_below(state: &mut u64, limit: usize) -> usize {
@@ -126,13 +146,14 @@ mod tests {
         for _ in 0..500 {
             let size = 1 + random_below(&mut state, 5);
             let density = 1 + random_below(&mut state, 10);
-            let squares = (0..size * size).map(|square| (square / size, square % size));
-            let knights: Vec<_> = squares
-                .filter(|_| random_below(&mut state, 10) < density)
-                .collect();
+            let mut knights = Vec::new();
             let mut board = vec![vec![false; size]; size];
-            for &(row, col) in &knights {
-                board[row][col] = true;
+            for square in 0..size * size {
+                let (row, col) = (square / size, square % size);
+                if random_below(&mut state, 10) < density {
+                    knights.push((row, col));
+                    board[row][col] = true;
+                }
             }
             assert_eq!(
                 fewest_removals(&board),

@@ -4,8 +4,8 @@
 //! sum, over GF(2), of those N unknowns and a constant. The puzzle is solvable when they can be chosen so that no press
 //! falls on a faulty button or below the last row.
 
-use std::array;
 use std::io::{self, Write};
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
@@ -14,6 +14,7 @@ fn main() -> io::Result<()> {
 
 /// The bit of a [`Sum`] that holds its constant term. It lies above every unknown, since N is at most 200.
 const CONSTANT: usize = 255;
+const WORD_BITS: usize = 64;
 
 /// A sum over GF(2). Bit `i` stands for the press in column `i` of the first row.
 #[derive(Clone, Copy, Default)]
@@ -22,84 +23,123 @@ struct Sum([u64; 4]);
 impl Sum {
     fn term(bit: usize) -> Self {
         let mut sum = Self::default();
-        sum.0[bit / 64] = 1 << (bit % 64);
+        sum.0[bit / WORD_BITS] = 1 << (bit % WORD_BITS);
         sum
     }
 
-    fn plus(self, other: Self) -> Self {
-        Self(array::from_fn(|word| self.0[word] ^ other.0[word]))
+    fn add(&mut self, other: Self) {
+        for (word, other_word) in self.0.iter_mut().zip(other.0) {
+            *word ^= other_word;
+        }
     }
 
     fn lowest_term(self) -> Option<usize> {
-        let word = self.0.iter().position(|&bits| bits != 0)?;
-        Some(word * 64 + self.0[word].trailing_zeros() as usize)
+        let index = self.0.iter().position(|&word| word != 0)?;
+        Some(index * WORD_BITS + self.0[index].trailing_zeros() as usize)
     }
 }
 
+/// A row and a column, counted from 0.
+type Button = (usize, usize);
+
 fn solve(input: &str) -> String {
     let mut tokens = input.split_ascii_whitespace();
-    let mut next = || tokens.next().expect("more input");
-    let number = |token: &str| token.parse::<usize>().expect("a number");
-
+    let puzzles = next_number(&mut tokens);
     let mut output = String::new();
-    for _ in 0..number(next()) {
-        let (size, faults) = (number(next()), number(next()));
-        let lights: Vec<Vec<bool>> = (0..size)
-            .map(|_| next().chars().map(|light| light == '1').collect())
-            .collect();
-        let faulty: Vec<_> = (0..faults)
-            .map(|_| (number(next()) - 1, number(next()) - 1))
-            .collect();
-        output += if is_solvable(&lights, &faulty) {
-            "YES\n"
+    for _ in 0..puzzles {
+        let size = next_number(&mut tokens);
+        let fault_count = next_number(&mut tokens);
+        let lights = read_lights(&mut tokens, size);
+        let faulty = read_buttons(&mut tokens, fault_count);
+        if is_solvable(&lights, &faulty) {
+            output += "YES\n";
         } else {
-            "NO\n"
-        };
+            output += "NO\n";
+        }
     }
     output
 }
 
-fn is_solvable(lights: &[Vec<bool>], faulty: &[(usize, usize)]) -> bool {
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> usize {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
+}
+
+/// True where a light is on.
+fn read_lights(tokens: &mut SplitAsciiWhitespace, size: usize) -> Vec<Vec<bool>> {
+    let mut lights = Vec::new();
+    for row in tokens.take(size) {
+        lights.push(row.chars().map(|light| light == '1').collect());
+    }
+    lights
+}
+
+fn read_buttons(tokens: &mut SplitAsciiWhitespace, count: usize) -> Vec<Button> {
+    let mut buttons = Vec::new();
+    for _ in 0..count {
+        let row = next_number(tokens) - 1;
+        let col = next_number(tokens) - 1;
+        buttons.push((row, col));
+    }
+    buttons
+}
+
+fn is_solvable(lights: &[Vec<bool>], faulty: &[Button]) -> bool {
     let presses = forced_presses(lights);
-    let below_the_grid = presses[lights.len()].iter().copied();
-    can_all_be_zero(below_the_grid.chain(faulty.iter().map(|&(row, col)| presses[row][col])))
+    let below_the_grid = &presses[lights.len()];
+    let mut forbidden = below_the_grid.clone();
+    for &(row, col) in faulty {
+        forbidden.push(presses[row][col]);
+    }
+    can_all_be_zero(forbidden)
 }
 
 /// Each button's press in terms of the first row's, with one more row for the presses needed below the grid.
 fn forced_presses(lights: &[Vec<bool>]) -> Vec<Vec<Sum>> {
     let size = lights.len();
     let mut presses: Vec<Vec<Sum>> = vec![(0..size).map(Sum::term).collect()];
-    for (row, row_lights) in lights.iter().enumerate() {
-        let still_on = |col: usize| {
-            let initial = if row_lights[col] {
-                Sum::term(CONSTANT)
-            } else {
-                Sum::default()
-            };
-            let above = row.checked_sub(1).map(|above| presses[above][col]);
-            let same_row = &presses[row][col.saturating_sub(1)..size.min(col + 2)];
-            same_row
-                .iter()
-                .copied()
-                .chain(above)
-                .fold(initial, Sum::plus)
-        };
-        let next_row = (0..size).map(still_on).collect();
+    for row in 0..size {
+        let mut next_row = Vec::with_capacity(size);
+        for col in 0..size {
+            next_row.push(still_on(lights, &presses, (row, col)));
+        }
         presses.push(next_row);
     }
     presses
 }
 
+/// Whether a light is on after the presses in its own row and in the rows above.
+fn still_on(lights: &[Vec<bool>], presses: &[Vec<Sum>], (row, col): Button) -> Sum {
+    let mut sum = presses[row][col];
+    if lights[row][col] {
+        sum.add(Sum::term(CONSTANT));
+    }
+    if row > 0 {
+        sum.add(presses[row - 1][col]);
+    }
+    if col > 0 {
+        sum.add(presses[row][col - 1]);
+    }
+    if col + 1 < lights.len() {
+        sum.add(presses[row][col + 1]);
+    }
+    sum
+}
+
 /// Gaussian elimination: the equations `sum = 0` conflict exactly when some of them add up to `1 = 0`.
-fn can_all_be_zero(sums: impl Iterator<Item = Sum>) -> bool {
+fn can_all_be_zero(sums: Vec<Sum>) -> bool {
+    // For each unknown, an earlier sum whose lowest term it is.
     let mut pivots: [Option<Sum>; CONSTANT] = [None; CONSTANT];
     for mut sum in sums {
         while let Some(term) = sum.lowest_term() {
             if term == CONSTANT {
                 return false;
             }
-            // A sum that becomes a pivot cancels itself, which ends the loop.
-            sum = sum.plus(*pivots[term].get_or_insert(sum));
+            let Some(pivot) = pivots[term] else {
+                pivots[term] = Some(sum);
+                break;
+            };
+            sum.add(pivot);
         }
     }
     true
@@ -107,7 +147,7 @@ fn can_all_be_zero(sums: impl Iterator<Item = Sum>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{is_solvable, solve};
+    use super::{is_solvable, solve, Button};
 
     fn random_below(state: &mut u64, limit: usize) -> usize {
         *state = state
@@ -116,11 +156,13 @@ mod tests {
         (*state >> 33) as usize % limit
     }
 
-    fn buttons(size: usize) -> impl Iterator<Item = (usize, usize)> {
-        (0..size * size).map(move |index| (index / size, index % size))
+    fn all_buttons(size: usize) -> Vec<Button> {
+        (0..size * size)
+            .map(|index| (index / size, index % size))
+            .collect()
     }
 
-    fn press(lights: &mut [Vec<bool>], (row, col): (usize, usize)) {
+    fn press(lights: &mut [Vec<bool>], (row, col): Button) {
         let toggled = [
             (row, col),
             (row.wrapping_sub(1), col),
@@ -129,32 +171,34 @@ mod tests {
             (row, col + 1),
         ];
         for (row, col) in toggled {
-            if let Some(light) = lights.get_mut(row).and_then(|lights| lights.get_mut(col)) {
-                *light = !*light;
+            if row < lights.len() && col < lights.len() {
+                lights[row][col] = !lights[row][col];
             }
         }
     }
 
     /// Tries every subset of the working buttons.
-    fn brute_force(lights: &mut [Vec<bool>], working: &[(usize, usize)]) -> bool {
+    fn brute_force(lights: &mut [Vec<bool>], working: &[Button]) -> bool {
         let Some((&button, rest)) = working.split_first() else {
             return lights.iter().flatten().all(|&on| !on);
         };
-        (0..2).any(|_| {
-            press(lights, button);
-            brute_force(lights, rest)
-        })
+        press(lights, button);
+        if brute_force(lights, rest) {
+            return true;
+        }
+        // A second press undoes the first.
+        press(lights, button);
+        brute_force(lights, rest)
     }
 
-    fn scrambled(
-        state: &mut u64,
-        size: usize,
-        buttons: impl Iterator<Item = (usize, usize)>,
-    ) -> Vec<Vec<bool>> {
+    /// The lights after about half of `buttons` have been pressed.
+    fn scrambled(state: &mut u64, size: usize, buttons: &[Button]) -> Vec<Vec<bool>> {
         let mut lights = vec![vec![false; size]; size];
-        buttons
-            .filter(|_| random_below(state, 2) == 1)
-            .for_each(|button| press(&mut lights, button));
+        for &button in buttons {
+            if random_below(state, 2) == 1 {
+                press(&mut lights, button);
+            }
+        }
         lights
     }
 
@@ -172,12 +216,17 @@ mod tests {
         let mut solvable = 0;
         for round in 0..150 {
             let size = 2 + round % 3;
-            let mut working: Vec<_> = buttons(size).collect();
-            let faulty: Vec<_> = (0..random_below(&mut state, size + 1))
-                .map(|_| working.swap_remove(random_below(&mut state, working.len())))
-                .collect();
-            let mut lights = scrambled(&mut state, size, buttons(size));
-            lights[0][0] ^= round % 5 == 0;
+            let mut working = all_buttons(size);
+            let mut faulty = Vec::new();
+            for _ in 0..random_below(&mut state, size + 1) {
+                let index = random_below(&mut state, working.len());
+                faulty.push(working.swap_remove(index));
+            }
+            let mut lights = scrambled(&mut state, size, &all_buttons(size));
+            // This gives some grids that cannot be solved even with every button.
+            if round % 5 == 0 {
+                lights[0][0] = !lights[0][0];
+            }
             let answer = is_solvable(&lights, &faulty);
             assert_eq!(
                 answer,
@@ -196,12 +245,10 @@ mod tests {
     fn undoes_presses_of_working_buttons_on_large_grids() {
         let mut state = 2;
         for size in [63, 64, 65, 128, 129, 200] {
-            let faulty: Vec<_> = (0..size).map(|index| (index, index)).collect();
-            let lights = scrambled(
-                &mut state,
-                size,
-                buttons(size).filter(|(row, col)| row != col),
-            );
+            let (faulty, working): (Vec<Button>, Vec<Button>) = all_buttons(size)
+                .into_iter()
+                .partition(|(row, col)| row == col);
+            let lights = scrambled(&mut state, size, &working);
             assert!(is_solvable(&lights, &faulty), "size {size}");
         }
     }

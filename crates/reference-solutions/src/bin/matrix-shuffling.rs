@@ -1,6 +1,7 @@
 //! Matrix Shuffling: swap the words of a matrix on command.
 
 use std::io::{self, Write};
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
@@ -10,21 +11,18 @@ fn main() -> io::Result<()> {
 fn solve(input: &str) -> String {
     let mut lines = input.lines();
     let mut header = lines.next().expect("a size").split_ascii_whitespace();
-    let mut dimension = || {
-        header
-            .next()
-            .and_then(|token| token.parse::<usize>().ok())
-            .expect("a dimension")
-    };
-    let (rows, cols) = (dimension(), dimension());
-    let mut cells: Vec<&str> = lines
-        .by_ref()
-        .take(rows)
-        .flat_map(str::split_ascii_whitespace)
-        .collect();
+    let rows = next_number(&mut header);
+    let cols = next_number(&mut header);
+    let mut cells = Vec::new();
+    for line in lines.by_ref().take(rows) {
+        cells.extend(line.split_ascii_whitespace());
+    }
 
     let mut output = String::new();
-    for command in lines.take_while(|line| line.trim() != "END") {
+    for command in lines {
+        if command.trim() == "END" {
+            break;
+        }
         let Some((first, second)) = cells_to_swap(command, rows, cols) else {
             output += "Invalid input!\n";
             continue;
@@ -38,19 +36,28 @@ fn solve(input: &str) -> String {
     output
 }
 
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> usize {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
+}
+
 /// The positions, in reading order, of the two cells that a valid command names.
 fn cells_to_swap(command: &str, rows: usize, cols: usize) -> Option<(usize, usize)> {
     let words: Vec<&str> = command.split_ascii_whitespace().collect();
     let ["swap", first_row, first_col, second_row, second_col] = words[..] else {
         return None;
     };
-    let below =
-        |word: &str, limit: usize| word.parse::<usize>().ok().filter(|&index| index < limit);
-    let position = |row, col| Some(below(row, rows)? * cols + below(col, cols)?);
-    Some((
-        position(first_row, first_col)?,
-        position(second_row, second_col)?,
-    ))
+    let first = index_below(first_row, rows)? * cols + index_below(first_col, cols)?;
+    let second = index_below(second_row, rows)? * cols + index_below(second_col, cols)?;
+    Some((first, second))
+}
+
+fn index_below(word: &str, limit: usize) -> Option<usize> {
+    let index = word.parse().ok()?;
+    if index >= limit {
+        return None;
+    }
+    Some(index)
 }
 
 #[cfg(test)]

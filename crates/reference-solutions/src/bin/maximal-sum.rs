@@ -1,7 +1,7 @@
 //! Maximal Sum: the first 3x3 block with the largest sum.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
@@ -11,33 +11,56 @@ fn main() -> io::Result<()> {
 const SIDE: usize = 3;
 
 fn solve(input: &str) -> String {
-    let mut numbers = input
-        .split_ascii_whitespace()
-        .map(|token| token.parse::<i64>().expect("an integer"));
-    let rows = numbers.next().expect("a height") as usize;
-    let cols = numbers.next().expect("a width") as usize;
-    let matrix: Vec<Vec<i64>> = (0..rows)
-        .map(|_| numbers.by_ref().take(cols).collect())
-        .collect();
+    let mut tokens = input.split_ascii_whitespace();
+    let rows = next_number(&mut tokens) as usize;
+    let cols = next_number(&mut tokens) as usize;
+    let mut matrix = vec![vec![0; cols]; rows];
+    for value in matrix.iter_mut().flatten() {
+        *value = next_number(&mut tokens);
+    }
 
-    let block = |(top, left): (usize, usize)| {
-        matrix[top..top + SIDE]
-            .iter()
-            .map(move |row| &row[left..left + SIDE])
-    };
-    let sum = |corner| block(corner).flatten().sum::<i64>();
-    let corners = (0..=rows - SIDE).flat_map(|top| (0..=cols - SIDE).map(move |left| (top, left)));
-    // Of equal keys `min_by_key` keeps the first, where `max_by_key` would keep the last.
-    let best = corners
-        .min_by_key(|&corner| Reverse(sum(corner)))
-        .expect("at least one block");
-
-    let mut output = format!("Sum = {}\n", sum(best));
-    for row in block(best) {
-        output += &row.iter().map(i64::to_string).collect::<Vec<_>>().join(" ");
+    let best = best_block(&matrix);
+    let mut output = format!("Sum = {}\n", best.sum);
+    for row in &matrix[best.top..best.top + SIDE] {
+        let values = &row[best.left..best.left + SIDE];
+        let texts: Vec<String> = values.iter().map(i64::to_string).collect();
+        output += &texts.join(" ");
         output.push('\n');
     }
     output
+}
+
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> i64 {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
+}
+
+struct Block {
+    top: usize,
+    left: usize,
+    sum: i64,
+}
+
+/// Of blocks with equal sums, the first in reading order.
+fn best_block(matrix: &[Vec<i64>]) -> Block {
+    let mut best = block_at(matrix, 0, 0);
+    for top in 0..=matrix.len() - SIDE {
+        for left in 0..=matrix[top].len() - SIDE {
+            let block = block_at(matrix, top, left);
+            if block.sum > best.sum {
+                best = block;
+            }
+        }
+    }
+    best
+}
+
+fn block_at(matrix: &[Vec<i64>], top: usize, left: usize) -> Block {
+    let mut sum = 0;
+    for row in &matrix[top..top + SIDE] {
+        sum += row[left..left + SIDE].iter().sum::<i64>();
+    }
+    Block { top, left, sum }
 }
 
 #[cfg(test)]

@@ -7,25 +7,33 @@ fn main() -> io::Result<()> {
     io::stdout().write_all(solve(&input).as_bytes())
 }
 
+const START: char = 's';
+const COAL: char = 'c';
+const END: char = 'e';
+const EMPTY: char = '*';
+
 fn solve(input: &str) -> String {
     let mut lines = input.lines();
     let size: usize = lines
         .next()
-        .and_then(|line| line.trim().parse().ok())
-        .expect("a size");
-    let moves = lines
-        .next()
-        .expect("a line of moves")
-        .split_ascii_whitespace();
+        .expect("a size")
+        .trim()
+        .parse()
+        .expect("a number");
+    let moves = lines.next().expect("a line of moves");
+    // The cells in reading order.
     let mut field: Vec<char> = lines
+        .flat_map(str::split_whitespace)
         .flat_map(str::chars)
-        .filter(|cell| !cell.is_whitespace())
         .collect();
 
-    let start = field.iter().position(|&cell| cell == 's').expect("a start");
+    let start = field
+        .iter()
+        .position(|&cell| cell == START)
+        .expect("a start");
     let (mut row, mut col) = (start / size, start % size);
-    let mut coals = field.iter().filter(|&&cell| cell == 'c').count();
-    for direction in moves {
+    let mut coals = field.iter().filter(|&&cell| cell == COAL).count();
+    for direction in moves.split_ascii_whitespace() {
         match direction {
             "up" => row = row.saturating_sub(1),
             "down" => row = (row + 1).min(size - 1),
@@ -34,11 +42,11 @@ fn solve(input: &str) -> String {
             other => panic!("unknown move {other}"),
         }
         let cell = &mut field[row * size + col];
-        if *cell == 'e' {
+        if *cell == END {
             return format!("Game over! ({row}, {col})\n");
         }
-        if *cell == 'c' {
-            *cell = '*';
+        if *cell == COAL {
+            *cell = EMPTY;
             coals -= 1;
             if coals == 0 {
                 return format!("You collected all coals! ({row}, {col})\n");

@@ -1,6 +1,7 @@
 //! Snake Moves: fill a grid with a repeated word, every row from left to right.
 
 use std::io::{self, Write};
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
@@ -9,10 +10,10 @@ fn main() -> io::Result<()> {
 
 fn solve(input: &str) -> String {
     let mut tokens = input.split_ascii_whitespace();
-    let mut next = || tokens.next().expect("more input");
-    let rows: usize = next().parse().expect("a height");
-    let cols: usize = next().parse().expect("a width");
-    let mut snake = next().chars().cycle();
+    let rows = next_number(&mut tokens);
+    let cols = next_number(&mut tokens);
+    let word = tokens.next().expect("a word");
+    let mut snake = word.chars().cycle();
 
     let mut output = String::new();
     for _ in 0..rows {
@@ -20,6 +21,11 @@ fn solve(input: &str) -> String {
         output.push('\n');
     }
     output
+}
+
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> usize {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
 }
 
 #[cfg(test)]

@@ -8,19 +8,26 @@ fn main() -> io::Result<()> {
 }
 
 fn solve(input: &str) -> String {
-    let rows: Vec<Vec<&str>> = input
-        .lines()
-        .skip(1)
-        .map(|line| line.split_ascii_whitespace().collect())
-        .collect();
+    let mut rows: Vec<Vec<&str>> = Vec::new();
+    // The first line is the size, which the rows show anyway.
+    for line in input.lines().skip(1) {
+        rows.push(line.split_ascii_whitespace().collect());
+    }
     let mut squares = 0;
-    for pair in rows.windows(2) {
-        let blocks = pair[0].windows(2).zip(pair[1].windows(2));
-        squares += blocks
-            .filter(|(top, bottom)| top[0] == top[1] && top == bottom)
-            .count();
+    for two_rows in rows.windows(2) {
+        squares += count_squares(&two_rows[0], &two_rows[1]);
     }
     format!("{squares}\n")
+}
+
+fn count_squares(upper_row: &[&str], lower_row: &[&str]) -> usize {
+    let mut squares = 0;
+    for (top, bottom) in upper_row.windows(2).zip(lower_row.windows(2)) {
+        if top[0] == top[1] && top == bottom {
+            squares += 1;
+        }
+    }
+    squares
 }
 
 #[cfg(test)]

@@ -1,13 +1,17 @@
 //! Radioactive Mutant Vampire Bunnies: a player runs for the edge while bunnies spread.
 
 use std::io::{self, Write};
+use std::str::SplitAsciiWhitespace;
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
     io::stdout().write_all(solve(&input).as_bytes())
 }
 
+/// A row and a column.
 type Cell = (usize, usize);
+
+const DIRECTIONS: [char; 4] = ['L', 'R', 'U', 'D'];
 
 struct Lair {
     rows: usize,
@@ -18,36 +22,47 @@ struct Lair {
 impl Lair {
     /// The cell one step away, or `None` outside the lair.
     fn step(&self, (row, col): Cell, direction: char) -> Option<Cell> {
-        let (row, col) = match direction {
-            'L' => (row, col.checked_sub(1)?),
-            'R' => (row, col + 1),
-            'U' => (row.checked_sub(1)?, col),
-            'D' => (row + 1, col),
+        match direction {
+            'L' if col > 0 => Some((row, col - 1)),
+            'R' if col + 1 < self.cols => Some((row, col + 1)),
+            'U' if row > 0 => Some((row - 1, col)),
+            'D' if row + 1 < self.rows => Some((row + 1, col)),
+            'L' | 'R' | 'U' | 'D' => None,
             other => panic!("unknown move {other}"),
-        };
-        (row < self.rows && col < self.cols).then_some((row, col))
+        }
     }
 
     fn has_bunny(&self, (row, col): Cell) -> bool {
         self.bunnies[row][col]
     }
 
+    fn is_next_to_bunny(&self, cell: Cell) -> bool {
+        for direction in DIRECTIONS {
+            if let Some(neighbour) = self.step(cell, direction) {
+                if self.has_bunny(neighbour) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     fn spread(&mut self) {
-        let is_reached = |cell| {
-            let mut neighbours = "LRUD"
-                .chars()
-                .filter_map(|direction| self.step(cell, direction));
-            self.has_bunny(cell) || neighbours.any(|neighbour| self.has_bunny(neighbour))
-        };
-        self.bunnies = (0..self.rows)
-            .map(|row| (0..self.cols).map(|col| is_reached((row, col))).collect())
-            .collect();
+        let mut after = self.bunnies.clone();
+        for (row, cells) in after.iter_mut().enumerate() {
+            for (col, has_bunny) in cells.iter_mut().enumerate() {
+                *has_bunny = *has_bunny || self.is_next_to_bunny((row, col));
+            }
+        }
+        self.bunnies = after;
     }
 
     fn report(&self, outcome: &str, (row, col): Cell) -> String {
         let mut output = String::new();
         for cells in &self.bunnies {
-            output.extend(cells.iter().map(|&bunny| if bunny { 'B' } else { '.' }));
+            for &has_bunny in cells {
+                output.push(if has_bunny { 'B' } else { '.' });
+            }
             output.push('\n');
         }
         output + &format!("{outcome}: {row} {col}\n")
@@ -56,26 +71,18 @@ impl Lair {
 
 fn solve(input: &str) -> String {
     let mut tokens = input.split_ascii_whitespace();
-    let mut next = || tokens.next().expect("more input");
-    let rows: usize = next().parse().expect("a height");
-    let cols: usize = next().parse().expect("a width");
-    let grid: Vec<&str> = (0..rows).map(|_| next()).collect();
-    let mut player = grid
-        .iter()
-        .enumerate()
-        .find_map(|(row, line)| Some((row, line.find('P')?)))
-        .expect("a player");
-    let bunnies = grid
-        .iter()
-        .map(|line| line.chars().map(|cell| cell == 'B').collect())
-        .collect();
+    let rows = next_number(&mut tokens);
+    let cols = next_number(&mut tokens);
+    let grid: Vec<&str> = tokens.by_ref().take(rows).collect();
+    let moves = tokens.next().expect("the moves");
+
+    let mut player = find_player(&grid);
     let mut lair = Lair {
         rows,
         cols,
-        bunnies,
+        bunnies: find_bunnies(&grid),
     };
-
-    for direction in next().chars() {
+    for direction in moves.chars() {
         // Bunnies never leave a cell, so one look after they spread also catches a player who walked into one.
         lair.spread();
         match lair.step(player, direction) {
@@ -85,6 +92,28 @@ fn solve(input: &str) -> String {
         }
     }
     panic!("the moves must end the game");
+}
+
+fn next_number(tokens: &mut SplitAsciiWhitespace) -> usize {
+    let token = tokens.next().expect("more input");
+    token.parse().expect("a number")
+}
+
+fn find_player(grid: &[&str]) -> Cell {
+    for (row, line) in grid.iter().enumerate() {
+        if let Some(col) = line.find('P') {
+            return (row, col);
+        }
+    }
+    panic!("the lair must hold the player");
+}
+
+fn find_bunnies(grid: &[&str]) -> Vec<Vec<bool>> {
+    let mut bunnies = Vec::new();
+    for line in grid {
+        bunnies.push(line.chars().map(|cell| cell == 'B').collect());
+    }
+    bunnies
 }
 
 #[cfg(test)]
