@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod course_engine;
 mod files;
+mod package_writing;
 mod prepared_problem;
 mod session;
 mod upload;

@@ -2,59 +2,84 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::tree::{Tree, check_free};
 use judge_course::Course;
 use judge_model::error::{Error, Result};
+use judge_model::package::ProblemPackage;
 use judge_model::submission::extension;
+use judge_model::transfer::TransferredProblem;
 
-pub struct Destination {
-    pub path: PathBuf,
-    pub is_zip: bool,
+use crate::cli::args::ExportFormat;
+use crate::package_writing::{FileTree, refuse_existing};
+
+pub struct ExportDestination {
+    path: PathBuf,
+    /// Otherwise it is a folder.
+    is_zip: bool,
 }
 
-impl Destination {
-    pub fn new(out: &Path, must_be_zip: bool) -> Self {
+impl ExportDestination {
+    /// An autograder is a zip, whatever it is called.
+    pub fn new(path: &Path, format: ExportFormat) -> Self {
+        let is_autograder = matches!(format, ExportFormat::Gradescope);
         Self {
-            path: out.to_owned(),
-            is_zip: must_be_zip || extension(&out.to_string_lossy()) == "zip",
+            path: path.to_owned(),
+            is_zip: is_autograder || extension(&path.to_string_lossy()) == "zip",
         }
     }
 
-    pub(super) fn check(&self, course: &Course) -> Result<()> {
-        if resolved(&self.path).starts_with(resolved(&course.problems_dir())) {
+    /// Fails if the export may not be written here, before any work is spent on it.
+    pub fn check(&self, course: &Course) -> Result<()> {
+        if real_path(&self.path).starts_with(real_path(&course.problems_dir())) {
             return Err(Error::in_file(
                 &self.path,
                 "this is among the course's problems, and would be read as more of them",
             )
             .help("choose a place outside the problems folder"));
         }
-        let is_empty_folder = self
-            .path
-            .read_dir()
-            .is_ok_and(|mut entries| entries.next().is_none());
-        if is_empty_folder && !self.is_zip {
-            Ok(())
-        } else {
-            check_free(&self.path)
+        if !self.is_zip && is_empty_folder(&self.path) {
+            return Ok(());
         }
+        refuse_existing(&self.path)
     }
 
-    pub(super) fn write(&self, tree: &Tree) -> Result<()> {
+    /// What the report says of a problem that goes in `folder` of the export.
+    pub fn describe(
+        &self,
+        package: &ProblemPackage,
+        folder: &str,
+        notes: Vec<String>,
+    ) -> TransferredProblem {
+        let mut problem = TransferredProblem::new(package, &self.path.join(folder), notes);
         if self.is_zip {
-            tree.write_zip(&self.path)
+            problem.zip = Some(self.path.display().to_string());
+        }
+        problem
+    }
+
+    pub fn write(&self, files: &FileTree) -> Result<()> {
+        if self.is_zip {
+            files.write_zip(&self.path)
         } else {
-            tree.add_to_folder(&self.path)
+            files.write_to_folder(&self.path)
         }
     }
 }
 
+fn is_empty_folder(path: &Path) -> bool {
+    match path.read_dir() {
+        Ok(mut entries) => entries.next().is_none(),
+        Err(_) => false,
+    }
+}
+
 /// Like `canonicalize`, for a path that need not exist yet.
-fn resolved(path: &Path) -> PathBuf {
+fn real_path(path: &Path) -> PathBuf {
     let mut real = std::env::current_dir().unwrap_or_default();
     for part in path.components() {
-        match part {
-            Component::ParentDir => drop(real.pop()),
-            _ => real.push(part),
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
         }
         real = real.canonicalize().unwrap_or(real);
     }

@@ -1,199 +1,144 @@
-//! Hands problems to students and to other systems.
+//! `judge export`: hands problems to students and to other systems.
 
 mod destination;
-mod flatten;
 mod gradescope;
 mod icpc;
-pub(super) mod naming;
-pub(super) mod native;
-pub(super) mod programs;
-pub(super) mod statement;
 mod student;
-pub(super) mod tree;
 
-pub use self::destination::Destination;
-use self::tree::Tree;
-use crate::cli::args::{ExportArgs, ExportFormat, Global};
-use crate::cli::{Exit, output};
-use crate::prepared_problem::PreparedProblem;
-use crate::session::Session;
 use judge_course::{Course, SETTINGS_FILE, read_text};
 use judge_model::error::{Error, Result};
-use judge_model::handout::Handout;
 use judge_model::package::ProblemPackage;
 use judge_model::score::{Group, Member};
 use judge_model::transfer::TransferredProblem;
-use serde_json::json;
 
-/// Makes a statement's page from the handout and its pictures.
-pub type Render = fn(&Handout, &[(String, Vec<u8>)]) -> String;
-
-#[derive(Clone, Copy)]
-pub enum Target {
-    Student(Render),
-    Icpc,
-    Gradescope,
-}
+use self::destination::ExportDestination;
+use crate::cli::Exit;
+use crate::cli::args::{ExportArgs, ExportFormat, Global};
+use crate::course_engine::CourseEngine;
+use crate::package_writing::{FileTree, print_written};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::Session;
 
 pub async fn command(global: &Global, args: &ExportArgs) -> Result<Exit> {
     let session = Session::open(global, args.problems.first())?;
-    let destination = Destination::new(&args.out, matches!(args.kind, ExportFormat::Gradescope));
-    let out = destination.path.display();
-    let (target, next) = match args.kind {
-        ExportFormat::Student => (
-            Target::Student(judge_report::statement::page),
-            format!("give {out} to your students"),
-        ),
-        ExportFormat::Icpc => (
-            Target::Icpc,
-            "check each package with problemtools' verifyproblem".to_owned(),
-        ),
-        ExportFormat::Gradescope => (
-            Target::Gradescope,
-            format!("upload {out} as the assignment's autograder"),
-        ),
-    };
-    let problems = export(&session, &args.problems, target, &destination).await?;
+    let destination = ExportDestination::new(&args.out, args.kind);
+    destination.check(&session.course)?;
+    let export = gather(&session, args, &destination)
+        .await
+        .map_err(|error| session.course.error_naming_zips(error))?;
+    destination.write(&export.files)?;
     session.close();
-    print(global, "Exported", &problems, &next)
-}
-
-pub(super) fn print(
-    global: &Global,
-    verb: &str,
-    problems: &[TransferredProblem],
-    next: &str,
-) -> Result<Exit> {
-    output::print(global, &json!({ "problems": problems }), |page| {
-        judge_report::transfer::show_transferred(page, verb, problems, next)
-    })?;
+    print_written(global, "Exported", &export.problems, &next_step(args))?;
     Ok(Exit::Success)
 }
 
-pub async fn export(
-    session: &Session,
-    names: &[String],
-    target: Target,
-    out: &Destination,
-) -> Result<Vec<TransferredProblem>> {
-    out.check(&session.course)?;
-    let (tree, exported) = gather(session, names, target, out)
-        .await
-        .map_err(|error| session.course.error_naming_zips(error))?;
-    out.write(&tree).map(|()| exported)
+/// An export that is ready to be written.
+#[derive(Default)]
+struct GatheredExport {
+    files: FileTree,
+    problems: Vec<TransferredProblem>,
 }
 
 async fn gather(
     session: &Session,
-    names: &[String],
-    target: Target,
-    out: &Destination,
-) -> Result<(Tree, Vec<TransferredProblem>)> {
-    let problems = session.problems(names)?;
-    let engine = session.start_engine(&problems, Vec::new()).await?;
-    let mut tree = Tree::default();
-    let mut exported: Vec<TransferredProblem> = Vec::new();
-    for package in problems {
-        let package = PreparedProblem::for_judging(&engine, package)
-            .await?
-            .package;
+    args: &ExportArgs,
+    destination: &ExportDestination,
+) -> Result<GatheredExport> {
+    let packages = session.problems(&args.problems)?;
+    let engine = session.start_engine(&packages, Vec::new()).await?;
+    let mut export = GatheredExport::default();
+    for package in packages {
+        let prepared = PreparedProblem::for_judging(&engine, package).await?;
+        let package = &prepared.package;
+        let folder = problem_folder(package, args.kind)?;
         let mut notes = Vec::new();
-        let (folder, files) = match target {
-            Target::Student(render) => (
-                format!("problems/{}", package.problem.id),
-                student::problem(session, &engine, &package, render, &mut notes)?,
-            ),
-            Target::Icpc => (
-                icpc::short_name(&package)?,
-                icpc::package(&engine, &package, &mut notes).await?,
-            ),
-            Target::Gradescope => (
-                format!("course/problems/{}", package.problem.id),
-                gradescope::problem(session, &engine, &package, &mut notes)?,
-            ),
-        };
-        let zip = out.is_zip.then(|| out.path.display().to_string());
-        let done = TransferredProblem {
-            zip,
-            ..TransferredProblem::new(&package, &out.path.join(&folder), notes)
-        };
-        if let Some(other) = exported.iter().find(|other| other.path == done.path) {
-            return Err(Error::input(format!(
-                "{} and {} would both be written as {folder}",
-                other.id, done.id
-            ))
-            .help("rename one of them, or export them one at a time"));
+        let files = problem_files(session, &engine, package, args.kind, &mut notes).await?;
+        let problem = destination.describe(package, &folder, notes);
+        refuse_same_folder(&export.problems, &problem, &folder)?;
+        export.files.add_folder(&folder, files);
+        export.problems.push(problem);
+    }
+    let course = &session.course;
+    match args.kind {
+        ExportFormat::Student => student::add_course(&mut export.files, course, &export.problems)?,
+        ExportFormat::Gradescope => gradescope::add_autograder(&mut export.files, course)?,
+        ExportFormat::Icpc => {}
+    }
+    Ok(export)
+}
+
+/// Where a problem goes within the export.
+fn problem_folder(package: &ProblemPackage, format: ExportFormat) -> Result<String> {
+    let id = &package.problem.id;
+    match format {
+        ExportFormat::Student => Ok(format!("problems/{id}")),
+        ExportFormat::Icpc => icpc::short_name(package),
+        ExportFormat::Gradescope => Ok(format!("course/problems/{id}")),
+    }
+}
+
+async fn problem_files(
+    session: &Session,
+    engine: &CourseEngine,
+    package: &ProblemPackage,
+    format: ExportFormat,
+    notes: &mut Vec<String>,
+) -> Result<FileTree> {
+    match format {
+        ExportFormat::Student => student::problem_files(session, engine, package, notes),
+        ExportFormat::Icpc => icpc::problem_files(engine, package, notes).await,
+        ExportFormat::Gradescope => {
+            gradescope::problem_files(&session.course, engine, package, notes)
         }
-        tree.graft(&folder, files);
-        exported.push(done);
     }
-    match target {
-        Target::Student(_) => student::add_course(&mut tree, &session.course, &exported)?,
-        Target::Gradescope => gradescope::add_harness(&mut tree, &session.course)?,
-        Target::Icpc => {}
+}
+
+fn refuse_same_folder(
+    earlier: &[TransferredProblem],
+    problem: &TransferredProblem,
+    folder: &str,
+) -> Result<()> {
+    let Some(other) = earlier.iter().find(|other| other.path == problem.path) else {
+        return Ok(());
+    };
+    Err(Error::input(format!(
+        "{} and {} would both be written as {folder}",
+        other.id, problem.id
+    ))
+    .help("rename one of them, or export them one at a time"))
+}
+
+fn next_step(args: &ExportArgs) -> String {
+    let out = args.out.display();
+    match args.kind {
+        ExportFormat::Student => format!("give {out} to your students"),
+        ExportFormat::Icpc => "check each package with problemtools' verifyproblem".to_owned(),
+        ExportFormat::Gradescope => format!("upload {out} as the assignment's autograder"),
     }
-    Ok((tree, exported))
 }
 
 /// These sections of the course's `judge.toml`, without the teacher's comments.
 fn course_settings(course: &Course, sections: &[&str]) -> Result<String> {
     let file = course.root.join(SETTINGS_FILE);
-    let text = if file.exists() {
-        read_text(&file)?
-    } else {
-        String::new()
-    };
-    let mut settings: toml::Table = text.parse().map_err(|error| Error::in_file(&file, error))?;
+    if !file.exists() {
+        return Ok(String::new());
+    }
+    let mut settings: toml::Table = read_text(&file)?
+        .parse()
+        .map_err(|error| Error::in_file(&file, error))?;
     settings.retain(|key, _| sections.contains(&key));
     Ok(settings.to_string())
 }
 
-/// The one value that all have, if they do.
-fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
-    values
-        .next()
-        .filter(|first| values.all(|other| other == *first))
-}
-
 /// One group in which no test waits for another, and all weigh the same.
-fn evenly_scored(tests: usize, max: f64) -> Group {
-    let members = (0..tests)
-        .map(|index| Member::Test {
-            index,
-            points: max / tests as f64,
-        })
-        .collect();
-    Group {
-        max,
-        members,
+fn even_scoring(test_count: usize, max_score: f64) -> Group {
+    let mut group = Group {
+        max: max_score,
         ..Group::default()
+    };
+    for index in 0..test_count {
+        let points = max_score / test_count as f64;
+        group.members.push(Member::Test { index, points });
     }
-}
-
-pub(super) fn has_referee(package: &ProblemPackage) -> bool {
-    !package.problem.checkers.is_empty() || package.problem.interactor.is_some()
-}
-
-fn refuse_test_extras(package: &ProblemPackage, format: &str) -> Result<()> {
-    match package
-        .problem
-        .tests
-        .iter()
-        .find(|test| !test.args.is_empty() || test.files.is_some())
-    {
-        Some(test) => Err(inexpressible(
-            package,
-            format,
-            &format!("arguments or files for the test {}", test.name),
-        )),
-        None => Ok(()),
-    }
-}
-
-fn inexpressible(package: &ProblemPackage, format: &str, what: &str) -> Error {
-    Error::in_file(
-        &package.dir,
-        format!("{format} cannot express {what}, so verdicts could change"),
-    )
-    .help("use the problem where it is; `judge run` and `judge grade` read it in place")
+    group
 }

@@ -1,133 +1,71 @@
 //! Files each solution under the verdict that an ICPC system will give it.
 
-use super::data::DataGroup;
-use crate::commands::export::evenly_scored;
-use crate::commands::export::naming::plain;
-use crate::commands::export::programs::{self, copy_solution, telling_name};
-use crate::commands::export::tree::Tree;
-use crate::course_engine::CourseEngine;
-use crate::prepared_problem::PreparedProblem;
 use judge_model::error::{Error, Result};
-use judge_model::judgement::Judgement;
-use judge_model::package::ProblemPackage;
-use judge_model::units::Size;
-use judge_model::verdict::Verdict;
+use judge_model::package::{ProblemPackage, Solution};
 
-/// `scoring` has the groups unless the package is pass-fail, and `memory` is the package's limit.
+use super::labels::{IcpcLabel, failure_label};
+use super::plan::IcpcPlan;
+use crate::commands::export::even_scoring;
+use crate::package_writing::file_names::safe_name;
+use crate::package_writing::{FileTree, ProgramCopier, SolutionCopier, judge_solution};
+use crate::prepared_problem::PreparedProblem;
+
 pub async fn add(
-    tree: &mut Tree,
-    engine: &CourseEngine,
-    package: &ProblemPackage,
-    scoring: Option<&Vec<DataGroup<'_>>>,
-    memory: Size,
+    tree: &mut FileTree,
+    programs: ProgramCopier<'_>,
+    plan: &IcpcPlan<'_>,
     notes: &mut Vec<String>,
 ) -> Result<()> {
+    let package = programs.package;
     let solutions = package.reference_and_solutions();
-    if !solutions
-        .iter()
-        .any(|solution| solution.expectation.is_accepted())
-    {
-        return Err(
-            Error::in_file(&package.dir, "an ICPC package needs an accepted solution")
-                .help("put one in solutions/accepted"),
-        );
+    if !solutions.iter().any(is_accepted) {
+        let message = "an ICPC package needs an accepted solution";
+        return Err(Error::in_file(&package.dir, message).help("put one in solutions/accepted"));
     }
-    // No test is skipped, since the package's groups do not wait for each other.
-    let every_test = evenly_scored(
-        package.problem.tests.len(),
-        package.problem.tests.len() as f64,
-    );
-    let mut evenly = package.clone();
-    evenly.problem.scoring = every_test;
-    let exam = PreparedProblem::as_it_is(evenly);
-    let mut taken = Vec::new();
-    for solution in solutions {
-        let label = match solution.expectation.is_accepted() {
-            true => Ok("accepted"),
-            false => label(
-                &programs::judge(engine, &exam, &solution).await?,
-                scoring,
-                memory == package.problem.limits.memory,
-            ),
+    let prepared = with_no_test_skipped(package);
+    let mut copier = SolutionCopier::new(programs);
+    for solution in &solutions {
+        let label = if is_accepted(solution) {
+            Ok(IcpcLabel::Accepted)
+        } else {
+            let judgement = judge_solution(programs.engine, &prepared, solution).await?;
+            failure_label(plan, &judgement)
         };
         match label {
             Ok(label) => {
-                let name = plain(&telling_name(engine, &solution.program), |letter| {
-                    letter.is_ascii_alphanumeric() || letter == '.'
-                });
-                let name = if name.starts_with('.') || name.is_empty() {
-                    format!("solution{name}")
-                } else {
-                    name
-                };
-                copy_solution(
-                    tree,
-                    (&format!("submissions/{label}"), &name),
-                    &mut taken,
-                    (engine, package),
-                    &solution.program,
-                )?;
+                let folder = format!("submissions/{}", label.folder());
+                let name = submission_name(&programs.name_for_copy(&solution.program));
+                copier.copy(tree, &folder, &name, &solution.program)?;
             }
-            Err(why) => notes.push(format!("left out the solution {}: {why}", solution.name)),
+            Err(reason) => notes.push(format!(
+                "left out the solution {}: {}",
+                solution.name,
+                reason.in_words()
+            )),
         }
     }
     Ok(())
 }
 
-fn label(
-    judged: &Judgement,
-    scoring: Option<&Vec<DataGroup<'_>>>,
-    same_memory: bool,
-) -> Result<&'static str, &'static str> {
-    let verdict_on = |name: &str| {
-        judged
-            .tests
-            .iter()
-            .find(|test| test.name == name)
-            .map(|test| test.verdict)
-    };
-    let mut verdict = judged.verdict;
-    if let Some(groups) = scoring.filter(|_| {
-        !matches!(
-            verdict,
-            Verdict::JudgeError | Verdict::CompileError | Verdict::Accepted
-        )
-    }) {
-        let counted = groups
-            .iter()
-            .filter(|group| !group.is_sample() || group.points > 0.0);
-        let verdicts = |group: &DataGroup<'_>| {
-            group
-                .tests
-                .iter()
-                .filter_map(|test| verdict_on(&test.name))
-                .collect::<Vec<_>>()
-        };
-        let earns = |group: &DataGroup<'_>| match group.all_or_nothing {
-            true => verdicts(group)
-                .iter()
-                .all(|verdict| *verdict == Verdict::Accepted),
-            false => verdicts(group)
-                .iter()
-                .any(|verdict| matches!(verdict, Verdict::Accepted | Verdict::Partial)),
-        };
-        verdict = counted
-            .clone()
-            .flat_map(verdicts)
-            .find(|verdict| verdict.is_failure())
-            .ok_or("it fails only samples, which do not count")?;
-        if counted.clone().any(earns) && (same_memory || verdict != Verdict::MemoryLimit) {
-            return Ok("partially_accepted");
-        }
+fn is_accepted(solution: &Solution) -> bool {
+    solution.expectation.is_accepted()
+}
+
+/// The groups of an ICPC package do not wait for each other, so a label may depend on any test.
+fn with_no_test_skipped(package: &ProblemPackage) -> PreparedProblem {
+    let test_count = package.problem.tests.len();
+    let mut package = package.clone();
+    package.problem.scoring = even_scoring(test_count, test_count as f64);
+    PreparedProblem::as_it_is(package)
+}
+
+/// The name, in the letters that the format allows.
+fn submission_name(name: &str) -> String {
+    let name = safe_name(name, |letter| {
+        letter.is_ascii_alphanumeric() || letter == '.'
+    });
+    if name.is_empty() || name.starts_with('.') {
+        return format!("solution{name}");
     }
-    match verdict {
-        Verdict::WrongAnswer | Verdict::Partial => Ok("wrong_answer"),
-        Verdict::TimeLimit => Ok("time_limit_exceeded"),
-        Verdict::RuntimeError => Ok("run_time_error"),
-        Verdict::MemoryLimit if same_memory => Ok("run_time_error"),
-        Verdict::MemoryLimit => Err("it may fit in the larger memory limit"),
-        Verdict::OutputLimit => Err("the format has no label for too much output"),
-        Verdict::Accepted => Err("it passes every test, against its label"),
-        _ => Err("it cannot be built or tried here"),
-    }
+    name
 }

@@ -1,0 +1,48 @@
+//! A problem's groups, under the names that their folders get in the native format.
+
+use std::collections::BTreeMap;
+
+use judge_model::problem::{Problem, Test};
+
+use crate::package_writing::file_names::native_group_names;
+use crate::package_writing::{FlatGroups, SAMPLE_GROUP, SAMPLE_PLACE};
+
+pub struct NativeGroup<'a> {
+    pub name: String,
+    pub points: f64,
+    pub all_or_nothing: bool,
+    /// The names of the groups that must be passed first.
+    pub requires: Vec<String>,
+    /// Never empty.
+    pub tests: Vec<&'a Test>,
+}
+
+pub fn native_groups<'a>(problem: &'a Problem, flat: &FlatGroups) -> Vec<NativeGroup<'a>> {
+    let names = names_by_place(flat);
+    let mut groups = Vec::new();
+    for (&place, name) in &names {
+        let group = &flat.groups[place];
+        let mut requires = Vec::new();
+        for required in &group.requires {
+            requires.extend(names.get(required).cloned());
+        }
+        groups.push(NativeGroup {
+            name: name.clone(),
+            points: group.points,
+            all_or_nothing: group.all_or_nothing,
+            requires,
+            tests: group.tests_in(problem),
+        });
+    }
+    groups
+}
+
+/// For the groups that have tests.
+fn names_by_place(flat: &FlatGroups) -> BTreeMap<usize, String> {
+    let places = flat.places_with_tests();
+    let mut names = native_group_names(&flat.hidden_names());
+    if places.contains(&SAMPLE_PLACE) {
+        names.insert(0, SAMPLE_GROUP.to_owned());
+    }
+    places.into_iter().zip(names).collect()
+}
