@@ -32,7 +32,7 @@ pub fn print_written(
     next_step: &str,
 ) -> Result<()> {
     output::print(global, &json!({ "problems": problems }), |page| {
-        judge_report::transfer::written(page, verb, problems, next_step)
+        judge_report::transfer::show_transferred(page, verb, problems, next_step)
     })
 }
 

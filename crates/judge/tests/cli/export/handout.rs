@@ -124,3 +124,18 @@ fn nothing_is_exported_if_the_checker_needs_a_secret_file() {
 
     assert!(!course.path("new").exists());
 }
+
+#[test]
+fn a_binary_file_in_a_checkers_folder_is_copied_even_if_it_looks_like_utf16() {
+    let course = Course::with_sum();
+    let table = "A\0".repeat(100);
+    course.write("problems/sum/problem.toml", "convention = \"icpc\"\n");
+    course.write("problems/sum/checker/checker.py", CHECKER);
+    course.write("problems/sum/checker/table.bin", &table);
+
+    course
+        .judge(&["export", "--as", "student", "--out", "out"])
+        .exits(0);
+
+    assert_eq!(course.read("out/problems/sum/checker/table.bin"), table);
+}
