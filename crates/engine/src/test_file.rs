@@ -25,7 +25,7 @@ enum Reading {
     Raw,
     /// It has a byte order mark, so every reading decodes it from the start.
     Decoded,
-    /// So many bytes are known to need no change, which lets another reading start among them.
+    /// This many bytes are known to need no change, which lets another reading start among them.
     Plain {
         unchanged_bytes: Cell<u64>,
     },

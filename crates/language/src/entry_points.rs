@@ -11,7 +11,7 @@ use crate::{Language, LanguageFamily, Languages, is_unit_test};
 /// Files that serve a build tool or a package, whatever code they hold.
 const PROJECT_FILES: [&str; 4] = ["__init__.py", "build.rs", "setup.py", "conftest.py"];
 /// How the lines begin that, at the top level of a Python file, do nothing by themselves.
-const PYTHON_DEFINITIONS: [&str; 6] = ["def ", "class ", "import ", "from ", "#", "@"];
+const PASSIVE_PYTHON_LINES: [&str; 6] = ["def ", "class ", "import ", "from ", "#", "@"];
 
 /// A file in which a program could start, and that program's language.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ struct ScannedFile<'languages, 'files> {
     imports: Imports<'files>,
 }
 
-/// The files that have a `main`, and that no other file imports.
+/// The sources that have a `main`, and that no other file imports. Where there are no sources, the ready executables.
 pub fn entry_points<'languages, 'files>(
     languages: &'languages Languages,
     files: &'files [SourceFile],
@@ -43,15 +43,16 @@ pub fn entry_points<'languages, 'files>(
             starts.push(source);
         }
     }
-    // Any script could start, but one that only defines things is not the program beside one that does something.
-    if !starts.iter().all(|start| start.only_defines_things()) {
+    // Any Python file can be run. If some of them do something, those that only define things are helpers.
+    let some_do_something = starts.iter().any(|start| !start.only_defines_things());
+    if some_do_something {
         starts.retain(|start| !start.only_defines_things());
     }
     starts.into_iter().map(ScannedFile::entry_point).collect()
 }
 
 /// Whether this text has a `main`. In a language that needs none, every file has.
-pub(crate) fn has_main(language: &Language, text: &str) -> bool {
+pub(crate) fn has_main_or_needs_none(language: &Language, text: &str) -> bool {
     let Some(entry) = &language.entry else {
         return true;
     };
@@ -106,13 +107,14 @@ impl<'languages, 'files> ScannedFile<'languages, 'files> {
     }
 
     fn could_start_program(&self) -> bool {
-        let is_project_file =
-            PROJECT_FILES.contains(&self.file.name()) || stem(&self.file.path).ends_with(".config");
+        // Such as `vite.config.js`.
+        let is_tool_settings = stem(&self.file.path).ends_with(".config");
+        let is_project_file = is_tool_settings || PROJECT_FILES.contains(&self.file.name());
         if is_project_file || self.file.bytes.trim_ascii().is_empty() {
             return false;
         }
-        // A file that cannot be read may be the program, and so must not be passed over for another.
-        has_main(self.language, &self.text) || is_utf16_without_mark(&self.file.bytes)
+        // A file that cannot be decoded may be the program, and so must not be passed over for another.
+        has_main_or_needs_none(self.language, &self.text) || is_utf16_without_mark(&self.file.bytes)
     }
 
     fn is_imported_by_any(&self, sources: &[Self]) -> bool {
@@ -123,15 +125,15 @@ impl<'languages, 'files> ScannedFile<'languages, 'files> {
 
     fn only_defines_things(&self) -> bool {
         self.language.family == LanguageFamily::Python
-            && self.text.lines().all(is_python_definition)
+            && self.text.lines().all(is_passive_python_line)
     }
 }
 
-/// An indented line belongs to whatever stands above it.
-fn is_python_definition(line: &str) -> bool {
+/// Whether the line does nothing when its file is run. An indented line belongs to whatever stands above it.
+fn is_passive_python_line(line: &str) -> bool {
     line.is_empty()
         || line.starts_with([' ', '\t'])
-        || PYTHON_DEFINITIONS
+        || PASSIVE_PYTHON_LINES
             .iter()
             .any(|start| line.starts_with(start))
 }

@@ -1,5 +1,7 @@
 //! One language: a `[[language]]` row of `languages.toml`.
 
+use std::time::Duration;
+
 use judge_model::error::{Error, Result};
 use judge_model::limits::Allowance;
 use judge_model::names::suggest;
@@ -104,6 +106,11 @@ impl Language {
             extra_time: self.extra_time,
             extra_memory: self.extra_memory,
         }
+    }
+
+    /// About how long the runtime takes to start. Its extra time allows for three times that.
+    pub fn usual_start_up(&self) -> Duration {
+        self.extra_time.0 / 3
     }
 
     /// What the runtime said of its crash, if it said anything that we know.

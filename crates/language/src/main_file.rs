@@ -5,7 +5,7 @@ use judge_model::fault::{Fault, UnclearProgram};
 use judge_model::names::simplify_name;
 use judge_model::submission::{SourceFile, Submission, stem};
 
-use crate::entry_points::has_main;
+use crate::entry_points::has_main_or_needs_none;
 use crate::{EntryPoint, Language, LanguageFamily, Languages, entry_points};
 
 const USUAL_MAIN_NAMES: [&str; 5] = ["main", "program", "startup", "solution", "index"];
@@ -135,7 +135,7 @@ fn widen_c_to_cpp<'languages, 'files>(
     for file in files {
         if let Some(language) = languages.of_file(&file.path)
             && language.name == "cpp"
-            && !has_main(language, &file.text())
+            && !has_main_or_needs_none(language, &file.text())
         {
             return EntryPoint { language, ..main };
         }

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 pub enum Event {
-    /// So many more steps have become known.
+    /// This many more steps have become known.
     Planned(usize),
-    /// So many steps are done.
+    /// This many steps are done.
     Finished(usize),
     /// What is going on now. It replaces the last activity, and an empty one clears it.
     Activity(String),

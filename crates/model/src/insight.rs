@@ -21,7 +21,7 @@ pub enum Finding {
         failure: SharedFailure,
         students_who_ran_it: usize,
     },
-    /// The students print the same wrong output on this test, and on so many further ones.
+    /// The students print the same wrong output on this test, and on this many further ones.
     SameMistake {
         test: String,
         failure: SharedFailure,

@@ -51,18 +51,16 @@ fn student_suite(student: &StudentGrades) -> TestSuite {
 }
 
 fn grade_status(grade: &Grade) -> TestCaseStatus {
-    if grade.status == GradeStatus::Ungraded {
-        let reason = words_or_empty(grade.reason.as_ref());
-        return verdict_status(Verdict::JudgeError, &reason, "");
+    match (grade.status, &grade.judgement) {
+        (GradeStatus::Ungraded, _) => {
+            let reason = words_or_empty(grade.reason.as_ref());
+            verdict_status(Verdict::JudgeError, &reason, "")
+        }
+        (GradeStatus::Missing, _) => verdict_status(Verdict::Skipped, "nothing was handed in", ""),
+        (GradeStatus::Graded, Some(judgement)) => judged_grade_status(grade, judgement),
+        // Nothing was judged, so the score comes from an override.
+        (GradeStatus::Graded, None) => TestCaseStatus::success(),
     }
-    if let Some(judgement) = &grade.judgement {
-        return judged_grade_status(grade, judgement);
-    }
-    if grade.status == GradeStatus::Missing {
-        return verdict_status(Verdict::Skipped, "nothing was handed in", "");
-    }
-    // The score is the teacher's own.
-    TestCaseStatus::success()
 }
 
 fn judged_grade_status(grade: &Grade, judgement: &Judgement) -> TestCaseStatus {
@@ -110,16 +108,15 @@ fn verification_status(status: VerificationStatus, message: &str) -> TestCaseSta
         VerificationStatus::Verified => TestCaseStatus::success(),
         VerificationStatus::Incomplete => verdict_status(Verdict::JudgeError, message, ""),
         VerificationStatus::Failed => {
-            let mut failure = verdict_status(Verdict::WrongAnswer, message, "");
-            failure.set_type("verification");
-            failure
+            let failure = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            described(failure, "verification", &escape_text(message), "")
         }
     }
 }
 
 /// With an empty `message`, the verdict's own words serve.
 fn verdict_status(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
-    let mut status = match verdict {
+    let status = match verdict {
         Verdict::Accepted => return TestCaseStatus::success(),
         Verdict::Skipped => TestCaseStatus::skipped(),
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -130,7 +127,16 @@ fn verdict_status(verdict: Verdict, message: &str, details: &str) -> TestCaseSta
     } else {
         escape_text(message)
     };
-    status.set_type(verdict.to_string());
+    described(status, &verdict.to_string(), &message, details)
+}
+
+fn described(
+    mut status: TestCaseStatus,
+    kind: &str,
+    message: &str,
+    details: &str,
+) -> TestCaseStatus {
+    status.set_type(kind);
     status.set_description(format!("{message}\n{details}").trim_end());
     status.set_message(message);
     status

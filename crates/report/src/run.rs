@@ -13,7 +13,7 @@ use crate::style::{BOLD, CAUTION, DIM, paint, paint_bold_verdict, paint_verdict,
 use crate::table::{Align, Table};
 use crate::wording::{InWords, judgement_message};
 
-/// A brief report shows so many kinds of failure with their evidence.
+/// A brief report shows this many kinds of failure with their evidence.
 const FAILURES_IN_FULL: usize = 3;
 const MOST_TEST_NAMES: usize = 3;
 const GROUP_NAME_COLUMNS: usize = 20;

@@ -142,7 +142,7 @@ impl AttemptReader<'_> {
             unreadable: work.unreadable,
             others: work.others,
             repairs: work.repairs,
-            guessed_names: work.guessed_names,
+            guessed_encodings: work.guessed_encodings,
         }
     }
 
@@ -158,7 +158,7 @@ impl AttemptReader<'_> {
             .filter(|entry| entry.submitted == Some(time))
             .collect();
         let work = self.unpack(&student.id, &attempt);
-        student.guessed_names.add_all(&work.guessed_names);
+        student.guessed_encodings.add_all(&work.guessed_encodings);
         for file in work.files {
             let mut later_files = student.files.iter().chain(&student.earlier);
             if later_files.all(|later| later.path != file.path) {

@@ -10,7 +10,7 @@ use super::archive::{ArchiveFormat, without_extension};
 use super::copies::settle_copies;
 use super::entry::{EntryKind, ListedEntry};
 use super::file_kinds::{is_clutter, is_project_file, junk_in, why_unsupported};
-use super::guessed_names::GuessedNames;
+use super::guessed_encodings::GuessedEncodings;
 
 /// Where there is no source, this many of the other files are named as what may be the work.
 const MOST_NAMED_AS_WORK: usize = 5;
@@ -22,7 +22,7 @@ pub struct UnpackedWork {
     pub unreadable: Vec<UnreadableFile>,
     pub others: Vec<String>,
     pub repairs: Vec<PackagingRepair>,
-    pub guessed_names: GuessedNames,
+    pub guessed_encodings: GuessedEncodings,
 }
 
 pub struct FileCollector<'a> {
@@ -83,8 +83,8 @@ impl<'a> FileCollector<'a> {
         self.work.unreadable.push(UnreadableFile::new(path, reason));
     }
 
-    pub fn add_guessed_names(&mut self, guessed_names: &GuessedNames) {
-        self.work.guessed_names.add_all(guessed_names);
+    pub fn add_guessed_names(&mut self, guessed_encodings: &GuessedEncodings) {
+        self.work.guessed_encodings.add_all(guessed_encodings);
     }
 
     /// Accounts for an entry whose path has `junk` in it.

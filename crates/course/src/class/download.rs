@@ -14,7 +14,7 @@ use zip::result::ZipError;
 use super::archive::ArchiveFormat;
 use super::entry::{EntryKind, EntryName, ListedEntry, zip_entries, zip_names};
 use super::file_kinds::is_clutter;
-use super::guessed_names::GuessedNames;
+use super::guessed_encodings::GuessedEncodings;
 
 /// In bytes. A site's own notes, such as receipts, are far smaller.
 const LARGEST_NOTE: u64 = 64 << 20;
@@ -98,10 +98,10 @@ impl Download {
     }
 
     /// Those of all the entries together.
-    pub fn guessed_names(&self) -> GuessedNames {
-        let mut all = GuessedNames::default();
+    pub fn guessed_encodings(&self) -> GuessedEncodings {
+        let mut all = GuessedEncodings::default();
         for entry in &self.entries {
-            all.add_all(&entry.guessed_names);
+            all.add_all(&entry.guessed_encodings);
         }
         all
     }

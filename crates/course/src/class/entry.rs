@@ -8,7 +8,7 @@ use judge_model::packaging::NameOrigin;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
-use super::guessed_names::GuessedNames;
+use super::guessed_encodings::GuessedEncodings;
 use super::safe_path::safe_path;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct ListedEntry {
     pub kind: EntryKind,
     /// As declared, which in an archive may be a lie.
     pub size: u64,
-    pub guessed_names: GuessedNames,
+    pub guessed_encodings: GuessedEncodings,
 }
 
 impl ListedEntry {
@@ -36,7 +36,7 @@ impl ListedEntry {
             path: safe_path(&name.text),
             kind,
             size,
-            guessed_names: name.guessed_names,
+            guessed_encodings: name.guessed_encodings,
         }
     }
 }
@@ -44,7 +44,7 @@ impl ListedEntry {
 /// An entry's whole path, as it is stored.
 pub struct EntryName {
     pub text: String,
-    pub guessed_names: GuessedNames,
+    pub guessed_encodings: GuessedEncodings,
 }
 
 impl EntryName {
@@ -52,33 +52,33 @@ impl EntryName {
     /// files in it were named on different machines.
     pub fn decode(path: &[u8], origin: NameOrigin) -> Self {
         let mut parts = Vec::new();
-        let mut guessed_names = GuessedNames::default();
+        let mut guessed_encodings = GuessedEncodings::default();
         for part in path.split(|byte| *byte == b'/') {
             let decoded = decode(part);
             if decoded.encoding != UTF_8 {
-                guessed_names.add(&decoded.text, origin);
+                guessed_encodings.add(&decoded.text, origin);
             }
             parts.push(decoded.text);
         }
         Self {
             text: parts.join("/"),
-            guessed_names,
+            guessed_encodings,
         }
     }
 
     /// `text` is what the zip crate made of the stored bytes: UTF-8 if they are valid, and code page 437 otherwise.
     fn in_zip(text: &str, stored: &[u8]) -> Self {
-        let mut guessed_names = GuessedNames::default();
+        let mut guessed_encodings = GuessedEncodings::default();
         if text.as_bytes() == stored {
             return Self {
                 text: text.to_owned(),
-                guessed_names,
+                guessed_encodings,
             };
         }
-        guessed_names.add(text, NameOrigin::Zip);
+        guessed_encodings.add(text, NameOrigin::Zip);
         Self {
             text: replace_false_punctuation(text),
-            guessed_names,
+            guessed_encodings,
         }
     }
 
@@ -156,7 +156,7 @@ mod tests {
     fn utf8_in_a_zip_is_certain_without_its_flag() {
         let name = read_from_zip("Сума".as_bytes());
         assert_eq!(name.text, "Сума");
-        assert!(name.guessed_names.is_empty());
+        assert!(name.guessed_encodings.is_empty());
     }
 
     #[test]
@@ -169,7 +169,7 @@ mod tests {
         for (stored, expected) in table {
             let name = read_from_zip(stored);
             assert_eq!(name.text, expected);
-            assert!(name.guessed_names.is_guessed(expected));
+            assert!(name.guessed_encodings.is_guessed(expected));
         }
     }
 
@@ -178,7 +178,7 @@ mod tests {
         let path = ["Сума/".as_bytes(), b"soluci\xf3n.py"].concat();
         let name = EntryName::decode(&path, NameOrigin::Folder);
         assert_eq!(name.text, "Сума/solución.py");
-        assert!(!name.guessed_names.is_guessed("Сума"));
-        assert!(name.guessed_names.is_guessed("solución"));
+        assert!(!name.guessed_encodings.is_guessed("Сума"));
+        assert!(name.guessed_encodings.is_guessed("solución"));
     }
 }

@@ -17,7 +17,7 @@ mod dates;
 mod download;
 mod entry;
 mod file_kinds;
-mod guessed_names;
+mod guessed_encodings;
 mod layout;
 mod matching;
 mod problem_names;
@@ -38,7 +38,7 @@ use judge_model::submission::SourceFile;
 use judge_model::text::list;
 
 use self::download::Download;
-pub use self::guessed_names::GuessedNames;
+pub use self::guessed_encodings::GuessedEncodings;
 pub use self::layout::LayoutKind;
 pub use self::matching::{Candidates, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher};
 pub use self::roster::{FilledRoster, Roster};
@@ -55,7 +55,7 @@ pub struct Class {
     /// Files in a site's download that do not bear a student's name in the way that the site writes it.
     ownerless: Vec<String>,
     /// Among the download's own entries, which is where students' names come from.
-    guessed_names: GuessedNames,
+    guessed_encodings: GuessedEncodings,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,14 +76,14 @@ pub struct Student {
     /// Other files beside the sources, such as documents. One that is named after a problem may be the work on it.
     pub others: Vec<String>,
     pub repairs: Vec<PackagingRepair>,
-    pub guessed_names: GuessedNames,
+    pub guessed_encodings: GuessedEncodings,
 }
 
 impl Student {
     pub fn as_owner(&self) -> FileOwner<'_> {
         FileOwner {
             name: &self.name,
-            guessed_names: &self.guessed_names,
+            guessed_encodings: &self.guessed_encodings,
         }
     }
 }
@@ -98,22 +98,25 @@ pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> 
             "give a course site's download, or a folder that holds a folder or a file for each student",
         ));
     }
-    let guessed_names = download.guessed_names();
+    let guessed_encodings = download.guessed_encodings();
     let mut warnings = layout.warnings;
-    warnings.extend(garbled_students_warning(&students, &guessed_names));
+    warnings.extend(garbled_students_warning(&students, &guessed_encodings));
     Ok(Class {
         layout: layout.kind,
         students,
         warnings,
         ownerless: layout.ownerless,
-        guessed_names,
+        guessed_encodings,
     })
 }
 
-fn garbled_students_warning(students: &[Student], guessed_names: &GuessedNames) -> Option<String> {
+fn garbled_students_warning(
+    students: &[Student],
+    guessed_encodings: &GuessedEncodings,
+) -> Option<String> {
     let mut names = Vec::new();
     for student in students {
-        if guessed_names.is_guessed(&student.name) {
+        if guessed_encodings.is_guessed(&student.name) {
             names.push(&student.name);
         }
     }

@@ -89,7 +89,7 @@ impl<'a> ProblemNames<'a> {
 
     /// The problems with a name that could have been garbled into this one. Garbling spares ASCII, so such a name has
     /// other characters too, and its ASCII letters are still there.
-    pub fn could_be_garbled_into(&self, garbled: &str) -> Vec<usize> {
+    pub fn problems_that_could_garble_into(&self, garbled: &str) -> Vec<usize> {
         let spared = ascii_letters(garbled);
         let mut found = Vec::new();
         for (index, problem) in self.problems.iter().enumerate() {

@@ -144,7 +144,7 @@ impl<'a> Unpacker<'a> {
 
     /// Counts an entry against the caps, and says whether to read it. One that is not to be read is accounted for.
     fn count_and_choose(&mut self, entry: &ListedEntry) -> UnpackResult<bool> {
-        self.collector.add_guessed_names(&entry.guessed_names);
+        self.collector.add_guessed_names(&entry.guessed_encodings);
         let marked_path = match entry.kind {
             EntryKind::Folder => format!("{}/", entry.path),
             _ => entry.path.clone(),
@@ -251,7 +251,7 @@ impl<'a> Unpacker<'a> {
     }
 
     fn report_odd_names(&mut self, zip_path: &str, names: &[EntryName]) {
-        if names.iter().any(|name| !name.guessed_names.is_empty()) {
+        if names.iter().any(|name| !name.guessed_encodings.is_empty()) {
             let archive = zip_path.to_owned();
             self.collector
                 .add_repair(PackagingRepair::ReadLegacyNames { archive });

@@ -14,13 +14,13 @@ use judge_model::submission::{SourceFile, Submission};
 use super::archive::{ArchiveFormat, without_extension};
 use super::collector::UnpackedWork;
 use super::download::Download;
-use super::guessed_names::GuessedNames;
+use super::guessed_encodings::GuessedEncodings;
 use super::unpacker::Unpacker;
 
 #[derive(Default)]
 pub struct Upload {
     pub submission: Submission,
-    pub guessed_names: GuessedNames,
+    pub guessed_encodings: GuessedEncodings,
 }
 
 /// Why an upload gave no files.
@@ -98,6 +98,6 @@ fn upload_of(path: &Path, work: UnpackedWork) -> Upload {
             repairs: repairs.into_iter().map(Repair::Packaging).collect(),
             ..Submission::default()
         },
-        guessed_names: work.guessed_names,
+        guessed_encodings: work.guessed_encodings,
     }
 }

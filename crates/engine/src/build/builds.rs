@@ -10,7 +10,7 @@ use judge_model::error::Result;
 use judge_model::fault::Fault;
 
 use super::compiler::{
-    CompileStep, Compiler, CompilerReport, make_executable, write_file, write_own_files,
+    CompileStep, Compiler, CompilerReport, make_executable, write_file, write_recipe_files,
 };
 use super::preparations::Preparations;
 use super::{BuiltProgram, InstalledToolchain};
@@ -59,16 +59,17 @@ impl Builds {
         }
     }
 
-    /// The result may hold a compile error, which its caller must look for.
+    /// A compile error is not an `Err` here: it is in the program's report. `Builder` decides whose fault it is.
     pub async fn build(
         &self,
         toolchain: &Rc<InstalledToolchain>,
         plan: BuildPlan<'_>,
     ) -> Result<BuiltProgram, Fault> {
         let key = build_key(toolchain, &plan);
-        let find_or_compile = self.find_or_compile(key, toolchain, &plan);
-        let folder = self.folders.get(key, find_or_compile).await?;
+        let if_not_remembered = self.find_or_compile(key, toolchain, &plan);
+        let folder = self.folders.get(key, if_not_remembered).await?;
         if !self.is_final(&folder.report, toolchain) {
+            // The next job with these sources compiles them again.
             self.folders.forget(&key);
         }
         let mut prepared = None;
@@ -96,17 +97,20 @@ impl Builds {
         Some(report.messages)
     }
 
-    /// Removes a build that is not cached, unless it is still in use. A large class's builds would fill the disk.
+    /// With the cache turned off, deletes a program's folder unless another job is using it. A large class's builds
+    /// would fill the disk.
     pub fn discard(&self, program: BuiltProgram) {
         if self.use_cache {
             return;
         }
         let folder = program.folder;
-        // One is this, and one is the memo's.
-        if Rc::strong_count(&folder) == 2 {
+        // We hold one reference and the memo holds another. Any more belong to other jobs.
+        let is_used_elsewhere = Rc::strong_count(&folder) > 2;
+        if !is_used_elsewhere {
             self.folders.forget(&folder.key);
         }
         if let Some(unused) = Rc::into_inner(folder) {
+            // Dropping it deletes its files, which takes a while.
             tokio::task::spawn_blocking(|| drop(unused));
         }
     }
@@ -193,5 +197,5 @@ fn write_sources(
             make_executable(&path)?;
         }
     }
-    write_own_files(folder, &toolchain.recipe.files)
+    write_recipe_files(folder, &toolchain.recipe.files)
 }

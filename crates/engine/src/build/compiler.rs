@@ -138,7 +138,7 @@ impl Compiler {
 }
 
 /// Writes a recipe's or a preparation's own files into a step's folder.
-pub fn write_own_files(folder: &Path, files: &BTreeMap<String, String>) -> Result<()> {
+pub fn write_recipe_files(folder: &Path, files: &BTreeMap<String, String>) -> Result<()> {
     for (name, text) in files {
         write_file(&folder.join(name), text.as_bytes())?;
     }

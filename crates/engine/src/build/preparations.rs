@@ -11,7 +11,7 @@ use judge_model::fault::Fault;
 use judge_model::submission::SourceFile;
 
 use super::InstalledToolchain;
-use super::compiler::{CompileStep, Compiler, CompilerReport, write_own_files};
+use super::compiler::{CompileStep, Compiler, CompilerReport, write_recipe_files};
 use crate::Cache;
 use crate::cache::CachedFolder;
 use crate::memo::Memo;
@@ -95,7 +95,7 @@ impl Preparations {
         self.events
             .activity(format!("preparing {title}, only this once"));
         let staged = self.cache.stage_folder()?;
-        write_own_files(&staged.path(), &preparation.files)?;
+        write_recipe_files(&staged.path(), &preparation.files)?;
         let mut report = CompilerReport::default();
         for command in &preparation.commands {
             let step = CompileStep {

@@ -1,6 +1,6 @@
 //! Takes one job from its files to its judgement.
 
-mod build_attempt;
+mod judging_attempt;
 mod pending_results;
 mod result_cache;
 mod test_runner;
@@ -10,7 +10,7 @@ use judge_model::fault::Fault;
 use judge_model::job::{FileContents, Job};
 use judge_model::judgement::Judgement;
 
-use self::build_attempt::BuildAttempt;
+use self::judging_attempt::JudgingAttempt;
 pub use self::test_runner::{TestOutcome, TestRun, TestRunner};
 use crate::Engine;
 use crate::problem_files::read_included_files;
@@ -18,7 +18,7 @@ use crate::problem_files::read_included_files;
 pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
     match try_each_plan(engine, job, contents).await {
         Ok(judgement) => judgement,
-        Err(fault) => BuildAttempt::new(engine, job).give_up(fault),
+        Err(fault) => JudgingAttempt::new(engine, job).give_up(fault),
     }
 }
 
@@ -33,15 +33,16 @@ async fn try_each_plan(
     let included = read_included_files(&job.problem)?;
     let mut plans = BuildPlans::new(&set.languages, &submission, &included);
 
-    let as_handed_in = BuildAttempt::new(engine, job)
-        .follow(&set, plans.first()?)
+    let as_handed_in = JudgingAttempt::new(engine, job)
+        .judge_with_plan(&set, plans.first()?)
         .await;
     let Some(mut last_error) = as_handed_in.compile_error().cloned() else {
         return Ok(as_handed_in);
     };
     while let Some(plan) = plans.next_after(&last_error) {
         engine.events.planned(as_handed_in.tests.len());
-        let judgement = Box::pin(BuildAttempt::new(engine, job).follow(&set, plan?)).await;
+        let judgement =
+            Box::pin(JudgingAttempt::new(engine, job).judge_with_plan(&set, plan?)).await;
         match judgement.compile_error() {
             Some(error) => last_error = error.clone(),
             None => return Ok(judgement),

@@ -170,7 +170,7 @@ impl Supervisors {
         Some(idle.remove(suitable.unwrap_or(0)))
     }
 
-    /// Starts the supervisors that so many runs will soon want, so that they need not wait for them then.
+    /// Starts the supervisors that this many runs will soon want, so that they need not wait for them then.
     pub async fn start_ahead(&self, runs: usize) {
         let mut starting = Vec::new();
         for _ in self.started_count.get()..runs.min(self.jobs) {

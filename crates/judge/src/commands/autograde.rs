@@ -51,7 +51,7 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
     let matcher = ProblemMatcher::new(engine.languages(), &problems, only_problem);
     let owner = FileOwner {
         name: &student_name(&metadata).unwrap_or_default(),
-        guessed_names: &handed_in.guessed_names,
+        guessed_encodings: &handed_in.guessed_encodings,
     };
     let mut matched = matcher.sort(owner, &handed_in.submission.files);
     remarks.extend(matched.unmatched.iter().map(InWords::in_words));

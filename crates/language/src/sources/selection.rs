@@ -3,7 +3,7 @@
 use judge_model::repair::Repair;
 use judge_model::submission::{SourceFile, Submission, extension, stem};
 
-use crate::entry_points::has_main;
+use crate::entry_points::has_main_or_needs_none;
 use crate::syntax::{Imports, code_only};
 use crate::{EntryPoint, Language, LanguageFamily, is_unit_test};
 
@@ -52,7 +52,10 @@ impl MainProgram<'_> {
             LanguageFamily::C | LanguageFamily::CSharp | LanguageFamily::Go | LanguageFamily::Java
         );
         let is_header = extension(&file.path).starts_with('h');
-        builds_every_file && !is_header && has_main(self.language, &file.text()) && !self.uses(file)
+        builds_every_file
+            && !is_header
+            && has_main_or_needs_none(self.language, &file.text())
+            && !self.uses(file)
     }
 
     fn uses(&self, file: &SourceFile) -> bool {

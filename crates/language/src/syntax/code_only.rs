@@ -8,7 +8,7 @@ enum Quoted {
     Literal {
         length: usize,
     },
-    /// Nothing, as with Rust's `'a` and C++'s `1'000`. It took so many bytes to find that out.
+    /// Nothing, as with Rust's `'a` and C++'s `1'000`. It took this many bytes to find that out.
     NoLiteral {
         scanned: usize,
     },

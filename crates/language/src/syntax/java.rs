@@ -2,7 +2,8 @@
 
 use super::code_only;
 
-/// Nobody nests the class that holds `main` in more braces.
+/// Nobody nests the class that holds `main` in more braces. Looking no deeper keeps a hostile file from taking
+/// quadratic time.
 const DEEPEST: usize = 16;
 /// Each of these is a token of its own, with or without spaces around it.
 const PUNCTUATION: [&str; 7] = ["{", "}", "(", ")", ";", "<", "@"];
@@ -16,7 +17,7 @@ pub struct JavaOutline {
     has_bare_main: bool,
 }
 
-/// Of several `main` methods, the first with the highest rank counts. Being static matters most.
+/// Of several `main` methods, the first with the highest rank counts. Ranks compare field by field, in this order.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 struct MainRank {
     is_static: bool,
@@ -77,7 +78,7 @@ impl<'a> OutlineReader<'a> {
             ["package", ..] => self.read_package(&tokens[1..]),
             ["public", ..] => self.is_public = true,
             ["static", ..] => self.is_static = true,
-            // `record` is also an ordinary name.
+            // `record` can be a variable's name too, so it declares a type only before `(` or `<`.
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..] => {
                 self.declare_type(name);
             }
@@ -136,7 +137,8 @@ impl<'a> OutlineReader<'a> {
             is_static: self.is_static,
             is_in_public_type: self.outline.public_type.as_deref() == Some(outermost),
         };
-        if self.outline.main_class.is_none() || rank > self.best_main {
+        let is_first = self.outline.main_class.is_none();
+        if is_first || rank > self.best_main {
             self.outline.main_class = Some(format!("{}{}", self.package, enclosing.join("$")));
             self.best_main = rank;
         }

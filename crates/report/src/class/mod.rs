@@ -14,7 +14,9 @@ use crate::page::Page;
 use crate::style::{BOLD, paint};
 use crate::wording::{InWords, score_or};
 
-const MOST_INSIGHTS: usize = 6;
+/// The list of insights has room for this many, and for up to `MOST_EXTRA_INSIGHTS` more.
+const USUAL_INSIGHTS: usize = 6;
+const MOST_EXTRA_INSIGHTS: usize = 6;
 
 /// `written` names the files that the grading left in the folder `out`.
 pub fn show_grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) {
@@ -78,12 +80,17 @@ fn override_lines(grades: &Grades) -> Vec<String> {
 
 fn show_insights(page: &mut Page, grades: &Grades) {
     let insights = &grades.insights;
-    // Suspect tests and identical sources may call for action, so they earn the list more room.
+    // Suspect tests and identical sources may call for action, so each makes the list one longer.
     let serious = insights
         .iter()
-        .filter(|insight| insight.kind() != InsightKind::SameMistake)
+        .filter(|insight| {
+            matches!(
+                insight.kind(),
+                InsightKind::SuspectTest | InsightKind::IdenticalSources
+            )
+        })
         .count();
-    let most = MOST_INSIGHTS + serious.min(MOST_INSIGHTS);
+    let most = USUAL_INSIGHTS + serious.min(MOST_EXTRA_INSIGHTS);
     let mut lines = Vec::new();
     for insight in insights.iter().take(most) {
         lines.push(format!("{}: {}", insight.problem, insight.in_words()));

@@ -43,8 +43,8 @@ impl GarbledFiles {
         }
         Self {
             unplaced: unplaced_file(&unmatched, reader, student),
-            named_after: by_hidden_problem(&all_paths(student), problems, reader),
-            rivals: by_hidden_problem(&unmatched, problems, reader),
+            named_after: by_possibly_meant_problem(&all_paths(student), problems, reader),
+            rivals: by_possibly_meant_problem(&unmatched, problems, reader),
             imported,
         }
     }
@@ -95,7 +95,7 @@ fn ungraded_paths(student: &Student) -> Vec<&str> {
 }
 
 /// For each problem, the first of these paths that has a doubtful name which may be the problem's.
-fn by_hidden_problem(
+fn by_possibly_meant_problem(
     paths: &[&str],
     problems: &[Problem],
     reader: &NameReader<'_>,
@@ -106,7 +106,7 @@ fn by_hidden_problem(
         let Some(doubtful) = doubtful_names.first() else {
             continue;
         };
-        for problem in reader.problems_hidden_in(path) {
+        for problem in reader.problems_possibly_meant_by(path) {
             by_problem
                 .entry(problems[problem].id.clone())
                 .or_insert(garbled_file(path, doubtful));

@@ -26,7 +26,7 @@ use self::name_reader::{FileRole, NameReader};
 use self::programs::{FoundPrograms, StrayProgram, StudentProgram};
 use self::student_files::StudentFiles;
 use super::Student;
-use super::guessed_names::GuessedNames;
+use super::guessed_encodings::GuessedEncodings;
 use super::problem_names::ProblemNames;
 
 pub struct ProblemMatcher<'a> {
@@ -43,7 +43,7 @@ pub struct ProblemMatcher<'a> {
 pub struct FileOwner<'a> {
     /// Students put their own name into their files' names.
     pub name: &'a str,
-    pub guessed_names: &'a GuessedNames,
+    pub guessed_encodings: &'a GuessedEncodings,
 }
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl<'a> ProblemMatcher<'a> {
 
     /// `matched` is what `sort` made of the student's files, with the teacher's own decisions added.
     pub fn garbled_files(&self, student: &Student, matched: &MatchedWork) -> GarbledFiles {
-        if student.guessed_names.is_empty() {
+        if student.guessed_encodings.is_empty() {
             return GarbledFiles::default();
         }
         let reader = NameReader::new(&self.names, student.as_owner());

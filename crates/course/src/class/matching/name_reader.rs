@@ -26,7 +26,7 @@ pub struct PathReading<'p> {
     pub project: &'p str,
 }
 
-/// The name of a file or folder whose encoding was guessed, and which no problem's name bears out.
+/// The name of a file or folder that may be garbled: its encoding was guessed, and it matches no problem.
 pub struct DoubtfulName<'p> {
     pub name: &'p str,
     pub origin: NameOrigin,
@@ -39,12 +39,15 @@ impl<'a> NameReader<'a> {
 
     /// The problems that a folder's name, or a file's without its extension, points to.
     pub fn read_name(&self, name: &str) -> Vec<usize> {
-        if self.owner.guessed_names.could_mislead(name) {
+        // A name that was decoded wrongly could match a problem by accident.
+        if self.owner.guessed_encodings.could_mislead(name) {
             return Vec::new();
         }
+        // Students put their own name into file names, so those words are passed over.
         self.names.matches(name, self.owner.name)
     }
 
+    /// Weighs the file's own name against that of the nearest folder which is named after a problem.
     pub fn read_path<'p>(&self, path: &'p str, role: FileRole) -> PathReading<'p> {
         let by_file = self.read_name(stem(path));
         let Some(by_folder) = self.nearest_named_folder(path) else {
@@ -55,6 +58,7 @@ impl<'a> NameReader<'a> {
         };
         let project = by_folder.project;
         let problems = if by_file.is_empty() && self.may_be_contradicted(&by_folder, path) {
+            // The folder alone would be a guess, so the path points nowhere.
             Vec::new()
         } else {
             combine(by_file, by_folder.problems, role)
@@ -74,18 +78,20 @@ impl<'a> NameReader<'a> {
         None
     }
 
-    /// Whether a garbled name below the named folder could be that of another problem.
+    /// Whether a garbled name below the named folder could be that of another problem. In `sum/æπ¼¼á.py`, the
+    /// folder says `sum`, but the file may really be named after a problem with a Cyrillic title.
     fn may_be_contradicted(&self, by_folder: &PathReading<'_>, path: &str) -> bool {
         let below = &path[by_folder.project.len()..];
-        self.problems_hidden_in(below)
+        self.problems_possibly_meant_by(below)
             .iter()
             .any(|problem| !by_folder.problems.contains(problem))
     }
 
+    /// The names in a path that may be garbled.
     pub fn doubtful_names<'p>(&self, path: &'p str) -> Vec<DoubtfulName<'p>> {
         let mut doubtful = Vec::new();
         for name in names_in(path) {
-            if let Some(origin) = self.owner.guessed_names.origin_of(name)
+            if let Some(origin) = self.owner.guessed_encodings.origin_of(name)
                 && self.read_name(name).is_empty()
             {
                 doubtful.push(DoubtfulName { name, origin });
@@ -95,10 +101,10 @@ impl<'a> NameReader<'a> {
     }
 
     /// The problems that the path's doubtful names may really be named after.
-    pub fn problems_hidden_in(&self, path: &str) -> Vec<usize> {
+    pub fn problems_possibly_meant_by(&self, path: &str) -> Vec<usize> {
         let mut problems = Vec::new();
         for doubtful in self.doubtful_names(path) {
-            problems.extend(self.names.could_be_garbled_into(doubtful.name));
+            problems.extend(self.names.problems_that_could_garble_into(doubtful.name));
         }
         problems
     }
@@ -109,6 +115,8 @@ pub fn names_in(path: &str) -> impl Iterator<Item = &str> {
     folder(path).split_terminator('/').chain([stem(path)])
 }
 
+/// The problems that both names point to. If there are none, a main file may belong to either's, and a helper
+/// belongs to its folder's.
 fn combine(by_file: Vec<usize>, by_folder: Vec<usize>, role: FileRole) -> Vec<usize> {
     let mut agreed = by_folder.clone();
     agreed.retain(|problem| by_file.contains(problem));
@@ -117,7 +125,7 @@ fn combine(by_file: Vec<usize>, by_folder: Vec<usize>, role: FileRole) -> Vec<us
     }
     match role {
         FileRole::Main => [by_file, by_folder].concat(),
-        // In `Snake Moves/Miner.cs`, a class without a `main` is part of that project.
+        // `Snake Moves/Miner.cs` without a `main` is a class of that project, even if Miner is a problem too.
         FileRole::Helper => by_folder,
     }
 }

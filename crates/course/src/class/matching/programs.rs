@@ -137,7 +137,7 @@ impl<'a> FoundPrograms<'a> {
         let shared_length = files.shared_folder().len();
         for stray in &self.strays {
             let own_path = &stray.main.path[shared_length..];
-            if !reader.problems_hidden_in(own_path).is_empty() {
+            if !reader.problems_possibly_meant_by(own_path).is_empty() {
                 return true;
             }
         }

@@ -143,7 +143,7 @@ impl<'a> RosterComparison<'a> {
 
     /// A stranger or an ownerless file with a name that may be garbled could be anybody's.
     fn garbled_owner(&self, person: &Person) -> Option<UnreadableFile> {
-        if self.class.guessed_names.is_empty() {
+        if self.class.guessed_encodings.is_empty() {
             return None;
         }
         for &stranger in &self.strangers {
@@ -152,7 +152,7 @@ impl<'a> RosterComparison<'a> {
             }
         }
         for file in &self.class.ownerless {
-            if let Some(origin) = self.class.guessed_names.origin_of(file) {
+            if let Some(origin) = self.class.guessed_encodings.origin_of(file) {
                 let id = person.id.clone();
                 return Some(doubt_about(file, RosterDoubt::GarbledOwner { id, origin }));
             }
@@ -163,7 +163,7 @@ impl<'a> RosterComparison<'a> {
     fn garbled_stranger(&self, stranger: &Student, person: &Person) -> Option<UnreadableFile> {
         let doubt = RosterDoubt::GarbledOwner {
             id: person.id.clone(),
-            origin: self.class.guessed_names.origin_of(&stranger.name)?,
+            origin: self.class.guessed_encodings.origin_of(&stranger.name)?,
         };
         Some(doubt_about(&stranger.name, doubt))
     }

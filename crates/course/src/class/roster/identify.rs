@@ -187,7 +187,7 @@ impl<'a> PersonFinder<'a> {
     }
 
     fn name_could_mislead(&self, student: &Student) -> bool {
-        self.class.guessed_names.could_mislead(&student.name)
+        self.class.guessed_encodings.could_mislead(&student.name)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
@@ -85,39 +86,54 @@ impl RosterSheet {
         bytes
     }
 
+    /// Copies the text from one changed cell to the next, and puts each new value in the place of the old.
     fn changed_text(&self, changes: &CellChanges) -> String {
         let mut text = String::new();
         let mut copied_up_to = 0;
-        let mut previous = None;
+        let mut previous_change = None;
         for (&position, value) in changes {
-            let spans = &self.rows[position.row].spans;
-            let row_end = spans[spans.len() - 1].end;
-            let span = match spans.get(position.column) {
-                Some(span) => span.clone(),
-                None => row_end..row_end,
-            };
+            let span = self.span_of(position);
             text += &self.text[copied_up_to..span.start];
-            text += &self.padding_before(position, previous);
-            if self.text[span.clone()].starts_with('"') || value.contains(self.delimiter) {
-                text += &format!("\"{value}\"");
-            } else {
-                text += value;
-            }
+            text += &self.missing_delimiters(position, previous_change);
+            text += &self.quoted_if_needed(value, &self.text[span.clone()]);
             copied_up_to = span.end;
-            previous = Some(position);
+            previous_change = Some(position);
         }
         text + &self.text[copied_up_to..]
     }
 
-    /// The delimiters that a row lacks if it stops short of this cell. The previous change may have lengthened it.
-    fn padding_before(&self, position: CellPosition, previous: Option<CellPosition>) -> String {
+    /// Where the cell stands in the text. A cell that its row stops short of has no length, and is at the row's end.
+    fn span_of(&self, position: CellPosition) -> Range<usize> {
+        let spans = &self.rows[position.row].spans;
+        if let Some(span) = spans.get(position.column) {
+            return span.clone();
+        }
+        let row_end = spans[spans.len() - 1].end;
+        row_end..row_end
+    }
+
+    /// A row of three cells needs two more delimiters before its fifth cell can be written. If its fourth has just
+    /// been written, it needs one.
+    fn missing_delimiters(
+        &self,
+        position: CellPosition,
+        previous_change: Option<CellPosition>,
+    ) -> String {
         let mut last_column = self.rows[position.row].cells.len() - 1;
-        if let Some(previous) = previous
+        if let Some(previous) = previous_change
             && previous.row == position.row
         {
             last_column = last_column.max(previous.column);
         }
         let missing = position.column.saturating_sub(last_column);
         self.delimiter.to_string().repeat(missing)
+    }
+
+    /// `value` holds no quote and no line break, but a score may hold a decimal comma.
+    fn quoted_if_needed(&self, value: &str, old_cell: &str) -> String {
+        if old_cell.starts_with('"') || value.contains(self.delimiter) {
+            return format!("\"{value}\"");
+        }
+        value.to_owned()
     }
 }

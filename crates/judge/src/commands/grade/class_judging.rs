@@ -16,17 +16,15 @@ use super::student_work::{ProblemWork, StudentWork};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 
-/// Beyond so many failed hidden tests, only the first difference is kept, which bounds a large class's memory.
+/// Beyond this many failed hidden tests, only the first difference is kept, which bounds a large class's memory.
 const FAILURES_IN_FULL: usize = 5;
-/// So many submissions are under way for each core, so that a free one always finds a build or a test waiting.
-const SUBMISSIONS_PER_JOB: usize = 2;
-/// A runtime's allowance is about so many times its usual start-up.
-const ALLOWANCE_PER_START_UP: u32 = 3;
+/// This many submissions are under way for each core, so that a core which becomes free always has work waiting.
+const SUBMISSIONS_PER_CORE: usize = 2;
 
 /// A submission, and the problem to judge it on.
 #[derive(Clone, Copy)]
 struct WorkItem<'a> {
-    problem: &'a PreparedProblem,
+    prepared: &'a PreparedProblem,
     submission: &'a Submission,
 }
 
@@ -64,7 +62,7 @@ async fn judge_likeliest_programs(
     for HandedIn { problem, work } in handed_in.iter() {
         let submission = &work.submission;
         items.push(WorkItem {
-            problem,
+            prepared: problem,
             submission,
         });
     }
@@ -84,12 +82,13 @@ async fn judge_other_candidates(
     for HandedIn { problem, work } in handed_in.iter() {
         for submission in work.candidates_to_judge() {
             items.push(WorkItem {
-                problem,
+                prepared: problem,
                 submission,
             });
         }
     }
     let mut judgements = judge_each(engine, options, &items).await.into_iter();
+    // The judgements come in the order of `items`, so each student takes as many as they gave.
     for one in handed_in {
         let own = judgements
             .by_ref()
@@ -108,21 +107,22 @@ async fn judge_each(
     let queue = distinct_items_in_running_order(items, &keys, engine.languages());
     let mut files: Vec<&SourceFile> = Vec::new();
     for (_, item) in &queue {
-        engine.events.planned(item.problem.problem.tests.len());
+        engine.events.planned(item.prepared.problem.tests.len());
         files.extend(&item.submission.files);
     }
     let judging = stream::iter(&queue)
         .map(async |(key, item)| (*key, item.judge(engine, options).await))
-        .buffer_unordered(engine.jobs() * SUBMISSIONS_PER_JOB)
+        .buffer_unordered(engine.jobs() * SUBMISSIONS_PER_CORE)
         .collect::<HashMap<Digest, Arc<Judgement>>>();
     let builder = &engine.inner.builder;
+    // What the builds share, such as a precompiled header, is started first and made while the judging begins.
     let preparing = builder.prepare_ahead(&engine.language_set, &files);
     let ((), by_key) = tokio::join!(biased; preparing, judging);
     keys.iter().map(|key| by_key[key].clone()).collect()
 }
 
-/// Each with its key. The longest go first, so that no core is left waiting for one slow build at the end. Copies of
-/// one source go together, while its build is at hand.
+/// Returns each item once, with its key. The longest go first, so that no core is left waiting for one slow build at
+/// the end. Copies of one source go together, while its build is at hand.
 fn distinct_items_in_running_order<'a>(
     items: &[WorkItem<'a>],
     keys: &[Digest],
@@ -147,7 +147,7 @@ impl WorkItem<'_> {
     fn key(&self) -> Digest {
         let submission = self.submission;
         Digest::of(&(
-            &self.problem.problem.id,
+            &self.prepared.problem.id,
             hashes(&submission.files),
             &submission.entry_names,
             &submission.repairs,
@@ -156,11 +156,11 @@ impl WorkItem<'_> {
 
     /// A rough guess, good only for putting work in order.
     fn expected_cost(&self, languages: &Languages) -> Duration {
-        let test_count = self.problem.problem.tests.len() as u32;
+        let test_count = self.prepared.problem.tests.len() as u32;
         let mut cost = Duration::ZERO;
         for file in &self.submission.files {
             if let Some(language) = languages.of_file(&file.path) {
-                let start_up = language.allowance().extra_time.0 / ALLOWANCE_PER_START_UP;
+                let start_up = language.usual_start_up();
                 cost = cost.max(language.usual_build.0 + start_up * test_count);
             }
         }
@@ -168,7 +168,7 @@ impl WorkItem<'_> {
     }
 
     async fn judge(&self, engine: &CourseEngine, options: &JobOptions) -> Arc<Judgement> {
-        let mut judgement = engine.judge(self.problem, self.submission, options).await;
+        let mut judgement = engine.judge(self.prepared, self.submission, options).await;
         shorten_later_failures(&mut judgement);
         Arc::new(judgement)
     }
@@ -188,6 +188,7 @@ fn shorten_later_failures(judgement: &mut Judgement) {
     }
 }
 
+/// Keeps where the diff starts and what each side has there, but none of its rows.
 fn first_difference_and_hint(evidence: &Evidence) -> Evidence {
     let mut short = Evidence {
         hint: evidence.hint.clone(),

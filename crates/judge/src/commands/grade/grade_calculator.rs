@@ -23,7 +23,7 @@ pub struct GradeCalculator<'a> {
 
 struct Lateness {
     is_late: bool,
-    /// The teacher's, if an override decided.
+    /// The teacher's reason, if an override decided.
     reason: Option<String>,
     /// How it was decided, where the student would want to know.
     note: Option<StudentNote>,
@@ -61,7 +61,8 @@ impl GradeCalculator<'_> {
         }
     }
 
-    /// An override decides. Without one the deadline does, if the work has a time, and otherwise the site's own mark.
+    /// An override decides. Without one the deadline does, if the work has a time. Otherwise the work is late if the
+    /// course site, such as Canvas, says so.
     fn lateness(&self, student: &Student, decisions: &[&Decision]) -> Lateness {
         for decision in decisions {
             if let Some(late) = decision.late {
@@ -120,7 +121,35 @@ impl GradeCalculator<'_> {
 
 /// Takes this problem's files and judgement out of `work`.
 fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
-    let mut grade = Grade {
+    let mut grade = missing_grade(problem);
+    let mut ungraded_reason = match work.problems.remove(&problem.id) {
+        Some(handed_in) => {
+            let reason = handed_in.ungraded_reason();
+            grade.status = GradeStatus::Graded;
+            grade.score = handed_in.judgement.as_ref().and_then(|judged| judged.score);
+            grade.files = handed_in.submission.files;
+            grade.judgement = handed_in.judgement;
+            reason
+        }
+        None => work.doubts.about(&problem.id),
+    };
+    // A garbled file name can put either in doubt: a score, or that the work is missing.
+    if let Some(file) = work.garbled.casting_doubt_on(&grade) {
+        ungraded_reason = Some(UngradedReason::Unreadable(file.clone()));
+    }
+    if ungraded_reason.is_none() && grade.score.is_some() {
+        return grade;
+    }
+    Grade {
+        status: GradeStatus::Ungraded,
+        score: None,
+        reason: ungraded_reason,
+        ..grade
+    }
+}
+
+fn missing_grade(problem: &Problem) -> Grade {
+    Grade {
         problem: problem.id.clone(),
         status: GradeStatus::Missing,
         score: Some(Number(0.0)),
@@ -129,25 +158,7 @@ fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
         adjustments: Vec::new(),
         files: Vec::new(),
         judgement: None,
-    };
-    match work.problems.remove(&problem.id) {
-        Some(handed_in) => {
-            grade.status = GradeStatus::Graded;
-            grade.score = handed_in.judgement.as_ref().and_then(|judged| judged.score);
-            grade.reason = handed_in.ungraded_reason();
-            grade.files = handed_in.submission.files;
-            grade.judgement = handed_in.judgement;
-        }
-        None => grade.reason = work.doubts.about(&problem.id),
     }
-    if let Some(file) = work.garbled.casting_doubt_on(&grade) {
-        grade.reason = Some(UngradedReason::Unreadable(file.clone()));
-    }
-    if grade.reason.is_some() || grade.score.is_none() {
-        grade.status = GradeStatus::Ungraded;
-        grade.score = None;
-    }
-    grade
 }
 
 /// Nothing while any problem is ungraded.

@@ -10,7 +10,7 @@ use judge_model::insight::{Finding, Insight, SharedFailure};
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::verdict::Verdict;
 
-/// A test is suspect when at least so many students, and this share of those who ran it, fail it in one way.
+/// A test is suspect when at least this many students, and this share of those who ran it, fail it in one way.
 const SUSPECT_STUDENTS: usize = 3;
 const SUSPECT_SHARE: f64 = 0.8;
 
@@ -100,7 +100,7 @@ fn way_of_failing(test: &TestResult) -> Option<WayOfFailing> {
     })
 }
 
-/// What to make of so many students' failing a test as this result does. A few who merely time out tell nothing.
+/// What to make of this many students' failing a test as this result does. A few who merely time out tell nothing.
 fn finding_on_test(
     result: &TestResult,
     students_alike: usize,

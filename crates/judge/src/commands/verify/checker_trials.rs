@@ -8,7 +8,7 @@ use judge_model::verdict::Verdict;
 use crate::authoring_tools::AuthoringTools;
 
 const GARBAGE: &[u8] = b"lorem -7 1e999 \xff\x00 ipsum\n\n?\n";
-/// An answer that starts with so much white space counts as blank.
+/// An answer that starts with this much white space counts as blank.
 const BLANK_BYTES: usize = 64;
 
 pub async fn try_empty_output(

@@ -12,7 +12,7 @@ use judge_model::text::list;
 use super::checker_trials;
 use crate::authoring_tools::{AuthoringTools, ENCODING_REMEDY, content_hash};
 
-/// The checks that repeat runs look at so many tests, spread over the whole set.
+/// The checks that repeat runs look at this many tests, spread over the whole set.
 const SPOT_CHECKS: usize = 6;
 const MOST_FILES_LISTED: usize = 8;
 const MOST_DUPLICATES_LISTED: usize = 5;

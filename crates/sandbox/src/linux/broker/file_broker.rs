@@ -52,7 +52,7 @@ impl FileBroker {
     }
 
     /// Handles a call on one path, such as `open`, `stat` or `mkdir`.
-    pub fn use_path(
+    pub fn handle_path_call(
         &self,
         caller: &Caller<'_>,
         argument: PathArgument,
@@ -66,7 +66,7 @@ impl FileBroker {
             return RedirectedFiles::new(&self.allowed, caller).carry_out(&file.path, operation);
         }
         if let PathOperation::Open { flags, .. } = operation
-            && is_read_only(flags)
+            && opens_only_for_reading(flags)
             && self.may_read_despite_landlock(caller, &file.path)
         {
             return open_for_reading(caller, &file.path, flags);
@@ -119,24 +119,26 @@ impl FileBroker {
             let Ok(rest) = path.strip_prefix(redirect.well_known) else {
                 continue;
             };
-            // A toolchain, a shared folder or scratch space may really lie under `/tmp`, and must
-            // stay within reach.
+            // A toolchain, a shared folder or scratch space may really lie under `/tmp`. Those paths,
+            // and the folders on the way to them, are not redirected. `/tmp` itself always is.
             let is_the_folder_itself = rest.as_os_str().is_empty();
-            if is_the_folder_itself || !self.allowed.overlaps(path) {
+            let must_stay_reachable = !is_the_folder_itself && self.allowed.overlaps(path);
+            if !must_stay_reachable {
                 return Some(redirect.private.join(rest));
             }
         }
         None
     }
 
-    /// A Landlock rule covers a whole tree of folders. So it cannot allow just one process's files
-    /// in `/proc`, or just the names in one folder.
+    /// Whether the broker opens this path for the program. A Landlock rule covers a whole tree of
+    /// folders, so it cannot allow just one process's files in `/proc`, or just one folder's names.
     fn may_read_despite_landlock(&self, caller: &Caller<'_>, path: &Path) -> bool {
         is_own_proc_file(caller, path) || self.allowed.is_listable(path)
     }
 }
 
-fn is_read_only(flags: OFlags) -> bool {
+/// `O_PATH` asks for a handle on the path, and not for the file's contents.
+fn opens_only_for_reading(flags: OFlags) -> bool {
     !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::PATH)
 }
 
@@ -147,12 +149,15 @@ fn is_own_proc_file(caller: &Caller<'_>, path: &Path) -> bool {
     OWN_PROC_FILES.iter().any(|name| file == Path::new(name))
 }
 
+/// The program's `flags` play no part in the opening, so none can create or empty a file. They go
+/// with the answer, since they say whether its descriptor is closed on `exec`.
 fn open_for_reading(
     caller: &Caller<'_>,
     path: &Path,
     flags: OFlags,
 ) -> Result<BrokerAnswer, Errno> {
     let file = rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?;
+    // If the caller has died meanwhile, its `/proc` folder may be another process's by now.
     caller.check_still_waiting()?;
     Ok(BrokerAnswer::Opened { file, flags })
 }

@@ -89,9 +89,9 @@ impl OutputCapture {
     pub fn read_once(&mut self) -> io::Result<usize> {
         let mut buffer = [MaybeUninit::uninit(); READ_BUFFER_BYTES];
         let stdout_count = self.copy_stdout_once(&mut buffer)?;
-        let stderr_bytes = self.stderr_pipe.read(&mut buffer)?;
-        append_keeping_both_ends(&mut self.stderr, stderr_bytes);
-        Ok(stdout_count + stderr_bytes.len())
+        let stderr_chunk = self.stderr_pipe.read(&mut buffer)?;
+        append_keeping_both_ends(&mut self.stderr, stderr_chunk);
+        Ok(stdout_count + stderr_chunk.len())
     }
 
     /// Returns how many bytes were read. Those past the limit are counted, but not stored.

@@ -13,11 +13,11 @@ use super::words::split_as_written;
 
 /// Holds the guessed characters rather than the names, because names are cut up and renamed on the way to a grade.
 #[derive(Clone, Debug, Default)]
-pub struct GuessedNames {
+pub struct GuessedEncodings {
     characters: BTreeMap<char, NameOrigin>,
 }
 
-impl GuessedNames {
+impl GuessedEncodings {
     pub(super) fn add(&mut self, name: &str, origin: NameOrigin) {
         for character in name.nfc() {
             if !character.is_ascii() {
@@ -69,7 +69,7 @@ mod tests {
     use super::*;
 
     fn could_mislead(name: &str) -> bool {
-        let mut guessed = GuessedNames::default();
+        let mut guessed = GuessedEncodings::default();
         guessed.add(name, NameOrigin::Zip);
         guessed.could_mislead(name)
     }

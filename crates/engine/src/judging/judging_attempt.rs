@@ -17,17 +17,17 @@ use super::result_cache::ResultCache;
 use crate::build::{InstalledToolchain, build_key};
 use crate::{BuiltProgram, Checkers, Engine, LanguageSet};
 
-pub struct BuildAttempt<'a> {
+pub struct JudgingAttempt<'a> {
     engine: &'a Engine,
     job: &'a Job,
     /// Filled in as things become known, so that it says all that it can if a step fails.
     judgement: Judgement,
     results: PendingResults<'a>,
-    /// How many tests have been run. The progress bar hears of the others at the end.
+    /// How many tests have been run. Cached and skipped tests are added to the progress bar at the end.
     run_count: Cell<usize>,
 }
 
-impl<'a> BuildAttempt<'a> {
+impl<'a> JudgingAttempt<'a> {
     pub fn new(engine: &'a Engine, job: &'a Job) -> Self {
         let results = PendingResults::new(job);
         let judgement = Judgement {
@@ -57,7 +57,7 @@ impl<'a> BuildAttempt<'a> {
         }
     }
 
-    pub async fn follow(mut self, set: &LanguageSet, plan: BuildPlan<'_>) -> Judgement {
+    pub async fn judge_with_plan(mut self, set: &LanguageSet, plan: BuildPlan<'_>) -> Judgement {
         let build_error = self.build_and_test(set, plan).await.err();
         self.finish(build_error)
     }
@@ -88,6 +88,7 @@ impl<'a> BuildAttempt<'a> {
             cache.enter_known_results(&self.job.problem, &self.results);
         }
         let runs = self.results.left_to_run();
+        // If the cache has every result, there is no need for the program itself.
         if runs == 0
             && let Some(warnings) = builder.builds.cached_warnings(build_key(&toolchain, &plan))
         {
@@ -95,13 +96,16 @@ impl<'a> BuildAttempt<'a> {
             return Ok(());
         }
 
+        // These three overlap. `biased` starts them in this order, so the build gets the first turn.
         let (program, checkers, ()) = tokio::join!(
             biased;
             builder.build(&toolchain, plan),
             Checkers::build(builder, set, &self.job.problem),
             supervisors.start_ahead(runs),
         );
-        let (program, checkers) = (program?, checkers?);
+        // A compile error leaves here, before any fault in the checkers.
+        let program = program?;
+        let checkers = checkers?;
         self.judgement.compiler_warnings = program.compiler_messages();
         self.run_tests(&program, &checkers, cache.as_ref()).await;
         builder.builds.discard(program);
@@ -118,7 +122,7 @@ impl<'a> BuildAttempt<'a> {
         };
     }
 
-    /// Nothing for a job without the problem's hashes.
+    /// Nothing if the job runs every test afresh, which it asks for by leaving out the problem's hashes.
     async fn open_result_cache(
         &self,
         set: &LanguageSet,
@@ -129,6 +133,7 @@ impl<'a> BuildAttempt<'a> {
             return Ok(None);
         };
         let problem = &self.job.problem;
+        // A result depends on the checkers' builds. The builder remembers them, so they are compiled only once.
         let checkers = Checkers::build(&self.engine.builder, set, problem).await?;
         let limits = self.judgement.limits;
         let journal_key = ResultCache::journal_key(toolchain, plan, problem, limits);
