@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use judge_model::error::Result;
 use judge_model::event::Events;
+use judge_model::fault::Fault;
 use judge_model::isolation::IsolationLevel;
 use judge_model::job::{CourseLanguages, FileContents, Job};
 use judge_model::judgement::Judgement;
@@ -88,6 +89,11 @@ impl Engine {
     /// Whatever goes wrong on our side is a judgement too, with the verdict `JE`.
     pub async fn judge(&self, job: &Job, contents: &FileContents) -> Judgement {
         judging::judge(self, job, contents).await
+    }
+
+    /// The judgement, `JE`, for a job that its caller could not complete.
+    pub fn give_up(&self, job: &Job, fault: Fault) -> Judgement {
+        judging::give_up(self, job, fault)
     }
 
     pub fn isolation(&self) -> IsolationLevel {

@@ -73,12 +73,12 @@ fn name_of(path: &Path) -> String {
     name.to_string_lossy().into_owned()
 }
 
-pub(crate) fn read_included_files(problem: &Problem) -> Result<IncludedFiles> {
+pub(crate) fn read_included_files(problem: &Problem) -> IncludedFiles {
     let mut included = IncludedFiles::default();
     for (language, folder) in &problem.included {
-        included.add(language, read_files(folder)?);
+        included.add(language, read_files(folder));
     }
-    Ok(included)
+    included
 }
 
 /// A file, or every file in a folder. Links are followed: a package's have been checked, and a teacher's are their own.

@@ -7,8 +7,8 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use judge_model::encoding::{
-    SAVE_AS_UTF8, TELLING_BYTES, UTF16_WITHOUT_MARK, decode_stream, has_byte_order_mark,
-    is_utf16_without_mark,
+    SAVE_AS_UTF8, TELLING_BYTES, UTF16_WITHOUT_MARK, decode_stream, is_utf16_without_mark,
+    marked_unit_bytes,
 };
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::problem::TestFileMode;
@@ -23,8 +23,10 @@ pub struct TestFile {
 
 enum Reading {
     Raw,
-    /// It has a byte order mark, so every reading decodes it from the start.
-    Decoded,
+    /// It has a byte order mark, so every reading decodes it from the start, up to this many bytes.
+    Decoded {
+        length: u64,
+    },
     /// This many bytes are known to need no change, which lets another reading start among them.
     Plain {
         unchanged_bytes: Cell<u64>,
@@ -48,12 +50,14 @@ impl TestFile {
             let help = format!("{SAVE_AS_UTF8}, or set raw-tests = true if these bytes are meant");
             return Err(Error::in_file(name, format!("this {UTF16_WITHOUT_MARK}")).help(help));
         }
-        let reading = if has_byte_order_mark(start) {
-            Reading::Decoded
-        } else {
-            Reading::Plain {
+        let reading = match marked_unit_bytes(start) {
+            // `echo >> 1.out` leaves half a unit at the end of a UTF-16 file, which is no character of the answer.
+            Some(unit) => Reading::Decoded {
+                length: file.metadata().reading(name)?.len() / unit * unit,
+            },
+            None => Reading::Plain {
                 unchanged_bytes: Cell::new(0),
-            }
+            },
         };
         Ok(Self { file, reading })
     }
@@ -86,7 +90,10 @@ impl Rereadable for TestFile {
         let mut start = 0;
         let mut reader = match &self.reading {
             Reading::Raw => return self.file.read_from(offset),
-            Reading::Decoded => UnixLines::new(Box::new(decode_stream(self.file.read_from(0)?))),
+            Reading::Decoded { length } => {
+                let encoded = self.file.read_from(0)?.take(*length);
+                UnixLines::new(Box::new(decode_stream(encoded)))
+            }
             Reading::Plain { unchanged_bytes } => {
                 // Starting one byte early tells the reader whether a newline came last.
                 start = offset.min(unchanged_bytes.get()).saturating_sub(1);
@@ -207,7 +214,7 @@ mod tests {
     }
 
     /// `text` has no last newline.
-    fn ways_to_save(text: &str) -> [Vec<u8>; 5] {
+    fn ways_to_save(text: &str) -> [Vec<u8>; 6] {
         let windows = text.replace('\n', "\r\n");
         [
             text.into(),
@@ -215,6 +222,7 @@ mod tests {
             format!("\u{feff}{windows}").into(),
             little_endian(&format!("\u{feff}{windows}")),
             big_endian(&format!("\u{feff}{text}\n")),
+            [little_endian(&format!("\u{feff}{text}\n")), b"\n".to_vec()].concat(),
         ]
     }
 

@@ -81,20 +81,22 @@ impl CourseEngine {
         submission: &Submission,
         options: &JobOptions,
     ) -> Judgement {
-        let problem_hashes = match options.results {
-            TestResults::Cached => problem.hashes().await,
-            TestResults::Fresh => None,
-        };
         let mut contents = FileContents::default();
-        let job = Job {
+        let mut job = Job {
             problem: problem.problem.clone(),
-            problem_hashes,
+            problem_hashes: None,
             submission: contents.store(submission),
             languages: self.language_set.settings.clone(),
             tests: options.tests.clone(),
             after_failure: options.after_failure,
             limits: options.limits,
         };
+        if options.results == TestResults::Cached {
+            match problem.hashes().await {
+                Ok(hashes) => job.problem_hashes = Some(hashes),
+                Err(error) => return self.inner.give_up(&job, error.into()),
+            }
+        }
         self.inner.judge(&job, &contents).await
     }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use judge_model::error::{Error, Result};
 use judge_model::fault::Fault;
 use judge_model::submission::{SourceFile, Submission, folder, stem};
 
@@ -12,12 +13,12 @@ const DEFAULT: &str = "default";
 
 #[derive(Default)]
 pub struct IncludedFiles {
-    by_language: Vec<(String, Vec<SourceFile>)>,
+    by_language: Vec<(String, Result<Vec<SourceFile>>)>,
 }
 
 impl IncludedFiles {
-    /// `language` is our name for one, or `default`.
-    pub fn add(&mut self, language: &str, files: Vec<SourceFile>) {
+    /// `language` is our name for one, or `default`. Files that could not be read stop only work in that language.
+    pub fn add(&mut self, language: &str, files: Result<Vec<SourceFile>>) {
         self.by_language.push((language.to_owned(), files));
     }
 
@@ -34,6 +35,7 @@ impl IncludedFiles {
         let Some(included) = self.named(&language.name).or(self.named(DEFAULT)) else {
             return Ok(Cow::Borrowed(submission));
         };
+        let included = included.as_ref().map_err(Error::clone)?;
         let mut files = without_top_folder(&submission.files);
         files.retain(|own| !has_path(included, &own.path));
         files.extend_from_slice(included);
@@ -45,7 +47,7 @@ impl IncludedFiles {
         }))
     }
 
-    fn named(&self, name: &str) -> Option<&[SourceFile]> {
+    fn named(&self, name: &str) -> Option<&Result<Vec<SourceFile>>> {
         let (_, files) = self.by_language.iter().find(|(known, _)| known == name)?;
         Some(files)
     }

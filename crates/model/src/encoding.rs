@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
@@ -57,14 +57,16 @@ pub fn decode_stream<R: Read>(reader: R) -> impl Read {
         .build(reader)
 }
 
-pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
-    Encoding::for_bom(bytes).is_some()
+/// For a file that starts with a byte order mark, the size of its code units: 1 for UTF-8, and 2 for UTF-16.
+pub fn marked_unit_bytes(bytes: &[u8]) -> Option<u64> {
+    let (encoding, _) = Encoding::for_bom(bytes)?;
+    Some(if encoding == UTF_8 { 1 } else { 2 })
 }
 
 /// Whether a file starts with ASCII in every second byte and zeros between. Such a file is valid UTF-8, so it would
 /// be misread without an error. This serves only to refuse it with a message that names the cause.
 pub fn is_utf16_without_mark(bytes: &[u8]) -> bool {
-    if has_byte_order_mark(bytes) {
+    if Encoding::for_bom(bytes).is_some() {
         return false;
     }
     let (pairs, _) = bytes[..bytes.len().min(TELLING_BYTES)].as_chunks::<2>();

@@ -90,7 +90,7 @@ pub struct Program {
 }
 
 /// What one of a problem's own programs is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     Checker,
     Interactor,

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use judge_language::{BuildPlan, BuildPlans, IncludedFiles, Language};
-use judge_model::digest::Digest;
+
 use judge_model::error::Result;
 use judge_model::event::Events;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::CourseLanguages;
 use judge_model::problem::{Problem, Program, Role};
-use judge_model::submission::{SourceFile, Submission, hashes};
+use judge_model::submission::{SourceFile, Submission};
 
 use super::builds::Builds;
 use super::compiler::Compiler;
@@ -62,28 +62,20 @@ impl Builder {
         problem: &Problem,
         submission: &Submission,
     ) -> Result<BuiltProgram, BuildError> {
-        let included = read_included_files(problem)?;
+        let included = read_included_files(problem);
         let plans = BuildPlans::new(&set.languages, submission, &included);
         self.first_that_builds(set, plans).await
     }
 
-    /// Its files are read each time, so an edit is noticed.
+    /// It is read and built once for the language set, so an edit halfway through a grading does not split the class.
     pub async fn build_problem_program(
         &self,
         set: &LanguageSet,
         program: &Program,
         role: Role,
     ) -> Result<Rc<BuiltProgram>, Fault> {
-        let sources = read_program(program)?;
-        let key = Digest::of(&(
-            hashes(&sources.files),
-            &sources.language,
-            &sources.entry_names,
-            // A failure names these, and goes to all who wait for the same key.
-            &sources.name,
-            role,
-        ));
         let build = async {
+            let sources = read_program(program)?;
             let none_included = IncludedFiles::default();
             let plans = BuildPlans::new(&set.languages, &sources, &none_included);
             match self
@@ -98,6 +90,7 @@ impl Builder {
                 }),
             }
         };
+        let key = (program.clone(), role);
         set.problem_programs.get(key, Box::pin(build)).await
     }
 

@@ -10,6 +10,7 @@ use judge_model::digest::Digest;
 use judge_model::error::Result;
 use judge_model::fault::Fault;
 use judge_model::job::CourseLanguages;
+use judge_model::problem::{Program, Role};
 
 use super::{BuiltProgram, InstalledToolchain};
 use crate::memo::Memo;
@@ -21,8 +22,8 @@ pub struct LanguageSet {
     pub languages: Arc<Languages>,
     /// By the language's name.
     pub(super) toolchains: Memo<String, Rc<InstalledToolchain>>,
-    /// Checkers, generators and the like, by the hash of their sources.
-    pub(super) problem_programs: Memo<Digest, Rc<BuiltProgram>>,
+    /// Checkers, generators and the like.
+    pub(super) problem_programs: Memo<(Program, Role), Rc<BuiltProgram>>,
     /// A language's name and its toolchain, from `look_up_early`.
     found_early: RefCell<Option<(String, Toolchain)>>,
 }

@@ -18,8 +18,12 @@ use crate::problem_files::read_included_files;
 pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
     match try_each_plan(engine, job, contents).await {
         Ok(judgement) => judgement,
-        Err(fault) => JudgingAttempt::new(engine, job).give_up(fault),
+        Err(fault) => give_up(engine, job, fault),
     }
+}
+
+pub fn give_up(engine: &Engine, job: &Job, fault: Fault) -> Judgement {
+    JudgingAttempt::new(engine, job).give_up(fault)
 }
 
 /// The judgement under the first plan that gives no compile error. If all do, that of the work as it was handed in.
@@ -30,7 +34,7 @@ async fn try_each_plan(
 ) -> Result<Judgement, Fault> {
     let set = engine.builder.language_set(&job.languages)?;
     let submission = contents.load(&job.submission)?;
-    let included = read_included_files(&job.problem)?;
+    let included = read_included_files(&job.problem);
     let mut plans = BuildPlans::new(&set.languages, &submission, &included);
 
     let as_handed_in = JudgingAttempt::new(engine, job)

@@ -62,10 +62,9 @@ impl PreparedProblem {
         Ok(prepared)
     }
 
-    /// Worked out when first wanted. Nothing if a file cannot be read, which the test that needs it then reports.
-    pub async fn hashes(&self) -> Option<Arc<FileHashes>> {
+    /// Worked out when first wanted.
+    pub async fn hashes(&self) -> Result<Arc<FileHashes>> {
         let hash_files = async || hash_test_files(self.problem.clone()).await.map(Arc::new);
-        let hashes = self.hashes.get_or_try_init(hash_files).await.ok()?;
-        Some(hashes.clone())
+        self.hashes.get_or_try_init(hash_files).await.cloned()
     }
 }

@@ -2,6 +2,7 @@
 
 mod lingering_run;
 mod passing_failures;
+mod unreadable_files;
 
 use std::process::Command;
 use std::time::Duration;
