@@ -4,40 +4,47 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, table, value};
 
+use crate::files::read_text;
 use judge_model::error::{Error, Result};
 
-const GENERATED: &str = "generated";
+const GENERATED_TABLE: &str = "generated";
 
-/// The file's new text.
+/// The text of `file` with one more test in `[generated]`. Nothing is written.
 pub fn with_generated_test(file: &Path, name: &str, args: &[String]) -> Result<String> {
     let text = if file.exists() {
-        crate::read_text(file)?
+        read_text(file)?
     } else {
         String::new()
     };
-    let parse = |text: &str| {
-        text.parse::<DocumentMut>()
-            .map_err(|error| Error::in_file(file, error))
-    };
-    let mut document = parse(&text)?;
-    if !document.contains_key(GENERATED) {
-        document = parse(&with_last_table(&text, GENERATED))?;
+    let mut document = parse(file, &text)?;
+    if !document.contains_key(GENERATED_TABLE) {
+        document = parse(file, &with_table_at_end(&text, GENERATED_TABLE))?;
     }
-    let call = shlex::try_join(args.iter().map(String::as_str)).map_err(Error::input)?;
-    document.entry(GENERATED).or_insert_with(table)[name] = value(call);
+    let arguments = shlex::try_join(args.iter().map(String::as_str)).map_err(Error::input)?;
+    let generated = document.entry(GENERATED_TABLE).or_insert_with(table);
+    generated[name] = value(arguments);
     Ok(document.to_string())
 }
 
-/// The header goes below the comments, or a key that is uncommented later would fall into its table. Where the file
-/// ends with an example of this very table, as the starter does, the example's header is used.
-fn with_last_table(text: &str, name: &str) -> String {
+fn parse(file: &Path, text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error| Error::in_file(file, error))
+}
+
+/// Adds an empty table. Its header goes below all comments, or a key that is uncommented later would fall into it.
+fn with_table_at_end(text: &str, name: &str) -> String {
     let header = format!("[{name}]");
-    let is_example = |line: &str| line.trim().is_empty() || line.starts_with("# \"");
-    match text.rsplit_once(&format!("\n# {header}\n")) {
-        Some((before, after)) if after.lines().all(is_example) => {
-            format!("{before}\n{header}\n{after}")
-        }
-        _ if text.trim().is_empty() => format!("{header}\n"),
-        _ => format!("{}\n\n{header}\n", text.trim_end()),
+    // A new problem's file ends with a commented example of this very table. Its header is uncommented.
+    if let Some((before, example)) = text.rsplit_once(&format!("\n# {header}\n"))
+        && example.lines().all(is_blank_or_example)
+    {
+        return format!("{before}\n{header}\n{example}");
     }
+    if text.trim().is_empty() {
+        return format!("{header}\n");
+    }
+    format!("{}\n\n{header}\n", text.trim_end())
+}
+
+fn is_blank_or_example(line: &str) -> bool {
+    line.trim().is_empty() || line.starts_with("# \"")
 }

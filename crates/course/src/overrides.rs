@@ -1,11 +1,13 @@
 //! `overrides.toml`: the teacher's own decisions about students' work. The judge only ever reads it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer};
 
-use crate::toml_file::{self, error_at};
-use judge_model::error::Result;
+use crate::files::error_at_word;
+use crate::toml_file;
+use judge_model::error::{Error, Result};
 use judge_model::names::suggest;
 use judge_model::settings::amount;
 
@@ -26,7 +28,7 @@ pub struct Overrides {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Decision {
-    #[serde(deserialize_with = "id")]
+    #[serde(deserialize_with = "student_id")]
     pub student: String,
     pub problem: Option<String>,
     #[serde(default, deserialize_with = "amount")]
@@ -39,7 +41,7 @@ pub struct Decision {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Assignment {
-    #[serde(deserialize_with = "id")]
+    #[serde(deserialize_with = "student_id")]
     pub student: String,
     pub file: String,
     pub problem: Option<String>,
@@ -47,84 +49,107 @@ pub struct Assignment {
     pub ignore: bool,
 }
 
-fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a student's id")]
-    enum Id {
-        Text(String),
-        Number(u64),
+/// An id that is all digits may be written without quotes.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a student's id")]
+enum WrittenStudentId {
+    Text(String),
+    Number(u64),
+}
+
+fn student_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match WrittenStudentId::deserialize(deserializer)? {
+        WrittenStudentId::Text(text) => Ok(text),
+        WrittenStudentId::Number(number) => Ok(number.to_string()),
     }
-    Ok(match Id::deserialize(deserializer)? {
-        Id::Text(text) => text,
-        Id::Number(number) => number.to_string(),
-    })
 }
 
 impl Overrides {
-    /// `problems` are the ids that it may name.
+    /// `problems` are the ids that the file may name.
     pub fn read(file: &Path, problems: &[&str]) -> Result<Self> {
-        let overrides = Self {
-            file: file.to_owned(),
-            ..toml_file::read(file)?
-        };
-        for (index, decision) in overrides.decisions.iter().enumerate() {
-            let wrong = |what: &str| {
-                error_at(
-                    file,
-                    &decision.student,
-                    format!("an override for {} {what}", decision.student),
-                )
-            };
-            let is_same = |other: &Decision| {
-                other.student == decision.student && other.problem == decision.problem
-            };
-            if decision.problem.is_some() != decision.score.is_some()
-                || decision.score.is_some() == decision.late.is_some()
-            {
-                return Err(
-                    wrong("is incomplete").help("give either `problem` and `score`, or `late`")
-                );
-            } else if decision.reason.trim().is_empty() {
-                return Err(wrong("has an empty reason").help("say why; the reports show it"));
-            } else if overrides.decisions[..index].iter().any(is_same) {
-                return Err(wrong("is given twice").help("keep one of them"));
-            }
-        }
-        if let Some(unclear) = overrides
-            .assignments
-            .iter()
-            .find(|one| one.problem.is_some() == one.ignore)
-        {
-            return Err(error_at(
-                file,
-                &unclear.file,
-                format!("it is unclear what to do with {}", unclear.file),
-            )
-            .help("give either `problem` or `ignore = true`"));
-        }
-        let named = overrides
-            .decisions
-            .iter()
-            .map(|one| &one.problem)
-            .chain(overrides.assignments.iter().map(|one| &one.problem));
-        match named
-            .flatten()
-            .find(|name| !problems.contains(&name.as_str()))
-        {
-            Some(unknown) => {
-                Err(
-                    error_at(file, unknown, format!("there is no problem `{unknown}`"))
-                        .help(suggest(unknown, problems.iter().copied())),
-                )
-            }
-            None => Ok(overrides),
-        }
+        let mut overrides: Self = toml_file::read(file)?;
+        overrides.file = file.to_owned();
+        overrides.check_decisions()?;
+        overrides.check_assignments()?;
+        overrides.check_problems_exist(problems)?;
+        Ok(overrides)
     }
 
+    /// Every student that the file names, once for each mention.
     pub fn students(&self) -> impl Iterator<Item = &str> {
-        self.decisions
-            .iter()
-            .map(|one| one.student.as_str())
-            .chain(self.assignments.iter().map(|one| one.student.as_str()))
+        let decided = self.decisions.iter().map(|one| one.student.as_str());
+        let assigned = self.assignments.iter().map(|one| one.student.as_str());
+        decided.chain(assigned)
+    }
+
+    fn check_decisions(&self) -> Result<()> {
+        let mut decided = HashSet::new();
+        for decision in &self.decisions {
+            if !decision.is_complete() {
+                let error = self.bad_decision(decision, "is incomplete");
+                return Err(error.help("give either `problem` and `score`, or `late`"));
+            }
+            if decision.reason.trim().is_empty() {
+                let error = self.bad_decision(decision, "has an empty reason");
+                return Err(error.help("say why; the reports show it"));
+            }
+            let is_first = decided.insert((&decision.student, &decision.problem));
+            if !is_first {
+                let error = self.bad_decision(decision, "is given twice");
+                return Err(error.help("keep one of them"));
+            }
+        }
+        Ok(())
+    }
+
+    fn bad_decision(&self, decision: &Decision, complaint: &str) -> Error {
+        let student = &decision.student;
+        let message = format!("an override for {student} {complaint}");
+        error_at_word(&self.file, student, message)
+    }
+
+    fn check_assignments(&self) -> Result<()> {
+        for assignment in &self.assignments {
+            if !assignment.is_clear() {
+                let message = format!("it is unclear what to do with {}", assignment.file);
+                return Err(error_at_word(&self.file, &assignment.file, message)
+                    .help("give either `problem` or `ignore = true`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_problems_exist(&self, known: &[&str]) -> Result<()> {
+        let mut named: Vec<&str> = Vec::new();
+        for decision in &self.decisions {
+            named.extend(decision.problem.as_deref());
+        }
+        for assignment in &self.assignments {
+            named.extend(assignment.problem.as_deref());
+        }
+        for id in named {
+            if !known.contains(&id) {
+                let error = error_at_word(&self.file, id, format!("there is no problem `{id}`"));
+                return Err(error.help(suggest(id, known.iter().copied())));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Decision {
+    /// It gives a problem and its score, or else lateness alone.
+    fn is_complete(&self) -> bool {
+        match self.late {
+            None => self.problem.is_some() && self.score.is_some(),
+            Some(_) => self.problem.is_none() && self.score.is_none(),
+        }
+    }
+}
+
+impl Assignment {
+    /// It names a problem or ignores the file, but not both.
+    fn is_clear(&self) -> bool {
+        self.problem.is_some() != self.ignore
     }
 }

@@ -2,45 +2,65 @@
 
 use std::path::Path;
 
-use crate::{Listing, entries, native, package, pairing};
+use crate::files::{FolderEntry, list_folder};
+use crate::listing::Listing;
+use crate::package::check_inside;
+use crate::{native, pairing};
 use judge_model::comparison::CompareMode;
-use judge_model::error::Result;
+use judge_model::error::{Error, Result};
 use judge_model::package::{PackageFormat, ProblemPackage};
+use judge_model::problem::Test;
 use judge_model::settings::ProblemSettings;
+use judge_model::submission::file_name;
 
-/// It has inputs at its top, or in a folder of inputs or samples.
-pub fn is_problem(dir: &Path) -> bool {
-    entries(dir)
-        .unwrap_or_default()
-        .iter()
-        .any(|(name, path)| match path.is_dir() {
-            true => ["in", "input", "inputs", "sample", "samples"]
-                .contains(&name.to_lowercase().as_str()),
-            false => pairing::is_input(name),
-        })
+const INPUT_FOLDERS: [&str; 5] = ["in", "input", "inputs", "sample", "samples"];
+
+/// Whether the folder has inputs at its top, or a folder of inputs or samples.
+pub(crate) fn is_problem(dir: &Path) -> bool {
+    let entries = list_folder(dir).unwrap_or_default();
+    entries.iter().any(is_input_or_folder_of_inputs)
 }
 
-pub fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
-    package::contain(&listing.dir, &listing.dir)?;
-    let paired = pairing::pair(&listing.dir, |_| (false, false))?;
-    let is_softuni = paired.tests.iter().all(|test| {
-        test.input
-            .to_string_lossy()
-            .to_lowercase()
-            .ends_with(".in.txt")
-    });
-    // The archive does not say which checker it was used with; this is the one that its judge starts with.
-    let own = ProblemSettings {
-        compare: is_softuni.then_some(CompareMode::TrimmedLines),
-        ..ProblemSettings::default()
-    };
-    let problem = native::from_tests(listing, paired.tests, &own.or(defaults));
-    Ok(ProblemPackage {
-        format: if is_softuni {
-            PackageFormat::SoftUni
-        } else {
-            PackageFormat::Plain
-        },
-        ..problem
-    })
+pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
+    check_inside(&listing.dir, &listing.dir)?;
+    let tests = read_tests(&listing.dir)?;
+    let mut format = PackageFormat::Plain;
+    let mut settings = ProblemSettings::default();
+    if tests.iter().all(is_named_as_at_softuni) {
+        format = PackageFormat::SoftUni;
+        // The archive does not say which checker it was used with. This is the one that its judge starts with.
+        settings.compare = Some(CompareMode::TrimmedLines);
+    }
+    let package = native::from_tests(listing, tests, &settings.or(defaults));
+    Ok(ProblemPackage { format, ..package })
+}
+
+fn is_input_or_folder_of_inputs(entry: &FolderEntry) -> bool {
+    if entry.path.is_dir() {
+        INPUT_FOLDERS.contains(&entry.name.to_lowercase().as_str())
+    } else {
+        pairing::is_input(&entry.name)
+    }
+}
+
+/// Every test must have both of its files, since nothing here could make the other.
+fn read_tests(dir: &Path) -> Result<Vec<Test>> {
+    let paired = pairing::pair_files(dir)?;
+    if let Some(answer) = paired.lone_answers.first() {
+        return Err(answer.error());
+    }
+    let mut tests = paired.tests;
+    for test in &tests {
+        if test.answer.is_none() {
+            let help = format!("add {}.out, or remove the input", file_name(&test.name));
+            return Err(Error::in_file(&test.input, "this input has no answer").help(help));
+        }
+    }
+    pairing::sort_tests(&mut tests);
+    Ok(tests)
+}
+
+fn is_named_as_at_softuni(test: &Test) -> bool {
+    let path = test.input.to_string_lossy().to_lowercase();
+    path.ends_with(".in.txt")
 }

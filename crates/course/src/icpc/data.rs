@@ -1,363 +1,286 @@
-//! Reads `data/`: the tests, and the tree of groups that scores them.
+//! Reads `data/`: the tests, and the tree of groups that holds them.
 
 use std::path::{Path, PathBuf};
 
-use super::yaml::Settings;
-use super::{Package, entries, flags};
-use crate::package::{contain, unsupported};
+use super::icpc_package::{IcpcPackage, IcpcVersion};
+use super::validators::OutputValidators;
+use super::yaml_settings::YamlSettings;
+use super::{flags, legacy_scoring, list_folder, newer_scoring};
+use crate::files::FolderEntry;
+use crate::package::check_inside;
 use judge_model::error::{Error, Result};
 use judge_model::problem::Test;
-use judge_model::score::{Combine, Group, Member, Passes};
+use judge_model::score::{Combine, Group, Member};
 use judge_model::submission::{extension, stem};
 
-const LEGACY_FILE: &str = "testdata.yaml";
-const GROUP_FILE: &str = "test_group.yaml";
-/// Real packages give each validator its own arguments under these keys, and so cannot be validated by us.
-const VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
+const LEGACY_GROUP_FILE: &str = "testdata.yaml";
+pub(super) const NEWER_GROUP_FILE: &str = "test_group.yaml";
+const JUDGED_FOLDERS: [&str; 2] = ["sample", "secret"];
+/// These hold tests of the package's validators, and not of submissions.
+const VALIDATOR_TEST_FOLDERS: [&str; 6] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_output",
+    "valid_output",
+    "bad",
+];
+const INPUT_VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
 
-pub struct Data {
+pub(super) struct IcpcTestData {
     pub tests: Vec<Test>,
-    pub blank: Test,
+    /// How a new test would be validated and checked.
+    pub blank_test: Test,
     pub scoring: Group,
-    /// Whether one list of arguments suits every input validator.
-    pub validates: bool,
+    /// Some test gives each input validator arguments of its own. We have one list for all, and cannot run them.
+    pub has_args_per_validator: bool,
 }
 
-struct Reader<'a> {
-    package: &'a Package<'a>,
-    uses_default_validator: bool,
-    /// Groups are scored by the rules of `testdata.yaml`.
-    scores_legacy: bool,
+struct TestDataReader<'a> {
+    package: &'a IcpcPackage<'a>,
+    output_validators: &'a OutputValidators,
+    /// The version by whose rules groups are scored. It need not be the one that the package declares.
+    scoring_version: IcpcVersion,
+    /// Those found so far.
     tests: Vec<Test>,
-    validates: bool,
+    has_args_per_validator: bool,
 }
 
 /// `points` is what a pass-fail problem is worth.
-pub fn read(
-    package: &Package<'_>,
-    uses_default_validator: bool,
+pub(super) fn read(
+    package: &IcpcPackage<'_>,
+    output_validators: &OutputValidators,
     points: f64,
     warnings: &mut Vec<String>,
-) -> Result<Data> {
+) -> Result<IcpcTestData> {
     let data = package.dir.join("data");
-    let scores_legacy = package.is_legacy
-        || ["", "secret"]
-            .iter()
-            .any(|folder| data.join(folder).join(LEGACY_FILE).exists());
-    let mut reader = Reader {
+    let mut reader = TestDataReader {
         package,
-        uses_default_validator,
-        scores_legacy,
+        output_validators,
+        scoring_version: scoring_version(package, &data),
         tests: Vec::new(),
-        validates: true,
+        has_args_per_validator: false,
     };
+    let folders = judged_folders(package, &data, warnings)?;
+    let settings = reader.read_folder_settings(&data)?;
+    let mut scoring = reader.read_group("", folders, &settings)?;
+    if !package.is_scoring() {
+        scoring.max = points;
+        scoring.combine = Combine::All;
+    }
+    if reader.has_args_per_validator {
+        let warning = "the input validators are not run, since each has arguments of its own";
+        warnings.push(warning.to_owned());
+    }
+    let blank_test = reader.blank_test(&settings)?;
+    Ok(IcpcTestData {
+        tests: reader.tests,
+        blank_test,
+        scoring,
+        has_args_per_validator: reader.has_args_per_validator,
+    })
+}
+
+fn scoring_version(package: &IcpcPackage<'_>, data: &Path) -> IcpcVersion {
+    let has_legacy_file = data.join(LEGACY_GROUP_FILE).exists()
+        || data.join("secret").join(LEGACY_GROUP_FILE).exists();
+    if has_legacy_file {
+        IcpcVersion::Legacy
+    } else {
+        package.version
+    }
+}
+
+/// `data/sample` and `data/secret`, where they exist.
+fn judged_folders(
+    package: &IcpcPackage<'_>,
+    data: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<FolderEntry>> {
     let mut folders = Vec::new();
-    for (name, path) in entries(&data)?
-        .into_iter()
-        .filter(|(_, path)| path.is_dir() || path.is_symlink())
-    {
-        if ["sample", "secret"].contains(&name.as_str()) {
-            contain(package.dir, &path)?;
-            folders.push((name, path));
-        } else if ![
-            "invalid_input",
-            "invalid_inputs",
-            "invalid_answer",
-            "invalid_output",
-            "valid_output",
-            "bad",
-        ]
-        .contains(&name.as_str())
-        {
+    for entry in list_folder(data)? {
+        if !entry.path.is_dir() && !entry.path.is_symlink() {
+            continue;
+        }
+        let name = entry.name.as_str();
+        if JUDGED_FOLDERS.contains(&name) {
+            check_inside(package.dir, &entry.path)?;
+            folders.push(entry);
+        } else if !VALIDATOR_TEST_FOLDERS.contains(&name) {
             warnings.push(format!(
                 "data/{name} is neither sample nor secret, and is not judged"
             ));
         }
     }
-    let top = reader.settings(&data, None)?;
-    let mut scoring = reader.group("", folders, &top)?;
-    if !package.is("scoring") {
-        (scoring.max, scoring.combine) = (points, Combine::All);
-    }
-    if !reader.validates {
-        warnings.push(
-            "the input validators are not run, since each has arguments of its own".to_owned(),
-        );
-    }
-    Ok(Data {
-        blank: reader.rules(&top)?,
-        tests: reader.tests,
-        scoring,
-        validates: reader.validates,
-    })
+    Ok(folders)
 }
 
-impl Reader<'_> {
-    fn settings(&self, folder: &Path, parent: Option<&Settings>) -> Result<Settings> {
-        let name = if folder.join(GROUP_FILE).exists() {
-            GROUP_FILE
-        } else {
-            LEGACY_FILE
-        };
-        let own = Settings::read(self.package.dir, folder.join(name))?;
-        Ok(match parent {
-            Some(parent) => own.inheriting(parent),
-            None => own,
-        })
-    }
-
-    /// How a test with these settings is run and checked.
-    fn rules(&mut self, settings: &Settings) -> Result<Test> {
-        let own = settings
-            .words("output_validator_args")
-            .or(settings.words("output_validator_flags"));
-        let general = self.package.settings.words("validator_flags");
-        let file = if own.is_some() {
-            &settings.file
-        } else {
-            &self.package.settings.file
-        };
-        let flags = [general.unwrap_or_default(), own.unwrap_or_default()].concat();
-        self.validates &= VALIDATOR_KEYS.iter().all(|key| {
-            settings
-                .get(key)
-                .is_none_or(|value| value.as_hash().is_none())
-        });
-        let mut test = Test {
-            validator_args: VALIDATOR_KEYS
-                .iter()
-                .find_map(|key| settings.words(key))
-                .unwrap_or_default(),
-            args: settings.words("args").unwrap_or_default(),
-            ..Test::default()
-        };
-        match self.uses_default_validator {
-            true => test.comparison = flags::comparison(&flags, self.package.is_legacy, file)?,
-            false => test.checker_args = flags,
+impl TestDataReader<'_> {
+    fn read_folder_settings(&self, folder: &Path) -> Result<YamlSettings> {
+        let mut file = folder.join(NEWER_GROUP_FILE);
+        if !file.exists() {
+            file = folder.join(LEGACY_GROUP_FILE);
         }
-        Ok(test)
+        YamlSettings::read(self.package.dir, file)
     }
 
-    fn test(&mut self, name: String, input: PathBuf, group: &Settings) -> Result<Member> {
-        let (answer, files) = (input.with_extension("ans"), input.with_extension("files"));
-        if !answer.exists() && !self.package.is("interactive") {
-            return Err(Error::in_file(&input, "this input has no answer")
-                .help("add its .ans file, or remove the input"));
-        }
-        let rules = self.rules(
-            &Settings::read(self.package.dir, input.with_extension("yaml"))?.inheriting(group),
-        )?;
-        let (answer, files) = (
-            answer.exists().then_some(answer),
-            files.is_dir().then_some(files),
-        );
-        self.tests.push(Test {
-            sample: name.starts_with("sample/"),
-            name,
-            input,
-            answer,
-            files,
-            ..rules
-        });
-        Ok(Member::Test {
-            index: self.tests.len() - 1,
-            points: 0.0,
-        })
-    }
-
-    fn group(
+    /// `name` is the folder's path under `data/`, and `entries` are its files and folders.
+    fn read_group(
         &mut self,
         name: &str,
-        mut found: Vec<(String, PathBuf)>,
-        settings: &Settings,
+        mut entries: Vec<FolderEntry>,
+        settings: &YamlSettings,
     ) -> Result<Group> {
         let mut group = Group {
             name: name.to_owned(),
             ..Group::default()
         };
-        let below = |own: &str| {
-            if name.is_empty() {
-                own.to_owned()
-            } else {
-                format!("{name}/{own}")
-            }
-        };
-        found.sort_by_cached_key(|(own, path)| {
-            if path.is_dir() {
-                own.clone()
-            } else {
-                stem(own).to_owned()
-            }
-        });
-        for (own, path) in found {
-            match extension(&own).as_str() {
+        entries.sort_by_cached_key(member_name);
+        for entry in entries {
+            match extension(&entry.name).as_str() {
+                // A test's extra files are read with the test.
                 "files" => {}
-                _ if path.is_dir() => {
-                    let inner = self.settings(&path, Some(settings))?;
-                    let mut child = self.group(&below(&own), entries(&path)?, &inner)?;
-                    // Under the newer rules, a folder without a file of its own only keeps tests tidy.
-                    if !self.scores_legacy && !name.is_empty() && !inner.exists {
-                        group.members.append(&mut child.members);
-                    } else if !child.members.is_empty() {
-                        group.members.push(Member::Group(child));
-                    }
-                }
-                "in" => group
-                    .members
-                    .push(self.test(below(stem(&own)), path, settings)?),
-                "ans"
-                    if !path.with_extension("in").exists()
-                        && !path.with_extension("interaction").exists() =>
-                {
-                    return Err(Error::in_file(&path, "this answer has no input")
-                        .help("add its .in file, or remove the answer"));
-                }
+                _ if entry.path.is_dir() => self.add_subfolder(&mut group, &entry, settings)?,
+                "in" => self.add_test(&mut group, entry, settings)?,
+                "ans" => check_has_input(&entry.path)?,
                 _ => {}
             }
         }
-        if self.scores_legacy {
-            self.score_by_legacy_rules(&mut group, settings)?;
-        } else if self.package.is("scoring") && (settings.exists || name.matches('/').count() == 0)
-        {
-            self.score_by_newer_rules(&mut group)?;
-        }
+        self.score(&mut group, settings)?;
         Ok(group)
     }
 
-    fn score_by_legacy_rules(&self, group: &mut Group, settings: &Settings) -> Result<()> {
-        if settings
-            .text("grading")
-            .is_some_and(|grading| grading != "default")
-        {
-            return Err(unsupported(
-                &settings.file,
-                "a custom grader (grading: custom)",
-            ));
-        } else if settings
-            .number("reject_score")
-            .map_or(true, |score| score.is_some_and(|score| score != 0.0))
-        {
-            return Err(unsupported(&settings.file, "a reject_score other than 0"));
+    fn add_subfolder(
+        &mut self,
+        parent: &mut Group,
+        folder: &FolderEntry,
+        parent_settings: &YamlSettings,
+    ) -> Result<()> {
+        let own_settings = self.read_folder_settings(&folder.path)?;
+        let settings = own_settings.inheriting(parent_settings);
+        let name = name_within(parent, &folder.name);
+        let group = self.read_group(&name, list_folder(&folder.path)?, &settings)?;
+        if self.only_keeps_tests_tidy(&name, &settings) {
+            parent.members.extend(group.members);
+        } else if !group.members.is_empty() {
+            parent.members.push(Member::Group(group));
         }
-        group.stop_at_failure = settings
-            .text("on_reject")
-            .is_none_or(|rule| rule != "continue");
-        let flags = settings.words("grader_flags").unwrap_or_default();
-        for flag in &flags {
-            match flag.as_str() {
-                "sum" => group.combine = Combine::Sum,
-                "avg" => group.combine = Combine::Mean,
-                "min" => group.combine = Combine::Min,
-                "max" => group.combine = Combine::Max,
-                "always_accept" => group.passes = Passes::Always,
-                "worst_error" | "no_errors" | "first_error" => group.passes = Passes::IfAllDo,
-                "accept_if_any_accepted" | "ignore_sample" => {}
-                other => {
-                    return Err(unsupported(
-                        &settings.file,
-                        format!("the grader flag `{other}`"),
-                    ));
-                }
-            }
-        }
-        if group.passes == Passes::IfAllDo
-            && flags.iter().any(|flag| flag == "accept_if_any_accepted")
-        {
-            group.passes = Passes::IfAnyDoes;
-        }
-        let is_scored = self.package.is("scoring");
-        let accept_score = if is_scored {
-            settings.number("accept_score")?.unwrap_or(1.0)
-        } else {
-            0.0
-        };
-        let mut maxima = Vec::new();
-        for member in &mut group.members {
-            match member {
-                Member::Group(sample)
-                    if sample.name == "sample"
-                        && flags.iter().any(|flag| flag == "ignore_sample") =>
-                {
-                    sample.is_ignored = true
-                }
-                Member::Group(inner) => maxima.push(inner.max),
-                Member::Test { points, .. } => {
-                    *points = accept_score;
-                    maxima.push(accept_score);
-                }
-            }
-        }
-        // Where a validator gives the scores, only the range says how high they go.
-        let ceiling = settings
-            .words("range")
-            .and_then(|range| range.get(1)?.parse::<f64>().ok())
-            .filter(|high| high.is_finite());
-        group.max = ceiling
-            .filter(|_| is_scored && self.package.is("score"))
-            .unwrap_or(group.combine.of(&maxima));
         Ok(())
     }
 
-    /// These keys are not inherited, so the group's own file is read.
-    fn score_by_newer_rules(&self, group: &mut Group) -> Result<()> {
-        let own = Settings::read(
-            self.package.dir,
-            self.package
-                .dir
-                .join("data")
-                .join(&group.name)
-                .join(GROUP_FILE),
-        )?;
-        let inner_max = |member: &Member| {
-            if let Member::Group(inner) = member {
-                inner.max
-            } else {
-                0.0
-            }
-        };
-        if group.name.is_empty() || group.name.starts_with("sample") {
-            group.max = group.members.iter().map(inner_max).sum();
-            return Ok(());
+    /// Under the newer rules, a folder within `sample` or `secret` is a group only if it has a settings file.
+    fn only_keeps_tests_tidy(&self, folder_name: &str, settings: &YamlSettings) -> bool {
+        self.scoring_version == IcpcVersion::Newer && folder_name.contains('/') && !settings.exists
+    }
+
+    fn add_test(
+        &mut self,
+        group: &mut Group,
+        input: FolderEntry,
+        group_settings: &YamlSettings,
+    ) -> Result<()> {
+        let answer = self.answer_of(&input.path)?;
+        let own_settings = YamlSettings::read(self.package.dir, input.path.with_extension("yaml"))?;
+        let mut test = self.blank_test(&own_settings.inheriting(group_settings))?;
+        test.name = name_within(group, stem(&input.name));
+        test.sample = test.name.starts_with("sample/");
+        test.answer = answer;
+        let extra_files = input.path.with_extension("files");
+        if extra_files.is_dir() {
+            test.files = Some(extra_files);
         }
-        let is_secret = group.name == "secret";
-        let unbounded = || unsupported(&own.file, "a group without a max_score (unbounded)");
-        group.max = own
-            .number("max_score")
-            .map_err(|_| unbounded())?
-            .or(is_secret.then_some(100.0))
-            .ok_or_else(unbounded)?;
-        group.requires = own.words("require_pass").unwrap_or_default();
-        group.combine = match own
-            .text("score_aggregation")
-            .as_deref()
-            .unwrap_or(if is_secret { "sum" } else { "pass-fail" })
-        {
-            "sum" => Combine::Sum,
-            "min" => Combine::Min,
-            "pass-fail" => Combine::All,
-            other => {
-                return Err(unsupported(
-                    &own.file,
-                    format!("the score_aggregation `{other}`"),
-                ));
-            }
-        };
-        let count = group
-            .members
+        test.input = input.path;
+
+        // The points are set when the group is scored.
+        group.members.push(Member::Test {
+            index: self.tests.len(),
+            points: 0.0,
+        });
+        self.tests.push(test);
+        Ok(())
+    }
+
+    /// Only an interactive problem's test may have none.
+    fn answer_of(&self, input: &Path) -> Result<Option<PathBuf>> {
+        let answer = input.with_extension("ans");
+        if answer.exists() {
+            return Ok(Some(answer));
+        }
+        if self.package.is_interactive() {
+            return Ok(None);
+        }
+        Err(Error::in_file(input, "this input has no answer")
+            .help("add its .ans file, or remove the input"))
+    }
+
+    /// A test without files that is run, validated and checked as `settings` say.
+    fn blank_test(&mut self, settings: &YamlSettings) -> Result<Test> {
+        if INPUT_VALIDATOR_KEYS.iter().any(|key| settings.is_map(key)) {
+            self.has_args_per_validator = true;
+        }
+        let validator_args = INPUT_VALIDATOR_KEYS
             .iter()
-            .filter(|member| matches!(member, Member::Test { .. }))
-            .count();
-        let left = (group.max - group.members.iter().map(inner_max).sum::<f64>()).max(0.0);
-        let each = if group.combine == Combine::Sum {
-            left / count.max(1) as f64
-        } else {
-            group.max
+            .find_map(|key| settings.words(key));
+        let mut test = Test {
+            validator_args: validator_args.unwrap_or_default(),
+            args: settings.words("args").unwrap_or_default(),
+            ..Test::default()
         };
-        for member in &mut group.members {
-            if let Member::Test { points, .. } = member {
-                *points = each;
-            }
+
+        let package_settings = &self.package.settings;
+        let mut flags = package_settings
+            .words("validator_flags")
+            .unwrap_or_default();
+        let mut flags_file = &package_settings.file;
+        let own_flags = settings
+            .words("output_validator_args")
+            .or(settings.words("output_validator_flags"));
+        if let Some(own_flags) = own_flags {
+            flags.extend(own_flags);
+            flags_file = &settings.file;
+        }
+        if self.output_validators.is_empty() {
+            test.comparison = flags::comparison(&flags, self.package.version, flags_file)?;
+        } else {
+            test.checker_args = flags;
+        }
+        Ok(test)
+    }
+
+    fn score(&self, group: &mut Group, settings: &YamlSettings) -> Result<()> {
+        if self.scoring_version == IcpcVersion::Legacy {
+            return legacy_scoring::score(self.package, group, settings);
+        }
+        if self.package.is_scoring() && !self.only_keeps_tests_tidy(&group.name, settings) {
+            return newer_scoring::score(self.package, group);
         }
         Ok(())
     }
+}
+
+/// Tests and groups run in the order of these names.
+fn member_name(entry: &FolderEntry) -> String {
+    if entry.path.is_dir() {
+        entry.name.clone()
+    } else {
+        stem(&entry.name).to_owned()
+    }
+}
+
+/// The full name of one of the group's members.
+fn name_within(group: &Group, own_name: &str) -> String {
+    if group.name.is_empty() {
+        own_name.to_owned()
+    } else {
+        format!("{}/{own_name}", group.name)
+    }
+}
+
+/// An interactive sample may have a transcript in place of its input.
+fn check_has_input(answer: &Path) -> Result<()> {
+    if answer.with_extension("in").exists() || answer.with_extension("interaction").exists() {
+        return Ok(());
+    }
+    Err(Error::in_file(answer, "this answer has no input")
+        .help("add its .in file, or remove the answer"))
 }

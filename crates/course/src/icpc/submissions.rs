@@ -1,19 +1,19 @@
-//! Reads `submissions/`: the author's solutions, and what each must earn.
+//! Reads `submissions/`: the author's solutions, and the rules that `submissions.yaml` gives for them.
 
-use globset::GlobBuilder;
+use std::path::Path;
 
-use super::yaml::Settings;
-use super::{Package, entries};
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::expectations::{self, verdicts_named};
+use super::icpc_package::IcpcPackage;
+use super::yaml_settings::YamlSettings;
+use super::{list_folder, our_language};
+use crate::files::{FolderEntry, read_text};
 use crate::package::optional_program;
-use crate::read_text;
 use judge_model::error::Result;
 use judge_model::package::{Expectation, ExpectedScore, Solution};
-use judge_model::verdict::Verdict::{self, *};
 
-/// The format has no verdict for memory or output; judges report them as these.
-const CRASH: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
-const WRONG: [Verdict; 2] = [WrongAnswer, OutputLimit];
-const PASS: [Verdict; 2] = [Accepted, Partial];
+/// In these folders, a comment in a solution does not change what it must earn.
 const STANDARD_FOLDERS: [&str; 4] = [
     "accepted",
     "wrong_answer",
@@ -21,177 +21,171 @@ const STANDARD_FOLDERS: [&str; 4] = [
     "run_time_error",
 ];
 
-pub fn our_language(theirs: &str) -> String {
-    match theirs {
-        "python3" | "python3numpy" => "python",
-        "cppgmp" => "cpp",
-        "cgmp" => "c",
-        "javaalgs4" => "java",
-        "nodejs" => "javascript",
-        same => same,
-    }
-    .to_owned()
+/// A section of `submissions.yaml`.
+struct SubmissionRule {
+    /// As it was written, such as `accepted` or `wrong_answer/*.py`.
+    pattern: String,
+    matcher: GlobMatcher,
+    settings: YamlSettings,
 }
 
-fn by_folder(folder: &str, is_legacy: bool) -> Option<Expectation> {
-    let (required, also): (&[Verdict], &[Verdict]) = match folder.replace('-', "_").as_str() {
-        "accepted" => return Some(Expectation::accepted()),
-        "partially_accepted" | "partial" => return Some(Expectation::partial(ExpectedScore::Part)),
-        "wrong_answer" | "no_output" => (&WRONG, &[]),
-        "time_limit_exceeded" | "time_limit" | "timelimit" => {
-            (&[TimeLimit], if is_legacy { &WRONG } else { &[] })
-        }
-        "run_time_error" | "runtime_error" | "run_error" => (
-            &CRASH,
-            if is_legacy {
-                &Expectation::ANY_RUN
-            } else {
-                &[]
-            },
-        ),
-        "memory_limit" | "memory_limit_exceeded" => (&CRASH, &[]),
-        "output_limit" => (&[OutputLimit], &[]),
-        "compiler_error" => (&[], &[CompileError]),
-        "rejected" => (&Expectation::ANY_RUN[2..], &[]),
-        "brute_force" => (&[TimeLimit, RuntimeError, MemoryLimit], &[]),
-        _ => return None,
-    };
-    let permitted = [&PASS, required, also].concat();
-    Some(Expectation {
-        label: folder.to_owned(),
-        permitted,
-        required: required.to_vec(),
-        score: ExpectedScore::Any,
-    })
-}
-
-fn verdicts<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Verdict> {
-    let one = |name: &str| -> &[Verdict] {
-        match name.trim().to_uppercase().replace('_', "-").as_str() {
-            "AC" | "CORRECT" | "ACCEPTED" => &[Accepted],
-            "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &WRONG,
-            "TLE" | "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[TimeLimit],
-            "RTE" | "RUN-ERROR" | "RUN-TIME-ERROR" => &CRASH,
-            "OUTPUT-LIMIT" => &[OutputLimit],
-            "COMPILER-ERROR" => &[CompileError],
-            _ => &[],
-        }
-    };
-    names.flat_map(one).copied().collect()
-}
-
-/// DOMjudge's `@EXPECTED_RESULTS@: A, B` in a source: any one of them will do.
-fn by_comment(source: &str, label: &str) -> Option<Expectation> {
-    let listed = source.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
-    let listed = verdicts(listed.split([',', ' ']));
-    let required = if listed.contains(&Accepted) {
-        Vec::new()
-    } else {
-        listed.clone()
-    };
-    Some(Expectation {
-        label: label.to_owned(),
-        permitted: [&PASS[..], &listed].concat(),
-        required,
-        score: ExpectedScore::Any,
-    })
-}
-
-pub fn read(package: &Package<'_>, warnings: &mut Vec<String>) -> Result<Vec<Solution>> {
+/// The accepted solutions come first.
+pub(super) fn read(package: &IcpcPackage<'_>, warnings: &mut Vec<String>) -> Result<Vec<Solution>> {
     let top = package.dir.join("submissions");
-    let rules: Vec<(String, Settings)> = Settings::read(package.dir, top.join("submissions.yaml"))?
-        .entries()
-        .collect();
+    let rules = read_rules(package.dir, &top)?;
     let mut solutions = Vec::new();
-    for (folder, folder_path) in entries(&top)?.into_iter().filter(|(_, path)| path.is_dir()) {
-        for (file, path) in entries(&folder_path)? {
-            let name = format!("{folder}/{file}");
-            let Some(program) = optional_program(package.dir, &path, warnings) else {
-                continue;
-            };
-            let commented = read_text(&path)
-                .ok()
-                .filter(|_| !STANDARD_FOLDERS.contains(&folder.as_str()));
-            let expectation = commented
-                .and_then(|source| by_comment(&source, &folder))
-                .or(by_folder(&folder, package.is_legacy));
-            let fits = |pattern: &str| {
-                let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
-                    .literal_separator(true)
-                    .build()
-                    .map(|glob| glob.compile_matcher());
-                glob.is_ok_and(|glob| glob.is_match(&name) || glob.is_match(&folder))
-            };
-            let mut applying = rules.iter().filter(|(pattern, _)| fits(pattern)).peekable();
-            if expectation.is_none() && applying.peek().is_none() {
-                warnings.push(format!(
-                    "submissions/{name} is not checked, since its folder is no label"
-                ));
-                continue;
+    for folder in list_folder(&top)? {
+        for entry in list_folder(&folder.path)? {
+            if let Some(solution) = read_solution(package, &folder.name, &entry, &rules, warnings)?
+            {
+                solutions.push(solution);
             }
-            let anything = Expectation {
-                label: folder.clone(),
-                ..Expectation::partial(ExpectedScore::Any)
-            };
-            let mut solution = Solution {
-                name: name.clone(),
-                program,
-                expectation: expectation.unwrap_or(anything),
-            };
-            for (pattern, rule) in applying {
-                apply(rule, *pattern == folder, &mut solution, warnings)?;
-            }
-            solutions.push(solution);
         }
     }
     solutions.sort_by_key(|solution| !solution.expectation.is_accepted());
     Ok(solutions)
 }
 
-/// A rule for a bare folder replaces its defaults; any other adds to them.
-fn apply(
-    rule: &Settings,
-    replaces: bool,
-    solution: &mut Solution,
+/// A rule whose pattern is not valid applies to nothing, and is left out.
+fn read_rules(root: &Path, submissions: &Path) -> Result<Vec<SubmissionRule>> {
+    let file = YamlSettings::read(root, submissions.join("submissions.yaml"))?;
+    let mut rules = Vec::new();
+    for (pattern, settings) in file.sections() {
+        let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
+            .literal_separator(true)
+            .build();
+        if let Ok(glob) = glob {
+            rules.push(SubmissionRule {
+                pattern,
+                matcher: glob.compile_matcher(),
+                settings,
+            });
+        }
+    }
+    Ok(rules)
+}
+
+/// One that cannot be used, or of which nothing is expected, is left out with a warning.
+fn read_solution(
+    package: &IcpcPackage<'_>,
+    folder: &str,
+    entry: &FolderEntry,
+    all_rules: &[SubmissionRule],
     warnings: &mut Vec<String>,
-) -> Result<()> {
-    let listed = |key| {
-        rule.words(key)
-            .map(|names| verdicts(names.iter().map(String::as_str)))
+) -> Result<Option<Solution>> {
+    let Some(program) = optional_program(package.dir, &entry.path, warnings) else {
+        return Ok(None);
     };
-    let Solution {
-        expectation,
-        program,
+    let name = format!("{folder}/{}", entry.name);
+    let rules: Vec<&SubmissionRule> = all_rules
+        .iter()
+        .filter(|rule| rule.matcher.is_match(&name) || rule.matcher.is_match(folder))
+        .collect();
+    let expectation = match own_expectation(package, folder, &entry.path) {
+        Some(expectation) => expectation,
+        None if rules.is_empty() => {
+            warnings.push(format!(
+                "submissions/{name} is not checked, since its folder is no label"
+            ));
+            return Ok(None);
+        }
+        None => any_result(folder),
+    };
+    let mut solution = Solution {
         name,
-    } = solution;
-    match listed("permitted") {
-        Some(permitted) if replaces => expectation.permitted = permitted,
-        Some(permitted) => expectation
-            .permitted
-            .retain(|verdict| permitted.contains(verdict)),
-        None => {}
+        program,
+        expectation,
+    };
+    for rule in rules {
+        rule.apply(&mut solution, folder, warnings)?;
     }
-    expectation.required = listed("required").unwrap_or(std::mem::take(&mut expectation.required));
-    if let Some(words) = rule.words("score") {
-        let bounds: Option<Vec<f64>> = words.iter().map(|word| word.parse().ok()).collect();
-        expectation.score = match bounds.as_deref() {
-            Some(&[exact]) => ExpectedScore::Between(exact, exact),
-            Some(&[low, high]) => ExpectedScore::Between(low, high),
-            _ => return Err(rule.wrong("score", "a number or two")),
-        };
-    }
-    program.language = rule
-        .text("language")
-        .map(|language| our_language(&language))
-        .or(program.language.take());
-    program.entry = rule.text("entrypoint").or(program.entry.take());
-    if rule
-        .entries()
-        .any(|(key, _)| key == "message" || key.starts_with("sample") || key.starts_with("secret"))
+    Ok(Some(solution))
+}
+
+/// What a solution must earn before any rule applies.
+fn own_expectation(package: &IcpcPackage<'_>, folder: &str, path: &Path) -> Option<Expectation> {
+    if !STANDARD_FOLDERS.contains(&folder)
+        && let Ok(source) = read_text(path)
+        && let Some(expectation) = expectations::by_comment(&source, folder)
     {
-        warnings.push(format!(
-            "what submissions.yaml says of messages and single groups is not checked for {name}"
-        ));
+        return Some(expectation);
     }
-    Ok(())
+    expectations::by_folder(folder, package.version)
+}
+
+fn any_result(label: &str) -> Expectation {
+    Expectation {
+        label: label.to_owned(),
+        permitted: Expectation::ANY_RUN.to_vec(),
+        required: Vec::new(),
+        score: ExpectedScore::Any,
+    }
+}
+
+impl SubmissionRule {
+    /// `folder` is the one that the solution lies in.
+    fn apply(
+        &self,
+        solution: &mut Solution,
+        folder: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        self.apply_verdicts(&mut solution.expectation, folder);
+        if let Some(words) = self.settings.words("score") {
+            let Some(score) = parse_score(&words) else {
+                return Err(self.settings.bad_value("score", "a number or two"));
+            };
+            solution.expectation.score = score;
+        }
+        if let Some(language) = self.settings.text("language") {
+            solution.program.language = Some(our_language(&language));
+        }
+        if let Some(entry) = self.settings.text("entrypoint") {
+            solution.program.entry = Some(entry);
+        }
+        if self.has_unchecked_keys() {
+            warnings.push(format!(
+                "what submissions.yaml says of messages and single groups is not checked for {}",
+                solution.name
+            ));
+        }
+        Ok(())
+    }
+
+    fn apply_verdicts(&self, expectation: &mut Expectation, folder: &str) {
+        if let Some(names) = self.settings.words("permitted") {
+            let permitted = verdicts_named(names);
+            // A rule for a bare folder replaces that folder's defaults. Any other rule narrows them.
+            if self.pattern == folder {
+                expectation.permitted = permitted;
+            } else {
+                expectation.permitted.retain(|one| permitted.contains(one));
+            }
+        }
+        if let Some(names) = self.settings.words("required") {
+            expectation.required = verdicts_named(names);
+        }
+    }
+
+    fn has_unchecked_keys(&self) -> bool {
+        for (key, _) in self.settings.sections() {
+            if key == "message" || key.starts_with("sample") || key.starts_with("secret") {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// An exact score, or the lowest and the highest.
+fn parse_score(words: &[String]) -> Option<ExpectedScore> {
+    let (low, high) = match words {
+        [exact] => (exact, exact),
+        [low, high] => (low, high),
+        _ => return None,
+    };
+    Some(ExpectedScore::Between(
+        low.parse().ok()?,
+        high.parse().ok()?,
+    ))
 }

@@ -1,35 +1,56 @@
-//! Limits written without a unit, and so large that a smaller unit was probably meant.
+//! Warns of limits that have no unit, and are so large that a smaller unit was probably meant.
 
 use std::fmt::Display;
 
 use judge_model::settings::ProblemSettings;
 use judge_model::units::{Size, Time, Written};
 
-const LONGEST_USUAL: Time = Time::millis(60_000);
+const LARGEST_USUAL_TIME: Time = Time::millis(60_000);
+const LARGEST_USUAL_MEMORY: Size = Size::mib(8192);
+const LARGEST_USUAL_OUTPUT: Size = Size::mib(1024);
+const LARGEST_USUAL_SOURCE: Size = Size::mib(8);
 
-pub fn warnings(settings: &ProblemSettings) -> Vec<String> {
-    let time = |key, limit| warning(key, limit, LONGEST_USUAL, "seconds", "ms");
-    let size = |key, limit, most_mib| warning(key, limit, Size::mib(most_mib), "MiB", "KiB");
-    let found = [
-        time("time-limit", settings.time_limit),
-        size("memory-limit", settings.memory_limit, 8192),
-        size("output-limit", settings.output_limit, 1024),
-        size("source-limit", settings.source_limit, 8),
-    ];
-    found.into_iter().flatten().collect()
+/// A time or a size.
+trait LimitValue: PartialOrd + Display {
+    /// What a number without a unit counts.
+    const BARE_UNIT: &str;
+    const SMALLER_UNIT: &str;
 }
 
-fn warning<T: PartialOrd + Display>(
+impl LimitValue for Time {
+    const BARE_UNIT: &str = "seconds";
+    const SMALLER_UNIT: &str = "ms";
+}
+
+impl LimitValue for Size {
+    const BARE_UNIT: &str = "MiB";
+    const SMALLER_UNIT: &str = "KiB";
+}
+
+pub(super) fn warn(settings: &ProblemSettings, warnings: &mut Vec<String>) {
+    let found = [
+        warning("time-limit", settings.time_limit, LARGEST_USUAL_TIME),
+        warning("memory-limit", settings.memory_limit, LARGEST_USUAL_MEMORY),
+        warning("output-limit", settings.output_limit, LARGEST_USUAL_OUTPUT),
+        warning("source-limit", settings.source_limit, LARGEST_USUAL_SOURCE),
+    ];
+    warnings.extend(found.into_iter().flatten());
+}
+
+fn warning<T: LimitValue>(
     key: &str,
     limit: Option<Written<T>>,
-    most_usual: T,
-    unit: &str,
-    smaller_unit: &str,
+    largest_usual: T,
 ) -> Option<String> {
-    let Written { value, bare_number } = limit.filter(|limit| limit.value > most_usual)?;
+    let Written { value, bare_number } = limit?;
     let number = bare_number?;
+    if value <= largest_usual {
+        return None;
+    }
     Some(format!(
-        "{key} = {number} means {value}, since a bare number counts {unit}; \
-         write the unit that you mean, as in \"{number}{smaller_unit}\""
+        "{key} = {number} means {value}, since a bare number counts {}; \
+         write the unit that you mean, as in \"{number}{}\"",
+        T::BARE_UNIT,
+        T::SMALLER_UNIT
     ))
 }

@@ -1,0 +1,31 @@
+//! Tells which format a problem's folder is in, and calls that format's reader.
+
+use std::path::Path;
+
+use crate::listing::Listing;
+use crate::{icpc, native, plain, polygon};
+use judge_model::error::Result;
+use judge_model::package::ProblemPackage;
+use judge_model::settings::ProblemSettings;
+
+/// Whether the folder holds something that only a problem has, such as its settings. Loose tests are not enough.
+pub(crate) fn is_marked_as_problem(dir: &Path) -> bool {
+    native::is_problem(dir) || icpc::is_problem(dir) || polygon::is_problem(dir)
+}
+
+/// `listing` names a folder, and `defaults` are the course's settings for every problem.
+pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
+    let dir = &listing.dir;
+    let default_points = defaults.points.unwrap_or(native::DEFAULT_POINTS);
+    if dir.join(native::SETTINGS_FILE).exists() {
+        native::read(listing, defaults)
+    } else if polygon::is_problem(dir) {
+        polygon::read(listing, default_points)
+    } else if icpc::is_problem(dir) {
+        icpc::read(listing, default_points)
+    } else if !native::is_problem(dir) && plain::is_problem(dir) {
+        plain::read(listing, defaults)
+    } else {
+        native::read(listing, defaults)
+    }
+}

@@ -1,0 +1,167 @@
+//! Shares a native problem's points among its groups and tests.
+
+use std::collections::BTreeMap;
+
+use judge_model::problem::Test;
+use judge_model::score::{Combine, Group, Member, Number};
+use judge_model::settings::{GroupSettings, Scoring};
+
+pub(crate) const DEFAULT_POINTS: f64 = 100.0;
+const SAMPLE_GROUP: &str = "sample";
+
+/// What the settings say that a whole problem is worth.
+#[derive(Clone, Copy)]
+pub(super) struct ProblemPoints {
+    pub own: Option<f64>,
+    /// It gives way to the sum of the groups' points, if every group states them.
+    pub course_default: Option<f64>,
+}
+
+/// A group whose points are still to be worked out.
+struct UnscoredGroup<'a> {
+    name: &'a str,
+    test_indexes: Vec<usize>,
+    /// Its `points` are stated, or else it shares what the other groups leave.
+    settings: GroupSettings,
+}
+
+/// What the groups ask of the problem's points.
+struct PointClaims {
+    stated_total: f64,
+    /// The number of tests in groups that state no points.
+    sharing_tests: usize,
+    /// There are groups, and each states its points.
+    all_stated: bool,
+}
+
+/// The name of the folder directly under `tests/`. It is empty for a test that lies in `tests/` itself.
+pub fn group_of(test: &Test) -> &str {
+    if test.sample {
+        return SAMPLE_GROUP;
+    }
+    match test.name.split_once('/') {
+        Some((group, _)) => group,
+        None => "",
+    }
+}
+
+/// Returns the group that holds all the others.
+pub(super) fn share_points(
+    tests: &[Test],
+    settings: &BTreeMap<String, GroupSettings>,
+    points: ProblemPoints,
+    warnings: &mut Vec<String>,
+) -> Group {
+    let groups = group_tests(tests, settings);
+    let claims = PointClaims::of(&groups);
+    let max = match points.own {
+        Some(own) => own,
+        None if claims.all_stated => claims.stated_total,
+        None => points.course_default.unwrap_or(DEFAULT_POINTS),
+    };
+    let scale = claims.scale_to_fit(max, warnings);
+    let points_left = (max - claims.stated_total * scale).max(0.0);
+    let share_of_each_test = points_left / claims.sharing_tests.max(1) as f64;
+
+    let mut members = Vec::new();
+    for group in groups {
+        let group_max = match group.settings.points {
+            Some(stated) => stated * scale,
+            None => share_of_each_test * group.test_indexes.len() as f64,
+        };
+        members.push(Member::Group(group.worth(group_max)));
+    }
+    Group {
+        max,
+        members,
+        ..Group::default()
+    }
+}
+
+/// The groups, in the order of their first tests.
+fn group_tests<'a>(
+    tests: &'a [Test],
+    settings: &BTreeMap<String, GroupSettings>,
+) -> Vec<UnscoredGroup<'a>> {
+    let has_hidden_tests = tests.iter().any(|test| !test.sample);
+    let mut groups: Vec<UnscoredGroup<'a>> = Vec::new();
+    for (index, test) in tests.iter().enumerate() {
+        let name = group_of(test);
+        if let Some(group) = groups.iter_mut().find(|group| group.name == name) {
+            group.test_indexes.push(index);
+            continue;
+        }
+        let mut settings = settings.get(name).cloned().unwrap_or_default();
+        // Samples are worth nothing, unless the settings say so or there are no other tests.
+        if name == SAMPLE_GROUP && has_hidden_tests && settings.points.is_none() {
+            settings.points = Some(0.0);
+        }
+        groups.push(UnscoredGroup {
+            name,
+            test_indexes: vec![index],
+            settings,
+        });
+    }
+    groups
+}
+
+impl UnscoredGroup<'_> {
+    /// The finished group, whose tests share `max` equally.
+    fn worth(self, max: f64) -> Group {
+        let points = max / self.test_indexes.len() as f64;
+        let mut members = Vec::new();
+        for index in self.test_indexes {
+            members.push(Member::Test { index, points });
+        }
+        Group {
+            name: self.name.to_owned(),
+            max,
+            members,
+            combine: match self.settings.scoring {
+                Scoring::Each => Combine::Sum,
+                Scoring::All => Combine::All,
+            },
+            requires: self.settings.requires,
+            ..Group::default()
+        }
+    }
+}
+
+impl PointClaims {
+    fn of(groups: &[UnscoredGroup<'_>]) -> Self {
+        let mut stated_total = 0.0;
+        let mut sharing_tests = 0;
+        for group in groups {
+            match group.settings.points {
+                Some(points) => stated_total += points,
+                None => sharing_tests += group.test_indexes.len(),
+            }
+        }
+        Self {
+            stated_total,
+            sharing_tests,
+            all_stated: sharing_tests == 0 && !groups.is_empty(),
+        }
+    }
+
+    /// The factor by which stated points are multiplied, so that the problem is worth `max`.
+    fn scale_to_fit(&self, max: f64, warnings: &mut Vec<String>) -> f64 {
+        let total = Number::points(self.stated_total);
+        let worth = Number::points(max);
+        if total > worth || (self.all_stated && total < worth) {
+            warnings.push(format!(
+                "the groups' points add up to {total}, not {worth}; they are scaled to fit"
+            ));
+            if self.stated_total == 0.0 {
+                return 0.0;
+            }
+            return max / self.stated_total;
+        }
+        if self.sharing_tests > 0 && total == worth && max > 0.0 {
+            warnings.push(format!(
+                "the groups' points already add up to {worth}, so the other tests are worth nothing"
+            ));
+        }
+        1.0
+    }
+}

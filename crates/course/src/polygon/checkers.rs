@@ -1,0 +1,104 @@
+//! Reads a Polygon package's checker and interactor. A standard checker is replaced by the comparison that it makes.
+
+use roxmltree::Node;
+
+use super::polygon_package::PolygonPackage;
+use super::xml;
+use crate::package::unsupported;
+use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
+use judge_model::error::Result;
+use judge_model::problem::{Checker, Convention, PartScores, Test};
+
+pub(super) struct PolygonCheckers<'a> {
+    pub interactor: Option<Checker>,
+    checker_element: Node<'a, 'a>,
+    /// What takes the checker's place, if anything can.
+    comparison: Option<Comparison>,
+}
+
+impl<'a> PolygonCheckers<'a> {
+    pub(super) fn read(package: &PolygonPackage<'a>) -> Result<Self> {
+        let Some(checker_element) = xml::first(package.root, "assets/checker") else {
+            return Err(unsupported(&package.file, "a problem without a checker"));
+        };
+        let mut checkers = Self {
+            interactor: None,
+            checker_element,
+            comparison: None,
+        };
+        if let Some(element) = xml::first(package.root, "assets/interactor") {
+            checkers.interactor = Some(testlib_program(package, element)?);
+        } else if let Some(name) = checker_element.attribute("name") {
+            checkers.comparison = standard_comparison(name);
+        }
+        Ok(checkers)
+    }
+
+    /// A test that has no files, but says how tests are checked.
+    pub(super) fn blank_test(&self) -> Test {
+        Test {
+            comparison: self.comparison.unwrap_or_default(),
+            ..Test::default()
+        }
+    }
+
+    /// There is none where a comparison takes its place.
+    pub(super) fn checker_to_run(&self, package: &PolygonPackage<'a>) -> Result<Option<Checker>> {
+        if self.comparison.is_some() {
+            return Ok(None);
+        }
+        Ok(Some(testlib_program(package, self.checker_element)?))
+    }
+}
+
+/// The checker or the interactor that `element` stands for.
+fn testlib_program<'a>(package: &PolygonPackage<'a>, element: Node<'a, 'a>) -> Result<Checker> {
+    let part_scores = match package.judging_attribute("treat-points-from-checker-as-percent") {
+        Some("true") => PartScores::Percent,
+        _ => PartScores::Points,
+    };
+    Ok(Checker {
+        program: package.helper(element)?,
+        convention: Convention::Testlib,
+        part_scores,
+    })
+}
+
+/// The comparison that one of testlib's own checkers makes, given a name such as `std::wcmp.cpp`.
+fn standard_comparison(name: &str) -> Option<Comparison> {
+    let mut comparison = Comparison {
+        layout: CompareMode::Tokens,
+        case: LetterCase::Matters,
+        tolerance: None,
+        skip_bom: true,
+    };
+    match name.strip_prefix("std::")?.trim_end_matches(".cpp") {
+        // Answers are in canonical form, so comparing integers as text is what these checkers do.
+        "wcmp" | "ncmp" | "icmp" | "hcmp" | "caseicmp" | "casencmp" | "casewcmp" => {}
+        "lcmp" => comparison.layout = CompareMode::LineTokens,
+        "fcmp" => comparison.layout = CompareMode::ExactLines,
+        "uncmp" => comparison.layout = CompareMode::UnorderedTokens,
+        "yesno" | "nyesno" => comparison.case = LetterCase::IgnoredInAscii,
+        "rcmp4" => comparison.tolerance = Some(absolute_or_relative(1e-4)),
+        "rcmp6" | "dcmp" => comparison.tolerance = Some(absolute_or_relative(1e-6)),
+        "rcmp9" => comparison.tolerance = Some(absolute_or_relative(1e-9)),
+        "rcmp" | "acmp" => comparison.tolerance = Some(absolute_only(1.5e-6)),
+        "rncmp" => comparison.tolerance = Some(absolute_only(1.5e-5)),
+        _ => return None,
+    }
+    Some(comparison)
+}
+
+fn absolute_or_relative(error: f64) -> Tolerance {
+    Tolerance {
+        absolute: error,
+        relative: error,
+    }
+}
+
+fn absolute_only(error: f64) -> Tolerance {
+    Tolerance {
+        absolute: error,
+        relative: 0.0,
+    }
+}
