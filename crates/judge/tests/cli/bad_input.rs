@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::authoring::{REFERENCE, in_shell};
+use crate::source_encodings::utf16_without_mark;
 use crate::support::{Course, Ran, SUM_PY, utf16, zip};
 
 /// The problem `sum`, and a right program in `main.py`.
@@ -127,6 +128,43 @@ fn settings_are_read_however_they_were_saved() {
         assert_eq!(shown["limits"]["time_ms"], 300);
         assert_eq!(shown["limits"]["memory_bytes"], 16 << 20);
     }
+}
+
+#[test]
+fn a_teachers_file_in_utf16_without_a_mark_stops_grading_with_its_name_and_the_cause() {
+    let late = "[[override]]\nstudent = 'ada'\nlate = true\nreason = 'By post'";
+    for (file, text) in [
+        ("judge.toml", "defaults.points = 10"),
+        ("overrides.toml", late),
+        ("problems/sum/problem.toml", "points = 10"),
+        ("problems/sum/settings.toml", "points = 10"),
+        ("problems/sum/statement.md", "# A sum of two numbers"),
+    ] {
+        let course = Course::with_sum();
+        course.write("class/ada/sum.py", SUM_PY);
+        course.write(file, utf16_without_mark(text));
+
+        course
+            .judge(&["grade", "class"])
+            .exits(2)
+            .says(&format!(
+                "{file}: this seems to be UTF-16 without a byte order mark"
+            ))
+            .says("help: save it as UTF-8");
+    }
+}
+
+#[test]
+fn a_statement_in_utf16_without_a_mark_is_refused_only_where_it_is_needed() {
+    let course = course_with_a_program();
+    course.write("problems/sum/problem.toml", "title = 'Sum'");
+    course.write("problems/sum/statement.md", utf16_without_mark("Add them."));
+
+    run_main_py(&course).exits(0);
+    course
+        .judge(&["show", "sum"])
+        .exits(2)
+        .says("statement.md: this seems to be UTF-16 without a byte order mark");
 }
 
 /// Asserts that this, as the second line of `problem.toml`, is refused with its file and line number.

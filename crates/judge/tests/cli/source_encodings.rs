@@ -4,7 +4,7 @@ use crate::support::{Course, SUM_C, SUM_PY, assert_contains, assert_outcome, stu
 
 const CAUSE: &str = "UTF-16 without a byte order mark";
 
-fn utf16_without_mark(text: &str) -> Vec<u8> {
+pub fn utf16_without_mark(text: &str) -> Vec<u8> {
     utf16(text)[2..].to_vec()
 }
 
