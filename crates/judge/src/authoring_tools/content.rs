@@ -1,58 +1,71 @@
-//! What can be wrong with a test's files, whatever the programs make of them.
+//! Looks at what a test's files hold, without running any program on them.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::{AuthoringTools, Draft};
 use judge_engine::{Rereadable, TestFile};
+use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
-use judge_model::package::PackageFormat;
-use judge_model::problem::TestFileMode;
+use judge_model::package::{PackageFormat, ProblemPackage};
+use judge_model::problem::{Test, TestFileMode};
+
+use super::AuthoringTools;
 
 pub const ENCODING_REMEDY: &str = "programs that read and print UTF-8 may fail through no fault of theirs; \
     save as UTF-8, not \"ANSI\", or set raw-tests = true if these bytes are meant";
 
-impl AuthoringTools<'_> {
-    /// Whether programs meet bytes here that are not UTF-8, without the problem having asked for that.
-    pub fn is_in_legacy_encoding(&self, path: &Path) -> Result<bool> {
-        if self.problem.test_file_mode == TestFileMode::Raw
-            || self.package.format != PackageFormat::Native
-        {
+/// Hashes the text as programs get it, so two files that differ only in how they were saved have the same hash.
+pub fn content_hash(path: &Path, mode: TestFileMode) -> Result<Digest> {
+    TestFile::open(path, mode)?.hash().reading(path)
+}
+
+/// Whether programs get bytes from this file that are not UTF-8, although the problem has not asked for that.
+pub fn is_in_legacy_encoding(package: &ProblemPackage, path: &Path) -> Result<bool> {
+    let is_raw = package.problem.test_file_mode == TestFileMode::Raw;
+    if is_raw || package.format != PackageFormat::Native {
+        return Ok(false);
+    }
+    let file = TestFile::open(path, TestFileMode::Cleaned)?;
+    Ok(!is_utf8(&file).reading(path)?)
+}
+
+/// Reads a line at a time, since a test may be too large to hold.
+fn is_utf8(file: &TestFile) -> io::Result<bool> {
+    let mut reader = BufReader::new(file.read_from(0)?);
+    let mut line = Vec::new();
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        if std::str::from_utf8(&line).is_err() {
             return Ok(false);
         }
-        let scan = |file: TestFile| -> io::Result<bool> {
-            let (mut text, mut line) = (BufReader::new(file.read_from(0)?), Vec::new());
-            while text.read_until(b'\n', &mut line)? > 0 {
-                if std::str::from_utf8(&line).is_err() {
-                    return Ok(true);
-                }
-                line.clear();
-            }
-            Ok(false)
-        };
-        scan(TestFile::open(path, TestFileMode::Cleaned)?).reading(path)
+        line.clear();
     }
+    Ok(true)
+}
 
-    /// `label` stands for the file, which may be a temporary one.
-    pub fn warn_of_encoding(&self, path: &Path, label: &str) -> Result<()> {
-        if self.is_in_legacy_encoding(path)? {
-            self.engine
-                .events
-                .warning(format!("{label} is not UTF-8, so {ENCODING_REMEDY}"));
-        }
-        Ok(())
+/// `label` stands for the file in the warning, since the file may be a temporary one.
+pub fn warn_of_legacy_encoding(tools: AuthoringTools<'_>, path: &Path, label: &str) -> Result<()> {
+    if is_in_legacy_encoding(tools.package, path)? {
+        let warning = format!("{label} is not UTF-8, so {ENCODING_REMEDY}");
+        tools.engine.events.warning(warning);
     }
+    Ok(())
+}
 
-    pub fn warn_of_empty_answer(&self, draft: &Draft, label: &str) -> Result<()> {
-        let Some(path) = &draft.test.answer else {
-            return Ok(());
-        };
-        let mut bytes = BufReader::new(std::fs::File::open(path).reading(path)?).bytes();
-        if bytes.all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())) {
-            self.engine.events.warning(format!(
-                "the answer to {label} is empty; check that a right program prints nothing for it"
-            ));
-        }
-        Ok(())
+/// `label` stands for the test in the warning.
+pub fn warn_of_empty_answer(tools: AuthoringTools<'_>, test: &Test, label: &str) -> Result<()> {
+    let Some(answer) = &test.answer else {
+        return Ok(());
+    };
+    if holds_only_white_space(File::open(answer).reading(answer)?) {
+        tools.engine.events.warning(format!(
+            "the answer to {label} is empty; check that a right program prints nothing for it"
+        ));
     }
+    Ok(())
+}
+
+fn holds_only_white_space(file: File) -> bool {
+    let mut bytes = BufReader::new(file).bytes();
+    bytes.all(|byte| matches!(byte, Ok(byte) if byte.is_ascii_whitespace()))
 }

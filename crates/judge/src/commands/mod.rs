@@ -12,6 +12,7 @@ mod list;
 mod manual;
 mod run;
 mod scaffold;
+mod schema;
 mod show;
 mod stress;
 mod verify;
@@ -37,7 +38,7 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Man { dir } => manual::man_command(dir),
         Command::New { id } => scaffold::new_command(global, id),
         Command::Run(args) => run::command(global, args).await,
-        Command::Schema { file } => scaffold::schema_command(*file),
+        Command::Schema { file } => schema::command(*file),
         Command::Show { problem } => show::command(global, problem),
         Command::Stress(args) => stress::command(global, args).await,
         Command::Verify { problems } => verify::command(global, problems).await,

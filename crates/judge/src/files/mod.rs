@@ -2,8 +2,8 @@
 
 mod output_folder;
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -11,60 +11,92 @@ use judge_model::error::{Error, FileContext, Result};
 
 pub use self::output_folder::OutputFolder;
 
-/// Readers see the old file or the new one, whole.
+/// What any new file gets, before the umask. A temporary file would otherwise be for its owner alone.
+const ORDINARY_FILE_MODE: u32 = 0o666;
+
+/// Replaces a file in one step, so that readers see the old one or the new one, whole.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     fs::create_dir_all(folder).writing(folder)?;
-    let mut builder = tempfile::Builder::new();
-    let mut file = builder
+    let temporary = tempfile::Builder::new()
         .prefix(".judge-")
-        .permissions(fs::Permissions::from_mode(0o666))
+        .permissions(Permissions::from_mode(ORDINARY_FILE_MODE))
         .tempfile_in(folder)
         .writing(path)?;
-    let mut buffered = io::BufWriter::new(file.as_file_mut());
-    write(&mut buffered)
-        .and_then(|()| buffered.flush())
-        .writing(path)?;
-    drop(buffered);
-    file.persist(path).map(drop).writing(path)
+    let mut out = BufWriter::new(temporary.as_file());
+    write(&mut out).writing(path)?;
+    out.flush().writing(path)?;
+    drop(out);
+    temporary.persist(path).writing(path)?;
+    Ok(())
 }
 
-/// Writes all of these new files or none, and never over anything.
+fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// Unlike `Path::exists`, this counts a link that leads nowhere.
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Writes all of these new files or none, and never over anything. Each is a path and its content.
 pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    if let Some((taken, _)) = files
-        .iter()
-        .find(|(path, _)| path.symlink_metadata().is_ok())
-    {
-        return Err(
-            Error::in_file(taken, "this already exists, and is left as it is")
-                .help("move it away, or choose another name"),
-        );
-    }
-    let mut made: Vec<&Path> = Vec::new();
-    let written = files.iter().try_for_each(|(path, bytes)| {
-        let missing: Vec<&Path> = path
-            .ancestors()
-            .skip(1)
-            .take_while(|above| !above.as_os_str().is_empty() && !above.exists())
-            .collect();
-        for folder in missing.into_iter().rev() {
-            fs::create_dir(folder).writing(folder)?;
-            made.push(folder);
+    for (path, _) in files {
+        if is_taken(path) {
+            let message = "this already exists, and is left as it is";
+            return Err(Error::in_file(path, message).help("move it away, or choose another name"));
         }
-        let mut file = fs::File::create_new(path).writing(path)?;
-        made.push(path);
-        file.write_all(bytes).writing(path)
-    });
-    if written.is_err() {
-        made.into_iter()
-            .rev()
-            .for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
     }
-    written
+    let mut created = Vec::new();
+    for (path, bytes) in files {
+        if let Err(error) = create_with_folders(path, bytes, &mut created) {
+            remove_newest_first(&created);
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+/// Adds each folder and file that it makes to `created`, even if it then fails.
+fn create_with_folders<'a>(
+    path: &'a Path,
+    bytes: &[u8],
+    created: &mut Vec<&'a Path>,
+) -> Result<()> {
+    for folder in missing_folders_above(path) {
+        fs::create_dir(folder).writing(folder)?;
+        created.push(folder);
+    }
+    let mut file = File::create_new(path).writing(path)?;
+    created.push(path);
+    file.write_all(bytes).writing(path)
+}
+
+/// The outermost comes first.
+fn missing_folders_above(path: &Path) -> Vec<&Path> {
+    let mut missing = Vec::new();
+    for folder in path.ancestors().skip(1) {
+        if folder.as_os_str().is_empty() || folder.exists() {
+            break;
+        }
+        missing.push(folder);
+    }
+    missing.reverse();
+    missing
+}
+
+/// In this order, each folder is empty when its turn comes.
+fn remove_newest_first(created: &[&Path]) {
+    for path in created.iter().rev() {
+        if fs::remove_file(path).is_err() {
+            let _ = fs::remove_dir(path);
+        }
+    }
 }

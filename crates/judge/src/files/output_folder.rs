@@ -3,128 +3,172 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::write_atomically;
 use judge_engine::{Workspace, hash_file};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
 
-const OWN_FOLDER: &str = ".judge";
-const RECORD: &str = "written.json";
+use super::{folder_of, is_taken, write_atomically};
 
-/// The hashes that each of our files may have: two while a replacement is under way.
-type Record = BTreeMap<String, Vec<Digest>>;
+/// Lies inside the output folder, and holds the record and the staged files.
+const OWN_FOLDER: &str = ".judge";
+const RECORD_FILE: &str = "written.json";
+const WRITE_BUFFER_BYTES: usize = 64 * 1024;
+
+/// The name of each file that we wrote, and the hashes that it may have: two while it is being replaced.
+type WrittenFiles = BTreeMap<String, Vec<Digest>>;
 
 pub struct OutputFolder {
     dir: PathBuf,
+    /// Where the new files wait until `commit`.
     staging: Workspace,
-    staged: Record,
-}
-
-fn read_record(dir: &Path) -> Record {
-    let bytes = fs::read(dir.join(OWN_FOLDER).join(RECORD)).unwrap_or_default();
-    let mut record: Record = serde_json::from_slice(&bytes).unwrap_or_default();
-    record.retain(|name, _| {
-        Path::new(name)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)))
-    });
-    record
+    staged: WrittenFiles,
 }
 
 impl OutputFolder {
     /// Fails if one of these names is taken by something that we did not write.
     pub fn check<'a>(dir: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let record = read_record(dir);
-        let in_the_way = names.into_iter().find_map(|name| {
+        let written = read_record(dir);
+        for name in names {
             let path = dir.join(name);
-            let blocker = path
-                .ancestors()
-                .skip(1)
-                .find(|above| above.exists() && !above.is_dir())
-                .map(Path::to_owned);
-            blocker
-                .or((path.symlink_metadata().is_ok() && !record.contains_key(name)).then_some(path))
-        });
-        match in_the_way {
-            Some(path) => Err(Error::in_file(
-                &path,
-                "the judge did not write this, and will not overwrite it",
-            )
-            .help("move it away, or choose another folder with --out")),
-            None => Ok(()),
+            for folder in path.ancestors().skip(1) {
+                if folder.exists() && !folder.is_dir() {
+                    return Err(not_ours(folder));
+                }
+            }
+            if is_taken(&path) && !written.contains_key(name) {
+                return Err(not_ours(&path));
+            }
         }
+        Ok(())
     }
 
     pub fn begin(dir: &Path) -> Result<Self> {
-        let own = dir.join(OWN_FOLDER);
-        fs::create_dir_all(&own).writing(dir)?;
-        Workspace::remove_abandoned(&own);
+        let own_folder = dir.join(OWN_FOLDER);
+        fs::create_dir_all(&own_folder).writing(dir)?;
+        Workspace::remove_abandoned(&own_folder);
         Ok(Self {
             dir: dir.to_owned(),
-            staging: Workspace::inside(&own)?,
-            staged: Record::new(),
+            staging: Workspace::inside(&own_folder)?,
+            staged: WrittenFiles::new(),
         })
     }
 
+    /// Writes a file that will appear under this name at `commit`.
     pub fn add(
         &mut self,
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let path = self.staging.path().join(name);
-        let save = || {
-            fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            let mut file = io::BufWriter::with_capacity(64 * 1024, File::create(&path)?);
-            write(&mut file).and_then(|()| file.flush())
-        };
-        save().writing(&self.dir.join(name))?;
-        self.staged.insert(name.to_owned(), vec![hash_file(&path)?]);
+        let staged_path = self.staging.path().join(name);
+        write_new_file(&staged_path, write).writing(&self.dir.join(name))?;
+        let hash = hash_file(&staged_path)?;
+        self.staged.insert(name.to_owned(), vec![hash]);
         Ok(())
     }
 
-    /// Moves the new files in and our outdated ones out. A file of ours that someone has edited is kept under another
-    /// name, which is returned.
+    /// Moves the new files in, and removes our outdated ones. A file of ours that someone has edited is never lost:
+    /// if a new one needs its name, it is renamed. Returns the paths that such files got.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
-        let own = self.dir.join(OWN_FOLDER);
-        let lock = File::open(&own).writing(&own)?;
-        let _ = lock.lock();
+        let _lock = self.wait_for_other_judges()?;
         Self::check(&self.dir, self.staged.keys().map(String::as_str))?;
-        let save = |record: &Record| {
-            write_atomically(&own.join(RECORD), |out| {
-                Ok(serde_json::to_writer(out, record)?)
-            })
-        };
-        let earlier = read_record(&self.dir);
-        let mut both = earlier.clone();
-        self.staged
-            .iter()
-            .for_each(|(name, hashes)| both.entry(name.clone()).or_default().extend(hashes));
-        save(&both)?;
-        let mut kept = Vec::new();
-        for (name, hashes) in &both {
-            let path = self.dir.join(name);
-            let is_edited =
-                path.exists() && !hash_file(&path).is_ok_and(|hash| hashes.contains(&hash));
-            if !self.staged.contains_key(name) {
-                let _ = (!is_edited).then(|| fs::remove_file(&path));
-                continue;
-            }
-            if is_edited {
-                let extension = path.extension().unwrap_or_default().to_string_lossy();
-                let mut names =
-                    (1..).map(|number| path.with_extension(format!("edited-{number}.{extension}")));
-                let aside = names
-                    .find(|other| other.symlink_metadata().is_err())
-                    .unwrap_or_default();
-                fs::rename(&path, &aside).writing(&aside)?;
-                kept.push(aside);
-            }
-            fs::create_dir_all(path.parent().unwrap_or(&self.dir)).writing(&path)?;
-            fs::rename(self.staging.path().join(name), &path).writing(&path)?;
+
+        // With both versions on record, a commit that is interrupted leaves no file that looks like the teacher's.
+        let mut old_and_new = read_record(&self.dir);
+        for (name, hashes) in &self.staged {
+            old_and_new.entry(name.clone()).or_default().extend(hashes);
         }
-        save(&self.staged).map(|()| kept)
+        write_record(&self.dir, &old_and_new)?;
+
+        let mut renamed = Vec::new();
+        for (name, hashes) in &old_and_new {
+            let path = self.dir.join(name);
+            let was_edited = was_edited(&path, hashes);
+            if self.staged.contains_key(name) {
+                if was_edited {
+                    renamed.push(rename_edited_file(&path)?);
+                }
+                fs::create_dir_all(folder_of(&path)).writing(&path)?;
+                fs::rename(self.staging.path().join(name), &path).writing(&path)?;
+            } else if !was_edited {
+                let _ = fs::remove_file(&path);
+            }
+        }
+        write_record(&self.dir, &self.staged)?;
+        Ok(renamed)
+    }
+
+    /// Others wait in turn until the returned file is closed. A file system without locks is used all the same.
+    fn wait_for_other_judges(&self) -> Result<File> {
+        let own_folder = self.dir.join(OWN_FOLDER);
+        let lock = File::open(&own_folder).writing(&own_folder)?;
+        let _ = lock.lock();
+        Ok(lock)
+    }
+}
+
+fn not_ours(path: &Path) -> Error {
+    let message = "the judge did not write this, and will not overwrite it";
+    Error::in_file(path, message).help("move it away, or choose another folder with --out")
+}
+
+fn record_path(dir: &Path) -> PathBuf {
+    dir.join(OWN_FOLDER).join(RECORD_FILE)
+}
+
+/// A record that is missing or damaged counts as empty.
+fn read_record(dir: &Path) -> WrittenFiles {
+    let bytes = fs::read(record_path(dir)).unwrap_or_default();
+    let mut written: WrittenFiles = serde_json::from_slice(&bytes).unwrap_or_default();
+    // Recorded files get removed, so no name may lead out of the folder.
+    written.retain(|name, _| stays_inside_folder(name));
+    written
+}
+
+fn stays_inside_folder(name: &str) -> bool {
+    let mut parts = Path::new(name).components();
+    parts.all(|part| matches!(part, Component::Normal(_)))
+}
+
+fn write_record(dir: &Path, written: &WrittenFiles) -> Result<()> {
+    write_atomically(&record_path(dir), |out| {
+        Ok(serde_json::to_writer(out, written)?)
+    })
+}
+
+fn write_new_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, File::create(path)?);
+    write(&mut out)?;
+    out.flush()
+}
+
+/// A file that is there but cannot be read counts as edited.
+fn was_edited(path: &Path, our_hashes: &[Digest]) -> bool {
+    if !path.exists() {
+        return false;
+    }
+    match hash_file(path) {
+        Ok(hash) => !our_hashes.contains(&hash),
+        Err(_) => true,
+    }
+}
+
+/// `gradebook.csv` becomes `gradebook.edited-1.csv`, or takes the next number that is free. Returns the new path.
+fn rename_edited_file(path: &Path) -> Result<PathBuf> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let mut number = 1;
+    loop {
+        let new_path = path.with_extension(format!("edited-{number}.{extension}"));
+        if !is_taken(&new_path) {
+            fs::rename(path, &new_path).writing(&new_path)?;
+            return Ok(new_path);
+        }
+        number += 1;
     }
 }

@@ -16,7 +16,9 @@ use judge_model::verdict::Verdict;
 use judge_report::wording::test_message;
 
 use super::time_limit::derive_time_limit;
-use crate::authoring_tools::{AuthoringTools, content_hash};
+use crate::authoring_tools::AuthoringTools;
+use crate::authoring_tools::content::content_hash;
+use crate::authoring_tools::stamp::fingerprint;
 use crate::course_engine::CourseEngine;
 
 /// Polygon's label for the solution that gives the answers.
@@ -124,8 +126,8 @@ async fn test_with_files(
 }
 
 async fn cached_input(tools: AuthoringTools<'_>, call: &GeneratorCall) -> Result<PathBuf> {
-    let key = Digest::of(&("input", tools.fingerprint(&call.generator, &call.args)?));
-    let generate = tools.generate(&call.generator, &call.args);
+    let key = Digest::of(&("input", fingerprint(&call.generator, &call.args)?));
+    let generate = tools.run_generator(&call.generator, &call.args);
     tools.engine.inner.cache.file(key, generate).await
 }
 
@@ -137,17 +139,17 @@ async fn cached_answer(
     let reference = tools.reference()?;
     let mut interactor = None;
     if let Some(checker) = &tools.problem.interactor {
-        interactor = Some(tools.fingerprint(&checker.program, &[])?);
+        interactor = Some(fingerprint(&checker.program, &[])?);
     }
     let key = Digest::of(&(
         "answer",
-        tools.fingerprint(reference, &[])?,
+        fingerprint(reference, &[])?,
         interactor,
         content_hash(&test.input, TestFileMode::Cleaned)?,
     ));
     let cache = &tools.engine.inner.cache;
     if interactor.is_none() {
-        return cache.file(key, tools.solve(test)).await;
+        return cache.file(key, tools.run_reference(test)).await;
     }
     let interact = interactor_output(tools.engine, without_checker, test, reference);
     cache.file(key, interact).await

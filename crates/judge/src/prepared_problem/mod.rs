@@ -10,9 +10,11 @@ use judge_model::error::{Error, Result};
 use judge_model::job::FileHashes;
 use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::problem::Problem;
+use judge_report::wording::InWords;
 use tokio::sync::OnceCell;
 
-use crate::authoring_tools::AuthoringTools;
+use crate::authoring_tools::stamp::check_if_outdated;
+use crate::authoring_tools::{AuthoringTools, generated_tests};
 use crate::course_engine::CourseEngine;
 
 pub struct PreparedProblem {
@@ -39,7 +41,7 @@ impl PreparedProblem {
                 .help("add tests/1.in and tests/1.out"));
         }
         if package.format == PackageFormat::Native {
-            AuthoringTools::new(engine, &package).make_missing().await?;
+            generated_tests::make_missing(AuthoringTools::new(engine, &package)).await?;
         } else {
             Box::pin(foreign::complete(engine, &mut package)).await?;
         }
@@ -52,10 +54,9 @@ impl PreparedProblem {
         let prepared = Self::new(engine, package)
             .await
             .map_err(Error::check_as_judge_error)?;
-        let tools = AuthoringTools::new(engine, &prepared.package);
         for test in &prepared.problem.tests {
-            if let Ok(Some(reason)) = tools.outdated(test) {
-                engine.events.warning(reason);
+            if let Ok(Some(outdated)) = check_if_outdated(&prepared.package, test) {
+                engine.events.warning(outdated.in_words());
                 break;
             }
         }

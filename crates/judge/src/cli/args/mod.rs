@@ -1,12 +1,11 @@
 //! The command line. Scripts rely on these names, so they are added to and never changed.
 
-mod rereading;
+mod add_test_spellings;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-
 use judge_model::lateness::Deadline;
 
 /// Runs students' programs on tests, in a sandbox, and grades them
@@ -319,13 +318,13 @@ pub struct StressArgs {
 }
 
 impl Cli {
-    /// A bare `--color` must not swallow the word after it, so it gets its value before clap sees it.
+    /// Reads the process's arguments. If they are wrong or ask for help, it prints that and exits.
     pub fn from_env() -> Self {
         let mut words: Vec<OsString> = std::env::args_os().collect();
         spell_out_bare_color(&mut words);
         let parsed = match Self::try_parse_from(&words) {
             Ok(cli) => Ok(cli),
-            Err(error) => rereading::reread(&words, error),
+            Err(error) => add_test_spellings::parse_rewritten(&words, error),
         };
         parsed.unwrap_or_else(|error| error.exit())
     }

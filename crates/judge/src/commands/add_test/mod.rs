@@ -1,90 +1,49 @@
-//! Adds tests, once everything that can vouch for them has.
+//! `judge add-test`: adds tests from files, from the generator, or from what the teacher types.
 
-mod placement;
+mod answer;
+mod groups;
+pub mod new_tests;
+pub mod placement;
+mod solution_trials;
+mod typed_file;
 mod typing;
 
-use std::fs::{self, File};
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use futures_util::future::try_join_all;
-
-pub use self::placement::{Placement, check_writable};
-use self::placement::{free_name, usual_group};
-use crate::authoring_tools::{AuthoringTools, Draft, content_hash};
-use crate::cli::args::{AddTestArgs, Global};
-use crate::cli::{Exit, output};
-use crate::files::{create_all, write_atomically};
-use crate::prepared_problem::PreparedProblem;
-use crate::session::Session;
-use judge_course::{Course, edit};
-use judge_engine::Rereadable;
 use judge_model::authoring::AddedTest;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::package::ProblemPackage;
-use judge_model::package::Solution;
-use judge_model::problem::Role;
-use judge_model::problem::{GeneratorCall, Test};
-use judge_report::wording::InWords;
-use judge_report::wording::test_message;
 use serde_json::json;
 
-use judge_model::verdict::Verdict;
-
-const ANSWER_LINES: usize = 10;
-
-pub enum Input {
-    /// What to call it in messages, and its content.
-    Text(String, Vec<u8>),
-    Generated(Vec<String>),
-}
+use self::new_tests::{LabelledText, NewInput, NewTest};
+use self::placement::{Placement, check_writable};
+use crate::authoring_tools::reference_check::{TrustedTests, check_reference};
+use crate::authoring_tools::{AuthoringTools, generated_tests};
+use crate::cli::args::{AddTestArgs, Global};
+use crate::cli::{Exit, output};
+use crate::prepared_problem::PreparedProblem;
+use crate::session::Session;
 
 pub async fn command(global: &Global, args: &AddTestArgs) -> Result<Exit> {
     let session = Session::open(global, Some(&args.problem))?;
-    let (problem, placement) = (
-        session.course.problem(&args.problem)?,
-        Placement::from(&args.placement),
-    );
-    check_writable(&problem, &placement)?;
-    let count = args.input.len().max(1);
-    if (count > 1 && placement.name.is_some()) || ![0, count].contains(&args.expected.len()) {
-        return Err(
-            Error::input("the inputs do not pair up with --name and --expected").help(
-                "--name fits one input only; give --expected once for each input, or not at all",
-            ),
-        );
-    }
-    let read = |path: &PathBuf| std::fs::read(path).reading(path);
-    let expected = args.expected.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let mut typed_file = None;
-    let inputs = match &args.generate {
-        Some(call) => {
-            let call =
-                shlex::split(call).ok_or_else(|| Error::input("--generate: a quote is not closed"));
-            call.map(|call| vec![Input::Generated(call)])
-        }
-        None if args.input.is_empty() || args.input == [PathBuf::from("-")] => {
-            let may_edit = args.input.is_empty();
-            // Off this thread, so that Ctrl-C is heard meanwhile.
-            let reading = tokio::task::spawn_blocking(move || {
-                let mut kept = None;
-                (typing::read(may_edit, &mut kept), kept)
-            });
-            let (typed, kept) = reading.await.map_err(Error::judge)?;
-            typed_file = kept;
-            typed.map(|typed| vec![Input::Text("the input".to_owned(), typed)])
-        }
-        None => args
-            .input
-            .iter()
-            .map(|path| Ok(Input::Text(path.display().to_string(), read(path)?)))
-            .collect(),
+    let package = session.course.problem(&args.problem)?;
+    let placement = Placement::from(&args.placement);
+    check_writable(&package, &placement)?;
+    check_flags_pair_up(args)?;
+    let answers = read_files(&args.expected)?;
+
+    let tests = if let Some(call) = &args.generate {
+        let inputs = vec![NewInput::Generated(split_arguments(call)?)];
+        add(&session, package, pair_up(inputs, answers), &placement).await?
+    } else if args.input.is_empty() || args.input == [Path::new("-")] {
+        add_typed(&session, global, args, package, answers, &placement).await?
+    } else {
+        let texts = read_files(&args.input)?;
+        let inputs = texts.into_iter().map(NewInput::Text).collect();
+        add(&session, package, pair_up(inputs, answers), &placement).await?
     };
-    let outcome =
-        async { add_tests(&session, problem, inputs?, &expected, &placement).await }.await;
-    let tests = match typed_file {
-        Some(file) => file.settle(outcome, global, args)?,
-        None => outcome?,
-    };
+
     session.close();
     output::print(global, &json!({ "tests": tests }), |page| {
         judge_report::authoring::show_added_tests(page, &tests)
@@ -92,246 +51,93 @@ pub async fn command(global: &Global, args: &AddTestArgs) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-pub async fn add_tests(
+fn check_flags_pair_up(args: &AddTestArgs) -> Result<()> {
+    // Without --input there is one input, which is typed or generated.
+    let inputs = args.input.len().max(1);
+    let name_fits = inputs == 1 || args.placement.name.is_none();
+    let answers_fit = args.expected.is_empty() || args.expected.len() == inputs;
+    if name_fits && answers_fit {
+        return Ok(());
+    }
+    let message = "the inputs do not pair up with --name and --expected";
+    let help = "--name fits one input only; give --expected once for each input, or not at all";
+    Err(Error::input(message).help(help))
+}
+
+fn read_files(paths: &[PathBuf]) -> Result<Vec<LabelledText>> {
+    let mut texts = Vec::new();
+    for path in paths {
+        texts.push(LabelledText {
+            label: path.display().to_string(),
+            bytes: fs::read(path).reading(path)?,
+        });
+    }
+    Ok(texts)
+}
+
+/// Splits the value of `--generate` as a shell would.
+fn split_arguments(call: &str) -> Result<Vec<String>> {
+    shlex::split(call).ok_or_else(|| Error::input("--generate: a quote is not closed"))
+}
+
+/// There is an answer for each input, or there are none.
+fn pair_up(inputs: Vec<NewInput>, answers: Vec<LabelledText>) -> Vec<NewTest> {
+    let mut answers = answers.into_iter();
+    let mut tests = Vec::new();
+    for input in inputs {
+        let expected = answers.next();
+        tests.push(NewTest { input, expected });
+    }
+    tests
+}
+
+/// Adds one test from standard input or the editor. If that fails, the error says where the typed text is kept.
+async fn add_typed(
     session: &Session,
-    problem: ProblemPackage,
-    inputs: Vec<Input>,
-    expected: &[Vec<u8>],
+    global: &Global,
+    args: &AddTestArgs,
+    package: ProblemPackage,
+    answers: Vec<LabelledText>,
     placement: &Placement,
 ) -> Result<Vec<AddedTest>> {
-    let engine = session
-        .start_engine(std::slice::from_ref(&problem), Vec::new())
-        .await?;
-    AuthoringTools::new(&engine, &problem)
-        .make_missing()
-        .await?;
-    let exam = PreparedProblem::as_it_is(problem);
-    let tools = AuthoringTools::new(&engine, &exam.package);
-    tools.check_reference(|_| true).await?;
-    add(tools, &session.course, &exam, inputs, expected, placement).await
+    // `--input -` asks for standard input and nothing else.
+    let editor = if args.input.is_empty() {
+        typing::chosen_editor()
+    } else {
+        None
+    };
+    let typed = typing::read(editor).await?;
+    let outcome = match typed.bytes {
+        Ok(bytes) => {
+            let label = "the input".to_owned();
+            let inputs = vec![NewInput::Text(LabelledText { label, bytes })];
+            add(session, package, pair_up(inputs, answers), placement).await
+        }
+        Err(error) => Err(error),
+    };
+    let Some(file) = typed.file else {
+        return outcome;
+    };
+    match outcome {
+        Err(error) if file.holds_text() => Err(file.explain_how_to_retry(error, global, args)),
+        _ => {
+            file.remove();
+            outcome
+        }
+    }
 }
 
-/// Adds all of them or none. The caller has checked the reference.
-pub async fn add(
-    tools: AuthoringTools<'_>,
-    course: &Course,
-    exam: &PreparedProblem,
-    inputs: Vec<Input>,
-    expected: &[Vec<u8>],
+async fn add(
+    session: &Session,
+    package: ProblemPackage,
+    tests: Vec<NewTest>,
     placement: &Placement,
 ) -> Result<Vec<AddedTest>> {
-    let problem = tools.problem;
-    let hash = |test: &Test| content_hash(&test.input, problem.test_file_mode);
-    let mut known: Vec<_> = problem
-        .tests
-        .iter()
-        .map(|test| Ok((hash(test)?, test.name.clone())))
-        .collect::<Result<_>>()?;
-    if tools.package.validators.is_empty() {
-        tools.engine.events.warning(format!(
-            "{} has no validator, so nothing checks the input's form",
-            problem.id
-        ));
-    }
-    let (mut ready, mut added) = (Vec::new(), Vec::new());
-    for (index, input) in inputs.into_iter().enumerate() {
-        let (label, mut draft) = draft(tools, input).await?;
-        tools.warn_of_encoding(&draft.test.input, &label)?;
-        let digest = hash(&draft.test)?;
-        if let Some((_, twin)) = known.iter().find(|(other, _)| *other == digest) {
-            return Err(
-                Error::check(format!("{label} is a duplicate of the test {twin}"))
-                    .help("nothing was added"),
-            );
-        }
-        if let Some(reason) = tools.objection(&draft.test).await? {
-            return Err(
-                Error::check(format!("the validator rejects {label}: {reason}"))
-                    .help("nothing was added"),
-            );
-        }
-        settle_answer(tools, exam, &mut draft, expected.get(index), &label).await?;
-        tools.warn_of_empty_answer(&draft, &label)?;
-        let (catches, misses) = try_solutions(tools, exam, &draft, &label).await?;
-        let group = match &placement.group {
-            Some(group) => group.clone(),
-            None => usual_group(tools, exam, &catches).await?,
-        };
-        let name = free_name(&group, placement.name.as_deref(), &known)?;
-        known.push((digest, name.clone()));
-        let path = |extension| {
-            tools
-                .package
-                .dir
-                .join("tests")
-                .join(format!("{name}.{extension}"))
-        };
-        let test = Test {
-            name: name.clone(),
-            input: path("in"),
-            answer: draft.test.answer.as_ref().map(|_| path("out")),
-            ..draft.test.clone()
-        };
-        let start = draft.test.answer.as_ref().map(|path| {
-            File::open(path)
-                .and_then(|file| file.first_lines(ANSWER_LINES))
-                .reading(path)
-        });
-        let answer = start.transpose()?.unwrap_or_default();
-        added.push(AddedTest {
-            name,
-            path: test.input.display().to_string(),
-            answer,
-            catches,
-            misses,
-        });
-        ready.push((test, draft));
-    }
-    write(tools, &ready)?;
-    placement::review(tools, course, &added);
-    Ok(added)
-}
-
-async fn draft(tools: AuthoringTools<'_>, input: Input) -> Result<(String, Draft)> {
-    let blank = &tools.package.blank_test;
-    match input {
-        Input::Text(label, bytes) => Ok((label, tools.draft(tools.file_of(&bytes)?, blank)?)),
-        Input::Generated(args) => {
-            let generator_call = GeneratorCall {
-                generator: tools.generator()?.clone(),
-                args,
-            };
-            let like = Test {
-                generator_call: Some(generator_call.clone()),
-                ..blank.clone()
-            };
-            Ok((
-                "the generated input".to_owned(),
-                tools.generate_steadily(&like, &generator_call).await?,
-            ))
-        }
-    }
-}
-
-async fn settle_answer(
-    tools: AuthoringTools<'_>,
-    exam: &PreparedProblem,
-    draft: &mut Draft,
-    expected: Option<&Vec<u8>>,
-    label: &str,
-) -> Result<()> {
-    let Some(expected) = expected else {
-        tools
-            .answer(draft)
-            .await
-            .map_err(|error| match tools.package.reference {
-                None => error.help(
-                    "give the answer with --expected, or put a solution in solutions/accepted",
-                ),
-                Some(_) => error,
-            })?;
-        let label = format!("the reference's answer to {label}");
-        return draft
-            .test
-            .answer
-            .iter()
-            .try_for_each(|answer| tools.warn_of_encoding(answer, &label));
-    };
-    let cleaned = tools.draft(tools.file_of(expected)?, &draft.test)?;
-    tools.warn_of_encoding(
-        &cleaned.test.input,
-        &format!("the --expected file for {label}"),
-    )?;
-    if tools.package.reference.is_none() || tools.problem.interactor.is_some() {
-        return tools.set_answer(draft, tools.file_of(expected)?);
-    }
-    tools.answer(draft).await?;
-    let output = File::open(&cleaned.test.input).reading(&cleaned.test.input)?;
-    match tools
-        .engine
-        .check(&exam.problem, &draft.test, &output)
-        .await?
-    {
-        ruling if ruling.verdict == Verdict::Accepted => Ok(()),
-        ruling => Err(Error::check(format!(
-            "your answer to {label} differs from the reference's: {}",
-            ruling
-                .reason
-                .as_ref()
-                .map(InWords::in_words)
-                .unwrap_or_default()
-        ))
-        .help("\"expected\" there is the reference's; nothing was added")),
-    }
-}
-
-/// Every accepted solution must pass. Returns the others: those that fail, and those that do not.
-async fn try_solutions(
-    tools: AuthoringTools<'_>,
-    exam: &PreparedProblem,
-    draft: &Draft,
-    label: &str,
-) -> Result<(Vec<String>, Vec<String>)> {
-    let engine = tools.engine;
-    let solutions = tools.package.reference_and_solutions();
-    let attempt = async |solution: &Solution| {
-        let is_accepted = solution.expectation.is_accepted();
-        let program = match engine
-            .build_program(&solution.program, Role::Solution)
-            .await
-        {
-            Err(error) if !is_accepted => {
-                engine.events.warning(error.to_string());
-                return Ok(None);
-            }
-            built => built?,
-        };
-        let result = engine
-            .run_test(&exam.problem, &draft.test, &program)
-            .await
-            .result;
-        match result.verdict {
-            Verdict::JudgeError => Err(Error::judge(test_message(&result))),
-            verdict if is_accepted && verdict.is_failure() => Err(Error::check(format!(
-                "the accepted solution {} gets {verdict} on {label}: {}",
-                solution.name, test_message(&result)
-            ))
-            .help("one of the solutions is wrong, or the statement leaves this input open; nothing was added")),
-            verdict => Ok((!is_accepted).then(|| (solution.name.clone(), verdict.is_failure()))),
-        }
-    };
-    let wrong: Vec<(String, bool)> = try_join_all(solutions.iter().map(attempt))
-        .await?
-        .into_iter()
-        .flatten()
-        .collect();
-    let with = |caught| {
-        wrong
-            .iter()
-            .filter(|(_, failed)| *failed == caught)
-            .map(|(name, _)| name.clone())
-            .collect()
-    };
-    Ok((with(true), with(false)))
-}
-
-fn write(tools: AuthoringTools<'_>, ready: &[(Test, Draft)]) -> Result<()> {
-    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
-    for (test, draft) in ready {
-        if let Some(generator_call) = &test.generator_call {
-            // Listed first: if the rest fails, the test is only missing, and is made when next needed.
-            let file = tools.package.dir.join("problem.toml");
-            let settings = edit::with_generated_test(&file, &test.name, &generator_call.args)?;
-            write_atomically(&file, |out| out.write_all(settings.as_bytes()))?;
-            tools.install(test, generator_call, draft)?;
-            continue;
-        }
-        let pairs = [(&draft.test.input, &test.input)]
-            .into_iter()
-            .chain(draft.test.answer.iter().zip(&test.answer));
-        for (from, to) in pairs {
-            files.push((to.clone(), fs::read(from).reading(from)?));
-        }
-    }
-    create_all(&files)
+    let packages = std::slice::from_ref(&package);
+    let engine = session.start_engine(packages, Vec::new()).await?;
+    let tools = AuthoringTools::new(&engine, &package);
+    generated_tests::make_missing(tools).await?;
+    check_reference(tools, TrustedTests::All).await?;
+    let prepared = PreparedProblem::as_it_is(package);
+    new_tests::add_all(&engine, &session.course, &prepared, tests, placement).await
 }

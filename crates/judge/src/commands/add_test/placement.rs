@@ -1,21 +1,13 @@
-//! Where a new test goes: its group and its name.
+//! The group and the name that the teacher asks for, and whether a new test can have them.
 
-use crate::authoring_tools::AuthoringTools;
-use crate::cli::args::PlacementArgs;
-use crate::course_engine::JobOptions;
-use crate::prepared_problem::PreparedProblem;
-use judge_course::{Course, Listing, group_of};
-use judge_engine::read_program;
-use judge_model::authoring::AddedTest;
 use judge_model::error::{Error, Result};
-use judge_model::names::{is_junk, nearest};
-use judge_model::package::PackageFormat;
-use judge_model::package::ProblemPackage;
+use judge_model::names::is_junk;
+use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::submission::file_name;
-use judge_model::text::list;
-use judge_model::verdict::Verdict;
 
-#[derive(Default)]
+use crate::cli::args::PlacementArgs;
+
+/// Where a new test should go. The judge chooses whatever is left open.
 pub struct Placement {
     pub name: Option<String>,
     pub group: Option<String>,
@@ -23,176 +15,96 @@ pub struct Placement {
 
 impl From<&PlacementArgs> for Placement {
     fn from(args: &PlacementArgs) -> Self {
+        // The command line does not allow both --sample and --group.
+        let group = if args.sample {
+            Some("sample".to_owned())
+        } else {
+            args.group.clone()
+        };
         Self {
             name: args.name.clone(),
-            group: args
-                .group
-                .clone()
-                .or(args.sample.then(|| "sample".to_owned())),
+            group,
         }
     }
 }
 
-pub fn check_writable(problem: &ProblemPackage, placement: &Placement) -> Result<()> {
-    if let Some(zip) = &problem.zip {
-        return Err(Error::in_file(zip, "a zip is never written to")
-            .help("`judge import` turns it into a problem that can be"));
-    } else if problem.format != PackageFormat::Native {
-        return Err(Error::in_file(
-            &problem.dir,
-            format!("a package in {} format is never written to", problem.format),
-        )
-        .help("`judge import` turns it into a problem that can be"));
+/// Fails unless tests may be added to this package, under this group and name.
+pub fn check_writable(package: &ProblemPackage, placement: &Placement) -> Result<()> {
+    let import_help = "`judge import` turns it into a problem that can be";
+    if let Some(zip) = &package.zip {
+        return Err(Error::in_file(zip, "a zip is never written to").help(import_help));
     }
-    let is_plain = |part: &str| {
-        !part.is_empty()
-            && !is_junk(part)
-            && !part.contains(|letter: char| letter.is_control() || letter == '\\')
-    };
-    let names = placement
-        .group
-        .iter()
-        .map(|group| (group, true))
-        .chain(placement.name.iter().map(|name| (name, false)));
-    match names.into_iter().find(|(name, may_nest)| {
-        !name.split('/').all(is_plain) || (!may_nest && name.contains('/'))
-    }) {
-        Some((name, _)) => Err(
-            Error::input(format!("`{name}` cannot name a test or a group"))
-                .help("use letters, digits and hyphens"),
-        ),
-        None => Ok(()),
+    if package.format != PackageFormat::Native {
+        let message = format!("a package in {} format is never written to", package.format);
+        return Err(Error::in_file(&package.dir, message).help(import_help));
     }
-}
-
-/// Of several groups, the one whose tests treat the partial solutions as the new test does, so their scores hold.
-pub async fn usual_group(
-    tools: AuthoringTools<'_>,
-    exam: &PreparedProblem,
-    catches: &[String],
-) -> Result<String> {
-    let mut groups: Vec<&str> = tools
-        .problem
-        .tests
-        .iter()
-        .filter(|test| !test.sample)
-        .map(group_of)
-        .collect();
-    groups.dedup();
-    if groups.len() < 2 {
-        return Ok(groups.first().copied().unwrap_or("hidden").to_owned());
-    }
-    let mut fits = vec![0; groups.len()];
-    for solution in tools
-        .package
-        .solutions
-        .iter()
-        .filter(|solution| solution.expectation.label == "partial")
+    // A group may lie inside another.
+    if let Some(group) = &placement.group
+        && !group.split('/').all(is_plain_file_name)
     {
-        let judgement = tools
-            .engine
-            .judge(
-                exam,
-                &read_program(&solution.program)?,
-                &JobOptions::default(),
-            )
-            .await;
-        for (group, fitness) in groups.iter().zip(&mut fits) {
-            let mut results = tools
-                .problem
-                .tests
-                .iter()
-                .zip(&judgement.tests)
-                .filter(|(test, _)| group_of(test) == *group);
-            *fitness += usize::from(
-                results.any(|(_, result)| result.verdict != Verdict::Accepted)
-                    == catches.contains(&solution.name),
-            );
-        }
+        return Err(unusable_name(group));
     }
-    let best = groups
-        .iter()
-        .zip(fits)
-        .max_by_key(|(group, fitness)| (*fitness, **group == "hidden"))
-        .map_or("", |(group, _)| group);
-    tools
-        .engine
-        .events
-        .note(format!("chose the group `{best}`; --group names another"));
-    Ok(best.to_owned())
+    if let Some(name) = &placement.name
+        && !is_plain_file_name(name)
+    {
+        return Err(unusable_name(name));
+    }
+    Ok(())
 }
 
-pub fn free_name<T>(group: &str, wanted: Option<&str>, known: &[(T, String)]) -> Result<String> {
+fn is_plain_file_name(name: &str) -> bool {
+    !name.is_empty()
+        && !is_junk(name)
+        && !name.contains(['/', '\\'])
+        && !name.contains(char::is_control)
+}
+
+fn unusable_name(name: &str) -> Error {
+    Error::input(format!("`{name}` cannot name a test or a group"))
+        .help("use letters, digits and hyphens")
+}
+
+/// The full name for a new test in this group, such as `hidden/4`: the name that is wanted, or else the next number.
+/// `taken` holds the full names of the tests that exist.
+pub fn free_name(group: &str, wanted: Option<&str>, taken: &[&str]) -> Result<String> {
     let prefix = if group.is_empty() {
         String::new()
     } else {
         format!("{group}/")
     };
-    let neighbours = known
-        .iter()
-        .filter_map(|(_, name)| name.strip_prefix(&prefix))
-        .filter(|name| file_name(name) == *name);
+    let neighbours = names_directly_under(&prefix, taken);
     let Some(wanted) = wanted else {
-        let number = |name: &str| {
-            name.split(|letter: char| !letter.is_ascii_digit())
-                .next()?
-                .parse::<u32>()
-                .ok()
-        };
-        return Ok(format!(
-            "{prefix}{}",
-            u64::from(neighbours.filter_map(number).max().unwrap_or(0)) + 1
-        ));
+        return Ok(format!("{prefix}{}", next_number(&neighbours)));
     };
-    match neighbours
-        .into_iter()
-        .find(|name| name.eq_ignore_ascii_case(wanted))
-    {
-        Some(taken) => Err(
-            Error::input(format!("there is already a test {prefix}{taken}"))
-                .help("choose another --name"),
-        ),
-        None => Ok(format!("{prefix}{wanted}")),
+    for neighbour in neighbours {
+        if neighbour.eq_ignore_ascii_case(wanted) {
+            let message = format!("there is already a test {prefix}{neighbour}");
+            return Err(Error::input(message).help("choose another --name"));
+        }
     }
+    Ok(format!("{prefix}{wanted}"))
 }
 
-/// Tells of a group that the tests have just started, and of those among them that earn no points.
-pub fn review(tools: AuthoringTools<'_>, course: &Course, added: &[AddedTest]) {
-    let (before, say) = (tools.problem, &tools.engine.events);
-    // Only reading it again shares out the points as grading will.
-    let after = match course.read(&Listing {
-        id: before.id.clone(),
-        dir: tools.package.dir.clone(),
-    }) {
-        Ok(after) => after.problem,
-        Err(error) => return say.warning(error),
-    };
-    let mut groups: Vec<&str> = before.tests.iter().map(group_of).collect();
-    groups.dedup();
-    let mut worthless = Vec::new();
-    for (index, points) in after.scoring.tests() {
-        let (test, group) = (&after.tests[index], group_of(&after.tests[index]));
-        if test.sample || added.iter().all(|new| new.name != test.name) {
-            continue;
+fn names_directly_under<'a>(prefix: &str, full_names: &[&'a str]) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for full_name in full_names {
+        if let Some(name) = full_name.strip_prefix(prefix)
+            && file_name(name) == name
+        {
+            names.push(name);
         }
-        if !groups.contains(&group) {
-            let named = || groups.iter().copied().filter(|name| !name.is_empty());
-            match nearest(group, named()) {
-                Some(meant) => say.warning(format!("`{group}` is a new group; did you mean `{meant}`? If so, move the test to tests/{meant}"
-                )),
-                None if named().count() == 0 => say.note(format!("`{group}` is a new group")),
-                None => say.note(format!(
-                    "`{group}` is a new group, beside {}",
-                    list(named(), 8)
-                )), }
-            groups.push(group);
+    }
+    names
+}
+
+/// One more than the highest number that any of these names starts with.
+fn next_number(names: &[&str]) -> u64 {
+    let mut highest: u32 = 0;
+    for name in names {
+        let digits: String = name.chars().take_while(char::is_ascii_digit).collect();
+        if let Ok(number) = digits.parse() {
+            highest = highest.max(number);
         }
-        worthless.extend((points <= 0.0 && after.max_score() > 0.0).then_some(&test.name));
     }
-    if !worthless.is_empty() {
-        say.warning(format!(
-            "{} {} worth nothing; use a group that has points, or give this one some under [groups] in problem.toml",
-            list(&worthless, 4),
-            if worthless.len() == 1 { "is" } else { "are" }));
-    }
+    u64::from(highest) + 1
 }

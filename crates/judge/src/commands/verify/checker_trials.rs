@@ -36,7 +36,7 @@ async fn try_output(
 ) -> Result<Option<String>> {
     for test in tests {
         let name = &test.name;
-        let output = tools.file_of(output)?;
+        let output = tools.temporary_file(output)?;
         let warning = match tools.engine.check(tools.problem, test, &output).await {
             Ok(result) if result.verdict == Verdict::WrongAnswer => continue,
             Ok(_) => format!("the checker accepts {kind} output on {name}"),

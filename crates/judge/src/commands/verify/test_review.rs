@@ -8,9 +8,13 @@ use judge_model::error::{Error, FileContext, Result};
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{Problem, Test};
 use judge_model::text::list;
+use judge_report::wording::InWords;
 
 use super::checker_trials;
-use crate::authoring_tools::{AuthoringTools, ENCODING_REMEDY, content_hash};
+use crate::authoring_tools::AuthoringTools;
+use crate::authoring_tools::content::{ENCODING_REMEDY, content_hash, is_in_legacy_encoding};
+use crate::authoring_tools::stamp::check_if_outdated;
+use crate::authoring_tools::validation::why_invalid;
 
 /// The checks that repeat runs look at this many tests, spread over the whole set.
 const SPOT_CHECKS: usize = 6;
@@ -71,9 +75,9 @@ fn missing_parts(package: &ProblemPackage) -> Vec<String> {
 fn outdated_tests(tools: AuthoringTools<'_>) -> Vec<Error> {
     let mut errors = Vec::new();
     for test in &tools.problem.tests {
-        match tools.outdated(test) {
+        match check_if_outdated(tools.package, test) {
             Ok(None) => {}
-            Ok(Some(reason)) => errors.push(Error::check(reason)),
+            Ok(Some(outdated)) => errors.push(Error::check(outdated.in_words())),
             Err(error) => errors.push(error),
         }
     }
@@ -90,10 +94,11 @@ async fn invalid_inputs(tools: AuthoringTools<'_>) -> Vec<Error> {
 }
 
 async fn validate(tools: AuthoringTools<'_>, test: &Test) -> Result<()> {
-    match tools.objection(test).await? {
+    match why_invalid(tools, test).await? {
         Some(reason) => Err(Error::check(format!(
-            "the validator rejects the test {}: {reason}",
-            test.name
+            "the validator rejects the test {}: {}",
+            test.name,
+            reason.in_words()
         ))),
         None => Ok(()),
     }
@@ -103,7 +108,7 @@ fn files_in_legacy_encodings(tools: AuthoringTools<'_>) -> Result<Option<String>
     let mut paths = Vec::new();
     for test in &tools.problem.tests {
         for path in test.input_and_answer() {
-            if tools.is_in_legacy_encoding(path)? {
+            if is_in_legacy_encoding(tools.package, path)? {
                 paths.push(path.display().to_string());
             }
         }
@@ -150,7 +155,9 @@ async fn varying_reference(tools: AuthoringTools<'_>, tests: &[&Test]) -> Result
     }
     for test in tests {
         // A reference that fails is reported with the solutions.
-        let (Ok(first), Ok(second)) = tokio::join!(tools.solve(test), tools.solve(test)) else {
+        let (Ok(first), Ok(second)) =
+            tokio::join!(tools.run_reference(test), tools.run_reference(test))
+        else {
             return Ok(None);
         };
         if first.hash().reading(&test.input)? != second.hash().reading(&test.input)? {

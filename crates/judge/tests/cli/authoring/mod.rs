@@ -3,6 +3,7 @@
 mod add_test;
 mod generating;
 mod starting;
+mod unmarked_utf16;
 mod watching;
 
 use std::fs;

@@ -1,0 +1,113 @@
+//! Turns the inputs on which programs failed into a few small counterexamples for the teacher to read.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+
+use judge_engine::{Rereadable, TestOutcome};
+use judge_model::authoring::Counterexample;
+use judge_model::error::Result;
+use judge_model::verdict::Verdict;
+
+use super::cover::fewest_covering_sets;
+use super::search::{FailingInput, ProgramSet};
+use super::shrink::shrink;
+use super::stressed_program::StressedProgram;
+use super::targets::StressTargets;
+use crate::authoring_tools::AuthoringTools;
+use crate::authoring_tools::draft_test::DraftTest;
+
+/// What a counterexample's input is called in messages.
+pub const COUNTEREXAMPLE_LABEL: &str = "the counterexample";
+/// How many smaller inputs are tried for each counterexample.
+const SHRINK_ATTEMPTS: usize = 600;
+/// Fewer for a program that is too slow, where an attempt can take the whole time limit.
+const SHRINK_ATTEMPTS_IF_SLOW: usize = 20;
+const SHOWN_BYTES: usize = 1 << 20;
+
+/// A program's run on one input.
+struct Replay {
+    draft: DraftTest,
+    outcome: TestOutcome,
+}
+
+/// As few as will catch every program that failed on any input.
+pub async fn fewest_counterexamples(
+    tools: AuthoringTools<'_>,
+    targets: &StressTargets,
+    inputs: &BTreeMap<ProgramSet, FailingInput>,
+) -> Result<Vec<Counterexample>> {
+    let sets: Vec<&ProgramSet> = inputs.keys().collect();
+    let mut counterexamples = Vec::new();
+    for index in fewest_covering_sets(&sets) {
+        let set = sets[index];
+        let mut caught = Vec::new();
+        for &position in set {
+            caught.push(&targets.programs()[position]);
+        }
+        counterexamples.push(make_counterexample(tools, &inputs[set], &caught).await?);
+    }
+    Ok(counterexamples)
+}
+
+/// Shrinks the input, and shows what the first of the caught programs does with it. There is at least one.
+async fn make_counterexample(
+    tools: AuthoringTools<'_>,
+    failing: &FailingInput,
+    caught: &[&StressedProgram],
+) -> Result<Counterexample> {
+    let original = String::from_utf8_lossy(&failing.bytes).into_owned();
+    let mut input = original.clone();
+    let mut shown = replay(tools, caught[0], &failing.bytes).await?;
+    if tools.package.validators.is_empty() {
+        let note = "with a validator, the input could be shrunk";
+        tools.engine.events.note(note);
+    } else {
+        let attempts = match shown.outcome.result.verdict {
+            Verdict::TimeLimit => SHRINK_ATTEMPTS_IF_SLOW,
+            _ => SHRINK_ATTEMPTS,
+        };
+        input = shrink(tools, input, caught, attempts).await?;
+        shown = replay(tools, caught[0], input.as_bytes()).await?;
+    }
+
+    let mut catches = Vec::new();
+    for program in caught {
+        catches.extend_from_slice(&program.names);
+    }
+    Ok(Counterexample {
+        shrunk: input != original,
+        input,
+        expected: answer_text(&shown.draft),
+        actual: shown.outcome.output.map(shown_text).unwrap_or_default(),
+        result: shown.outcome.result,
+        catches,
+        seed: failing.made_with.seed,
+        size: failing.made_with.size,
+    })
+}
+
+async fn replay(
+    tools: AuthoringTools<'_>,
+    program: &StressedProgram,
+    input: &[u8],
+) -> Result<Replay> {
+    let mut draft = DraftTest::from_bytes(tools, input, COUNTEREXAMPLE_LABEL)?;
+    draft.answer_with_reference(tools).await?;
+    let outcome = program.run(tools, &draft.test).await?;
+    Ok(Replay { draft, outcome })
+}
+
+/// Empty for an interactive test, which has no answer.
+fn answer_text(draft: &DraftTest) -> String {
+    if let Some(path) = &draft.test.answer
+        && let Ok(answer) = File::open(path)
+    {
+        return shown_text(answer);
+    }
+    String::new()
+}
+
+fn shown_text(file: File) -> String {
+    let start = file.head(SHOWN_BYTES).unwrap_or_default();
+    String::from_utf8_lossy(&start).into_owned()
+}
