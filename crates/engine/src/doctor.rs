@@ -17,7 +17,8 @@ const TIMING_RUNS: usize = 10;
 const FIXED_WORK: &str =
     "#!/bin/sh\ni=0\nwhile [ $i -lt 40000 ]; do i=$((i + 1)); done\necho hello\n";
 
-/// Does one thing at a time, so that the measurements do not disturb each other.
+/// Tries each toolchain, and then times the machine. It does one thing at a time, so that the measurements do not
+/// disturb each other.
 pub async fn diagnose(engine: &Engine, set: &LanguageSet) -> Diagnosis {
     // Ready executables and scripts have no extension, and no toolchain to try.
     let mut languages: Vec<&Language> = set.languages.all().iter().collect();

@@ -19,7 +19,7 @@ use crate::{Cache, EarlySupervisor, HelperRunner, OutputChecker, TestRunner, Wor
 pub struct EngineOptions {
     /// How many programs may run at once.
     pub jobs: usize,
-    /// Nothing means the strongest that works.
+    /// `None` asks for the strongest level that works.
     pub isolation: Option<IsolationLevel>,
     pub use_cache: bool,
 }
@@ -57,6 +57,7 @@ impl Engine {
         let workspace = Rc::new(Workspace::temporary()?);
         let cache = Rc::new(open_cache(options, &workspace, &events)?);
         let hidden = hidden_paths(setup.secrets, &workspace);
+        // `biased` starts the supervisor first, so that it sets itself up while the languages are read.
         let (supervisors, first_languages) = tokio::join!(
             biased;
             Supervisors::start(setup.first_supervisor, options, workspace.path(), hidden, &cache),
@@ -86,7 +87,7 @@ impl Engine {
         })
     }
 
-    /// Whatever goes wrong on our side is a judgement too, with the verdict `JE`.
+    /// Builds, tests and scores one job. Whatever goes wrong on our side is a judgement too, with the verdict `JE`.
     pub async fn judge(&self, job: &Job, contents: &FileContents) -> Judgement {
         judging::judge(self, job, contents).await
     }

@@ -27,7 +27,7 @@ impl<Key, Value> Default for Memo<Key, Value> {
 }
 
 impl<Key: Clone + Eq + Hash, Value: Clone> Memo<Key, Value> {
-    /// `work_out` runs only if the value is neither known nor being worked out.
+    /// The key's value. `work_out` runs only if the value is neither known nor being worked out.
     pub async fn get(
         &self,
         key: Key,

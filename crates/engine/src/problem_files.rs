@@ -98,7 +98,7 @@ fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
     Ok(files)
 }
 
-/// What was asked for by name is read in any case. `target` is Cargo's build folder.
+/// Whether an entry is neither junk nor Cargo's `target` folder. The path that the walk starts from is always read.
 fn is_worth_reading(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     entry.depth() == 0 || !(is_junk(&name) || name == "target")
@@ -115,7 +115,7 @@ pub fn hash_file(path: &Path) -> Result<Digest> {
     Digest::of_reader(File::open(path).reading(path)?).reading(path)
 }
 
-/// For `Job::problem_hashes`.
+/// Hashes every test's input, answer and further files, for `Job::problem_hashes`.
 pub async fn hash_test_files(problem: Arc<Problem>) -> Result<FileHashes> {
     offload(move || {
         let mut hashes = FileHashes::new();

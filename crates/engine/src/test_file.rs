@@ -113,7 +113,7 @@ impl Rereadable for TestFile {
 /// Turns CRLF and a lone CR into LF, and adds a missing last newline.
 struct UnixLines<'a> {
     inner: Box<dyn Read + 'a>,
-    /// Nothing from the first change on.
+    /// How far this reading has got without changing a byte. It is `None` from the first change on.
     unchanged: Option<UnchangedStretch<'a>>,
     /// The last byte that came in was a CR, so an LF that follows is dropped.
     after_carriage_return: bool,
@@ -137,7 +137,7 @@ impl<'a> UnixLines<'a> {
         }
     }
 
-    /// Works in place, and returns the new length.
+    /// Turns CRLF and a lone CR into LF in place, and returns the new length.
     fn convert(&mut self, bytes: &mut [u8]) -> usize {
         if !self.after_carriage_return && memchr::memchr(b'\r', bytes).is_none() {
             if let Some(stretch) = &mut self.unchanged {
@@ -160,7 +160,7 @@ impl<'a> UnixLines<'a> {
         length
     }
 
-    /// Returns how many bytes it put into `buffer`.
+    /// Puts the last newline into `buffer` if it is missing, and returns how many bytes that took.
     fn end_last_line(&mut self, buffer: &mut [u8]) -> usize {
         if !self.line_is_open {
             return 0;

@@ -80,7 +80,7 @@ impl Workspace {
         &self.path
     }
 
-    /// It is removed when it is dropped.
+    /// Makes a temporary folder in the workspace, which is removed when it is dropped.
     pub fn new_folder(&self) -> Result<TempDir> {
         TempDir::new_in(&self.path).writing(&self.path)
     }
@@ -100,7 +100,7 @@ impl Drop for Workspace {
     }
 }
 
-/// It may be there already, so long as it is this user's.
+/// Makes a folder that only this user can enter. Fails if the path is taken by anything but a folder of this user's.
 fn make_private_folder(path: &Path, user: u32) -> Result<()> {
     let _ = fs::DirBuilder::new().mode(OWNER_ONLY).create(path);
     if let Ok(metadata) = fs::symlink_metadata(path)
@@ -114,7 +114,7 @@ fn make_private_folder(path: &Path, user: u32) -> Result<()> {
     Ok(())
 }
 
-/// Nothing if another judge took the folder for an abandoned one before it was locked.
+/// Locks a folder that we have just made. Returns `None` if another judge has taken it for an abandoned one.
 fn lock_new_folder(path: &Path) -> Option<File> {
     let lock = File::open(path).ok()?;
     // Any other error means that this file system has no locks, which is no reason to give up.

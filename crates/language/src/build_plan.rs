@@ -85,7 +85,8 @@ impl<'a> BuildPlan<'a> {
         })
     }
 
-    /// With its placeholders still to fill. It is empty if there is nothing to compile.
+    /// The recipe's compile command, after this plan's flag fallback and with its placeholders still to fill. It is
+    /// empty if there is nothing to compile.
     pub fn compile_command(&self, recipe: &ToolchainRecipe) -> Vec<String> {
         let mut command = recipe.compile.0.clone();
         let Some(fallback) = self.flag_fallback else {
@@ -116,7 +117,8 @@ impl<'a> BuildPlans<'a> {
         }
     }
 
-    /// For a problem's own program, whose author would rather hear of a file that breaks the build.
+    /// Turns off the file fallbacks. The author of a problem's own program would rather hear of a file that breaks
+    /// the build.
     pub fn keeping_every_file(self) -> Self {
         Self {
             file_fallbacks_left: [].iter(),
@@ -163,7 +165,7 @@ impl<'a> BuildPlans<'a> {
         })
     }
 
-    /// Passes over the fallbacks that would change nothing.
+    /// Applies the next file fallback that changes anything.
     fn next_file_fallback(&mut self) -> Option<ChangedFiles> {
         for fallback in &mut self.file_fallbacks_left {
             let changed = match fallback {

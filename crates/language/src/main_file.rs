@@ -99,7 +99,8 @@ fn first_source<'languages, 'files>(
     None
 }
 
-/// A well-named file stands out from its drafts, but two well-named ones are a choice that is not ours to make.
+/// Narrows the candidates to the one that has a usual or a stated name, if exactly one has. Such a file stands out
+/// from its drafts, but two well-named ones are a choice that is not ours to make.
 fn prefer_well_named(candidates: &mut Vec<EntryPoint<'_, '_>>, submission: &Submission) {
     let mut good_names = USUAL_MAIN_NAMES.map(String::from).to_vec();
     for name in &submission.entry_names {
@@ -143,7 +144,7 @@ fn widen_c_to_cpp<'languages, 'files>(
     main
 }
 
-/// By the file's contents where they tell more than its extension.
+/// A file's language, by its contents where they tell more than its extension.
 fn detect_language<'a>(languages: &'a Languages, file: &SourceFile) -> Option<&'a Language> {
     if file.is_native_executable() {
         return languages.named("executable").ok();
@@ -178,7 +179,8 @@ fn language_of_shebang(file: &SourceFile) -> Option<&'static str> {
     }
 }
 
-/// A compiler would reject such a file, which would score zero for the way that it was saved.
+/// Fails if a source is UTF-16 without a byte order mark. A compiler would reject such a file, which would score
+/// zero for the way that it was saved.
 fn refuse_unreadable_sources(
     submission: &Submission,
     main: EntryPoint<'_, '_>,

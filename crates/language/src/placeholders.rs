@@ -66,7 +66,8 @@ impl Placeholders {
         );
     }
 
-    /// A word is repeated for each value of a list, and so is dropped if a placeholder has no value.
+    /// Fills the placeholders in one word. The word is repeated for each value of a list, so `-I{headers}` may give
+    /// `-Ia` and `-Ib`, and is dropped if a placeholder has no value.
     pub fn fill(&self, word: &str) -> Vec<String> {
         let mut filled = vec![String::new()];
         let mut done = 0;
@@ -111,7 +112,7 @@ fn occurrences(word: &str) -> impl Iterator<Item = Occurrence<'_>> {
         .filter_map(|(open, _)| occurrence_at(word, open))
 }
 
-/// Nothing if the brace at `open` starts something else, such as a shell's `${name}` or `{ block }`.
+/// The placeholder whose brace is at `open`, or `None` for something else, such as a shell's `${name}` or `{ block }`.
 fn occurrence_at(word: &str, open: usize) -> Option<Occurrence<'_>> {
     if word[..open].ends_with('$') {
         return None;

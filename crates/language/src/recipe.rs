@@ -161,7 +161,7 @@ impl ToolchainRecipe {
         Ok(())
     }
 
-    /// Also drops whatever served only the built-in command.
+    /// Replaces the compile command, and drops whatever served only the built-in one.
     fn set_compile_command(&mut self, compile: &Words) {
         self.compile = compile.clone();
         self.too_old = None;
@@ -175,6 +175,8 @@ impl ToolchainRecipe {
         });
     }
 
+    /// Stores the teacher's flags. If no command has `{flags}`, they go straight after the compiler's name, or else
+    /// after the interpreter's.
     fn set_flags(&mut self, flags: &Words) {
         self.flags = flags.clone();
         // rustc refuses a second edition, where other compilers let the last flag win.

@@ -19,7 +19,7 @@ const FRAMEWORK_MARKS: [&str; 13] = [
     "expect(",
 ];
 
-/// The name alone does not tell: `primality_test.py` may well be the program.
+/// Whether both the path and the contents mark a unit test. By name alone, `primality_test.py` may be the program.
 pub fn is_unit_test(file: &SourceFile) -> bool {
     let path = file.path.to_lowercase();
     if !path.contains("test") && !path.contains(".spec.") {

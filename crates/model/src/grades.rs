@@ -168,7 +168,7 @@ impl Grade {
         self.judgement.as_ref().map(|judgement| judgement.verdict)
     }
 
-    /// None if no work was judged.
+    /// The tests' results. The list is empty if no work was judged.
     pub fn tests(&self) -> &[TestResult] {
         match &self.judgement {
             Some(judgement) => &judgement.tests,

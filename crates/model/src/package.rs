@@ -37,7 +37,7 @@ pub struct ProblemPackage {
 }
 
 impl ProblemPackage {
-    /// The reference comes first, unless it is among the accepted solutions anyway.
+    /// The labelled solutions, with the reference put first unless it is among the accepted ones anyway.
     pub fn reference_and_solutions(&self) -> Vec<Solution> {
         let mut solutions = Vec::new();
         if let Some(reference) = &self.reference

@@ -97,7 +97,7 @@ impl ProgramExit {
 }
 
 impl RunFacts {
-    /// Nothing if the run ended well, so that its output should be checked.
+    /// Why the run failed, or `None` if it ended well and its output should be checked.
     ///
     /// The order matters. Measurements come before the exit status, since passing a limit causes crashes too.
     pub fn failure(&self, limits: &Limits) -> Option<RunFailure> {

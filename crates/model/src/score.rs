@@ -107,7 +107,7 @@ impl Group {
         self.members.iter().flat_map(Member::tests).collect()
     }
 
-    /// `results` has a place for each of the problem's tests, which is empty if the test has not run.
+    /// Scores this group. `results` has a place for each of the problem's tests, which is empty if it has not run.
     pub fn score(&self, results: &[Option<TestScore>]) -> Scores {
         Scorer::new(self, results).score_all()
     }
@@ -123,7 +123,7 @@ impl Member {
 }
 
 impl Combine {
-    /// Gives 0 for `All`, whose score depends on verdicts and not on scores.
+    /// Combines the members' scores. Gives 0 for `All`, whose score depends on verdicts and not on scores.
     pub fn of(self, scores: &[f64]) -> f64 {
         let each = scores.iter().copied();
         match self {

@@ -55,7 +55,7 @@ impl Builder {
         self.toolchains.language_set(settings)
     }
 
-    /// As it is built for judging: with the problem's included files, and with every fallback.
+    /// Builds a submission as judging does: with the problem's included files, and with every fallback.
     pub async fn build_submission(
         &self,
         set: &LanguageSet,
@@ -67,7 +67,8 @@ impl Builder {
         self.first_that_builds(set, plans).await
     }
 
-    /// It is read and built once for the language set, so an edit halfway through a grading does not split the class.
+    /// Builds one of a problem's own programs, such as a checker. It is read and built once for the language set, so
+    /// an edit halfway through a grading does not split the class.
     pub async fn build_problem_program(
         &self,
         set: &LanguageSet,
@@ -94,7 +95,7 @@ impl Builder {
         set.problem_programs.get(key, Box::pin(build)).await
     }
 
-    /// If every plan fails, the error is that of the first.
+    /// Tries the plans in order until one builds. If every plan fails, the error is that of the first.
     async fn first_that_builds(
         &self,
         set: &LanguageSet,
@@ -140,7 +141,7 @@ impl Builder {
         }
     }
 
-    /// Starts at once what these files will need, so that builds do not queue up behind it while cores idle.
+    /// Makes all the preparations that these files will need, side by side, so that no build waits for one later.
     pub async fn prepare_ahead(&self, set: &LanguageSet, files: &[&SourceFile]) {
         let mut preparing = Vec::new();
         for language in set.languages.all() {

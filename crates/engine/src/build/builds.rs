@@ -59,7 +59,8 @@ impl Builds {
         }
     }
 
-    /// A compile error is not an `Err` here: it is in the program's report. `Builder` decides whose fault it is.
+    /// Builds the plan, or reuses an earlier build of it. A compile error is not an `Err` here: it is in the
+    /// program's report, and `Builder` decides whose fault it is.
     pub async fn build(
         &self,
         toolchain: &Rc<InstalledToolchain>,
@@ -115,7 +116,8 @@ impl Builds {
         }
     }
 
-    /// A failure is final only once the toolchain is known to work, so that mending the toolchain mends the verdict.
+    /// Whether a build's report may be kept and reused. A failure may be only once the toolchain is known to work,
+    /// so that mending the toolchain mends the verdict.
     fn is_final(&self, report: &CompilerReport, toolchain: &InstalledToolchain) -> bool {
         report.failure.is_none() || toolchain.is_known_to_work(&self.cache)
     }
@@ -184,6 +186,7 @@ impl Builds {
     }
 }
 
+/// Writes the plan's and the recipe's files into `folder`. With no compile command, the sources become executable.
 fn write_sources(
     folder: &Path,
     toolchain: &InstalledToolchain,

@@ -14,7 +14,7 @@ use super::InstalledToolchain;
 use super::builds::BuildFolder;
 use crate::run::Supervisors;
 
-/// However large a runtime's allowance, the program's heap gets one such part of the memory.
+/// However large a runtime's allowance, the program's heap is at least the memory divided by this.
 const SMALLEST_HEAP_PART: u64 = 16;
 
 pub struct BuiltProgram {
@@ -48,12 +48,12 @@ impl BuiltProgram {
         self.toolchain.language.allowance()
     }
 
-    /// With the author's own file names.
+    /// What the compiler said, with the author's own file names.
     pub(crate) fn compiler_messages(&self) -> String {
         self.sources.restore_file_name(&self.folder.report.messages)
     }
 
-    /// Set if the build failed. The `Builder` never hands out such a program.
+    /// The compile error, if the build failed. The `Builder` never hands out such a program.
     pub(super) fn compile_error(&self) -> Option<CompileError> {
         Some(CompileError {
             cause: self.folder.report.failure?,
@@ -66,7 +66,7 @@ impl BuiltProgram {
         SharedFolder::read_only("program", &self.folder.path)
     }
 
-    /// For a run without arguments or further files.
+    /// The sandbox request for a run without arguments or further files. It is reused while the limits stay the same.
     pub(crate) fn request(&self, limits: RunLimits, supervisors: &Supervisors) -> Rc<RunRequest> {
         if let Some(request) = &*self.last_request.borrow()
             && request.limits == limits

@@ -117,7 +117,8 @@ impl Compiler {
         Ok(Some(copy))
     }
 
-    /// It is repeated if the supervisor died, or if the sandbox itself may have made it fail.
+    /// Takes a turn and runs the request. The run is repeated once if the supervisor died, or if the sandbox itself
+    /// may have made it fail.
     async fn run_with_one_repeat(&self, request: &RunRequest) -> Result<RunOutcome> {
         let _turn = self.runner.supervisors.turn().await;
         if let Ok(outcome) = self.run_once(request).await
@@ -145,7 +146,7 @@ pub fn write_recipe_files(folder: &Path, files: &BTreeMap<String, String>) -> Re
     Ok(())
 }
 
-/// Makes its folders too. A script becomes executable.
+/// Writes a file, and makes the folders above it. A file that starts with `#!` becomes executable.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).writing(path)?;
@@ -218,7 +219,7 @@ fn may_have_failed_through_sandbox(outcome: &RunOutcome) -> bool {
     outcome.disturbed && outcome.stop.is_none() && outcome.ending != Ending::Exited(0)
 }
 
-/// Nothing if the step succeeded. It is a fault if the compiler itself broke down, or hardly got a core.
+/// How the step failed, or `None` if it succeeded. It is a fault if the compiler broke down, or hardly got a core.
 fn failure(
     outcome: &RunOutcome,
     messages: &str,

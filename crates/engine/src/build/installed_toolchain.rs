@@ -38,7 +38,7 @@ impl InstalledToolchain {
         }
     }
 
-    /// Nothing for a language that needs no toolchain.
+    /// The toolchain's version line, or `None` for a language that needs no toolchain.
     pub fn version(&self) -> Option<String> {
         if self.found.version.is_empty() {
             return None;
@@ -68,7 +68,7 @@ impl InstalledToolchain {
         placeholders
     }
 
-    /// With the real program in place of its name, and the placeholders filled.
+    /// The command to run: `words` with the real program in place of its name, and the placeholders filled.
     pub fn command(&self, words: &[String], placeholders: &Placeholders) -> Vec<String> {
         if let Some((name, args)) = words.split_first()
             && let Some(program) = self.found.programs.get(name)
@@ -89,7 +89,8 @@ impl InstalledToolchain {
         self.environment(variables, placeholders)
     }
 
-    /// Later variables replace earlier ones. Nothing of the judge's own environment is passed on.
+    /// The fixed variables and then `variables`, of which later ones replace earlier ones. A variable whose
+    /// placeholder has no value is left out. Nothing of the judge's own environment is passed on.
     fn environment<'a>(
         &self,
         variables: impl Iterator<Item = (&'a String, &'a String)>,

@@ -50,7 +50,7 @@ impl LanguageSet {
         }
     }
 
-    /// From the cache if nothing has changed, since a search starts processes.
+    /// Finds the language's toolchain. A search starts processes, so the cached result is used if it is current.
     pub(super) async fn find_toolchain(
         &self,
         language: &Language,

@@ -64,7 +64,7 @@ impl Preparations {
         }
     }
 
-    /// Without it things are only slower, so a failure is passed over.
+    /// Finds or makes the prepared folder. A failure gives `None`, since without the folder things are only slower.
     async fn folder(
         &self,
         toolchain: &InstalledToolchain,

@@ -53,7 +53,7 @@ impl SelfTests {
         self.passed.get(toolchain.key, self_test).await
     }
 
-    /// `blank_lines` are added to the source, to make it one that the cache has not seen.
+    /// Builds the language's `hello` program. `blank_lines` are added to make a source that the cache has not seen.
     pub async fn build_hello(
         &self,
         toolchain: &Rc<InstalledToolchain>,

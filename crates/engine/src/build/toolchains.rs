@@ -39,7 +39,7 @@ impl Toolchains {
         Ok(set)
     }
 
-    /// `language` is one of the set's.
+    /// The installed toolchain for one of the set's languages. Once found, it is remembered in the set.
     pub(crate) async fn find(
         &self,
         set: &LanguageSet,

@@ -18,7 +18,7 @@ impl Journal {
         Self { path }
     }
 
-    /// Damaged lines are passed over.
+    /// All the values, oldest first. Damaged lines are passed over.
     pub fn read<T: DeserializeOwned>(&self) -> Vec<T> {
         let bytes = fs::read(&self.path).unwrap_or_default();
         bytes
@@ -27,7 +27,7 @@ impl Journal {
             .collect()
     }
 
-    /// A value that cannot be stored is only worked out again next time.
+    /// Adds a value. A failure is ignored, since the value is then only worked out again next time.
     pub fn append(&self, value: &impl Serialize) {
         let opened = OpenOptions::new()
             .append(true)

@@ -85,7 +85,7 @@ impl Cache {
         })
     }
 
-    /// Removes only what we put there, since the folder may have been chosen carelessly.
+    /// Empties the cache. It removes only what we put there, since the folder may have been chosen carelessly.
     pub fn clear(dir: &Path) -> Result<()> {
         Workspace::remove_abandoned(&dir.join(STAGING));
         for section in SECTIONS {
@@ -115,7 +115,7 @@ impl Cache {
         checksummed::read(&fs::read(self.entry(FACTS, key)).ok()?)
     }
 
-    /// A fact that cannot be stored is only found again next time.
+    /// Stores a fact. A failure is ignored, since the fact is then only found again next time.
     pub(crate) fn remember(&self, key: Digest, fact: &impl Serialize) {
         let _ = fs::write(self.entry(FACTS, key), checksummed::line(fact));
     }
@@ -124,7 +124,7 @@ impl Cache {
         Journal::new(self.entry(JOURNALS, key))
     }
 
-    /// Nothing unless every file is as it was when the folder was kept.
+    /// The folder kept under `key`, provided that every file is as it was when the folder was kept.
     pub(crate) fn folder<Note: DeserializeOwned>(&self, key: Digest) -> Option<CachedFolder<Note>> {
         let entry = self.entry(FOLDERS, key);
         let manifest = Manifest::read(&entry)?;
@@ -178,7 +178,8 @@ impl Cache {
         Ok(entry.join(FILES))
     }
 
-    /// Fails if a damaged entry is in the way. An intact one stays, since the judge that made it may be using it.
+    /// Renames `new_entry` into place, and fails if a damaged entry is in the way. An intact entry stays and counts
+    /// as success, since the judge that made it may be using it.
     fn move_in(&self, new_entry: &Path, key: Digest) -> io::Result<()> {
         let moved = fs::rename(new_entry, self.entry(FOLDERS, key));
         if moved.is_err() && self.folder::<IgnoredAny>(key).is_some() {
@@ -203,7 +204,7 @@ impl Cache {
     }
 }
 
-/// Nothing if it is unset or empty.
+/// The path in an environment variable, or `None` if the variable is unset or empty.
 fn path_in_variable(name: &str) -> Option<PathBuf> {
     let value = env::var_os(name)?;
     if value.is_empty() {

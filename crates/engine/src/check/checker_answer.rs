@@ -87,7 +87,7 @@ impl CheckerCall<'_> {
         self.run.stderr.trim()
     }
 
-    /// Fails unless it exited of its own accord.
+    /// The checker's exit code. Fails if the checker was stopped or crashed, since the code is then no answer.
     fn exit_code(&self) -> Result<i32, CheckerFailure> {
         let facts = &self.run.facts;
         let stop = self.run.outcome.stop;
@@ -137,6 +137,7 @@ impl CheckerCall<'_> {
         Ok(CheckerDecision::Accepts)
     }
 
+    /// The message for the team, or else the one for the judges, or else standard error.
     fn icpc_message(&self) -> String {
         for name in ["teammessage.txt", "judgemessage.txt"] {
             if let Some(message) = self.folder.read_feedback(name)
@@ -175,6 +176,7 @@ impl CheckerCall<'_> {
         }
     }
 
+    /// What a decision earns. Points up to the test's full score become a share of it; other points count as given.
     fn credit(&self, decision: CheckerDecision) -> Credit {
         let (value, unit) = match decision {
             CheckerDecision::Rejects => return Credit::Share(0.0),
@@ -195,7 +197,7 @@ impl CheckerCall<'_> {
         }
     }
 
-    /// The checker's own words if it has any.
+    /// The reason to show: the checker's own words, or else that it rejected the output or gave only a share.
     fn reason(&self, message: &str, verdict: Verdict, credit: Credit) -> Option<TestReason> {
         let words: Vec<&str> = message.split_whitespace().collect();
         if !words.is_empty() {
@@ -211,7 +213,7 @@ impl CheckerCall<'_> {
     }
 }
 
-/// The score is the first word of `text`.
+/// An acceptance whose score is the first word of `text`. Fails unless that is a finite number, zero or more.
 fn acceptance_with_score(text: &str, unit: PartScores) -> Result<CheckerDecision, CheckerFailure> {
     let word = text.split_whitespace().next().unwrap_or_default();
     match word.parse::<f64>() {

@@ -24,7 +24,7 @@ pub struct CheckerFolder {
 }
 
 impl CheckerFolder {
-    /// With the test's input and answer. A test without an answer gets an empty one.
+    /// Makes the folder, with copies of the test's input and answer. A test without an answer gets an empty one.
     pub async fn new(workspace: &Workspace, problem: &Problem, test: &Test) -> Result<Self> {
         let folder = Self {
             folder: workspace.new_folder()?,
@@ -48,7 +48,7 @@ impl CheckerFolder {
         self.folder.path().join("feedback")
     }
 
-    /// For a checker that reads the submission's output from a file.
+    /// Adds a copy of the submission's output, for a checker that reads it from a file.
     pub async fn add_output(&self, output: &File) -> Result<()> {
         let output = output.try_clone().writing(self.folder.path())?;
         let path = self.data().join(OUTPUT);

@@ -30,7 +30,7 @@ pub struct Interaction<'a> {
 }
 
 pub struct FinishedInteraction {
-    /// The program's.
+    /// The program's run, not the interactor's.
     pub run: FinishedRun,
     /// A failure of the interactor's own is in here, as `JE`.
     pub result: CheckResult,
@@ -47,7 +47,7 @@ struct Conversation<'a> {
     program_is_running: Cell<bool>,
     program_must_stop: Notify,
     program_has_ended: Notify,
-    /// It did not end by itself.
+    /// Signals that the program did not end by itself.
     program_was_stopped: Notify,
 }
 
@@ -57,7 +57,8 @@ struct InteractorAnswer {
     cut_program_short: bool,
 }
 
-/// Call this during a turn. If a supervisor dies, others repeat the interaction.
+/// Runs the program against the interactor. Call this during a turn. After a fault, such as a supervisor's death,
+/// the interaction is repeated once.
 pub async fn interact(
     runner: &Runner,
     interaction: &Interaction<'_>,
@@ -83,6 +84,7 @@ impl<'a> Conversation<'a> {
         })
     }
 
+    /// Connects the program and the interactor through the relays, and runs both to their end.
     async fn hold(&self) -> Result<FinishedInteraction, Fault> {
         let Interaction { problem, test, .. } = *self.interaction;
         let supervisors = &self.runner.supervisors;
@@ -132,12 +134,14 @@ impl<'a> Conversation<'a> {
         run
     }
 
+    /// Runs the interactor and reads its answer. If it rejects or fails, a program that is still running is stopped.
     async fn run_interactor(
         &self,
         mut execution: Execution<'_>,
         pipes: ProcessPipes,
     ) -> Result<InteractorAnswer, Fault> {
-        // It waits for the program, whose own wall limit ends a deadlock. Only then does its time start to run out.
+        // The interactor's time starts to run out only once the program has ended. The program's own wall limit
+        // ends a deadlock.
         let own_time = execution.stop_at_wall;
         let program = self.interaction.program;
         execution.stop_at_wall += program.stop_at_wall + program.free_waiting();
@@ -160,7 +164,8 @@ impl<'a> Conversation<'a> {
         })
     }
 
-    /// The pipes stay open until the run is over, so the other side learns of its end only after we do.
+    /// Runs the program or the interactor. Its pipes stay open until the run is over, so the other side learns of
+    /// its end only after we do.
     async fn run_side(
         &self,
         execution: &Execution<'_>,
@@ -188,6 +193,7 @@ impl<'a> Conversation<'a> {
     }
 
     async fn relay_from_program(&self, relay: Relay) -> RelayEnd {
+        // `biased` asks the relay first, so a passed limit is reported even if the program has also been stopped.
         let end = tokio::select! {
             biased;
             end = relay.run(&self.transcript) => end,
@@ -200,6 +206,7 @@ impl<'a> Conversation<'a> {
         end
     }
 
+    /// Decides the result. A judge error comes first, then the program's own failure, then the interactor's answer.
     fn conclude(
         &self,
         mut run: FinishedRun,

@@ -151,7 +151,7 @@ fn hash_output_file(output: &File) -> io::Result<Digest> {
     hash_output(output, output.metadata()?.len())
 }
 
-/// Leaves out white space at the end, which seldom makes two wrong answers different.
+/// Hashes an output without the white space at its end, which seldom makes two wrong answers different.
 fn hash_output(output: &dyn Rereadable, length: u64) -> io::Result<Digest> {
     let mut end = Vec::new();
     output

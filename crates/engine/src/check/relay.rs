@@ -57,7 +57,8 @@ impl Connection {
 }
 
 impl Relay {
-    /// Reads far ahead and to the end, so that no writer gets SIGPIPE, or blocks unless it floods.
+    /// Passes on all that the speaker says, until it closes its pipe or passes the limit. This reads far ahead and
+    /// to the end, so that no writer gets SIGPIPE, or blocks unless it floods.
     pub async fn run(self, transcript: &RefCell<Transcript>) -> RelayEnd {
         let mut pending = VecDeque::new();
         let mut buffer = vec![0; BUFFER_BYTES];
@@ -65,6 +66,7 @@ impl Relay {
         let mut is_speaking = true;
         while is_speaking || !pending.is_empty() {
             let may_read = is_speaking && pending.len() < MOST_PENDING_BYTES;
+            // `biased` puts writing before reading, so that bytes pile up only while the listener is not taking them.
             tokio::select! {
                 biased;
                 _ = self.to.writable(), if !pending.is_empty() => {
@@ -87,7 +89,7 @@ impl Relay {
         RelayEnd::Finished
     }
 
-    /// Nothing once the speaker has closed its end. It may be empty before that.
+    /// The bytes that are ready, which may be none. Returns `None` once the speaker has closed its end.
     fn read_some<'a>(&self, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
         match self.from.try_read(buffer) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => Some(&[]),

@@ -48,7 +48,7 @@ impl Transcript {
         }
     }
 
-    /// Nothing if the other side has spoken since.
+    /// Removes and returns the last line, if it is this speaker's and has no newline yet.
     fn take_unfinished_line(&mut self, speaker: Speaker) -> Option<SpokenLine> {
         self.lines
             .pop_back_if(|line| line.speaker == speaker && !line.has_ended)

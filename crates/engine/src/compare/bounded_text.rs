@@ -29,7 +29,7 @@ impl BoundedText {
         self.extend(&[byte], LetterCase::Matters);
     }
 
-    /// `case` is applied only to what gets hashed. Call `fold_case` for the rest once the text is complete.
+    /// Appends bytes. `case` is applied only to what gets hashed, so call `fold_case` once the text is complete.
     pub fn extend(&mut self, bytes: &[u8], case: LetterCase) {
         self.bytes.extend_from_slice(bytes);
         while self.bytes.len() > PIECE_BYTES + LONGEST_CHARACTER_BYTES {
@@ -71,7 +71,7 @@ impl BoundedText {
         hasher.update(&self.bytes);
     }
 
-    /// Decimal notation only: `nan`, `inf` and hexadecimal are text.
+    /// The text's value, if it is a finite decimal number. `nan`, `inf` and hexadecimal count as text.
     pub fn number(&self) -> Option<f64> {
         if self.hashed_start.is_some() || !self.bytes.iter().all(is_part_of_number) {
             return None;

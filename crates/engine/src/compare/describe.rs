@@ -24,7 +24,7 @@ const LEAD_BYTES: u64 = 24;
 const LONG_AGREEMENT_BYTES: u64 = QUOTED_COLUMNS as u64 - 4;
 const COUNTING_BUFFER_BYTES: usize = 8192;
 
-/// Each stream is at the word or the white space that differs.
+/// Describes a difference, given each stream at the word or the white space that differs.
 pub fn difference_at(
     expected: Stream<'_>,
     actual: Stream<'_>,
@@ -113,7 +113,7 @@ fn scroll_to(position: Position) -> u64 {
     position.offset_in_line() - LEAD_BYTES
 }
 
-/// Counted in characters, from 1.
+/// The column of the stream's position, counted in characters from 1.
 fn column_of(stream: Stream<'_>) -> io::Result<u64> {
     let line = stream.at_start_of_line().open()?;
     let characters_before = count_characters(line.take(stream.position.offset_in_line()))?;
@@ -141,7 +141,7 @@ fn count_characters(mut reader: impl Read) -> io::Result<u64> {
     }
 }
 
-/// For the modes in which order does not matter. An extra entry is named in preference to a missing one.
+/// Describes a difference where order does not matter. An extra entry is named in preference to a missing one.
 pub fn unmatched_entries(
     unmatched: UnmatchedEntries<'_>,
     mode: CompareMode,

@@ -125,6 +125,7 @@ impl WrongOutput<'_> {
         })
     }
 
+    /// Whether the output would be right under other rules. The rules that it has failed under are not tried again.
     fn passes_under(&self, other_rules: Comparison) -> io::Result<bool> {
         if other_rules == self.rules {
             return Ok(false);
@@ -193,7 +194,7 @@ fn asks_for_input(prompt: &str) -> bool {
     words.any(|word| PROMPT_WORDS.contains(&word))
 }
 
-/// The answer must be set apart from what comes before it: `Sum: -15` does not end with the answer `15`.
+/// Whether the output ends with the answer, set apart from what comes before: `Sum: -15` does not end with `15`.
 fn ends_with_answer(actual: &[u8], expected: &[u8]) -> bool {
     if expected.is_empty() {
         return false;

@@ -47,7 +47,7 @@ struct Sides<T> {
     actual: T,
 }
 
-/// Returns nothing if the output is right.
+/// How the output differs from the answer, or `None` if the output is right.
 pub fn compare(
     answer: &dyn Rereadable,
     output: &dyn Rereadable,

@@ -54,8 +54,8 @@ fn word_starts(wanted: &WordReader<'_>, got: &WordReader<'_>) -> Sides<Position>
     }
 }
 
-/// For modes that ignore blanks at the ends of lines. The cursors start at the readers' gaps, and pass over the line
-/// ends that both gaps have.
+/// Finds where two gaps differ, in the modes that ignore blanks at the ends of lines. The cursors start at the
+/// readers' gaps, and pass over the line ends that both gaps have.
 fn place_on_first_differing_line(
     cursors: &mut Sides<Cursor<'_>>,
     wanted: &WordReader<'_>,
@@ -72,7 +72,7 @@ fn place_on_first_differing_line(
     skip_common_blanks(cursors, is_blank_within_line)
 }
 
-/// A stream that has ended counts as having any number of blank lines left.
+/// How many newlines both gaps have. A stream that has ended counts as having any number of blank lines left.
 fn common_newlines(wanted: &WordReader<'_>, got: &WordReader<'_>) -> u64 {
     if wanted.has_ended() {
         return got.gap.newlines;

@@ -29,7 +29,7 @@ struct MarkedPiece<'a> {
     differs: bool,
 }
 
-/// `before` holds lines on which both sides agree.
+/// Lines up the expected and the actual lines as rows. `before` holds the lines above, on which both sides agree.
 pub fn diff_rows(
     before: &[ShownLine],
     expected: &[ShownLine],
@@ -63,6 +63,7 @@ pub fn diff_rows(
     DiffRows { rows, cut }
 }
 
+/// How many rows to show: those up to the last change within `MOST_ROWS`, and a few after it.
 fn rows_to_keep(rows: &[DiffRow]) -> usize {
     let mut first_rows = rows.iter().take(MOST_ROWS);
     let last_change = first_rows

@@ -62,7 +62,8 @@ fn fingerprint(stream: Stream<'_>, rules: &Comparison) -> io::Result<Fingerprint
     Ok(fingerprint)
 }
 
-/// Finds none under a tolerance, where hashes cannot tell which entries match, or in a very large answer.
+/// Finds the first missing entry and the first extra one. It finds neither in a very large answer, or under a
+/// tolerance, where hashes cannot tell which entries match.
 pub fn find_unmatched<'a>(
     expected: Stream<'a>,
     actual: Stream<'a>,
@@ -92,7 +93,7 @@ pub fn find_unmatched<'a>(
     Ok(unmatched)
 }
 
-/// Returns nothing if there are too many to count.
+/// Counts how often the answer has each distinct entry. Returns `None` if there are too many to count.
 fn count_entries(
     expected: Stream<'_>,
     rules: &Comparison,

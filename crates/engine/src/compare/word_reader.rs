@@ -133,7 +133,7 @@ impl Gap {
     }
 }
 
-/// A word is known to be whole only if a blank follows it. Returns 0 if there is no such word.
+/// The offset just past the last word that a blank follows, and that is thus known to be whole. It is 0 if none is.
 fn end_of_last_whole_word(bytes: &[u8]) -> usize {
     let Some(last_blank) = bytes.iter().copied().rposition(is_blank) else {
         return 0;

@@ -62,7 +62,7 @@ impl<'a> JudgingAttempt<'a> {
         self.finish(build_error)
     }
 
-    /// For a job that has no plan to follow.
+    /// The judgement, `JE`, for a job that has no plan to follow.
     pub fn give_up(self, fault: Fault) -> Judgement {
         self.finish(Some(BuildError::Judge(fault)))
     }
@@ -122,7 +122,8 @@ impl<'a> JudgingAttempt<'a> {
         };
     }
 
-    /// Nothing if the job runs every test afresh, which it asks for by leaving out the problem's hashes.
+    /// The cache of this build's test results. A job that leaves out the problem's hashes gets `None`, and runs
+    /// every test afresh.
     async fn open_result_cache(
         &self,
         set: &LanguageSet,

@@ -83,6 +83,7 @@ impl<'a> PendingResults<'a> {
         (tests, scores)
     }
 
+    /// Whether the test has no result yet, and no failure has made it needless.
     fn is_wanted(&self, index: usize) -> bool {
         if self.results.borrow()[index].is_some() {
             return false;
@@ -91,6 +92,7 @@ impl<'a> PendingResults<'a> {
         !needless.get_or_insert_with(|| self.find_needless())[index]
     }
 
+    /// For each test, whether the scoring rules skip it, or an earlier test's verdict ends the job.
     fn find_needless(&self) -> Vec<bool> {
         let scores = test_scores(&self.results.borrow());
         let mut needless = self.job.problem.scoring.score(&scores).skipped;

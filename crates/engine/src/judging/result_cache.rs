@@ -25,7 +25,7 @@ pub struct ResultCache {
 }
 
 impl ResultCache {
-    /// Covers what the tests' keys do not.
+    /// The key of this build's journal. It covers what the tests' keys do not: the build and the limits.
     pub fn journal_key(
         toolchain: &InstalledToolchain,
         plan: &BuildPlan<'_>,
@@ -73,7 +73,7 @@ impl ResultCache {
         }
     }
 
-    /// A judge error is not kept, since it may pass.
+    /// Stores a test's result. A judge error is not stored, since its cause may be gone next time.
     pub fn add(&self, test_index: usize, result: &TestResult) {
         if result.verdict != Verdict::JudgeError {
             self.journal.append(&(self.test_keys[test_index], result));

@@ -30,7 +30,7 @@ pub struct TestRunner {
 
 pub struct TestRun<'a> {
     pub problem: &'a Problem,
-    /// The problem's.
+    /// The problem's checkers and interactor, already built.
     pub checkers: &'a Checkers,
     /// It need not be one of the problem's own.
     pub test: &'a Test,
@@ -77,6 +77,8 @@ impl TestRunner {
         }
     }
 
+    /// Runs the test, and repeats it alone if that run may have been unfair. A failure stands only if the toolchain
+    /// passes its self-test.
     async fn run_fairly(&self, test_run: &TestRun<'_>) -> Result<TestOutcome, Fault> {
         let mut checked = self.run_once(test_run, Scheduling::BesideOthers).await?;
         let repeated = reason_to_repeat(&checked);
@@ -150,7 +152,8 @@ impl TestRunner {
         })
     }
 
-    /// Says so if a program printed the right output before it failed. That is not worth running a checker for.
+    /// The result of a failed run, with a hint if the program printed the right output before a runtime error. The
+    /// hint is not worth running a checker for, so a problem that has one gives none.
     async fn explain_failure(
         &self,
         test_run: &TestRun<'_>,

@@ -11,7 +11,7 @@ use super::{Execution, Patience, Supervisors};
 use crate::BuiltProgram;
 
 const STDERR_LINES: usize = 8;
-/// A run that waited for a core for more than one such part of its wall time may not have had a fair chance.
+/// A run that waited for a core for more than its wall time divided by this may not have had a fair chance.
 const STARVED_PART: u32 = 10;
 
 pub struct FinishedRun {
@@ -66,7 +66,7 @@ impl FinishedRun {
         self.facts.wall.as_micros() as f64 / 1000.0
     }
 
-    /// The wall limit ended it, but for much of that time it had no core.
+    /// Whether the wall limit ended a run that had long waited for a core, or that the sandbox or the machine held up.
     pub fn was_starved(&self) -> bool {
         let outcome = &self.outcome;
         outcome.stop == Some(StopReason::Wall)
@@ -104,7 +104,7 @@ impl FinishedRun {
     }
 }
 
-/// Nothing for a stop that the measurements show by themselves, or that we asked for.
+/// The overrun that a stop stands for. It is `None` if the measurements show the stop, or if we asked for it.
 fn overrun(stop: StopReason) -> Option<Overrun> {
     match stop {
         StopReason::Wall => Some(Overrun::Wall),

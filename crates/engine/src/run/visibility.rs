@@ -41,7 +41,8 @@ pub fn hidden_paths(mut secrets: Vec<PathBuf>, workspace: &Workspace) -> Vec<Pat
     hidden
 }
 
-/// A toolchain that is installed straight into a home folder, a course or the like gets only its usual parts.
+/// The paths that a toolchain may read: its roots. A root that holds other things too, such as a home folder or a
+/// course, shows only a toolchain's usual parts.
 pub fn exposed_paths(toolchain: &Toolchain, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let home = env::home_dir().unwrap_or_default();
     let home = home.canonicalize().unwrap_or_default();

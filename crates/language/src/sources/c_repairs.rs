@@ -13,7 +13,7 @@ const VISUAL_STUDIO_HEADERS: [&str; 5] =
 /// The cast lets it call `void_main` whatever parameters that declares.
 const MAIN_THAT_CALLS_VOID_MAIN: &str = "\nint main(int count, char **words) { void (*volatile start)() = (void (*)())void_main; start(count, words); return 0; }\n";
 
-/// A header that was handed in stays included.
+/// Removes the `#include` lines for Visual Studio's own headers, except for a header that was handed in.
 pub fn remove_visual_studio_includes(
     mut text: String,
     all_files: &[&SourceFile],
@@ -39,7 +39,7 @@ pub fn remove_visual_studio_includes(
     text
 }
 
-/// Windows finds `lib/util.h` for `#include "lib\Util.h"`.
+/// Rewrites each `#include` that only Windows would find: `"lib\Util.h"` becomes `"util.h"` for `lib/util.h`.
 pub fn correct_windows_includes(
     text: String,
     all_files: &[&SourceFile],
@@ -70,7 +70,8 @@ pub fn correct_windows_includes(
     corrected
 }
 
-/// Its exit code would be whatever a register held, and so a runtime error.
+/// Renames a `void main`, and calls it from an `int main` that returns 0. Otherwise the exit code would be whatever
+/// a register held, and so a runtime error.
 pub fn make_void_main_exit_with_zero(text: String, repairs: &mut Vec<Repair>) -> String {
     if !code_only(&text).lines().any(declares_void_main) {
         return text;

@@ -95,7 +95,7 @@ impl BuildLayout<'_> {
         format!("{folder}{}.{extension}", self.acceptable_stem(file))
     }
 
-    /// Nothing for a companion such as a header, which keeps its whole path.
+    /// The extension that the file is built under, or `None` for a companion such as a header, which keeps its path.
     fn extension_for_compiler(&self, file: &SourceFile) -> Option<String> {
         let has_foreign_extension = self.is_main(file) && !self.language.accepts(&file.path);
         // Python imports nothing but `.py`.
@@ -190,7 +190,7 @@ impl BuildLayout<'_> {
     }
 }
 
-/// With its last `/`, or empty.
+/// The deepest folder that holds all the files, with its last `/`. It is empty if they share none.
 fn common_folder<'a>(files: &[RepairedFile<'a>]) -> &'a str {
     let Some(first) = files.first() else {
         return "";

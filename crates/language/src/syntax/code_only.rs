@@ -44,7 +44,7 @@ pub fn code_only(source: &str) -> String {
 }
 
 impl CommentScanner<'_> {
-    /// Its length in bytes, if one starts there.
+    /// The length in bytes of the comment or literal that starts at `offset`, if one does.
     fn comment_or_literal_at(&mut self, offset: usize) -> Option<usize> {
         let rest = &self.source[offset..];
         match rest.as_bytes() {
@@ -72,7 +72,7 @@ impl CommentScanner<'_> {
     }
 }
 
-/// `text` starts with `open`. What is never closed runs to the end.
+/// The length of `text`, which starts with `open`, up to the end of `close`. What is never closed runs to the end.
 fn length_between(text: &str, open: &str, close: &str) -> usize {
     match text[open.len()..].find(close) {
         Some(inner_length) => open.len() + inner_length + close.len(),
@@ -88,7 +88,7 @@ fn character_length(text: &str) -> Option<usize> {
     }
 }
 
-/// `text` starts with `quote`.
+/// Looks on the same line for the quote that closes the one with which `text` starts.
 fn scan_quoted(text: &str, quote: char) -> Quoted {
     // Only an escape such as `'\x41'` puts more than one character between single quotes.
     let holds_one_character = quote == '\'' && !text[1..].starts_with('\\');

@@ -36,7 +36,7 @@ pub fn find_program(
     None
 }
 
-/// Nothing if `PATH` is not set.
+/// The folders to look in, in order. Returns `None` if `PATH` is not set.
 fn search_folders(recipe: &ToolchainRecipe, first_folder: Option<&Path>) -> Option<Vec<PathBuf>> {
     let on_path: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?)
         .filter(|folder| folder.is_absolute())

@@ -58,7 +58,7 @@ pub fn real_program(
 }
 
 impl Shim {
-    /// Nothing if the answer leads to no program.
+    /// Records the answer's placeholders and roots in `toolchain`, and returns the real program if there is one.
     fn read_answer(&self, answer: &str, toolchain: &mut Toolchain) -> Option<PathBuf> {
         let groups = self.answer.regex().captures(answer)?;
         for name in self.answer.regex().capture_names().flatten() {
@@ -79,7 +79,7 @@ impl Shim {
     }
 }
 
-/// Nothing if the file is no script.
+/// The first part of a script's text, or `None` if the file does not start with `#!`.
 fn script_start(path: &Path) -> Option<String> {
     let mut start = Vec::new();
     let file = File::open(path).ok()?;
@@ -104,7 +104,8 @@ fn ends_shell_word(letter: char) -> bool {
     letter.is_whitespace() || "\"'!=".contains(letter)
 }
 
-/// The name must stay, since `clang++` and `clang` are one file that looks at what it is called.
+/// Follows a program's links to the last path that has the same file name. The name must stay, since `clang++` and
+/// `clang` are one file that looks at what it is called.
 fn last_link_of_same_name(program: &Path) -> PathBuf {
     let mut last = program.to_owned();
     for hop in link_chain(program) {

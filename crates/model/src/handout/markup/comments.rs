@@ -13,7 +13,7 @@ const COMMENT: &str = r#"(?m)\\?<!--|^ {0,3}\[[^\]\n]*\]: *(?:#|<>) +["'(].*$"#;
 const HTML_COMMENT_START: &str = "<!--";
 const HTML_COMMENT_END: &str = "-->";
 
-/// What only looks like a comment, in code, stays.
+/// The statement without its comments. Text inside code stays, even if it looks like a comment.
 pub fn without_comments(markdown: &str) -> String {
     let code = code_ranges(markdown);
     let comment = Regex::new(COMMENT).expect("a test applies it");
@@ -46,7 +46,8 @@ fn code_ranges(markdown: &str) -> Vec<Range<usize>> {
     ranges
 }
 
-/// An HTML comment that is never closed runs to the end if it starts its line. Otherwise it is no comment.
+/// Where the comment that begins at `found` ends. An HTML comment that is never closed runs to the end of the text
+/// if it starts its line, and otherwise is no comment.
 fn comment_end(markdown: &str, found: Match<'_>) -> Option<usize> {
     if found.as_str() != HTML_COMMENT_START {
         return Some(found.end());

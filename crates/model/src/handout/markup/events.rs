@@ -8,7 +8,8 @@ use super::{is_on_the_web, parser};
 const FORMATTING_TAGS: [&str; 9] = ["sup", "sub", "b", "strong", "i", "em", "u", "code", "kbd"];
 const LINE_BREAK_TAGS: [&str; 3] = ["<br>", "<br/>", "<br />"];
 
-/// For Markdown without comments. The only HTML left is `<u>`, `<code>` and `<kbd>`, which a reader can do without.
+/// Parses Markdown whose comments have been removed. The only HTML left in the events is `<u>`, `<code>` and
+/// `<kbd>`, which a reader can do without.
 pub fn events(markdown: &str) -> Vec<Event<'_>> {
     let mut reader = MarkupReader {
         parser: parser(markdown),

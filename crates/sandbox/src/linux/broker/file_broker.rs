@@ -149,6 +149,7 @@ fn is_own_proc_file(caller: &Caller<'_>, path: &Path) -> bool {
     OWN_PROC_FILES.iter().any(|name| file == Path::new(name))
 }
 
+/// Opens `path` read-only for the caller.
 /// The program's `flags` play no part in the opening, so none can create or empty a file. They go
 /// with the answer, since they say whether its descriptor is closed on `exec`.
 fn open_for_reading(

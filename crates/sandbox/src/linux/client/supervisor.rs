@@ -113,6 +113,7 @@ impl Supervisor {
     ) -> io::Result<RunReply> {
         // The branch that loses is abandoned. That is safe while filling the buffer, but halfway
         // through reading a message it would lose bytes.
+        // `biased` looks for the reply first, so a run that has already ended is not cancelled.
         tokio::select! {
             biased;
             filled = self.socket.fill_buf() => {

@@ -99,7 +99,7 @@ fn resident_bytes(proc: &ProcFolder, process: &LiveProcess) -> u64 {
     0
 }
 
-/// This holds between `vfork` and `exec`.
+/// Whether the process shares its parent's address space, as it does between `vfork` and `exec`.
 fn uses_memory_of_parent(process: &LiveProcess) -> bool {
     // SAFETY: the call takes integers and touches no memory.
     let order =

@@ -295,7 +295,8 @@ impl<'a> Monitor<'a> {
         tree.kill_all_and_report(|reaped| self.record_reaped(&reaped))
     }
 
-    /// A program can write too much and exit before we look.
+    /// The limit on output or files that a run passed, if it wrote too much and exited before we
+    /// looked.
     fn limit_passed_at_exit(&self) -> Option<StopReason> {
         if self.output.is_over_limit() {
             return Some(StopReason::Output);
