@@ -115,7 +115,7 @@ impl CourseEngine {
         BuildPlan::as_handed_in(self.languages(), submission).map_err(as_error)
     }
 
-    /// As `judge` would build it.
+    /// Builds a submission as `judge` would, without running it.
     pub async fn build_submission(
         &self,
         problem: &Problem,

@@ -71,7 +71,7 @@ impl Session {
         }
     }
 
-    /// No program will see the course, these problems wherever they lie, or the further `secrets`.
+    /// Starts the engine. No program will see the course, these problems wherever they lie, or the further `secrets`.
     pub async fn start_engine(
         &self,
         packages: &[ProblemPackage],

@@ -132,7 +132,7 @@ fn describe_origin(example: &Counterexample) -> String {
     )
 }
 
-/// The input is what the teacher came for, and it is in no file yet.
+/// The example's evidence with more of its input than usual. The teacher came for that input, and it is in no file yet.
 fn evidence_with_longer_input(example: &Counterexample) -> Evidence {
     let usual = example.result.evidence.as_deref();
     Evidence {

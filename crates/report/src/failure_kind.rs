@@ -78,7 +78,8 @@ fn cause_of_bad_exit(exit: ProgramExit, crash: Option<&str>) -> FailureCause {
     }
 }
 
-/// Numbers, and whatever follows a quote or a colon, are the test's own data: `KeyError: 'x'` is a `KeyError`.
+/// The crash's letters up to its first quote or colon: `KeyError: 'x'` is a `KeyError`. The rest is the test's own
+/// data.
 fn name_of_crash(crash: &str) -> String {
     let before_quote = crash.split(['"', '\'']).next().unwrap_or(crash);
     let before_colon = before_quote.split(": ").next().unwrap_or(before_quote);

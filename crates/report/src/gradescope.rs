@@ -196,7 +196,7 @@ fn whole_score_entry(problem: &Problem, judged: &StudentJudgement) -> Gradescope
     }
 }
 
-/// Nothing unless the score is the sum of what each test earned.
+/// What each test earned and is worth, if the score is the sum of what the tests earned.
 fn points_by_test(problem: &Problem, judged: &StudentJudgement) -> Option<Vec<EarnedPoints>> {
     for group in problem.scoring.all() {
         if group.combine != Combine::Sum && group.max != 0.0 {

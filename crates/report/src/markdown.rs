@@ -16,7 +16,7 @@ const WIDEST_PROSE: usize = 100;
 const INDENT_PER_LIST: usize = 4;
 const RULE_COLUMNS: usize = 20;
 
-/// A statement that does not is given its problem's title.
+/// Whether a statement has a title of its own. One that has none is shown under its problem's title.
 pub fn starts_with_title(markdown: &str) -> bool {
     markdown.starts_with("# ")
 }
@@ -41,7 +41,7 @@ struct MarkdownWriter {
     item_marker: Option<String>,
     quote_depth: usize,
     in_code_block: bool,
-    /// Of the open links and pictures.
+    /// The addresses of the open links and pictures.
     addresses: Vec<String>,
     /// The text so far of each open superscript or subscript.
     scripts: Vec<String>,

@@ -30,7 +30,7 @@ impl Page {
         }
     }
 
-    /// With the codes for its styles.
+    /// The page's text, with the terminal codes for its styles.
     pub fn text(&self) -> &str {
         &self.text
     }

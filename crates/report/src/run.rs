@@ -101,7 +101,7 @@ fn table_of_groups(judgement: &Judgement) -> Table {
     table
 }
 
-/// In order of first appearance.
+/// A row for each group of tests, in order of first appearance.
 fn group_rows(judgement: &Judgement) -> Vec<GroupRow<'_>> {
     let mut rows: Vec<GroupRow<'_>> = Vec::new();
     for test in &judgement.tests {

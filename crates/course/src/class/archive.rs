@@ -33,7 +33,7 @@ impl ArchiveFormat {
         None
     }
 
-    /// A zip is known by its first bytes, whatever it is called.
+    /// The format of a file on disk. A zip is known by its first bytes, whatever it is called, and a tar by its name.
     pub fn of_file(path: &Path) -> Option<Self> {
         if starts_like_zip(path) {
             return Some(Self::Zip);
@@ -54,7 +54,7 @@ fn starts_like_zip(path: &Path) -> bool {
     file.read_exact(&mut start).is_ok() && start == *ZIP_SIGNATURE
 }
 
-/// Takes `.tar.gz` for one extension.
+/// The path without its extension. `.tar.gz` counts as one extension.
 pub fn without_extension(path: &str) -> &str {
     for (ending, _) in ENDINGS {
         if let Some(rest) = strip_ending(path, ending) {

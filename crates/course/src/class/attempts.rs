@@ -15,10 +15,10 @@ use super::download::Download;
 use super::layout::{EntryContent, StudentEntry};
 use super::unpacker::Unpacker;
 
-/// Each is unpacked, to see whether it holds work that the latest lacks.
+/// This many earlier attempts are unpacked, to see whether they hold work that the latest lacks.
 const EARLIER_ATTEMPTS_READ: usize = 12;
 
-/// In the order of their names.
+/// Groups the entries by student, and unpacks each student's work. The students come in the order of their names.
 pub fn read_students(
     entries: Vec<StudentEntry>,
     download: &mut Download,
@@ -66,7 +66,8 @@ impl AttemptTimes {
         Self { all, with_files }
     }
 
-    /// An attempt with no files, such as a question typed into the site, replaces none that has them.
+    /// The time of the attempt that counts: the latest with files, or else the latest of all. So a question typed into
+    /// the site does not replace earlier work.
     fn taken(&self) -> Option<DateTime> {
         self.with_files.last().or(self.all.last()).copied()
     }

@@ -43,7 +43,7 @@ impl CapCounter {
         self.read_limit().min(self.most_source_bytes() + 1)
     }
 
-    /// The declared size makes for a quick refusal, before anything is unpacked.
+    /// Counts an entry and its declared size, so that one which is too large is refused before it is unpacked.
     pub fn count_entry(&mut self, declared_size: u64) -> Result<(), ExceededCap> {
         self.entries += 1;
         if self.entries > self.limits.max_entries {
@@ -52,7 +52,7 @@ impl CapCounter {
         self.count_bytes(declared_size)
     }
 
-    /// For an entry that is about to be read, since what counts then is what really comes out.
+    /// Takes back the size that `count_entry` counted. Once an entry is read, its real size counts instead.
     pub fn take_back(&mut self, declared_size: u64) {
         self.bytes -= declared_size;
     }

@@ -132,6 +132,8 @@ impl<'a> FileCollector<'a> {
         self.work.repairs.truncate(earlier.repairs);
     }
 
+    /// Settles the copies among the sources, and reports what was left out. If there is no source and no unreadable
+    /// file, a few of the other files are listed as unreadable, since they may be the work.
     pub fn finish(self) -> UnpackedWork {
         let mut work = self.work;
         if !self.junk.is_empty() {
@@ -156,7 +158,7 @@ impl<'a> FileCollector<'a> {
     }
 }
 
-/// `sum.py.txt` is how a source gets past Notepad, or past a site's list of file types.
+/// The path without a last `.txt`. `sum.py.txt` is how a source gets past Notepad, or past a site's list of file types.
 fn meant_path(path: &str) -> &str {
     if extension(path) == "txt" {
         return without_extension(path);

@@ -36,7 +36,8 @@ impl<'a> NumberedName<'a> {
         Self::marked(name, number.parse().ok()?)
     }
 
-    /// After `-7`, Canvas adds a UUID instead, so such a copy is later than any with a number.
+    /// `Main-<UUID>` is a copy of `Main`. Canvas adds a UUID after `-7`, so such a copy is later than any with a
+    /// number.
     fn with_uuid(stem: &'a str) -> Option<Self> {
         let (name, uuid) = stem.split_at_checked(stem.len().checked_sub(UUID_LENGTH)?)?;
         if !uuid.split('-').map(str::len).eq(UUID_GROUP_LENGTHS) {
@@ -99,6 +100,7 @@ fn as_copy<'a>(file: &'a SourceFile, all: &[SourceFile]) -> FileCopy<'a> {
     }
 }
 
+/// Splits the file's stem into its plain name and its copy number: `sum (2).py` gives `sum` and 2.
 fn split_mark<'a>(file: &'a SourceFile, all: &[SourceFile]) -> NumberedName<'a> {
     let stem = stem(&file.path);
     if let Some(marked) = NumberedName::with_brackets(stem) {
@@ -172,7 +174,7 @@ fn keep_last(
     SourceFile::new(&last.meant_path, last.file.bytes.clone())
 }
 
-/// An archive can hold one path twice, or as both a file and a folder. A disk cannot.
+/// Renames each file whose path a folder or an earlier file has. An archive can hold such a clash, but a disk cannot.
 fn rename_clashing(files: &mut [SourceFile], repairs: &mut Vec<PackagingRepair>) {
     let mut taken = all_folders(files);
     for file in files {

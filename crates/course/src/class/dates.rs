@@ -50,7 +50,7 @@ fn words_in(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// Nothing if a number is too large to be part of a date.
+/// Each run of digits in the text, as a number. Returns nothing if one is too large to be part of a date.
 fn numbers_in(text: &str) -> Option<Vec<i16>> {
     let mut numbers = Vec::new();
     for digits in text.split(|letter: char| !letter.is_ascii_digit()) {
@@ -61,7 +61,7 @@ fn numbers_in(text: &str) -> Option<Vec<i16>> {
     Some(numbers)
 }
 
-/// From 1 to 12. The words are tried from the end, because `mardi` is a Tuesday.
+/// The month that the words name, from 1 to 12. They are tried from the end, so that `mardi` (Tuesday) is not March.
 fn month_among(words: &[String]) -> Option<i8> {
     for word in words.iter().rev() {
         for (month, starts) in (1..).zip(MONTHS) {

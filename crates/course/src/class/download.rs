@@ -97,7 +97,7 @@ impl Download {
         matches!(self.storage, DownloadStorage::Zip(_))
     }
 
-    /// Those of all the entries together.
+    /// The guessed encodings of all the entries' names together.
     pub fn guessed_encodings(&self) -> GuessedEncodings {
         let mut all = GuessedEncodings::default();
         for entry in &self.entries {

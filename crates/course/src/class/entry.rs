@@ -48,8 +48,8 @@ pub struct EntryName {
 }
 
 impl EntryName {
-    /// For a tar or a folder, whose paths are mere bytes. It is read part by part, since a student's folder and the
-    /// files in it were named on different machines.
+    /// Decodes a path from a tar or a folder, where paths are mere bytes. Each part is decoded by itself, since a
+    /// student's folder and the files in it were named on different machines.
     pub fn decode(path: &[u8], origin: NameOrigin) -> Self {
         let mut parts = Vec::new();
         let mut guessed_encodings = GuessedEncodings::default();
@@ -87,8 +87,8 @@ impl EntryName {
     }
 }
 
-/// In Chinese and Japanese code pages, the second byte of a letter may be that of `\` or `~`. Left as it is, it would
-/// make a source look like a hidden file or a backup, and the source would be left out.
+/// Replaces a `\` or `~` that follows a non-ASCII character with `_`. In Chinese and Japanese code pages it may be the
+/// second byte of a letter, and it would get a source left out as a hidden file or a backup.
 fn replace_false_punctuation(name: &str) -> String {
     let mut replaced = String::new();
     let mut previous = '/';
@@ -103,7 +103,7 @@ fn replace_false_punctuation(name: &str) -> String {
     replaced
 }
 
-/// In the zip's own order.
+/// The names of the zip's entries, in the zip's own order.
 pub fn zip_names(zip: &ZipArchive<impl Read + Seek>) -> ZipResult<Vec<EntryName>> {
     let mut names = Vec::new();
     for (text, stored) in zip.file_names().zip(zip.file_names_raw()) {

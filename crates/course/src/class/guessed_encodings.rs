@@ -34,7 +34,7 @@ impl GuessedEncodings {
         self.characters.is_empty()
     }
 
-    /// Nothing if the name is certain.
+    /// The kind of archive or folder that the name's first guessed character came from. A certain name has none.
     pub(super) fn origin_of(&self, name: &str) -> Option<NameOrigin> {
         for character in name.chars() {
             if let Some(origin) = self.characters.get(&character) {

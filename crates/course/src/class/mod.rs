@@ -54,7 +54,7 @@ pub struct Class {
     pub warnings: Vec<String>,
     /// Files in a site's download that do not bear a student's name in the way that the site writes it.
     ownerless: Vec<String>,
-    /// Among the download's own entries, which is where students' names come from.
+    /// The guesses made in the names of the download's own entries, which is where students' names come from.
     guessed_encodings: GuessedEncodings,
 }
 
@@ -62,7 +62,7 @@ pub struct Class {
 pub struct Student {
     pub id: String,
     pub name: String,
-    /// The site's own mark.
+    /// Whether the course site marked the work as late.
     pub late: bool,
     /// When the attempt that was taken was handed in, in local time.
     pub submitted: Option<DateTime>,

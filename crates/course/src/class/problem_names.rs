@@ -108,7 +108,7 @@ fn simple_names(problem: &Problem) -> Vec<String> {
     names
 }
 
-/// A problem called `03-miner` is also just `miner`.
+/// The id without its leading number, if it has one. A problem called `03-miner` is also just `miner`.
 fn id_without_number(id: &str) -> Option<&str> {
     let (number, rest) = id.split_once(['-', '_', '.', ' '])?;
     if number.parse::<u32>().is_err() {
@@ -117,7 +117,8 @@ fn id_without_number(id: &str) -> Option<&str> {
     Some(rest)
 }
 
-/// A problem that was copied to make another may still have the first one's title, so an id outranks other names.
+/// Keeps only the `bearers` that have `name` as their id, if any do. A problem that was copied to make another may
+/// still have the first one's title.
 fn prefer_ids(name: &str, bearers: &mut Vec<usize>, problems: &[Problem]) {
     let mut with_this_id = bearers.clone();
     with_this_id.retain(|&index| simplify_name(&problems[index].id) == name);
@@ -126,7 +127,8 @@ fn prefer_ids(name: &str, bearers: &mut Vec<usize>, problems: &[Problem]) {
     }
 }
 
-/// The name's words run together, in each way that drops only words of no importance from its ends.
+/// The name's words run together, in each way that drops only words of no importance from its ends. `my_sum_2` gives
+/// `mysum`, `mysum2`, `sum` and `sum2`.
 fn readings(name: &str, student: &str) -> Vec<String> {
     let words = match NumberedName::with_brackets(name) {
         Some(copy) => simple_words(copy.name),

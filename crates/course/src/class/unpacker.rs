@@ -71,7 +71,7 @@ impl<'a> Unpacker<'a> {
         }
     }
 
-    /// For a download that is all one student's.
+    /// Adds every entry of a download that is all one student's.
     pub fn add_all(&mut self, download: &mut Download) {
         for index in 0..download.entries.len() {
             let path = download.entries[index].path.clone();

@@ -29,13 +29,13 @@ pub fn safe_name(name: &str, is_allowed: fn(char) -> bool) -> String {
     words.join("-").chars().take(LONGEST_NAME).collect()
 }
 
-/// For the tests of one group, without extensions.
+/// The native file names, without extensions, for the tests of one group.
 pub fn native_test_names(tests: &[&Test]) -> Vec<String> {
     let names = safe_test_names(tests, char::is_alphanumeric);
     numbered_unless_sorted(names, is_before_naturally)
 }
 
-/// For the tests of one group, without extensions.
+/// The ICPC file names, without extensions, for the tests of one group.
 pub fn icpc_test_names(tests: &[&Test]) -> Vec<String> {
     let names = safe_test_names(tests, is_ascii_alphanumeric);
     numbered_unless_sorted(names, is_before_with_any_extension)
@@ -63,7 +63,7 @@ fn safe_test_names(tests: &[&Test], is_allowed: fn(char) -> bool) -> Vec<String>
     safe_names
 }
 
-/// Nothing unless all the names start with the same folder.
+/// The names without their first folder, if they all start with the same one.
 fn without_common_top_folder<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
     let (top, _) = names.first()?.split_once('/')?;
     let mut shorter = Vec::new();
@@ -88,7 +88,7 @@ fn safe_group_names(names: &[&str], is_allowed: fn(char) -> bool) -> Vec<String>
     safe_names
 }
 
-/// Puts a number before each name, unless none is empty and each already comes before the next.
+/// Puts a number before each name if the names are out of order, or if one is empty.
 fn numbered_unless_sorted(names: Vec<String>, is_before: fn(&str, &str) -> bool) -> Vec<String> {
     let is_sorted = names.is_sorted_by(|left, right| is_before(left, right));
     if is_sorted && !names.iter().any(String::is_empty) {

@@ -35,7 +35,8 @@ pub async fn complete(engine: &CourseEngine, package: &mut ProblemPackage) -> Re
     Ok(())
 }
 
-/// No verdict depends on solutions and validators, and real packages are full of languages that we lack.
+/// Drops the solutions and validators that we cannot run, with a warning. No verdict depends on them, and real packages
+/// are full of languages that we lack.
 fn leave_out_unknown_languages(engine: &CourseEngine, package: &mut ProblemPackage) {
     let mut left_out = Vec::new();
     let solutions = &mut package.solutions;
@@ -74,7 +75,8 @@ fn is_shell_script(file: &SourceFile) -> bool {
     first_line.trim_end().ends_with("sh")
 }
 
-/// Where the package names no main solution that we can run, a compiled one is likely to be the quickest.
+/// Makes the accepted solution that starts quickest the reference, unless the package has a main solution that we can
+/// run.
 fn choose_reference(engine: &CourseEngine, package: &mut ProblemPackage) {
     if let Some(first) = package.solutions.first()
         && first.expectation.label == MAIN_SOLUTION_LABEL

@@ -63,7 +63,7 @@ impl PreparedProblem {
         Ok(prepared)
     }
 
-    /// Worked out when first wanted.
+    /// The hashes of the test files, which are worked out when first wanted.
     pub async fn hashes(&self) -> Result<Arc<FileHashes>> {
         let hash_files = async || hash_test_files(self.problem.clone()).await.map(Arc::new);
         self.hashes.get_or_try_init(hash_files).await.cloned()

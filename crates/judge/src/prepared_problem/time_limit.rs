@@ -16,7 +16,8 @@ use crate::course_engine::{CourseEngine, JobOptions};
 /// hold us up for minutes on each test.
 const WRONG_SOLUTION_FACTOR: u32 = 5;
 
-/// The runs are cached, so the limit stays the same from one command to the next.
+/// Times the solutions, and applies the rule to the slowest run. The runs are cached, so the limit stays the same from
+/// one command to the next.
 pub async fn derive_time_limit(
     engine: &CourseEngine,
     package: &ProblemPackage,
@@ -73,7 +74,7 @@ async fn judge_all(
     try_join_all(judging).await
 }
 
-/// Nothing if no solution finished any test.
+/// The longest CPU time of any test that ran to its end, if there was one.
 fn slowest_finished_ms(judgements: &[Judgement]) -> Option<f64> {
     let mut times = Vec::new();
     for judgement in judgements {

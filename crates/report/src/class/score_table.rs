@@ -23,7 +23,7 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 
 struct ProblemColumn {
     heading: String,
-    /// Into the class's problems.
+    /// The problem's index among the class's problems.
     index: usize,
 }
 
@@ -114,7 +114,7 @@ impl ScoreTable<'_> {
         columns.len() < 2 || self.table(columns).width() <= self.page_columns
     }
 
-    /// Into parts of equal length, each as long as will fit.
+    /// Splits the columns into the longest equal parts that all fit. The last part may be shorter.
     fn split_to_fit<'c>(&self, columns: &'c [ProblemColumn]) -> Vec<&'c [ProblemColumn]> {
         let mut length = columns.len();
         while !columns.chunks(length).all(|part| self.fits(part)) {

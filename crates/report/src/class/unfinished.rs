@@ -35,7 +35,7 @@ pub fn show_ungraded(page: &mut Page, grades: &Grades) {
     show_section(page, "Ungraded", &lines);
 }
 
-/// One student's reasons, in alphabetical order.
+/// One student's ungraded problems, grouped by reason. The reasons are in alphabetical order.
 fn problems_by_reason(student: &StudentGrades) -> Vec<SharedReason<'_>> {
     let mut reasons = Vec::new();
     for grade in &student.problems {
@@ -101,7 +101,8 @@ fn show_example_assignment(page: &mut Page, student: &StudentGrades, unmatched: 
     }
 }
 
-/// Never a problem that has its grade, since the unmatched file would replace the real work.
+/// The problem for the example: a suggested one that has no grade, or else the first that has none. On a graded
+/// problem, the unmatched file would replace the real work.
 fn problem_to_assign<'a>(student: &'a StudentGrades, unmatched: &UnmatchedFile) -> Option<&'a str> {
     let mut without_grade = Vec::new();
     for grade in &student.problems {

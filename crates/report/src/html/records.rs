@@ -21,7 +21,7 @@ use serde::Serialize;
 use crate::json::EvidenceJson;
 use crate::wording::{InWords, each_in_words, judgement_message, test_message};
 
-/// Of each file. Anything longer was not typed by a student.
+/// This much of each file is shown. Anything longer was not typed by a student.
 const MOST_SOURCE_BYTES: usize = 256 * 1024;
 
 /// Where another record is.

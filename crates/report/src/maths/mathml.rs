@@ -4,7 +4,7 @@ use pulldown_latex::config::DisplayMode;
 use pulldown_latex::event::Content;
 use pulldown_latex::{Event, Parser, RenderConfig, Storage, push_mathml};
 
-/// Nothing if the TeX is malformed, or could bring markup of its own into the page.
+/// Converts a formula. Returns nothing if the TeX is malformed, or could bring markup of its own into the page.
 pub fn to_mathml(tex: &str, display_mode: DisplayMode) -> Option<String> {
     let storage = Storage::new();
     let events: Vec<_> = Parser::new(tex, &storage).collect();

@@ -37,6 +37,7 @@ pub fn join_pieces(pieces: &[FormulaPiece]) -> String {
         .replace(" ⌉", "⌉")
 }
 
+/// The piece's text, with the brackets or spaces that it needs between the text `before` and the pieces `after`.
 fn write_between(before: &str, piece: &FormulaPiece, after: &[FormulaPiece]) -> String {
     match piece {
         FormulaPiece::Plain(text) => text.clone(),
@@ -105,7 +106,7 @@ pub fn subscript(text: &str) -> String {
     format!("_{}", bracketed(text))
 }
 
-/// Nothing unless every character has a raised form.
+/// The text in raised characters, such as `⁻¹⁸`, if every character has such a form.
 pub fn in_raised_characters(text: &str) -> Option<String> {
     text.chars().map(raised_character).collect()
 }

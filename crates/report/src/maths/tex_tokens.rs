@@ -72,7 +72,7 @@ impl<'a> TexTokens<'a> {
     }
 }
 
-/// Nothing if the token is not a group.
+/// The token without its braces, if it is a group.
 pub fn inside_braces(token: &str) -> Option<&str> {
     token.strip_prefix('{')?.strip_suffix('}')
 }

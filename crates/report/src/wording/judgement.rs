@@ -5,7 +5,7 @@ use judge_model::limits::Limits;
 
 use super::{InWords, compile_failure_message, words_or_empty};
 
-/// Empty for a test that was skipped, or passed without a word from a checker.
+/// Why a test has its verdict. It is empty if the test was skipped, or passed without a word from a checker.
 pub fn test_message(test: &TestResult) -> String {
     words_or_empty(test.reason.as_ref())
 }

@@ -73,7 +73,7 @@ fn bad_exit(exit: ProgramExit, crash: Option<&str>) -> String {
     }
 }
 
-/// Nothing for a signal that students' programs seldom meet.
+/// A signal's name and usual cause, for the signals that students' programs often meet.
 pub fn explain_signal(signal: i32) -> Option<&'static str> {
     let words = match signal {
         4 => "illegal instruction (SIGILL), often a function that returns no value",

@@ -5,7 +5,7 @@ use judge_model::verification::{Shortfall, SolutionCheck};
 
 use super::{judgement_message, test_message};
 
-/// Follows the solution's name. Nothing if it earned its label.
+/// How a solution fell short of its label, if it did. The words follow the solution's name.
 pub fn shortfall_message(check: &SolutionCheck) -> Option<String> {
     let label = &check.label;
     let earned = check.judgement.score.unwrap_or_default();

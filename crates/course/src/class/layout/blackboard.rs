@@ -26,7 +26,8 @@ struct ReceiptOwner {
     name: String,
 }
 
-/// The id is `<assignment>_<username>` until `read_receipts` has split it, since both parts may hold `_`.
+/// Takes a Blackboard name apart. The id is `<assignment>_<username>` until `read_receipts` has split it, since both
+/// parts may hold `_`.
 pub fn parse(head: &str) -> Option<StudentEntry> {
     let parts = ENTRY_NAME.captures(head)?;
     let submitted = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts["time"]).ok()?;
@@ -66,7 +67,8 @@ pub fn read_receipts(entries: &mut [StudentEntry], download: &mut Download) {
     name_owners(entries, &owners);
 }
 
-/// `owners` is by `<assignment>_<username>`. A student who has no receipt is known by their username alone.
+/// Gives each entry its owner's username and name. `owners` is keyed by `<assignment>_<username>`. A student who has no
+/// receipt is known by their username alone.
 fn name_owners(entries: &mut [StudentEntry], owners: &HashMap<String, ReceiptOwner>) {
     let assignment = match assignment_by_receipts(owners) {
         Some(assignment) => assignment.to_owned(),
@@ -106,7 +108,7 @@ fn shared_start(entries: &[StudentEntry]) -> &str {
     ""
 }
 
-/// The first line is like `Name: Ada Example (aexample)`.
+/// Reads the owner from a receipt's first line, which is like `Name: Ada Example (aexample)`.
 fn owner_of(receipt: &str) -> Option<ReceiptOwner> {
     let (_label, owner) = receipt.lines().next()?.split_once(':')?;
     let (name, username) = owner.trim().strip_suffix(')')?.rsplit_once('(')?;

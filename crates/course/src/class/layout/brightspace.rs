@@ -15,7 +15,7 @@ static ENTRY_NAME: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a test uses the pattern")
 });
 
-/// The id holds both numbers until `keep_user_numbers` has chosen one.
+/// Takes a Brightspace name apart. The id holds both numbers until `keep_user_numbers` has chosen one.
 pub fn parse(head: &str) -> Option<StudentEntry> {
     let parts = ENTRY_NAME.captures(head)?;
     let file = match parts.name("file") {
@@ -37,7 +37,7 @@ pub fn parse(head: &str) -> Option<StudentEntry> {
     })
 }
 
-/// One number is the user's, and the other is the assignment's, which everyone shares.
+/// Cuts each id down to the user's number. The other number is the assignment's, which everyone shares.
 pub fn keep_user_numbers(entries: &mut [StudentEntry]) {
     let user_is_second = only_second_number_varies(entries);
     for entry in entries {

@@ -18,7 +18,7 @@ use crate::class::download::Download;
 
 const METADATA: &str = "submission_metadata.yml";
 
-/// Nothing if this level has no metadata. A group's entries are repeated for each member.
+/// Reads the level as a Gradescope export, if it has the metadata file. A group's entries are repeated for each member.
 pub fn read(level: &FolderLevel<'_>, download: &mut Download) -> Result<Option<ClassLayout>> {
     let Some(metadata_entry) = level.entries.iter().find(|entry| entry.head == METADATA) else {
         return Ok(None);
@@ -72,7 +72,7 @@ fn unreadable_metadata(download: &Download, error: impl Display) -> Error {
     Error::in_file(&download.path, message).help("export the submissions again")
 }
 
-/// The id is the first that there is of the student id, the email, the name and the folder's name.
+/// Gives the entry to this submitter. The id is their student id, or else their email, their name or the folder's name.
 fn with_owner(
     entry: &LevelEntry<'_>,
     submitter: &Yaml,
@@ -91,7 +91,7 @@ fn with_owner(
     })
 }
 
-/// YAML takes an id of digits for a number.
+/// A value as text, unless it is empty or missing. It may be a number, since YAML takes an id of digits for one.
 fn as_text(value: &Yaml) -> Option<String> {
     match value {
         Yaml::String(text) | Yaml::Real(text) if !text.is_empty() => Some(text.clone()),

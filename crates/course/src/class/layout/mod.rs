@@ -103,7 +103,8 @@ pub fn recognise(download: &mut Download, languages: &Languages) -> Result<Class
     Ok(read_plain(&levels, download, languages))
 }
 
-/// Each of `levels` is the inside of a lone folder in the one before.
+/// Passes through the folders that only wrap the class, and takes each name below them for a student. Each of `levels`
+/// is the inside of a lone folder in the one before.
 fn read_plain(
     levels: &[FolderLevel<'_>],
     download: &Download,

@@ -28,8 +28,8 @@ pub fn parse(head: &str) -> Option<StudentEntry> {
     })
 }
 
-/// Of the entries of an online text, only its page is typed text; the others are attached files. And where online
-/// text is enabled, Moodle can write a page for a student who typed nothing.
+/// Corrects the entries that `parse` took for typed text. Only the page is typed text, and the others are attached
+/// files. An empty page counts as nothing, since Moodle can write one for a student who typed nothing.
 pub fn check_online_texts(entries: &mut [StudentEntry], download: &mut Download) {
     for entry in entries {
         if entry.content != EntryContent::TypedText {

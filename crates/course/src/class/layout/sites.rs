@@ -38,7 +38,7 @@ pub fn names_an_owner(name: &str) -> bool {
     SITES.iter().any(|site| (site.parse)(name).is_some())
 }
 
-/// Takes the first site in whose form at least half of the names are.
+/// Reads the level as the download of the first site whose form fits at least half of the names.
 pub fn read(level: &FolderLevel<'_>, download: &mut Download) -> Option<ClassLayout> {
     let heads = level.heads();
     if heads.is_empty() {

@@ -23,7 +23,7 @@ pub struct WorkAssembler<'a> {
     reader: &'a NameReader<'a>,
     /// Whether the student's files hold anything besides the work on one problem.
     has_other_work: bool,
-    /// The folders of all the programs that have a problem.
+    /// The folders of all the programs that were matched to a problem.
     projects: Vec<&'a str>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> WorkAssembler<'a> {
         }
     }
 
-    /// A submission for each of these programs.
+    /// Lists these programs, and makes a submission of each unless there are too many to try.
     pub fn candidates(&self, problem: usize, programs: &[StudentProgram<'a>]) -> Candidates {
         let mut submissions = Vec::new();
         if programs.len() <= MOST_CANDIDATES_TRIED {
@@ -75,8 +75,8 @@ impl<'a> WorkAssembler<'a> {
         }
     }
 
-    /// A program gets everything in its problem's own folder. From elsewhere it gets only what it uses, so that
-    /// another problem's broken helper cannot break this one.
+    /// Adds the program's helpers to `files`. It gets every helper in its problem's own folder. From elsewhere it gets
+    /// only what it uses, so that another problem's broken helper cannot break this one.
     fn add_helpers(
         &self,
         files: &mut Vec<&'a SourceFile>,
@@ -116,12 +116,13 @@ impl<'a> WorkAssembler<'a> {
         });
     }
 
+    /// Whether the program's folder is for this problem alone: it is named after it, or the student has no other work.
     fn has_own_folder(&self, program: &StudentProgram<'_>, problem: usize) -> bool {
         let folder_name = file_name(program.project.trim_end_matches('/'));
         !self.has_other_work || self.reader.read_name(folder_name) == [problem]
     }
 
-    /// A project whose folder lies around the program's own does not count as another.
+    /// Whether the helper lies in another program's folder. A folder around this program's own does not count.
     fn is_in_other_project(&self, helper: &SourceFile, program: &StudentProgram<'_>) -> bool {
         if !self.has_other_work {
             return false;

@@ -28,6 +28,8 @@ impl<'a> NumberedMain<'a> {
         }
     }
 
+    /// The main file that replaces this one: a later copy, such as `sum-2.py` for `sum.py`, or a file that this
+    /// repeats.
     fn replacement_among<'m>(&self, mains: &'m [Self]) -> Option<&'m Self> {
         // Without `sum.py` itself, the numbers may be the student's own.
         let has_plain = mains.iter().any(|main| main.file.path == self.plain_path);
@@ -44,7 +46,7 @@ impl<'a> NumberedMain<'a> {
         None
     }
 
-    /// Equal files in one folder count once, under the first of their names.
+    /// Whether `other` is an equal file in the same folder, with a name that sorts first. Neither may have a number.
     fn repeats(&self, other: &Self) -> bool {
         self.number == 0
             && other.number == 0
@@ -54,7 +56,7 @@ impl<'a> NumberedMain<'a> {
     }
 }
 
-/// Returns the programs that are kept.
+/// Returns the programs that no other replaces, and adds a repair for each of the rest.
 pub fn drop_duplicates<'a>(
     programs: &[StudentProgram<'a>],
     repairs: &mut Vec<PackagingRepair>,

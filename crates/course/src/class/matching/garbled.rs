@@ -57,10 +57,12 @@ impl GarbledFiles {
         }
     }
 
+    /// The file that may be the work on a problem which seems to have none.
     fn against_missing(&self, problem: &str) -> Option<&UnreadableFile> {
         self.unplaced.as_ref().or(self.named_after.get(problem))
     }
 
+    /// The file that might have raised a score which is below full marks.
     fn against_score(&self, problem: &str, judgement: &Judgement) -> Option<&UnreadableFile> {
         if judgement.score? >= judgement.max_score {
             return None;
@@ -151,7 +153,7 @@ fn possible_import(
     student: &Student,
     matched: &MatchedWork,
 ) -> Option<UnreadableFile> {
-    // The real name is not ASCII, so a file that is cannot be importing it.
+    // The real name is not ASCII, so only a file with non-ASCII text can be importing it.
     let mut importers = Vec::new();
     let mut their_text = String::new();
     for file in &work.files {
@@ -178,7 +180,7 @@ fn is_in_any_work(file: &SourceFile, matched: &MatchedWork) -> bool {
     matched.work.values().any(|work| work.files.contains(file))
 }
 
-/// A file has no need to spell its own name, or that of a folder around it.
+/// Whether some importer lacks `name` in its own path. A file need not spell its own name, or that of its folders.
 fn is_foreign_to_any(name: &str, importers: &[&SourceFile]) -> bool {
     for importer in importers {
         if names_in(&importer.path).all(|own| own != name) {

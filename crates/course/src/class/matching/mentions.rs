@@ -47,7 +47,8 @@ impl<'a> Mentions<'a> {
     }
 }
 
-/// Go imports whole folders, by a quoted path that ends in the folder's name.
+/// Whether `user` names `file` in its own folder, or imports the file's folder. Go imports whole folders, by a quoted
+/// path that ends in the folder's name.
 fn uses_go_file(user: &SourceFile, file: &SourceFile) -> bool {
     if folder(&file.path) == folder(&user.path) && user.mentions(stem(&file.path)) {
         return true;

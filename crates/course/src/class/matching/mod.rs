@@ -48,17 +48,17 @@ pub struct FileOwner<'a> {
 
 #[derive(Default)]
 pub struct MatchedWork {
-    /// By problem id.
+    /// The submission for each problem, by problem id.
     pub work: BTreeMap<String, Submission>,
     pub unmatched: Vec<UnmatchedFile>,
-    /// By problem id, where there were several programs.
+    /// The programs to choose from, by problem id, for the problems that have several.
     pub candidates: BTreeMap<String, Candidates>,
 }
 
 /// All the programs that might have been meant for one problem.
 pub struct Candidates {
     pub paths: Vec<String>,
-    /// Each as a submission of its own; none if there are too many to try.
+    /// Each program as a submission of its own. The list is empty if there are too many to try.
     pub programs: Vec<Submission>,
 }
 
@@ -72,6 +72,7 @@ impl<'a> ProblemMatcher<'a> {
         }
     }
 
+    /// Makes a submission for each problem that the files hold work on, and lists the programs that match none.
     pub fn sort(&self, owner: FileOwner<'_>, files: &[SourceFile]) -> MatchedWork {
         let reader = NameReader::new(&self.names, owner);
         let files = StudentFiles::new(self.languages, files);
@@ -93,13 +94,14 @@ impl<'a> ProblemMatcher<'a> {
         matched
     }
 
-    /// The ids of the problems that any file, such as a document, is named after.
+    /// The ids of the problems that a path is named after. The file need not be a source.
     pub fn named_after(&self, owner: FileOwner<'_>, path: &str) -> Vec<String> {
         let reader = NameReader::new(&self.names, owner);
         self.ids(&reader.read_path(path, FileRole::Main).problems)
     }
 
-    /// `matched` is what `sort` made of the student's files, with the teacher's own decisions added.
+    /// Finds the files whose names may be garbled in a way that could change a grade. `matched` is what `sort` made of
+    /// the student's files, with the teacher's own decisions added.
     pub fn garbled_files(&self, student: &Student, matched: &MatchedWork) -> GarbledFiles {
         if student.guessed_encodings.is_empty() {
             return GarbledFiles::default();
@@ -108,6 +110,8 @@ impl<'a> ProblemMatcher<'a> {
         GarbledFiles::find(self.problems, &reader, student, matched)
     }
 
+    /// Adds one problem's submission to `matched`, with its candidates if there are several programs. The programs that
+    /// were `passed_over` stay out of the submission, but count as candidates.
     fn add_work(
         &self,
         matched: &mut MatchedWork,
@@ -135,6 +139,7 @@ impl<'a> ProblemMatcher<'a> {
         }
     }
 
+    /// Says why a stray program is unmatched, and which problems it may be for.
     fn explain(&self, stray: &StrayProgram<'_>, reader: &NameReader<'_>) -> UnmatchedFile {
         let file = stray.main.path.clone();
         if !stray.problems.is_empty() {

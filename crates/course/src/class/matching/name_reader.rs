@@ -47,7 +47,8 @@ impl<'a> NameReader<'a> {
         self.names.matches(name, self.owner.name)
     }
 
-    /// Weighs the file's own name against that of the nearest folder which is named after a problem.
+    /// The problems that a path points to, and its project's folder. The file's own name is weighed against that of the
+    /// nearest folder which is named after a problem.
     pub fn read_path<'p>(&self, path: &'p str, role: FileRole) -> PathReading<'p> {
         let by_file = self.read_name(stem(path));
         let Some(by_folder) = self.nearest_named_folder(path) else {

@@ -37,7 +37,8 @@ pub struct FoundPrograms<'a> {
 }
 
 impl<'a> FoundPrograms<'a> {
-    /// `only` is the problem that is being graded, if there is just one.
+    /// Sorts the programs by problem, and keeps the rest as strays. `only` is the problem that is being graded, if
+    /// there is just one.
     pub fn find(files: &StudentFiles<'a>, reader: &NameReader<'_>, only: Option<usize>) -> Self {
         let mut found = Self::default();
         for main in &files.mains {
@@ -72,7 +73,9 @@ impl<'a> FoundPrograms<'a> {
         }
     }
 
-    /// Takes a file without a `main` for a program, where no real program accounts for it.
+    /// Takes a file without a `main` for the program of the problem that it names, if that has none yet. A file that
+    /// names no single problem becomes a stray, if the student has no `main` at all, or if several problems are graded
+    /// and it is part of no program.
     fn add_if_work(
         &mut self,
         file: &'a SourceFile,
@@ -97,7 +100,8 @@ impl<'a> FoundPrograms<'a> {
         }
     }
 
-    /// Where just one problem is graded, a file need not be named after it.
+    /// Finds work for the `only` problem that is graded, whatever its files are called. A program that is named after
+    /// it comes first, then the strays, and then the work on another problem if the student has nothing else.
     fn count_any_name_for(
         &mut self,
         only: usize,
@@ -124,6 +128,7 @@ impl<'a> FoundPrograms<'a> {
         } else if self.by_problem.len() == 1
             && let Some((_, misnamed)) = self.by_problem.pop_first()
         {
+            // The student's only work is named after another problem, which is taken for a slip.
             self.by_problem.insert(only, misnamed);
         }
     }

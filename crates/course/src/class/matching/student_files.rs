@@ -41,7 +41,7 @@ impl<'a> StudentFiles<'a> {
         }
     }
 
-    /// A header, for one, has no language of its own.
+    /// Whether the file's name tells its language. A header's name does not.
     pub fn has_language(&self, file: &SourceFile) -> bool {
         self.languages.of_file(&file.path).is_some()
     }
@@ -55,7 +55,7 @@ impl<'a> StudentFiles<'a> {
         !is_used || self.is_runnable_script(helper)
     }
 
-    /// A script that another imports may still be a program of its own.
+    /// Whether the file is a script that reads input or expects to be run, and so is a program even if it is imported.
     fn is_runnable_script(&self, file: &SourceFile) -> bool {
         let Some(language) = self.languages.of_file(&file.path) else {
             return false;

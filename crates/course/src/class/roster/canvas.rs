@@ -41,7 +41,7 @@ pub fn title_without_id(title: &str) -> Option<&str> {
     Some(rest.trim_end())
 }
 
-/// Nothing if the sheet is not from Canvas.
+/// Reads the people and the assignment columns, if the sheet is from Canvas.
 pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
     let Some(header_row) = sheet.rows.iter().position(is_header) else {
         return Ok(None);
@@ -166,7 +166,7 @@ impl<'a> CanvasGradebook<'a> {
         Ok(columns)
     }
 
-    /// A column that the teacher added by hand has no assignment's id yet.
+    /// Whether grades may go in the column. One that the teacher added by hand counts too, though it has no id yet.
     fn is_assignment(&self, column: &GradeColumn) -> bool {
         if title_without_id(&column.title).is_some() {
             return true;

@@ -53,7 +53,7 @@ impl<'a> RosterComparison<'a> {
         }
     }
 
-    /// A few other names are nicknames or changed names. Most means a group assignment.
+    /// Whether most people's work came under another name. If only a few did, those are nicknames or changed names.
     fn is_group_work(&self) -> bool {
         if self.possible_groups.is_empty() {
             return false;
@@ -141,7 +141,7 @@ impl<'a> RosterComparison<'a> {
         None
     }
 
-    /// A stranger or an ownerless file with a name that may be garbled could be anybody's.
+    /// A doubt about the first stranger or ownerless file whose name may be garbled, and so could be this person's.
     fn garbled_owner(&self, person: &Person) -> Option<UnreadableFile> {
         if self.class.guessed_encodings.is_empty() {
             return None;

@@ -33,7 +33,8 @@ impl GradeColumn {
         }
     }
 
-    /// Nothing if the sheet states none. A wrong maximum would scale every grade, so an unclear one is an error.
+    /// The highest possible grade, if the sheet states one. An unclear one is an error, since it would scale every
+    /// grade.
     pub fn maximum(&self, sheet: &RosterSheet) -> Result<Option<f64>> {
         let Some(position) = self.maximum_cell else {
             return Ok(None);
@@ -121,7 +122,7 @@ pub fn named_by_teacher<'a>(roster: &'a Roster, name: &str) -> Result<&'a GradeC
     }
 }
 
-/// Those with exactly this title, if there are any.
+/// The columns with exactly this title, or else those that are loosely called so.
 fn columns_called<'a>(name: &str, columns: &'a [GradeColumn]) -> Vec<&'a GradeColumn> {
     let mut exact = Vec::new();
     let mut loose = Vec::new();

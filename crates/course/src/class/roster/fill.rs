@@ -16,7 +16,7 @@ use crate::class::MOST_LISTED;
 
 pub struct FilledRoster {
     pub bytes: Vec<u8>,
-    /// The titles of those that were filled.
+    /// The titles of the columns that were filled.
     pub columns: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -59,7 +59,7 @@ pub fn fill_columns(
     })
 }
 
-/// By student id.
+/// What goes in each student's cell, by student id. Ungraded students are left out.
 fn cell_grades(grades: &Grades, score: ColumnScore) -> HashMap<&str, CellGrade> {
     let mut by_id = HashMap::new();
     for student in &grades.students {
@@ -130,7 +130,7 @@ impl<'a> ColumnFiller<'a> {
         })
     }
 
-    /// `grades` is by student id. Returns the warnings.
+    /// Adds the column's new cells to `changes`, and returns the warnings. `grades` is by student id.
     pub fn fill(
         mut self,
         grades: &HashMap<&str, CellGrade>,
@@ -144,6 +144,7 @@ impl<'a> ColumnFiller<'a> {
         self.warnings()
     }
 
+    /// Changes one person's cell. An exemption stays, and so does a grade above zero where nothing was handed in.
     fn fill_cell(&mut self, person: &Person, grade: CellGrade, changes: &mut CellChanges) {
         let position = self.column.cell_of(person);
         let old = self.roster.sheet.cell(position);

@@ -49,7 +49,7 @@ pub fn identify(roster: &Roster, class: &Class) -> Identities {
         submitter_of: vec![None; roster.people.len()],
         possible_people: vec![Vec::new(); class.students.len()],
     };
-    // On one site, a namesake with another number is another person.
+    // If the roster and the download are from one site, only ids count: a namesake with another id is someone else.
     let clues = if roster.site == Some(class.layout) {
         &[IdentityClue::Id][..]
     } else {
@@ -162,7 +162,7 @@ impl<'a> PersonFinder<'a> {
         people
     }
 
-    /// The longest ending wins.
+    /// The people whose login or other id ends the submitter's, as `ada` ends `week-1-ada`. The longest ending wins.
     fn find_by_end_of_id(&self, student: &Student) -> &[usize] {
         let id = student.id.to_lowercase();
         for (separator, _) in id.match_indices(['-', '_']) {
@@ -174,7 +174,8 @@ impl<'a> PersonFinder<'a> {
         &[]
     }
 
-    /// Nobody, unless the submitter is a Moodle team. A team's number may be a participant's too, so its name decides.
+    /// The members of the Moodle team that the submitter is, if it is one. A team's number may be a participant's too,
+    /// so its name decides.
     fn team_members(&self, student: &Student) -> &[usize] {
         if self.class.layout != LayoutKind::Moodle || self.name_could_mislead(student) {
             return &[];
@@ -195,7 +196,7 @@ impl<'a> PersonFinder<'a> {
 struct PeopleByKey(HashMap<String, Vec<usize>>);
 
 impl PeopleByKey {
-    /// People are added in order, so a repeat can only be the last one.
+    /// Adds a person under a key, once. People are added in order, so a repeat can only be the last one.
     fn add(&mut self, key: String, person: usize) {
         let people = self.0.entry(key).or_default();
         if people.last() != Some(&person) {

@@ -40,7 +40,7 @@ const LATE_WORDS: [&str; 11] = [
     "закъсн",
 ];
 
-/// Nothing if the sheet is not from Moodle.
+/// Reads the people and the grade column, if the sheet is from Moodle.
 pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
     let Some(worksheet) = MoodleWorksheet::find(sheet) else {
         return Ok(None);
@@ -107,6 +107,8 @@ impl<'a> MoodleWorksheet<'a> {
         })
     }
 
+    /// Finds the two columns by their English headings. Failing that, the maximum is the last column that has the same
+    /// number for every student and has room for grades just before it.
     fn find_grade_columns(&self) -> Option<GradeAndMaximum> {
         if let Some(grade) = self.header.column_labelled("grade")
             && let Some(maximum) = self.header.column_labelled("maximumgrade")
@@ -141,7 +143,8 @@ impl<'a> MoodleWorksheet<'a> {
             .all(|cell| cell.is_empty() || parse_number(cell).is_some())
     }
 
-    /// A plain list may have ids such as `student12` too, but is narrower or has no space or slash in them.
+    /// Whether the sheet cannot be a plain list. Such a list may have ids like `student12` too, but it is narrower, or
+    /// its ids have no space or slash.
     fn is_surely_from_moodle(&self) -> bool {
         if self.header.has_label("scale") {
             return true;
@@ -260,7 +263,8 @@ fn says_late(remarks: &[String]) -> bool {
     false
 }
 
-/// It is the first time after the maximum, where `-` stands for none. The next one is the time of the grade.
+/// When the work was handed in: the first time after the maximum, where `-` stands for none. The time after that one is
+/// when it was graded.
 fn submission_time(row: &SheetRow, columns: GradeAndMaximum) -> Option<DateTime> {
     for cell in row.cells.iter().skip(columns.maximum + 1) {
         if cell == "-" || cell.contains(char::is_numeric) {

@@ -19,7 +19,7 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Nothing if the cell is not a number, or is written without a mark.
+/// The `.` or `,` before the decimals, if the cell is a number that has some.
 pub fn decimal_mark(cell: &str) -> Option<&str> {
     parse_number(cell)?;
     cell.rmatches(MARKS).next()

@@ -25,7 +25,7 @@ pub struct Person {
 }
 
 impl Person {
-    /// The name run together from each of its words on, which covers `Ada Example` and `Example, Ada`.
+    /// Each rotation of the name's words, run together: `Ada Example` gives `adaexample` and `exampleada`.
     pub fn spellings(&self) -> Vec<String> {
         let mut words: Vec<String> = self
             .name

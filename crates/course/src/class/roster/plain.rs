@@ -163,7 +163,7 @@ impl ListColumns {
     }
 }
 
-/// A header in another language stands out above numbered students.
+/// Whether the first row is a header in a language that we lack: it alone has no digit in the id column.
 fn starts_with_unknown_header(rows: &[SheetRow], columns: &ListColumns) -> bool {
     let Some(id) = columns.id else {
         return false;

@@ -30,7 +30,8 @@ impl SheetRow {
         }
     }
 
-    /// A program that takes ids for numbers saves 4821 as `4821.0`, and Brightspace saves it as `#4821`.
+    /// The cell as an id. A program that takes ids for numbers saves 4821 as `4821.0`, and Brightspace saves it as
+    /// `#4821`. Both are undone.
     pub fn id(&self, column: usize) -> &str {
         let cell = self.cell(column).trim_start_matches('#');
         match cell.strip_suffix(".0") {

@@ -15,7 +15,7 @@ use crate::class::archive::ZIP_SIGNATURE;
 
 pub struct RosterSheet {
     pub path: PathBuf,
-    /// Without the blank ones.
+    /// The rows that are not blank.
     pub rows: Vec<SheetRow>,
     text: String,
     delimiter: char,
@@ -112,8 +112,8 @@ impl RosterSheet {
         row_end..row_end
     }
 
-    /// A row of three cells needs two more delimiters before its fifth cell can be written. If its fourth has just
-    /// been written, it needs one.
+    /// The delimiters that a short row lacks before this cell. A row of three cells needs two before its fifth, or one
+    /// if its fourth has just been written.
     fn missing_delimiters(
         &self,
         position: CellPosition,
@@ -129,7 +129,8 @@ impl RosterSheet {
         self.delimiter.to_string().repeat(missing)
     }
 
-    /// `value` holds no quote and no line break, but a score may hold a decimal comma.
+    /// Quotes the value if the old cell was quoted, or if it holds the delimiter, as a score with a decimal comma may.
+    /// `value` must hold no quote and no line break.
     fn quoted_if_needed(&self, value: &str, old_cell: &str) -> String {
         if old_cell.starts_with('"') || value.contains(self.delimiter) {
             return format!("\"{value}\"");

@@ -8,7 +8,7 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct SplitText {
     pub delimiter: u8,
-    /// Without the blank ones.
+    /// The rows that are not blank.
     pub rows: Vec<SheetRow>,
     /// The line of the row in which a quote opens that is never closed.
     pub open_quote_line: Option<usize>,
@@ -28,7 +28,7 @@ pub fn split_rows(text: &str) -> SplitText {
     best
 }
 
-/// Rows of a single cell do not count.
+/// How many rows have the commonest number of cells. Rows of a single cell do not count.
 fn rows_of_commonest_width(rows: &[SheetRow]) -> usize {
     let mut rows_by_width: BTreeMap<usize, usize> = BTreeMap::new();
     for row in rows {

@@ -52,7 +52,7 @@ fn whole_package(dir: &Path) -> Result<FileTree> {
     Ok(tree)
 }
 
-/// Adds all but the problems.
+/// Adds the scripts, the course's settings and this program: everything but the problems.
 pub fn add_autograder(tree: &mut FileTree, course: &Course) -> Result<()> {
     tree.add_script("setup.sh", SETUP_SCRIPT);
     tree.add_script("run_autograder", RUN_SCRIPT);

@@ -57,7 +57,8 @@ fn read_results(path: &Path) -> Option<EarlierResults> {
     serde_json::from_reader(BufReader::new(file)).ok()
 }
 
-/// Every student of a grading has the same problems, so one of each tells.
+/// Whether the two gradings have no problem in common. One student of each is enough to tell, since every student of a
+/// grading has the same problems.
 fn is_of_other_problems(earlier: &EarlierResults, students: &[StudentGrades]) -> bool {
     let Some(earlier) = earlier.students.first() else {
         return false;

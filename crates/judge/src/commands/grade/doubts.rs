@@ -7,9 +7,9 @@ use judge_model::grades::UngradedReason;
 use judge_model::packaging::UnreadableFile;
 use judge_model::submission::stem;
 
-/// One student's.
+/// The doubts about one student's missing work.
 pub struct MissingWorkDoubts {
-    /// It may hold work on any problem.
+    /// The first unreadable file, which may hold work on any problem.
     unreadable: Option<UnreadableFile>,
     by_problem: BTreeMap<String, UngradedReason>,
     /// The path of a file that may be meant for any problem.
@@ -25,7 +25,7 @@ impl MissingWorkDoubts {
         }
     }
 
-    /// Nothing if work on this problem is really missing.
+    /// Why the work on this problem may not be missing. Returns nothing if it really is missing.
     pub fn about(&self, problem: &str) -> Option<UngradedReason> {
         if let Some(file) = &self.unreadable {
             return Some(UngradedReason::Unreadable(file.clone()));
@@ -38,7 +38,7 @@ impl MissingWorkDoubts {
     }
 }
 
-/// Of several doubts about one problem, the last one here is kept.
+/// The doubts that point to a particular problem, by its id. Of several about one problem, the last found is kept.
 fn doubts_by_problem(
     student: &Student,
     matched: &MatchedWork,

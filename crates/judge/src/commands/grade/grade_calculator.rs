@@ -119,7 +119,8 @@ impl GradeCalculator<'_> {
     }
 }
 
-/// Takes this problem's files and judgement out of `work`.
+/// The grade before lateness and overrides. It is ungraded if anything puts it in doubt. The problem's files and
+/// judgement are taken out of `work`.
 fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
     let mut grade = missing_grade(problem);
     let mut ungraded_reason = match work.problems.remove(&problem.id) {
@@ -133,7 +134,7 @@ fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
         }
         None => work.doubts.about(&problem.id),
     };
-    // A garbled file name can put either in doubt: a score, or that the work is missing.
+    // A garbled file name can cast doubt on a score, and also on work that seems to be missing.
     if let Some(file) = work.garbled.casting_doubt_on(&grade) {
         ungraded_reason = Some(UngradedReason::Unreadable(file.clone()));
     }
@@ -161,7 +162,7 @@ fn missing_grade(problem: &Problem) -> Grade {
     }
 }
 
-/// Nothing while any problem is ungraded.
+/// The sum of the scores. There is none while any problem is ungraded.
 fn total(grades: &[Grade]) -> Option<Number> {
     let mut total = 0.0;
     for grade in grades {

@@ -25,7 +25,7 @@ struct JudgedStudent<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct WayOfFailing {
     verdict: Verdict,
-    /// Only where the output is what was wrong.
+    /// The hash of the output, where the output is what was wrong.
     output_hash: Option<Digest>,
 }
 
@@ -100,7 +100,8 @@ fn way_of_failing(test: &TestResult) -> Option<WayOfFailing> {
     })
 }
 
-/// What to make of this many students' failing a test as this result does. A few who merely time out tell nothing.
+/// What it means that `students_alike` failed a test as `result` did. If that is nearly everyone, the test is suspect.
+/// Otherwise they share a mistake only if they share an output, so a few who merely time out give no finding.
 fn finding_on_test(
     result: &TestResult,
     students_alike: usize,
@@ -143,7 +144,7 @@ fn shared_failure(result: &TestResult) -> SharedFailure {
     SharedFailure::Verdict(result.verdict)
 }
 
-/// The same students' making the same mistake on several tests is told once.
+/// Adds an insight. If the same students already share a mistake on another test, it is counted into that insight.
 fn add_or_merge(insights: &mut Vec<Insight>, new: Insight) {
     if matches!(new.finding, Finding::SameMistake { .. }) {
         for known in insights.iter_mut() {

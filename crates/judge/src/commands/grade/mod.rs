@@ -36,7 +36,7 @@ use crate::session::{Session, problems_of};
 struct GradingInputs {
     /// The problems that are graded.
     graded: Vec<ProblemPackage>,
-    /// Those, and then the course's others.
+    /// The graded problems, and then the course's others.
     known: Vec<ProblemPackage>,
     roster: Option<Roster>,
     overrides: Overrides,
@@ -162,7 +162,8 @@ fn secrets(args: &GradeArgs) -> Vec<PathBuf> {
     paths
 }
 
-/// With the roster's ids and names, and its students who handed in nothing.
+/// Reads the class and shows its warnings. A roster gives it ids and names, and adds the students who handed in
+/// nothing.
 fn read_enrolled_class(
     session: &Session,
     engine: &CourseEngine,

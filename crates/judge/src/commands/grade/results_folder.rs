@@ -33,7 +33,7 @@ pub fn check(args: &GradeArgs) -> Result<()> {
     OutputFolder::check(&args.out, names)
 }
 
-/// Returns what to tell the teacher was written.
+/// Writes the results folder, and returns the names to list for the teacher.
 pub fn write(
     session: &Session,
     args: &GradeArgs,

@@ -79,7 +79,8 @@ impl ProblemWork {
         }
     }
 
-    /// Nothing if the likeliest program has full marks, or if the judge failed on it.
+    /// The candidates, if the choice among them could change the grade: no program was the likeliest, or the likeliest
+    /// scored less than full marks.
     fn candidates_that_matter(&self) -> Option<&Candidates> {
         let judgement = self.judgement.as_ref()?;
         let none_was_likeliest = matches!(
@@ -109,7 +110,7 @@ impl ProblemWork {
         Some(UngradedReason::JudgeError(Box::new(fault.clone())))
     }
 
-    /// False too if any of them was not judged, or could not be.
+    /// Whether every candidate has a score, and none is above the `likeliest` program's.
     fn no_candidate_beats(&self, likeliest: Option<Number>) -> bool {
         let scores = &self.candidate_scores;
         !scores.is_empty()

@@ -36,7 +36,7 @@ fn advice_for_unknown_id(id: &str, students: &[Student]) -> String {
     suggest(id, students.iter().map(|student| student.id.as_str()))
 }
 
-/// For a grading with a deadline.
+/// Warns of the work that a deadline cannot apply to. Call it only for a grading with a deadline.
 pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
     let without_time = students
         .iter()
@@ -50,7 +50,7 @@ pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
     }
 }
 
-/// Such problems were probably not set, yet they lower everybody's share of the total.
+/// Warns of the problems that nobody has a grade for. They were probably not set, yet they count in the maximum total.
 pub fn warn_of_problems_without_grades(grades: &Grades, events: &Events) {
     let mut ids = Vec::new();
     for (index, problem) in grades.problems.iter().enumerate() {

@@ -16,7 +16,8 @@ use crate::prepared_problem::PreparedProblem;
 
 const VERIFY_FIRST: &str = "`judge verify` on the package shows whether the fault is its own";
 
-/// Returns notes. It fails if the accepted solutions show that the `converted` problem would grade wrongly.
+/// Adds the solutions to `native`, and returns notes. It fails if the accepted solutions show that the `converted`
+/// problem would grade wrongly.
 pub async fn add(
     native: &mut NativePackage<'_>,
     converted: &PreparedProblem,
@@ -61,7 +62,8 @@ impl SolutionImporter<'_, '_> {
         Ok(())
     }
 
-    /// Fails if a solution that should be accepted gets a verdict that the machine cannot explain.
+    /// Fails if a solution that should be accepted gets a wrong answer or a judge error. A crash or a broken limit may
+    /// be the machine's doing, so it is only remembered for `finish`.
     fn check_accepted(&mut self, solution: &Solution, judgement: &Judgement) -> Result<()> {
         let Some(test) = judgement.first_failure() else {
             return Ok(());

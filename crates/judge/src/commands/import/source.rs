@@ -18,7 +18,7 @@ pub fn read_packages(course: &Course, source: &Path) -> Result<Vec<ProblemPackag
     Ok(packages)
 }
 
-/// Real paths, in natural order.
+/// The real paths of the packages and archives in `source`, in natural order. If it has none, `source` is the package.
 fn package_paths(source: &Path) -> Result<Vec<PathBuf>> {
     let real = source.canonicalize().reading(source)?;
     if !real.is_dir() {

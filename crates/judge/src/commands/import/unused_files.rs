@@ -24,7 +24,7 @@ const SETTINGS_FILES: [&str; 7] = [
     "submissions.yaml",
 ];
 
-/// Nothing if every file is used.
+/// A note that lists the unused files, if there are any.
 pub fn note(package: &ProblemPackage, statement: &StatementCopy) -> Option<String> {
     let unused = unused_names(&package.dir, &used_paths(package, statement));
     if unused.is_empty() {
@@ -36,7 +36,7 @@ pub fn note(package: &ProblemPackage, statement: &StatementCopy) -> Option<Strin
     ))
 }
 
-/// Files, and folders that are used whole.
+/// The files that the imported problem uses, and the folders that it uses whole.
 fn used_paths(package: &ProblemPackage, statement: &StatementCopy) -> HashSet<PathBuf> {
     let mut used = HashSet::from_iter(program_paths(package));
     for test in &package.problem.tests {
@@ -56,7 +56,7 @@ fn used_paths(package: &ProblemPackage, statement: &StatementCopy) -> HashSet<Pa
     used
 }
 
-/// Paths below `dir`. A folder in which nothing is used stands for all its files, and ends in a slash.
+/// The unused paths below `dir`. A folder in which nothing is used stands for all its files, and ends in a slash.
 fn unused_names(dir: &Path, used: &HashSet<PathBuf>) -> Vec<String> {
     let mut partly_used_folders = HashSet::new();
     for path in used {

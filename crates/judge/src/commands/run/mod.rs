@@ -108,7 +108,7 @@ async fn judge(
     Ok(engine.judge(&prepared, &submission, &options).await)
 }
 
-/// Classmates' work is likely to lie beside the submission.
+/// The submission and the folder around it, to be hidden from the program. Classmates' work is likely to lie there.
 fn with_its_folder(submission: &Path) -> Vec<PathBuf> {
     let mut paths = vec![submission.to_owned()];
     if let Ok(real) = submission.canonicalize()

@@ -27,7 +27,8 @@ pub async fn try_garbage(tools: AuthoringTools<'_>, tests: &[&Test]) -> Result<O
     try_output(tools, tests, "garbage", GARBAGE).await
 }
 
-/// `kind` describes the output in the warning.
+/// Checks `output` on each test, and returns a warning for the first that does not reject it. `kind` describes the
+/// output in the warning.
 async fn try_output(
     tools: AuthoringTools<'_>,
     tests: &[&Test],
@@ -63,7 +64,7 @@ fn has_blank_answer(test: &Test) -> bool {
     false
 }
 
-/// None holds more than a newline, so they say nothing about what a right output looks like.
+/// Whether no answer is longer than one byte, such as a newline. Such answers say nothing about a right output.
 fn answers_are_placeholders(tests: &[&Test]) -> bool {
     for test in tests {
         if let Some(path) = &test.answer

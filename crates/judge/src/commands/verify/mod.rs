@@ -89,7 +89,7 @@ async fn check_everything(
     verification: &mut Verification,
 ) {
     let package = &prepared.package;
-    // Preparing it may have found more.
+    // Preparing the problem may have added warnings.
     verification.warnings.clone_from(&package.warnings);
     let solutions = package.reference_and_solutions();
     let checking = solutions
@@ -118,7 +118,7 @@ async fn check_solution(
     solution: &Solution,
 ) -> Result<SolutionCheck> {
     let mut options = JobOptions::default();
-    // The runs that the time limit was derived from fit it, and can take minutes to repeat.
+    // The cached runs that the time limit was derived from are reused. They fit it, and can take minutes to repeat.
     if solution.expectation.is_accepted() && prepared.package.measured_under.is_some() {
         options = JobOptions::cached();
         options.limits = prepared.package.measured_under;

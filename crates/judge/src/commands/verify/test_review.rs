@@ -146,7 +146,7 @@ fn share_their_input_file(one: &Test, other: &Test) -> bool {
     one.input.canonicalize().ok() == other.input.canonicalize().ok()
 }
 
-/// Runs the reference twice on each of these tests.
+/// Runs the reference twice on each of these tests, and returns a warning if its two outputs differ.
 async fn varying_reference(tools: AuthoringTools<'_>, tests: &[&Test]) -> Result<Option<String>> {
     let problem = tools.problem;
     let runs_by_itself = problem.interactor.is_none() && problem.included.is_empty();

@@ -42,7 +42,7 @@ pub fn review_time_limit(package: &ProblemPackage, verification: &mut Verificati
     verification.suggested_time_limit_ms = suggested.map(Time::as_millis);
 }
 
-/// Those that could be judged.
+/// Pairs each solution that could be judged with its check.
 fn timed_solutions<'a>(
     solutions: &'a [Solution],
     checks: &'a [SolutionCheck],
@@ -58,7 +58,7 @@ fn timed_solutions<'a>(
     timed
 }
 
-/// Nothing if no right solution was timed.
+/// A round limit that leaves the slowest right solution enough room, if any right solution was timed.
 fn suggested_limit(timed: &[TimedSolution<'_>], limit: Time) -> Option<Time> {
     let right_solutions = timed.iter().filter(|solution| solution.is_right());
     let largest_share = right_solutions
@@ -74,14 +74,14 @@ fn suggested_limit(timed: &[TimedSolution<'_>], limit: Time) -> Option<Time> {
 }
 
 impl TimedSolution<'_> {
-    /// It is labelled accepted, and at worst too slow.
+    /// Whether the solution is labelled accepted, and is at worst too slow.
     fn is_right(&self) -> bool {
         let verdict = self.check.judgement.verdict;
         self.solution.expectation.is_accepted()
             && matches!(verdict, Verdict::Accepted | Verdict::TimeLimit)
     }
 
-    /// Of its own limit, which takes its language's allowance into account.
+    /// The share of its time limit that the solution's slowest test took. The limit includes its language's allowance.
     fn share_of_limit(&self) -> f64 {
         let judgement = &self.check.judgement;
         judgement.slowest_ms() / judgement.limits.time.as_millis()

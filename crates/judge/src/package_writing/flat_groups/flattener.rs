@@ -10,7 +10,7 @@ use super::{FlatGroup, FlatGroups, SAMPLE_GROUP};
 /// Adding up shares leaves noise in the last digits, so points are rounded to one part in this many.
 const POINTS_PRECISION: f64 = 1e9;
 
-/// The samples are in the first group, and also in any other that had them.
+/// Lists the problem's groups on one level. The samples are in the first group, and also in any other that had them.
 pub fn flatten(problem: &Problem) -> FlatGroups {
     let mut flattener = GroupFlattener {
         groups: vec![sample_group(problem)],
@@ -42,8 +42,8 @@ struct EqualTests {
 }
 
 impl GroupFlattener {
-    /// `scale` turns the group's points into the problem's. `parent` has no tests: it carries the name and the
-    /// requirements that the groups above hand down.
+    /// Adds the flat groups that stand for `group`. `scale` turns its points into the problem's. `parent` has no tests:
+    /// it carries the name and the requirements that the groups above hand down.
     fn add_group(&mut self, group: &Group, scale: f64, parent: &FlatGroup) {
         let mut template = parent.clone();
         if !group.name.is_empty() {
@@ -98,7 +98,8 @@ impl GroupFlattener {
         }
     }
 
-    /// Starts a new group for a weight that is not yet `known`.
+    /// The place of the group for tests that are worth `points_each`. A weight that is not yet `known` gets a new
+    /// group.
     fn place_for_weight(
         &mut self,
         points_each: f64,

@@ -2,7 +2,8 @@
 
 use super::{FlatGroup, SAMPLE_GROUP, SAMPLE_PLACE};
 
-/// A group whose score depends on samples in some other way keeps copies of them.
+/// Takes the samples out of the other groups. A group that is just the samples becomes the samples' group, one that is
+/// all or nothing requires that group instead, and one that affects no score drops them. Any other keeps its copies.
 pub fn separate(groups: &mut [FlatGroup]) {
     let samples = groups[SAMPLE_PLACE].tests.clone();
     for place in SAMPLE_PLACE + 1..groups.len() {

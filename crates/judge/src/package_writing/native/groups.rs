@@ -37,7 +37,7 @@ pub fn native_groups<'a>(problem: &'a Problem, flat: &FlatGroups) -> Vec<NativeG
     groups
 }
 
-/// For the groups that have tests.
+/// The folder name of each group that has tests, by its place.
 fn names_by_place(flat: &FlatGroups) -> BTreeMap<usize, String> {
     let places = flat.places_with_tests();
     let mut names = native_group_names(&flat.hidden_names());

@@ -175,7 +175,7 @@ impl<'a> NativePackage<'a> {
         Ok(())
     }
 
-    /// The format has no way to state such arguments.
+    /// Whether two tests of one group give the helper different arguments, which the format cannot state.
     pub fn arguments_differ_within_a_group(&self, helper: ArgumentsFor) -> bool {
         for group in &self.groups {
             if helper.common_to(group.tests.iter().copied()).is_none() {
@@ -185,7 +185,7 @@ impl<'a> NativePackage<'a> {
         false
     }
 
-    /// States them once if all the tests agree, and otherwise for each group.
+    /// States the helper's arguments: once if all the tests agree, and otherwise for each group.
     pub fn add_arguments(&mut self, helper: ArgumentsFor) {
         if let Some(args) = helper.common_to(&self.original.problem.tests) {
             self.settings.set_arguments(helper, args);

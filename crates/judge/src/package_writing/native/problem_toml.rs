@@ -140,7 +140,7 @@ impl ProblemTomlWriter {
     }
 }
 
-/// Without a needless `.0`.
+/// The amount as a TOML number, without a needless `.0`.
 fn number(amount: f64) -> Item {
     if amount.fract() == 0.0 && amount.abs() < LARGEST_WHOLE_NUMBER {
         value(amount as i64)

@@ -27,7 +27,7 @@ pub struct StatementCopy {
 }
 
 impl StatementCopy {
-    /// With the teacher's comments.
+    /// Reads the statement with the teacher's comments left in.
     pub fn read(package: &ProblemPackage) -> Result<Self> {
         let mut copy = Self::default();
         let Some(path) = &package.statement else {
@@ -54,7 +54,7 @@ impl StatementCopy {
         Ok(copy)
     }
 
-    /// Without the teacher's comments.
+    /// Reads the statement without the teacher's comments.
     pub fn read_for_students(package: &ProblemPackage) -> Result<Self> {
         let mut copy = Self::read(package)?;
         copy.markdown = copy.markdown.as_deref().map(without_comments);
@@ -69,7 +69,8 @@ impl StatementCopy {
         self.files.push((name.to_owned(), contents));
     }
 
-    /// Links start from `folder`. Those in comments do not count.
+    /// Adds each file that the Markdown shows or links to, or notes why it is left out. Links start from `folder`, and
+    /// those in comments do not count.
     fn add_linked_files(
         &mut self,
         package: &ProblemPackage,

@@ -68,7 +68,7 @@ pub fn data_groups<'a>(
     Ok(groups)
 }
 
-/// One for each group that has tests.
+/// The folder under `data` for each group that has tests, in the groups' order.
 fn folder_names(flat: &FlatGroups, problem_type: IcpcProblemType) -> Vec<String> {
     let mut folders = Vec::new();
     if !flat.groups[SAMPLE_PLACE].tests.is_empty() {
@@ -85,7 +85,8 @@ fn folder_names(flat: &FlatGroups, problem_type: IcpcProblemType) -> Vec<String>
     folders
 }
 
-/// The format has no requirements, but a group that is all or nothing can repeat the tests that it requires.
+/// The places of the groups whose tests go in this group's folder. The format has no requirements, but a group that is
+/// all or nothing can repeat the tests that it requires.
 fn places_to_take_tests_from(
     flat: &FlatGroups,
     place: usize,

@@ -50,7 +50,7 @@ impl NoIcpcLabel {
     }
 }
 
-/// For a solution that is not meant to be accepted, and that was run on every test.
+/// The label for a solution that is not meant to be accepted. It must have been run on every test.
 pub fn failure_label(plan: &IcpcPlan<'_>, judgement: &Judgement) -> Result<IcpcLabel, NoIcpcLabel> {
     let failed_a_test = !matches!(
         judgement.verdict,

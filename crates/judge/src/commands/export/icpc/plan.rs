@@ -54,7 +54,7 @@ impl<'a> IcpcPlan<'a> {
         self.problem_type == IcpcProblemType::Scoring
     }
 
-    /// Otherwise a test that is passed gets its group's `accept_score`.
+    /// Whether the output validator scores each test. If not, a test that is passed gets its group's `accept_score`.
     pub fn validator_gives_scores(&self) -> bool {
         self.is_scoring() && has_checker_or_interactor(self.problem)
     }

@@ -67,7 +67,7 @@ struct ShellCommands {
 }
 
 impl ShellCommands {
-    /// Nothing for a language whose commands we do not know.
+    /// The commands that build and run these sources, if we know them for the language.
     fn new(language: &Language, sources: &[String], main: &str) -> Option<Self> {
         let quoted_sources: Vec<String> = sources.iter().map(|path| quote(path)).collect();
         let all = quoted_sources.join(" ");

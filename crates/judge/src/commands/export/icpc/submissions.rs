@@ -51,7 +51,8 @@ fn is_accepted(solution: &Solution) -> bool {
     solution.expectation.is_accepted()
 }
 
-/// The groups of an ICPC package do not wait for each other, so a label may depend on any test.
+/// The problem with all its tests in one group, so that each is run. The groups of an ICPC package do not wait for each
+/// other, so a label may depend on any test.
 fn with_no_test_skipped(package: &ProblemPackage) -> PreparedProblem {
     let test_count = package.problem.tests.len();
     let mut package = package.clone();
