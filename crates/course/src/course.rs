@@ -21,7 +21,7 @@ pub const SETTINGS_FILE: &str = "judge.toml";
 const PROBLEMS_FOLDER: &str = "problems";
 
 pub struct Course {
-    /// Canonical.
+    /// The course's folder, as a canonical path.
     pub root: PathBuf,
     pub settings: CourseSettings,
     /// The zipped problems that have been read. Their files are kept for as long as the course is open.
@@ -109,6 +109,7 @@ impl Course {
         without_repeats(packages)
     }
 
+    /// Reads a problem that has been found. Errors and warnings name its zip rather than a temporary folder.
     pub fn read(&self, listing: &Listing) -> Result<ProblemPackage> {
         let mut package = match self.read_folder_or_zip(listing) {
             Ok(package) => package,
@@ -147,7 +148,7 @@ impl Course {
         error
     }
 
-    /// The path may start at the current folder or at `problems/`.
+    /// Finds the problem at a path, which may start at the current folder or at `problems/`.
     fn find_by_path(&self, name: &str) -> Result<Listing> {
         let path = Path::new(name);
         if is_folder_or_zip(path) {
@@ -161,7 +162,7 @@ impl Course {
             .help("give a problem's id, folder or zip"))
     }
 
-    /// Where no problem has the id, a folder or zip of that name in the current folder will do.
+    /// Finds the problem with this id. If there is none, a folder or zip of that name in the current folder will do.
     fn find_by_id(&self, id: &str) -> Result<Listing> {
         let listings = self.discover()?;
         let mut matching = listings.iter().filter(|listing| listing.id == id);
@@ -196,7 +197,8 @@ impl Course {
         Ok(package)
     }
 
-    /// A problem that is named by path may belong to another course, whose defaults it was written for.
+    /// Opens the course that the problem belongs to, if that is not this one. A problem that is named by path may
+    /// have been written for another course's defaults.
     fn other_course_around(&self, problem: &Path) -> Result<Option<Self>> {
         let real_path = problem.canonicalize().reading(problem)?;
         if real_path.starts_with(&self.root) || problem.starts_with(self.problems_dir()) {
@@ -220,7 +222,7 @@ impl Course {
         }
         let zip = zip.to_owned();
         self.unpacked.borrow_mut().push(UnpackedZip { zip, folder });
-        // The other formats' readers check each path that they use. Ours trusts a teacher's own links.
+        // The native reader follows any link, unlike the other readers, so a zip in that format is checked here.
         if native::is_problem(&dir) {
             package::check_inside(&dir, &dir)?;
         }
@@ -228,6 +230,8 @@ impl Course {
     }
 }
 
+/// The course's folder: the nearest one with a `judge.toml` at or above `here`, or else above the `problem` path.
+/// Failing both, it is the folder that holds `problems`, or else `here`.
 fn find_root(here: &Path, problem: Option<&str>) -> PathBuf {
     if let Some(root) = nearest_with_settings(here) {
         return root.to_owned();

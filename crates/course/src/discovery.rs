@@ -48,7 +48,8 @@ pub(crate) fn search_problems_folder(top: &Path) -> Result<Vec<Listing>> {
     Ok(found)
 }
 
-/// Without a `problems` folder we may be anywhere, so only `folder` and the folders directly in it are looked at.
+/// Finds the problems of a course that has no `problems` folder. We may then be anywhere on the disk, so only
+/// `folder` and the folders directly in it are looked at.
 pub(crate) fn search_close_by(folder: &Path) -> Vec<Listing> {
     if is_marked_as_problem(folder) {
         return vec![Listing::at(folder)];

@@ -30,10 +30,10 @@ fn parse(file: &Path, text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error| Error::in_file(file, error))
 }
 
-/// Adds an empty table. Its header goes below all comments, or a key that is uncommented later would fall into it.
+/// Adds an empty table below all comments. Any higher, it would capture a setting that is uncommented later.
 fn with_table_at_end(text: &str, name: &str) -> String {
     let header = format!("[{name}]");
-    // A new problem's file ends with a commented example of this very table. Its header is uncommented.
+    // A new problem's file ends with a commented example of this very table, so we uncomment that header instead.
     if let Some((before, example)) = text.rsplit_once(&format!("\n# {header}\n"))
         && example.lines().all(is_blank_or_example)
     {

@@ -45,7 +45,7 @@ pub(crate) fn holds_any(dir: &Path, names: &[&str]) -> bool {
     names.iter().any(|name| dir.join(name).exists())
 }
 
-/// Relative to the current folder where it lies below it, which keeps messages short.
+/// Makes a path that lies below the current folder relative to that folder, which keeps messages short.
 pub fn shorten(path: &Path) -> PathBuf {
     let Ok(here) = std::env::current_dir() else {
         return path.to_owned();
@@ -63,7 +63,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     text_of(path, &bytes)
 }
 
-/// Like `read_text`, for a file that we can do without if it cannot be opened. An encoding that is not read is still
+/// Like `read_text`, but returns `None` if the file cannot be opened. An encoding that we do not support is still
 /// an error, since the teacher sees a sound file and expects it to apply.
 pub(crate) fn read_text_if_readable(path: &Path) -> Result<Option<String>> {
     let Ok(bytes) = fs::read(path) else {

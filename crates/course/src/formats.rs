@@ -13,6 +13,7 @@ pub(crate) fn is_marked_as_problem(dir: &Path) -> bool {
     native::is_problem(dir) || icpc::is_problem(dir) || polygon::is_problem(dir)
 }
 
+/// Reads a problem in any format. A folder in none goes to the native reader, which says what it lacks.
 /// `listing` names a folder, and `defaults` are the course's settings for every problem.
 pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
     let dir = &listing.dir;

@@ -138,7 +138,7 @@ impl Overrides {
 }
 
 impl Decision {
-    /// It gives a problem and its score, or else lateness alone.
+    /// Whether the decision gives a problem and its score, or else lateness alone.
     fn is_complete(&self) -> bool {
         match self.late {
             None => self.problem.is_some() && self.score.is_some(),
@@ -148,7 +148,7 @@ impl Decision {
 }
 
 impl Assignment {
-    /// It names a problem or ignores the file, but not both.
+    /// Whether the assignment either names a problem or ignores the file, but not both.
     fn is_clear(&self) -> bool {
         self.problem.is_some() != self.ignore
     }

@@ -43,7 +43,7 @@ fn is_input_or_folder_of_inputs(entry: &FolderEntry) -> bool {
     }
 }
 
-/// Every test must have both of its files, since nothing here could make the other.
+/// Reads the tests. Each must have both an input and an answer, since there is no program to make a missing one.
 fn read_tests(dir: &Path) -> Result<Vec<Test>> {
     let paired = pairing::pair_files(dir)?;
     if let Some(answer) = paired.lone_answers.first() {

@@ -32,7 +32,8 @@ pub(super) struct IcpcTestData {
     /// How a new test would be validated and checked.
     pub blank_test: Test,
     pub scoring: Group,
-    /// Some test gives each input validator arguments of its own. We have one list for all, and cannot run them.
+    /// Whether some test gives each input validator arguments of its own. Our tests hold one list of arguments for
+    /// all validators, so the validators are then not run.
     pub has_args_per_validator: bool,
 }
 
@@ -41,7 +42,7 @@ struct TestDataReader<'a> {
     output_validators: &'a OutputValidators,
     /// The version by whose rules groups are scored. It need not be the one that the package declares.
     scoring_version: IcpcVersion,
-    /// Those found so far.
+    /// The tests found so far.
     tests: Vec<Test>,
     has_args_per_validator: bool,
 }
@@ -81,6 +82,7 @@ pub(super) fn read(
     })
 }
 
+/// The version by whose rules groups are scored. A `testdata.yaml` in `data` or `data/secret` makes it legacy.
 fn scoring_version(package: &IcpcPackage<'_>, data: &Path) -> IcpcVersion {
     let has_legacy_file = data.join(LEGACY_GROUP_FILE).exists()
         || data.join("secret").join(LEGACY_GROUP_FILE).exists();
@@ -150,6 +152,7 @@ impl TestDataReader<'_> {
         Ok(group)
     }
 
+    /// Adds the folder to `parent` as an inner group. If the folder is no group, its members join `parent` directly.
     fn add_subfolder(
         &mut self,
         parent: &mut Group,
@@ -168,7 +171,8 @@ impl TestDataReader<'_> {
         Ok(())
     }
 
-    /// Under the newer rules, a folder within `sample` or `secret` is a group only if it has a settings file.
+    /// Whether the folder is no group of its own. Under the newer rules, that is true of a folder within `sample` or
+    /// `secret` that has no settings file.
     fn only_keeps_tests_tidy(&self, folder_name: &str, settings: &YamlSettings) -> bool {
         self.scoring_version == IcpcVersion::Newer && folder_name.contains('/') && !settings.exists
     }
@@ -200,7 +204,7 @@ impl TestDataReader<'_> {
         Ok(())
     }
 
-    /// Only an interactive problem's test may have none.
+    /// The `.ans` file beside `input`. A missing one is an error, unless the problem is interactive.
     fn answer_of(&self, input: &Path) -> Result<Option<PathBuf>> {
         let answer = input.with_extension("ans");
         if answer.exists() {
@@ -213,7 +217,8 @@ impl TestDataReader<'_> {
             .help("add its .ans file, or remove the input"))
     }
 
-    /// A test without files that is run, validated and checked as `settings` say.
+    /// A test without files that is run, validated and checked as `settings` say. This also sets
+    /// `has_args_per_validator` if the settings have such arguments.
     fn blank_test(&mut self, settings: &YamlSettings) -> Result<Test> {
         if INPUT_VALIDATOR_KEYS.iter().any(|key| settings.is_map(key)) {
             self.has_args_per_validator = true;
@@ -258,7 +263,7 @@ impl TestDataReader<'_> {
     }
 }
 
-/// Tests and groups run in the order of these names.
+/// A folder's name, or a file's without its extension. Tests and groups run in the order of these names.
 fn member_name(entry: &FolderEntry) -> String {
     if entry.path.is_dir() {
         entry.name.clone()
@@ -276,7 +281,7 @@ fn name_within(group: &Group, own_name: &str) -> String {
     }
 }
 
-/// An interactive sample may have a transcript in place of its input.
+/// Fails if the answer has no input. An interactive sample may have a transcript in place of its input.
 fn check_has_input(answer: &Path) -> Result<()> {
     if answer.with_extension("in").exists() || answer.with_extension("interaction").exists() {
         return Ok(());

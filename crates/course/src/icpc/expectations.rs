@@ -19,7 +19,7 @@ const ANY_FAILURE: [Verdict; 5] = [
     RuntimeError,
 ];
 
-/// There is none if the folder's name is no label that we know.
+/// What a solution in this folder must earn, or `None` if the folder's name is no label that we know.
 pub(super) fn by_folder(folder: &str, version: IcpcVersion) -> Option<Expectation> {
     // The legacy format lets a solution also fail in ways that it ranks as less severe.
     let is_legacy = version == IcpcVersion::Legacy;

@@ -14,7 +14,7 @@ struct ToleranceFlags {
     relative: Option<f64>,
 }
 
-/// `file` is where the flags came from.
+/// The comparison that the default output validator makes with these flags. `file` is where they came from.
 pub(super) fn comparison(
     flags: &[String],
     version: IcpcVersion,

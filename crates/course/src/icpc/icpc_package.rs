@@ -58,7 +58,7 @@ impl<'a> IcpcPackage<'a> {
         self.version == IcpcVersion::Legacy
     }
 
-    /// A submission earns points for its tests, rather than only passing or failing.
+    /// Whether a submission earns points for its tests, rather than only passing or failing.
     pub(super) fn is_scoring(&self) -> bool {
         self.has_type("scoring")
     }
@@ -67,12 +67,12 @@ impl<'a> IcpcPackage<'a> {
         self.has_type("interactive")
     }
 
-    /// It says `validation: custom`, which is how a legacy package asks for its own output validator.
+    /// Whether the package says `validation: custom`, by which a legacy one asks for its own output validator.
     pub(super) fn has_custom_validation(&self) -> bool {
         self.has_type("custom")
     }
 
-    /// It says `validation: custom score`, which is how a legacy package lets its output validator give scores.
+    /// Whether the package says `validation: custom score`, by which a legacy one lets its output validator give scores.
     pub(super) fn has_score_validation(&self) -> bool {
         self.has_type("score")
     }

@@ -23,6 +23,7 @@ const DEFAULT_TIME_RESOLUTION: Time = Time::millis(1000);
 const DEFAULT_MEMORY: Size = Size::mib(2048);
 const DEFAULT_OUTPUT: Size = Size::mib(8);
 const DEFAULT_SOURCE: Size = Size::kib(128);
+// These are the units that a size may be written in, each as a number of MiB.
 const MIB: f64 = 1.0;
 const KIB: f64 = MIB / 1024.0;
 
@@ -99,7 +100,7 @@ pub(super) fn helper_time(package: &IcpcPackage<'_>) -> Result<Time> {
     Ok(stated.unwrap_or(DEFAULT_HELPER_TIME))
 }
 
-/// `problem.yaml` comes first, then DOMjudge's file, and then `.timelimit`.
+/// The time limit that the package states. `problem.yaml` wins over DOMjudge's file, and both over `.timelimit`.
 fn stated_time(package: &IcpcPackage<'_>, warnings: &mut Vec<String>) -> Result<Option<Time>> {
     let own_file = package.dir.join(TIME_LIMIT_FILE);
     let own_file_text = read_optional(package.dir, &own_file)?;

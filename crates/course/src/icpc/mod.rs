@@ -86,7 +86,7 @@ fn first_accepted(solutions: &[Solution]) -> Option<Program> {
     Some(first.program.clone())
 }
 
-/// A folder's entries as the format sees them: in the order of their bytes, and none that starts with a hyphen.
+/// A folder's entries as the format sees them: in byte order of their names, without any that starts with a hyphen.
 fn list_folder(folder: &Path) -> Result<Vec<FolderEntry>> {
     let mut entries = files::list_folder(folder)?;
     entries.retain(|entry| !entry.name.starts_with('-'));

@@ -29,7 +29,7 @@ struct SubmissionRule {
     settings: YamlSettings,
 }
 
-/// The accepted solutions come first.
+/// Reads the solutions. The accepted ones come first.
 pub(super) fn read(package: &IcpcPackage<'_>, warnings: &mut Vec<String>) -> Result<Vec<Solution>> {
     let top = package.dir.join("submissions");
     let rules = read_rules(package.dir, &top)?;
@@ -46,7 +46,7 @@ pub(super) fn read(package: &IcpcPackage<'_>, warnings: &mut Vec<String>) -> Res
     Ok(solutions)
 }
 
-/// A rule whose pattern is not valid applies to nothing, and is left out.
+/// Reads the sections of `submissions.yaml`. One whose pattern is not valid applies to nothing, and is left out.
 fn read_rules(root: &Path, submissions: &Path) -> Result<Vec<SubmissionRule>> {
     let file = YamlSettings::read(root, submissions.join("submissions.yaml"))?;
     let mut rules = Vec::new();
@@ -65,7 +65,8 @@ fn read_rules(root: &Path, submissions: &Path) -> Result<Vec<SubmissionRule>> {
     Ok(rules)
 }
 
-/// One that cannot be used, or of which nothing is expected, is left out with a warning.
+/// Reads a solution, and applies the rules that match it. Returns `None` with a warning if the solution cannot be
+/// used, or if no folder name, comment or rule says what it must earn.
 fn read_solution(
     package: &IcpcPackage<'_>,
     folder: &str,
@@ -123,7 +124,7 @@ fn any_result(label: &str) -> Expectation {
 }
 
 impl SubmissionRule {
-    /// `folder` is the one that the solution lies in.
+    /// Gives the solution the verdicts, score, language and entry point that this rule states. It lies in `folder`.
     fn apply(
         &self,
         solution: &mut Solution,

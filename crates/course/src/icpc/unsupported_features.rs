@@ -61,7 +61,7 @@ fn check_domjudge_settings(package: &IcpcPackage<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Constants do no harm while only the statement uses them.
+/// Fails if a program or its settings use a constant, since we do not expand them. In the statement they do no harm.
 fn check_constants_are_unused(package: &IcpcPackage<'_>) -> Result<()> {
     let mut placeholders = Vec::new();
     for name in package.settings.keys_of("constants") {

@@ -31,7 +31,7 @@ struct ValidatorFiles {
 }
 
 impl OutputValidators {
-    /// Without any, the format's default validator compares the output with the answer.
+    /// Whether there is no checker and no interactor. The format's default validator then checks the output.
     pub(super) fn is_empty(&self) -> bool {
         self.checkers.is_empty() && self.interactor.is_none()
     }
@@ -50,6 +50,8 @@ impl ValidatorFiles {
     }
 }
 
+/// The checkers, or the interactor of an interactive problem. A legacy package's checkers are used only if it says
+/// `validation: custom`.
 pub(super) fn output_validators(
     package: &IcpcPackage<'_>,
     warnings: &mut Vec<String>,
@@ -82,7 +84,7 @@ pub(super) fn output_validators(
     })
 }
 
-/// One that cannot be used is left out with a warning.
+/// Finds the input validators. One that cannot be used is left out with a warning.
 pub(super) fn input_validators(
     package: &IcpcPackage<'_>,
     warnings: &mut Vec<String>,

@@ -20,7 +20,7 @@ const NO_ANCHOR: usize = 0;
 pub(super) struct YamlSettings {
     /// The file that errors name.
     pub file: PathBuf,
-    /// There is a file of its own, so it has more than what it inherits.
+    /// Whether these settings were read from a file of their own. Inheriting does not change this.
     pub exists: bool,
     value: Yaml,
 }
@@ -121,7 +121,7 @@ impl YamlSettings {
         error_at_word(&self.file, last_part, message).help("correct it")
     }
 
-    /// A key without a value counts as missing.
+    /// The value of `key`. A key without a value counts as missing.
     fn get(&self, key: &str) -> Option<&Yaml> {
         let mut value = &self.value;
         for part in key.split('.') {

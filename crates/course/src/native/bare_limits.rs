@@ -37,6 +37,7 @@ pub(super) fn warn(settings: &ProblemSettings, warnings: &mut Vec<String>) {
     warnings.extend(found.into_iter().flatten());
 }
 
+/// The warning for a limit that is written without a unit and exceeds `largest_usual`. Other limits get none.
 fn warning<T: LimitValue>(
     key: &str,
     limit: Option<Written<T>>,

@@ -48,7 +48,7 @@ fn check_has_tests(file: &Path, name: &str, known_groups: &[&str]) -> Result<()>
     Err(error_at_word(file, name, format!("the group `{name}` has no tests")).help(help))
 }
 
-/// Directly, or through other groups.
+/// Whether the group requires itself, directly or through other groups.
 fn requires_itself(name: &str, groups: &BTreeMap<String, GroupSettings>) -> bool {
     let mut reached = HashSet::new();
     let mut to_visit = vec![name];

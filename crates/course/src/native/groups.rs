@@ -13,7 +13,7 @@ const SAMPLE_GROUP: &str = "sample";
 #[derive(Clone, Copy)]
 pub(super) struct ProblemPoints {
     pub own: Option<f64>,
-    /// It gives way to the sum of the groups' points, if every group states them.
+    /// The course's default gives way to the sum of the groups' points, if every group states them.
     pub course_default: Option<f64>,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct ProblemPoints {
 struct UnscoredGroup<'a> {
     name: &'a str,
     test_indexes: Vec<usize>,
-    /// Its `points` are stated, or else it shares what the other groups leave.
+    /// If these state no `points`, the group shares what the other groups leave.
     settings: GroupSettings,
 }
 
@@ -30,11 +30,12 @@ struct PointClaims {
     stated_total: f64,
     /// The number of tests in groups that state no points.
     sharing_tests: usize,
-    /// There are groups, and each states its points.
+    /// Whether there are groups, and each states its points.
     all_stated: bool,
 }
 
-/// The name of the folder directly under `tests/`. It is empty for a test that lies in `tests/` itself.
+/// The name of the test's group: `sample` for any sample, or else the test's folder directly under `tests/`. It is
+/// empty for any other test that lies in `tests/` itself.
 pub fn group_of(test: &Test) -> &str {
     if test.sample {
         return SAMPLE_GROUP;
@@ -45,7 +46,7 @@ pub fn group_of(test: &Test) -> &str {
     }
 }
 
-/// Returns the group that holds all the others.
+/// Shares the problem's points among its groups and tests, and returns the group that holds all the others.
 pub(super) fn share_points(
     tests: &[Test],
     settings: &BTreeMap<String, GroupSettings>,

@@ -67,7 +67,7 @@ pub(super) fn may_be_program(name: &str) -> bool {
     !has_extension(name, &NON_PROGRAM_EXTENSIONS) && !name.eq_ignore_ascii_case("readme")
 }
 
-/// Headers such as `testlib.h`, and Python modules, may lie beside the program that uses them.
+/// The files beside the program that it may need: headers such as `testlib.h` for C or C++, and modules for Python.
 fn files_it_may_import(program: &FolderEntry, entries: &[FolderEntry]) -> Vec<PathBuf> {
     let imported_extensions: &[&str] = match extension(&program.name).as_str() {
         "c" | "cc" | "cpp" | "cxx" => &["h", "hpp"],
@@ -103,7 +103,8 @@ fn find_checker(
     }))
 }
 
-/// ICPC unless the source says otherwise. If that guess is wrong the result is a judge error, never a wrong grade.
+/// Guesses testlib if the source names `testlib.h`, or mentions testlib without ICPC's exit code 42. Otherwise it
+/// guesses ICPC. If the guess of ICPC is wrong the result is a judge error, never a wrong grade.
 fn guess_convention(source: &str) -> Convention {
     if source.contains("testlib.h") {
         return Convention::Testlib;
@@ -119,7 +120,7 @@ fn has_word(text: &str, wanted: &str) -> bool {
         .any(|word| word == wanted)
 }
 
-/// The text of a file, or of all the files directly in a folder. Some of them may be data, so none is refused.
+/// The text of a file, or of all the files directly in a folder. Some may be data, so any encoding will do.
 fn all_text_in(path: &Path) -> Result<String> {
     if !path.is_dir() {
         let bytes = fs::read(path).reading(path)?;

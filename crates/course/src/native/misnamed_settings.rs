@@ -12,15 +12,16 @@ use judge_model::settings::ProblemSettings;
 
 const SETTINGS_EXTENSIONS: [&str; 4] = ["toml", "ini", "cfg", "conf"];
 
-/// Settings that silently do not apply change grades, so the problem is not used until it is clear which are meant.
+/// Fails if a misnamed file may be the real settings, since settings that silently do not apply change grades.
+/// Beside a proper `problem.toml`, a file that only resembles settings gets a warning, and a copy is ignored.
 pub(super) fn check(dir: &Path, entries: &[FolderEntry], warnings: &mut Vec<String>) -> Result<()> {
     let proper_file = dir.join(SETTINGS_FILE);
     for FolderEntry { name, path } in entries {
         if name == SETTINGS_FILE || !path.is_file() {
             continue;
         }
-        let has_the_proper_name = toml_file::is_meant_as(SETTINGS_FILE, name);
-        if !has_the_proper_name && !resembles_settings(name, path)? {
+        let has_nearly_proper_name = toml_file::is_meant_as(SETTINGS_FILE, name);
+        if !has_nearly_proper_name && !resembles_settings(name, path)? {
             continue;
         }
         if !proper_file.exists() {
@@ -30,7 +31,7 @@ pub(super) fn check(dir: &Path, entries: &[FolderEntry], warnings: &mut Vec<Stri
             // A copy, or the same file on a disk that ignores case.
             continue;
         }
-        if has_the_proper_name {
+        if has_nearly_proper_name {
             return Err(differs_from_proper_file(path));
         }
         warnings.push(format!(
@@ -40,13 +41,13 @@ pub(super) fn check(dir: &Path, entries: &[FolderEntry], warnings: &mut Vec<Stri
     Ok(())
 }
 
-/// In lower case, and without the `.txt` that Notepad adds and Windows hides.
+/// The file's name in lower case, and without the `.txt` that Notepad adds and Windows hides.
 pub(super) fn name_as_meant(name: &str) -> String {
     let name = name.to_lowercase();
     name.trim_end_matches(".txt").trim().to_owned()
 }
 
-/// Whether its name is one typing mistake from the proper one, or it holds a problem's settings.
+/// Whether the file's name is one typing mistake from the proper one, or it holds a problem's settings.
 fn resembles_settings(name: &str, path: &Path) -> Result<bool> {
     let name = name_as_meant(name);
     if damerau_levenshtein(&name, SETTINGS_FILE) <= 1 {

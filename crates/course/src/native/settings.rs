@@ -42,7 +42,7 @@ pub(super) fn blank_test(settings: &ProblemSettings) -> Test {
     }
 }
 
-/// Has `test` validated and checked as `blank_test` says.
+/// Copies the comparison, and the checker's and validator's arguments, from `blank_test` to `test`.
 pub(super) fn check_like(test: &mut Test, blank_test: &Test) {
     test.comparison = blank_test.comparison;
     test.checker_args.clone_from(&blank_test.checker_args);

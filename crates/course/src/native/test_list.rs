@@ -12,7 +12,7 @@ use judge_model::error::Result;
 use judge_model::problem::{GeneratorCall, Test};
 use judge_model::settings::{GroupSettings, ProblemSettings, Words};
 
-/// In the order that they run.
+/// Lists the written and the generated tests, in the order that they run.
 pub(super) fn read(
     dir: &Path,
     settings: &ProblemSettings,

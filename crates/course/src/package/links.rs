@@ -26,7 +26,7 @@ pub(crate) fn check_inside(root: &Path, path: &Path) -> Result<()> {
 }
 
 fn leads_outside(entry: &DirEntry, real_root: &Path) -> bool {
-    // Its folder has been checked already, so only a link can lead elsewhere.
+    // The entry's folder has been checked already, so an entry that is no link lies inside too.
     if entry.depth() > 0 && !entry.path_is_symlink() {
         return false;
     }

@@ -10,7 +10,7 @@ use judge_model::encoding::decode;
 use judge_model::error::{Error, Result};
 use judge_model::problem::Program;
 
-/// Our name for that language.
+/// Our name for the language Python 2.
 pub(crate) const PYTHON_2: &str = "python2";
 /// How much of a file is read to tell what kind of program it is.
 const INSPECTED_BYTES: u64 = 64 * 1024;
@@ -34,6 +34,7 @@ pub(crate) fn left_out_warning(cause: &Error) -> String {
     format!("{}, so it is left out", cause.message)
 }
 
+/// The program at `path`, marked as Python 2 if it looks like that. Fails if it is binary or leads out of `root`.
 fn inspect_program(root: &Path, path: &Path) -> Result<Program> {
     check_inside(root, path)?;
     // A program may be a folder, which has no bytes to inspect.
@@ -56,7 +57,7 @@ fn read_start(path: &Path) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
-/// Old packages say so in the first line, or not at all.
+/// Whether the file is Python 2, going by its extension, then its `#!` line, and then its code.
 fn is_python_2(path: &Path, source: &str) -> bool {
     if has_extension(path, &["py2"]) {
         return true;

@@ -104,7 +104,7 @@ fn file_path_of(entry_name: &str) -> Result<Option<String>, UnzipFailure> {
     Ok(Some(parts.join("/")))
 }
 
-/// A zip often wraps its package in a folder, or in several.
+/// Finds the package's own folder at or below `top`. A zip often wraps its package in a folder, or in several.
 fn skip_wrapping_folders(top: &Path) -> Result<PathBuf> {
     let mut folder = top.to_owned();
     while let [only] = &list_folder(&folder)?[..]

@@ -30,7 +30,7 @@ const NOTE_EXTENSIONS: [&str; 13] = [
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum TestFileRole {
     Input,
-    /// With the rank of the word that marks it. The lowest wins.
+    /// The number is the rank of the word that marks the file. Of a test's answers, the lowest rank wins.
     Answer(usize),
 }
 
@@ -96,7 +96,8 @@ fn classify_file_name(
     None
 }
 
-/// As in `1.in` or `case4_input`. In a name that has an extension, only the extension counts.
+/// Splits a name such as `1.in` or `case4_input` into its role and the rest. In a name that has an extension, only
+/// the extension can give the role.
 fn classify_by_last_word(name: &str) -> Option<(TestFileRole, &str)> {
     if let Some((rest, word)) = name.rsplit_once('.') {
         return Some((role_of_word(word)?, rest));
@@ -105,7 +106,7 @@ fn classify_by_last_word(name: &str) -> Option<(TestFileRole, &str)> {
     Some((role_of_long_word(word)?, rest))
 }
 
-/// As in `input1` or `in.1`.
+/// Splits a name such as `input1` or `in.1` into its role and the rest.
 fn classify_by_first_word(name: &str) -> Option<(TestFileRole, &str)> {
     let after_word = name.trim_start_matches(char::is_alphabetic);
     let word = &name[..name.len() - after_word.len()];
@@ -117,7 +118,7 @@ fn classify_by_first_word(name: &str) -> Option<(TestFileRole, &str)> {
     Some((role_of_long_word(word)?, rest))
 }
 
-/// A lone `a` marks an answer only as an extension. Anywhere else it is too likely to be a name.
+/// Like `role_of_word`, but a lone `a` has no role. Except as an extension, it is too likely to be a name.
 fn role_of_long_word(word: &str) -> Option<TestFileRole> {
     if word.len() == 1 {
         return None;

@@ -19,7 +19,7 @@ use judge_model::submission::file_name;
 /// What a folder of tests holds.
 #[derive(Default)]
 pub(crate) struct PairedFiles {
-    /// One for each input, with its answer if it has one. `sort_tests` puts them in the order that they run.
+    /// A test for each input, with its answer if it has one. They are not yet in the order that `sort_tests` gives.
     pub tests: Vec<Test>,
     pub lone_answers: Vec<LoneAnswer>,
     /// Files that look like neither inputs, answers nor notes.
@@ -69,7 +69,7 @@ pub(crate) fn is_sample(test_name: &str) -> bool {
     {
         return true;
     }
-    // SoftUni's "zero tests".
+    // SoftUni's samples, which it calls "zero tests", have names such as `test.000.001`.
     file_name(test_name).contains(".000.")
 }
 
@@ -97,7 +97,7 @@ fn is_junk_name(name: &OsStr) -> bool {
     is_junk(&name.to_string_lossy())
 }
 
-/// The file that a step of the walk has found. A folder is none.
+/// The file that a step of the walk has found, or `None` if the step found a folder or junk.
 fn file_of(step: Result<DirEntry, walkdir::Error>, top: &Path) -> Result<Option<DirEntry>> {
     let error = match step {
         Ok(entry) if entry.file_type().is_dir() => return Ok(None),
@@ -132,6 +132,7 @@ impl FilesOfTest {
 }
 
 impl PairedFiles {
+    /// Adds a test with its best-ranked answer, or a lone answer if there is no input.
     fn add(&mut self, test_name: String, files: FilesOfTest) {
         let answer = files.answers_by_rank.into_values().next();
         if let Some(input) = files.input {
@@ -159,6 +160,7 @@ impl PairedFiles {
 }
 
 impl LoneAnswer {
+    /// Whether the test lacks an answer, and has the name of this answer's test apart from letter case.
     fn suits(&self, test: &Test) -> bool {
         test.answer.is_none() && test.name.eq_ignore_ascii_case(&self.test_name)
     }

@@ -12,7 +12,7 @@ use judge_model::problem::{Checker, Convention, PartScores, Test};
 pub(super) struct PolygonCheckers<'a> {
     pub interactor: Option<Checker>,
     checker_element: Node<'a, 'a>,
-    /// What takes the checker's place, if anything can.
+    /// The comparison that replaces a standard checker. An interactive problem's checker is never replaced.
     comparison: Option<Comparison>,
 }
 
@@ -42,7 +42,7 @@ impl<'a> PolygonCheckers<'a> {
         }
     }
 
-    /// There is none where a comparison takes its place.
+    /// The package's checker, unless a comparison takes its place.
     pub(super) fn checker_to_run(&self, package: &PolygonPackage<'a>) -> Result<Option<Checker>> {
         if self.comparison.is_some() {
             return Ok(None);

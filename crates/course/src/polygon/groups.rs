@@ -60,7 +60,7 @@ fn find_group<'a>(groups: &'a mut [Group], name: &str) -> Option<&'a mut Group> 
     groups.iter_mut().find(|group| group.name == name)
 }
 
-/// Applies what a `<group>` element says.
+/// Gives the group the dependencies and the points policy that its `<group>` element states.
 fn apply_rules(
     package: &PolygonPackage<'_>,
     element: Node<'_, '_>,

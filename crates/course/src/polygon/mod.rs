@@ -74,7 +74,7 @@ pub(crate) fn read(listing: &Listing, default_points: f64) -> Result<ProblemPack
     })
 }
 
-/// One that cannot be used is left out with a warning.
+/// The package's input validators. One that cannot be used is left out with a warning.
 fn validators(package: &PolygonPackage<'_>, warnings: &mut Vec<String>) -> Vec<Program> {
     let mut validators = Vec::new();
     for element in xml::all(package.root, "assets/validators/validator") {
@@ -119,6 +119,7 @@ fn title<'a>(package: &PolygonPackage<'a>) -> Option<&'a str> {
     english_or_first(&xml::all(package.root, "names/name"))?.attribute("value")
 }
 
+/// The path of the TeX statement, in English where there is a choice. A path outside the package is ignored.
 fn statement(package: &PolygonPackage<'_>) -> Option<PathBuf> {
     let mut statements = xml::all(package.root, "statements/statement");
     statements.retain(|element| element.attribute("type") == Some("application/x-tex"));

@@ -14,7 +14,7 @@ pub(super) const SETTINGS_FILE: &str = "problem.xml";
 /// The testset that is judged. Checkers and validators have their own.
 pub(super) const JUDGED_TESTSET: &str = "tests";
 const RESOURCE_ELEMENTS: &str = "files/resources/file";
-/// It counts as a resource even where the package does not list it.
+/// This header counts as a resource even where the package does not list it.
 const TESTLIB_HEADER: &str = "files/testlib.h";
 const USABLE_NUMBERS: Range<f64> = 0.0..1e13;
 
@@ -23,7 +23,7 @@ pub(super) struct PolygonPackage<'a> {
     /// The path of `problem.xml`.
     pub file: PathBuf,
     pub root: Node<'a, 'a>,
-    /// The one that is judged.
+    /// The `<testset>` that is judged.
     pub testset: Node<'a, 'a>,
     /// Files such as `testlib.h`, which every helper may use.
     resources: Vec<PathBuf>,
@@ -113,7 +113,7 @@ impl<'a> PolygonPackage<'a> {
         Ok(())
     }
 
-    /// `what` is for the error.
+    /// Parses a number, which must lie in `USABLE_NUMBERS`. `what` names the value in the error.
     fn parse_number(&self, text: &str, what: &str) -> Result<f64> {
         match text.trim().parse() {
             Ok(number) if USABLE_NUMBERS.contains(&number) => Ok(number),

@@ -12,7 +12,7 @@ use judge_model::verdict::Verdict::{self, MemoryLimit, Partial, TimeLimit, Wrong
 /// The tag of the solution that gives answers.
 const MAIN_TAG: &str = "main";
 
-/// The main solution comes first, and then the other accepted ones.
+/// Reads the solutions. The main one comes first, then the other accepted ones, and then the rest.
 pub(super) fn read(package: &PolygonPackage<'_>, warnings: &mut Vec<String>) -> Vec<Solution> {
     let mut solutions = Vec::new();
     for element in xml::all(package.root, "assets/solutions/solution") {
@@ -33,7 +33,7 @@ fn is_main(solution: &Solution) -> bool {
     solution.expectation.label == MAIN_TAG
 }
 
-/// One that cannot be checked is left out.
+/// Reads a `<solution>` element. Returns `None` for a solution that cannot be checked, or is not meant to be run.
 fn read_solution<'a>(
     package: &PolygonPackage<'a>,
     element: Node<'a, 'a>,

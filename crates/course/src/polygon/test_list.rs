@@ -11,7 +11,7 @@ use judge_model::error::{Error, Result};
 use judge_model::problem::{GeneratorCall, Test};
 use judge_model::submission::stem;
 
-/// A test's number is padded with zeros to no more than this, whatever a pattern asks for.
+/// A test's number is padded with zeros to at most this many digits, whatever a pattern asks for.
 const MAX_NUMBER_WIDTH: usize = 20;
 
 pub(super) fn read(package: &PolygonPackage<'_>, blank_test: &Test) -> Result<Vec<Test>> {
@@ -22,7 +22,7 @@ pub(super) fn read(package: &PolygonPackage<'_>, blank_test: &Test) -> Result<Ve
     Ok(tests)
 }
 
-/// In the order that the tests run.
+/// The `<test>` elements, in the order that the tests run.
 pub(super) fn test_elements<'a>(package: &PolygonPackage<'a>) -> Vec<Node<'a, 'a>> {
     xml::all(package.testset, "tests/test")
 }

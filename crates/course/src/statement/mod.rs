@@ -9,7 +9,7 @@ use judge_model::error::Result;
 use judge_model::handout::markup::without_comments;
 use judge_model::submission::extension;
 
-/// For a PDF or a web page, this is only a sentence that says where the statement is.
+/// Reads a statement as Markdown. For a PDF or a web page, the result only says where the statement is.
 pub fn read(path: &Path) -> Result<String> {
     match extension(&path.to_string_lossy()).as_str() {
         "pdf" | "html" => Ok(format!("The statement is in `{}`.\n", path.display())),
@@ -27,7 +27,7 @@ pub(crate) fn title_or_id(statement: Option<&Path>, id: &str) -> Result<String> 
         return Ok(id.to_owned());
     };
     let mut text = read_text_if_readable(path)?.unwrap_or_default();
-    // Every command reads titles, and few statements have a comment to pass over.
+    // A comment may come before the title. Every command reads titles, so we remove comments only when we must.
     if may_start_with_comment(&text) {
         text = without_comments(&text);
     }
@@ -37,6 +37,7 @@ pub(crate) fn title_or_id(statement: Option<&Path>, id: &str) -> Result<String> 
     }
 }
 
+/// Whether the first line may open a Markdown comment, such as `<!-- ... -->` or `[//]: # (...)`.
 fn may_start_with_comment(text: &str) -> bool {
     first_line(text).contains(['<', '['])
 }
@@ -50,7 +51,7 @@ fn title_in(text: &str) -> Option<&str> {
     Some(title.trim())
 }
 
-/// The first that is not blank.
+/// The first line that is not blank.
 fn first_line(text: &str) -> &str {
     text.trim_start().lines().next().unwrap_or_default()
 }

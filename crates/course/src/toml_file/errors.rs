@@ -23,7 +23,7 @@ struct FaultyLine<'a> {
     text: &'a str,
 }
 
-/// `text` is all of `file`.
+/// Turns the library's error into one that names the line and a remedy. `text` is all of `file`.
 pub(super) fn explain(file: &Path, text: &str, error: &toml::de::Error) -> Error {
     let offset = error.span().unwrap_or_default().start;
     let line = FaultyLine::at(file, text, offset);
@@ -73,7 +73,7 @@ impl<'a> FaultyLine<'a> {
         Some(error.help(suggest(&given, known_names)))
     }
 
-    /// The library sees each key with hyphens, even where the teacher typed underscores.
+    /// The name as this line spells it. The library sees each key with hyphens, even if it was typed with underscores.
     fn as_typed(&self, name: &str) -> String {
         let with_underscores = name.replace('-', "_");
         if self.text.contains(&with_underscores) {
@@ -96,7 +96,7 @@ impl<'a> FaultyLine<'a> {
             .help(format!("the line reads `{quoted}`; {remedy}"))
     }
 
-    /// As in `time-limit = 2s`.
+    /// Whether the line's value has letters but no quotes, as in `time-limit = 2s`.
     fn has_unquoted_text(&self) -> bool {
         let Some((_key, rest)) = self.text.split_once('=') else {
             return false;

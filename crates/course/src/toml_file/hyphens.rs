@@ -10,7 +10,7 @@ const TABLES_OF_NAMES: [&str; 5] = ["groups", "solutions", "generated", "languag
 #[derive(Clone, Copy, PartialEq)]
 enum TableKeys {
     Settings,
-    /// They are left as they are.
+    /// The keys are names that the teacher chose, and are not respelled.
     ChosenNames,
 }
 

@@ -57,7 +57,7 @@ fn convert_symbol(
     let symbol = match name {
         "%" | "{" | "}" => name.to_owned(),
         "$" | "_" | "#" | "&" => converter.escape(name),
-        // With a letter as their argument, these two are accents.
+        // These two stand for themselves only before `{}`. Before a letter they are accents.
         "~" | "^" if tex.skip("{}") => converter.escape(name),
         " " | "," | ";" | "\n" | "quad" => " ".to_owned(),
         "dots" | "ldots" => "…".to_owned(),
@@ -149,7 +149,8 @@ fn convert_structure(
     Some(structure)
 }
 
-/// Markdown breaks a line at a backslash, but would print one that ends a paragraph.
+/// Converts `\\` to Markdown's line break, which is a backslash. At the end of a paragraph Markdown would print
+/// that backslash, so a plain line end is returned there.
 fn line_break(tex: &mut TexCursor<'_>) -> &'static str {
     let _height = tex.take_option();
     tex.skip_spaces();

@@ -61,7 +61,7 @@ impl<'a> TexConverter<'a> {
         converted
     }
 
-    /// For text that must fit on one line, such as a heading or a table's cell.
+    /// Converts text that must fit on one line, such as a heading or a table's cell.
     pub(super) fn convert_to_line(self, tex: &str) -> String {
         markdown::on_one_line(&self.convert(tex).replace(markdown::LINE_BREAK, " "))
     }
@@ -109,7 +109,7 @@ impl<'a> TexConverter<'a> {
         parts
     }
 
-    /// A piece is one character, comment, formula, group or command.
+    /// Takes one character, comment, formula, group or command from `tex`, and converts it. Returns `None` at the end.
     fn convert_next_piece(self, tex: &mut TexCursor<'_>) -> Option<String> {
         if !self.in_code {
             for (typed, printed) in LIGATURES {
@@ -145,7 +145,8 @@ impl<'a> TexConverter<'a> {
     }
 }
 
-/// Returns what stays of the comment. The end of its line goes with it, unless that would close up a blank line.
+/// Passes over a comment and the end of its line. If a blank line follows, it returns a line end so that the
+/// paragraphs stay apart. Otherwise it returns an empty text.
 fn skip_comment(tex: &mut TexCursor<'_>) -> &'static str {
     tex.take_until("\n");
     if tex.rest().starts_with('\n') {

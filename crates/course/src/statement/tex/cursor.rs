@@ -27,7 +27,7 @@ impl<'a> TexCursor<'a> {
         self.rest = self.rest.trim_start_matches([' ', '\t']);
     }
 
-    /// It is empty at the end of the text.
+    /// Takes the next character. The result is empty at the end of the text.
     pub(super) fn take_character(&mut self) -> &'a str {
         match self.rest.chars().next() {
             Some(character) => self.take_bytes(character.len_utf8()),

@@ -74,7 +74,7 @@ fn convert_table(converter: TexConverter<'_>, body: &str) -> String {
     markdown::table(rows)
 }
 
-/// For an environment that only says where on the page its text goes.
+/// Converts an environment that only says where on the page its text goes.
 fn convert_placed_text(converter: TexConverter<'_>, body: &str) -> String {
     let mut body = TexCursor::new(body);
     let _position = body.take_option();

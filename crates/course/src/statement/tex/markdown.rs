@@ -53,7 +53,7 @@ pub(super) fn table(mut rows: Vec<Vec<String>>) -> String {
     block(&lines)
 }
 
-/// With one space between words.
+/// Puts the text on one line, with one space between words.
 pub(super) fn on_one_line(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     words.join(" ")
