@@ -35,7 +35,7 @@ fn own_name(path: &Path) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Turns `name-7$linux` into `name`. Polygon calls the download of a problem's seventh revision `name-7$linux.zip`.
+/// Turns `name-7$linux` into `name`. Polygon gives that name to the download of a problem's seventh revision.
 fn without_polygon_revision(name: &str) -> &str {
     if let Some((name_and_revision, _system)) = name.rsplit_once('$')
         && let Some((bare_name, _revision)) = name_and_revision.rsplit_once('-')

@@ -72,7 +72,7 @@ impl<'a> IcpcPackage<'a> {
         self.has_type("custom")
     }
 
-    /// Whether the package says `validation: custom score`, by which a legacy one lets its output validator give scores.
+    /// Whether the package says `validation: custom score`, which lets a legacy output validator give scores.
     pub(super) fn has_score_validation(&self) -> bool {
         self.has_type("score")
     }

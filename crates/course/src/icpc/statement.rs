@@ -57,7 +57,7 @@ fn format_rank(statement: &FolderEntry) -> Option<usize> {
     EXTENSIONS.iter().position(|known| *known == own)
 }
 
-/// Whether the name gives a language other than English, as `problem.sv.tex` does. A name without a language means English.
+/// Whether the name gives a language other than English, as `problem.sv.tex` does.
 fn is_in_another_language(statement: &FolderEntry) -> bool {
     let names_a_language = statement.name.matches('.').count() > 1;
     names_a_language && !statement.name.contains(".en.")

@@ -43,7 +43,7 @@ fn is_utf8(file: &TestFile) -> io::Result<bool> {
     Ok(true)
 }
 
-/// `label` stands for the file in the warning, since the file may be a temporary one.
+/// Warns if programs would get bytes that are not UTF-8. `label` stands for the file, which may be a temporary one.
 pub fn warn_of_legacy_encoding(tools: AuthoringTools<'_>, path: &Path, label: &str) -> Result<()> {
     if is_in_legacy_encoding(tools.package, path)? {
         let warning = format!("{label} is not UTF-8, so {ENCODING_REMEDY}");
@@ -52,7 +52,7 @@ pub fn warn_of_legacy_encoding(tools: AuthoringTools<'_>, path: &Path, label: &s
     Ok(())
 }
 
-/// `label` stands for the test in the warning.
+/// Warns if the test's answer holds only white space. `label` stands for the test in the warning.
 pub fn warn_of_empty_answer(tools: AuthoringTools<'_>, test: &Test, label: &str) -> Result<()> {
     let Some(answer) = &test.answer else {
         return Ok(());

@@ -124,8 +124,8 @@ pub fn write_files(
     let mode = package.problem.test_file_mode;
     let new_hashes = file_hashes(&draft.test, mode)?;
     check_not_edited(test, mode, &new_hashes)?;
-    // A changed input is removed first and written last, so a test that is interrupted here is simply missing. An
-    // equal one stays: another judge may have just made it, and be using it.
+    // A changed input is removed first and written after the answer, so an interrupted test is simply missing. An
+    // unchanged input stays: another judge may have just made it, and be using it.
     let input_is_unchanged = content_hash(&test.input, mode) == Ok(new_hashes[0]);
     if !input_is_unchanged {
         let _ = fs::remove_file(&test.input);

@@ -37,7 +37,7 @@ impl<'a> AuthoringTools<'a> {
         }
     }
 
-    /// Fails if the problem has none.
+    /// The problem's generator. Fails if it has none.
     pub fn generator(&self) -> Result<&'a Program> {
         let Some(generator) = &self.package.generator else {
             return Err(Error::in_file(&self.package.dir, "there is no generator")
@@ -46,7 +46,7 @@ impl<'a> AuthoringTools<'a> {
         Ok(generator)
     }
 
-    /// Fails if the problem has none.
+    /// The problem's reference solution. Fails if it has none.
     pub fn reference(&self) -> Result<&'a Program> {
         let Some(reference) = &self.package.reference else {
             let message = "there is no reference to give answers";

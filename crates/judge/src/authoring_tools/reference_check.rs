@@ -17,7 +17,7 @@ use crate::prepared_problem::PreparedProblem;
 #[derive(Clone, Copy, PartialEq)]
 pub enum TrustedTests {
     All,
-    /// Only these can tell against a reference that is about to replace the generated answers.
+    /// Generated tests are left out, since the reference is about to replace their answers.
     WrittenByHand,
 }
 

@@ -40,7 +40,7 @@ impl Stamp {
         })
     }
 
-    /// Nothing if the test has no stamp, or one that cannot be read.
+    /// Reads the test's stamp. Returns `None` if it is missing or cannot be read.
     pub fn read(test: &Test) -> Option<Self> {
         let bytes = fs::read(stamp_path(test)).ok()?;
         serde_json::from_slice(&bytes).ok()
@@ -96,7 +96,8 @@ impl InWords for OutdatedTest {
     }
 }
 
-/// Nothing if the test is up to date, is not a generated one, or has no stamp.
+/// Says why a generated test is out of date, if its generator, arguments or reference have changed since its stamp.
+/// Returns `None` if they have not, or if the test is not generated or has no stamp.
 pub fn check_if_outdated(package: &ProblemPackage, test: &Test) -> Result<Option<OutdatedTest>> {
     let Some(call) = &test.generator_call else {
         return Ok(None);

@@ -63,7 +63,7 @@ impl InWords for InvalidInputReason {
     }
 }
 
-/// Nothing if every validator accepts the test's input.
+/// The reason of the first validator that rejects the test's input, or `None` if they all accept it.
 pub async fn why_invalid(
     tools: AuthoringTools<'_>,
     test: &Test,
@@ -77,7 +77,7 @@ pub async fn why_invalid(
     Ok(None)
 }
 
-/// Fails if the validator was stopped at a limit, since it has then said nothing about the input.
+/// Builds and runs the validator. Fails if it was stopped at a limit, since it has then said nothing about the input.
 async fn run_validator(
     tools: AuthoringTools<'_>,
     validator: &Program,
@@ -98,7 +98,8 @@ async fn run_validator(
     Ok(run)
 }
 
-/// Unless the package insists on 42, 0 accepts too, so a validator of either convention works.
+/// Whether a validator that ended this way accepts the input. Exit code 42 always accepts. So does 0, unless the
+/// package insists on 42.
 fn means_valid(exit: ProgramExit, package: &ProblemPackage) -> bool {
     if package.validators_exit_42 {
         return exit == ICPC_VALID;

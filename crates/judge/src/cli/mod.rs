@@ -79,7 +79,8 @@ fn raise_open_file_limit() {
     let _ = setrlimit(Resource::Nofile, limit);
 }
 
-/// A signal drops the command's future, which ends every program and removes every temporary file.
+/// Runs the command until it ends, or until SIGINT or SIGTERM comes. A signal drops the command's future, which ends
+/// every program and removes every temporary file.
 async fn run_until_signal(cli: &Cli) -> Result<Exit> {
     let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::judge)?;
     let mut terminate = signal(SignalKind::terminate()).map_err(Error::judge)?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::args::{Format, Global};
 
-/// Prints `json`, or else the text that `render` makes. A result without tests has no JUnit form.
+/// Prints `json`, or else the text that `render` makes. `--format junit` gets the text too, since there are no tests.
 pub fn print(global: &Global, json: &impl Serialize, render: impl FnOnce(&mut Page)) -> Result<()> {
     match global.format {
         Format::Json => raw(|out| write_json(out, json)),
@@ -44,6 +44,7 @@ pub fn raw(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     send(io::stdout().lock(), write)
 }
 
+/// Writes to the stream and flushes it. A closed pipe, as after `judge list | head`, is no error.
 fn send(stream: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = PipeWatcher {
         inner: BufWriter::new(stream),

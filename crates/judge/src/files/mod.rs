@@ -41,7 +41,7 @@ fn folder_of(path: &Path) -> &Path {
     }
 }
 
-/// Unlike `Path::exists`, this counts a link that leads nowhere.
+/// Whether anything has this path. Unlike `Path::exists`, this counts a link that leads nowhere.
 fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
@@ -79,7 +79,7 @@ fn create_with_folders<'a>(
     file.write_all(bytes).writing(path)
 }
 
-/// The outermost comes first.
+/// The folders above `path` that do not exist yet, with the outermost first.
 fn missing_folders_above(path: &Path) -> Vec<&Path> {
     let mut missing = Vec::new();
     for folder in path.ancestors().skip(1) {
@@ -92,7 +92,7 @@ fn missing_folders_above(path: &Path) -> Vec<&Path> {
     missing
 }
 
-/// In this order, each folder is empty when its turn comes.
+/// Removes the files and folders in reverse order, so that each folder is empty when its turn comes.
 fn remove_newest_first(created: &[&Path]) {
     for path in created.iter().rev() {
         if fs::remove_file(path).is_err() {

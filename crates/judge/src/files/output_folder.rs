@@ -100,7 +100,7 @@ impl OutputFolder {
         Ok(renamed)
     }
 
-    /// Others wait in turn until the returned file is closed. A file system without locks is used all the same.
+    /// Locks the folder against other judges until the returned file is closed. Without support for locks, it goes on.
     fn wait_for_other_judges(&self) -> Result<File> {
         let own_folder = self.dir.join(OWN_FOLDER);
         let lock = File::open(&own_folder).writing(&own_folder)?;
@@ -118,7 +118,7 @@ fn record_path(dir: &Path) -> PathBuf {
     dir.join(OWN_FOLDER).join(RECORD_FILE)
 }
 
-/// A record that is missing or damaged counts as empty.
+/// Reads the record of the files that we wrote. A record that is missing or damaged counts as empty.
 fn read_record(dir: &Path) -> WrittenFiles {
     let bytes = fs::read(record_path(dir)).unwrap_or_default();
     let mut written: WrittenFiles = serde_json::from_slice(&bytes).unwrap_or_default();
@@ -148,7 +148,7 @@ fn write_new_file(
     out.flush()
 }
 
-/// A file that is there but cannot be read counts as edited.
+/// Whether the file exists and holds something that we did not write. One that cannot be read counts as edited.
 fn was_edited(path: &Path, our_hashes: &[Digest]) -> bool {
     if !path.exists() {
         return false;

@@ -67,7 +67,7 @@ fn suggest_problem_first(error: &mut clap::Error) {
     error.insert(ContextKind::Suggested, tips);
 }
 
-/// `add-test --input a sum` as `add-test sum --input a`: a line for each list whose last word is not a file.
+/// Rewrites `add-test --input a sum` as `add-test sum --input a`, once for each list whose last word is not a file.
 fn with_problem_first(
     words: &[OsString],
     command_index: usize,
@@ -86,7 +86,8 @@ fn with_problem_first(
     lines
 }
 
-/// `--generate 7 100` as `--generate='7 100'`: with all of its words, then with the last one left to be the problem.
+/// Rewrites `--generate 7 100` as `--generate='7 100'`. The first line returned joins all of the words, and the
+/// second leaves the last word to be the problem.
 fn with_generator_arguments_joined(words: &[OsString]) -> Vec<CommandLine> {
     let lists = value_lists(words, &["--generate"]);
     let Some(arguments) = lists.first() else {
@@ -105,7 +106,7 @@ fn with_generator_arguments_joined(words: &[OsString]) -> Vec<CommandLine> {
     lines
 }
 
-/// The flag with these arguments as its one value. Nothing if one of them is not text.
+/// The `--generate` flag with these arguments as its one value, or `None` if one of them is not UTF-8.
 fn generate_flag(arguments: &[OsString]) -> Option<String> {
     let mut texts = Vec::new();
     for argument in arguments {

@@ -25,7 +25,8 @@ struct GroupFit<'a> {
     agreeing_solutions: usize,
 }
 
-/// Of several groups, takes the one that treats the partial solutions as the new test does, so that their scores hold.
+/// Chooses a group for the new test. Of several, it takes the one that most partial solutions pass or fail just as
+/// they do the new test, so that their scores hold.
 /// `caught` names the solutions that fail the new test.
 pub async fn choose_group(
     engine: &CourseEngine,

@@ -80,7 +80,7 @@ fn split_arguments(call: &str) -> Result<Vec<String>> {
     shlex::split(call).ok_or_else(|| Error::input("--generate: a quote is not closed"))
 }
 
-/// There is an answer for each input, or there are none.
+/// Gives each input the answer at the same position. `answers` is either empty or as long as `inputs`.
 fn pair_up(inputs: Vec<NewInput>, answers: Vec<LabelledText>) -> Vec<NewTest> {
     let mut answers = answers.into_iter();
     let mut tests = Vec::new();

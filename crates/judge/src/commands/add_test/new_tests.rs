@@ -204,7 +204,7 @@ fn write_all(package: &ProblemPackage, tests: &[TestToWrite]) -> Result<()> {
     let mut files = Vec::new();
     for TestToWrite { draft, test } in tests {
         if let Some(call) = &test.generator_call {
-            // It is listed first: if the rest fails, the test is only missing, and is made when next needed.
+            // The test is listed first. If writing its files then fails, they are made when next needed.
             list_in_settings(package, &test.name, call)?;
             generated_tests::write_files(package, test, call, draft)?;
             continue;

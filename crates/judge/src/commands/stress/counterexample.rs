@@ -20,7 +20,7 @@ use crate::authoring_tools::draft_test::DraftTest;
 pub const COUNTEREXAMPLE_LABEL: &str = "the counterexample";
 /// How many smaller inputs are tried for each counterexample.
 const SHRINK_ATTEMPTS: usize = 600;
-/// Fewer for a program that is too slow, where an attempt can take the whole time limit.
+/// Fewer are tried for a program that is too slow, since an attempt can take the whole time limit.
 const SHRINK_ATTEMPTS_IF_SLOW: usize = 20;
 const SHOWN_BYTES: usize = 1 << 20;
 
@@ -30,7 +30,7 @@ struct Replay {
     outcome: TestOutcome,
 }
 
-/// As few as will catch every program that failed on any input.
+/// Makes as few counterexamples as will catch every program that failed on any input.
 pub async fn fewest_counterexamples(
     tools: AuthoringTools<'_>,
     targets: &StressTargets,
@@ -49,7 +49,7 @@ pub async fn fewest_counterexamples(
     Ok(counterexamples)
 }
 
-/// Shrinks the input, and shows what the first of the caught programs does with it. There is at least one.
+/// Shrinks the input, and shows what the first of the caught programs does with it. `caught` is never empty.
 async fn make_counterexample(
     tools: AuthoringTools<'_>,
     failing: &FailingInput,
@@ -97,7 +97,7 @@ async fn replay(
     Ok(Replay { draft, outcome })
 }
 
-/// Empty for an interactive test, which has no answer.
+/// The draft's answer as it is shown. It is empty for an interactive test, which has no answer.
 fn answer_text(draft: &DraftTest) -> String {
     if let Some(path) = &draft.test.answer
         && let Ok(answer) = File::open(path)

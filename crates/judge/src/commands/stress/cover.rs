@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-/// The search is exact within so many steps. After them, the best choice so far stands.
+/// The search is exact within this many steps. After them, the best choice so far stands.
 const MOST_STEPS: usize = 200_000;
 
 /// Returns the indices of the chosen sets.
@@ -50,7 +50,7 @@ impl CoverSearch<'_> {
         }
     }
 
-    /// Those that cover the most come first.
+    /// The indices of the sets that hold `member`. Those that hold the most of `uncovered` come first.
     fn sets_holding(&self, member: usize, uncovered: &BTreeSet<usize>) -> Vec<usize> {
         let mut indices = Vec::new();
         for (index, set) in self.sets.iter().enumerate() {

@@ -7,9 +7,9 @@ use super::input_text::{InputText, WordPosition};
 
 /// A longer line is taken for data, and none of its numbers for a count.
 const MOST_WORDS_ON_COUNT_LINE: usize = 4;
-/// A count of lines stands at most so many lines above the first of them.
+/// A count of lines stands at most this many lines above the first of them.
 const MOST_LINES_BELOW_COUNT: usize = 2;
-/// So many numbers are tried as the count of a grid's columns.
+/// At most this many numbers are tried as the count of a grid's columns.
 const MOST_COLUMN_COUNTS: usize = 6;
 
 #[derive(Clone)]
@@ -52,7 +52,8 @@ impl Cut {
     }
 }
 
-/// Cuts that lower a count come first, since they are likelier to leave the input valid. Then larger come first.
+/// Lists the cuts to try. Those that lower a count come first, since they are likelier to leave the input valid.
+/// Within each kind, larger cuts come first.
 pub fn possible_cuts(text: &InputText) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for start in 0..text.lines.len() {
@@ -112,7 +113,8 @@ fn cuts_of_counted_lines(text: &InputText, start: usize, count: WordPosition) ->
     cuts
 }
 
-/// Removes these lines from a square, with as many columns: those of the same numbers, the first, or the last.
+/// Three cuts that remove these lines from a square and keep it square. One removes the columns at the same
+/// positions as the lines, one the first columns, and one the last.
 fn cuts_of_square(square: &Range<usize>, lines: &Range<usize>, count: WordPosition) -> Vec<Cut> {
     let same_columns = lines.start - square.start..lines.end - square.start;
     let first_columns = 0..lines.len();
@@ -131,6 +133,7 @@ fn cuts_of_square(square: &Range<usize>, lines: &Range<usize>, count: WordPositi
     cuts
 }
 
+/// Whether a grid may start at this line.
 /// A grid is a run of lines of one width, or a list on one line. The second line may always start one, since the
 /// first is often a header that has the same width by chance.
 fn may_start_grid(text: &InputText, line: usize) -> bool {

@@ -23,7 +23,7 @@ use crate::cli::args::StressArgs;
 const SMALL_SHARE: f64 = 0.7;
 const SMALL_SIZE: f64 = 10.0;
 const LARGE_SIZE: f64 = 100.0;
-/// A program that has been too slow so many times is not waited for again.
+/// A program that has been too slow this many times is not run again.
 const MOST_TIMEOUTS: usize = 2;
 
 /// Some of the stressed programs, by their positions in the list of all.
@@ -75,7 +75,7 @@ struct StressRun {
     failures: BTreeMap<usize, Verdict>,
 }
 
-/// Stops early at an input on which every program fails.
+/// Tries `args.runs` generated inputs on the programs. It stops early at an input on which every program fails.
 pub async fn search(
     tools: AuthoringTools<'_>,
     targets: &StressTargets,
@@ -118,7 +118,7 @@ pub async fn search(
     }
 }
 
-/// Grows evenly from 1 to `SMALL_SIZE`, and then exponentially to `LARGE_SIZE`.
+/// The generator's size for a run. It grows evenly from 1 to `SMALL_SIZE`, and then exponentially to `LARGE_SIZE`.
 fn size_of_run(number: u64, planned_runs: u64) -> u64 {
     let progress = number as f64 / planned_runs as f64;
     if progress < SMALL_SHARE {

@@ -13,7 +13,7 @@ use crate::authoring_tools::AuthoringTools;
 use crate::authoring_tools::draft_test::DraftTest;
 use crate::authoring_tools::validation::why_invalid;
 
-/// So many inputs are tried at once. A fixed number keeps the result the same at any number of jobs.
+/// This many inputs are tried at once. A fixed number keeps the result the same at any number of jobs.
 const BATCH_SIZE: usize = 4;
 
 /// The inputs that have been tried, so that none is tried twice and shrinking ends in good time.
@@ -23,7 +23,7 @@ struct ShrinkAttempts {
 }
 
 impl ShrinkAttempts {
-    /// Takes the next few proposals that are new. It is empty once the proposals or the attempts are used up.
+    /// Takes the next few proposals that are new. The batch is empty once the proposals or the attempts are used up.
     fn next_batch(&mut self, proposals: &mut impl Iterator<Item = String>) -> Vec<String> {
         let mut batch = Vec::new();
         while batch.len() < BATCH_SIZE && self.tried.len() < self.limit {

@@ -23,7 +23,7 @@ impl<'a> SmallerInputs<'a> {
         }
     }
 
-    /// First with lines or columns cut out, and then with one word made simpler. Each is a copy of the whole input,
+    /// Proposes inputs with lines or columns cut out, and then with one word made simpler. Each copies the whole input,
     /// so it is made only when it is asked for.
     pub fn boldest_first(&self) -> impl Iterator<Item = String> {
         let cuts = possible_cuts(&self.text).into_iter();
@@ -59,7 +59,7 @@ fn simpler_words(word: &str, plainest: char) -> Vec<String> {
             words.push(smaller.to_string());
         }
     }
-    // A longer run of digits may just as well be a row of cells.
+    // A run of digits that is too long for an `i32` may be a row of cells, so its characters are simplified too.
     let is_surely_a_number = word.parse::<i32>().is_ok();
     if is_surely_a_number {
         return words;

@@ -75,7 +75,8 @@ pub async fn gather(
     Ok(StressTargets::Class(merge_copies(accepted)))
 }
 
-/// Programs start in several folders side by side, or there are several and none stands out.
+/// Whether the files look like a whole class's work: they have entry points in several top folders, or several
+/// entry points of which none stands out.
 fn looks_like_class(engine: &CourseEngine, submission: &Submission) -> bool {
     let entries = entry_points(engine.languages(), &submission.files);
     let mut top_folders = HashSet::new();
