@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""An ICPC output validator that rules as judge does: `run INPUT ANSWER FEEDBACK/ [GROUP]`.
+"""An ICPC output validator that decides as judge does: `run INPUT ANSWER FEEDBACK/ [GROUP]`.
 
-settings.json says how each group's output is compared, or which checkers and interactor rule on it.
+settings.json says how each group's output is compared, or which checkers and interactor decide on it.
 """
 
 from __future__ import annotations
@@ -11,12 +11,37 @@ import math
 import os
 import re
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 ACCEPTED, REJECTED = 42, 43
+TESTLIB_ACCEPTED = 0
+TESTLIB_REJECTED = (1, 2, 4, 8)
+TESTLIB_POINTS = 7
+# Trying every pairing of unordered lines takes too long for more than this many.
+MOST_PAIRED = 1000
 HERE = os.path.dirname(os.path.abspath(__file__))
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 DECIMAL = re.compile(rb"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 WORDS_AND_GAPS = re.compile(rb"\S+|\s+")
+
+
+class Score(NamedTuple):
+    value: float
+    # "fraction", "percent" or "points"; or "unused", where a checker's score does not count.
+    unit: str
+
+
+class Call(NamedTuple):
+    """The paths that this validator was given, and the file that it keeps the output in."""
+
+    input: str
+    answer: str
+    feedback: str
+    output: str
+
+
+FULL_MARKS = Score(1.0, "fraction")
+NO_MARKS = Score(0.0, "fraction")
 
 
 def read(path: str) -> bytes:
@@ -29,147 +54,211 @@ def write(path: str, content: bytes) -> None:
         file.write(content)
 
 
-def units(text: bytes, rules: dict[str, Any]) -> list[bytes]:
-    """The lines or words that are compared, without what the layout ignores."""
+def fold_case(text: bytes, case: str) -> bytes:
+    if case == "Ignored":
+        return text.decode(errors="surrogateescape").lower().encode(errors="surrogateescape")
+    if case == "IgnoredInAscii":
+        return text.lower()
+    return text
+
+
+def compared_parts(text: bytes, rules: dict[str, Any]) -> list[bytes]:
+    """The lines or words that are compared, without what the comparison ignores."""
     layout = rules["layout"]
-    if rules["case"] == "Ignored":
-        text = text.decode(errors="surrogateescape").lower().encode(errors="surrogateescape")
-    elif rules["case"] == "IgnoredInAscii":
-        text = text.lower()
+    text = fold_case(text, rules["case"])
     if layout == "exact":
         return [text]
     if layout in ("tokens", "unordered-tokens"):
         return text.split()
-    lines = (text.lstrip() if layout == "trimmed-lines" else text).split(b"\n")
+    if layout == "trimmed-lines":
+        text = text.lstrip()
+    lines = text.split(b"\n")
     while lines and not lines[-1].strip():
         lines.pop()
     if layout == "exact-lines":
         return [line[:-1] if line.endswith(b"\r") else line for line in lines]
     if layout == "line-tokens":
         return [b" ".join(line.split()) for line in lines]
-    return [line.strip() if layout == "trimmed-lines" else line.rstrip() for line in lines]
+    if layout == "trimmed-lines":
+        return [line.strip() for line in lines]
+    return [line.rstrip() for line in lines]
 
 
-def is_close(expected: bytes, actual: bytes, tolerance: dict[str, float]) -> bool:
+def are_close_numbers(expected: bytes, actual: bytes, tolerance: dict[str, float]) -> bool:
     if not (DECIMAL.fullmatch(expected) and DECIMAL.fullmatch(actual)):
         return False
     wanted, given = float(expected), float(actual)
     allowed = max(tolerance["absolute"], tolerance["relative"] * abs(wanted))
+    # A number that is exactly at the bound must not fail because of how it is stored in binary.
     rounding = min(max(abs(wanted) * 2 * sys.float_info.epsilon, allowed * 1e-12), allowed * 1e-3)
     return math.isfinite(wanted) and abs(wanted - given) <= allowed + rounding
 
 
-def matches(expected: bytes, actual: bytes, tolerance: dict[str, float] | None) -> bool:
-    if expected == actual or tolerance is None:
-        return expected == actual
-    left, right = WORDS_AND_GAPS.findall(expected), WORDS_AND_GAPS.findall(actual)
-    return len(left) == len(right) and all(a == b or is_close(a, b, tolerance) for a, b in zip(left, right))
+def parts_match(expected: bytes, actual: bytes, tolerance: dict[str, float] | None) -> bool:
+    if expected == actual:
+        return True
+    if tolerance is None:
+        return False
+    expected_pieces, actual_pieces = WORDS_AND_GAPS.findall(expected), WORDS_AND_GAPS.findall(actual)
+    if len(expected_pieces) != len(actual_pieces):
+        return False
+    for wanted, given in zip(expected_pieces, actual_pieces):
+        if wanted != given and not are_close_numbers(wanted, given, tolerance):
+            return False
+    return True
 
 
-def by_value(unit: bytes) -> list[tuple[float, bytes]]:
-    return [(float(word), b"") if DECIMAL.fullmatch(word) else (math.inf, word) for word in unit.split()]
+def numbers_by_value(part: bytes) -> list[tuple[float, bytes]]:
+    """A sort key under which numbers that are close come together, and other words come last."""
+    return [(float(word), b"") if DECIMAL.fullmatch(word) else (math.inf, word) for word in part.split()]
 
 
-def can_pair(expected: list[bytes], actual: list[bytes], tolerance: dict[str, float]) -> bool:
-    """Whether some pairing fits, found by augmenting paths."""
-    fits = [[j for j, given in enumerate(actual) if matches(wanted, given, tolerance)] for wanted in expected]
-    partner: dict[int, int] = {}
+def can_pair_off(expected: list[bytes], actual: list[bytes], tolerance: dict[str, float]) -> bool:
+    """Whether each expected part can have an actual part of its own that matches it."""
+    matching = []
+    for wanted in expected:
+        matching.append([index for index, given in enumerate(actual) if parts_match(wanted, given, tolerance)])
+    taken_by: dict[int, int] = {}
 
-    def place(i: int, seen: set[int]) -> bool:
-        for j in fits[i]:
-            if j not in seen:
-                seen.add(j)
-                if j not in partner or place(partner[j], seen):
-                    partner[j] = i
-                    return True
+    def find_partner(expected_index: int, tried: set[int]) -> bool:
+        """Takes a matching part that is free, or one whose partner can move to another."""
+        for actual_index in matching[expected_index]:
+            if actual_index in tried:
+                continue
+            tried.add(actual_index)
+            if actual_index not in taken_by or find_partner(taken_by[actual_index], tried):
+                taken_by[actual_index] = expected_index
+                return True
         return False
 
     sys.setrecursionlimit(len(expected) + 100)
-    return all(place(i, set()) for i in range(len(expected)))
+    return all(find_partner(index, set()) for index in range(len(expected)))
 
 
-def compare(answer: bytes, output: bytes, rules: dict[str, Any]) -> bool:
-    if rules["skip_bom"] and output.startswith(b"\xef\xbb\xbf"):
-        output = output[3:]
-    expected, actual, tolerance = units(answer, rules), units(output, rules), rules["tolerance"]
-    is_unordered = rules["layout"].startswith("unordered")
+def output_is_right(answer: bytes, output: bytes, rules: dict[str, Any]) -> bool:
+    if rules["skip_bom"] and output.startswith(BYTE_ORDER_MARK):
+        output = output[len(BYTE_ORDER_MARK) :]
+    expected, actual = compared_parts(answer, rules), compared_parts(output, rules)
     if len(expected) != len(actual):
         return False
+    tolerance = rules["tolerance"]
+    is_unordered = rules["layout"].startswith("unordered")
     if is_unordered:
-        expected.sort(key=by_value if tolerance else None)
-        actual.sort(key=by_value if tolerance else None)
-    if all(matches(wanted, given, tolerance) for wanted, given in zip(expected, actual)):
+        expected.sort(key=numbers_by_value if tolerance else None)
+        actual.sort(key=numbers_by_value if tolerance else None)
+    if all(parts_match(wanted, given, tolerance) for wanted, given in zip(expected, actual)):
         return True
-    return bool(is_unordered and tolerance and len(expected) <= 1000 and can_pair(expected, actual, tolerance))
+    # Sorting does not always pair off lines of several numbers that are only close.
+    if is_unordered and tolerance and len(expected) <= MOST_PAIRED:
+        return can_pair_off(expected, actual, tolerance)
+    return False
 
 
-def consult(referee: dict[str, str], args: list[str], output: str, is_interactor: bool) -> tuple[float, str]:
-    score, unit = ask(referee, args, output, is_interactor)
-    return (1.0, "fraction") if unit == "unused" else (score, unit)
+def icpc_score(checker: dict[str, str], code: int, feedback: str) -> Score | None:
+    """None if the exit code is not one of the convention's."""
+    if code not in (ACCEPTED, REJECTED):
+        return None
+    score = FULL_MARKS
+    for name, unit in (("score.txt", checker["part_scores"]), ("score_multiplier.txt", "fraction")):
+        path = os.path.join(feedback, name)
+        if os.path.exists(path):
+            score = Score(float(read(path).split()[0]), unit)
+            # The system that runs us would take it for our own score.
+            os.remove(path)
+    return score if code == ACCEPTED else NO_MARKS
 
 
-def ask(referee: dict[str, str], args: list[str], output: str, is_interactor: bool) -> tuple[float, str]:
-    """Runs a checker or an interactor, and returns its score with what that counts."""
+def testlib_score(checker: dict[str, str], code: int, message: str) -> Score | None:
+    """None if the checker crashed, or its exit code is not one of the convention's."""
+    if "Traceback (most recent call last)" in message:
+        return None
+    if message.startswith("partially correct ("):
+        return Score(float(re.split("[()]", message)[1]), "percent")
+    if code == TESTLIB_POINTS:
+        return Score(float(message.replace("points", "", 1).split()[0]), checker["part_scores"])
+    if code == TESTLIB_ACCEPTED:
+        return FULL_MARKS
+    if code in TESTLIB_REJECTED:
+        return NO_MARKS
+    return None
+
+
+def ask(checker: dict[str, str], args: list[str], call: Call, stdin: int | None) -> Score:
+    """Runs a checker on `stdin`. An interactor has none: it talks to the program over our own streams."""
     # Imported late, since a plain comparison is started thousands of times.
     import subprocess
 
-    test_input, answer, feedback = sys.argv[1:4]
-    is_icpc = referee["convention"] == "icpc"
-    files = [test_input, answer, feedback] if is_icpc else [test_input, output, answer]
-    command = [os.path.join(HERE, referee["folder"], "run"), *files, *args]
-    stdin, stdout = (None, None) if is_interactor else (os.open(output, os.O_RDONLY), subprocess.DEVNULL)
+    is_icpc = checker["convention"] == "icpc"
+    paths = [call.input, call.answer, call.feedback] if is_icpc else [call.input, call.output, call.answer]
+    command = [os.path.join(HERE, checker["folder"], "run"), *paths, *args]
+    stdout = None if stdin is None else subprocess.DEVNULL
     ran = subprocess.run(command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, check=False)
-    code, said = ran.returncode, ran.stderr.decode(errors="replace").strip()
-    with open(os.path.join(feedback, "judgemessage.txt"), "ab") as file:
+    with open(os.path.join(call.feedback, "judgemessage.txt"), "ab") as file:
         file.write(ran.stderr)
-    if is_icpc and code in (ACCEPTED, REJECTED):
-        score = (1.0, "fraction")
-        for name, unit in (("score.txt", referee["part_scores"]), ("score_multiplier.txt", "fraction")):
-            path = os.path.join(feedback, name)
-            if os.path.exists(path):
-                score = (float(read(path).split()[0]), unit)
-                os.remove(path)
-        return score if code == ACCEPTED else (0.0, "fraction")
-    if not is_icpc and "Traceback (most recent call last)" not in said:
-        if said.startswith("partially correct ("):
-            return float(re.split("[()]", said)[1]), "percent"
-        if code == 7:
-            return float(said.replace("points", "", 1).split()[0]), referee["part_scores"]
-        if code in (0, 1, 2, 4, 8):
-            return float(code == 0), "fraction"
-    sys.exit(f"the {referee['folder']} failed with exit code {code}: {said}")
+    code, message = ran.returncode, ran.stderr.decode(errors="replace").strip()
+    score = icpc_score(checker, code, call.feedback) if is_icpc else testlib_score(checker, code, message)
+    if score is None:
+        sys.exit(f"the {checker['folder']} failed with exit code {code}: {message}")
+    return FULL_MARKS if score.unit == "unused" else score
 
 
-def rule(settings: dict[str, Any], group: dict[str, Any]) -> tuple[float, str]:
-    interactor, output = settings["interactor"], os.path.join(sys.argv[3], "output.tmp")
-    if not interactor and not settings["checkers"]:
-        return float(compare(read(sys.argv[2]), sys.stdin.buffer.read(), group["comparison"])), "fraction"
-    write(output, b"" if interactor else sys.stdin.buffer.read())
-    score = consult(interactor, group["args"], output, True) if interactor else (1.0, "fraction")
-    if not interactor or interactor["convention"] == "testlib":
-        for checker in settings["checkers"]:
-            if score in ((1.0, "fraction"), (100.0, "percent")):
-                score = consult(checker, group["args"], output, False)
-    os.remove(output)
+def ask_checkers(checkers: list[dict[str, str]], args: list[str], call: Call, score: Score) -> Score:
+    """Asks one after another, for as long as the score so far is full marks."""
+    for checker in checkers:
+        if score not in (FULL_MARKS, Score(100.0, "percent")):
+            break
+        score = ask(checker, args, call, os.open(call.output, os.O_RDONLY))
     return score
 
 
+def score_output(settings: dict[str, Any], group: dict[str, Any], call: Call) -> Score:
+    interactor, checkers = settings["interactor"], settings["checkers"]
+    if not interactor and not checkers:
+        is_right = output_is_right(read(call.answer), sys.stdin.buffer.read(), group["comparison"])
+        return FULL_MARKS if is_right else NO_MARKS
+    if interactor:
+        write(call.output, b"")
+        score = ask(interactor, group["args"], call, None)
+        # A testlib interactor writes a file for the checkers to decide on.
+        if interactor["convention"] == "testlib":
+            score = ask_checkers(checkers, group["args"], call, score)
+    else:
+        write(call.output, sys.stdin.buffer.read())
+        score = ask_checkers(checkers, group["args"], call, FULL_MARKS)
+    os.remove(call.output)
+    return score
+
+
+def points_earned(score: Score, settings: dict[str, Any], group: dict[str, Any]) -> float | None:
+    """None if the output is rejected."""
+    if score.unit == "percent":
+        share = score.value / 100
+    elif score.unit == "fraction":
+        share = score.value
+    elif group["full_score"] and score.value <= group["full_score"]:
+        share = score.value / group["full_score"]
+    else:
+        return score.value
+    if not 0 <= share <= 1:
+        sys.exit(f"{share} is no share of a test's points")
+    allows_part_scores = settings["scores"] and not group["all_or_nothing"]
+    if share == 0 or (share < 1 and not allows_part_scores):
+        return None
+    return float(share * group["points"])
+
+
 def main() -> int:
+    test_input, answer, feedback = sys.argv[1:4]
+    call = Call(test_input, answer, feedback, os.path.join(feedback, "output.tmp"))
     settings = json.loads(read(os.path.join(HERE, "settings.json")))
     # A system that reads no testdata.yaml names no group, and gets the last one's rules.
-    group = settings["groups"].get(sys.argv[-1], list(settings["groups"].values())[-1])
-    points, unit = rule(settings, group)
-    if unit == "points" and group["full_score"] and points <= group["full_score"]:
-        points, unit = points / group["full_score"], "fraction"
-    if unit != "points":
-        share = points / 100 if unit == "percent" else points
-        if not 0 <= share <= 1:
-            sys.exit(f"{share} is no share of a test's points")
-        if share == 0 or (share < 1 and (group["all_or_nothing"] or not settings["scores"])):
-            return REJECTED
-        points = share * group["points"]
+    last_group = list(settings["groups"].values())[-1]
+    group = settings["groups"].get(sys.argv[-1], last_group)
+    points = points_earned(score_output(settings, group, call), settings, group)
+    if points is None:
+        return REJECTED
     if settings["scores"]:
-        write(os.path.join(sys.argv[3], "score.txt"), f"{points if group['points'] else 0}\n".encode())
+        write(os.path.join(feedback, "score.txt"), f"{points if group['points'] else 0}\n".encode())
     return ACCEPTED
 
 
