@@ -34,7 +34,15 @@ impl ResultCache {
     ) -> Digest {
         // A result's evidence shows the author's own name for the main file.
         let file_name = &plan.sources.renamed_main;
-        Digest::of(&(build_key(toolchain, plan), limits, &problem.id, file_name))
+        // This also decides whether what a program says to an interactor is limited.
+        let as_written = problem.limits_as_written;
+        Digest::of(&(
+            build_key(toolchain, plan),
+            limits,
+            as_written,
+            &problem.id,
+            file_name,
+        ))
     }
 
     pub fn new(
