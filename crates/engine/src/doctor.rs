@@ -40,7 +40,7 @@ pub async fn diagnose(engine: &Engine, set: &LanguageSet) -> Diagnosis {
         isolation: engine.isolation(),
         unavailable: engine.supervisors.unavailable_levels.clone(),
         weaknesses,
-        jobs: engine.jobs(),
+        jobs: engine.parallel_runs(),
         cache: engine.cache.root().display().to_string(),
         languages: healths,
         timing: time_fixed_work(&engine.builder, set).await,

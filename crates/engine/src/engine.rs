@@ -18,7 +18,7 @@ use crate::{Cache, EarlySupervisor, HelperRunner, OutputChecker, TestRunner, Wor
 #[derive(Clone, Copy, Debug)]
 pub struct EngineOptions {
     /// How many programs may run at once.
-    pub jobs: usize,
+    pub parallel_runs: usize,
     /// `None` asks for the strongest level that works.
     pub isolation: Option<IsolationLevel>,
     pub use_cache: bool,
@@ -102,8 +102,8 @@ impl Engine {
     }
 
     /// How many programs may run at once.
-    pub fn jobs(&self) -> usize {
-        self.supervisors.jobs()
+    pub fn parallel_runs(&self) -> usize {
+        self.supervisors.parallel_runs()
     }
 }
 

@@ -71,8 +71,8 @@ impl CourseEngine {
     }
 
     /// How many programs may run at once.
-    pub fn jobs(&self) -> usize {
-        self.inner.jobs()
+    pub fn parallel_runs(&self) -> usize {
+        self.inner.parallel_runs()
     }
 
     pub async fn judge(

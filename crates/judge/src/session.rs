@@ -116,7 +116,7 @@ pub fn problems_of(packages: &[ProblemPackage]) -> Vec<Problem> {
 }
 
 fn engine_options(global: &Global) -> EngineOptions {
-    let jobs = match global.jobs {
+    let parallel_runs = match global.jobs {
         Some(jobs) => usize::from(jobs),
         None => std::thread::available_parallelism().map_or(1, usize::from),
     };
@@ -127,7 +127,7 @@ fn engine_options(global: &Global) -> EngineOptions {
         IsolationChoice::None => Some(IsolationLevel::None),
     };
     EngineOptions {
-        jobs,
+        parallel_runs,
         isolation,
         use_cache: true,
     }

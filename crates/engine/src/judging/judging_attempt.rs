@@ -148,9 +148,9 @@ impl<'a> JudgingAttempt<'a> {
         checkers: &Checkers,
         cache: Option<&ResultCache>,
     ) {
-        // One lane more than there are jobs: while one test is checked, the next is already waiting for its turn.
+        // One lane more than can run at once: while one test is checked, the next is already waiting for its turn.
         let mut lanes = Vec::new();
-        for _ in 0..=self.engine.jobs() {
+        for _ in 0..=self.engine.parallel_runs() {
             lanes.push(self.run_tests_in_turn(program, checkers, cache));
         }
         join_all(lanes).await;

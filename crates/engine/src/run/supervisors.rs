@@ -25,7 +25,7 @@ pub type Turn<'a> = SemaphorePermit<'a>;
 
 pub struct Supervisors {
     level: IsolationLevel,
-    jobs: usize,
+    parallel_runs: usize,
     /// The folder under which each supervisor gets one of its own.
     dir: PathBuf,
     pub hidden: Vec<PathBuf>,
@@ -63,14 +63,14 @@ impl Supervisors {
     ) -> Result<Self> {
         let mut supervisors = Self {
             level: IsolationLevel::None,
-            jobs: options.jobs,
+            parallel_runs: options.parallel_runs,
             dir: dir.to_owned(),
             hidden,
             unavailable_levels: Vec::new(),
             weaknesses: Vec::new(),
             early: Cell::new(early.0),
             started_count: Cell::new(0),
-            turns: Semaphore::new(options.jobs),
+            turns: Semaphore::new(options.parallel_runs),
             idle: RefCell::default(),
         };
         let levels = match options.isolation {
@@ -99,8 +99,8 @@ impl Supervisors {
         self.level
     }
 
-    pub fn jobs(&self) -> usize {
-        self.jobs
+    pub fn parallel_runs(&self) -> usize {
+        self.parallel_runs
     }
 
     /// The path by which programs know a folder that is shared with them.
@@ -122,7 +122,7 @@ impl Supervisors {
 
     /// Waits until nothing else runs, and keeps it so.
     pub async fn turn_alone(&self) -> Turn<'_> {
-        self.take_turns(self.jobs as u32).await
+        self.take_turns(self.parallel_runs as u32).await
     }
 
     async fn take_turns(&self, count: u32) -> Turn<'_> {
@@ -173,7 +173,7 @@ impl Supervisors {
     /// Starts the supervisors that this many runs will soon want, so that they need not wait for them then.
     pub async fn start_ahead(&self, runs: usize) {
         let mut starting = Vec::new();
-        for _ in self.started_count.get()..runs.min(self.jobs) {
+        for _ in self.started_count.get()..runs.min(self.parallel_runs) {
             starting.push(self.add_idle_if_turn_is_free());
         }
         join_all(starting).await;

@@ -59,7 +59,7 @@ pub async fn make_missing(tools: AuthoringTools<'_>) -> Result<()> {
     check_reference(tools, TrustedTests::WrittenByHand).await?;
     stream::iter(missing)
         .map(|(test, call)| announce_and_make(tools, test, call))
-        .buffered(tools.engine.jobs())
+        .buffered(tools.engine.parallel_runs())
         .try_collect()
         .await
 }

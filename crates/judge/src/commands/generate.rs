@@ -59,7 +59,7 @@ async fn generate_all(session: &Session, names: &[String]) -> Result<Vec<Generat
             check_reference(tools, TrustedTests::WrittenByHand).await?;
         }
     }
-    make_all(to_make, engine.jobs()).await?;
+    make_all(to_make, engine.parallel_runs()).await?;
     Ok(listed)
 }
 
@@ -67,10 +67,10 @@ fn may_be_written_to(package: &ProblemPackage) -> bool {
     package.format == PackageFormat::Native && package.zip.is_none()
 }
 
-async fn make_all(tests: Vec<TestToMake<'_>>, jobs: usize) -> Result<()> {
+async fn make_all(tests: Vec<TestToMake<'_>>, parallel_runs: usize) -> Result<()> {
     stream::iter(tests)
         .map(|TestToMake { tools, test, call }| generated_tests::make(tools, test, call))
-        .buffered(jobs)
+        .buffered(parallel_runs)
         .try_collect()
         .await
 }

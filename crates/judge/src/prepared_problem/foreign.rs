@@ -107,7 +107,7 @@ async fn tests_with_files(tools: AuthoringTools<'_>) -> Result<Vec<Test>> {
     };
     stream::iter(&tools.problem.tests)
         .map(|test| test_with_files(tools, &without_checker, test.clone()))
-        .buffered(tools.engine.jobs())
+        .buffered(tools.engine.parallel_runs())
         .try_collect()
         .await
 }

@@ -112,7 +112,7 @@ async fn judge_each(
     }
     let judging = stream::iter(&queue)
         .map(async |(key, item)| (*key, item.judge(engine, options).await))
-        .buffer_unordered(engine.jobs() * SUBMISSIONS_PER_CORE)
+        .buffer_unordered(engine.parallel_runs() * SUBMISSIONS_PER_CORE)
         .collect::<HashMap<Digest, Arc<Judgement>>>();
     let builder = &engine.inner.builder;
     // What the builds share, such as a precompiled header, is started first and made while the judging begins.

@@ -90,8 +90,8 @@ pub async fn search(
     let mut waiting = 0..planned_runs;
     let mut running = FuturesOrdered::new();
     loop {
-        // One run more than there are jobs keeps every core busy.
-        while running.len() <= tools.engine.jobs()
+        // One run more than can run at once keeps every core busy.
+        while running.len() <= tools.engine.parallel_runs()
             && let Some(number) = waiting.next()
         {
             let made_with = SeedAndSize {

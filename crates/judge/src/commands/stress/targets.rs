@@ -138,7 +138,7 @@ async fn accepted_programs(
         ))
     });
     let programs: Vec<Option<AcceptedProgram>> = stream::iter(judging)
-        .buffered(engine.jobs() * 2)
+        .buffered(engine.parallel_runs() * 2)
         .collect()
         .await;
     Ok(programs.into_iter().flatten().collect())

@@ -43,10 +43,10 @@ async fn verify_all(session: &Session, names: &[String]) -> Result<Vec<Verificat
         let runs = package.problem.tests.len() * package.reference_and_solutions().len();
         session.events.planned(runs);
     }
-    // One problem more than there are jobs, so that no core idles while a problem's last test runs.
+    // One problem more than can run at once, so that no core idles while a problem's last test runs.
     let mut verifications: Vec<Verification> = stream::iter(&packages)
         .map(|package| verify_problem(&engine, package))
-        .buffered(engine.jobs() + 1)
+        .buffered(engine.parallel_runs() + 1)
         .collect()
         .await;
     let course = problems_of(&session.with_other_problems(&packages));

@@ -87,7 +87,7 @@ fn outdated_tests(tools: AuthoringTools<'_>) -> Vec<Error> {
 async fn invalid_inputs(tools: AuthoringTools<'_>) -> Vec<Error> {
     let outcomes: Vec<Result<()>> = stream::iter(&tools.problem.tests)
         .map(|test| validate(tools, test))
-        .buffered(tools.engine.jobs())
+        .buffered(tools.engine.parallel_runs())
         .collect()
         .await;
     outcomes.into_iter().filter_map(Result::err).collect()
