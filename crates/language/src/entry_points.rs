@@ -119,7 +119,7 @@ impl<'languages, 'files> ScannedFile<'languages, 'files> {
 
     fn is_imported_by_any(&self, sources: &[Self]) -> bool {
         sources.iter().any(|other| {
-            other.language.family == self.language.family && other.imports.include(&self.file.path)
+            other.language.family == self.language.family && other.imports.contains(&self.file.path)
         })
     }
 

@@ -67,8 +67,8 @@ impl Builds {
         plan: BuildPlan<'_>,
     ) -> Result<BuiltProgram, Fault> {
         let key = build_key(toolchain, &plan);
-        let if_not_remembered = self.find_or_compile(key, toolchain, &plan);
-        let folder = self.folders.get(key, if_not_remembered).await?;
+        let compile_future = self.find_or_compile(key, toolchain, &plan);
+        let folder = self.folders.get(key, compile_future).await?;
         if !self.is_final(&folder.report, toolchain) {
             // The next job with these sources compiles them again.
             self.folders.forget(&key);
@@ -116,8 +116,8 @@ impl Builds {
         }
     }
 
-    /// Whether a build's report may be kept and reused. A failure may be only once the toolchain is known to work,
-    /// so that mending the toolchain mends the verdict.
+    /// Whether a build's report may be kept and reused. A failure may be kept only after the toolchain has
+    /// passed its self-test, so that mending the toolchain mends the verdict.
     fn is_final(&self, report: &CompilerReport, toolchain: &InstalledToolchain) -> bool {
         report.failure.is_none() || toolchain.is_known_to_work(&self.cache)
     }
@@ -128,6 +128,7 @@ impl Builds {
         toolchain: &InstalledToolchain,
         plan: &BuildPlan<'_>,
     ) -> Result<Rc<BuildFolder>, Fault> {
+        // With caching off, `self.cache` is a temporary one that holds no builds.
         if let Some(cached) = self.cache.folder(key)
             && self.is_final(&cached.note, toolchain)
         {

@@ -78,7 +78,7 @@ impl BuildLayout<'_> {
     fn is_imported(&self, file: &SourceFile) -> bool {
         self.imports
             .iter()
-            .any(|imports| imports.include(&file.path))
+            .any(|imports| imports.contains(&file.path))
     }
 
     /// A path that no compiler takes for an option, a list, a pattern or another kind of file.

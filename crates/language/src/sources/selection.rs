@@ -63,6 +63,6 @@ impl MainProgram<'_> {
         if self.language.family == LanguageFamily::Java {
             return self.code.contains(stem(&file.path));
         }
-        self.imports.include(&file.path)
+        self.imports.contains(&file.path)
     }
 }

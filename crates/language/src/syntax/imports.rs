@@ -35,21 +35,22 @@ impl<'a> Imports<'a> {
     }
 
     /// Whether the file at `path` is among the imports.
-    pub fn include(&self, path: &str) -> bool {
+    pub fn contains(&self, path: &str) -> bool {
         if self.names.is_empty() || self.importer == path {
             return false;
         }
         match self.family {
             LanguageFamily::C => self.names.contains(&file_name(path).to_ascii_lowercase()),
-            LanguageFamily::Python => self.include_python_file(path),
-            LanguageFamily::JavaScript => self.include_javascript_file(path),
-            LanguageFamily::Rust => self.include_rust_file(path),
+            LanguageFamily::Python => self.contains_python_file(path),
+            LanguageFamily::JavaScript => self.contains_javascript_file(path),
+            LanguageFamily::Rust => self.contains_rust_file(path),
             _ => false,
         }
     }
 
-    /// A module is found from the importing file's folder, or from one above it.
-    fn include_python_file(&self, path: &str) -> bool {
+    /// A module is found from the importing file's folder, or from one above it. For the importer `a/main.py`, the
+    /// file `a/b/c.py` is tried as `a/b/c`, and then as `b/c`.
+    fn contains_python_file(&self, path: &str) -> bool {
         let module = without_extension(path);
         let mut base_length = 0;
         while self.importer.starts_with(&module[..base_length]) {
@@ -66,7 +67,7 @@ impl<'a> Imports<'a> {
     }
 
     /// Node adds a missing extension, and reads a folder's `index.js`.
-    fn include_javascript_file(&self, path: &str) -> bool {
+    fn contains_javascript_file(&self, path: &str) -> bool {
         let module = without_extension(path);
         if self.names.contains(path) || self.names.contains(module) {
             return true;
@@ -78,7 +79,7 @@ impl<'a> Imports<'a> {
     }
 
     /// `mod name;` reads `name.rs` or `name/mod.rs`.
-    fn include_rust_file(&self, path: &str) -> bool {
+    fn contains_rust_file(&self, path: &str) -> bool {
         let name = match stem(path) {
             "mod" => file_name(folder(path).trim_end_matches('/')),
             name => name,

@@ -43,8 +43,8 @@ impl GarbledFiles {
         }
         Self {
             unplaced: unplaced_file(&unmatched, reader, student),
-            named_after: by_possibly_meant_problem(&all_paths(student), problems, reader),
-            rivals: by_possibly_meant_problem(&unmatched, problems, reader),
+            named_after: first_suspect_per_problem(&all_paths(student), problems, reader),
+            rivals: first_suspect_per_problem(&unmatched, problems, reader),
             imported,
         }
     }
@@ -97,7 +97,7 @@ fn ungraded_paths(student: &Student) -> Vec<&str> {
 }
 
 /// For each problem, the first of these paths that has a doubtful name which may be the problem's.
-fn by_possibly_meant_problem(
+fn first_suspect_per_problem(
     paths: &[&str],
     problems: &[Problem],
     reader: &NameReader<'_>,
@@ -108,9 +108,9 @@ fn by_possibly_meant_problem(
         let Some(doubtful) = doubtful_names.first() else {
             continue;
         };
-        for problem in reader.problems_possibly_meant_by(path) {
+        for problem_index in reader.problems_possibly_meant_by(path) {
             by_problem
-                .entry(problems[problem].id.clone())
+                .entry(problems[problem_index].id.clone())
                 .or_insert(garbled_file(path, doubtful));
         }
     }
@@ -128,7 +128,11 @@ fn unplaced_file(
             return Some(garbled_file(path, doubtful));
         }
     }
-    // A folder that holds the sources is no reason to doubt the documents beside them.
+    unplaced_ungraded_file(reader, student)
+}
+
+/// The same search among the files that are not graded, such as documents and earlier attempts.
+fn unplaced_ungraded_file(reader: &NameReader<'_>, student: &Student) -> Option<UnreadableFile> {
     let mut names_of_sources = HashSet::new();
     for file in &student.files {
         names_of_sources.extend(names_in(&file.path));
@@ -138,6 +142,7 @@ fn unplaced_file(
             continue;
         }
         for doubtful in reader.doubtful_names(path) {
+            // A folder that holds the sources is no reason to doubt the documents beside them.
             if !names_of_sources.contains(doubtful.name) {
                 return Some(garbled_file(path, &doubtful));
             }
@@ -163,12 +168,15 @@ fn possible_import(
         }
     }
     for file in &student.files {
-        if !work.files.contains(file) && is_in_any_work(file, matched) {
+        let belongs_only_to_other_work =
+            !work.files.contains(file) && is_in_any_work(file, matched);
+        if belongs_only_to_other_work {
             continue;
         }
         for doubtful in reader.doubtful_names(&file.path) {
+            let could_be_imported = some_importer_path_lacks(doubtful.name, &importers);
             // A name that the code spells in the same way was read rightly.
-            if is_foreign_to_any(doubtful.name, &importers) && !their_text.contains(doubtful.name) {
+            if could_be_imported && !their_text.contains(doubtful.name) {
                 return Some(garbled_file(&file.path, &doubtful));
             }
         }
@@ -181,7 +189,7 @@ fn is_in_any_work(file: &SourceFile, matched: &MatchedWork) -> bool {
 }
 
 /// Whether some importer lacks `name` in its own path. A file need not spell its own name, or that of its folders.
-fn is_foreign_to_any(name: &str, importers: &[&SourceFile]) -> bool {
+fn some_importer_path_lacks(name: &str, importers: &[&SourceFile]) -> bool {
     for importer in importers {
         if names_in(&importer.path).all(|own| own != name) {
             return true;

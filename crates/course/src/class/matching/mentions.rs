@@ -41,8 +41,8 @@ impl<'a> Mentions<'a> {
             // Every Go file needs `go.mod`.
             "mod" => user_is_go,
             "go" if user_is_go => uses_go_file(user, file),
-            "h" | "hpp" => user_outline.includes.include(&file.path),
-            _ => user.mentions(stem(&file.path)) || file_outline.includes.include(&user.path),
+            "h" | "hpp" => user_outline.includes.contains(&file.path),
+            _ => user.mentions(stem(&file.path)) || file_outline.includes.contains(&user.path),
         }
     }
 }

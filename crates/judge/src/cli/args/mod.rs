@@ -324,6 +324,7 @@ impl Cli {
         spell_out_bare_color(&mut words);
         let parsed = match Self::try_parse_from(&words) {
             Ok(cli) => Ok(cli),
+            // It may be a spelling that clap refuses and we accept, such as `add-test sum --generate 7 100`.
             Err(error) => add_test_spellings::parse_rewritten(&words, error),
         };
         parsed.unwrap_or_else(|error| error.exit())

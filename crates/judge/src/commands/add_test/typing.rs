@@ -43,6 +43,7 @@ pub async fn read(editor: Option<String>) -> Result<TypedInput> {
 fn wait_for_input(editor: Option<&str>) -> Result<TypedInput> {
     if !io::stdin().is_terminal() {
         let piped = read_standard_input()?;
+        // An empty pipe falls through to the editor, if there is one.
         if !piped.is_empty() || editor.is_none() {
             return Ok(TypedInput {
                 bytes: Ok(piped),
