@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 /// Guessing is slow, and no surer for reading more than this from the first byte that is not ASCII.
 const GUESSED_BYTES: usize = 64 * 1024;
 /// How much of a file `is_utf16_without_mark` looks at.
-pub const TELLING_BYTES: usize = 64;
+pub const TELLING_BYTES: usize = 1024;
 
 pub const UTF16_WITHOUT_MARK: &str =
     "seems to be UTF-16 without a byte order mark, which is not read";
@@ -63,22 +63,40 @@ pub fn marked_unit_bytes(bytes: &[u8]) -> Option<u64> {
     Some(if encoding == UTF_8 { 1 } else { 2 })
 }
 
-/// Whether a file starts with ASCII in every second byte and zeros between. Such a file is valid UTF-8, so it would
-/// be misread without an error. This serves only to refuse it with a message that names the cause.
+/// Whether a file seems to be UTF-16 that has no byte order mark. Such a file is often valid UTF-8, so it would be
+/// misread without an error. This serves only to refuse it with a message that names the cause.
 pub fn is_utf16_without_mark(bytes: &[u8]) -> bool {
-    if Encoding::for_bom(bytes).is_some() {
+    let start = &bytes[..bytes.len().min(TELLING_BYTES)];
+    if !start.contains(&0) || Encoding::for_bom(start).is_some() {
         return false;
     }
-    let (pairs, _) = bytes[..bytes.len().min(TELLING_BYTES)].as_chunks::<2>();
-    let little_endian = pairs
-        .iter()
-        .filter(|pair| matches!(pair, [b'\t'..=b'~', 0]))
-        .count();
-    let big_endian = pairs
-        .iter()
-        .filter(|pair| matches!(pair, [0, b'\t'..=b'~']))
-        .count();
-    little_endian.max(big_endian) * 4 > pairs.len() * 3
+    reads_as_utf16(start, u16::from_le_bytes) || reads_as_utf16(start, u16::from_be_bytes)
+}
+
+/// Whether the bytes look like text when they are taken in pairs, in this byte order.
+fn reads_as_utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> bool {
+    let (pairs, _) = bytes.as_chunks::<2>();
+    let mut ascii_units = 0;
+    let mut blank_units = 0;
+    for &pair in pairs {
+        match u8::try_from(to_unit(pair)) {
+            // Only binary data has two zeros together.
+            Ok(0) => return false,
+            Ok(letter @ b'\t'..=b'~') => {
+                ascii_units += 1;
+                blank_units += usize::from(is_space_or_newline(letter));
+            }
+            _ => {}
+        }
+    }
+    let is_mostly_ascii = ascii_units * 4 > pairs.len() * 3;
+    // Text in another script still has spaces and newlines, and in UTF-16 each has a zero beside it.
+    let blank_bytes = bytes.iter().filter(|&&byte| is_space_or_newline(byte));
+    is_mostly_ascii || blank_units * 2 > blank_bytes.count()
+}
+
+fn is_space_or_newline(byte: u8) -> bool {
+    byte == b' ' || byte == b'\n'
 }
 
 #[cfg(test)]
@@ -120,7 +138,8 @@ mod tests {
 
     #[test]
     fn utf16_without_a_mark_is_refused_with_its_cause() {
-        for bytes in [little_endian("1 2\n"), big_endian("1 2\n")] {
+        let texts = ["5", "1 2\n", "Привет мир", "答案\n上面\n", TEXT];
+        for bytes in [texts.map(little_endian), texts.map(big_endian)].concat() {
             let error = decode_file(Path::new("1.in"), &bytes).err().unwrap();
             assert_eq!(
                 error.to_string(),
@@ -131,7 +150,14 @@ mod tests {
 
     #[test]
     fn other_zeros_are_not_taken_for_utf16() {
-        for bytes in [&b""[..], b"\0\0\0\0", b"one\0two\0", b"\x01\0\x02\0"] {
+        for bytes in [
+            &b""[..],
+            b"\0\0\0\0",
+            b"one\0two\0",
+            b"\x01\0\x02\0",
+            b"int main() { /* a \0 */ }\n",
+            b"\x7fELF\0\0 \0\n\0",
+        ] {
             assert!(!is_utf16_without_mark(bytes), "{bytes:?}");
         }
     }

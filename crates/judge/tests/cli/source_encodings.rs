@@ -28,6 +28,8 @@ fn running_a_source_in_utf16_without_a_mark_names_the_file_and_the_cause() {
 fn work_in_utf16_without_a_mark_is_ungraded_wherever_the_file_is() {
     let course = Course::with_sum();
     course.write("class/alone/sum.py", utf16_without_mark(SUM_PY));
+    let commented = format!("# Программа считает сумму двух чисел\n{SUM_PY}");
+    course.write("class/in-russian/sum.py", utf16_without_mark(&commented));
     course.write("class/beside-a-draft/sum.c", utf16_without_mark(SUM_C));
     course.write("class/beside-a-draft/draft.py", "print(0)\n");
     course.write("class/in-a-module/sum.py", "import adding\n");
@@ -35,7 +37,7 @@ fn work_in_utf16_without_a_mark_is_ungraded_wherever_the_file_is() {
 
     let results = course.grade_as_json().exits(3).json();
 
-    for id in ["alone", "beside-a-draft", "in-a-module"] {
+    for id in ["alone", "in-russian", "beside-a-draft", "in-a-module"] {
         let grade = &student(&results, id)["problems"]["sum"];
         assert_eq!(grade["status"], "ungraded", "{id}: {grade}");
         assert_contains(&grade["reason"].to_string(), CAUSE);
