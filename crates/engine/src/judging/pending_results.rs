@@ -73,7 +73,8 @@ impl<'a> PendingResults<'a> {
         }
         let problem = &self.job.problem;
         let scores = problem.scoring.score(&test_scores(&results));
-        let mut tests = Vec::new();
+        // A class's results are all held at once, so spare room adds up.
+        let mut tests = Vec::with_capacity(self.selected.len());
         for index in self.selected {
             tests.push(match results[index].take() {
                 Some(result) => result,

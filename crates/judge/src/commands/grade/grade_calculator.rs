@@ -34,7 +34,7 @@ impl GradeCalculator<'_> {
         let mut decisions: Vec<&Decision> = self.overrides.decisions.iter().collect();
         decisions.retain(|decision| decision.student == work.student.id);
         let lateness = self.lateness(&work.student, &decisions);
-        let mut grades = Vec::new();
+        let mut grades = Vec::with_capacity(self.problems.len());
         for prepared in self.problems {
             let mut grade = grade_from_tests(&mut work, &prepared.problem);
             if lateness.is_late {

@@ -29,8 +29,8 @@ pub struct ProblemWork {
     pub submission: Submission,
     /// Nothing until it has been judged.
     pub judgement: Option<Arc<Judgement>>,
-    /// Set if there are several programs.
-    candidates: Option<Candidates>,
+    /// Set if there are several programs. Boxed, since that is rare and a class has very many of these.
+    candidates: Option<Box<Candidates>>,
     /// The scores of `candidates_to_judge`, in their order. A judge error gives no score.
     pub candidate_scores: Vec<Option<Number>>,
 }
@@ -55,7 +55,7 @@ impl StudentWork {
             let work = ProblemWork {
                 submission,
                 judgement: None,
-                candidates: matched.candidates.remove(&problem),
+                candidates: matched.candidates.remove(&problem).map(Box::new),
                 candidate_scores: Vec::new(),
             };
             problems.insert(problem, work);
@@ -95,7 +95,7 @@ impl ProblemWork {
         if !none_was_likeliest && !could_be_beaten {
             return None;
         }
-        self.candidates.as_ref()
+        self.candidates.as_deref()
     }
 
     /// Why the work has no score that we can stand behind, if it has none.
