@@ -27,7 +27,7 @@ limits:
 @dataclass
 class Rival:
     name: str
-    program: str
+    programs: list[str]
     run_tests: Callable[[Course], Measurement]
 
 
@@ -54,10 +54,11 @@ def run_isolate(course: Course) -> Measurement:
 
 
 RIVALS = [
-    Rival("bubblewrap", "bwrap", run_bubblewrap),
-    Rival("online-judge-tools", "oj", run_online_judge_tools),
-    Rival("BAPCtools", "bt", run_bapctools),
-    Rival("isolate", "isolate", run_isolate),
+    Rival("bubblewrap", ["bwrap"], run_bubblewrap),
+    Rival("online-judge-tools", ["oj"], run_online_judge_tools),
+    # It reports a failure without PyPy, even for a solution in C.
+    Rival("BAPCtools", ["bt", "pypy3"], run_bapctools),
+    Rival("isolate", ["isolate"], run_isolate),
 ]
 
 
@@ -89,8 +90,9 @@ def measure(course: Course, rounds: int) -> Iterator[Row]:
     write_icpc_package(course)
     for rival in RIVALS:
         work = f"{spawn_loop.TESTS} tests in {rival.name}"
-        if shutil.which(rival.program) is None:
-            yield Row(work, measured="not installed")
+        missing = [program for program in rival.programs if shutil.which(program) is None]
+        if missing:
+            yield Row(work, measured=f"needs {' and '.join(missing)}")
             continue
         loop, by_rival = measure_by_turns(rounds, partial(spawn_loop.run, course), partial(rival.run_tests, course))
         yield Row(

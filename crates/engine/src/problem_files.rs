@@ -9,7 +9,7 @@ use judge_language::IncludedFiles;
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
 use judge_model::job::FileHashes;
-use judge_model::names::is_junk;
+use judge_model::names::{is_junk, name_of};
 use judge_model::problem::{Problem, Program, Test};
 use judge_model::submission::{SourceFile, Submission, stem};
 use walkdir::{DirEntry, WalkDir};
@@ -66,11 +66,6 @@ fn first_needed_neighbour<'a>(program: &'a Program, files: &[SourceFile]) -> Opt
 fn is_needed(name: &str, files: &[SourceFile]) -> bool {
     let is_present = files.iter().any(|file| file.path == name);
     !is_present && files.iter().any(|file| file.text().contains(stem(name)))
-}
-
-fn name_of(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }
 
 pub(crate) fn read_included_files(problem: &Problem) -> IncludedFiles {

@@ -3,16 +3,6 @@
 use judge_engine::compare::compare;
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 
-const MODES: [CompareMode; 8] = [
-    CompareMode::Exact,
-    CompareMode::ExactLines,
-    CompareMode::Lines,
-    CompareMode::TrimmedLines,
-    CompareMode::LineTokens,
-    CompareMode::Tokens,
-    CompareMode::UnorderedLines,
-    CompareMode::UnorderedTokens,
-];
 /// The choice's lowest three bits give the mode, and these give the other rules.
 const TOLERANCE_BIT: usize = 8;
 const IGNORE_CASE_BIT: usize = 16;
@@ -38,7 +28,7 @@ pub fn try_outputs(choice: usize, parts: &[&[u8]]) {
 
 fn chosen_rules(choice: usize) -> Comparison {
     let mut rules = Comparison {
-        layout: MODES[choice % MODES.len()],
+        layout: CompareMode::ALL[choice % CompareMode::ALL.len()],
         ..Comparison::default()
     };
     if choice & TOLERANCE_BIT != 0 {

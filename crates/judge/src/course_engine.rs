@@ -7,7 +7,7 @@ use judge_engine::{
     BuiltProgram, CheckResult, Checkers, Engine, EngineSetup, LanguageSet, TestOutcome, TestRun,
     read_program,
 };
-use judge_language::{BuildPlan, Languages};
+use judge_language::{BuildPlan, Languages, find_main_file};
 use judge_model::error::{Error, Result};
 use judge_model::event::Events;
 use judge_model::fault::{BuildError, Fault};
@@ -108,6 +108,12 @@ impl CourseEngine {
         options: &JobOptions,
     ) -> Result<Judgement> {
         Ok(self.judge(problem, &read_program(program)?, options).await)
+    }
+
+    /// Fails unless the submission's files make exactly one program.
+    pub fn check_is_one_program(&self, submission: &Submission) -> Result<()> {
+        find_main_file(self.languages(), submission).map_err(as_error)?;
+        Ok(())
     }
 
     /// How the submission would be built. It fails unless the files make exactly one program.

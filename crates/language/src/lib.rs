@@ -26,5 +26,5 @@ pub use self::placeholders::Placeholders;
 pub use self::recipe::{Preparation, ToolchainRecipe};
 pub use self::sources::BuildSources;
 pub use self::syntax::Imports;
-pub use self::toolchain::{Toolchain, ToolchainSearch};
+pub use self::toolchain::{FileStamp, Toolchain, ToolchainSearch};
 pub use self::unit_tests::is_unit_test;

@@ -62,6 +62,17 @@ pub struct Comparison {
 }
 
 impl CompareMode {
+    pub const ALL: [Self; 8] = [
+        Self::Exact,
+        Self::ExactLines,
+        Self::Lines,
+        Self::TrimmedLines,
+        Self::LineTokens,
+        Self::Tokens,
+        Self::UnorderedLines,
+        Self::UnorderedTokens,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",

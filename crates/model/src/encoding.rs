@@ -15,6 +15,8 @@ const GUESSED_BYTES: usize = 64 * 1024;
 /// How much of a file `is_utf16_without_mark` looks at.
 pub const TELLING_BYTES: usize = 1024;
 
+pub const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
 pub const UTF16_WITHOUT_MARK: &str =
     "seems to be UTF-16 without a byte order mark, which is not read";
 pub const SAVE_AS_UTF8: &str = "save it as UTF-8";

@@ -1,6 +1,7 @@
 //! Ordering and matching names as people expect.
 
 use std::cmp::Ordering;
+use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,6 +22,12 @@ const JUNK_ENDS: [&str; 7] = [
     ":zone.identifier",
 ];
 const JUNK_NAMES: [&str; 4] = ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"];
+
+/// The last part of a path.
+pub fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
 
 /// A run of digits, or any other single byte. The derived order puts numbers where ASCII has its digits.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

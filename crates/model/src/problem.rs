@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::comparison::Comparison;
 use crate::limits::{Allowance, Limits};
+use crate::names::name_of;
 use crate::score::Group;
 use crate::units::Time;
 
@@ -183,10 +184,6 @@ impl Program {
     }
 
     pub fn name(&self) -> String {
-        self.path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        name_of(&self.path)
     }
 }

@@ -2,16 +2,15 @@
 
 use std::io::{self, Write};
 
+use judge_model::encoding::UTF8_BYTE_ORDER_MARK;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::text::escape_line;
 
 use crate::wording::{InWords, score_or};
 
-/// Without it, Excel reads the file in the system's code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
-    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    // Without the mark, Excel reads the file in the system's code page.
+    out.write_all(UTF8_BYTE_ORDER_MARK)?;
     let mut csv = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);

@@ -7,6 +7,7 @@ use judge_model::error::Error;
 use judge_model::names::suggest;
 use judge_model::text::escape_to_width;
 
+const CORRECT_IT: &str = "correct it";
 const QUOTED_LINE_COLUMNS: usize = 60;
 /// Serde's words for types, each with a plainer one.
 const PLAIN_TYPE_NAMES: [(&str, &str); 3] = [
@@ -23,18 +24,29 @@ struct FaultyLine<'a> {
     text: &'a str,
 }
 
-/// Turns the library's error into one that names the line and a remedy. `text` is all of `file`.
-pub(super) fn explain(file: &Path, text: &str, error: &toml::de::Error) -> Error {
-    let offset = error.span().unwrap_or_default().start;
-    let line = FaultyLine::at(file, text, offset);
+/// For text that is not TOML. `text` is all of `file`.
+pub(super) fn bad_syntax(file: &Path, text: &str, error: &toml::de::Error) -> Error {
+    let line = FaultyLine::of_error(file, text, error);
+    let remedy = if line.has_unquoted_text() {
+        "text and units go in straight double quotes"
+    } else {
+        CORRECT_IT
+    };
+    line.error(error.message().trim(), remedy)
+}
+
+/// For TOML with a key or a value that is not allowed. `text` is all of `file`.
+pub(super) fn bad_setting(file: &Path, text: &str, error: &toml::de::Error) -> Error {
+    let line = FaultyLine::of_error(file, text, error);
     match line.unknown_name_error(error.message()) {
         Some(explained) => explained,
-        None => line.error(&with_plain_type_names(error.message())),
+        None => line.error(&with_plain_type_names(error.message()), CORRECT_IT),
     }
 }
 
 pub(super) fn key_given_twice(file: &Path, text: &str, offset: usize) -> Error {
-    FaultyLine::at(file, text, offset).error("this key is given twice, in two spellings")
+    FaultyLine::at(file, text, offset)
+        .error("this key is given twice, in two spellings", CORRECT_IT)
 }
 
 fn with_plain_type_names(message: &str) -> String {
@@ -46,6 +58,10 @@ fn with_plain_type_names(message: &str) -> String {
 }
 
 impl<'a> FaultyLine<'a> {
+    fn of_error(file: &'a Path, text: &'a str, error: &toml::de::Error) -> Self {
+        Self::at(file, text, error.span().unwrap_or_default().start)
+    }
+
     fn at(file: &'a Path, text: &'a str, offset: usize) -> Self {
         let before = text.bytes().take(offset);
         let lines_before = before.filter(|&byte| byte == b'\n').count();
@@ -84,13 +100,7 @@ impl<'a> FaultyLine<'a> {
     }
 
     /// An error that quotes the line.
-    fn error(&self, message: &str) -> Error {
-        let says_what_is_expected = message.contains("expected a");
-        let remedy = if self.has_unquoted_text() && !says_what_is_expected {
-            "text and units go in straight double quotes"
-        } else {
-            "correct it"
-        };
+    fn error(&self, message: &str, remedy: &str) -> Error {
         let quoted = escape_to_width(self.text, QUOTED_LINE_COLUMNS);
         Error::at_line(self.file, self.number, message)
             .help(format!("the line reads `{quoted}`; {remedy}"))

@@ -48,9 +48,10 @@ pub(crate) fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
 
 /// `file` is where the text came from. An error names its line and the remedy.
 pub(crate) fn parse<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T> {
-    let mut table = DeTable::parse(text).map_err(|error| errors::explain(file, text, &error))?;
+    let mut table = DeTable::parse(text).map_err(|error| errors::bad_syntax(file, text, &error))?;
     if let Some(offset) = hyphens::respell_keys(table.get_mut()) {
         return Err(errors::key_given_twice(file, text, offset));
     }
-    T::deserialize(Deserializer::from(table)).map_err(|error| errors::explain(file, text, &error))
+    T::deserialize(Deserializer::from(table))
+        .map_err(|error| errors::bad_setting(file, text, &error))
 }

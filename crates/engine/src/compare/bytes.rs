@@ -1,6 +1,5 @@
 //! Small questions about bytes, which need not be valid UTF-8.
 
-pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// A character of UTF-8 has at most this many bytes.
 pub const LONGEST_CHARACTER_BYTES: usize = 4;
 

@@ -7,11 +7,12 @@ use judge_model::evidence::Diff;
 use judge_model::mismatch::Hint;
 use judge_model::text::escape_to_width;
 
-use super::bytes::{BYTE_ORDER_MARK, first_line, is_blank, is_word_byte};
+use super::bytes::{first_line, is_blank, is_word_byte};
 use super::cursor::Cursor;
 use super::stream::Stream;
 use super::{bytes_match, streams_match};
 use crate::Rereadable;
+use judge_model::encoding::UTF8_BYTE_ORDER_MARK;
 
 /// Hints that edit or search the output look at this much of each side.
 const SAMPLE_BYTES: u64 = 64 * 1024;
@@ -139,7 +140,7 @@ fn cause_in_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Optio
     if with_points != actual && bytes_match(expected, &with_points, rules) {
         return Some(Hint::DecimalComma);
     }
-    if let Some(without_mark) = actual.strip_prefix(BYTE_ORDER_MARK)
+    if let Some(without_mark) = actual.strip_prefix(UTF8_BYTE_ORDER_MARK)
         && bytes_match(expected, without_mark, rules)
     {
         return Some(Hint::ByteOrderMark);

@@ -27,10 +27,10 @@ mod tests;
 use std::io;
 
 use judge_model::comparison::Comparison;
+use judge_model::encoding::UTF8_BYTE_ORDER_MARK;
 use judge_model::evidence::Diff;
 use judge_model::mismatch::{Hint, Mismatch};
 
-use self::bytes::BYTE_ORDER_MARK;
 use self::stream::Stream;
 use crate::Rereadable;
 
@@ -55,8 +55,8 @@ pub fn compare(
 ) -> io::Result<Option<OutputDifference>> {
     let expected = Stream::new(answer);
     let mut actual = Stream::new(output);
-    if rules.skip_bom && output.head(BYTE_ORDER_MARK.len())? == BYTE_ORDER_MARK {
-        actual = Stream::starting_at(output, BYTE_ORDER_MARK.len() as u64);
+    if rules.skip_bom && output.head(UTF8_BYTE_ORDER_MARK.len())? == UTF8_BYTE_ORDER_MARK {
+        actual = Stream::starting_at(output, UTF8_BYTE_ORDER_MARK.len() as u64);
     }
     if rules.layout.is_unordered() {
         compare_in_any_order(expected, actual, rules)

@@ -10,17 +10,6 @@ use proptest::prelude::*;
 use super::{OutputDifference, compare};
 use crate::Rereadable;
 
-const MODES: [CompareMode; 8] = [
-    CompareMode::Exact,
-    CompareMode::ExactLines,
-    CompareMode::Lines,
-    CompareMode::TrimmedLines,
-    CompareMode::LineTokens,
-    CompareMode::Tokens,
-    CompareMode::UnorderedLines,
-    CompareMode::UnorderedTokens,
-];
-
 fn rules(mode: CompareMode) -> Comparison {
     Comparison {
         layout: mode,
@@ -152,7 +141,7 @@ proptest! {
         let output = SlowReader { bytes: actual.as_bytes(), bytes_per_read: 9 - step };
         let case = if ignore_case { LetterCase::Ignored } else { LetterCase::Matters };
         let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
-        for mode in MODES {
+        for mode in CompareMode::ALL {
             let found = compare(&answer, &output, &Comparison { case, ..rules(mode) }).unwrap();
             let should_match = canonical(&expected, mode) == canonical(&folded, mode);
             prop_assert_eq!(found.is_none(), should_match, "{:?}", mode);
@@ -173,9 +162,9 @@ proptest! {
     fn any_bytes_give_a_small_printable_report(
         expected: Vec<u8>,
         actual: Vec<u8>,
-        mode in 0..MODES.len(),
+        mode in 0..CompareMode::ALL.len(),
     ) {
-        let found = compare(&expected.as_slice(), &actual.as_slice(), &rules(MODES[mode])).unwrap();
+        let found = compare(&expected.as_slice(), &actual.as_slice(), &rules(CompareMode::ALL[mode])).unwrap();
         if let Some(found) = found {
             prop_assert!(found.diff.rows.len() <= 11);
             prop_assert!(!all_shown_text(&found.diff).contains(char::is_control));

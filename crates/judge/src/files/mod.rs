@@ -34,7 +34,7 @@ pub fn write_atomically(
     Ok(())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
@@ -46,14 +46,21 @@ fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Fails if there is anything at `path`, even a broken link.
+pub fn refuse_existing(path: &Path) -> Result<()> {
+    if is_taken(path) {
+        let message = "this already exists, and is left as it is";
+        return Err(Error::in_file(path, message).help("move it away, or choose another name"));
+    }
+    Ok(())
+}
+
 /// Writes all of these new files or none, and never over anything. Each is a path and its content.
 pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     for (path, _) in files {
-        if is_taken(path) {
-            let message = "this already exists, and is left as it is";
-            return Err(Error::in_file(path, message).help("move it away, or choose another name"));
-        }
+        refuse_existing(path)?;
     }
+
     let mut created = Vec::new();
     for (path, bytes) in files {
         if let Err(error) = create_with_folders(path, bytes, &mut created) {

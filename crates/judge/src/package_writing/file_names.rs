@@ -1,7 +1,5 @@
 //! File names that a format accepts, and that sort in the order in which the tests ran.
 
-use std::path::Path;
-
 use judge_model::names::natural_order;
 use judge_model::problem::Test;
 
@@ -11,12 +9,6 @@ const RESERVED_FOLDERS: [&str; 14] = [
     "in", "input", "inputs", "inp", "ans", "answer", "answers", "expected", "sol", "out", "output",
     "outputs", "sample", "samples",
 ];
-
-/// The last part of a path.
-pub fn name_of(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
-}
 
 /// Keeps underscores and the letters that are allowed. A run of other letters between them becomes one hyphen.
 pub fn safe_name(name: &str, is_allowed: fn(char) -> bool) -> String {

@@ -13,6 +13,8 @@ use judge_model::problem::TestFileMode;
 use walkdir::{DirEntry, WalkDir};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use crate::files::{folder_of, refuse_existing};
+
 /// Starts the name of a file or folder that is still being written.
 const STAGING_PREFIX: &str = ".judge-";
 const WRITE_BUFFER_BYTES: usize = 64 * 1024;
@@ -167,10 +169,7 @@ impl FileTree {
 
     /// Writes a whole zip or none, and never over anything.
     pub fn write_zip(&self, path: &Path) -> Result<()> {
-        let folder = match path.parent() {
-            Some(parent) if !parent.as_os_str().is_empty() => parent,
-            _ => Path::new("."),
-        };
+        let folder = folder_of(path);
         create_folder_and_fill(folder, || {
             let staged = tempfile::Builder::new()
                 .prefix(STAGING_PREFIX)
@@ -253,15 +252,4 @@ fn move_all_or_none(names: &[&str], from_folder: &Path, to_folder: &Path) -> Res
 fn move_without_replacing(from: &Path, to: &Path) -> Result<()> {
     refuse_existing(to)?;
     fs::rename(from, to).writing(to)
-}
-
-/// Fails if there is anything at `path`, even a broken link.
-pub fn refuse_existing(path: &Path) -> Result<()> {
-    if path.symlink_metadata().is_ok() {
-        return Err(
-            Error::in_file(path, "this already exists, and is left as it is")
-                .help("move it away, or choose another name"),
-        );
-    }
-    Ok(())
 }

@@ -15,7 +15,7 @@ use judge_model::problem::{Problem, Test};
 use judge_model::transfer::TransferredProblem;
 use serde_json::json;
 
-pub use self::file_tree::{FileTree, refuse_existing};
+pub use self::file_tree::FileTree;
 pub use self::flat_groups::{FlatGroup, FlatGroups, SAMPLE_GROUP, SAMPLE_PLACE};
 pub use self::native::{ArgumentsFor, NativeHelper, NativePackage, Recipients};
 pub use self::program_copier::ProgramCopier;

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use judge_language::Language;
 use judge_model::error::Result;
+use judge_model::names::name_of;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::Program;
 use judge_model::submission::stem;
 
 use super::FileTree;
-use super::file_names::name_of;
+
 use super::program_files::used_libraries;
 use crate::course_engine::CourseEngine;
 

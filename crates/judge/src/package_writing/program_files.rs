@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use judge_model::encoding::decode;
 use judge_model::error::{FileContext, Result};
+use judge_model::names::name_of;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::Program;
 use judge_model::submission::{extension, stem};
 use walkdir::WalkDir;
-
-use super::file_names::name_of;
 
 /// The programs that a student's `judge run` does not need.
 pub fn private_programs(package: &ProblemPackage) -> Vec<&Program> {

@@ -217,6 +217,15 @@ fn a_unit_outside_quotes_is_explained() {
 }
 
 #[test]
+fn a_value_that_needs_no_quotes_is_not_told_to_get_some() {
+    for line in ["time-limit = true", "time-limit = inf", "title = true"] {
+        refusal_of(line)
+            .says("correct it")
+            .does_not_say("double quotes");
+    }
+}
+
+#[test]
 fn a_limit_that_is_too_large_gets_the_allowed_range() {
     for (line, complaint) in [
         (

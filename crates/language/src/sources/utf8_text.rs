@@ -1,13 +1,12 @@
 //! A source file as every compiler reads it: UTF-8 with LF line endings and no byte order mark.
 
 use encoding_rs::{Encoding, UTF_8};
-use judge_model::encoding::{decode, decode_as};
+use judge_model::encoding::{UTF8_BYTE_ORDER_MARK, decode, decode_as};
 use judge_model::repair::Repair;
 use judge_model::submission::SourceFile;
 
 use crate::LanguageFamily;
 
-const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// Old DOS editors end a file with this.
 const END_OF_FILE_MARK: char = '\x1a';
 /// Python looks no further for a `# coding:` comment.

@@ -11,7 +11,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use self::files::{FileStamp, link_chain, path_text};
+pub use self::files::FileStamp;
+use self::files::{link_chain, path_text};
 pub use self::search::ToolchainSearch;
 pub(crate) use self::shim::Shim;
 use crate::Placeholders;

@@ -9,7 +9,8 @@ use judge_model::submission::extension;
 use judge_model::transfer::TransferredProblem;
 
 use crate::cli::args::ExportFormat;
-use crate::package_writing::{FileTree, refuse_existing};
+use crate::files::refuse_existing;
+use crate::package_writing::FileTree;
 
 pub struct ExportDestination {
     path: PathBuf,

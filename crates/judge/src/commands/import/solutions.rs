@@ -147,5 +147,5 @@ fn is_in_a_known_language(engine: &CourseEngine, solution: &Solution) -> bool {
     let Ok(submission) = read_program(&solution.program) else {
         return false;
     };
-    engine.first_plan(&submission).is_ok()
+    engine.check_is_one_program(&submission).is_ok()
 }

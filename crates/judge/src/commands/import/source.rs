@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use judge_course::{Course, is_archive};
 use judge_model::error::{FileContext, Result};
-use judge_model::names::{is_junk, natural_order};
+use judge_model::names::{is_junk, name_of, natural_order};
 use judge_model::package::ProblemPackage;
-
-use crate::package_writing::file_names::name_of;
 
 /// One package, or each in a folder of them. There is at least one.
 pub fn read_packages(course: &Course, source: &Path) -> Result<Vec<ProblemPackage>> {

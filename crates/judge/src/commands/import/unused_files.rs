@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use judge_model::names::is_junk;
+use judge_model::names::{is_junk, name_of};
 use judge_model::package::ProblemPackage;
 use judge_model::text::list;
 use walkdir::WalkDir;
 
 use crate::package_writing::StatementCopy;
-use crate::package_writing::file_names::name_of;
+
 use crate::package_writing::program_files::program_paths;
 
 const MOST_LISTED: usize = 20;

@@ -93,7 +93,7 @@ async fn judge(
     submission.language.clone_from(&args.language);
     submission.entry_names = package.problem.names().cloned().collect();
     // In a class, an unclear program leaves the work ungraded. Here it is for the user to put right.
-    engine.first_plan(&submission)?;
+    engine.check_is_one_program(&submission)?;
 
     let prepared = PreparedProblem::for_judging(&engine, package).await?;
     let tests = test_choice::chosen_tests(&prepared.problem, args)?;

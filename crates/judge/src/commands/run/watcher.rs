@@ -1,9 +1,9 @@
 //! Waits for files to be saved. Polling works on every file system, Windows drives under WSL included.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
+use judge_language::FileStamp;
 use judge_model::names::is_junk;
 use walkdir::{DirEntry, WalkDir};
 
@@ -19,9 +19,7 @@ pub struct Watcher {
 #[derive(PartialEq)]
 struct FileState {
     path: PathBuf,
-    inode: u64,
-    length: u64,
-    modified: Option<SystemTime>,
+    stamp: FileStamp,
 }
 
 impl Watcher {
@@ -52,15 +50,11 @@ fn file_states(paths: &[PathBuf]) -> Vec<FileState> {
     for path in paths {
         let walk = WalkDir::new(path).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(is_watched).take(MOST_FILES).flatten() {
-            if let Ok(metadata) = entry.path().metadata()
-                && metadata.is_file()
+            if entry.path().is_file()
+                && let Some(stamp) = FileStamp::of(entry.path())
             {
-                states.push(FileState {
-                    path: entry.into_path(),
-                    inode: metadata.ino(),
-                    length: metadata.len(),
-                    modified: metadata.modified().ok(),
-                });
+                let path = entry.into_path();
+                states.push(FileState { path, stamp });
             }
         }
     }

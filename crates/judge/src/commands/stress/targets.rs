@@ -88,7 +88,7 @@ fn looks_like_class(engine: &CourseEngine, submission: &Submission) -> bool {
     if top_folders.len() > 1 {
         return true;
     }
-    entries.len() > 1 && engine.first_plan(submission).is_err()
+    entries.len() > 1 && engine.check_is_one_program(submission).is_err()
 }
 
 async fn build_submission(
@@ -96,8 +96,7 @@ async fn build_submission(
     problem: &Problem,
     submission: Submission,
 ) -> Result<StressedProgram> {
-    // This says what is unclear if the files do not make exactly one program.
-    engine.first_plan(&submission)?;
+    engine.check_is_one_program(&submission)?;
     match engine.build_submission(problem, &submission).await {
         Ok(program) => Ok(StressedProgram {
             names: vec![submission.name],

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use judge_model::comparison::Comparison;
 use judge_model::error::{Error, Result};
+use judge_model::names::name_of;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{Problem, Program};
 use judge_model::submission::{extension, stem};
@@ -12,7 +13,7 @@ use super::groups::{NativeGroup, native_groups};
 use super::helpers::{ArgumentsFor, NativeHelper};
 use super::problem_toml::ProblemTomlWriter;
 use crate::course_engine::CourseEngine;
-use crate::package_writing::file_names::{name_of, native_test_names};
+use crate::package_writing::file_names::native_test_names;
 use crate::package_writing::program_files::{private_programs, used_libraries};
 use crate::package_writing::{
     FileTree, FlatGroups, ProgramCopier, StatementCopy, cannot_express, common_value,
