@@ -11,6 +11,7 @@ mod caps;
 mod changes;
 mod choice;
 mod neighbours;
+mod node_output;
 mod ordinary;
 mod secrets;
 
