@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::checked::amount;
-use self::checked::{above_zero, factor, file_name};
+use self::checked::{above_zero, count, factor, file_name};
 pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::lateness::{Deadline, Penalty};
@@ -181,8 +181,10 @@ pub struct ArchiveLimits {
     /// All of one student's files together, unpacked.
     pub max_size: Size,
     /// Files and folders for one student.
+    #[serde(deserialize_with = "count")]
     pub max_entries: usize,
     /// Archives inside archives.
+    #[serde(deserialize_with = "count")]
     pub max_nesting: usize,
 }
 

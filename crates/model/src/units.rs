@@ -5,6 +5,7 @@ mod size;
 mod time;
 mod written;
 
+pub(crate) use self::quantity::parse_number;
 pub use self::size::Size;
 pub use self::time::{Time, measured_time};
 pub use self::written::Written;

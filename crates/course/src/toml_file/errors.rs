@@ -112,6 +112,7 @@ impl<'a> FaultyLine<'a> {
             return false;
         };
         let value = before_comment(rest);
-        value.contains(char::is_alphabetic) && !value.contains(['"', '\''])
+        let needs_no_quotes = value.trim().parse::<toml::Value>().is_ok();
+        value.contains(char::is_alphabetic) && !value.contains(['"', '\'']) && !needs_no_quotes
     }
 }

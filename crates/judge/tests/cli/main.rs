@@ -22,6 +22,7 @@ mod languages;
 mod old_kernel;
 mod packaging;
 mod polygon;
+mod quoted_numbers;
 mod regrading;
 mod release;
 mod reports;

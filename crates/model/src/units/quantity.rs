@@ -37,6 +37,15 @@ pub fn schema<T: Quantity>() -> Schema {
 fn split_number_and_unit<T: Quantity>(text: &str) -> Result<(f64, String), String> {
     let unit_start = text.find(char::is_alphabetic).unwrap_or(text.len());
     let (number, unit) = text.split_at(unit_start);
+    let Some(number) = parse_number(number, text)? else {
+        return Err(unreadable::<T>(text));
+    };
+    Ok((number, unit.trim_end_matches('.').to_lowercase()))
+}
+
+/// Reads a number with a decimal point or comma. It returns nothing for any other text, and fails on a number that
+/// can be read in two ways. `setting` is the whole value, for the message.
+pub fn parse_number(number: &str, setting: &str) -> Result<Option<f64>, String> {
     let number = number.trim().replace('_', "");
     // The comma in "1,000" may be a decimal comma, or may set off thousands.
     if let Some((whole, fraction)) = number.split_once(',')
@@ -44,13 +53,10 @@ fn split_number_and_unit<T: Quantity>(text: &str) -> Result<(f64, String), Strin
         && whole != "0"
     {
         return Err(format!(
-            "\"{text}\" is ambiguous: write {whole}{fraction} or {whole}.{fraction}"
+            "\"{setting}\" is ambiguous: write {whole}{fraction} or {whole}.{fraction}"
         ));
     }
-    let Ok(number) = number.replace(',', ".").parse() else {
-        return Err(unreadable::<T>(text));
-    };
-    Ok((number, unit.trim_end_matches('.').to_lowercase()))
+    Ok(number.replace(',', ".").parse().ok())
 }
 
 fn unreadable<T: Quantity>(text: &str) -> String {
