@@ -75,10 +75,10 @@ async fn measure_toolchain(
     let toolchain = builder.toolchains.find(set, language).await?;
     health.path = Some(toolchain.found.path.clone());
     health.version = Some(toolchain.found.version.clone());
-    if language.hello.is_none() {
-        return Ok(());
-    }
     let self_tests = &builder.self_tests;
+    if language.hello.is_none() {
+        return self_tests.check(&toolchain).await;
+    }
     // The first build may include work that is done only once.
     self_tests.build_hello(&toolchain, "").await?;
     let blank_lines = blank_lines_never_seen_before();

@@ -35,6 +35,9 @@ pub struct Language {
     pub(crate) out_of_memory: Option<Pattern>,
     /// A program that prints `hello`, for the toolchain's self-test.
     pub hello: Option<String>,
+    /// `judge.toml` gives its `compile` or its `run` command.
+    #[serde(skip)]
+    pub has_teachers_command: bool,
     /// About how long a build takes, so that long ones can start first.
     pub usual_build: Time,
     time_factor: Option<f64>,
@@ -100,6 +103,11 @@ impl Language {
         self.entry.is_none()
     }
 
+    /// Whether nothing can show that the teacher's commands work.
+    pub fn is_untested(&self) -> bool {
+        self.has_teachers_command && self.hello.is_none()
+    }
+
     pub fn allowance(&self) -> Allowance {
         Allowance {
             time_factor: self.time_factor.unwrap_or(1.0),
@@ -139,6 +147,8 @@ impl Language {
                 .map(|extension| extension.trim_start_matches('.').to_lowercase())
                 .collect();
         }
+        self.hello = settings.self_test.clone().or(self.hello.take());
+        self.has_teachers_command |= settings.compile.is_some() || settings.run.is_some();
         self.time_factor = settings.time_factor.or(self.time_factor);
         self.extra_time = settings.extra_time.unwrap_or(self.extra_time);
         self.extra_memory = settings.extra_memory.unwrap_or(self.extra_memory);

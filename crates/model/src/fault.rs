@@ -22,6 +22,17 @@ pub enum Fault {
         path: String,
         symptom: SelfTestFailure,
     },
+    /// A command from `judge.toml` names a program that cannot be started. `language` is the language's name.
+    CommandCannotStart {
+        language: String,
+        command: LanguageCommand,
+        messages: String,
+    },
+    /// The commands from `judge.toml` fail on the language's self-test. `language` is the language's name.
+    CommandsFailSelfTest {
+        language: String,
+        symptom: SelfTestFailure,
+    },
     /// The build failed, but a newer toolchain might have built it.
     ToolchainTooOld {
         remedy: String,
@@ -74,6 +85,12 @@ pub enum BuildError {
     /// The source is at fault.
     Source(CompileError),
     Judge(Fault),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LanguageCommand {
+    Compile,
+    Run,
 }
 
 /// How a toolchain failed on the program that prints `hello`.

@@ -162,6 +162,8 @@ pub struct LanguageSettings {
     pub run: Option<Words>,
     /// Added to the compiler's own flags, or to the interpreter's.
     pub flags: Option<Words>,
+    /// The text of a program that prints `hello`. It must work before a failure counts against a student.
+    pub self_test: Option<String>,
     /// Added to the environment of both commands.
     pub env: BTreeMap<String, String>,
     /// Further absolute paths that the toolchain needs to read.

@@ -58,6 +58,8 @@ pub struct CompileStep<'a> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CompilerReport {
     pub failure: Option<CompileFailure>,
+    /// Nothing if no command was run, or a signal ended it.
+    pub exit_code: Option<i32>,
     /// The start of what the compiler said, escaped.
     pub messages: String,
 }
@@ -88,7 +90,15 @@ impl Compiler {
         let outcome = self.run_with_one_repeat(&request).await?;
         let messages = readable_messages(&outcome.stderr, &folder_inside);
         let failure = failure(&outcome, &messages, step.cpu_limit)?;
-        Ok(CompilerReport { failure, messages })
+        let exit_code = match outcome.ending {
+            Ending::Exited(code) => Some(code),
+            Ending::Signaled(_) => None,
+        };
+        Ok(CompilerReport {
+            failure,
+            exit_code,
+            messages,
+        })
     }
 
     /// Shows the prepared folder to the build. If it holds a tool's cache, the build gets a private one that starts

@@ -1,5 +1,6 @@
 //! A language's toolchain as the sandbox needs it: commands, an environment, and paths to expose.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +25,7 @@ pub struct InstalledToolchain {
     pub exposed: Vec<PathBuf>,
     /// Covers everything about it that can change a build or a run.
     pub key: Digest,
+    has_passed_self_test: Cell<bool>,
 }
 
 impl InstalledToolchain {
@@ -35,6 +37,7 @@ impl InstalledToolchain {
             key: Digest::of(&(VERSION, supervisors.level(), &recipe, &found)),
             recipe,
             found,
+            has_passed_self_test: Cell::new(false),
         }
     }
 
@@ -46,17 +49,22 @@ impl InstalledToolchain {
         Some(self.found.version.clone())
     }
 
-    /// Whether it has passed its self-test, or has none.
+    /// Whether it has passed its self-test, or needs none.
     pub fn is_known_to_work(&self, cache: &Cache) -> bool {
+        // The teacher's command may rest on files that we do not watch, so an earlier day's pass says nothing.
+        if self.language.has_teachers_command {
+            return self.has_passed_self_test.get();
+        }
         self.language.hello.is_none() || cache.fact::<bool>(self.self_test_key()).is_some()
     }
 
     pub fn remember_that_it_works(&self, cache: &Cache) {
+        self.has_passed_self_test.set(true);
         cache.remember(self.self_test_key(), &true);
     }
 
-    fn self_test_key(&self) -> Digest {
-        Digest::of(&(self.key, "works"))
+    pub fn self_test_key(&self) -> Digest {
+        Digest::of(&(self.key, "works", &self.language.hello))
     }
 
     /// The values that compiling and running share. `build_folder` is as programs see it.

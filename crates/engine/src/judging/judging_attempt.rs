@@ -173,7 +173,7 @@ impl<'a> JudgingAttempt<'a> {
             };
             let result = self.engine.test_runner.run(&test_run).await.result;
             if let Some(cache) = cache {
-                cache.add(index, &result);
+                cache.add(index, &result, program);
             }
             self.results.enter(index, result);
             self.run_count.update(|count| count + 1);

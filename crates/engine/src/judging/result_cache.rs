@@ -13,9 +13,9 @@ use judge_model::problem::{Problem, Test, TestFileMode};
 use judge_model::verdict::Verdict;
 
 use super::pending_results::PendingResults;
-use crate::Checkers;
 use crate::build::{InstalledToolchain, build_key};
 use crate::cache::Journal;
+use crate::{BuiltProgram, Checkers};
 
 pub struct ResultCache {
     /// Holds pairs of a test's key and its result.
@@ -81,9 +81,11 @@ impl ResultCache {
         }
     }
 
-    /// Stores a test's result. A judge error is not stored, since its cause may be gone next time.
-    pub fn add(&self, test_index: usize, result: &TestResult) {
-        if result.verdict != Verdict::JudgeError {
+    /// Stores a test's result, unless its cause may be ours and gone next time. That goes for a judge error, and for
+    /// any failure in a language without a self-test.
+    pub fn add(&self, test_index: usize, result: &TestResult, program: &BuiltProgram) {
+        let is_doubtful = result.verdict.is_failure() && program.toolchain.language.is_untested();
+        if result.verdict != Verdict::JudgeError && !is_doubtful {
             self.journal.append(&(self.test_keys[test_index], result));
         }
     }

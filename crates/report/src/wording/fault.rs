@@ -2,7 +2,9 @@
 
 use judge_model::encoding::{SAVE_AS_UTF8, UTF16_WITHOUT_MARK};
 use judge_model::error::Error;
-use judge_model::fault::{BuildError, CheckerFailure, Fault, SelfTestFailure, UnclearProgram};
+use judge_model::fault::{
+    BuildError, CheckerFailure, Fault, LanguageCommand, SelfTestFailure, UnclearProgram,
+};
 use judge_model::problem::Role;
 use judge_model::text::list;
 
@@ -32,6 +34,18 @@ pub fn fault_as_error(fault: &Fault) -> Error {
             "the {language} toolchain at {path} does not work: a correct program {}",
             symptom.in_words()
         )),
+        Fault::CommandCannotStart {
+            language,
+            command,
+            messages,
+        } => cannot_start_error(language, *command, messages),
+        Fault::CommandsFailSelfTest { language, symptom } => Error::judge(format!(
+            "the {language} toolchain does not work: its self-test {}",
+            symptom.in_words()
+        ))
+        .help(format!(
+            "correct [languages.{language}] in judge.toml; `self-test` is the text of a program that prints hello"
+        )),
         Fault::ToolchainTooOld {
             remedy,
             compiler_messages,
@@ -55,6 +69,17 @@ pub fn fault_as_error(fault: &Fault) -> Error {
         } => checker_error(*role, program, failure, last_line.as_deref()),
         Fault::Other(error) => error.clone(),
     }
+}
+
+fn cannot_start_error(language: &str, command: LanguageCommand, messages: &str) -> Error {
+    let key = match command {
+        LanguageCommand::Compile => "compile",
+        LanguageCommand::Run => "run",
+    };
+    let message = format!("the `{key}` command of {language} cannot start\n{messages}");
+    Error::judge(message.trim_end()).help(format!(
+        "install what it needs, or correct [languages.{language}] in judge.toml"
+    ))
 }
 
 fn unclear_program_error(unclear: &UnclearProgram) -> Error {
@@ -137,7 +162,7 @@ impl InWords for UnclearProgram {
     }
 }
 
-/// Follows "a correct program".
+/// Follows "a correct program" or "its self-test".
 impl InWords for SelfTestFailure {
     fn in_words(&self) -> String {
         match self {

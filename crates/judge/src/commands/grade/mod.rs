@@ -127,6 +127,7 @@ async fn grade_class(
         JobOptions::cached()
     };
     class_judging::judge_class(&engine, &problems, &options, &mut work).await;
+    warnings::warn_of_untested_languages(engine.languages(), &work, events);
 
     let calculator = GradeCalculator {
         problems: &problems,

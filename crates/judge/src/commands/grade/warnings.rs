@@ -2,10 +2,14 @@
 
 use judge_course::class::Student;
 use judge_course::overrides::Overrides;
+use judge_language::Languages;
 use judge_model::event::Events;
 use judge_model::grades::{GradeStatus, Grades};
+use judge_model::judgement::Judgement;
 use judge_model::names::{simplify_name, suggest};
 use judge_model::text::{count, list};
+
+use super::student_work::StudentWork;
 
 const MOST_LISTED: usize = 4;
 
@@ -69,4 +73,36 @@ pub fn warn_of_problems_without_grades(grades: &Grades, events: &Events) {
         "nobody has a grade for {}, and the total is out of all the problems; --problem names the problems that were set",
         list(ids, MOST_LISTED)
     ));
+}
+
+/// Warns of each language without a self-test in which nothing has passed, since its commands may be to blame.
+pub fn warn_of_untested_languages(languages: &Languages, class: &[StudentWork], events: &Events) {
+    for language in languages.all() {
+        if !language.is_untested() {
+            continue;
+        }
+        let name = &language.name;
+        let scored = scored_work_in(name, class);
+        if scored.is_empty() || scored.iter().any(|judgement| judgement.passed() > 0) {
+            continue;
+        }
+        events.warning(format!(
+            "no program in {name} passed any test ({} tried), so its commands may be broken; \
+             add a `self-test` to [languages.{name}] in judge.toml, and grade again",
+            scored.len()
+        ));
+    }
+}
+
+fn scored_work_in<'a>(language: &str, class: &'a [StudentWork]) -> Vec<&'a Judgement> {
+    let mut scored = Vec::new();
+    for work in class.iter().flat_map(|student| student.problems.values()) {
+        if let Some(judgement) = work.judgement.as_deref()
+            && judgement.language.as_deref() == Some(language)
+            && judgement.score.is_some()
+        {
+            scored.push(judgement);
+        }
+    }
+    scored
 }

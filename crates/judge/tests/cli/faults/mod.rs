@@ -1,5 +1,6 @@
 //! Killed judges, killed supervisors and full disks.
 
+mod broken_commands;
 mod lingering_run;
 mod passing_failures;
 mod unreadable_files;
