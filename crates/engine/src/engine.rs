@@ -13,7 +13,9 @@ use judge_model::judgement::Judgement;
 
 use crate::build::{Builder, LanguageSet, Toolchains};
 use crate::run::{Runner, Supervisors, hidden_paths};
-use crate::{Cache, EarlySupervisor, HelperRunner, OutputChecker, TestRunner, Workspace, judging};
+use crate::{
+    Cache, EarlySupervisor, HelperRunner, OutputChecker, Snapshots, TestRunner, Workspace, judging,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct EngineOptions {
@@ -42,6 +44,7 @@ pub struct Engine {
     pub test_runner: TestRunner,
     pub output_checker: Rc<OutputChecker>,
     pub helper_runner: HelperRunner,
+    pub snapshots: Rc<Snapshots>,
     pub(crate) events: Events,
     pub(crate) supervisors: Rc<Supervisors>,
     // These are dropped last, so that programs end before their folders go.
@@ -70,16 +73,19 @@ impl Engine {
         let toolchains = Toolchains::new(first_languages, supervisors.clone(), cache.clone());
         let builder = Builder::new(toolchains, &runner, &cache, options, &events);
         let output_checker = Rc::new(OutputChecker::new(runner.clone()));
+        let snapshots = Rc::new(Snapshots::new(workspace.clone()));
         let test_runner = TestRunner::new(
             runner.clone(),
             output_checker.clone(),
             builder.self_tests.clone(),
+            snapshots.clone(),
         );
         Ok(Self {
             builder,
             test_runner,
             output_checker,
             helper_runner: HelperRunner::new(runner),
+            snapshots,
             events,
             supervisors,
             cache,
@@ -89,7 +95,14 @@ impl Engine {
 
     /// Builds, tests and scores one job. Whatever goes wrong on our side is a judgement too, with the verdict `JE`.
     pub async fn judge(&self, job: &Job, contents: &FileContents) -> Judgement {
-        judging::judge(self, job, contents).await
+        let first_cache = self.cache.kind();
+        let judgement = judging::judge(self, job, contents).await;
+        if judgement.fault().is_none() || self.cache.kind() == first_cache {
+            return judgement;
+        }
+        // The cache was removed under the job. The temporary one has taken its place.
+        self.events.planned(judgement.tests.len());
+        Box::pin(judging::judge(self, job, contents)).await
     }
 
     /// The judgement, `JE`, for a job that its caller could not complete.
@@ -107,17 +120,11 @@ impl Engine {
     }
 }
 
-/// The user's cache if it is wanted and works, and otherwise one that goes with the workspace.
 fn open_cache(options: EngineOptions, workspace: &Workspace, events: &Events) -> Result<Cache> {
-    if options.use_cache
-        && let Some(dir) = Cache::default_dir()
-    {
-        match Cache::open(&dir) {
-            Ok(cache) => return Ok(cache),
-            Err(error) => events.warning(format!("working without a cache: {error}")),
-        }
+    if !options.use_cache {
+        return Ok(Cache::temporary(workspace, events));
     }
-    Cache::open(&workspace.path().join("cache"))
+    Cache::open(workspace, events)
 }
 
 async fn read_languages(

@@ -17,20 +17,22 @@ mod offload;
 mod problem_files;
 mod rereadable;
 mod run;
+mod snapshot;
 mod test_file;
 mod workspace;
 
 pub use judge_sandbox::become_supervisor_if_asked;
 
 pub use self::build::{Builder, BuiltProgram, LanguageSet};
-pub use self::cache::Cache;
+pub use self::cache::{Cache, CacheSettings, cache_size, clear_cache};
 pub use self::check::{CheckResult, Checkers, OutputChecker};
 pub use self::doctor::diagnose;
 pub use self::engine::{Engine, EngineOptions, EngineSetup};
 pub use self::judging::{TestOutcome, TestRun, TestRunner};
-pub use self::problem_files::{hash_file, hash_test_files, read_program};
+pub use self::problem_files::{hash_file, read_program};
 pub use self::rereadable::Rereadable;
 pub use self::run::{EarlySupervisor, HelperOutput, HelperRunner};
+pub use self::snapshot::{ProblemSnapshot, Snapshots};
 pub use self::test_file::TestFile;
 pub use self::workspace::Workspace;
 

@@ -1,20 +1,16 @@
-//! Reads the files that a problem names: its own programs, its included files and its tests.
+//! Reads the files that a problem names: its own programs and its included files.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 use judge_language::IncludedFiles;
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
-use judge_model::job::FileHashes;
 use judge_model::names::{is_junk, name_of};
-use judge_model::problem::{Problem, Program, Test};
+use judge_model::problem::{Problem, Program};
 use judge_model::submission::{SourceFile, Submission, stem};
 use walkdir::{DirEntry, WalkDir};
-
-use crate::offload::offload;
 
 /// Any Python validator can import this module of ours.
 const STRICT_INPUT_NAME: &str = "strict_input.py";
@@ -77,7 +73,7 @@ pub(crate) fn read_included_files(problem: &Problem) -> IncludedFiles {
 }
 
 /// A file, or every file in a folder. Links are followed: a package's have been checked, and a teacher's are their own.
-fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
+pub(crate) fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(is_worth_reading) {
@@ -108,29 +104,4 @@ fn relative_path(entry: &DirEntry, top: &Path) -> String {
 
 pub fn hash_file(path: &Path) -> Result<Digest> {
     Digest::of_reader(File::open(path).reading(path)?).reading(path)
-}
-
-/// Hashes every test's input, answer and further files, for `Job::problem_hashes`.
-pub async fn hash_test_files(problem: Arc<Problem>) -> Result<FileHashes> {
-    offload(move || {
-        let mut hashes = FileHashes::new();
-        for test in &problem.tests {
-            add_hashes(test, &mut hashes)?;
-        }
-        Ok(hashes)
-    })
-    .await
-}
-
-fn add_hashes(test: &Test, hashes: &mut FileHashes) -> Result<()> {
-    hashes.insert(test.input.clone(), hash_file(&test.input)?);
-    if let Some(answer) = &test.answer {
-        hashes.insert(answer.clone(), hash_file(answer)?);
-    }
-    if let Some(folder) = &test.files {
-        for file in read_files(folder)? {
-            hashes.insert(folder.join(&file.path), Digest::of_bytes(&file.bytes));
-        }
-    }
-    Ok(())
 }

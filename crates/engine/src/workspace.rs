@@ -125,7 +125,7 @@ fn lock_new_folder(path: &Path) -> Option<File> {
     Some(lock)
 }
 
-fn remove_folder(path: &Path) -> io::Result<()> {
+pub(crate) fn remove_folder(path: &Path) -> io::Result<()> {
     if fs::remove_dir_all(path).is_ok() {
         return Ok(());
     }

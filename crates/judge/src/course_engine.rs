@@ -92,8 +92,11 @@ impl CourseEngine {
             limits: options.limits,
         };
         if options.results == TestResults::Cached {
-            match problem.hashes().await {
-                Ok(hashes) => job.problem_hashes = Some(hashes),
+            match problem.snapshot(self).await {
+                Ok(snapshot) => {
+                    job.problem = snapshot.problem.clone();
+                    job.problem_hashes = Some(snapshot.hashes.clone());
+                }
                 Err(error) => return self.inner.give_up(&job, error.into()),
             }
         }

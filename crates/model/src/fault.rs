@@ -45,6 +45,12 @@ pub enum Fault {
     },
     /// Even alone, and with time to wait, the program hardly got a core.
     MachineTooBusy,
+    /// Somebody removed files of the cache while a build or a run was using them.
+    CacheRemoved,
+    /// A test's file no longer holds what the grading began with.
+    TestFileChanged {
+        path: String,
+    },
     /// One of the problem's own programs could not be built.
     ProblemProgramNotBuilt {
         role: Role,

@@ -28,7 +28,7 @@ pub struct Job {
     pub limits: Option<Limits>,
 }
 
-/// The hash of each file of a problem's tests, by the path that the problem uses.
+/// The hash of each test's input, answer and folder of further files, by the path that the problem uses.
 pub type FileHashes = BTreeMap<PathBuf, Digest>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

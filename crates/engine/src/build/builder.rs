@@ -17,7 +17,7 @@ use super::builds::Builds;
 use super::compiler::Compiler;
 use super::preparations::Preparations;
 use super::{BuiltProgram, InstalledToolchain, LanguageSet, SelfTests, Toolchains};
-use crate::problem_files::{read_included_files, read_program};
+use crate::problem_files::read_included_files;
 use crate::run::Runner;
 use crate::{Cache, EngineOptions};
 
@@ -26,6 +26,7 @@ pub struct Builder {
     pub(crate) builds: Rc<Builds>,
     pub(crate) self_tests: Rc<SelfTests>,
     preparations: Rc<Preparations>,
+    cache: Rc<Cache>,
 }
 
 impl Builder {
@@ -47,6 +48,7 @@ impl Builder {
             builds,
             self_tests: Rc::new(self_tests),
             preparations,
+            cache: cache.clone(),
         }
     }
 
@@ -76,7 +78,7 @@ impl Builder {
         role: Role,
     ) -> Result<Rc<BuiltProgram>, Fault> {
         let build = async {
-            let sources = read_program(program)?;
+            let sources = set.sources_of(program)?;
             let none_included = IncludedFiles::default();
             let plans = BuildPlans::new(&set.languages, &sources, &none_included);
             match self
@@ -91,7 +93,7 @@ impl Builder {
                 }),
             }
         };
-        let key = (program.clone(), role);
+        let key = (program.clone(), role, self.cache.kind());
         set.problem_programs.get(key, Box::pin(build)).await
     }
 

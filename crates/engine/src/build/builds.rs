@@ -14,7 +14,7 @@ use super::compiler::{
 };
 use super::preparations::Preparations;
 use super::{BuiltProgram, InstalledToolchain};
-use crate::cache::StagedFolder;
+use crate::cache::{CacheKind, CachedFolder, HeldFolder, StagedFolder};
 use crate::memo::Memo;
 use crate::{Cache, EngineOptions};
 
@@ -23,7 +23,7 @@ const CPU_LIMIT: Duration = Duration::from_secs(30);
 pub struct Builds {
     compiler: Rc<Compiler>,
     preparations: Rc<Preparations>,
-    folders: Memo<Digest, Rc<BuildFolder>>,
+    folders: Memo<(Digest, CacheKind), Rc<BuildFolder>>,
     cache: Rc<Cache>,
     use_cache: bool,
 }
@@ -33,8 +33,31 @@ pub struct BuildFolder {
     pub key: Digest,
     pub path: PathBuf,
     pub report: CompilerReport,
-    /// Owns the folder of a build that is not in the cache.
-    _uncached: Option<StagedFolder>,
+    files: BuildFiles,
+}
+
+/// Keeps a build's files in place.
+enum BuildFiles {
+    Cached(HeldFolder),
+    Uncached { _folder: StagedFolder },
+}
+
+impl BuildFolder {
+    fn cached(key: Digest, folder: CachedFolder<CompilerReport>) -> Self {
+        Self {
+            key,
+            path: folder.files.path(),
+            report: folder.note,
+            files: BuildFiles::Cached(folder.files),
+        }
+    }
+
+    pub fn check_still_whole(&self) -> Result<(), Fault> {
+        match &self.files {
+            BuildFiles::Cached(folder) => folder.check_still_whole(),
+            BuildFiles::Uncached { .. } => Ok(()),
+        }
+    }
 }
 
 /// Covers everything that can change the build.
@@ -68,10 +91,12 @@ impl Builds {
     ) -> Result<BuiltProgram, Fault> {
         let key = build_key(toolchain, &plan);
         let compile_future = self.find_or_compile(key, toolchain, &plan);
-        let folder = self.folders.get(key, compile_future).await?;
-        if !self.is_final(&folder.report, toolchain) {
-            // The next job with these sources compiles them again.
-            self.folders.forget(&key);
+        let memo_key = (key, self.cache.kind());
+        let folder = self.folders.get(memo_key, compile_future).await?;
+        let is_cached_failure = self.use_cache && folder.report.failure.is_some();
+        if is_cached_failure || !self.is_final(&folder.report, toolchain) {
+            // The next job with these sources looks in the cache, or compiles them again.
+            self.folders.forget(&memo_key);
         }
         let mut prepared = None;
         if folder.report.failure.is_none() {
@@ -98,19 +123,18 @@ impl Builds {
         Some(report.messages)
     }
 
-    /// With the cache turned off, deletes a program's folder unless another job is using it. A large class's builds
-    /// would fill the disk.
+    /// Lets go of a program's folder unless another job is using it. With the cache turned off, that deletes it,
+    /// since a large class's builds would fill the disk.
     pub fn discard(&self, program: BuiltProgram) {
-        if self.use_cache {
-            return;
-        }
         let folder = program.folder;
         // We hold one reference and the memo holds another. Any more belong to other jobs.
         let is_used_elsewhere = Rc::strong_count(&folder) > 2;
         if !is_used_elsewhere {
-            self.folders.forget(&folder.key);
+            self.folders.forget(&(folder.key, self.cache.kind()));
         }
-        if let Some(unused) = Rc::into_inner(folder) {
+        if let Some(unused) = Rc::into_inner(folder)
+            && !self.use_cache
+        {
             // Dropping it deletes its files, which takes a while.
             tokio::task::spawn_blocking(|| drop(unused));
         }
@@ -129,30 +153,22 @@ impl Builds {
         plan: &BuildPlan<'_>,
     ) -> Result<Rc<BuildFolder>, Fault> {
         // With caching off, `self.cache` is a temporary one that holds no builds.
-        if let Some(cached) = self.cache.folder(key)
-            && self.is_final(&cached.note, toolchain)
-        {
-            return Ok(Rc::new(BuildFolder {
-                key,
-                path: cached.path,
-                report: cached.note,
-                _uncached: None,
-            }));
+        if let Some(cached) = self.cache.folder(key) {
+            if self.is_final(&cached.note, toolchain) {
+                return Ok(Rc::new(BuildFolder::cached(key, cached)));
+            }
+            drop(cached);
+            self.cache.remove_folder(key);
         }
         let (staged, report) = Box::pin(self.compile(toolchain, plan)).await?;
         let folder = if self.use_cache && self.is_final(&report, toolchain) {
-            BuildFolder {
-                key,
-                path: self.cache.keep(key, staged, &report)?,
-                report,
-                _uncached: None,
-            }
+            BuildFolder::cached(key, staged.keep(key, report)?)
         } else {
             BuildFolder {
                 key,
                 path: staged.path(),
                 report,
-                _uncached: Some(staged),
+                files: BuildFiles::Uncached { _folder: staged },
             }
         };
         Ok(Rc::new(folder))
@@ -174,16 +190,23 @@ impl Builds {
         if command.is_empty() {
             return Ok((staged, CompilerReport::default()));
         }
+        let prepared_path = prepared.as_deref().map(HeldFolder::path);
         let step = CompileStep {
             toolchain,
             command: &command,
             sources: &plan.sources,
             folder: &staged.path(),
-            prepared: prepared.as_deref(),
+            prepared: prepared_path.as_deref(),
             cpu_limit: CPU_LIMIT,
         };
-        let report = self.compiler.run(&step).await?;
-        Ok((staged, report))
+        let report = self.compiler.run(&step).await;
+        if let Some(prepared) = &prepared {
+            prepared.check_still_whole()?;
+        }
+        if !matches!(report, Ok(CompilerReport { failure: None, .. })) {
+            staged.check_still_holds(plan.sources.files.iter().map(|file| file.path.as_str()))?;
+        }
+        Ok((staged, report?))
     }
 }
 

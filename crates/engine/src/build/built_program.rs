@@ -1,10 +1,11 @@
 //! A program that has been through its build, and the command that starts it.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use judge_language::{BuildSources, Placeholders};
+use judge_model::fault::Fault;
 use judge_model::judgement::CompileError;
 use judge_model::limits::Allowance;
 use judge_model::units::Size;
@@ -12,6 +13,7 @@ use judge_sandbox::{RunLimits, RunRequest, SharedFolder};
 
 use super::InstalledToolchain;
 use super::builds::BuildFolder;
+use crate::cache::HeldFolder;
 use crate::run::Supervisors;
 
 /// However large a runtime's allowance, the program's heap is at least the memory divided by this.
@@ -22,7 +24,7 @@ pub struct BuiltProgram {
     pub(crate) sources: BuildSources,
     pub(crate) folder: Rc<BuildFolder>,
     /// What was prepared for its runtime.
-    prepared: Option<PathBuf>,
+    prepared: Option<Rc<HeldFolder>>,
     /// The command and the environment are the same on every test, and cost much of a short run to work out.
     last_request: RefCell<Option<Rc<RunRequest>>>,
 }
@@ -32,7 +34,7 @@ impl BuiltProgram {
         toolchain: Rc<InstalledToolchain>,
         sources: BuildSources,
         folder: Rc<BuildFolder>,
-        prepared: Option<PathBuf>,
+        prepared: Option<Rc<HeldFolder>>,
     ) -> Self {
         Self {
             toolchain,
@@ -61,6 +63,14 @@ impl BuiltProgram {
         })
     }
 
+    /// Fails if any of its files has been removed from the cache, so that its last run says nothing about it.
+    pub(crate) fn check_still_whole(&self) -> Result<(), Fault> {
+        if let Some(prepared) = &self.prepared {
+            prepared.check_still_whole()?;
+        }
+        self.folder.check_still_whole()
+    }
+
     /// Its folder, as a run gets it.
     pub(crate) fn share(&self) -> SharedFolder {
         SharedFolder::read_only("program", &self.folder.path)
@@ -84,7 +94,7 @@ impl BuiltProgram {
         // A supervisor keeps the first shares mounted for as long as they stay the same, so the prepared one leads.
         let mut shares = Vec::new();
         if let Some(prepared) = &self.prepared {
-            let share = SharedFolder::read_only("prepared", prepared);
+            let share = SharedFolder::read_only("prepared", &prepared.path());
             placeholders.set("prepared", supervisors.path_inside(&share).display());
             shares.push(share);
         }

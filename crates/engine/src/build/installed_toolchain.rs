@@ -51,9 +51,12 @@ impl InstalledToolchain {
 
     /// Whether it has passed its self-test, or needs none.
     pub fn is_known_to_work(&self, cache: &Cache) -> bool {
+        if self.has_passed_self_test.get() {
+            return true;
+        }
         // The teacher's command may rest on files that we do not watch, so an earlier day's pass says nothing.
         if self.language.has_teachers_command {
-            return self.has_passed_self_test.get();
+            return false;
         }
         self.language.hello.is_none() || cache.fact::<bool>(self.self_test_key()).is_some()
     }

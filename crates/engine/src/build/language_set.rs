@@ -1,6 +1,7 @@
 //! The languages that jobs with the same settings share, and what has been found and built for them.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,10 +12,13 @@ use judge_model::error::Result;
 use judge_model::fault::Fault;
 use judge_model::job::CourseLanguages;
 use judge_model::problem::{Program, Role};
+use judge_model::submission::Submission;
 
 use super::{BuiltProgram, InstalledToolchain};
+use crate::cache::CacheKind;
 use crate::memo::Memo;
 use crate::offload::offload;
+use crate::problem_files::read_program;
 use crate::{Cache, VERSION};
 
 pub struct LanguageSet {
@@ -23,7 +27,8 @@ pub struct LanguageSet {
     /// By the language's name.
     pub(super) toolchains: Memo<String, Rc<InstalledToolchain>>,
     /// Checkers, generators and the like.
-    pub(super) problem_programs: Memo<(Program, Role), Rc<BuiltProgram>>,
+    pub(super) problem_programs: Memo<(Program, Role, CacheKind), Rc<BuiltProgram>>,
+    problem_sources: RefCell<HashMap<Program, Rc<Submission>>>,
     /// A language's name and its toolchain, from `look_up_early`.
     found_early: RefCell<Option<(String, Toolchain)>>,
 }
@@ -35,8 +40,20 @@ impl LanguageSet {
             settings,
             toolchains: Memo::default(),
             problem_programs: Memo::default(),
+            problem_sources: RefCell::default(),
             found_early: RefCell::default(),
         })
+    }
+
+    /// The sources of one of a problem's own programs, as they were when first read. Its builds use these.
+    pub fn sources_of(&self, program: &Program) -> Result<Rc<Submission>> {
+        let mut known = self.problem_sources.borrow_mut();
+        if let Some(sources) = known.get(program) {
+            return Ok(sources.clone());
+        }
+        let sources = Rc::new(read_program(program)?);
+        known.insert(program.clone(), sources.clone());
+        Ok(sources)
     }
 
     /// Takes the toolchain for this source from the cache, if it is there, before anybody is waiting for it.

@@ -1,29 +1,41 @@
 //! Work that is done once for a toolchain, from our sources alone, to make every build or every run quicker.
 
-use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use judge_language::{BuildSources, Preparation};
 use judge_model::digest::Digest;
 use judge_model::event::Events;
 use judge_model::fault::Fault;
 use judge_model::submission::SourceFile;
+use serde::{Deserialize, Serialize};
 
 use super::InstalledToolchain;
-use super::compiler::{CompileStep, Compiler, CompilerReport, write_recipe_files};
+use super::compiler::{CompileStep, Compiler, write_recipe_files};
 use crate::Cache;
-use crate::cache::CachedFolder;
+use crate::cache::{CacheKind, HeldFolder, StagedFolder};
 use crate::memo::Memo;
 
 /// Go's standard library takes the longest.
 const CPU_LIMIT: Duration = Duration::from_secs(300);
+/// A preparation that has failed twice running, as some do with old toolchains, is not tried again for this long.
+const PAUSE_AFTER_FAILURES: Duration = Duration::from_secs(3600);
 
 pub struct Preparations {
     compiler: Rc<Compiler>,
     cache: Rc<Cache>,
     events: Events,
-    folders: Memo<Digest, Rc<CachedFolder<CompilerReport>>>,
+    /// A preparation that has failed has no folder.
+    folders: Memo<(Digest, CacheKind), Option<Rc<HeldFolder>>>,
+}
+
+/// What the cache remembers of a preparation's last try.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+enum LastTry {
+    #[default]
+    Succeeded,
+    Failed,
+    FailedAgain(SystemTime),
 }
 
 impl Preparations {
@@ -42,7 +54,7 @@ impl Preparations {
         toolchain: &InstalledToolchain,
         preparation: Option<&Preparation>,
         files: &[SourceFile],
-    ) -> Option<PathBuf> {
+    ) -> Option<Rc<HeldFolder>> {
         let preparation = preparation?;
         if !files.iter().any(|file| preparation.is_wanted_by(file)) {
             return None;
@@ -58,7 +70,7 @@ impl Preparations {
         files: &[&SourceFile],
     ) {
         let key = preparation_key(toolchain, preparation);
-        let is_cached = self.cache.folder_note::<CompilerReport>(key).is_some();
+        let is_cached = self.cache.folder_note::<()>(key).is_some();
         if !is_cached && files.iter().any(|file| preparation.is_wanted_by(file)) {
             self.folder(toolchain, preparation).await;
         }
@@ -69,20 +81,17 @@ impl Preparations {
         &self,
         toolchain: &InstalledToolchain,
         preparation: &Preparation,
-    ) -> Option<PathBuf> {
+    ) -> Option<Rc<HeldFolder>> {
         let key = preparation_key(toolchain, preparation);
         let find_or_make = async {
-            let folder = match self.cache.folder(key) {
-                Some(folder) => folder,
+            let folder = match self.cache.folder::<()>(key) {
+                Some(folder) => Some(folder.files),
                 None => self.make(key, toolchain, preparation).await?,
             };
-            Ok(Rc::new(folder))
+            Ok(folder.map(Rc::new))
         };
-        let folder = self.folders.get(key, find_or_make).await.ok()?;
-        if folder.note.failure.is_some() {
-            return None;
-        }
-        Some(folder.path.clone())
+        let memo_key = (key, self.cache.kind());
+        self.folders.get(memo_key, find_or_make).await.ok()?
     }
 
     async fn make(
@@ -90,13 +99,40 @@ impl Preparations {
         key: Digest,
         toolchain: &InstalledToolchain,
         preparation: &Preparation,
-    ) -> Result<CachedFolder<CompilerReport>, Fault> {
+    ) -> Result<Option<HeldFolder>, Fault> {
+        let last_try: LastTry = self.cache.fact(key).unwrap_or_default();
+        if let LastTry::FailedAgain(time) = last_try
+            && time.elapsed().is_ok_and(|age| age < PAUSE_AFTER_FAILURES)
+        {
+            return Ok(None);
+        }
         let title = &toolchain.language.title;
         self.events
             .activity(format!("preparing {title}, only this once"));
+        let filled = self.run_commands(toolchain, preparation).await;
+        self.events.activity("");
+        let Some(staged) = filled? else {
+            let this_try = match last_try {
+                LastTry::Succeeded => LastTry::Failed,
+                _ => LastTry::FailedAgain(SystemTime::now()),
+            };
+            self.cache.remember(key, &this_try);
+            return Ok(None);
+        };
+        if last_try != LastTry::Succeeded {
+            self.cache.remember(key, &LastTry::Succeeded);
+        }
+        Ok(Some(staged.keep(key, ())?.files))
+    }
+
+    /// The folder that the commands have filled, or `None` if one of them fails.
+    async fn run_commands(
+        &self,
+        toolchain: &InstalledToolchain,
+        preparation: &Preparation,
+    ) -> Result<Option<StagedFolder>, Fault> {
         let staged = self.cache.stage_folder()?;
         write_recipe_files(&staged.path(), &preparation.files)?;
-        let mut report = CompilerReport::default();
         for command in &preparation.commands {
             let step = CompileStep {
                 toolchain,
@@ -106,16 +142,11 @@ impl Preparations {
                 prepared: None,
                 cpu_limit: CPU_LIMIT,
             };
-            report = self.compiler.run(&step).await?;
-            if report.failure.is_some() {
-                break;
+            if self.compiler.run(&step).await?.failure.is_some() {
+                return Ok(None);
             }
         }
-        self.events.activity("");
-        Ok(CachedFolder {
-            path: self.cache.keep(key, staged, &report)?,
-            note: report,
-        })
+        Ok(Some(staged))
     }
 }
 

@@ -15,6 +15,7 @@ use judge_model::units::Time;
 
 use super::builds::Builds;
 use super::{BuiltProgram, InstalledToolchain};
+use crate::cache::CacheKind;
 use crate::memo::Memo;
 use crate::run::{Execution, FinishedRun, Patience, Runner};
 use crate::{Cache, Rereadable};
@@ -30,7 +31,7 @@ pub struct SelfTests {
     runner: Rc<Runner>,
     cache: Rc<Cache>,
     /// By the key of the toolchain's self-test.
-    passed: Memo<Digest, ()>,
+    passed: Memo<(Digest, CacheKind), ()>,
 }
 
 impl SelfTests {
@@ -57,7 +58,8 @@ impl SelfTests {
             toolchain.remember_that_it_works(&self.cache);
             Ok(())
         };
-        self.passed.get(toolchain.self_test_key(), self_test).await
+        let key = (toolchain.self_test_key(), self.cache.kind());
+        self.passed.get(key, self_test).await
     }
 
     /// Tries the commands on an empty file, for want of a correct program. They may well refuse it, so the only

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use judge_model::digest::Digest;
 use serde::de::DeserializeOwned;
@@ -39,6 +39,17 @@ impl<Note> Manifest<Note> {
 
     pub fn matches(&self, folder: &Path) -> bool {
         list_files(folder).is_ok_and(|files| files == self.files)
+    }
+
+    /// The paths of its files. A name that is not UTF-8 was not recorded exactly, and is left out.
+    pub fn paths_under(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for file in &self.files {
+            if !file.path.contains(char::REPLACEMENT_CHARACTER) {
+                paths.push(folder.join(&file.path));
+            }
+        }
+        paths
     }
 
     /// `entry` is the folder that holds the manifest.

@@ -1,191 +1,142 @@
 //! What is kept from one command to the next. An entry that fails its check counts as absent.
 //!
 //! It holds facts (such as where a toolchain is), folders (such as builds), and journals of test results.
+//!
+//! Programs run straight from the cache. A judge locks the entries that it uses, and other judges leave those alone.
+//! `rm -r` heeds no lock, so a folder is also checked after each use. Once anything has vanished, the command goes on
+//! with a temporary cache.
 
 mod checksummed;
+mod entry_lock;
+mod folders;
 mod journal;
 mod manifest;
+mod settings;
+mod store;
+mod upkeep;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fs::File;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::sync::Arc;
 
 use judge_model::digest::Digest;
-use judge_model::error::{FileContext, Result};
+use judge_model::error::Result;
+use judge_model::event::Events;
+use judge_model::units::Size;
 use serde::Serialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
-use tempfile::TempDir;
+use serde::de::DeserializeOwned;
 
+pub(crate) use self::folders::{CachedFolder, HeldFolder, StagedFolder};
 pub(crate) use self::journal::Journal;
 use self::manifest::Manifest;
-use crate::workspace::OWNER_ONLY;
+pub use self::settings::CacheSettings;
+pub(crate) use self::store::CacheKind;
+use self::store::{FOLDERS, Store};
+pub use self::upkeep::{cache_size, clear_cache};
 use crate::{TestFile, Workspace};
 
-const FACTS: &str = "facts";
-const FOLDERS: &str = "builds";
-const JOURNALS: &str = "results";
-const STAGING: &str = "staging";
-const SECTIONS: [&str; 4] = [FACTS, FOLDERS, JOURNALS, STAGING];
-/// In a folder's entry, beside its manifest.
-const FILES: &str = "files";
 /// The name of the only file in a folder that `file` has made.
 const ONLY_FILE: &str = "file";
 
 pub struct Cache {
-    root: PathBuf,
-    /// On the cache's own file system, so that finished work is moved in by one rename.
-    staging: OnceCell<Workspace>,
-}
-
-/// A folder that is being filled. Dropping it removes it.
-pub(crate) struct StagedFolder(TempDir);
-
-/// An intact folder of the cache, and what was noted about it.
-pub(crate) struct CachedFolder<Note> {
-    pub path: PathBuf,
-    pub note: Note,
-}
-
-impl StagedFolder {
-    /// Where its files go.
-    pub fn path(&self) -> PathBuf {
-        self.0.path().join(FILES)
-    }
+    /// Nothing if the user's cache is not wanted, or cannot be opened.
+    lasting: Option<Arc<Store>>,
+    max_size: Size,
+    temporary: OnceCell<Arc<Store>>,
+    temporary_dir: PathBuf,
+    /// The folders of the paths that `file` has handed out.
+    held_files: RefCell<Vec<HeldFolder>>,
+    events: Events,
 }
 
 impl Cache {
-    pub fn default_dir() -> Option<PathBuf> {
-        if let Some(dir) = path_in_variable("JUDGE_CACHE_DIR") {
-            return Some(dir);
+    /// A cache that goes with the workspace.
+    pub(crate) fn temporary(workspace: &Workspace, events: &Events) -> Self {
+        Self {
+            lasting: None,
+            max_size: Size::default(),
+            temporary: OnceCell::new(),
+            temporary_dir: workspace.path().join("cache"),
+            held_files: RefCell::default(),
+            events: events.clone(),
         }
-        let user_caches = match path_in_variable("XDG_CACHE_HOME") {
-            Some(dir) => dir,
-            None => env::home_dir()?.join(".cache"),
-        };
-        Some(user_caches.join("judge"))
     }
 
-    pub(crate) fn open(dir: &Path) -> Result<Self> {
-        for section in SECTIONS {
-            // It holds students' programs and excerpts of hidden tests.
-            fs::DirBuilder::new()
-                .recursive(true)
-                .mode(OWNER_ONLY)
-                .create(dir.join(section))
-                .writing(dir)?;
+    /// The user's cache if it works, and otherwise a temporary one.
+    pub(crate) fn open(workspace: &Workspace, events: &Events) -> Result<Self> {
+        let settings = CacheSettings::from_environment()?;
+        let mut cache = Self::temporary(workspace, events);
+        cache.max_size = settings.max_size;
+        if let Some(dir) = &settings.dir {
+            match Store::lasting(dir) {
+                Ok(store) => cache.lasting = Some(Arc::new(store)),
+                Err(error) => events.warning(format!("working without a cache: {error}")),
+            }
         }
-        rustix::fs::access(dir.join(STAGING), rustix::fs::Access::WRITE_OK).writing(dir)?;
-        let root = dir.canonicalize().writing(dir)?;
-        Workspace::remove_abandoned(&root.join(STAGING));
-        Ok(Self {
-            root,
-            staging: OnceCell::new(),
+        Ok(cache)
+    }
+
+    fn store(&self) -> &Arc<Store> {
+        if let Some(store) = &self.lasting
+            && !store.is_lost()
+        {
+            return store;
+        }
+        self.temporary.get_or_init(|| {
+            if self.lasting.is_some() {
+                let warning = "files of the cache were removed while in use; going on without it";
+                self.events.warning(warning);
+            }
+            Arc::new(Store::temporary(&self.temporary_dir))
         })
     }
 
-    /// Empties the cache. It removes only what we put there, since the folder may have been chosen carelessly.
-    pub fn clear(dir: &Path) -> Result<()> {
-        Workspace::remove_abandoned(&dir.join(STAGING));
-        for section in SECTIONS {
-            let Ok(entries) = fs::read_dir(dir.join(section)) else {
-                continue;
-            };
-            for entry in entries.flatten() {
-                let is_named_by_hash =
-                    blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()).is_ok();
-                if is_named_by_hash {
-                    remove_file_or_folder(&entry.path()).writing(&entry.path())?;
-                }
-            }
-        }
-        Ok(())
+    /// Which cache is in use now. Whoever remembers a folder makes this part of the key, and so lets go of all the
+    /// folders of a cache that is lost.
+    pub(crate) fn kind(&self) -> CacheKind {
+        self.store().kind
     }
 
     pub(crate) fn root(&self) -> &Path {
-        &self.root
-    }
-
-    fn entry(&self, section: &str, key: Digest) -> PathBuf {
-        self.root.join(section).join(key.to_string())
+        &self.store().root
     }
 
     pub(crate) fn fact<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        checksummed::read(&fs::read(self.entry(FACTS, key)).ok()?)
+        self.store().fact(key)
     }
 
     /// Stores a fact. A failure is ignored, since the fact is then only found again next time.
     pub(crate) fn remember(&self, key: Digest, fact: &impl Serialize) {
-        let _ = fs::write(self.entry(FACTS, key), checksummed::line(fact));
+        let store = self.store();
+        store.remember(key, fact);
+        store.note_growth(upkeep::BLOCK_BYTES);
     }
 
     pub(crate) fn journal(&self, key: Digest) -> Journal {
-        Journal::new(self.entry(JOURNALS, key))
+        Journal::open(self.store(), key)
     }
 
     /// The folder kept under `key`, provided that every file is as it was when the folder was kept.
     pub(crate) fn folder<Note: DeserializeOwned>(&self, key: Digest) -> Option<CachedFolder<Note>> {
-        let entry = self.entry(FOLDERS, key);
-        let manifest = Manifest::read(&entry)?;
-        let path = entry.join(FILES);
-        if !manifest.matches(&path) {
-            return None;
-        }
-        Some(CachedFolder {
-            path,
-            note: manifest.note,
-        })
+        CachedFolder::open(self.store(), key)
     }
 
     /// What was noted about a folder, without the cost of checking its files.
     pub(crate) fn folder_note<Note: DeserializeOwned>(&self, key: Digest) -> Option<Note> {
-        Some(Manifest::read(&self.entry(FOLDERS, key))?.note)
+        let entry = self.store().entry(FOLDERS, key);
+        entry_lock::mark_as_used(&File::open(&entry).ok()?);
+        Some(Manifest::read(&entry)?.note)
     }
 
-    /// An empty folder to fill, and then to `keep`.
+    /// Removes a folder that is out of date, unless a judge is using it.
+    pub(crate) fn remove_folder(&self, key: Digest) {
+        let _ = entry_lock::remove_unless_used(&self.store().entry(FOLDERS, key));
+    }
+
+    /// An empty folder to fill, and then to keep.
     pub(crate) fn stage_folder(&self) -> Result<StagedFolder> {
-        let parent = self.staging_workspace()?.path();
-        let staged = StagedFolder(TempDir::new_in(parent).writing(parent)?);
-        fs::create_dir(staged.path()).writing(parent)?;
-        Ok(staged)
-    }
-
-    fn staging_workspace(&self) -> Result<&Workspace> {
-        if let Some(workspace) = self.staging.get() {
-            return Ok(workspace);
-        }
-        let workspace = Workspace::inside(&self.root.join(STAGING))?;
-        Ok(self.staging.get_or_init(|| workspace))
-    }
-
-    /// Moves a filled folder into the cache, and returns where its files now are.
-    pub(crate) fn keep(
-        &self,
-        key: Digest,
-        staged: StagedFolder,
-        note: &impl Serialize,
-    ) -> Result<PathBuf> {
-        let new_entry = staged.0.path();
-        let manifest = Manifest::of(&staged.path(), note).writing(new_entry)?;
-        manifest.write(new_entry).writing(new_entry)?;
-        let entry = self.entry(FOLDERS, key);
-        if self.move_in(new_entry, key).is_err() {
-            let rubbish = self.stage_folder()?;
-            let _ = fs::rename(&entry, rubbish.path().join("damaged"));
-            self.move_in(new_entry, key).writing(&entry)?;
-        }
-        Ok(entry.join(FILES))
-    }
-
-    /// Renames `new_entry` into place, and fails if a damaged entry is in the way. An intact entry stays and counts
-    /// as success, since the judge that made it may be using it.
-    fn move_in(&self, new_entry: &Path, key: Digest) -> io::Result<()> {
-        let moved = fs::rename(new_entry, self.entry(FOLDERS, key));
-        if moved.is_err() && self.folder::<IgnoredAny>(key).is_some() {
-            return Ok(());
-        }
-        moved
+        StagedFolder::new(self.store())
     }
 
     /// The path of a file that is costly to make, such as a generated test. `make` runs only if the cache lacks it.
@@ -194,29 +145,29 @@ impl Cache {
         key: Digest,
         make: impl Future<Output = Result<File>>,
     ) -> Result<PathBuf> {
-        if let Some(folder) = self.folder::<()>(key) {
-            return Ok(folder.path.join(ONLY_FILE));
+        let folder = match self.folder::<()>(key) {
+            Some(folder) => folder,
+            None => {
+                let content = TestFile::raw(make.await?);
+                let staged = self.stage_folder()?;
+                content.save_copy(&staged.path().join(ONLY_FILE)).await?;
+                staged.keep(key, ())?
+            }
+        };
+        let path = folder.files.path().join(ONLY_FILE);
+        self.held_files.borrow_mut().push(folder.files);
+        Ok(path)
+    }
+}
+
+impl Drop for Cache {
+    /// Eviction waits for the command's end, when it can delay no run and takes nothing that the command still wants.
+    fn drop(&mut self) {
+        self.held_files.get_mut().clear();
+        if let Some(store) = &self.lasting
+            && !store.is_lost()
+        {
+            upkeep::evict_if_full(store, self.max_size);
         }
-        let content = TestFile::raw(make.await?);
-        let staged = self.stage_folder()?;
-        content.save_copy(&staged.path().join(ONLY_FILE)).await?;
-        Ok(self.keep(key, staged, &())?.join(ONLY_FILE))
-    }
-}
-
-/// The path in an environment variable, or `None` if the variable is unset or empty.
-fn path_in_variable(name: &str) -> Option<PathBuf> {
-    let value = env::var_os(name)?;
-    if value.is_empty() {
-        return None;
-    }
-    Some(value.into())
-}
-
-fn remove_file_or_folder(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
-        fs::remove_dir_all(path)
-    } else {
-        fs::remove_file(path)
     }
 }

@@ -115,7 +115,7 @@ fn test_key(problem_key: Digest, test: &Test, hashes: &FileHashes) -> Result<Dig
     }
     let mut files = Vec::new();
     if let Some(folder) = &test.files {
-        files = hashes_in(folder, hashes);
+        files.push(hash_of(folder, hashes)?);
     }
     Ok(Digest::of(&(
         problem_key,
@@ -137,17 +137,4 @@ fn hash_of(path: &Path, hashes: &FileHashes) -> Result<Digest> {
             path.display()
         ))),
     }
-}
-
-/// Each file's path inside the folder, and its hash.
-fn hashes_in(folder: &Path, hashes: &FileHashes) -> Vec<(String, Digest)> {
-    let mut inside = Vec::new();
-    // A folder's paths sort together, straight after the folder itself.
-    for (path, hash) in hashes.range(folder.to_owned()..) {
-        let Ok(relative) = path.strip_prefix(folder) else {
-            break;
-        };
-        inside.push((relative.to_string_lossy().into_owned(), *hash));
-    }
-    inside
 }

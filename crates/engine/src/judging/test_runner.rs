@@ -17,7 +17,7 @@ use judge_model::verdict::Verdict;
 use crate::build::SelfTests;
 use crate::check::{Interaction, interact};
 use crate::run::{Execution, FinishedRun, Patience, Runner, Turn, streams};
-use crate::{BuiltProgram, CheckResult, Checkers, OutputChecker, Rereadable, TestFile};
+use crate::{BuiltProgram, CheckResult, Checkers, OutputChecker, Rereadable, Snapshots, TestFile};
 
 /// How much of a failed test's input is shown.
 const INPUT_LINES: usize = 5;
@@ -26,6 +26,7 @@ pub struct TestRunner {
     runner: Rc<Runner>,
     output_checker: Rc<OutputChecker>,
     self_tests: Rc<SelfTests>,
+    snapshots: Rc<Snapshots>,
 }
 
 pub struct TestRun<'a> {
@@ -62,19 +63,30 @@ impl TestRunner {
         runner: Rc<Runner>,
         output_checker: Rc<OutputChecker>,
         self_tests: Rc<SelfTests>,
+        snapshots: Rc<Snapshots>,
     ) -> Self {
         Self {
             runner,
             output_checker,
             self_tests,
+            snapshots,
         }
     }
 
     pub async fn run(&self, test_run: &TestRun<'_>) -> TestOutcome {
-        match self.run_fairly(test_run).await {
-            Ok(outcome) => outcome,
-            Err(fault) => TestOutcome::of_fault(test_run.test, fault),
+        let mut outcome = self.run_on_unchanged_files(test_run).await;
+        // The file may have been only touched, or restored since.
+        if matches!(outcome, Err(Fault::TestFileChanged { .. })) {
+            outcome = Box::pin(self.run_on_unchanged_files(test_run)).await;
         }
+        outcome.unwrap_or_else(|fault| TestOutcome::of_fault(test_run.test, fault))
+    }
+
+    async fn run_on_unchanged_files(&self, test_run: &TestRun<'_>) -> Result<TestOutcome, Fault> {
+        let files = self.snapshots.confirm(test_run.test).await?;
+        let outcome = self.run_fairly(test_run).await;
+        files.check_unchanged()?;
+        outcome
     }
 
     /// Runs the test, and repeats it alone if that run may have been unfair. A failure stands only if the toolchain

@@ -27,6 +27,7 @@ impl FinishedRun {
         outcome: RunOutcome,
         supervisors: &Supervisors,
     ) -> Result<Self, Fault> {
+        execution.program.check_still_whole()?;
         if execution.patience == Patience::WaitingIsFree
             && outcome.stop == Some(StopReason::Wall)
             && outcome.waiting >= execution.free_waiting()

@@ -66,8 +66,12 @@ impl Runner {
                 Stdout::File(stdout.as_fd()),
                 pending(),
             )
-            .await?;
-        let run = FinishedRun::new(execution, outcome, &self.supervisors)?;
+            .await;
+        // A program that is gone cannot even be started.
+        if outcome.is_err() {
+            execution.program.check_still_whole()?;
+        }
+        let run = FinishedRun::new(execution, outcome?, &self.supervisors)?;
         let Some(folder) = output_folder else {
             return Ok((run, stdout));
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use judge_language::Toolchain;
 
-use crate::{Cache, Workspace};
+use crate::{CacheSettings, Workspace};
 
 /// Hiding one of these, because a submission happens to lie in it, would stop every program.
 const ESSENTIAL_FOLDERS: [&str; 9] = [
@@ -25,7 +25,7 @@ const TOOLCHAIN_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include",
 
 /// The caller's secrets, with the cache, every judge's workspace and the home folder, as canonical paths.
 pub fn hidden_paths(mut secrets: Vec<PathBuf>, workspace: &Workspace) -> Vec<PathBuf> {
-    secrets.extend(Cache::default_dir());
+    secrets.extend(CacheSettings::dir());
     secrets.extend(workspace.path().parent().map(Path::to_owned));
     secrets.extend(env::home_dir());
     let mut hidden = Vec::new();

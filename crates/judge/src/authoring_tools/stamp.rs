@@ -10,7 +10,8 @@ use judge_engine::read_program;
 use judge_model::digest::Digest;
 use judge_model::error::Result;
 use judge_model::package::ProblemPackage;
-use judge_model::problem::{GeneratorCall, Program, Test};
+use judge_model::problem::{GeneratorCall, Test};
+use judge_model::submission::Submission;
 use judge_report::wording::InWords;
 use serde::{Deserialize, Serialize};
 
@@ -30,11 +31,11 @@ impl Stamp {
     /// The stamp for files that are made with the generator and the reference as they are at present.
     pub fn new(package: &ProblemPackage, call: &GeneratorCall, files: Vec<Digest>) -> Result<Self> {
         let reference = match &package.reference {
-            Some(program) => Some(fingerprint(program, &[])?),
+            Some(program) => Some(fingerprint(&read_program(program)?, &[])),
             None => None,
         };
         Ok(Self {
-            generator: fingerprint(&call.generator, &call.args)?,
+            generator: fingerprint(&read_program(&call.generator)?, &call.args),
             reference,
             files,
         })
@@ -60,13 +61,13 @@ fn stamp_path(test: &Test) -> PathBuf {
 }
 
 /// A hash of a program's source and its arguments. Line endings do not count, since git may change them.
-pub fn fingerprint(program: &Program, args: &[String]) -> Result<Digest> {
+pub fn fingerprint(sources: &Submission, args: &[String]) -> Digest {
     let mut texts = Vec::new();
-    for file in read_program(program)?.files {
+    for file in &sources.files {
         // Stored stamps rest on this very conversion, whatever the file's encoding.
         texts.push(String::from_utf8_lossy(&file.bytes).replace('\r', ""));
     }
-    Ok(Digest::of(&(texts, args)))
+    Digest::of(&(texts, args))
 }
 
 /// A generated test that might come out differently if it were made again.

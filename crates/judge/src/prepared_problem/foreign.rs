@@ -8,6 +8,7 @@ use judge_engine::read_program;
 use judge_language::LanguageFamily;
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
+use judge_model::fault::Fault;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{GeneratorCall, Problem, Program, Role, Test, TestFileMode};
 use judge_model::submission::SourceFile;
@@ -19,7 +20,7 @@ use super::time_limit::derive_time_limit;
 use crate::authoring_tools::AuthoringTools;
 use crate::authoring_tools::content::content_hash;
 use crate::authoring_tools::stamp::fingerprint;
-use crate::course_engine::CourseEngine;
+use crate::course_engine::{CourseEngine, as_error};
 
 /// Polygon's label for the solution that gives the answers.
 const MAIN_SOLUTION_LABEL: &str = "main";
@@ -128,7 +129,8 @@ async fn test_with_files(
 }
 
 async fn cached_input(tools: AuthoringTools<'_>, call: &GeneratorCall) -> Result<PathBuf> {
-    let key = Digest::of(&("input", fingerprint(&call.generator, &call.args)?));
+    let generator = fingerprint_as_built(tools, &call.generator, &call.args)?;
+    let key = Digest::of(&("input", generator));
     let generate = tools.run_generator(&call.generator, &call.args);
     tools.engine.inner.cache.file(key, generate).await
 }
@@ -141,20 +143,33 @@ async fn cached_answer(
     let reference = tools.reference()?;
     let mut interactor = None;
     if let Some(checker) = &tools.problem.interactor {
-        interactor = Some(fingerprint(&checker.program, &[])?);
+        interactor = Some(fingerprint_as_built(tools, &checker.program, &[])?);
     }
-    let key = Digest::of(&(
-        "answer",
-        fingerprint(reference, &[])?,
-        interactor,
-        content_hash(&test.input, TestFileMode::Cleaned)?,
-    ));
-    let cache = &tools.engine.inner.cache;
-    if interactor.is_none() {
-        return cache.file(key, tools.run_reference(test)).await;
-    }
-    let interact = interactor_output(tools.engine, without_checker, test, reference);
-    cache.file(key, interact).await
+    let input_hash = content_hash(&test.input, TestFileMode::Cleaned)?;
+    let reference_hash = fingerprint_as_built(tools, reference, &[])?;
+    let key = Digest::of(&("answer", reference_hash, interactor, input_hash));
+    let answer = async {
+        let output = match interactor {
+            None => tools.run_reference(test).await?,
+            Some(_) => interactor_output(tools.engine, without_checker, test, reference).await?,
+        };
+        if content_hash(&test.input, TestFileMode::Cleaned)? != input_hash {
+            let path = test.input.display().to_string();
+            return Err(as_error(Fault::TestFileChanged { path }));
+        }
+        Ok(output)
+    };
+    tools.engine.inner.cache.file(key, answer).await
+}
+
+/// Of the sources that the engine builds, whatever has happened to their files since.
+fn fingerprint_as_built(
+    tools: AuthoringTools<'_>,
+    program: &Program,
+    args: &[String],
+) -> Result<Digest> {
+    let sources = tools.engine.language_set.sources_of(program)?;
+    Ok(fingerprint(&sources, args))
 }
 
 /// What the interactor writes when it talks to the reference.

@@ -5,9 +5,8 @@ mod time_limit;
 
 use std::sync::Arc;
 
-use judge_engine::hash_test_files;
+use judge_engine::ProblemSnapshot;
 use judge_model::error::{Error, Result};
-use judge_model::job::FileHashes;
 use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::problem::Problem;
 use judge_report::wording::InWords;
@@ -21,7 +20,7 @@ pub struct PreparedProblem {
     pub package: ProblemPackage,
     /// The package's problem, which every job shares.
     pub problem: Arc<Problem>,
-    hashes: OnceCell<Arc<FileHashes>>,
+    snapshot: OnceCell<ProblemSnapshot>,
 }
 
 impl PreparedProblem {
@@ -30,7 +29,7 @@ impl PreparedProblem {
         Self {
             problem: Arc::new(package.problem.clone()),
             package,
-            hashes: OnceCell::new(),
+            snapshot: OnceCell::new(),
         }
     }
 
@@ -63,9 +62,9 @@ impl PreparedProblem {
         Ok(prepared)
     }
 
-    /// The hashes of the test files, which are worked out when first wanted.
-    pub async fn hashes(&self) -> Result<Arc<FileHashes>> {
-        let hash_files = async || hash_test_files(self.problem.clone()).await.map(Arc::new);
-        self.hashes.get_or_try_init(hash_files).await.cloned()
+    /// The problem's files as they were when this was first called, with their hashes.
+    pub async fn snapshot(&self, engine: &CourseEngine) -> Result<&ProblemSnapshot> {
+        let take = || Box::pin(engine.inner.snapshots.take(&self.problem));
+        self.snapshot.get_or_try_init(take).await
     }
 }

@@ -4,6 +4,7 @@ mod archives;
 mod authoring;
 mod bad_input;
 mod bundled;
+mod cache;
 mod checkers;
 mod commands;
 mod confinement;

@@ -9,6 +9,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
+use crate::cache::judge_with_own_cache;
 use crate::support::{ABSOLUTE, Course, Ran, SUM_C, eventually, items_of, student};
 
 /// Ada earns 100 in C, and Bo 50 in Python. Each runs on three tests.
@@ -17,13 +18,6 @@ fn class_of_two() -> Course {
     course.write("class/ada/sum.c", SUM_C);
     course.write("class/bo/sum.py", ABSOLUTE);
     course
-}
-
-/// The judge with a cache of the course's own, in `cache`, since these tests count what it holds.
-fn judge_with_own_cache(course: &Course) -> Command {
-    let mut command = course.command();
-    command.env("JUDGE_CACHE_DIR", course.path("cache"));
-    command
 }
 
 fn grade_command(course: &Course, flags: &[&str]) -> Command {

@@ -60,6 +60,11 @@ pub fn fault_as_error(fault: &Fault) -> Error {
             Error::judge("the machine is too busy to give the program a fair run")
                 .help("try again when it is quieter")
         }
+        Fault::CacheRemoved => Error::judge("files of the cache were removed while in use")
+            .help("run the command again; `judge cache clear` is safe at any time"),
+        Fault::TestFileChanged { path } => {
+            Error::judge(format!("{path} was changed during the grading")).help("grade again")
+        }
         Fault::ProblemProgramNotBuilt { role, path, cause } => not_built_error(*role, path, cause),
         Fault::CheckerFailed {
             role,

@@ -166,7 +166,7 @@ pub enum Command {
         after_help = "Example:\n  judge man ~/.local/share/man/man1"
     )]
     Man { dir: PathBuf },
-    /// Show where builds and test results are cached, or clear them
+    /// Show where builds and test results are cached and how much room they take, or clear them
     #[command(after_help = "Example:\n  judge cache clear")]
     Cache {
         #[arg(value_enum, default_value_t = CacheAction::Path)]
