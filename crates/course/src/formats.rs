@@ -21,12 +21,24 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     if dir.join(native::SETTINGS_FILE).exists() {
         native::read(listing, defaults)
     } else if polygon::is_problem(dir) {
-        polygon::read(listing, default_points)
+        Ok(with_course_timeouts(
+            polygon::read(listing, default_points)?,
+            defaults,
+        ))
     } else if icpc::is_problem(dir) {
-        icpc::read(listing, default_points)
+        Ok(with_course_timeouts(
+            icpc::read(listing, default_points)?,
+            defaults,
+        ))
     } else if !native::is_problem(dir) && plain::is_problem(dir) {
         plain::read(listing, defaults)
     } else {
         native::read(listing, defaults)
     }
+}
+
+/// A package has its own limits and checking, but no way to say when to give up on a program that keeps timing out.
+fn with_course_timeouts(mut package: ProblemPackage, defaults: &ProblemSettings) -> ProblemPackage {
+    package.problem.stop_after_timeouts = defaults.stop_after_timeouts;
+    package
 }

@@ -81,6 +81,7 @@ fn show_statement(package: &ProblemPackage, markdown: &str) {
         statement: Some(without_comments(markdown)),
         input_file: None,
         output_file: None,
+        exit_code: package.problem.exit_codes.clone(),
         language_limits: Vec::new(),
         samples: Vec::new(),
     };

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::rc::Rc;
+use std::time::Duration;
 
 pub enum Event {
     /// This many more steps have become known.
@@ -12,6 +13,22 @@ pub enum Event {
     Activity(String),
     Note(String),
     Warning(String),
+    Timeout(Timeout),
+}
+
+/// A program has timed out on a test, of a problem that does not set `stop-after-timeouts`.
+pub struct Timeout {
+    /// The problem's id.
+    pub problem: String,
+    /// How much longer the run made the command: its time, divided by the number of programs that run at once.
+    pub delay: Duration,
+    /// How many of the program's tests are left that `Timeout::SUGGESTED_LIMIT` would skip.
+    pub avoidable_tests: u32,
+}
+
+impl Timeout {
+    /// The value of `stop-after-timeouts` that we suggest.
+    pub const SUGGESTED_LIMIT: u32 = 3;
 }
 
 /// Sends events to whatever shows them, such as a progress bar.
@@ -43,7 +60,7 @@ impl Events {
         self.send(Event::Warning(text.to_string()));
     }
 
-    fn send(&self, event: Event) {
+    pub fn send(&self, event: Event) {
         (self.0)(event);
     }
 }

@@ -4,6 +4,7 @@ pub mod markup;
 
 use serde::Serialize;
 
+use crate::exit_codes::ExitCodes;
 use crate::limits::Limits;
 use crate::package::{PackageFormat, ProblemPackage};
 use crate::score::{Group, Number};
@@ -40,6 +41,7 @@ pub struct Handout {
     /// The files that programs use in place of standard input and output.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub exit_code: ExitCodes,
     /// For the languages that get an allowance, by their title.
     #[serde(skip)]
     pub language_limits: Vec<(String, Limits)>,

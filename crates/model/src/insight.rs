@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::package::PackageFormat;
 use crate::verdict::Verdict;
 
 #[derive(Debug)]
@@ -30,6 +31,12 @@ pub enum Finding {
     IdenticalSources {
         student_names: Vec<String>,
     },
+    /// The students lost tests on which their output was right, for their programs' exit codes alone.
+    RightOutputWrongExit {
+        student_names: Vec<String>,
+        /// The problem's format, which decides where `exit-code` can be set.
+        format: PackageFormat,
+    },
 }
 
 /// What several students' programs did alike on one test.
@@ -50,6 +57,7 @@ pub enum SharedFailure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum InsightKind {
+    RightOutputWrongExit,
     SuspectTest,
     SameMistake,
     IdenticalSources,
@@ -61,6 +69,7 @@ impl Insight {
             Finding::SuspectTest { .. } => InsightKind::SuspectTest,
             Finding::SameMistake { .. } => InsightKind::SameMistake,
             Finding::IdenticalSources { .. } => InsightKind::IdenticalSources,
+            Finding::RightOutputWrongExit { .. } => InsightKind::RightOutputWrongExit,
         }
     }
 
@@ -68,7 +77,7 @@ impl Insight {
     pub fn test(&self) -> Option<&str> {
         match &self.finding {
             Finding::SuspectTest { test, .. } | Finding::SameMistake { test, .. } => Some(test),
-            Finding::IdenticalSources { .. } => None,
+            Finding::IdenticalSources { .. } | Finding::RightOutputWrongExit { .. } => None,
         }
     }
 }

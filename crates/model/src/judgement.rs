@@ -9,7 +9,7 @@ use crate::evidence::Evidence;
 use crate::fault::{BuildError, Fault};
 use crate::isolation::IsolationLevel;
 use crate::limits::Limits;
-use crate::mismatch::Mismatch;
+use crate::mismatch::{Hint, Mismatch};
 use crate::problem::{Role, Test};
 use crate::repair::Repair;
 use crate::run::RunFailure;
@@ -85,7 +85,7 @@ pub struct TestResult {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_bytes: u64,
-    /// Nothing for a test that was skipped, or passed without a word from a checker.
+    /// Nothing for a test that passed without a word from a checker, and for most that were skipped.
     pub reason: Option<TestReason>,
     pub credit: Credit,
     /// Why the run was repeated alone. The figures are then the repeat's.
@@ -114,6 +114,8 @@ pub enum TestReason {
         by: Role,
         share: f64,
     },
+    /// The test was skipped, since this many tests of its group had timed out in a row.
+    AfterTimeouts(u32),
     /// Boxed, since it is large and rare, and a class has very many tests.
     Fault(Box<Fault>),
 }
@@ -151,6 +153,27 @@ impl TestResult {
         TestScore {
             verdict: self.verdict,
             credit: self.credit,
+        }
+    }
+
+    /// Whether the output was right, and the test failed only for the program's exit code.
+    pub fn failed_only_for_exit_code(&self) -> bool {
+        let (Some(TestReason::RunFailed(failure)), Some(evidence)) = (&self.reason, &self.evidence)
+        else {
+            return false;
+        };
+        let output_was_right = evidence
+            .hint
+            .as_ref()
+            .is_some_and(Hint::says_output_was_right);
+        output_was_right && failure.unwanted_exit_code().is_some()
+    }
+
+    /// How many timeouts in a row had the test skipped, if that is why it was.
+    pub fn skipped_after_timeouts(&self) -> Option<u32> {
+        match self.reason {
+            Some(TestReason::AfterTimeouts(timeouts)) => Some(timeouts),
+            _ => None,
         }
     }
 
@@ -221,7 +244,6 @@ pub(crate) mod tests {
     use crate::error::Error;
     use crate::evidence::Excerpt;
     use crate::fault::{CheckerFailure, SelfTestFailure, UnclearProgram};
-    use crate::mismatch::Hint;
     use crate::run::ProgramExit;
     use crate::units::Time;
 

@@ -2,6 +2,7 @@
 //!
 //! This API is private to the judge workspace and may change in any release.
 
+pub mod accents;
 pub mod authoring;
 pub mod comparison;
 pub mod diagnosis;
@@ -10,6 +11,7 @@ pub mod encoding;
 pub mod error;
 pub mod event;
 pub mod evidence;
+pub mod exit_codes;
 pub mod fault;
 pub mod grades;
 pub mod handout;

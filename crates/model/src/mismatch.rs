@@ -33,12 +33,25 @@ pub enum Hint {
     NumbersWrittenDifferently,
     DecimalComma,
     ByteOrderMark,
+    /// One side has a letter such as é as one character, and the other as a letter and an accent.
+    AccentsComposedDifferently,
     /// The program prints a prompt, which starts with this short, escaped text.
     Prompt(String),
     /// The answer belongs in the file of this name, and nothing was written there.
     OutputFileNotWritten(String),
     /// The output was right, and then the program crashed or exited with an error.
     RightOutputThenFailed,
+    /// The output was right, but the problem asks for another exit code.
+    RightOutputWrongExitCode,
     /// The program and the interactor were each waiting for the other.
     BothWaiting,
+}
+
+impl Hint {
+    pub fn says_output_was_right(&self) -> bool {
+        matches!(
+            self,
+            Self::RightOutputThenFailed | Self::RightOutputWrongExitCode
+        )
+    }
 }

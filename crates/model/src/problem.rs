@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::comparison::Comparison;
+use crate::exit_codes::ExitCodes;
 use crate::limits::{Allowance, Limits};
 use crate::names::name_of;
 use crate::score::Group;
@@ -30,6 +31,10 @@ pub struct Problem {
     /// The time limit for checkers, interactors, validators and generators.
     pub helper_time: Time,
     pub test_file_mode: TestFileMode,
+    /// Those with which a submission may end.
+    pub exit_codes: ExitCodes,
+    /// After this many timeouts in a row, a group's other tests are skipped. 0 says that they never are.
+    pub stop_after_timeouts: Option<u32>,
     /// In the order that they run.
     pub tests: Vec<Test>,
     /// The group that holds all the others.

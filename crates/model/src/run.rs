@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::exit_codes::ExitCodes;
 use crate::limits::Limits;
 use crate::units::{Size, Time};
 use crate::verdict::Verdict;
@@ -83,6 +84,11 @@ pub enum RunFailure {
         exit: ProgramExit,
         crash: Option<String>,
     },
+    /// It ended in good order, but the problem asks for other codes. Where that is just 0, see `BadExit`.
+    WrongExitCode {
+        code: i32,
+        expected: ExitCodes,
+    },
 }
 
 impl ProgramExit {
@@ -143,6 +149,28 @@ impl RunFacts {
         })
     }
 
+    /// Like `failure`, for a program that may or must end with other codes than 0. No code excuses a signal or a
+    /// passed limit.
+    pub fn failure_allowing(&self, allowed: &ExitCodes, limits: &Limits) -> Option<RunFailure> {
+        let failure = self.failure(limits);
+        let ProgramExit::Code(code) = self.exit else {
+            return failure;
+        };
+        if !matches!(failure, None | Some(RunFailure::BadExit { .. })) {
+            return failure;
+        }
+        if allowed.allows(code) {
+            return None;
+        }
+        if allowed.is_zero_alone() || self.crash.is_some() {
+            return failure;
+        }
+        Some(RunFailure::WrongExitCode {
+            code,
+            expected: allowed.clone(),
+        })
+    }
+
     fn output_failure(&self, limits: &Limits) -> Option<RunFailure> {
         match self.overrun? {
             Overrun::Output => Some(RunFailure::TooMuchOutput {
@@ -166,6 +194,19 @@ impl RunFailure {
             Self::TooMuchMemory { .. } | Self::OutOfMemory { .. } => Verdict::MemoryLimit,
             Self::TooMuchCpuTime { .. } | Self::StillRunning { .. } => Verdict::TimeLimit,
             Self::TooManyProcesses | Self::BadExit { .. } => Verdict::RuntimeError,
+            Self::WrongExitCode { .. } => Verdict::WrongAnswer,
+        }
+    }
+
+    /// The exit code, if the run failed for that code, and not for a signal or a limit.
+    pub fn unwanted_exit_code(&self) -> Option<i32> {
+        match self {
+            Self::WrongExitCode { code, .. }
+            | Self::BadExit {
+                exit: ProgramExit::Code(code),
+                ..
+            } => Some(*code),
+            _ => None,
         }
     }
 }

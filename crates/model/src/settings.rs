@@ -12,6 +12,7 @@ pub use self::checked::amount;
 use self::checked::{above_zero, count, factor, file_name};
 pub use self::words::Words;
 use crate::comparison::CompareMode;
+use crate::exit_codes::ExitCodes;
 use crate::lateness::{Deadline, Penalty};
 use crate::problem::{Convention, PartScores};
 use crate::units::{Size, Time, Written};
@@ -93,6 +94,11 @@ pub struct ProblemSettings {
     /// Replaces the relative half of `tolerance`.
     #[serde(deserialize_with = "amount")]
     pub relative_tolerance: Option<f64>,
+    /// The exit codes with which a program may end: a number, a list, "nonzero" or "any". The default is 0.
+    pub exit_code: Option<ExitCodes>,
+    /// After this many timeouts in a row, a group's other tests are skipped. The default, 0, runs them all.
+    #[serde(deserialize_with = "checked::optional_count")]
+    pub stop_after_timeouts: Option<u32>,
     /// Use test files byte for byte, without repairing encodings and line endings.
     pub raw_tests: Option<bool>,
     /// The solution that gives answers, relative to the problem's folder; `{id}` stands for the problem's id.
@@ -226,6 +232,8 @@ impl ProblemSettings {
             skip_bom: self.skip_bom.or(defaults.skip_bom),
             input_file: self.input_file.or(defaults.input_file.clone()),
             output_file: self.output_file.or(defaults.output_file.clone()),
+            exit_code: self.exit_code.or(defaults.exit_code.clone()),
+            stop_after_timeouts: self.stop_after_timeouts.or(defaults.stop_after_timeouts),
             raw_tests: self.raw_tests.or(defaults.raw_tests),
             reference: self.reference.or(defaults.reference.clone()),
             convention: self.convention.or(defaults.convention),

@@ -48,6 +48,8 @@ pub struct StudentTest {
     pub sample: bool,
     pub verdict: Verdict,
     pub credit: Credit,
+    /// How many timeouts in a row had it skipped. The verdicts show as much.
+    pub skipped_after_timeouts: Option<u32>,
     /// Only for a failed test that the policy lets the student look into.
     pub failure: Option<FailureDetails>,
 }
@@ -96,6 +98,7 @@ fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
         sample: test.sample,
         verdict: test.verdict,
         credit: test.credit,
+        skipped_after_timeouts: test.skipped_after_timeouts(),
         failure,
     }
 }

@@ -57,6 +57,9 @@ fn cause_of(test: &TestResult) -> FailureCause {
     if let Some(TestReason::RunFailed(RunFailure::BadExit { exit, crash })) = &test.reason {
         return cause_of_bad_exit(*exit, crash.as_deref());
     }
+    if let Some(TestReason::RunFailed(RunFailure::WrongExitCode { .. })) = &test.reason {
+        return FailureCause::ExitCode;
+    }
     if matches!(test.verdict, Verdict::WrongAnswer | Verdict::Partial)
         && let Some(evidence) = &test.evidence
         && let Some(hint) = &evidence.hint

@@ -12,7 +12,7 @@ use judge_model::text::{escape_line, escape_text, list};
 use crate::evidence::show_failure_to_student;
 use crate::page::Page;
 use crate::table::Table;
-use crate::wording::{InWords, compile_failure_message};
+use crate::wording::{InWords, compile_failure_message, skipped_after_timeouts};
 
 const LONGEST_FILE_STEM: usize = 60;
 const MOST_MISSING_TITLES: usize = 50;
@@ -172,6 +172,8 @@ fn test_row(test: &StudentTest) -> Vec<String> {
     let mut row = vec![escape_line(&test.name), test.verdict.to_string()];
     if test.verdict.is_failure() {
         row.push(test.verdict.in_words().to_owned());
+    } else if let Some(timeouts) = test.skipped_after_timeouts {
+        row.push(skipped_after_timeouts(timeouts));
     }
     row
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::evidence::show_failure_to_student;
 use crate::page::Page;
-use crate::wording::{InWords, compile_failure_message};
+use crate::wording::{InWords, compile_failure_message, skipped_after_timeouts};
 
 const UNGRADED: &str =
     "This submission could not be graded, and has no score yet. Please tell your teacher.";
@@ -171,6 +171,9 @@ fn tests_that_ran(problem: &Problem, judged: &StudentJudgement) -> Vec<Gradescop
 }
 
 fn describe_test(test: &StudentTest) -> String {
+    if let Some(timeouts) = test.skipped_after_timeouts {
+        return format!("{} ({})", test.verdict, skipped_after_timeouts(timeouts));
+    }
     let Some(details) = &test.failure else {
         return format!("{} ({})", test.verdict, test.verdict.in_words());
     };

@@ -28,6 +28,12 @@ pub fn rules_of(handout: &Handout) -> Vec<LabelledRule> {
         rules.push(LabelledRule::new("Files", describe_files(handout)));
     }
     rules.push(LabelledRule::new("Checked", problem.check.clone()));
+    if !handout.exit_code.is_zero_alone() {
+        rules.push(LabelledRule::new(
+            "Exit",
+            format!("with {}", handout.exit_code),
+        ));
+    }
     rules.push(LabelledRule::new("Points", describe_points(problem)));
     rules
 }

@@ -11,7 +11,7 @@ use crate::marks::paint_marks;
 use crate::page::Page;
 use crate::style::{BOLD, CAUTION, DIM, paint, paint_bold_verdict, paint_verdict, verdict_style};
 use crate::table::{Align, Table};
-use crate::wording::{InWords, judgement_message};
+use crate::wording::{InWords, judgement_message, test_message};
 
 /// A brief report shows this many kinds of failure with their evidence.
 const FAILURES_IN_FULL: usize = 3;
@@ -53,6 +53,7 @@ pub fn show_judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosi
     show_failures(page, &judgement.tests, verbosity);
     page.gap();
     show_repeats(page, &judgement.tests);
+    show_skipped_after_timeouts(page, &judgement.tests);
     page.paragraph(&summary(judgement));
 }
 
@@ -177,6 +178,22 @@ fn show_repeats(page: &mut Page, tests: &[TestResult]) {
             page.paragraph_after(&label, &note);
         }
     }
+}
+
+fn show_skipped_after_timeouts(page: &mut Page, tests: &[TestResult]) {
+    let skipped: Vec<&TestResult> = tests
+        .iter()
+        .filter(|test| test.skipped_after_timeouts().is_some())
+        .collect();
+    let Some(first) = skipped.first() else {
+        return;
+    };
+    let (names, reason) = (test_names(&skipped), test_message(first));
+    let label = format!("{} ", paint(CAUTION, "note:"));
+    page.paragraph_after(
+        &label,
+        &format!("{names}: {reason} (`stop-after-timeouts`)"),
+    );
 }
 
 fn summary(judgement: &Judgement) -> String {

@@ -220,11 +220,8 @@ impl<'a> Conversation<'a> {
         // A program that the interactor has walked away from is bound to fail, and that is not its mistake.
         let failure_is_its_own = has_flooded || !answer.cut_program_short;
         let mut result = answer.result;
-        if result.verdict != Verdict::JudgeError
-            && failure_is_its_own
-            && let Some(failure) = run.facts.failure(&self.interaction.program.limits)
-        {
-            result = failure.into();
+        if result.verdict != Verdict::JudgeError && failure_is_its_own {
+            result = self.with_failure_of_program(result, &run);
         }
         if run.facts.overrun == Some(Overrun::Wall) {
             result.evidence.hint = Some(Hint::BothWaiting);
@@ -235,5 +232,22 @@ impl<'a> Conversation<'a> {
             result,
             output: self.folder.interactor_output()?,
         })
+    }
+
+    /// The program's failure if it had one, and otherwise the interactor's answer.
+    fn with_failure_of_program(&self, answer: CheckResult, run: &FinishedRun) -> CheckResult {
+        let Interaction {
+            problem, program, ..
+        } = self.interaction;
+        match run
+            .facts
+            .failure_allowing(&problem.exit_codes, &program.limits)
+        {
+            None => answer.blaming_crash(&run.facts),
+            Some(failure) if answer.verdict == Verdict::Accepted => {
+                CheckResult::failed_after_right_output(failure)
+            }
+            Some(failure) => failure.into(),
+        }
     }
 }

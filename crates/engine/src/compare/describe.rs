@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 
+use judge_model::accents::starts_with_accent;
 use judge_model::comparison::{CompareMode, Comparison};
 use judge_model::evidence::{Diff, DiffRow, DiffSide};
 use judge_model::mismatch::Mismatch;
 
-use super::bytes::{continues_character, is_word_byte};
+use super::bytes::{LONGEST_CHARACTER_BYTES, continues_character, is_word_byte};
 use super::cursor::Cursor;
 use super::quote::{QUOTED_COLUMNS, QuoteStart, quote_line, quote_next};
 use super::rows::{DiffRows, diff_rows, plain_row};
@@ -39,7 +40,8 @@ pub fn difference_at(
             rules.layout,
         )?
     } else {
-        quote_both(differing, QuoteStart::InsideWord, rules.layout)?
+        let letters = back_to_start_of_letter(differing, agreed_bytes)?;
+        quote_both(letters, QuoteStart::InsideWord, rules.layout)?
     };
     let DiffRows { rows, cut } = rows_around(differing, rules)?;
     let diff = Diff {
@@ -75,6 +77,26 @@ fn first_differing_bytes<'a>(
         expected: expected.at(wanted.position()),
         actual: actual.at(got.position()),
     })
+}
+
+/// Moves both streams back, by at most `agreed_bytes`, until neither is inside a character or on an accent.
+fn back_to_start_of_letter(
+    mut streams: Sides<Stream<'_>>,
+    agreed_bytes: u64,
+) -> io::Result<Sides<Stream<'_>>> {
+    for _ in 0..agreed_bytes.min(LEAD_BYTES) {
+        if !is_inside_letter(streams.expected)? && !is_inside_letter(streams.actual)? {
+            break;
+        }
+        streams.expected.position.offset -= 1;
+        streams.actual.position.offset -= 1;
+    }
+    Ok(streams)
+}
+
+fn is_inside_letter(stream: Stream<'_>) -> io::Result<bool> {
+    let next = stream.peek(LONGEST_CHARACTER_BYTES as u64)?;
+    Ok(next.first().copied().is_some_and(continues_character) || starts_with_accent(&next))
 }
 
 fn quote_both(

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use judge_model::accents::compose;
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
 use judge_model::evidence::Diff;
 use judge_model::mismatch::Hint;
@@ -145,11 +146,23 @@ fn cause_in_samples(expected: &[u8], actual: &[u8], rules: &Comparison) -> Optio
     {
         return Some(Hint::ByteOrderMark);
     }
+    if differ_only_in_composition(expected, actual, rules) {
+        return Some(Hint::AccentsComposedDifferently);
+    }
     let prompt = find_prompt(expected, actual)?;
     Some(Hint::Prompt(escape_to_width(
         prompt.trim_ascii(),
         PROMPT_COLUMNS,
     )))
+}
+
+fn differ_only_in_composition(expected: &[u8], actual: &[u8], rules: &Comparison) -> bool {
+    if expected.is_ascii() && actual.is_ascii() {
+        return false;
+    }
+    // The samples of a long output may end before its difference.
+    !bytes_match(expected, actual, rules)
+        && bytes_match(&compose(expected), &compose(actual), rules)
 }
 
 /// Turns each comma between two digits into a point.

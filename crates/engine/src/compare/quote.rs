@@ -2,6 +2,7 @@
 
 use std::io;
 
+use judge_model::accents::escape_uncomposed;
 use judge_model::comparison::CompareMode;
 use judge_model::text::{escape_line, escape_to_width};
 
@@ -46,12 +47,12 @@ pub fn quote_next(
 }
 
 pub fn quote_line(line: &[u8]) -> String {
-    let shown = escape_to_width(line.trim_ascii_end(), QUOTED_COLUMNS);
+    let shown = escape_to_width(escape_uncomposed(line.trim_ascii_end()), QUOTED_COLUMNS);
     format!("\"{shown}\"")
 }
 
 fn quote_word(word: &[u8], start: QuoteStart) -> String {
-    let shown = escape_to_width(word, QUOTED_COLUMNS);
+    let shown = escape_to_width(escape_uncomposed(word), QUOTED_COLUMNS);
     match start {
         QuoteStart::StartOfWord => format!("\"{shown}\""),
         QuoteStart::InsideWord => format!("\"…{shown}\""),

@@ -1,5 +1,6 @@
 //! Makes the rows of a diff from a few lines of each side, and marks the words or cells that differ.
 
+use judge_model::accents::{escape_uncomposed, starts_with_accent};
 use judge_model::comparison::Comparison;
 use judge_model::evidence::{DiffRow, DiffSide};
 use judge_model::text::{escape_line, shorten};
@@ -117,10 +118,19 @@ fn look_like_grid_rows(expected: &[u8], actual: &[u8]) -> bool {
     have_no_blanks && (are_long || expected.len() == actual.len())
 }
 
-/// A cell is one character.
+/// A cell is one character, with the accents that follow it.
 fn split_into_cells(line: &[u8]) -> Vec<&[u8]> {
-    line.chunk_by(|_, &next| continues_character(next))
-        .collect()
+    let mut cells = Vec::new();
+    let mut start = 0;
+    for end in 1..=line.len() {
+        let rest = &line[end..];
+        let cell_goes_on = rest.first().copied().is_some_and(continues_character);
+        if !cell_goes_on && !starts_with_accent(rest) {
+            cells.push(&line[start..end]);
+            start = end;
+        }
+    }
+    cells
 }
 
 fn split_into_words_and_gaps(line: &[u8]) -> Vec<&[u8]> {
@@ -161,8 +171,12 @@ fn mark_pairs<'a>(
 
 /// A row in which nothing of the line is marked.
 pub fn plain_row(side: DiffSide, line: &ShownLine) -> DiffRow {
+    let shown = match side {
+        DiffSide::Both => line.bytes.clone(),
+        DiffSide::Expected | DiffSide::Actual => escape_uncomposed(&line.bytes),
+    };
     let whole_line = MarkedPiece {
-        bytes: &line.bytes,
+        bytes: &shown,
         differs: false,
     };
     row(side, line, &[whole_line])
@@ -177,11 +191,11 @@ fn row(side: DiffSide, line: &ShownLine, pieces: &[MarkedPiece<'_>]) -> DiffRow 
         if text.is_full() {
             break;
         }
-        let shown = escape_line(piece.bytes);
         if piece.differs {
+            let shown = escape_line(escape_uncomposed(piece.bytes));
             text.push_marked(&shown.replace(' ', "·"));
         } else {
-            text.push_plain(&shown);
+            text.push_plain(&escape_line(piece.bytes));
         }
     }
     if line.lacks_newline && !text.is_full() {

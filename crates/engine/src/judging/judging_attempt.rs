@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use futures_util::future::join_all;
 use judge_language::BuildPlan;
+use judge_model::event::Event;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::Job;
 use judge_model::judgement::{CompileError, CompileFailure, Judgement};
@@ -176,6 +177,9 @@ impl<'a> JudgingAttempt<'a> {
                 cache.add(index, &result, program);
             }
             self.results.enter(index, result);
+            if let Some(timeout) = self.results.timeout_on(index, self.engine.parallel_runs()) {
+                self.engine.events.send(Event::Timeout(timeout));
+            }
             self.run_count.update(|count| count + 1);
             self.engine.events.finished(1);
         }

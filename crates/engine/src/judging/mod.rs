@@ -4,6 +4,7 @@ mod judging_attempt;
 mod pending_results;
 mod result_cache;
 mod test_runner;
+mod timeouts;
 
 use judge_language::BuildPlans;
 use judge_model::fault::Fault;

@@ -1,11 +1,21 @@
 //! One job's results so far, and which test runs next.
 
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
+use judge_model::event::Timeout;
 use judge_model::job::{AfterFailure, Job};
-use judge_model::judgement::TestResult;
-use judge_model::score::{Scores, TestScore};
+use judge_model::judgement::{TestReason, TestResult};
+use judge_model::score::{Credit, Scores, TestScore};
 use judge_model::verdict::Verdict;
+
+use super::timeouts::tests_after_timeouts;
+
+/// A test that is skipped after timeouts scores as one more of them, whatever a run that had already started gave.
+const ASSUMED_TIMEOUT: TestScore = TestScore {
+    verdict: Verdict::TimeLimit,
+    credit: Credit::Share(0.0),
+};
 
 /// Several lanes share it, each running one test at a time.
 pub struct PendingResults<'a> {
@@ -17,7 +27,16 @@ pub struct PendingResults<'a> {
     /// For each of the problem's tests.
     results: RefCell<Vec<Option<TestResult>>>,
     /// For each of the problem's tests, whether a failure has made it needless. Worked out again after each failure.
-    needless: RefCell<Option<Vec<bool>>>,
+    needs: RefCell<Option<Vec<TestNeed>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TestNeed {
+    Needed,
+    /// The scoring rules skip it, or an earlier test's verdict ends the job.
+    Needless,
+    /// Only `stop-after-timeouts` skips it.
+    AfterTimeouts,
 }
 
 impl<'a> PendingResults<'a> {
@@ -27,7 +46,7 @@ impl<'a> PendingResults<'a> {
             selected: job.selected_tests(),
             position: Cell::new(0),
             results: RefCell::new(vec![None; job.problem.tests.len()]),
-            needless: RefCell::default(),
+            needs: RefCell::default(),
         }
     }
 
@@ -37,7 +56,7 @@ impl<'a> PendingResults<'a> {
 
     pub fn enter(&self, index: usize, result: TestResult) {
         if result.verdict.is_failure() {
-            self.needless.take();
+            self.needs.take();
         }
         self.results.borrow_mut()[index] = Some(result);
     }
@@ -61,18 +80,48 @@ impl<'a> PendingResults<'a> {
         None
     }
 
+    /// What to tell the command of this test's result, if it is a timeout and the problem has no rule for those.
+    pub fn timeout_on(&self, index: usize, parallel_runs: usize) -> Option<Timeout> {
+        let results = self.results.borrow();
+        let result = results[index].as_ref()?;
+        let problem = &self.job.problem;
+        if result.verdict != Verdict::TimeLimit || problem.stop_after_timeouts.is_some() {
+            return None;
+        }
+        let scores = test_scores(&results);
+        let mut avoidable = self.tests_after_timeouts(&scores, Timeout::SUGGESTED_LIMIT);
+        avoidable.retain(|&index| self.is_wanted(index));
+        Some(Timeout {
+            problem: problem.id.clone(),
+            delay: Duration::from_secs_f64(result.wall_ms / 1000.0 / parallel_runs as f64),
+            avoidable_tests: avoidable.len() as u32,
+        })
+    }
+
     /// The selected tests' results, and the scores that they add up to.
     pub fn finish(self) -> (Vec<TestResult>, Scores) {
         // A test that happened to start before it became needless is dropped too, so timing does not show in the result.
-        let needless = self.find_needless();
+        let needs = self.find_needs();
+        let problem = &self.job.problem;
         let mut results = self.results.into_inner();
-        for (index, result) in results.iter_mut().enumerate() {
-            if needless[index] {
-                *result = None;
+        let mut scores = test_scores(&results);
+        for (index, need) in needs.into_iter().enumerate() {
+            match need {
+                TestNeed::Needed => {}
+                TestNeed::Needless => {
+                    results[index] = None;
+                    scores[index] = None;
+                }
+                TestNeed::AfterTimeouts => {
+                    results[index] = Some(TestResult {
+                        reason: problem.stop_after_timeouts.map(TestReason::AfterTimeouts),
+                        ..TestResult::skipped(&problem.tests[index])
+                    });
+                    scores[index] = Some(ASSUMED_TIMEOUT);
+                }
             }
         }
-        let problem = &self.job.problem;
-        let scores = problem.scoring.score(&test_scores(&results));
+        let scores = problem.scoring.score(&scores);
         // A class's results are all held at once, so spare room adds up.
         let mut tests = Vec::with_capacity(self.selected.len());
         for index in self.selected {
@@ -89,14 +138,33 @@ impl<'a> PendingResults<'a> {
         if self.results.borrow()[index].is_some() {
             return false;
         }
-        let mut needless = self.needless.borrow_mut();
-        !needless.get_or_insert_with(|| self.find_needless())[index]
+        let mut needs = self.needs.borrow_mut();
+        needs.get_or_insert_with(|| self.find_needs())[index] == TestNeed::Needed
+    }
+
+    fn find_needs(&self) -> Vec<TestNeed> {
+        let mut scores = test_scores(&self.results.borrow());
+        let mut needs = vec![TestNeed::Needed; scores.len()];
+        let limit = self.job.problem.stop_after_timeouts.unwrap_or(0);
+        for index in self.tests_after_timeouts(&scores, limit) {
+            needs[index] = TestNeed::AfterTimeouts;
+            scores[index] = Some(ASSUMED_TIMEOUT);
+        }
+        for (need, is_needless) in needs.iter_mut().zip(self.find_needless(&scores)) {
+            if is_needless {
+                *need = TestNeed::Needless;
+            }
+        }
+        needs
+    }
+
+    fn tests_after_timeouts(&self, scores: &[Option<TestScore>], limit: u32) -> Vec<usize> {
+        tests_after_timeouts(&self.job.problem.scoring, scores, &self.selected, limit)
     }
 
     /// For each test, whether the scoring rules skip it, or an earlier test's verdict ends the job.
-    fn find_needless(&self) -> Vec<bool> {
-        let scores = test_scores(&self.results.borrow());
-        let mut needless = self.job.problem.scoring.score(&scores).skipped;
+    fn find_needless(&self, scores: &[Option<TestScore>]) -> Vec<bool> {
+        let mut needless = self.job.problem.scoring.score(scores).skipped;
         for (index, score) in scores.iter().enumerate() {
             if let Some(score) = score
                 && !needless[index]

@@ -104,6 +104,7 @@ fn problem_key(problem: &Problem, checkers: &Checkers) -> Digest {
         problem.interactor.is_some(),
         problem.test_file_mode == TestFileMode::Raw,
         problem.helper_time,
+        &problem.exit_codes,
     );
     Digest::of(&(checking, &problem.input_file, &problem.output_file))
 }

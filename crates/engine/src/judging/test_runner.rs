@@ -146,14 +146,19 @@ impl TestRunner {
         drop(turn);
         // The next run starts before this one is checked.
         tokio::task::yield_now().await;
-        let mut result = match run.facts.failure(&test_run.limits) {
-            Some(failure) => self.explain_failure(test_run, failure, &output).await?,
-            None => self.check(test_run, &output).await?,
+        let exit_codes = &test_run.problem.exit_codes;
+        let mut result = match run.facts.failure_allowing(exit_codes, &test_run.limits) {
+            Some(failure) => self.explain_failure(test_run, failure, &output).await,
+            None => self
+                .check(test_run, &output)
+                .await?
+                .blaming_crash(&run.facts),
         };
         // The usual hint for no output would send the student the wrong way.
         if let Some(name) = &test_run.problem.output_file
             && result.verdict == Verdict::WrongAnswer
-            && output.metadata().is_ok_and(|file| file.len() == 0)
+            && result.evidence.hint != Some(Hint::RightOutputWrongExitCode)
+            && is_empty(&output)
         {
             result.evidence.hint = Some(Hint::OutputFileNotWritten(name.clone()));
         }
@@ -164,22 +169,32 @@ impl TestRunner {
         })
     }
 
-    /// The result of a failed run, with a hint if the program printed the right output before a runtime error. The
-    /// hint is not worth running a checker for, so a problem that has one gives none.
+    /// The result of a failed run, with a hint if the program printed the right output before it ended badly.
     async fn explain_failure(
         &self,
         test_run: &TestRun<'_>,
         failure: RunFailure,
         output: &File,
-    ) -> Result<CheckResult, Fault> {
-        let mut result = CheckResult::from(failure);
-        if result.verdict == Verdict::RuntimeError
-            && test_run.problem.checkers.is_empty()
-            && self.check(test_run, output).await?.verdict == Verdict::Accepted
-        {
-            result.evidence.hint = Some(Hint::RightOutputThenFailed);
+    ) -> CheckResult {
+        let is_worth_checking = if test_run.problem.checkers.is_empty() {
+            matches!(
+                failure.verdict(),
+                Verdict::RuntimeError | Verdict::WrongAnswer
+            )
+        } else {
+            // A checker takes time, so it is run only where `exit-code` might have saved the test.
+            failure.unwanted_exit_code().is_some() && !is_empty(output)
+        };
+        if is_worth_checking && self.is_right(test_run, output).await {
+            return CheckResult::failed_after_right_output(failure);
         }
-        Ok(result)
+        failure.into()
+    }
+
+    /// Only for a hint. The verdict is settled, so a checker that fails here is no judge error.
+    async fn is_right(&self, test_run: &TestRun<'_>, output: &File) -> bool {
+        let result = self.check(test_run, output).await;
+        result.is_ok_and(|result| result.verdict == Verdict::Accepted)
     }
 
     async fn run_interaction(
@@ -199,6 +214,15 @@ impl TestRunner {
             let transcript = result.evidence.transcript;
             result = self.check(test_run, &finished.output).await?;
             result.evidence.transcript = transcript;
+        } else if checker_decides
+            && result
+                .evidence
+                .hint
+                .as_ref()
+                .is_some_and(Hint::says_output_was_right)
+            && !self.is_right(test_run, &finished.output).await
+        {
+            result.evidence.hint = None;
         }
         Ok(CheckedRun {
             run: finished.run,
@@ -265,6 +289,10 @@ impl CheckedRun {
             output: Some(output),
         })
     }
+}
+
+fn is_empty(output: &File) -> bool {
+    output.metadata().is_ok_and(|file| file.len() == 0)
 }
 
 fn reason_to_repeat(checked: &CheckedRun) -> Option<RepeatReason> {

@@ -7,7 +7,7 @@ use judge_model::fault::Fault;
 use judge_model::problem::{Problem, Test};
 use judge_model::run::{ProgramExit, RunFailure};
 
-use super::{Execution, Runner, streams};
+use super::{Execution, FinishedRun, Runner, streams};
 use crate::BuiltProgram;
 
 pub struct HelperRunner {
@@ -17,7 +17,7 @@ pub struct HelperRunner {
 pub struct HelperOutput {
     pub output: File,
     pub exit: ProgramExit,
-    /// Set if it crashed, passed a limit or did not exit with 0.
+    /// Set if it crashed, passed a limit or ended with a code that it may not.
     pub failure: Option<RunFailure>,
     /// The sandbox ended it, for passing a limit.
     pub was_stopped: bool,
@@ -68,18 +68,32 @@ impl HelperRunner {
         execution.set_up_for_test(problem, test, &self.runner.supervisors)?;
         let _turn = self.runner.supervisors.turn().await;
         let stdin = streams::test_input(problem, test).await?;
-        self.run(&execution, stdin).await
+        let (run, output) = self.runner.run(&execution, &stdin).await?;
+        let facts = &run.facts;
+        // What a reference printed before it crashed is no answer, whichever exit codes are allowed.
+        let failure = match facts.crash {
+            Some(_) => facts.failure(&execution.limits),
+            None => facts.failure_allowing(&problem.exit_codes, &execution.limits),
+        };
+        Ok(HelperOutput::new(run, output, failure))
     }
 
     async fn run(&self, execution: &Execution<'_>, stdin: File) -> Result<HelperOutput, Fault> {
         let (run, output) = self.runner.run(execution, &stdin).await?;
-        Ok(HelperOutput {
+        let failure = run.facts.failure(&execution.limits);
+        Ok(HelperOutput::new(run, output, failure))
+    }
+}
+
+impl HelperOutput {
+    fn new(run: FinishedRun, output: File, failure: Option<RunFailure>) -> Self {
+        Self {
             output,
             exit: run.facts.exit,
-            failure: run.facts.failure(&execution.limits),
+            failure,
             was_stopped: run.outcome.stop.is_some(),
             stderr: run.short_stderr(),
             crash: run.facts.crash,
-        })
+        }
     }
 }

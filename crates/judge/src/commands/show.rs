@@ -43,6 +43,7 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
         statement,
         input_file: problem.input_file.clone(),
         output_file: problem.output_file.clone(),
+        exit_code: problem.exit_codes.clone(),
         language_limits: limits_with_allowances(problem, &languages),
         samples: samples(problem)?,
     })

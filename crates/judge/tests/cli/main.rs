@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real compilers. They are one test program, so that it is linked only once.
 
+mod accents;
 mod archives;
 mod authoring;
 mod bad_input;
@@ -10,6 +11,7 @@ mod commands;
 mod confinement;
 mod doubts;
 mod downloads;
+mod exit_codes;
 mod export;
 mod fairness;
 mod faults;
@@ -35,5 +37,6 @@ mod speed;
 mod statements;
 mod stress;
 mod support;
+mod timeouts;
 mod verdicts;
 mod verifying;

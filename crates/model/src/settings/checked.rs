@@ -54,6 +54,12 @@ pub fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Err
     Ok(number as usize)
 }
 
+pub fn optional_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    Ok(Some(
+        u32::try_from(count(deserializer)?).unwrap_or(u32::MAX),
+    ))
+}
+
 fn number_in<'de, D: Deserializer<'de>>(
     deserializer: D,
     allowed: RangeInclusive<f64>,

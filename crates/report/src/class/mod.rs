@@ -6,7 +6,7 @@ mod unfinished;
 use std::path::Path;
 
 use judge_model::grades::{AdjustmentKind, Grade, GradeStatus, Grades};
-use judge_model::insight::InsightKind;
+use judge_model::insight::{Insight, InsightKind};
 use judge_model::text::{count, escape_line, escape_text};
 use judge_model::verdict::Verdict;
 
@@ -79,7 +79,16 @@ fn override_lines(grades: &Grades) -> Vec<String> {
 }
 
 fn show_insights(page: &mut Page, grades: &Grades) {
-    let insights = &grades.insights;
+    // These may change grades, so none is left out for lack of room.
+    let (wrong_exits, insights): (Vec<&Insight>, Vec<&Insight>) = grades
+        .insights
+        .iter()
+        .partition(|insight| insight.kind() == InsightKind::RightOutputWrongExit);
+    show_section(
+        page,
+        "Right output, wrong exit code",
+        &insight_lines(&wrong_exits),
+    );
     // Suspect tests and identical sources may call for action, so each makes the list one longer.
     let serious = insights
         .iter()
@@ -91,15 +100,20 @@ fn show_insights(page: &mut Page, grades: &Grades) {
         })
         .count();
     let most = USUAL_INSIGHTS + serious.min(MOST_EXTRA_INSIGHTS);
-    let mut lines = Vec::new();
-    for insight in insights.iter().take(most) {
-        lines.push(format!("{}: {}", insight.problem, insight.in_words()));
-    }
+    let lines = insight_lines(&insights[..most.min(insights.len())]);
     show_section(page, "Across the class", &lines);
     if insights.len() > most {
         let left_out = insights.len() - most;
         page.line(format!("  and {left_out} more, in the report"));
     }
+}
+
+fn insight_lines(insights: &[&Insight]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for insight in insights {
+        lines.push(format!("{}: {}", insight.problem, insight.in_words()));
+    }
+    lines
 }
 
 fn change_lines(grades: &Grades) -> Vec<String> {

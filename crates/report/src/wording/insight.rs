@@ -1,11 +1,14 @@
 //! Words for what a class did alike.
 
 use judge_model::insight::{Finding, Insight, SharedFailure};
+use judge_model::package::PackageFormat;
 use judge_model::text::{count, escape_line, list};
 
 use super::InWords;
 
 const MOST_NAMES: usize = 5;
+/// The teacher may want to decide on each of these students, so more of them are named.
+const MOST_NAMES_WITH_WRONG_EXIT: usize = 50;
 
 impl InWords for Insight {
     fn in_words(&self) -> String {
@@ -37,8 +40,28 @@ impl InWords for Insight {
                 "{} handed in identical sources",
                 list(student_names.iter().map(escape_line), MOST_NAMES)
             ),
+            Finding::RightOutputWrongExit {
+                student_names,
+                format,
+            } => format!(
+                "{} printed the right output, but lost tests for the exit code; {}",
+                list(
+                    student_names.iter().map(escape_line),
+                    MOST_NAMES_WITH_WRONG_EXIT
+                ),
+                how_to_allow_any_exit_code(*format)
+            ),
         }
     }
+}
+
+fn how_to_allow_any_exit_code(format: PackageFormat) -> String {
+    let place = match format {
+        PackageFormat::Native => "in problem.toml",
+        PackageFormat::Plain | PackageFormat::SoftUni => "under [defaults] in judge.toml",
+        PackageFormat::Icpc | PackageFormat::Polygon => "in problem.toml, after `judge import`",
+    };
+    format!("to accept that, set `exit-code = \"any\"` {place}")
 }
 
 /// Follows "9 students".

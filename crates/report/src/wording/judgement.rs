@@ -5,7 +5,7 @@ use judge_model::limits::Limits;
 
 use super::{InWords, compile_failure_message, words_or_empty};
 
-/// Why a test has its verdict. It is empty if the test was skipped, or passed without a word from a checker.
+/// Why a test has its verdict. It is empty for a test that has no reason, as most that passed have not.
 pub fn test_message(test: &TestResult) -> String {
     words_or_empty(test.reason.as_ref())
 }
@@ -18,6 +18,13 @@ pub fn judgement_message(judgement: &Judgement) -> String {
     }
 }
 
+pub fn skipped_after_timeouts(timeouts: u32) -> String {
+    if timeouts == 1 {
+        return "not run, after a timeout in its group".to_owned();
+    }
+    format!("not run, after {timeouts} timeouts in a row in its group")
+}
+
 impl InWords for TestReason {
     fn in_words(&self) -> String {
         match self {
@@ -28,6 +35,7 @@ impl InWords for TestReason {
             Self::PartlyRight { by, share } => {
                 format!("{} gave {:.0}% of the points", by.in_words(), share * 100.0)
             }
+            Self::AfterTimeouts(timeouts) => skipped_after_timeouts(*timeouts),
             Self::Fault(fault) => fault.in_words(),
         }
     }

@@ -47,6 +47,10 @@ impl InWords for Hint {
             }
             Self::DecimalComma => "Numbers have a decimal comma where a point is expected.",
             Self::ByteOrderMark => "The output starts with an invisible byte order mark.",
+            Self::AccentsComposedDifferently => {
+                "Only the encoding of accents differs: one side has a single character, such as é, \
+                 where the other has a letter and then its accent, such as e\\u{301}."
+            }
             Self::Prompt(prompt) => {
                 &format!("A prompt such as \"{prompt}\" is printed. Print only the answer.")
             }
@@ -57,6 +61,7 @@ impl InWords for Hint {
                 "The output was right, but then the program failed. \
                  Does it wait for a key, or return something other than 0?"
             }
+            Self::RightOutputWrongExitCode => "The output was right, but the exit code was not.",
             Self::BothWaiting => {
                 "Both sides were waiting. Does the program flush its output after each line?"
             }

@@ -19,6 +19,7 @@ pub use self::build::build_error;
 pub(crate) use self::build::compile_failure_message;
 pub use self::fault::fault_as_error;
 pub(crate) use self::grades::score_or;
+pub(crate) use self::judgement::skipped_after_timeouts;
 pub use self::judgement::{judgement_message, test_message};
 pub(crate) use self::run::explain_signal;
 pub use self::verification::shortfall_message;

@@ -45,6 +45,9 @@ impl InWords for RunFailure {
             ),
             Self::TooManyProcesses => "started too many processes or threads".to_owned(),
             Self::BadExit { exit, crash } => bad_exit(*exit, crash.as_deref()),
+            Self::WrongExitCode { code, expected } => {
+                format!("ended with exit code {code}, but must end with {expected}")
+            }
         }
     }
 }

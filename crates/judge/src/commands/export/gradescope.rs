@@ -56,8 +56,24 @@ fn whole_package(dir: &Path) -> Result<FileTree> {
 pub fn add_autograder(tree: &mut FileTree, course: &Course) -> Result<()> {
     tree.add_script("setup.sh", SETUP_SCRIPT);
     tree.add_script("run_autograder", RUN_SCRIPT);
-    let settings = course_settings(course, &["languages", "archives"])?;
+    let settings = course_settings(course, &["languages", "archives"])? + &package_defaults(course);
     tree.add(format!("course/{SETTINGS_FILE}"), settings);
     let this_program = std::env::current_exe().reading("this program".as_ref())?;
     tree.copy("judge", &this_program, &this_program)
+}
+
+/// What a package that is included whole takes from the course's `[defaults]`.
+fn package_defaults(course: &Course) -> String {
+    let defaults = &course.settings.defaults;
+    let mut keys = String::new();
+    if let Some(points) = defaults.points {
+        keys += &format!("points = {points}\n");
+    }
+    if let Some(timeouts) = defaults.stop_after_timeouts {
+        keys += &format!("stop-after-timeouts = {timeouts}\n");
+    }
+    if keys.is_empty() {
+        return keys;
+    }
+    format!("\n[defaults]\n{keys}")
 }

@@ -8,6 +8,7 @@ use judge_model::digest::Digest;
 use judge_model::grades::StudentGrades;
 use judge_model::insight::{Finding, Insight, SharedFailure};
 use judge_model::judgement::{Judgement, TestResult};
+use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::verdict::Verdict;
 
 /// A test is suspect when at least this many students, and this share of those who ran it, fail it in one way.
@@ -29,13 +30,12 @@ struct WayOfFailing {
     output_hash: Option<Digest>,
 }
 
-pub fn find(students: &[StudentGrades]) -> Vec<Insight> {
-    let Some(first) = students.first() else {
-        return Vec::new();
-    };
+/// `packages` are the graded problems, in the order of each student's grades.
+pub fn find(students: &[StudentGrades], packages: &[ProblemPackage]) -> Vec<Insight> {
     let mut insights = Vec::new();
-    for problem_index in 0..first.problems.len() {
+    for (problem_index, package) in packages.iter().enumerate() {
         let judged = students_with_work(students, problem_index);
+        insights.extend(right_output_wrong_exit(&judged, package.format));
         insights.extend(shared_failures(&judged));
         insights.extend(identical_sources(&judged));
     }
@@ -51,6 +51,27 @@ fn students_with_work(students: &[StudentGrades], problem_index: usize) -> Vec<J
         }
     }
     judged
+}
+
+fn right_output_wrong_exit(judged: &[JudgedStudent<'_>], format: PackageFormat) -> Option<Insight> {
+    let mut affected = judged.to_vec();
+    affected.retain(|one| {
+        one.judgement
+            .tests
+            .iter()
+            .any(TestResult::failed_only_for_exit_code)
+    });
+    if affected.is_empty() {
+        return None;
+    }
+    let finding = Finding::RightOutputWrongExit {
+        student_names: affected
+            .iter()
+            .map(|one| one.student.name_and_id())
+            .collect(),
+        format,
+    };
+    Some(insight(&affected, finding))
 }
 
 fn identical_sources(judged: &[JudgedStudent<'_>]) -> Vec<Insight> {
@@ -89,6 +110,10 @@ fn shared_failures(judged: &[JudgedStudent<'_>]) -> Vec<Insight> {
 }
 
 fn way_of_failing(test: &TestResult) -> Option<WayOfFailing> {
+    // Right output casts no doubt on the test, and has a finding of its own.
+    if test.failed_only_for_exit_code() {
+        return None;
+    }
     let output_hash = match test.verdict {
         Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => return None,
         Verdict::WrongAnswer | Verdict::Partial => Some(test.output_hash?),

@@ -8,6 +8,7 @@ mod grade_calculator;
 mod insights;
 mod results_folder;
 mod student_work;
+mod timeout_watch;
 mod warnings;
 
 use std::path::PathBuf;
@@ -45,6 +46,7 @@ struct GradingInputs {
 pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
     let mut session = Session::open(global, args.problems.first())?;
     session.options.use_cache = !args.no_cache;
+    session.events = timeout_watch::watching(session.events);
     // Better to hear of a clash now than after the grading.
     results_folder::check(args)?;
     let inputs = read_inputs(&session, args)?;
@@ -149,7 +151,7 @@ async fn grade_class(
             .iter()
             .map(|prepared| ProblemSummary::from(&prepared.package))
             .collect(),
-        insights: insights::find(&students),
+        insights: insights::find(&students, &inputs.graded),
         changes: changes::since(&results_folder::results_file(args), &students, events),
         students,
     })

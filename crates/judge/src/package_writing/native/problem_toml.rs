@@ -1,6 +1,7 @@
 //! Writes a native problem's `problem.toml`.
 
 use judge_model::comparison::{Comparison, LetterCase};
+use judge_model::exit_codes::ExitCodes;
 use judge_model::problem::{Convention, PartScores, Problem, TestFileMode};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
@@ -27,6 +28,7 @@ impl ProblemTomlWriter {
         writer.document["raw-tests"] = value(problem.test_file_mode == TestFileMode::Raw);
         writer.set_comparison(comparison);
         writer.set_input_and_output_files(problem);
+        writer.set_rules_for_runs(problem);
         writer
     }
 
@@ -68,6 +70,21 @@ impl ProblemTomlWriter {
         }
         if let Some(name) = &problem.output_file {
             self.document["output-file"] = value(name);
+        }
+    }
+
+    fn set_rules_for_runs(&mut self, problem: &Problem) {
+        self.document["exit-code"] = match &problem.exit_codes {
+            ExitCodes::Listed(codes) if codes.len() == 1 => value(i64::from(codes[0])),
+            ExitCodes::Listed(codes) => {
+                value(Array::from_iter(codes.iter().copied().map(i64::from)))
+            }
+            ExitCodes::Nonzero => value("nonzero"),
+            ExitCodes::Any => value("any"),
+        };
+        // A problem that does not say is left to follow the course around it.
+        if let Some(timeouts) = problem.stop_after_timeouts {
+            self.document["stop-after-timeouts"] = value(i64::from(timeouts));
         }
     }
 

@@ -44,6 +44,7 @@ pub async fn problem_files(
 ) -> Result<FileTree> {
     refuse_named_files(package)?;
     refuse_test_arguments_and_files(package, FORMAT)?;
+    check_rules_for_runs(package, notes)?;
     let plan = IcpcPlan::new(package, notes)?;
     let programs = ProgramCopier { engine, package };
     let mut tree = FileTree::default();
@@ -63,6 +64,25 @@ fn refuse_named_files(package: &ProblemPackage) -> Result<()> {
     if package.problem.input_file.is_some() || package.problem.output_file.is_some() {
         let feature = "input and output through named files";
         return Err(cannot_express(package, FORMAT, feature));
+    }
+    Ok(())
+}
+
+/// In an ICPC system every exit code but 0 is a run-time error, and no setting counts timeouts.
+fn check_rules_for_runs(package: &ProblemPackage, notes: &mut Vec<String>) -> Result<()> {
+    let problem = &package.problem;
+    if !problem.exit_codes.allows(0) {
+        return Err(cannot_express(
+            package,
+            FORMAT,
+            "an `exit-code` that rules out 0",
+        ));
+    }
+    if !problem.exit_codes.is_zero_alone() {
+        notes.push("`exit-code` is lost: any code but 0 is a run-time error there".to_owned());
+    }
+    if problem.stop_after_timeouts.unwrap_or(0) > 0 {
+        notes.push("`stop-after-timeouts` is lost, since the format has no such rule".to_owned());
     }
     Ok(())
 }

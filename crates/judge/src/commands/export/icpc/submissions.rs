@@ -1,6 +1,8 @@
 //! Files each solution under the verdict that an ICPC system will give it.
 
 use judge_model::error::{Error, Result};
+use judge_model::exit_codes::ExitCodes;
+use judge_model::judgement::TestResult;
 use judge_model::package::{ProblemPackage, Solution};
 
 use super::labels::{IcpcLabel, failure_label};
@@ -22,10 +24,11 @@ pub async fn add(
         let message = "an ICPC package needs an accepted solution";
         return Err(Error::in_file(&package.dir, message).help("put one in solutions/accepted"));
     }
-    let prepared = with_no_test_skipped(package);
+    let prepared = as_judged_there(package);
     let mut copier = SolutionCopier::new(programs);
     for solution in &solutions {
         let label = if is_accepted(solution) {
+            check_exits_with_zero(programs, &prepared, solution).await?;
             Ok(IcpcLabel::Accepted)
         } else {
             let judgement = judge_solution(programs.engine, &prepared, solution).await?;
@@ -51,12 +54,35 @@ fn is_accepted(solution: &Solution) -> bool {
     solution.expectation.is_accepted()
 }
 
-/// The problem with all its tests in one group, so that each is run. The groups of an ICPC package do not wait for each
-/// other, so a label may depend on any test.
-fn with_no_test_skipped(package: &ProblemPackage) -> PreparedProblem {
+/// Fails if an accepted solution passes only thanks to the problem's `exit-code`.
+async fn check_exits_with_zero(
+    programs: ProgramCopier<'_>,
+    prepared: &PreparedProblem,
+    solution: &Solution,
+) -> Result<()> {
+    if programs.package.problem.exit_codes.is_zero_alone() {
+        return Ok(());
+    }
+    let judgement = judge_solution(programs.engine, prepared, solution).await?;
+    if !judgement
+        .tests
+        .iter()
+        .any(TestResult::failed_only_for_exit_code)
+    {
+        return Ok(());
+    }
+    let message = "an ICPC system would reject this solution, since it does not exit with 0";
+    Err(Error::in_file(&solution.program.path, message).help("make it exit with 0"))
+}
+
+/// The problem with 0 as its only exit code, and with all its tests in one group, so that each is run. The groups of an
+/// ICPC package do not wait for each other, so a label may depend on any test.
+fn as_judged_there(package: &ProblemPackage) -> PreparedProblem {
     let test_count = package.problem.tests.len();
     let mut package = package.clone();
     package.problem.scoring = even_scoring(test_count, test_count as f64);
+    package.problem.exit_codes = ExitCodes::default();
+    package.problem.stop_after_timeouts = None;
     PreparedProblem::as_it_is(package)
 }
 
