@@ -19,6 +19,7 @@ mod polygon;
 mod scripts;
 pub mod statement;
 pub mod toml_file;
+mod yaml_file;
 
 pub use self::course::{Course, SETTINGS_FILE};
 pub use self::files::{read_text, shorten};

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer};
 
+use crate::class::Student;
 use crate::files::error_at_word;
 use crate::toml_file;
 use judge_model::error::{Error, Result};
-use judge_model::names::suggest;
+use judge_model::names::{suggest, without_leading_zeros};
 use judge_model::settings::amount;
 
 pub const OVERRIDES_FILE: &str = "overrides.toml";
@@ -80,6 +81,20 @@ impl Overrides {
         let decided = self.decisions.iter().map(|one| one.student.as_str());
         let assigned = self.assignments.iter().map(|one| one.student.as_str());
         decided.chain(assigned)
+    }
+
+    /// Gives each id the leading zeros that it has in the class. TOML allows none in a number.
+    pub fn spell_ids_as_in(&mut self, class: &[Student]) {
+        let decided = self.decisions.iter_mut().map(|one| &mut one.student);
+        let assigned = self.assignments.iter_mut().map(|one| &mut one.student);
+        for id in decided.chain(assigned) {
+            let number = without_leading_zeros(id);
+            let mut alike: Vec<&Student> = class.iter().collect();
+            alike.retain(|student| without_leading_zeros(&student.id) == number);
+            if let [only] = alike[..] {
+                id.clone_from(&only.id);
+            }
+        }
     }
 
     fn check_decisions(&self) -> Result<()> {

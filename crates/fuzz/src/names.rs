@@ -16,7 +16,7 @@ pub fn try_download(entry_names: &[&[u8]]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("class.zip");
     write_zip(&path, entry_names);
-    let Ok(class) = read_class(&path, &LANGUAGES, ArchiveLimits::default()) else {
+    let Ok(class) = read_class(&path, None, &LANGUAGES, ArchiveLimits::default()) else {
         return;
     };
     let problems = [problem("sum"), problem("knight-game")];

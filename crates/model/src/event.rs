@@ -1,5 +1,6 @@
 //! What commands say while they work. Results are returned, not sent.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
@@ -35,9 +36,32 @@ impl Timeout {
 #[derive(Clone)]
 pub struct Events(Rc<dyn Fn(Event)>);
 
+/// The warnings that were sent, for a result that repeats them.
+#[derive(Clone, Default)]
+pub struct WarningLog(Rc<RefCell<Vec<String>>>);
+
+impl WarningLog {
+    pub fn so_far(&self) -> Vec<String> {
+        self.0.borrow().clone()
+    }
+}
+
 impl Events {
     pub fn new(show: impl Fn(Event) + 'static) -> Self {
         Self(Rc::new(show))
+    }
+
+    /// From now on, each warning is also kept in the log that this returns.
+    pub fn log_warnings(&mut self) -> WarningLog {
+        let log = WarningLog::default();
+        let (shown, kept) = (self.clone(), log.clone());
+        *self = Self::new(move |event| {
+            if let Event::Warning(text) = &event {
+                kept.0.borrow_mut().push(text.clone());
+            }
+            shown.send(event);
+        });
+        log
     }
 
     pub fn planned(&self, steps: usize) {

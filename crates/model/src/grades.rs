@@ -29,6 +29,8 @@ pub struct Grades {
     pub insights: Vec<Insight>,
     /// Against the results that these replace.
     pub changes: Vec<ScoreChange>,
+    /// What the teacher was warned of during the grading.
+    pub warnings: Vec<String>,
 }
 
 /// A score that a regrade has moved. Field names are the JSON interface.
@@ -49,6 +51,8 @@ pub struct StudentGrades {
     pub late: bool,
     /// The teacher's reason, where an override decided `late`.
     pub late_reason: Option<String>,
+    /// The site's status, where only that could say whether the work is late and it cannot be read.
+    pub unread_status: Option<String>,
     /// Which of the download's uploads this is. The members of a team have the same.
     pub upload: Option<usize>,
     /// Nothing while any of their problems is ungraded.
@@ -121,6 +125,10 @@ pub enum UngradedReason {
     /// This file is named after the problem, but is no source.
     NotASource {
         path: String,
+    },
+    /// A late penalty would change the score, and this status on the site cannot be read.
+    LatenessUnknown {
+        status: String,
     },
 }
 

@@ -9,11 +9,21 @@ use serde::Deserialize;
 
 const MOST_PERCENT: f64 = 100.0;
 const MOST_POINTS: f64 = 1e9;
+const LAST_NANOSECOND: i32 = 999_999_999;
 
-/// A local date and time.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// The last moment that is on time, in local time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Deadline(pub DateTime);
+
+/// A deadline that the course site gives for one student.
+#[derive(Clone, Copy, Debug)]
+pub enum OwnDeadline {
+    DueDate(Deadline),
+    Extension(Deadline),
+    /// There is one, but its date cannot be read.
+    Unreadable,
+}
 
 /// Taken from each of a late student's problems.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -24,13 +34,24 @@ pub enum Penalty {
     Points(f64),
 }
 
+impl Deadline {
+    pub fn through_minute_of(time: DateTime) -> Self {
+        Self::through_second_of(time.date().at(time.hour(), time.minute(), 59, 0))
+    }
+
+    fn through_second_of(time: DateTime) -> Self {
+        let date = time.date();
+        Self(date.at(time.hour(), time.minute(), time.second(), LAST_NANOSECOND))
+    }
+}
+
 impl FromStr for Deadline {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
         match last_second_of(text) {
-            Some(time) => Ok(Self(time)),
+            Some(time) => Ok(Self::through_second_of(time)),
             None => Err(format!(
                 "expected a local time such as \"2026-03-14 23:59\", found \"{text}\""
             )),
@@ -38,7 +59,7 @@ impl FromStr for Deadline {
     }
 }
 
-/// A deadline lasts to the end of the day or the minute that it names.
+/// A deadline lasts to the end of the day, the minute or the second that it names.
 fn last_second_of(text: &str) -> Option<DateTime> {
     if text.len() == "2026-03-14".len() {
         let date: Date = text.parse().ok()?;

@@ -83,6 +83,15 @@ pub fn simplify_name(name: &str) -> String {
         .collect()
 }
 
+/// A spreadsheet saves the id `00123` as `123`. An id that is not a number stays as it is.
+pub fn without_leading_zeros(id: &str) -> &str {
+    let digits = id.trim_start_matches('0');
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return id;
+    }
+    digits
+}
+
 /// The candidate that was probably meant. Of several that are equally near, the last.
 pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = simplify_name(given);

@@ -138,8 +138,12 @@ pub enum RosterDoubt {
     SimilarFile,
     /// A name whose encoding had to be guessed may be that of the student with this id.
     GarbledOwner { id: String, origin: NameOrigin },
-    /// It is a group assignment, and Canvas names only one member of each group.
-    GroupUnknown,
+    /// These groups handed in work, and Canvas names only one member of each.
+    GroupUnknown { groups: Vec<String> },
+    /// Canvas hides whose work is whose.
+    Anonymous,
+    /// The roster has no login for the student, and some work is under a login that it does not list.
+    NoLogin,
     /// The roster says that the student handed in work.
     MissingFromDownload,
 }

@@ -36,9 +36,16 @@ fn student_row(student: &StudentGrades) -> Vec<String> {
         row.push(score_or(grade.score, ""));
     }
     row.push(score_or(student.total, ""));
-    row.push(String::from(if student.late { "yes" } else { "no" }));
+    row.push(late_cell(student).to_owned());
     row.push(text_cell(&notes(student).join(" | ")));
     row
+}
+
+fn late_cell(student: &StudentGrades) -> &'static str {
+    if student.unread_status.is_some() {
+        return "unknown";
+    }
+    if student.late { "yes" } else { "no" }
 }
 
 fn notes(student: &StudentGrades) -> Vec<String> {

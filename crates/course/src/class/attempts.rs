@@ -144,6 +144,7 @@ impl AttemptReader<'_> {
             others: work.others,
             repairs: work.repairs,
             guessed_encodings: work.guessed_encodings,
+            ..Student::default()
         }
     }
 

@@ -3,21 +3,27 @@
 use jiff::civil::DateTime;
 use judge_model::names::simplify_name;
 
-/// How each month's name starts in English, German, French, Spanish, Italian, Portuguese, Dutch, Russian and Bulgarian.
+/// How each month's name starts in English, German, French, Spanish, Italian, Portuguese, Dutch, Catalan, Turkish,
+/// Russian and Bulgarian.
 const MONTHS: [&str; 12] = [
-    "jan ene gen янв яну",
-    "feb fev фев",
+    "jan ene gen ocak янв яну",
+    "feb fev subat фев",
     "mar maa mrt мар",
-    "apr avr abr апр",
+    "apr avr abr nisan апр",
     "may mai mag mei мая маи",
-    "jun juin giu июн юни",
-    "jul juil lug июл юли",
-    "aug aou ago авг",
-    "sep set сен сеп",
-    "oct okt ott out окт",
-    "nov ноя ное",
-    "dec dez dic дек",
+    "jun juin giu haziran июн юни",
+    "jul juil lug temmuz июл юли",
+    "aug aou ago agustos авг",
+    "sep set eylul сен сеп",
+    "oct okt ott out ekim окт",
+    "nov kasım ноя ное",
+    "dec dez dic desembre aralık дек",
 ];
+
+// What may follow the clock, without its punctuation.
+const BEFORE_NOON: [&str; 2] = ["am", "vorm"];
+const AFTER_NOON: [&str; 2] = ["pm", "nachm"];
+const ALL_DAY: [&str; 6] = ["", "h", "hrs", "uhr", "uur", "ч"];
 
 /// An earlier year means that the numbers were misread.
 const EARLIEST_YEAR: i16 = 1991;
@@ -27,43 +33,52 @@ pub fn parse_date(text: &str) -> Option<DateTime> {
     if let Ok(time) = text.trim().parse() {
         return Some(time);
     }
-    let words = words_in(text);
-    let month = month_among(&words)?;
-    let [day, year, hour, minute] = match numbers_in(text)?[..] {
+    let (up_to_clock, after_clock) = text.rsplit_once(is_digit)?;
+    let mut numbers: Vec<&str> = text.split(|letter| !is_digit(letter)).collect();
+    numbers.retain(|digits| !digits.is_empty());
+    let [day, year, hour, minute] = match numbers[..] {
+        [day, year, hour] if hour.len() <= 2 => [day, year, hour, "0"],
         // Brightspace writes 9:26 as 926.
-        [day, year, clock] => [day, year, clock / 100, clock % 100],
+        [day, year, clock] => {
+            let (hour, minute) = clock.split_at(clock.len() - 2);
+            [day, year, hour, minute]
+        }
         [day, year, hour, minute] | [day, year, hour, minute, _] => [day, year, hour, minute],
         _ => return None,
     };
+    let year = year.parse().ok()?;
     if year < EARLIEST_YEAR {
         return None;
     }
-    let day = i8::try_from(day).ok()?;
-    let hour = i8::try_from(hour_of_day(hour, &words)).ok()?;
-    let minute = i8::try_from(minute).ok()?;
-    DateTime::new(year, month, day, hour, minute, 0, 0).ok()
+    let month = month_in(up_to_clock)?;
+    let hour = hour_of_day(hour.parse().ok()?, after_clock)?;
+    DateTime::new(
+        year,
+        month,
+        day.parse().ok()?,
+        hour,
+        minute.parse().ok()?,
+        0,
+        0,
+    )
+    .ok()
 }
 
-fn words_in(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_alphabetic())
-        .map(simplify_name)
-        .collect()
+/// Whether the text has a year in it, which a length of time such as `2 days 3 hours` has not.
+pub fn has_year(text: &str) -> bool {
+    let mut numbers = text.split(|letter: char| !letter.is_numeric());
+    numbers.any(|digits| digits.chars().count() == "2026".len())
 }
 
-/// Each run of digits in the text, as a number. Returns nothing if one is too large to be part of a date.
-fn numbers_in(text: &str) -> Option<Vec<i16>> {
-    let mut numbers = Vec::new();
-    for digits in text.split(|letter: char| !letter.is_ascii_digit()) {
-        if !digits.is_empty() {
-            numbers.push(digits.parse().ok()?);
-        }
-    }
-    Some(numbers)
+fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit()
 }
 
-/// The month that the words name, from 1 to 12. They are tried from the end, so that `mardi` (Tuesday) is not March.
-fn month_among(words: &[String]) -> Option<i8> {
-    for word in words.iter().rev() {
+/// The month that the text names, from 1 to 12. Its words are tried from the end, so that `mardi` (Tuesday) is not
+/// March.
+fn month_in(text: &str) -> Option<i8> {
+    for word in text.rsplit(|letter: char| !letter.is_alphabetic()) {
+        let word = simplify_name(word);
         for (month, starts) in (1..).zip(MONTHS) {
             if starts.split(' ').any(|start| word.starts_with(start)) {
                 return Some(month);
@@ -73,14 +88,24 @@ fn month_among(words: &[String]) -> Option<i8> {
     None
 }
 
-fn hour_of_day(hour: i16, words: &[String]) -> i16 {
-    if words.iter().any(|word| word == "pm") {
-        return hour % 12 + 12;
+/// Only what follows the clock can say which half of the day it is, since `am` is also German for "on". Words there
+/// that we do not know may say so too, and then there is no telling.
+fn hour_of_day(hour: i8, after_clock: &str) -> Option<i8> {
+    if !(1..=12).contains(&hour) {
+        return Some(hour);
     }
-    if words.iter().any(|word| word == "am") {
-        return hour % 12;
+    let whole = simplify_name(after_clock);
+    // A time zone may come last.
+    let first_word = simplify_name(after_clock.split_whitespace().next().unwrap_or(""));
+    for mark in [whole.as_str(), first_word.as_str()] {
+        if BEFORE_NOON.contains(&mark) {
+            return Some(hour % 12);
+        }
+        if AFTER_NOON.contains(&mark) {
+            return Some(hour % 12 + 12);
+        }
     }
-    hour
+    ALL_DAY.contains(&whole.as_str()).then_some(hour)
 }
 
 #[cfg(test)]
@@ -98,6 +123,13 @@ mod tests {
             ),
             ("mardi 14 juillet 2026, 23:58", Some("2026-07-14T23:58")),
             ("четвъртък, 14 май 2026, 09:05", Some("2026-05-14T09:05")),
+            ("Mar 14, 2026 926 p.m.", Some("2026-03-14T21:26")),
+            ("14 mar 2026 1205 a.\u{a0}m.", Some("2026-03-14T00:05")),
+            ("Mar 14, 2026 9 PM EST", Some("2026-03-14T21:00")),
+            ("am 14. März 2026, 23:58", Some("2026-03-14T23:58")),
+            ("am 14. März 2026 um 12:30 Uhr", Some("2026-03-14T12:30")),
+            ("14 Mart 2026, Cumartesi, 09:26", Some("2026-03-14T09:26")),
+            ("14 Mar 2026 926 μ.μ.", None),
             ("01/02/2026 10:00", None),
             ("-", None),
         ];

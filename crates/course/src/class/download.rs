@@ -120,8 +120,12 @@ impl Download {
     pub fn read_note(&mut self, index: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.reader(index)?
-            .take(LARGEST_NOTE)
+            .take(LARGEST_NOTE + 1)
             .read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > LARGEST_NOTE {
+            let message = format!("it is larger than {} MiB", LARGEST_NOTE >> 20);
+            return Err(io::Error::other(message));
+        }
         Ok(bytes)
     }
 }

@@ -32,6 +32,7 @@ use std::path::Path;
 use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::error::{Error, Result};
+use judge_model::lateness::OwnDeadline;
 use judge_model::packaging::{PackagingRepair, UnreadableFile};
 use judge_model::settings::ArchiveLimits;
 use judge_model::submission::SourceFile;
@@ -41,7 +42,7 @@ use self::download::Download;
 pub use self::guessed_encodings::GuessedEncodings;
 pub use self::layout::LayoutKind;
 pub use self::matching::{Candidates, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher};
-pub use self::roster::{FilledRoster, Roster};
+pub use self::roster::{FilledRoster, GradingRound, Roster};
 pub use self::upload::{Upload, UploadError, read_upload};
 pub use self::words::is_numbered_task;
 
@@ -66,6 +67,9 @@ pub struct Student {
     pub late: bool,
     /// When the attempt that was taken was handed in, in local time.
     pub submitted: Option<DateTime>,
+    pub own_deadline: Option<OwnDeadline>,
+    /// The site's status for the work, if it may hold a late mark that we do not know.
+    pub unread_status: Option<String>,
     /// Sources, by the path that the student meant.
     pub files: Vec<SourceFile>,
     /// Sources of earlier attempts that this one lacks.
@@ -88,10 +92,16 @@ impl Student {
     }
 }
 
-/// Reads a course site's download, or a folder that holds a folder or a file for each student.
-pub fn read_class(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Class> {
+/// Reads a course site's download, or a folder that holds a folder or a file for each student. The roster only
+/// settles names that can be read in two ways.
+pub fn read_class(
+    path: &Path,
+    roster: Option<&Roster>,
+    languages: &Languages,
+    limits: ArchiveLimits,
+) -> Result<Class> {
     let mut download = Download::open(path)?;
-    let layout = layout::recognise(&mut download, languages)?;
+    let layout = layout::recognise(&mut download, roster, languages)?;
     let students = attempts::read_students(layout.entries, &mut download, languages, limits);
     if students.is_empty() {
         return Err(Error::in_file(path, "there are no students here").help(

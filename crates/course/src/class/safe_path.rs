@@ -9,24 +9,35 @@ const LONGEST_PATH: usize = 1000;
 const KEPT_END: usize = 40;
 
 /// The path stays in its folder, and any file system takes it. It has `/` between its parts, and composed accents.
-/// A path that is too long loses its outermost folders.
+/// A path that is too long loses folders from its middle, since its start says whose it is.
 pub fn safe_path(name: &str) -> String {
     let name = name.nfc().collect::<String>().replace('\0', "_");
     let mut parts = Vec::new();
-    let mut length = 0;
-    for part in name.rsplit(['/', '\\']) {
-        if matches!(part, "" | "." | "..") {
-            continue;
+    for part in name.split(['/', '\\']) {
+        if !matches!(part, "" | "." | "..") {
+            parts.push(without_middle_if_long(part));
         }
-        let part = without_middle_if_long(part);
+    }
+    if count_fitting(parts.iter(), LONGEST_PATH) < parts.len() {
+        let outer = count_fitting(parts.iter(), LONGEST_PATH / 2);
+        let inner = count_fitting(parts.iter().rev(), LONGEST_PATH / 2);
+        parts.drain(outer..parts.len() - inner);
+    }
+    parts.join("/")
+}
+
+/// How many of the first parts fit in so many bytes, each with its `/`.
+fn count_fitting<'a>(parts: impl Iterator<Item = &'a String>, bytes: usize) -> usize {
+    let mut length = 0;
+    let mut count = 0;
+    for part in parts {
         length += part.len() + 1;
-        if length > LONGEST_PATH {
+        if length > bytes {
             break;
         }
-        parts.push(part);
+        count += 1;
     }
-    parts.reverse();
-    parts.join("/")
+    count
 }
 
 fn without_middle_if_long(name: &str) -> String {

@@ -3,18 +3,14 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use crate::files::error_at_word;
 use crate::package::read_optional;
+use crate::yaml_file;
 use judge_model::error::{Error, Result};
 
-const MAX_NESTED_ALIASES: usize = 20;
-const MAX_DEPTH: usize = 32;
 const USABLE_NUMBERS: Range<f64> = 0.0..1e9;
-/// The parser's id for the anchor of a list or map that has none.
-const NO_ANCHOR: usize = 0;
 
 /// Wherever a method takes a `key`, that may be a path such as `limits.memory`.
 pub(super) struct YamlSettings {
@@ -136,47 +132,11 @@ impl YamlSettings {
 
 /// The first document in `text`, which must be a map or empty.
 fn parse(file: &Path, text: &str) -> Result<Yaml> {
-    check_size(file, text)?;
-    let documents = YamlLoader::load_from_str(text).map_err(|error| {
-        Error::at_line(file, error.marker().line(), error.info()).help("correct the YAML")
-    })?;
-    let first = documents.into_iter().next().unwrap_or(Yaml::Null);
+    let first = yaml_file::parse(file, text)?;
     match first {
         Yaml::Hash(_) | Yaml::Null | Yaml::BadValue => Ok(first),
         _ => Err(Error::in_file(file, "expected keys and values").help("correct the YAML")),
     }
-}
-
-/// Refuses YAML that would be too large to load. Aliases of lists and maps that themselves hold aliases multiply, so
-/// a few lines could fill the memory.
-fn check_size(file: &Path, text: &str) -> Result<()> {
-    let mut parser = Parser::new_from_str(text);
-    // For each list or map that has started and not ended: whether it has an anchor.
-    let mut open_collections = Vec::new();
-    let mut nested_aliases = 0;
-    while let Ok((event, _)) = parser.next_token() {
-        match event {
-            Event::StreamEnd => break,
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open_collections.push(anchor != NO_ANCHOR);
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                open_collections.pop();
-            }
-            Event::Alias(_) if open_collections.contains(&true) => nested_aliases += 1,
-            _ => {}
-        }
-        if nested_aliases > MAX_NESTED_ALIASES {
-            let message =
-                format!("this has too many aliases inside anchors: more than {MAX_NESTED_ALIASES}");
-            return Err(Error::in_file(file, message).help("write the values out"));
-        }
-        if open_collections.len() > MAX_DEPTH {
-            let message = format!("this nests too deeply: more than {MAX_DEPTH} levels");
-            return Err(Error::in_file(file, message).help("write the values out"));
-        }
-    }
-    Ok(())
 }
 
 /// Any single value as text. A list or a map has none.

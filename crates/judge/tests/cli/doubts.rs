@@ -124,7 +124,6 @@ Cy Test,3,A,
 Student,ID,Section,Lab (7)
 Points Possible,,,100
 Ada Example,1,A,100.00
-Bo Sample,2,A,85
 Cy Test,3,A,0.00
 ";
     let course = Course::with_sum();

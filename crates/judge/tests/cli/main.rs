@@ -32,6 +32,7 @@ mod reports;
 mod rosters;
 mod round_trip;
 mod settings;
+mod sites;
 mod source_encodings;
 mod speed;
 mod statements;

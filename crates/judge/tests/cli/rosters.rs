@@ -19,6 +19,15 @@ const CANVAS: &str = r#"Student,ID,SIS Login ID,Section,Lab (88213),Final Score
 "Excused, Ed",5,eexcused,A,EX,
 "#;
 
+/// What goes back for `CANVAS`. There is no grade for Cy or Ed.
+const CANVAS_UPLOAD: &str = r#"Student,ID,SIS Login ID,Section,Lab (88213)
+,,,,Manual Posting
+    Points Possible,,,,10.00
+"Sample, Bo",2,bsample,A,5.00
+"Example, Ada",1,aexample,A,10.00
+"Отсъстващ, Димитър",4,dabsent,A,0.00
+"#;
+
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 fn blank(sheet: &str) -> String {
@@ -44,7 +53,7 @@ fn canvas_class() -> Course {
     course
 }
 
-fn grade_with_roster(course: &Course, roster: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
+pub fn grade_with_roster(course: &Course, roster: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
     course.write("grades.csv", roster);
     let mut command = course.command();
     command.args(["grade", "class", "--roster=grades.csv", "--format=json"]);
@@ -86,6 +95,16 @@ impl SavedAs {
             }
         }
     }
+
+    /// Canvas takes only UTF-8, with commas or semicolons and the header first.
+    fn canvas_upload(self) -> Vec<u8> {
+        match self {
+            Self::Utf16WithTabs => format!("{BYTE_ORDER_MARK}{CANVAS_UPLOAD}").into(),
+            Self::CyrillicCodePage | Self::TitleAndEmptyRows => CANVAS_UPLOAD.into(),
+            Self::OtherCaseAndNoLastNewline => [self.encode(CANVAS_UPLOAD), vec![b'\n']].concat(),
+            _ => self.encode(CANVAS_UPLOAD),
+        }
+    }
 }
 
 /// Replaces the commas between cells. A comma before a space is part of a name, so it stays.
@@ -113,7 +132,7 @@ fn a_canvas_gradebook_is_filled_however_it_was_saved() {
             .json();
 
         let upload = fs::read(course.path("results/upload.csv")).unwrap();
-        assert_eq!(upload, form.encode(&filled(CANVAS)), "{form:?}");
+        assert_eq!(upload, form.canvas_upload(), "{form:?}");
         let absentee = json!(["4", "Отсъстващ, Димитър", false, 0]);
         assert_eq!(totals(&results)[3], absentee, "{form:?}");
     }
@@ -136,28 +155,38 @@ fn fill_adas_gradebook(titles: &str, cells: &str, flags: &[&str]) -> String {
 fn the_canvas_column_that_is_asked_for_is_filled() {
     let titles = "A (1),B (2)";
     let upload = fill_adas_gradebook(titles, ",", &["--column=b"]);
-    assert_eq!(upload, adas_gradebook(titles, ",100.00"));
+    assert_eq!(upload, adas_gradebook("B (2)", "100.00"));
 }
 
 #[test]
 fn the_canvas_column_that_names_the_problem_is_filled() {
     let titles = "A (1),Lab 2: Sum (2)";
     let upload = fill_adas_gradebook(titles, ",3.00", &[]);
-    assert_eq!(upload, adas_gradebook(titles, ",100.00"));
+    assert_eq!(upload, adas_gradebook("Lab 2: Sum (2)", "100.00"));
 }
 
 #[test]
 fn the_only_empty_canvas_column_is_filled() {
     let titles = "A (1),B (2)";
     let upload = fill_adas_gradebook(titles, ",3.00", &[]);
-    assert_eq!(upload, adas_gradebook(titles, "100.00,3.00"));
+    assert_eq!(upload, adas_gradebook("A (1)", "100.00"));
 }
 
 #[test]
 fn a_canvas_column_that_a_row_stops_short_of_is_filled() {
     let titles = "A (1),B (2)";
     let upload = fill_adas_gradebook(titles, "1.00", &[]);
-    assert_eq!(upload, adas_gradebook(titles, "1.00,100.00"));
+    assert_eq!(upload, adas_gradebook("B (2)", "100.00"));
+}
+
+#[test]
+fn a_canvas_column_for_notes_or_for_the_course_grade_is_not_taken_for_the_empty_one() {
+    let titles = "Nickname,Lab (1),Override Score";
+    let upload = fill_adas_gradebook(titles, ",3.00,", &[]);
+    assert_eq!(upload, adas_gradebook("Lab (1)", "100.00"));
+
+    let upload = fill_adas_gradebook(titles, ",3.00,", &["--column=Nickname"]);
+    assert_eq!(upload, adas_gradebook("Nickname", "100.00"));
 }
 
 #[test]
@@ -287,41 +316,4 @@ Di Absent,Participant 12,No submission,,10,-
 
     assert_eq!(totals(&results)[0], json!(["11", "Ada Example", true, 50]));
     assert_eq!(course.read("results/upload.csv"), filled(sheet));
-}
-
-/// Ada and Cy hand in under the names of their groups. Ada earns 100, and Cy earns 50.
-fn canvas_class_with_group_names() -> Course {
-    let course = Course::with_sum();
-    course.write("class/teamone_1_901_sum.py", RIGHT);
-    course.write("class/teamtwo_3_903_sum.py", HALF);
-    course
-}
-
-#[test]
-fn nobody_gets_zero_for_being_in_a_canvas_group() {
-    let course = canvas_class_with_group_names();
-
-    let results = grade_with_roster(&course, blank(CANVAS), &[])
-        .exits(3)
-        .json();
-
-    let bo_ungraded = json!(["2", "Sample, Bo", false, null]);
-    assert_eq!(totals(&results)[0], bo_ungraded);
-    let only_ada_and_cy = CANVAS.replace("<full>", "10.00").replace("7.50", "5.00");
-    assert_eq!(course.read("results/upload.csv"), blank(&only_ada_and_cy));
-}
-
-#[test]
-fn nicknames_among_real_names_do_not_make_a_group_assignment() {
-    let course = canvas_class_with_group_names();
-    course.write("class/samplebo_2_902_sum.py", HALF);
-    course.write("class/excuseded_5_905_sum.py", HALF);
-
-    let results = grade_with_roster(&course, blank(CANVAS), &[])
-        .exits(0)
-        .says("handed in as teamone")
-        .json();
-
-    let absentee = json!(["4", "Отсъстващ, Димитър", false, 0]);
-    assert_eq!(totals(&results)[3], absentee);
 }

@@ -28,6 +28,7 @@ pub fn grades(grades: &Grades) -> impl Serialize {
         students: &grades.students,
         insights: grades.insights.iter().map(InsightJson::new).collect(),
         changes: &grades.changes,
+        warnings: &grades.warnings,
     }
 }
 
@@ -42,6 +43,7 @@ struct GradesJson<'a> {
     students: &'a [StudentGrades],
     insights: Vec<InsightJson<'a>>,
     changes: &'a [ScoreChange],
+    warnings: &'a [String],
 }
 
 /// Each student's view is made, written and dropped in turn, so a large class is never held twice.
@@ -56,6 +58,8 @@ struct StudentJson<'a> {
     late: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     late_reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unread_status: Option<&'a str>,
     total: Option<Number>,
     #[serde(serialize_with = "write_by_problem_id")]
     problems: &'a [Grade],
@@ -70,6 +74,7 @@ impl<'a> StudentJson<'a> {
             name: &student.name,
             late: student.late,
             late_reason: student.late_reason.as_deref(),
+            unread_status: student.unread_status.as_deref(),
             total: student.total,
             problems: &student.problems,
             unmatched: student.unmatched.iter().map(UnmatchedJson::new).collect(),

@@ -33,6 +33,10 @@ impl InWords for UngradedReason {
             Self::NotASource { path } => {
                 format!("{path} is named after it, but is not a source file that can be graded")
             }
+            Self::LatenessUnknown { status } => format!(
+                "the status `{status}` may mean that the work is late; \
+                say `late = true` or `late = false` in an [[override]] in overrides.toml"
+            ),
         }
     }
 }

@@ -147,10 +147,17 @@ impl InWords for RosterDoubt {
                 unpack the download and correct the name, or give {id} an override",
                 origin.in_words()
             ),
-            Self::GroupUnknown => {
-                "does not say who is in which group; give the group's score in overrides.toml"
-                    .to_owned()
-            }
+            Self::GroupUnknown { groups } => format!(
+                "does not say who is in {}; Canvas passes a group's grade on to its members, \
+                and an override gives them the score here",
+                list(groups, MOST_LISTED)
+            ),
+            Self::Anonymous => "cannot say whose anonymous work is whose; \
+                post the assignment's grades in Canvas, and download both again"
+                .to_owned(),
+            Self::NoLogin => "has no GitHub account for this student, and some work is under \
+                an account that it does not list; fill in `github_username`, or give an override"
+                .to_owned(),
             Self::MissingFromDownload => {
                 "says that work was submitted, but the download has none; download it again"
                     .to_owned()

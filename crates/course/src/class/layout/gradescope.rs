@@ -1,7 +1,6 @@
 //! Gradescope: `submission_<id>` folders, whose owners are only in `submission_metadata.yml`.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -9,29 +8,46 @@ use jiff::tz::TimeZone;
 use judge_model::encoding::decode_file;
 use judge_model::error::{Error, Result};
 use judge_model::text::list;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use super::level::{FolderLevel, LevelEntry};
-use super::{ClassLayout, LayoutKind, StudentEntry};
+use super::{ClassLayout, FolderRole, LayoutKind, StudentEntry, ownerless_warning};
 use crate::class::MOST_LISTED;
 use crate::class::download::Download;
+use crate::yaml_file;
 
 const METADATA: &str = "submission_metadata.yml";
+const EXPORT_AGAIN: &str = "export the submissions again";
 
-/// Reads the level as a Gradescope export, if it has the metadata file. A group's entries are repeated for each member.
-pub fn read(level: &FolderLevel<'_>, download: &mut Download) -> Result<Option<ClassLayout>> {
+/// Reads the level as a Gradescope export, if it has the metadata file beside the submissions. A group's entries are
+/// repeated for each member. `work` has the level's names that could be work.
+pub fn read(
+    level: &FolderLevel<'_>,
+    work: &BTreeSet<&str>,
+    role: FolderRole,
+    download: &mut Download,
+) -> Result<Option<ClassLayout>> {
     let Some(metadata_entry) = level.entries.iter().find(|entry| entry.head == METADATA) else {
         return Ok(None);
     };
+    let (submissions, ownerless): (Vec<&str>, Vec<&str>) =
+        work.iter().partition(|name| is_submission(name));
+    let most_ownerless = match role {
+        FolderRole::HoldsClass => submissions.len(),
+        FolderRole::MayBeStudent => 0,
+    };
+    if submissions.is_empty() || ownerless.len() > most_ownerless {
+        return Ok(None);
+    }
     let metadata = read_metadata(download, metadata_entry.index)?;
     let mut entries = Vec::new();
     let mut unowned = BTreeSet::new();
     for entry in &level.entries {
-        if !entry.head.starts_with("submission_") || entry.head == METADATA {
+        if !is_submission(entry.head) {
             continue;
         }
         let submission = &metadata[entry.head];
-        let submitted = submission[":created_at"].as_str().and_then(local_time);
+        let submitted = time_of(submission);
         let submitters = match submission[":submitters"].as_vec() {
             Some(submitters) if !submitters.is_empty() => submitters.as_slice(),
             _ => {
@@ -43,7 +59,7 @@ pub fn read(level: &FolderLevel<'_>, download: &mut Download) -> Result<Option<C
             entries.push(with_owner(entry, submitter, submitted));
         }
     }
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(ownerless_warning(&ownerless));
     if !unowned.is_empty() {
         let folders = list(unowned, MOST_LISTED);
         warnings.push(format!("{METADATA} does not say who handed in {folders}"));
@@ -51,25 +67,28 @@ pub fn read(level: &FolderLevel<'_>, download: &mut Download) -> Result<Option<C
     Ok(Some(ClassLayout {
         kind: LayoutKind::Gradescope,
         entries,
-        ownerless: Vec::new(),
+        ownerless: ownerless.into_iter().map(str::to_owned).collect(),
         warnings,
     }))
 }
 
-fn read_metadata(download: &mut Download, index: usize) -> Result<Yaml> {
-    let bytes = download
-        .read_note(index)
-        .map_err(|error| unreadable_metadata(download, error))?;
-    let path = download.path.join(&download.entries[index].path);
-    let text = decode_file(&path, &bytes)?.text;
-    let documents =
-        YamlLoader::load_from_str(&text).map_err(|error| unreadable_metadata(download, error))?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+fn is_submission(name: &str) -> bool {
+    name.starts_with("submission_") && name != METADATA
 }
 
-fn unreadable_metadata(download: &Download, error: impl Display) -> Error {
-    let message = format!("{METADATA} cannot be read: {error}");
-    Error::in_file(&download.path, message).help("export the submissions again")
+fn read_metadata(download: &mut Download, index: usize) -> Result<Yaml> {
+    let path = download.path.join(&download.entries[index].path);
+    let bytes = download.read_note(index).map_err(|error| {
+        Error::in_file(&path, format!("this cannot be read: {error}")).help(EXPORT_AGAIN)
+    })?;
+    let text = decode_file(&path, &bytes)?.text;
+    yaml_file::parse(&path, &text).map_err(|error| error.help(EXPORT_AGAIN))
+}
+
+fn time_of(submission: &Yaml) -> Option<DateTime> {
+    let time = &submission[":created_at"];
+    // Ruby writes a time that knows its zone as a map.
+    local_time(time.as_str().or(time["utc"].as_str())?)
 }
 
 /// Gives the entry to this submitter. The id is their student id, or else their email, their name or the folder's name.

@@ -14,12 +14,13 @@ mod tests;
 use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::error::Result;
+use judge_model::names::name_of;
 use judge_model::text::list;
 
 use self::level::FolderLevel;
-use super::MOST_LISTED;
 use super::archive::without_extension;
 use super::download::Download;
+use super::{MOST_LISTED, Roster};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LayoutKind {
@@ -82,25 +83,59 @@ pub enum EntryContent {
     WebAddress,
 }
 
+/// What is known of the folder in which a site's names are looked for.
+#[derive(Clone, Copy, PartialEq)]
+enum FolderRole {
+    HoldsClass,
+    /// It is a lone folder, which may be the class's only student. Then they chose the names in it.
+    MayBeStudent,
+}
+
 /// Looks for a site's names at the top of the download, and then inside each lone folder. If there are none, the
 /// folders or files are taken to be named after the students.
-pub fn recognise(download: &mut Download, languages: &Languages) -> Result<ClassLayout> {
+pub fn recognise(
+    download: &mut Download,
+    roster: Option<&Roster>,
+    languages: &Languages,
+) -> Result<ClassLayout> {
     // A copy, since reading a site's notes needs the download itself.
     let entries = download.entries.clone();
     let mut levels = Vec::new();
+    let mut role = FolderRole::HoldsClass;
     let mut next_level = Some(FolderLevel::top(&entries));
     while let Some(level) = next_level {
-        if let Some(layout) = gradescope::read(&level, download)? {
+        let students_level = level.without_teachers_files();
+        let work = plain::possible_work(&students_level, languages);
+        if let Some(layout) = gradescope::read(&level, &work, role, download)? {
             return Ok(layout);
         }
-        let students_level = level.without_teachers_files();
-        if let Some(layout) = sites::read(&students_level, download) {
+        if let Some(layout) = sites::read(&students_level, &work, role, roster, download) {
             return Ok(layout);
         }
         next_level = students_level.inside_lone_folder();
+        if let Some(folder) = students_level.heads().first()
+            && next_level.is_some()
+        {
+            role = role_of_lone_folder(folder, levels.len(), download);
+            if roster.is_some_and(|roster| roster.lists(folder)) {
+                next_level = None;
+            }
+        }
         levels.push(level);
     }
     Ok(read_plain(&levels, download, languages))
+}
+
+fn role_of_lone_folder(name: &str, depth: usize, download: &Download) -> FolderRole {
+    if is_named_like_class(name, download) || (depth == 0 && download.is_zip()) {
+        return FolderRole::HoldsClass;
+    }
+    FolderRole::MayBeStudent
+}
+
+fn is_named_like_class(folder: &str, download: &Download) -> bool {
+    folder == without_extension(&name_of(&download.path))
+        || folder.to_lowercase().ends_with("submissions")
 }
 
 /// Passes through the folders that only wrap the class, and takes each name below them for a student. Each of `levels`
@@ -116,8 +151,7 @@ fn read_plain(
     }
     let mut layout = plain::read(&levels[depth].without_teachers_files(), languages);
     if let Some(inside) = levels.get(depth + 1)
-        && inside.heads().len() > 2
-        && inside.has_only_folders()
+        && looks_like_class(inside)
     {
         let only = list(layout.entries.first().map(|entry| &entry.id), 1);
         layout.warnings.push(format!(
@@ -127,13 +161,15 @@ fn read_plain(
     layout
 }
 
+fn looks_like_class(level: &FolderLevel<'_>) -> bool {
+    let heads = level.heads();
+    (heads.len() > 2 && level.has_only_folders()) || heads.into_iter().any(sites::names_an_owner)
+}
+
 /// Whether the lone folder at this depth wraps the class, rather than being its only student.
 fn wraps_class(levels: &[FolderLevel<'_>], depth: usize, download: &Download) -> bool {
-    let download_name = download.path.file_name().unwrap_or_default();
-    let download_name = download_name.to_string_lossy();
     for head in levels[depth].heads() {
-        if head == without_extension(&download_name) || head.to_lowercase().ends_with("submissions")
-        {
+        if is_named_like_class(head, download) {
             return true;
         }
     }

@@ -1,4 +1,6 @@
 //! Moodle: `<name>_<participant id>_assignsubmission_<kind>`, as a folder or followed by `_<file>`.
+//!
+//! A team has its own name and number there. The default group has only a name, which is translated.
 
 use judge_model::encoding::decode;
 
@@ -10,10 +12,11 @@ const ONLINE_TEXT_PAGE: &str = "onlinetext.html";
 
 pub fn parse(head: &str) -> Option<StudentEntry> {
     let (owner, rest) = head.split_once("_assignsubmission_")?;
-    let (name, id) = owner.rsplit_once('_')?;
-    if id.parse::<u64>().is_err() {
-        return None;
-    }
+    let (name, id) = match owner.rsplit_once('_') {
+        Some((name, id)) if id.parse::<u64>().is_ok() => (name, id),
+        _ if owner.is_empty() => return None,
+        _ => (owner, owner),
+    };
     let (kind, file) = rest.split_once('_').unwrap_or((rest, ""));
     let content = match kind {
         "onlinetext" => EntryContent::TypedText,

@@ -35,6 +35,17 @@ pub fn read(level: &FolderLevel<'_>, languages: &Languages) -> ClassLayout {
     }
 }
 
+/// The names in the level that could each be one student's work.
+pub fn possible_work<'a>(level: &FolderLevel<'a>, languages: &Languages) -> BTreeSet<&'a str> {
+    let mut heads = BTreeSet::new();
+    for entry in &level.entries {
+        if !is_loose_document(entry, languages) {
+            heads.insert(entry.head);
+        }
+    }
+    heads
+}
+
 fn is_loose_document(entry: &LevelEntry<'_>, languages: &Languages) -> bool {
     if entry.head_is_folder() || entry.kind != EntryKind::File {
         return false;

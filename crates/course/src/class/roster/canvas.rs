@@ -3,6 +3,8 @@
 //! Its columns are the student's name in one or two, `ID`, other ids, `Section`, and then the assignments.
 //! Between the header and the students, one row gives each assignment's maximum.
 
+use std::ops::Range;
+
 use judge_model::error::Result;
 use judge_model::names::simplify_name;
 
@@ -24,6 +26,23 @@ const COMPUTED_TITLES: [&str; 6] = [
     "finalpoints",
     "finalgrade",
 ];
+
+/// These change a student's grade for the whole course.
+const OVERRIDE_TITLES: [&str; 3] = ["overridescore", "overridegrade", "overridestatus"];
+
+const TEST_STUDENT_NAME: &str = "teststudent";
+/// In hexadecimal digits. Unlike its name, the test student's login is the same in every language.
+const TEST_STUDENT_LOGIN_LENGTH: usize = 40;
+
+/// What a gradebook has around its students' grades.
+pub struct CanvasFrame {
+    /// The header, and the rows between it and the students.
+    pub heading_rows: Range<usize>,
+    /// The names, the ids and the section.
+    pub identity_columns: Range<usize>,
+    /// The account with which a teacher sees the course as a student does.
+    pub test_student: Option<Person>,
+}
 
 /// The rows below the header.
 struct GradebookRows {
@@ -47,12 +66,47 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
         return Ok(None);
     };
     let gradebook = CanvasGradebook::new(sheet, header_row)?;
-    let rows = gradebook.read_rows()?;
+    let mut rows = gradebook.read_rows()?;
+    let first_student_row = rows.people.first().map_or(header_row, |person| person.row);
+    let test_student = find_test_student(&rows.people).map(|index| rows.people.remove(index));
     Ok(Some(RosterContents {
         site: Some(LayoutKind::Canvas),
         columns: gradebook.assignment_columns(rows.maximum_row)?,
         people: rows.people,
+        canvas_frame: Some(CanvasFrame {
+            heading_rows: header_row..first_student_row,
+            identity_columns: 0..gradebook.section_column + 1,
+            test_student,
+        }),
     }))
+}
+
+/// Whether Canvas's import takes the column for one of its own totals, and drops it.
+pub fn is_computed_title(title: &str) -> bool {
+    let title = simplify_name(title);
+    COMPUTED_TITLES
+        .iter()
+        .any(|computed| title.contains(computed))
+}
+
+fn find_test_student(people: &[Person]) -> Option<usize> {
+    let mut hashed = Vec::new();
+    for (index, person) in people.iter().enumerate() {
+        if person.other_ids.iter().any(|id| is_hash(id)) {
+            hashed.push(index);
+        }
+    }
+    // A school may give all its students such logins.
+    if let [only] = hashed[..] {
+        return Some(only);
+    }
+    people
+        .iter()
+        .rposition(|person| person.is_called(TEST_STUDENT_NAME))
+}
+
+fn is_hash(id: &str) -> bool {
+    id.len() == TEST_STUDENT_LOGIN_LENGTH && id.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn is_header(row: &SheetRow) -> bool {
@@ -107,7 +161,7 @@ impl<'a> CanvasGradebook<'a> {
         for index in self.header_row + 1..self.sheet.rows.len() {
             let row = &self.sheet.rows[index];
             let name = row.filled_cells(0..self.id_column).join(", ");
-            let other_ids = row.filled_cells(self.id_column + 1..self.section_column);
+            let other_ids = row.filled_ids(self.id_column + 1..self.section_column);
             if let Some(id) = self.id_in(row, &other_ids) {
                 people.push(Person {
                     row: index,
@@ -148,10 +202,13 @@ impl<'a> CanvasGradebook<'a> {
         let header = &self.sheet.rows[self.header_row];
         let mut columns = Vec::new();
         for index in self.section_column + 1..header.cells.len() {
+            let maximum_cell = maximum_row.map(|row| CellPosition { row, column: index });
+            let has_maximum = maximum_cell.is_some_and(|cell| !self.sheet.cell(cell).is_empty());
             let column = GradeColumn {
                 index,
                 title: header.cells[index].clone(),
-                maximum_cell: maximum_row.map(|row| CellPosition { row, column: index }),
+                maximum_cell,
+                may_hold_notes: !has_maximum && Some(index) < first_assignment(header),
             };
             if self.is_assignment(&column) {
                 columns.push(column);
@@ -178,9 +235,9 @@ impl<'a> CanvasGradebook<'a> {
             return false;
         }
         let title = simplify_name(&column.title);
-        let is_computed = COMPUTED_TITLES
-            .iter()
-            .any(|computed| title.contains(computed));
-        !column.title.is_empty() && !is_computed && title != "notes"
+        let is_own = is_computed_title(&title)
+            || OVERRIDE_TITLES.iter().any(|own| title.starts_with(own))
+            || title == "notes";
+        !column.title.is_empty() && !is_own
     }
 }

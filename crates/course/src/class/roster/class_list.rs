@@ -6,18 +6,36 @@ use judge_model::packaging::{RosterDoubt, UnreadableFile, UnreadableReason};
 use judge_model::text::list;
 
 use super::Roster;
+use super::canvas_groups::{is_anonymous, possible_groups};
 use super::identify::{Identities, identify};
 use super::person::Person;
-use crate::class::{Class, LayoutKind, Student};
+use crate::class::{Class, LayoutKind, MOST_LISTED, Student};
 
 const MOST_STRANGERS_LISTED: usize = 8;
 
 pub fn rewrite(roster: &Roster, class: &mut Class) {
+    remove_test_student(roster, class);
     let comparison = RosterComparison::new(roster, class);
     let students = comparison.students();
     let warnings = comparison.warnings();
     class.students = students;
     class.warnings.extend(warnings);
+}
+
+fn remove_test_student(roster: &Roster, class: &mut Class) {
+    let Some(test_student) = roster.test_student() else {
+        return;
+    };
+    let mut students = class.students.iter();
+    if class.layout == LayoutKind::Canvas
+        && let Some(index) = students.position(|student| student.id == test_student.id)
+    {
+        class.students.remove(index);
+        class.warnings.push(format!(
+            "left out the work of {}, which is Canvas's account for the student view",
+            test_student.name
+        ));
+    }
 }
 
 struct RosterComparison<'a> {
@@ -26,13 +44,7 @@ struct RosterComparison<'a> {
     identities: Identities,
     /// The submitters who are not on the roster.
     strangers: Vec<usize>,
-    possible_groups: Vec<PossibleGroup<'a>>,
-}
-
-/// Work under one person's id and another name, which is how Canvas files a group's work.
-struct PossibleGroup<'a> {
-    member: &'a str,
-    name: &'a str,
+    possible_groups: Vec<String>,
 }
 
 impl<'a> RosterComparison<'a> {
@@ -51,15 +63,6 @@ impl<'a> RosterComparison<'a> {
             identities,
             strangers,
         }
-    }
-
-    /// Whether most people's work came under another name. If only a few did, those are nicknames or changed names.
-    fn is_group_work(&self) -> bool {
-        if self.possible_groups.is_empty() {
-            return false;
-        }
-        let people_with_work = self.identities.submitter_of.iter().flatten().count();
-        self.possible_groups.len() * 2 > people_with_work
     }
 
     /// Everyone on the roster, in its order, and then the strangers.
@@ -86,6 +89,8 @@ impl<'a> RosterComparison<'a> {
             student = self.class.students[submitter].clone();
             student.late |= person.late;
             student.submitted = student.submitted.or(person.submitted);
+            student.own_deadline = person.own_deadline;
+            student.unread_status = person.unread_status.clone();
         } else {
             student.unreadable.extend(self.doubt_about_absence(index));
         }
@@ -97,6 +102,12 @@ impl<'a> RosterComparison<'a> {
     /// Why a person with no work in the download may have handed in some after all.
     fn doubt_about_absence(&self, index: usize) -> Option<UnreadableFile> {
         let person = &self.roster.people[index];
+        if self
+            .strangers()
+            .any(|student| is_anonymous(student, self.class))
+        {
+            return Some(self.doubt_about_roster(RosterDoubt::Anonymous));
+        }
         let garbled_owner = self.garbled_owner(person);
         if self.strangers.len() == self.class.students.len() && garbled_owner.is_none() {
             return Some(self.doubt_about_roster(RosterDoubt::NobodyListed));
@@ -114,13 +125,22 @@ impl<'a> RosterComparison<'a> {
         if garbled_owner.is_some() {
             return garbled_owner;
         }
-        if self.is_group_work() {
-            return Some(self.doubt_about_roster(RosterDoubt::GroupUnknown));
+        if !self.possible_groups.is_empty() {
+            let groups = self.possible_groups.clone();
+            return Some(self.doubt_about_roster(RosterDoubt::GroupUnknown { groups }));
+        }
+        if person.lacks_login && !self.strangers.is_empty() {
+            return Some(self.doubt_about_roster(RosterDoubt::NoLogin));
         }
         if person.has_submitted {
             return Some(self.doubt_about_roster(RosterDoubt::MissingFromDownload));
         }
         None
+    }
+
+    fn strangers(&self) -> impl Iterator<Item = &Student> {
+        let submitters = &self.class.students;
+        self.strangers.iter().map(|&index| &submitters[index])
     }
 
     fn doubt_about_roster(&self, doubt: RosterDoubt) -> UnreadableFile {
@@ -146,8 +166,8 @@ impl<'a> RosterComparison<'a> {
         if self.class.guessed_encodings.is_empty() {
             return None;
         }
-        for &stranger in &self.strangers {
-            if let Some(doubt) = self.garbled_stranger(&self.class.students[stranger], person) {
+        for stranger in self.strangers() {
+            if let Some(doubt) = self.garbled_stranger(stranger, person) {
                 return Some(doubt);
             }
         }
@@ -170,17 +190,15 @@ impl<'a> RosterComparison<'a> {
 
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        if !self.is_group_work() {
-            for PossibleGroup { member, name } in &self.possible_groups {
-                warnings.push(format!(
-                    "{member} handed in as {name}; \
-                    if that is a group, its other members count as missing and need overrides"
-                ));
-            }
+        if !self.possible_groups.is_empty() && self.identities.submitter_of.contains(&None) {
+            warnings.push(format!(
+                "work was handed in as {}, and Canvas names only one member of a group; \
+                those without work are ungraded, since a zero would replace their group's grade",
+                list(&self.possible_groups, MOST_LISTED)
+            ));
         }
         if !self.strangers.is_empty() {
-            let submitters = &self.class.students;
-            let names = self.strangers.iter().map(|&index| &submitters[index].name);
+            let names = self.strangers().map(|student| &student.name);
             warnings.push(format!(
                 "not on the roster {}, and graded all the same: {}",
                 self.roster.sheet.path.display(),
@@ -193,29 +211,4 @@ impl<'a> RosterComparison<'a> {
 
 fn doubt_about(path: &str, doubt: RosterDoubt) -> UnreadableFile {
     UnreadableFile::new(path, UnreadableReason::Roster(doubt))
-}
-
-fn possible_groups<'a>(
-    roster: &'a Roster,
-    class: &'a Class,
-    identities: &Identities,
-) -> Vec<PossibleGroup<'a>> {
-    if class.layout != LayoutKind::Canvas || roster.site != Some(LayoutKind::Canvas) {
-        return Vec::new();
-    }
-    let mut groups = Vec::new();
-    for (person, submitter) in roster.people.iter().zip(&identities.submitter_of) {
-        let Some(submitter) = *submitter else {
-            continue;
-        };
-        let student = &class.students[submitter];
-        let is_anonymous = student.name == student.id;
-        if !is_anonymous && !person.resembles(&student.name) {
-            groups.push(PossibleGroup {
-                member: &person.name,
-                name: &student.name,
-            });
-        }
-    }
-    groups
 }

@@ -23,6 +23,8 @@ pub struct GradeColumn {
     pub title: String,
     /// The cell that states the highest possible grade.
     pub maximum_cell: Option<CellPosition>,
+    /// It stands where Canvas puts a teacher's own columns, so grades go in it only if it is asked for.
+    pub may_hold_notes: bool,
 }
 
 impl GradeColumn {

@@ -1,17 +1,17 @@
 //! Writes grades into the columns of a site's sheet, and says what the teacher should check.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use judge_model::error::Result;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::score::Number;
 use judge_model::text::{count, list};
 
-use super::Roster;
 use super::columns::{ColumnScore, ColumnTarget, GradeColumn, is_exemption, quoted_titles};
 use super::numbers::{decimal_mark, parse_number};
 use super::person::Person;
-use super::sheet::CellChanges;
+use super::sheet::{CellChanges, CellPosition};
+use super::{Roster, canvas_upload, moodle_upload};
 use crate::class::MOST_LISTED;
 
 pub struct FilledRoster {
@@ -19,6 +19,20 @@ pub struct FilledRoster {
     /// The titles of the columns that were filled.
     pub columns: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GradingRound {
+    First,
+    /// There are earlier results, which may have been uploaded.
+    Regrade,
+}
+
+#[derive(Default)]
+pub struct FilledCells {
+    /// The cells that hold a grade of ours, even if they held the same before.
+    pub graded: BTreeSet<CellPosition>,
+    pub changes: CellChanges,
 }
 
 /// What the grading has for one student's cell. An ungraded student has nothing, and their cell stays as it is.
@@ -33,8 +47,9 @@ pub fn fill_columns(
     roster: &Roster,
     targets: &[ColumnTarget<'_>],
     grades: &Grades,
+    round: GradingRound,
 ) -> Result<FilledRoster> {
-    let mut changes = CellChanges::new();
+    let mut cells = FilledCells::default();
     let mut warnings = Vec::new();
     for target in targets {
         let our_maximum = match target.score {
@@ -42,21 +57,22 @@ pub fn fill_columns(
             ColumnScore::OfProblem(index) => grades.problems[index].max_score,
         };
         let filler = ColumnFiller::new(roster, target.column, our_maximum)?;
-        warnings.extend(filler.fill(&cell_grades(grades, target.score), &mut changes));
+        warnings.extend(filler.fill(&cell_grades(grades, target.score), &mut cells));
     }
     warnings.extend(missing_columns_warning(targets, grades));
-    let filled = targets.iter().map(|target| target.column);
+    let filled: Vec<&GradeColumn> = targets.iter().map(|target| target.column).collect();
     if roster.columns.len() > 1 {
-        let titles = quoted_titles(filled.clone());
+        let titles = quoted_titles(filled.iter().copied());
         warnings.push(format!(
             "the grades went in {titles}; --column chooses another"
         ));
     }
-    Ok(FilledRoster {
-        bytes: roster.sheet.to_bytes(&changes),
-        columns: filled.map(|column| column.title.clone()).collect(),
-        warnings,
-    })
+    let mut upload = match &roster.canvas_frame {
+        Some(frame) => canvas_upload::write(roster, frame, &filled, &cells, grades),
+        None => moodle_upload::write(roster, &cells, round)?,
+    };
+    upload.warnings.splice(0..0, warnings);
+    Ok(upload)
 }
 
 /// What goes in each student's cell, by student id. Ungraded students are left out.
@@ -130,22 +146,22 @@ impl<'a> ColumnFiller<'a> {
         })
     }
 
-    /// Adds the column's new cells to `changes`, and returns the warnings. `grades` is by student id.
+    /// Adds the column's new cells to `cells`, and returns the warnings. `grades` is by student id.
     pub fn fill(
         mut self,
         grades: &HashMap<&str, CellGrade>,
-        changes: &mut CellChanges,
+        cells: &mut FilledCells,
     ) -> Vec<String> {
         for person in &self.roster.people {
             if let Some(&grade) = grades.get(person.id.as_str()) {
-                self.fill_cell(person, grade, changes);
+                self.fill_cell(person, grade, cells);
             }
         }
         self.warnings()
     }
 
-    /// Changes one person's cell. An exemption stays, and so does a grade above zero where nothing was handed in.
-    fn fill_cell(&mut self, person: &Person, grade: CellGrade, changes: &mut CellChanges) {
+    /// Changes one person's cell. An exemption stays, and so does any grade but zero where nothing was handed in.
+    fn fill_cell(&mut self, person: &Person, grade: CellGrade, cells: &mut FilledCells) {
         let position = self.column.cell_of(person);
         let old = self.roster.sheet.cell(position);
         if is_exemption(old) {
@@ -154,12 +170,15 @@ impl<'a> ColumnFiller<'a> {
         let old_number = parse_number(old);
         let new = match grade {
             CellGrade::Score(score) => self.scaled(score),
-            CellGrade::NothingHandedIn if old_number.unwrap_or(0.0) > 0.0 => {
+            CellGrade::NothingHandedIn
+                if old.contains(char::is_alphanumeric) && old_number != Some(0.0) =>
+            {
                 self.kept.push(format!("{} ({old})", person.name));
                 return;
             }
             CellGrade::NothingHandedIn => self.scaled(Number(0.0)),
         };
+        cells.graded.insert(position);
         if old_number == Some(new) {
             return;
         }
@@ -167,7 +186,7 @@ impl<'a> ColumnFiller<'a> {
             self.replaced
                 .push(format!("{} ({old} → {new})", person.name));
         }
-        changes.insert(
+        cells.changes.insert(
             position,
             format!("{new:.2}").replace('.', self.decimal_mark),
         );

@@ -4,9 +4,9 @@
 
 use std::collections::HashMap;
 
-use judge_model::names::simplify_name;
-
 use super::Roster;
+use super::clone_names::CloneNames;
+use super::directory::PeopleDirectory;
 use crate::class::{Class, LayoutKind, Student};
 
 /// The sites whose ids are their own numbers, which mean nothing on another site.
@@ -25,7 +25,7 @@ enum IdentityClue {
     OtherId,
     Name,
     /// A clone is called `<assignment>-<login>`.
-    EndOfId,
+    LoginInCloneName,
 }
 
 /// Surest first.
@@ -33,7 +33,7 @@ const ALL_CLUES: [IdentityClue; 4] = [
     IdentityClue::Id,
     IdentityClue::OtherId,
     IdentityClue::Name,
-    IdentityClue::EndOfId,
+    IdentityClue::LoginInCloneName,
 ];
 
 pub struct Identities {
@@ -62,6 +62,7 @@ pub fn identify(roster: &Roster, class: &Class) -> Identities {
         for &member in finder.team_members(student) {
             identities.submitter_of[member].get_or_insert(submitter);
         }
+        identities.possible_people[submitter].extend(finder.possible_owners_of_clone(student));
     }
     identities
 }
@@ -94,64 +95,44 @@ fn follow_clue(clue: IdentityClue, finder: &PersonFinder<'_>, identities: &mut I
 struct PersonFinder<'a> {
     roster: &'a Roster,
     class: &'a Class,
-    by_id: PeopleByKey,
-    /// In lower case.
-    by_other_id: PeopleByKey,
-    by_name: PeopleByKey,
-    by_team: PeopleByKey,
+    directory: &'a PeopleDirectory,
+    clone_names: CloneNames,
 }
 
 impl<'a> PersonFinder<'a> {
     fn new(roster: &'a Roster, class: &'a Class) -> Self {
-        let is_from_other_site = roster.site.is_some()
-            && roster.site != Some(class.layout)
-            && SITES_WITH_OWN_IDS.contains(&class.layout);
-        let mut finder = Self {
+        Self {
             roster,
             class,
-            by_id: PeopleByKey::default(),
-            by_other_id: PeopleByKey::default(),
-            by_name: PeopleByKey::default(),
-            by_team: PeopleByKey::default(),
-        };
-        for (index, person) in roster.people.iter().enumerate() {
-            if !is_from_other_site {
-                finder.by_id.add(person.id.clone(), index);
-                finder.add_other_id(&person.id, index);
-            }
-            for other_id in &person.other_ids {
-                finder.add_other_id(other_id, index);
-            }
-            for spelling in person.spellings() {
-                finder.by_name.add(spelling, index);
-            }
-            for team in &person.teams {
-                finder.by_team.add(simplify_name(team), index);
-            }
-        }
-        finder
-    }
-
-    /// An address also counts without its domain.
-    fn add_other_id(&mut self, id: &str, person: usize) {
-        self.by_other_id.add(id.to_lowercase(), person);
-        if let Some((login, _domain)) = id.split_once('@') {
-            self.by_other_id.add(login.to_lowercase(), person);
+            directory: &roster.directory,
+            clone_names: CloneNames::new(&class.students, &roster.directory),
         }
     }
 
     fn find(&self, student: &Student, clue: IdentityClue) -> &[usize] {
         match clue {
             IdentityClue::Id => self.find_by_id(student),
-            IdentityClue::OtherId => self.by_other_id.get(&student.id.to_lowercase()),
+            IdentityClue::OtherId => self.find_by_login(&student.id),
             IdentityClue::Name if self.name_could_mislead(student) => &[],
-            IdentityClue::Name => self.by_name.get(&simplify_name(&student.name)),
-            IdentityClue::EndOfId => self.find_by_end_of_id(student),
+            IdentityClue::Name => self.directory.named(&student.name),
+            IdentityClue::LoginInCloneName => match self.clone_names.owner_in(&student.id) {
+                Some(login) => self.find_by_login(login),
+                None => &[],
+            },
         }
     }
 
+    fn is_from_other_site(&self) -> bool {
+        self.roster.site.is_some()
+            && self.roster.site != Some(self.class.layout)
+            && SITES_WITH_OWN_IDS.contains(&self.class.layout)
+    }
+
     fn find_by_id(&self, student: &Student) -> &[usize] {
-        let people = self.by_id.get(&student.id);
+        if self.is_from_other_site() {
+            return &[];
+        }
+        let people = self.directory.with_id(&student.id);
         // A Moodle team may happen to have a person's number.
         if self.class.layout == LayoutKind::Moodle
             && let [person] = *people
@@ -162,52 +143,42 @@ impl<'a> PersonFinder<'a> {
         people
     }
 
-    /// The people whose login or other id ends the submitter's, as `ada` ends `week-1-ada`. The longest ending wins.
-    fn find_by_end_of_id(&self, student: &Student) -> &[usize] {
-        let id = student.id.to_lowercase();
-        for (separator, _) in id.match_indices(['-', '_']) {
-            let people = self.by_other_id.get(&id[separator + 1..]);
-            if !people.is_empty() {
-                return people;
-            }
+    fn find_by_login(&self, login: &str) -> &[usize] {
+        if self.is_from_other_site() {
+            return self.directory.with_other_id(login);
         }
-        &[]
+        self.directory.with_any_id(login)
     }
 
-    /// The members of the Moodle team that the submitter is, if it is one. A team's number may be a participant's too,
+    fn possible_owners_of_clone(&self, student: &Student) -> Vec<usize> {
+        let mut people = Vec::new();
+        for owner in self.clone_names.possible_owners_in(&student.id) {
+            people.extend(self.find_by_login(owner));
+            people.extend(self.directory.named(owner));
+            people.extend(self.directory.in_team(owner));
+        }
+        people
+    }
+
+    /// The members of the team that the submitter is, if it is one. A Moodle team's number may be a participant's too,
     /// so its name decides.
     fn team_members(&self, student: &Student) -> &[usize] {
-        if self.class.layout != LayoutKind::Moodle || self.name_could_mislead(student) {
+        let name = &student.name;
+        if self.name_could_mislead(student) || !self.directory.named(name).is_empty() {
             return &[];
         }
-        let name = simplify_name(&student.name);
-        if !self.by_name.get(&name).is_empty() {
+        // Any cell of a worksheet may be the team's, so its cells are trusted only with Moodle's own download.
+        if self.roster.site == Some(LayoutKind::Moodle) && self.class.layout != LayoutKind::Moodle {
             return &[];
         }
-        self.by_team.get(&name)
+        let members = self.directory.in_team(name);
+        match self.clone_names.owner_in(&student.id) {
+            Some(team) if members.is_empty() => self.directory.in_team(team),
+            _ => members,
+        }
     }
 
     fn name_could_mislead(&self, student: &Student) -> bool {
         self.class.guessed_encodings.could_mislead(&student.name)
-    }
-}
-
-#[derive(Default)]
-struct PeopleByKey(HashMap<String, Vec<usize>>);
-
-impl PeopleByKey {
-    /// Adds a person under a key, once. People are added in order, so a repeat can only be the last one.
-    fn add(&mut self, key: String, person: usize) {
-        let people = self.0.entry(key).or_default();
-        if people.last() != Some(&person) {
-            people.push(person);
-        }
-    }
-
-    fn get(&self, key: &str) -> &[usize] {
-        match self.0.get(key) {
-            Some(people) => people,
-            None => &[],
-        }
     }
 }

@@ -1,11 +1,17 @@
 //! Who is in the class, and the site's own sheet to put their grades in.
 
 mod canvas;
+mod canvas_groups;
+mod canvas_upload;
 mod class_list;
+mod clone_names;
 mod columns;
+mod directory;
 mod fill;
 mod identify;
 mod moodle;
+mod moodle_status;
+mod moodle_upload;
 mod numbers;
 mod person;
 mod plain;
@@ -22,8 +28,10 @@ use judge_model::error::{Error, FileContext, Result};
 use judge_model::grades::Grades;
 use judge_model::problem::Problem;
 
+use self::canvas::CanvasFrame;
 use self::columns::GradeColumn;
-pub use self::fill::FilledRoster;
+use self::directory::PeopleDirectory;
+pub use self::fill::{FilledRoster, GradingRound};
 use self::person::Person;
 use self::sheet::{CellChanges, RosterSheet};
 use super::{Class, LayoutKind};
@@ -36,8 +44,10 @@ pub struct Roster {
     /// Canvas or Moodle. Nothing for a plain list.
     site: Option<LayoutKind>,
     people: Vec<Person>,
+    directory: PeopleDirectory,
     /// Those that grades may go in.
     columns: Vec<GradeColumn>,
+    canvas_frame: Option<CanvasFrame>,
 }
 
 /// What the reader of one kind of roster finds in a sheet.
@@ -45,6 +55,7 @@ struct RosterContents {
     site: Option<LayoutKind>,
     people: Vec<Person>,
     columns: Vec<GradeColumn>,
+    canvas_frame: Option<CanvasFrame>,
 }
 
 impl Roster {
@@ -59,14 +70,18 @@ impl Roster {
         let mut roster = Self {
             sheet,
             site: contents.site,
+            directory: PeopleDirectory::new(&contents.people),
             people: contents.people,
             columns: contents.columns,
+            canvas_frame: contents.canvas_frame,
         };
         roster.check_people()?;
         roster.check_copy_is_faithful(bytes)?;
         if let Some(name) = column {
             let chosen = columns::named_by_teacher(&roster, name)?;
             roster.columns = vec![chosen.clone()];
+        } else {
+            roster.columns.retain(|column| !column.may_hold_notes);
         }
         if let [only] = &roster.columns[..] {
             only.maximum(&roster.sheet)?;
@@ -102,6 +117,25 @@ impl Roster {
         Ok(())
     }
 
+    /// Whether this is the id, the login or the name of exactly one person.
+    pub(super) fn lists(&self, name: &str) -> bool {
+        self.directory.with_any_id(name).len() == 1 || self.directory.named(name).len() == 1
+    }
+
+    pub(super) fn has_id(&self, id: &str) -> bool {
+        !self.directory.with_any_id(id).is_empty()
+    }
+
+    /// Whether somebody has both this id and this name.
+    pub(super) fn pairs(&self, id: &str, name: &str) -> bool {
+        let mut people = self.directory.with_any_id(id).iter();
+        people.any(|&person| self.people[person].is_called(name))
+    }
+
+    fn test_student(&self) -> Option<&Person> {
+        self.canvas_frame.as_ref()?.test_student.as_ref()
+    }
+
     /// Fails as `fill` would after these problems have been graded.
     pub fn check(&self, problems: &[Problem]) -> Result<()> {
         let mut graded = Vec::new();
@@ -119,8 +153,8 @@ impl Roster {
         class_list::rewrite(self, class);
     }
 
-    /// A copy of the site's sheet with the grades in it, or nothing for a plain list.
-    pub fn fill(&self, grades: &Grades) -> Result<Option<FilledRoster>> {
+    /// The sheet that takes the grades to the site, or nothing for a plain list.
+    pub fn fill(&self, grades: &Grades, round: GradingRound) -> Result<Option<FilledRoster>> {
         if self.site.is_none() {
             return Ok(None);
         }
@@ -129,7 +163,7 @@ impl Roster {
             graded.push(without_aliases(&problem.id, &problem.title));
         }
         let targets = columns::targets(self, &graded)?;
-        fill::fill_columns(self, &targets, grades).map(Some)
+        fill::fill_columns(self, &targets, grades, round).map(Some)
     }
 }
 

@@ -1,20 +1,22 @@
 //! Reads Moodle's offline grading worksheet. Its headers are translated, so columns are also known by their place and
 //! their content.
 //!
-//! Its columns are the identifier, the name, details such as the status and the team, the grade, the maximum, and
-//! then more details, among them the time of the submission.
+//! Its columns are the identifier, the name, other ids, the status, perhaps three dates and the team, the grade, the
+//! maximum, and then more details, among them the time of the submission.
 
-use jiff::civil::DateTime;
 use judge_model::error::Result;
+use judge_model::lateness::{Deadline, OwnDeadline};
+use judge_model::names::simplify_name;
 
 use super::columns::GradeColumn;
+use super::moodle_status::{MoodleStatus, remarks};
 use super::numbers::parse_number;
 use super::person::Person;
 use super::row::SheetRow;
 use super::sheet::{CellPosition, RosterSheet};
 use super::{ROWS_SEARCHED_FOR_HEADER, RosterContents};
 use crate::class::LayoutKind;
-use crate::class::dates::parse_date;
+use crate::class::dates::{has_year, parse_date};
 
 /// Identifier, name, status, grade, maximum, and at least one more.
 const FEWEST_COLUMNS: usize = 6;
@@ -25,20 +27,18 @@ const FEWEST_CELLS_OF_STUDENT: usize = 3;
 /// In bytes. What stands before a student number such as `S1001` is too short to be a word.
 const SHORTEST_PARTICIPANT_WORD: usize = 5;
 
-/// How a status such as `Submitted for grading - 2 hours late` says so, in several languages.
-const LATE_WORDS: [&str; 11] = [
-    "late",
-    "spät",
-    "retard",
-    "retraso",
-    "tarde",
-    "después",
-    "ritardo",
-    "atras",
-    "te laat",
-    "опозд",
-    "закъсн",
+const STATUS_LABELS: [&str; 8] = [
+    "status",
+    "statut",
+    "estado",
+    "estat",
+    "stato",
+    "durum",
+    "статус",
+    "состояние",
 ];
+/// How the English statuses start that promise work.
+const STATUSES_WITH_WORK: [&str; 2] = ["submittedforgrading", "reopened"];
 
 /// Reads the people and the grade column, if the sheet is from Moodle.
 pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
@@ -53,9 +53,10 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
         }
         return Ok(None);
     };
+    let time_columns = worksheet.find_time_columns(columns);
     let mut people = Vec::new();
     for &row in &worksheet.student_rows {
-        people.push(worksheet.person(row, columns));
+        people.push(worksheet.person(row, columns, time_columns));
     }
     let column = GradeColumn {
         index: columns.grade,
@@ -64,11 +65,13 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
             row: worksheet.student_rows[0],
             column: columns.maximum,
         }),
+        may_hold_notes: false,
     };
     Ok(Some(RosterContents {
         site: Some(LayoutKind::Moodle),
         people,
         columns: vec![column],
+        canvas_frame: None,
     }))
 }
 
@@ -85,6 +88,13 @@ struct MoodleWorksheet<'a> {
 struct GradeAndMaximum {
     grade: usize,
     maximum: usize,
+}
+
+/// The columns that say whether work is late.
+#[derive(Clone, Copy)]
+struct TimeColumns {
+    status: Option<usize>,
+    due_date: Option<usize>,
 }
 
 impl<'a> MoodleWorksheet<'a> {
@@ -154,7 +164,41 @@ impl<'a> MoodleWorksheet<'a> {
             && identifiers.all(|identifier| identifier.contains([' ', '/']))
     }
 
-    fn person(&self, index: usize, columns: GradeAndMaximum) -> Person {
+    /// Where the worksheet has dates, they follow the status: from when work is taken, when it is due, and until when
+    /// it is taken.
+    fn find_time_columns(&self, columns: GradeAndMaximum) -> TimeColumns {
+        let labelled = TimeColumns {
+            status: status_column(self.header),
+            due_date: self.header.column_labelled("duedate"),
+        };
+        if labelled.due_date.is_some() {
+            return labelled;
+        }
+        for status in 1..columns.grade {
+            let [from, due, until] = [status + 1, status + 2, status + 3];
+            if labelled.status.unwrap_or(status) == status
+                && until < columns.grade
+                && self.hold_dates([from, due, until])
+            {
+                return TimeColumns {
+                    status: Some(status),
+                    due_date: Some(due),
+                };
+            }
+        }
+        labelled
+    }
+
+    /// Whether the columns have a date in them, and nothing else.
+    fn hold_dates(&self, columns: [usize; 3]) -> bool {
+        let mut cells = Vec::new();
+        for column in columns {
+            cells.extend(self.cells(column).filter(|cell| !is_no_date(cell)));
+        }
+        !cells.is_empty() && cells.into_iter().all(looks_like_date)
+    }
+
+    fn person(&self, index: usize, columns: GradeAndMaximum, times: TimeColumns) -> Person {
         let row = &self.sheet.rows[index];
         let identifier = row.cell(self.identifier_column);
         let name = match row.cell(self.name_column) {
@@ -162,13 +206,12 @@ impl<'a> MoodleWorksheet<'a> {
             name => name,
         };
         let details = self.details(row, columns);
-        let remarks = remarks_on_time(&details);
-        // After an extension, the common deadline says nothing.
-        let submitted = if remarks.iter().any(|remark| remark.contains("extension")) {
-            None
-        } else {
-            submission_time(row, columns)
+        let status = match times.status {
+            Some(column) => MoodleStatus::read(&row.filled_cells([column])),
+            None => MoodleStatus::read(&details),
         };
+        let due_date = times.due_date.and_then(|column| due_date(row.cell(column)));
+        let submission_time = self.submission_time(row, columns);
         let mut other_ids = details.clone();
         other_ids.retain(|cell| !cell.contains(' '));
         Person {
@@ -176,16 +219,50 @@ impl<'a> MoodleWorksheet<'a> {
             id: participant_id(identifier).unwrap_or_default().to_owned(),
             name: name.to_owned(),
             other_ids,
-            late: says_late(&remarks),
-            submitted,
-            has_submitted: details
-                .iter()
-                .any(|cell| cell.starts_with("Submitted for grading")),
+            late: status.is_late,
+            submitted: parse_date(submission_time),
+            own_deadline: status.extension.or(due_date),
+            unread_status: status.unread,
+            has_submitted: self.promises_work(&details, submission_time),
+            is_locked: self.is_locked(row),
             teams: details,
+            ..Person::default()
         }
     }
 
-    /// The other cells before the grade. Nothing says which is the status, the address or the team.
+    /// The first time after the maximum. The time after that one is when the work was graded.
+    fn submission_time<'r>(&self, row: &'r SheetRow, columns: GradeAndMaximum) -> &'r str {
+        if let Some(column) = self.header.column_labelled("lastmodifiedsubmission") {
+            return row.cell(column);
+        }
+        for cell in row.cells.iter().skip(columns.maximum + 1) {
+            if cell == "-" || cell.contains(char::is_numeric) {
+                return cell;
+            }
+        }
+        ""
+    }
+
+    /// An English status says whether there is work. In another language, only the time does.
+    fn promises_work(&self, details: &[String], submission_time: &str) -> bool {
+        for cell in details {
+            let cell = simplify_name(cell);
+            if STATUSES_WITH_WORK
+                .iter()
+                .any(|start| cell.starts_with(start))
+            {
+                return true;
+            }
+        }
+        !self.header.has_label("maximumgrade") && has_year(submission_time)
+    }
+
+    fn is_locked(&self, row: &SheetRow) -> bool {
+        let column = self.header.column_labelled("gradecanbechanged");
+        column.is_some_and(|column| row.cell(column).eq_ignore_ascii_case("no"))
+    }
+
+    /// The other cells before the grade. Nothing says which is the address or the team.
     fn details(&self, row: &SheetRow, columns: GradeAndMaximum) -> Vec<String> {
         let known = [self.identifier_column, self.name_column];
         row.filled_cells((0..columns.grade).filter(|column| !known.contains(column)))
@@ -221,7 +298,7 @@ fn name_column(header: &SheetRow, identifier_column: usize) -> usize {
         return column;
     }
     // With blind marking there is no name.
-    if header.column_labelled("status") == Some(USUAL_NAME_COLUMN) {
+    if status_column(header) == Some(USUAL_NAME_COLUMN) {
         return identifier_column;
     }
     USUAL_NAME_COLUMN
@@ -237,39 +314,27 @@ fn participant_id(identifier: &str) -> Option<&str> {
     Some(id)
 }
 
-/// What follows a dash in a status and has a number in it, such as `2 hours late`, in lower case.
-fn remarks_on_time(details: &[String]) -> Vec<String> {
-    let mut remarks = Vec::new();
-    for cell in details {
-        // An address or a login may have a dash too, but no space.
-        if !cell.contains(' ') {
-            continue;
-        }
-        for remark in cell.split(['-', '–', '—']).skip(1) {
-            if remark.contains(char::is_numeric) {
-                remarks.push(remark.to_lowercase());
-            }
-        }
-    }
-    remarks
+fn status_column(header: &SheetRow) -> Option<usize> {
+    STATUS_LABELS
+        .iter()
+        .find_map(|label| header.column_labelled(label))
 }
 
-fn says_late(remarks: &[String]) -> bool {
-    for remark in remarks {
-        if LATE_WORDS.iter().any(|word| remark.contains(word)) {
-            return true;
-        }
-    }
-    false
+fn is_no_date(cell: &str) -> bool {
+    matches!(cell, "" | "-")
 }
 
-/// When the work was handed in: the first time after the maximum, where `-` stands for none. The time after that one is
-/// when it was graded.
-fn submission_time(row: &SheetRow, columns: GradeAndMaximum) -> Option<DateTime> {
-    for cell in row.cells.iter().skip(columns.maximum + 1) {
-        if cell == "-" || cell.contains(char::is_numeric) {
-            return parse_date(cell);
-        }
+/// It may be in a language or a form that we cannot read.
+fn looks_like_date(cell: &str) -> bool {
+    has_year(cell) && cell.contains(' ') && remarks(cell).is_empty()
+}
+
+fn due_date(cell: &str) -> Option<OwnDeadline> {
+    if is_no_date(cell) {
+        return None;
     }
-    None
+    match parse_date(cell) {
+        Some(time) => Some(OwnDeadline::DueDate(Deadline::through_minute_of(time))),
+        None => Some(OwnDeadline::Unreadable),
+    }
 }

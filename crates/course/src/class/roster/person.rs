@@ -1,6 +1,7 @@
 //! Somebody on a roster, and the ways in which a download may spell their name.
 
 use jiff::civil::DateTime;
+use judge_model::lateness::OwnDeadline;
 use judge_model::names::simplify_name;
 
 /// On a scale from 0 to 1, names at least this alike may be one person's.
@@ -21,25 +22,27 @@ pub struct Person {
     pub teams: Vec<String>,
     pub late: bool,
     pub submitted: Option<DateTime>,
+    pub own_deadline: Option<OwnDeadline>,
+    /// Their status, if it may hold a late mark that we do not know.
+    pub unread_status: Option<String>,
     pub has_submitted: bool,
+    /// The site will not take a grade for them.
+    pub is_locked: bool,
+    /// They have linked no account to GitHub Classroom.
+    pub lacks_login: bool,
 }
 
 impl Person {
     /// Each rotation of the name's words, run together: `Ada Example` gives `adaexample` and `exampleada`.
     pub fn spellings(&self) -> Vec<String> {
-        let mut words: Vec<String> = self
-            .name
-            .split([' ', ',', '_'])
-            .map(simplify_name)
-            .collect();
-        words.retain(|word| !word.is_empty());
-        words.truncate(MOST_WORDS_IN_NAME);
-        let mut spellings = Vec::new();
-        for _ in 0..words.len() {
-            spellings.push(words.concat());
-            words.rotate_left(1);
-        }
-        spellings
+        spellings_of(&self.name)
+    }
+
+    /// Whether a submitter's name is theirs, perhaps without the letters that are not ASCII.
+    pub fn is_called(&self, name: &str) -> bool {
+        let name = simplify_name(name);
+        let ascii_name = self.name.replace(|letter: char| !letter.is_ascii(), "");
+        self.spellings().contains(&name) || spellings_of(&ascii_name).contains(&name)
     }
 
     /// Whether a submitter's name is close to theirs, or is the start of it.
@@ -81,4 +84,16 @@ impl Person {
         let mut words = name.split([' ', '_']).map(simplify_name);
         known.is_empty() || words.any(|word| word.len() > 1 && known.contains(&word))
     }
+}
+
+fn spellings_of(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = name.split([' ', ',', '_']).map(simplify_name).collect();
+    words.retain(|word| !word.is_empty());
+    words.truncate(MOST_WORDS_IN_NAME);
+    let mut spellings = Vec::new();
+    for _ in 0..words.len() {
+        spellings.push(words.concat());
+        words.rotate_left(1);
+    }
+    spellings
 }

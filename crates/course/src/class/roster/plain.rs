@@ -38,6 +38,9 @@ const NAME_LABELS: &[&str] = &[
     "имя",
     "фио",
 ];
+const GITHUB_LOGIN_LABEL: &str = "githubusername";
+/// GitHub Classroom's columns in which the members of a team have the same.
+const TEAM_LABELS: &[&str] = &["groupname", "studentrepositoryname"];
 const FIRST_NAME_LABELS: &[&str] = &["firstname", "first", "givenname", "vorname", "prenom"];
 const LAST_NAME_LABELS: &[&str] = &["lastname", "last", "surname", "familyname", "nachname"];
 
@@ -46,7 +49,10 @@ const SHORTEST_OTHER_ID: usize = 4;
 
 #[derive(Default)]
 struct ListColumns {
-    id: Option<usize>,
+    /// The best comes first.
+    ids: Vec<usize>,
+    github_login: Option<usize>,
+    teams: Vec<usize>,
     /// The parts of the name, in the order in which they are said.
     names: Vec<usize>,
 }
@@ -77,6 +83,7 @@ pub fn read(sheet: &RosterSheet) -> Result<RosterContents> {
         site: None,
         people,
         columns: Vec::new(),
+        canvas_frame: None,
     })
 }
 
@@ -109,9 +116,14 @@ fn find_header(rows: &[SheetRow]) -> Option<usize> {
 }
 
 fn best_column(header: &SheetRow, labels: &[&str]) -> Option<usize> {
+    columns_labelled(header, labels).first().copied()
+}
+
+fn columns_labelled(header: &SheetRow, labels: &[&str]) -> Vec<usize> {
     labels
         .iter()
-        .find_map(|label| header.column_labelled(label))
+        .filter_map(|label| header.column_labelled(label))
+        .collect()
 }
 
 impl ListColumns {
@@ -125,16 +137,24 @@ impl ListColumns {
         } else {
             names.extend(name.or(last_name));
         }
+        let github_login = header.column_labelled(GITHUB_LOGIN_LABEL);
+        let mut teams = Vec::new();
+        // In another list, a group may be a whole section, whose members each hand in their own work.
+        if github_login.is_some() {
+            teams = columns_labelled(header, TEAM_LABELS);
+        }
         Self {
-            id: best_column(header, ID_LABELS),
+            ids: columns_labelled(header, ID_LABELS),
+            github_login,
+            teams,
             names,
         }
     }
 
     /// Finds the columns that no heading named, by what one student's row holds.
     fn guess_the_rest(&mut self, student: &SheetRow) {
-        if self.id.is_none() {
-            self.id = self.guess_id(student);
+        if self.ids.is_empty() {
+            self.ids.extend(self.guess_id(student));
         }
         if self.names.is_empty() {
             self.names.extend(self.guess_name(student));
@@ -154,7 +174,7 @@ impl ListColumns {
     /// The first cell that is neither a number nor an address.
     fn guess_name(&self, student: &SheetRow) -> Option<usize> {
         for (column, cell) in student.cells.iter().enumerate() {
-            let is_free = self.id != Some(column) && !cell.is_empty();
+            let is_free = !self.ids.contains(&column) && !cell.is_empty();
             if is_free && !has_digit(cell) && !cell.contains('@') {
                 return Some(column);
             }
@@ -165,7 +185,7 @@ impl ListColumns {
 
 /// Whether the first row is a header in a language that we lack: it alone has no digit in the id column.
 fn starts_with_unknown_header(rows: &[SheetRow], columns: &ListColumns) -> bool {
-    let Some(id) = columns.id else {
+    let Some(&id) = columns.ids.first() else {
         return false;
     };
     let Some((first, rest)) = rows.split_first() else {
@@ -178,32 +198,44 @@ fn has_digit(cell: &str) -> bool {
     cell.bytes().any(|byte| byte.is_ascii_digit())
 }
 
-/// Where the id or the name is missing, the other stands in for it.
+/// Where the id or the name is missing, the other stands in for it. Where both are, another id does.
 fn read_person(sheet: &RosterSheet, index: usize, columns: &ListColumns) -> Result<Person> {
     let row = &sheet.rows[index];
     let name = row.filled_cells(columns.names.iter().copied()).join(" ");
-    let id = match columns.id {
-        Some(column) => row.id(column),
-        None => "",
-    };
-    if id.is_empty() && name.is_empty() {
-        return Err(sheet
-            .error(row, "this row has no id or name")
-            .help("head the columns `id` and `name`, and fill them in"));
+    let mut ids = columns.ids.iter().map(|&column| row.id(column));
+    let mut id = ids.next().unwrap_or("");
+    if id.is_empty() {
+        id = &name;
     }
-    let mut other_ids = Vec::new();
-    for (column, cell) in row.cells.iter().enumerate() {
-        if !columns.names.contains(&column) && cell.len() >= SHORTEST_OTHER_ID {
-            other_ids.push(cell.clone());
-        }
+    if id.is_empty() {
+        id = ids.find(|other| !other.is_empty()).ok_or_else(|| {
+            sheet
+                .error(row, "this row has no id or name")
+                .help("head the columns `id` and `name`, and fill them in")
+        })?;
     }
-    let id = if id.is_empty() { &name } else { id };
     let name = if name.is_empty() { id } else { &name };
     Ok(Person {
         row: index,
         id: id.to_owned(),
         name: name.to_owned(),
-        other_ids,
+        other_ids: other_ids(row, columns),
+        teams: row.filled_cells(columns.teams.iter().copied()),
+        lacks_login: columns
+            .github_login
+            .is_some_and(|column| row.cell(column).is_empty()),
         ..Person::default()
     })
+}
+
+fn other_ids(row: &SheetRow, columns: &ListColumns) -> Vec<String> {
+    let mut ids = Vec::new();
+    for column in 0..row.cells.len() {
+        let id = row.id(column);
+        let may_be_id = columns.ids.contains(&column) || id.len() >= SHORTEST_OTHER_ID;
+        if may_be_id && !columns.names.contains(&column) {
+            ids.push(id.to_owned());
+        }
+    }
+    ids
 }

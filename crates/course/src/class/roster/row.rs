@@ -51,6 +51,13 @@ impl SheetRow {
         cells
     }
 
+    /// The ids in these columns that are not empty.
+    pub fn filled_ids(&self, columns: Range<usize>) -> Vec<String> {
+        let mut ids: Vec<String> = columns.map(|column| self.id(column).to_owned()).collect();
+        ids.retain(|id| !id.is_empty());
+        ids
+    }
+
     /// Spreadsheets pad a title with empty cells, so the row's length says little.
     pub fn filled_count(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()

@@ -13,6 +13,8 @@ use super::row::SheetRow;
 use super::splitter::split_rows;
 use crate::class::archive::ZIP_SIGNATURE;
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 pub struct RosterSheet {
     pub path: PathBuf,
     /// The rows that are not blank.
@@ -86,16 +88,46 @@ impl RosterSheet {
         bytes
     }
 
+    /// Only these rows and columns, with the changes. It is UTF-8 with commas or semicolons, whatever the file was.
+    pub fn extract(&self, rows: &[usize], columns: &[usize], changes: &CellChanges) -> Vec<u8> {
+        let delimiter = if self.delimiter == ';' { ";" } else { "," };
+        let line_end = if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        let mut text = String::new();
+        if !self.byte_order_mark.is_empty() {
+            text.push(BYTE_ORDER_MARK);
+        }
+        for &row in rows {
+            let mut cells = Vec::new();
+            for &column in columns {
+                let position = CellPosition { row, column };
+                let written = &self.text[self.span_of(position)];
+                cells.push(match changes.get(&position) {
+                    Some(value) => quoted_if_needed(value, written, delimiter),
+                    None if written.trim_start().starts_with('"') => written.trim().to_owned(),
+                    None => quoted_if_needed(written, "", delimiter),
+                });
+            }
+            text += &cells.join(delimiter);
+            text += line_end;
+        }
+        text.into_bytes()
+    }
+
     /// Copies the text from one changed cell to the next, and puts each new value in the place of the old.
     fn changed_text(&self, changes: &CellChanges) -> String {
         let mut text = String::new();
         let mut copied_up_to = 0;
         let mut previous_change = None;
+        let delimiter = self.delimiter.to_string();
         for (&position, value) in changes {
             let span = self.span_of(position);
             text += &self.text[copied_up_to..span.start];
             text += &self.missing_delimiters(position, previous_change);
-            text += &self.quoted_if_needed(value, &self.text[span.clone()]);
+            text += &quoted_if_needed(value, &self.text[span.clone()], &delimiter);
             copied_up_to = span.end;
             previous_change = Some(position);
         }
@@ -128,13 +160,13 @@ impl RosterSheet {
         let missing = position.column.saturating_sub(last_column);
         self.delimiter.to_string().repeat(missing)
     }
+}
 
-    /// Quotes the value if the old cell was quoted, or if it holds the delimiter, as a score with a decimal comma may.
-    /// `value` must hold no quote and no line break.
-    fn quoted_if_needed(&self, value: &str, old_cell: &str) -> String {
-        if old_cell.starts_with('"') || value.contains(self.delimiter) {
-            return format!("\"{value}\"");
-        }
-        value.to_owned()
+/// Quotes the value if the old cell was quoted, or if it holds a quote or the delimiter, as a score with a decimal comma
+/// may. `value` must hold no line break.
+fn quoted_if_needed(value: &str, old_cell: &str, delimiter: &str) -> String {
+    if old_cell.starts_with('"') || value.contains(delimiter) || value.contains('"') {
+        return format!("\"{}\"", value.replace('"', "\"\""));
     }
+    value.to_owned()
 }

@@ -3,7 +3,7 @@
 use judge_model::score::Number;
 use proptest::prelude::*;
 
-use super::fill::{CellGrade, ColumnFiller};
+use super::fill::{CellGrade, ColumnFiller, FilledCells};
 use super::*;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -92,10 +92,10 @@ fn filled_by_judge(lines: &[GradebookLine], style: SheetStyle) -> Vec<u8> {
             grades.insert(person.id.as_str(), CellGrade::Score(Number(score.into())));
         }
     }
-    let mut changes = CellChanges::new();
+    let mut cells = FilledCells::default();
     let filler = ColumnFiller::new(&roster, &roster.columns[0], Number(100.0)).unwrap();
-    filler.fill(&grades, &mut changes);
-    roster.sheet.to_bytes(&changes)
+    filler.fill(&grades, &mut cells);
+    roster.sheet.to_bytes(&cells.changes)
 }
 
 fn with_new_scores(mut lines: Vec<GradebookLine>) -> Vec<GradebookLine> {

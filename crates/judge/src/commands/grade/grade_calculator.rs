@@ -1,15 +1,15 @@
 //! Gets from what the tests gave to what goes in the gradebook: lateness first, and then the teacher's overrides.
 
-use judge_course::class::Student;
 use judge_course::overrides::{Decision, Overrides};
 use judge_model::event::Events;
 use judge_model::grades::{
     AdjustmentReason, Grade, GradeStatus, StudentGrades, StudentNote, UngradedReason,
 };
-use judge_model::lateness::{Deadline, Penalty};
+use judge_model::lateness::Penalty;
 use judge_model::problem::Problem;
 use judge_model::score::Number;
 
+use super::lateness::Deadlines;
 use super::student_work::StudentWork;
 use crate::prepared_problem::PreparedProblem;
 
@@ -17,28 +17,22 @@ pub struct GradeCalculator<'a> {
     pub problems: &'a [PreparedProblem],
     pub overrides: &'a Overrides,
     pub late_penalty: Option<Penalty>,
-    pub due: Option<Deadline>,
+    pub deadlines: Deadlines,
     pub events: &'a Events,
-}
-
-struct Lateness {
-    is_late: bool,
-    /// The teacher's reason, if an override decided.
-    reason: Option<String>,
-    /// How it was decided, where the student would want to know.
-    note: Option<StudentNote>,
 }
 
 impl GradeCalculator<'_> {
     pub fn grade(&self, mut work: StudentWork) -> StudentGrades {
         let mut decisions: Vec<&Decision> = self.overrides.decisions.iter().collect();
         decisions.retain(|decision| decision.student == work.student.id);
-        let lateness = self.lateness(&work.student, &decisions);
+        let lateness = self.deadlines.lateness(&work.student, &decisions);
         let mut grades = Vec::with_capacity(self.problems.len());
         for prepared in self.problems {
             let mut grade = grade_from_tests(&mut work, &prepared.problem);
             if lateness.is_late {
                 self.apply_late_penalty(&mut grade);
+            } else if let Some(status) = &lateness.unread_status {
+                self.withhold_if_lateness_matters(&mut grade, status);
             }
             self.apply_override(&mut grade, &decisions);
             grades.push(grade);
@@ -53,6 +47,7 @@ impl GradeCalculator<'_> {
             name: student.name,
             late: lateness.is_late,
             late_reason: lateness.reason,
+            unread_status: lateness.unread_status,
             upload: student.upload,
             total: total(&grades),
             problems: grades,
@@ -61,31 +56,15 @@ impl GradeCalculator<'_> {
         }
     }
 
-    /// An override decides. Without one the deadline does, if the work has a time. Otherwise the work is late if the
-    /// course site, such as Canvas, says so.
-    fn lateness(&self, student: &Student, decisions: &[&Decision]) -> Lateness {
-        for decision in decisions {
-            if let Some(late) = decision.late {
-                let reason = decision.reason.clone();
-                return Lateness {
-                    is_late: late,
-                    reason: Some(reason.clone()),
-                    note: Some(StudentNote::LatenessOverridden { late, reason }),
-                };
-            }
+    fn withhold_if_lateness_matters(&self, grade: &mut Grade, status: &str) {
+        if let (Some(penalty), Some(Number(score))) = (self.late_penalty, grade.score)
+            && penalty.apply(score) < score
+        {
+            let status = status.to_owned();
+            grade.status = GradeStatus::Ungraded;
+            grade.score = None;
+            grade.reason = Some(UngradedReason::LatenessUnknown { status });
         }
-        let mut lateness = Lateness {
-            is_late: student.late,
-            reason: None,
-            note: None,
-        };
-        if let (Some(Deadline(due)), Some(handed_in)) = (self.due, student.submitted) {
-            lateness.is_late = handed_in > due;
-            if lateness.is_late {
-                lateness.note = Some(StudentNote::AfterDeadline { handed_in, due });
-            }
-        }
-        lateness
     }
 
     fn apply_late_penalty(&self, grade: &mut Grade) {

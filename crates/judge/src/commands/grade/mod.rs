@@ -6,6 +6,7 @@ mod class_judging;
 mod doubts;
 mod grade_calculator;
 mod insights;
+mod lateness;
 mod results_folder;
 mod student_work;
 mod timeout_watch;
@@ -14,7 +15,9 @@ mod warnings;
 use std::path::PathBuf;
 
 use futures_util::future::try_join_all;
-use judge_course::class::{Class, FilledRoster, ProblemMatcher, Roster, Student, read_class};
+use judge_course::class::{
+    Class, FilledRoster, GradingRound, ProblemMatcher, Roster, Student, read_class,
+};
 use judge_course::overrides::{OVERRIDES_FILE, Overrides};
 use judge_course::toml_file;
 use judge_engine::VERSION;
@@ -26,6 +29,7 @@ use judge_model::problem::Problem;
 use judge_report::{json, junit};
 
 use self::grade_calculator::GradeCalculator;
+use self::lateness::Deadlines;
 use self::student_work::StudentWork;
 use crate::cli::args::{Global, GradeArgs};
 use crate::cli::{Exit, output};
@@ -46,13 +50,17 @@ struct GradingInputs {
 pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
     let mut session = Session::open(global, args.problems.first())?;
     session.options.use_cache = !args.no_cache;
+    let warning_log = session.events.log_warnings();
     session.events = timeout_watch::watching(session.events);
     // Better to hear of a clash now than after the grading.
     results_folder::check(args)?;
-    let inputs = read_inputs(&session, args)?;
-    let grades = grade_class(&session, args, &inputs).await?;
-    let upload = fill_roster(&session, inputs.roster, &grades)?;
+    let mut inputs = read_inputs(&session, args)?;
+    let mut grades = grade_class(&session, args, &mut inputs).await?;
+    let upload = fill_roster(&session, args, inputs.roster, &grades)?;
+    grades.warnings = warning_log.so_far();
     let written = results_folder::write(&session, args, &grades, upload.as_ref())?;
+    // Putting the results in place can itself warn, too late for the file.
+    grades.warnings = warning_log.so_far();
     session.close();
     output::print_tests(
         global,
@@ -105,16 +113,19 @@ fn read_overrides(
 async fn grade_class(
     session: &Session,
     args: &GradeArgs,
-    inputs: &GradingInputs,
+    inputs: &mut GradingInputs,
 ) -> Result<Grades> {
     let events = &session.events;
     let settings = &session.course.settings.grading;
     let engine = session.start_engine(&inputs.known, secrets(args)).await?;
     let class = read_enrolled_class(session, &engine, args, inputs)?;
+    inputs.overrides.spell_ids_as_in(&class.students);
     let due = args.due.or(settings.due);
+    let deadlines = Deadlines::new(due, &class.students);
     warnings::warn_of_unknown_students(&inputs.overrides, &class.students, events);
-    if due.is_some() {
+    if let Some(due) = due {
         warnings::warn_of_work_without_time(&class.students, events);
+        warnings::warn_of_other_deadlines(&class.students, deadlines, due, events);
     }
 
     let mut work = match_work_to_problems(&engine, inputs, class.students);
@@ -135,13 +146,14 @@ async fn grade_class(
         problems: &problems,
         overrides: &inputs.overrides,
         late_penalty: settings.late_penalty,
-        due,
+        deadlines,
         events,
     };
     let students: Vec<_> = work
         .into_iter()
         .map(|work| calculator.grade(work))
         .collect();
+    warnings::warn_of_unread_statuses(&students, events);
     Ok(Grades {
         judge_version: VERSION,
         isolation: engine.inner.isolation(),
@@ -154,6 +166,7 @@ async fn grade_class(
         insights: insights::find(&students, &inputs.graded),
         changes: changes::since(&results_folder::results_file(args), &students, events),
         students,
+        warnings: Vec::new(),
     })
 }
 
@@ -174,8 +187,9 @@ fn read_enrolled_class(
     inputs: &GradingInputs,
 ) -> Result<Class> {
     let archive_limits = session.course.settings.archives;
-    let mut class = read_class(&args.class, engine.languages(), archive_limits)?;
-    if let Some(roster) = &inputs.roster {
+    let roster = inputs.roster.as_ref();
+    let mut class = read_class(&args.class, roster, engine.languages(), archive_limits)?;
+    if let Some(roster) = roster {
         roster.identify_students(&mut class);
     }
     for warning in &class.warnings {
@@ -227,13 +241,19 @@ fn local_time_now() -> String {
 /// The roster with the grades filled in, if there is one and it came from a course site.
 fn fill_roster(
     session: &Session,
+    args: &GradeArgs,
     roster: Option<Roster>,
     grades: &Grades,
 ) -> Result<Option<FilledRoster>> {
     let Some(roster) = roster else {
         return Ok(None);
     };
-    let Some(filled) = roster.fill(grades)? else {
+    let round = if results_folder::results_file(args).exists() {
+        GradingRound::Regrade
+    } else {
+        GradingRound::First
+    };
+    let Some(filled) = roster.fill(grades, round)? else {
         session.events.note(
             "the roster was read as a plain list; only Canvas's and Moodle's sheets are filled in for upload",
         );

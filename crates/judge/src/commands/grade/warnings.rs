@@ -4,11 +4,13 @@ use judge_course::class::Student;
 use judge_course::overrides::Overrides;
 use judge_language::Languages;
 use judge_model::event::Events;
-use judge_model::grades::{GradeStatus, Grades};
+use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::judgement::Judgement;
+use judge_model::lateness::Deadline;
 use judge_model::names::{simplify_name, suggest};
 use judge_model::text::{count, list};
 
+use super::lateness::Deadlines;
 use super::student_work::StudentWork;
 
 const MOST_LISTED: usize = 4;
@@ -42,14 +44,55 @@ fn advice_for_unknown_id(id: &str, students: &[Student]) -> String {
 
 /// Warns of the work that a deadline cannot apply to. Call it only for a grading with a deadline.
 pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
-    let without_time = students
-        .iter()
-        .filter(|student| student.submitted.is_none() && !student.files.is_empty())
-        .count();
-    if without_time > 0 {
+    let mut names = Vec::new();
+    for student in students {
+        if student.submitted.is_none() && !student.files.is_empty() {
+            names.push(&student.name);
+        }
+    }
+    if !names.is_empty() {
         events.warning(format!(
-            "the deadline has no effect on {}, whose work has no time on it; the site's own late marks still count",
-            count(without_time, "student")
+            "the deadline has no effect on {}, whose work has no time on it that can be read: {}; \
+            the site's own late marks still count",
+            count(names.len(), "student"),
+            list(&names, MOST_LISTED)
+        ));
+    }
+}
+
+/// Names the students with work whom the site's dates take out of the teacher's deadline, `due`.
+pub fn warn_of_other_deadlines(
+    students: &[Student],
+    deadlines: Deadlines,
+    due: Deadline,
+    events: &Events,
+) {
+    let mut names = Vec::new();
+    for student in students {
+        if student.submitted.is_some() && deadlines.of(student) != Some(due) {
+            names.push(&student.name);
+        }
+    }
+    if !names.is_empty() {
+        events.warning(format!(
+            "the deadline gives way to the due date or extension that the roster has for {}",
+            list(names, MOST_LISTED)
+        ));
+    }
+}
+
+pub fn warn_of_unread_statuses(students: &[StudentGrades], events: &Events) {
+    let mut unread = Vec::new();
+    for student in students {
+        if let Some(status) = &student.unread_status {
+            unread.push(format!("{} (`{status}`)", student.name));
+        }
+    }
+    if !unread.is_empty() {
+        events.warning(format!(
+            "a status in the roster cannot be read, so it is not known whether the work is late for {}; \
+            download the worksheet again in English, or give `late` in overrides.toml",
+            list(unread, MOST_LISTED)
         ));
     }
 }

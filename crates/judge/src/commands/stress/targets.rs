@@ -124,7 +124,7 @@ async fn accepted_programs(
     // The problem comes first, and takes any file that is not named after another.
     let matcher = ProblemMatcher::new(engine.languages(), &problems, Some(0));
     let limits = session.course.settings.archives;
-    let students = read_class(class, engine.languages(), limits)?.students;
+    let students = read_class(class, None, engine.languages(), limits)?.students;
 
     let judging = students.iter().filter_map(|student| {
         let mut sorted = matcher.sort(student.as_owner(), &student.files);

@@ -9,6 +9,9 @@ use super::comparison::losses;
 use super::{RELEASES, assert_nothing_broken, course_of, pinned, read_json};
 use crate::support::{Course, SUM_PY};
 
+/// Release 0.1.0 wrote this row, whose blanks would erase any grade that had been entered in Canvas since the export.
+const UNGRADED_ROW_OF_UPLOAD: &str = "\"Dummy, Ivy\",1009,S1009,user1009,Section 1,,\n";
+
 /// The command that wrote the folder. It exits with 3, since one student's file matches no problem.
 fn regrade(course: &Course) -> Value {
     let args = [
@@ -57,7 +60,12 @@ fn a_regrade_takes_the_folder_as_ours_and_changes_nothing() {
         let original = pinned(release, "course/results");
         for sheet in ["gradebook.csv", "upload.csv"] {
             let then = fs::read_to_string(original.join(sheet)).unwrap();
-            assert_eq!(course.read(&format!("results/{sheet}")), then, "{sheet}");
+            let corrected = then.replace(UNGRADED_ROW_OF_UPLOAD, "");
+            assert_eq!(
+                course.read(&format!("results/{sheet}")),
+                corrected,
+                "{sheet}"
+            );
         }
         for name in read_json(&original.join(".judge/written.json"))
             .as_object()
