@@ -51,7 +51,7 @@ pub struct StudentGrades {
     pub late: bool,
     /// The teacher's reason, where an override decided `late`.
     pub late_reason: Option<String>,
-    /// The site's status, where only that could say whether the work is late and it cannot be read.
+    /// The site's status or time, where only that could say whether the work is late and it cannot be read.
     pub unread_status: Option<String>,
     /// Which of the download's uploads this is. The members of a team have the same.
     pub upload: Option<usize>,
@@ -126,7 +126,7 @@ pub enum UngradedReason {
     NotASource {
         path: String,
     },
-    /// A late penalty would change the score, and this status on the site cannot be read.
+    /// A late penalty would change the score, and this status or time on the site cannot be read.
     LatenessUnknown {
         status: String,
     },

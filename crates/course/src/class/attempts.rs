@@ -137,6 +137,7 @@ impl AttemptReader<'_> {
             name: first.name.clone(),
             late: taken.iter().any(|entry| entry.late),
             submitted,
+            unread_time: taken.iter().find_map(|entry| entry.unread_time.clone()),
             files: work.files,
             earlier: Vec::new(),
             upload: Some(first.index),

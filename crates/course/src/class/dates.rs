@@ -20,6 +20,9 @@ const MONTHS: [&str; 12] = [
     "dec dez dic desembre aralık дек",
 ];
 
+/// November in Finnish and June in Irish start like other months.
+const FALSE_MONTHS: [&str; 2] = ["marras", "meith"];
+
 // What may follow the clock, without its punctuation.
 const BEFORE_NOON: [&str; 2] = ["am", "vorm"];
 const AFTER_NOON: [&str; 2] = ["pm", "nachm"];
@@ -33,7 +36,7 @@ pub fn parse_date(text: &str) -> Option<DateTime> {
     if let Ok(time) = text.trim().parse() {
         return Some(time);
     }
-    let (up_to_clock, after_clock) = text.rsplit_once(is_digit)?;
+    let (_, after_clock) = text.rsplit_once(is_digit)?;
     let mut numbers: Vec<&str> = text.split(|letter| !is_digit(letter)).collect();
     numbers.retain(|digits| !digits.is_empty());
     let [day, year, hour, minute] = match numbers[..] {
@@ -50,7 +53,7 @@ pub fn parse_date(text: &str) -> Option<DateTime> {
     if year < EARLIEST_YEAR {
         return None;
     }
-    let month = month_in(up_to_clock)?;
+    let month = month_in(words_beside_day(text)?)?;
     let hour = hour_of_day(hour.parse().ok()?, after_clock)?;
     DateTime::new(
         year,
@@ -74,11 +77,26 @@ fn is_digit(letter: char) -> bool {
     letter.is_ascii_digit()
 }
 
+/// The words between the day and the year, or else those before the day. A weekday elsewhere can start like a month,
+/// as `maanantai` (Monday) does.
+fn words_beside_day(text: &str) -> Option<&str> {
+    let (before_day, rest) = text.split_at(text.find(is_digit)?);
+    let (after_day, _) = rest.trim_start_matches(is_digit).split_once(is_digit)?;
+    let has_words = !matches!(
+        simplify_name(after_day).as_str(),
+        "" | "st" | "nd" | "rd" | "th"
+    );
+    Some(if has_words { after_day } else { before_day })
+}
+
 /// The month that the text names, from 1 to 12. Its words are tried from the end, so that `mardi` (Tuesday) is not
 /// March.
 fn month_in(text: &str) -> Option<i8> {
     for word in text.rsplit(|letter: char| !letter.is_alphabetic()) {
         let word = simplify_name(word);
+        if FALSE_MONTHS.iter().any(|start| word.starts_with(start)) {
+            return None;
+        }
         for (month, starts) in (1..).zip(MONTHS) {
             if starts.split(' ').any(|start| word.starts_with(start)) {
                 return Some(month);
@@ -130,6 +148,10 @@ mod tests {
             ("am 14. März 2026 um 12:30 Uhr", Some("2026-03-14T12:30")),
             ("14 Mart 2026, Cumartesi, 09:26", Some("2026-03-14T09:26")),
             ("14 Mar 2026 926 μ.μ.", None),
+            ("March 14th, 2026, 9:26 PM", Some("2026-03-14T21:26")),
+            ("maanantai 12. lokakuuta 2026, 10.00", None),
+            ("torstai 12. marraskuuta 2026, 10.00", None),
+            ("marți, 14 iulie 2026, 10:00", None),
             ("01/02/2026 10:00", None),
             ("-", None),
         ];

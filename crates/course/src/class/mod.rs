@@ -67,6 +67,8 @@ pub struct Student {
     pub late: bool,
     /// When the attempt that was taken was handed in, in local time.
     pub submitted: Option<DateTime>,
+    /// The time on some of the work, as the site wrote it, if it cannot be read.
+    pub unread_time: Option<String>,
     pub own_deadline: Option<OwnDeadline>,
     /// The site's status for the work, if it may hold a late mark that we do not know.
     pub unread_status: Option<String>,

@@ -34,7 +34,7 @@ impl InWords for UngradedReason {
                 format!("{path} is named after it, but is not a source file that can be graded")
             }
             Self::LatenessUnknown { status } => format!(
-                "the status `{status}` may mean that the work is late; \
+                "the site's `{status}` may mean that the work is late; \
                 say `late = true` or `late = false` in an [[override]] in overrides.toml"
             ),
         }

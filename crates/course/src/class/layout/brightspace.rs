@@ -22,16 +22,18 @@ pub fn parse(head: &str) -> Option<StudentEntry> {
         Some(file) => file.as_str(),
         None => "",
     };
-    let submitted = parse_date(&parts["time"]);
+    let time = &parts["time"];
+    let submitted = parse_date(time);
     // Attempts that cannot be put in order are all kept, each in a folder, so that none is chosen by chance.
-    let path = match submitted {
-        Some(_) => file.to_owned(),
-        None => format!("{}/{file}", &parts["time"]),
+    let (path, unread_time) = match submitted {
+        Some(_) => (file.to_owned(), None),
+        None => (format!("{time}/{file}"), Some(time.to_owned())),
     };
     Some(StudentEntry {
         id: parts["numbers"].to_owned(),
         name: parts["name"].to_owned(),
         submitted,
+        unread_time,
         path,
         ..StudentEntry::default()
     })

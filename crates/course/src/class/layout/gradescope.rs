@@ -47,7 +47,7 @@ pub fn read(
             continue;
         }
         let submission = &metadata[entry.head];
-        let submitted = time_of(submission);
+        let time = time_of(submission);
         let submitters = match submission[":submitters"].as_vec() {
             Some(submitters) if !submitters.is_empty() => submitters.as_slice(),
             _ => {
@@ -56,7 +56,7 @@ pub fn read(
             }
         };
         for submitter in submitters {
-            entries.push(with_owner(entry, submitter, submitted));
+            entries.push(with_owner(entry, submitter, time));
         }
     }
     let mut warnings = Vec::from_iter(ownerless_warning(&ownerless));
@@ -85,18 +85,19 @@ fn read_metadata(download: &mut Download, index: usize) -> Result<Yaml> {
     yaml_file::parse(&path, &text).map_err(|error| error.help(EXPORT_AGAIN))
 }
 
-fn time_of(submission: &Yaml) -> Option<DateTime> {
+fn time_of(submission: &Yaml) -> Option<&str> {
     let time = &submission[":created_at"];
     // Ruby writes a time that knows its zone as a map.
-    local_time(time.as_str().or(time["utc"].as_str())?)
+    time.as_str().or(time["utc"].as_str())
 }
 
 /// Gives the entry to this submitter. The id is their student id, or else their email, their name or the folder's name.
-fn with_owner(
-    entry: &LevelEntry<'_>,
-    submitter: &Yaml,
-    submitted: Option<DateTime>,
-) -> StudentEntry {
+fn with_owner(entry: &LevelEntry<'_>, submitter: &Yaml, time: Option<&str>) -> StudentEntry {
+    let submitted = time.and_then(local_time);
+    let unread_time = match submitted {
+        Some(_) => None,
+        None => time.map(str::to_owned),
+    };
     let name = as_text(&submitter[":name"]);
     let id = as_text(&submitter[":sid"])
         .or(as_text(&submitter[":email"]))
@@ -106,6 +107,7 @@ fn with_owner(
         name: name.unwrap_or(id.clone()),
         id,
         submitted,
+        unread_time,
         ..StudentEntry::default()
     })
 }

@@ -65,6 +65,8 @@ pub struct StudentEntry {
     pub name: String,
     pub late: bool,
     pub submitted: Option<DateTime>,
+    /// The time as the site wrote it, if it cannot be read.
+    pub unread_time: Option<String>,
     pub content: EntryContent,
     /// As the student named it, without what the site added.
     pub path: String,

@@ -62,7 +62,7 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
         index: columns.grade,
         title: worksheet.header.cell(columns.grade).to_owned(),
         maximum_cell: Some(CellPosition {
-            row: worksheet.student_rows[0],
+            row: worksheet.first_row_with(columns.maximum),
             column: columns.maximum,
         }),
         may_hold_notes: false,
@@ -140,6 +140,12 @@ impl<'a> MoodleWorksheet<'a> {
         self.student_rows
             .iter()
             .map(move |&row| self.sheet.rows[row].cell(column))
+    }
+
+    /// The first student's row that has something in the column, or else the first of all.
+    fn first_row_with(&self, column: usize) -> usize {
+        let filled = self.cells(column).position(|cell| !cell.is_empty());
+        self.student_rows[filled.unwrap_or(0)]
     }
 
     fn has_one_number_throughout(&self, column: usize) -> bool {

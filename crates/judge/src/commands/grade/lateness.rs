@@ -15,7 +15,7 @@ pub struct Lateness {
     pub reason: Option<String>,
     /// How it was decided, where the student would want to know.
     pub note: Option<StudentNote>,
-    /// The site's status, if nothing else could decide and it cannot be read.
+    /// The site's status or time, if nothing else could decide and it cannot be read.
     pub unread_status: Option<String>,
 }
 
@@ -70,14 +70,29 @@ impl Deadlines {
         }
         Lateness {
             is_late: student.late,
-            unread_status: student.unread_status.clone(),
+            unread_status: self.unread_words(student),
             ..Lateness::default()
         }
+    }
+
+    fn unread_words(self, student: &Student) -> Option<String> {
+        if student.late {
+            return None;
+        }
+        // A time matters only against a deadline.
+        if self.of(student).is_some() && student.unread_time.is_some() {
+            return student.unread_time.clone();
+        }
+        student.unread_status.clone()
     }
 
     fn by_time(self, student: &Student) -> Option<Lateness> {
         let Deadline(due) = self.of(student)?;
         let handed_in = student.submitted?;
+        if handed_in <= due && student.unread_time.is_some() {
+            // The attempt whose time cannot be read may be a later one.
+            return None;
+        }
         if handed_in <= due {
             return Some(Lateness::default());
         }

@@ -46,7 +46,8 @@ fn advice_for_unknown_id(id: &str, students: &[Student]) -> String {
 pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
     let mut names = Vec::new();
     for student in students {
-        if student.submitted.is_none() && !student.files.is_empty() {
+        let has_time = student.submitted.is_some() || student.unread_time.is_some();
+        if !has_time && !student.files.is_empty() {
             names.push(&student.name);
         }
     }
@@ -90,8 +91,8 @@ pub fn warn_of_unread_statuses(students: &[StudentGrades], events: &Events) {
     }
     if !unread.is_empty() {
         events.warning(format!(
-            "a status in the roster cannot be read, so it is not known whether the work is late for {}; \
-            download the worksheet again in English, or give `late` in overrides.toml",
+            "the site's status or time cannot be read, so it is not known whether the work is late for {}; \
+            download it again in English, or give `late` in overrides.toml",
             list(unread, MOST_LISTED)
         ));
     }

@@ -115,6 +115,20 @@ fn each_student_is_held_to_their_own_due_date() {
 }
 
 #[test]
+fn a_date_in_an_unknown_language_does_not_hide_a_late_mark() {
+    // Finnish for Monday and for November start like March in languages that we know.
+    let late = "Submitted for grading - 2 days late";
+    let rows = [
+        (late, "maanantai 12. lokakuuta 2026, 10.00"),
+        (late, "torstai 12. marraskuuta 2026, 10.00"),
+    ];
+
+    let results = grade(TRANSLATED, &rows, &["--due=2026-10-10"]);
+
+    assert_eq!(totals_by_id(&results), json!({"1": 80, "2": 80}));
+}
+
+#[test]
 fn a_status_that_cannot_be_read_is_a_question() {
     let unknown = "Palautettu - 2 tuntia myöhässä";
     let rows = [(unknown, "-"), ("Palautettu - Arvioitu", "-")];
@@ -216,6 +230,23 @@ fn a_regrade_says_which_box_to_tick() {
     let already_graded = sheet.replace(",,100", ",40,100");
     let elsewhere = grade_with_roster(&course, already_graded, &["--out=elsewhere"]);
     assert_warns(&elsewhere.json(), advice);
+}
+
+#[test]
+fn a_row_without_a_maximum_does_not_stop_the_scaling() {
+    let course = class_with_penalty(2);
+    let sheet = |first: &str, second: &str| {
+        format!(
+            "{ENGLISH}
+Participant 1,Ada Example,Submitted,{first},,Yes,-,-
+Participant 2,Ada Example,Submitted,{second},10,Yes,-,-
+"
+        )
+    };
+
+    grade_with_roster(&course, sheet("", ""), &[]).exits(0);
+
+    assert_eq!(course.read("results/upload.csv"), sheet("10.00", "10.00"));
 }
 
 #[test]

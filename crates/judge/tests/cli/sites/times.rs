@@ -50,7 +50,35 @@ fn the_half_of_the_day_is_read_from_what_follows_the_clock() {
 
     let results = course.grade_as_json().json();
 
-    let expected = json!({"1": 80, "2": 100, "3": 80, "4": 100});
+    let expected = json!({"1": 80, "2": 100, "3": 80, "4": null});
     assert_eq!(totals_by_id(&results), expected);
     assert_warns(&results, "Di Mock");
+}
+
+#[test]
+fn a_time_that_cannot_be_read_is_a_question_if_there_is_a_deadline() {
+    let metadata = b"submission_1: { ':submitters': [{ ':sid': 1 }], ':created_at': 04/03/2026 }";
+    let classes = [
+        class_of(&[("1-9 - Ada - 14 Mar 2026 926 μ.μ./sum.py", RIGHT)]),
+        class_of(&[
+            ("1-9 - Ada - Mar 1, 2026 926 PM/sum.py", RIGHT),
+            ("1-9 - Ada - 14 Mar 2026 926 μ.μ./README.md", b"Done"),
+        ]),
+        class_of(&[
+            ("submission_1/sum.py", RIGHT),
+            ("submission_metadata.yml", metadata),
+        ]),
+    ];
+
+    for course in classes {
+        course.write("judge.toml", "grading.late-penalty = '20%'");
+        let with_deadline = ["grade", "class", "--format=json", "--due=2026-03-10"];
+
+        let results = course.judge(&with_deadline).exits(3).json();
+        assert_eq!(totals_by_id(&results), json!({"1": null}));
+        assert_warns(&results, "not known whether the work is late");
+
+        let results = course.grade_as_json().exits(0).json();
+        assert_eq!(totals_by_id(&results), json!({"1": 100}));
+    }
 }
