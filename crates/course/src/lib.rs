@@ -19,11 +19,12 @@ mod polygon;
 mod scripts;
 pub mod statement;
 pub mod toml_file;
+pub mod unfinished_test;
 mod yaml_file;
 
 pub use self::course::{Course, SETTINGS_FILE};
 pub use self::files::{read_text, shorten};
 pub use self::listing::Listing;
-pub use self::native::group_of;
+pub use self::native::{group_of, group_of_folder};
 pub use self::package::is_archive;
 pub use self::scripts::SCRIPT_LANGUAGE;

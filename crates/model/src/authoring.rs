@@ -43,7 +43,8 @@ pub struct StressReport {
 
 #[derive(Debug)]
 pub struct Counterexample {
-    pub input: String,
+    /// Exactly as the programs got it, which need not be UTF-8.
+    pub input: Vec<u8>,
     pub expected: String,
     /// What the first of `catches` printed.
     pub actual: String,

@@ -1,5 +1,6 @@
 //! A problem as its author keeps it: with its statement, its solutions and the programs that make its tests.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
@@ -25,6 +26,8 @@ pub struct ProblemPackage {
     pub measured_under: Option<Limits>,
     /// What a new test starts from: it has no files, but says how the test is validated and checked.
     pub blank_test: Test,
+    /// The same for each group that has settings of its own, by its name.
+    pub blank_tests_of_groups: BTreeMap<String, Test>,
     pub validators: Vec<Program>,
     /// Only exit code 42 accepts an input. Otherwise 0 does too.
     pub validators_exit_42: bool,

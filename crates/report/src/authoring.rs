@@ -136,7 +136,7 @@ fn describe_origin(example: &Counterexample) -> String {
 fn evidence_with_longer_input(example: &Counterexample) -> Evidence {
     let usual = example.result.evidence.as_deref();
     Evidence {
-        input: Excerpt::head(example.input.as_bytes(), COUNTEREXAMPLE_LINES),
+        input: Excerpt::head(&example.input, COUNTEREXAMPLE_LINES),
         ..usual.cloned().unwrap_or_default()
     }
 }

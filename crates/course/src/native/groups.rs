@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::pairing::is_sample;
 use judge_model::problem::Test;
 use judge_model::score::{Combine, Group, Member, Number};
 use judge_model::settings::{GroupSettings, Scoring};
@@ -44,6 +45,14 @@ pub fn group_of(test: &Test) -> &str {
         Some((group, _)) => group,
         None => "",
     }
+}
+
+/// The group of the tests in this folder under `tests/`.
+pub fn group_of_folder(folder: &str) -> &str {
+    if is_sample(&format!("{folder}/")) {
+        return SAMPLE_GROUP;
+    }
+    folder.split('/').next().unwrap_or_default()
 }
 
 /// Shares the problem's points among its groups and tests, and returns the group that holds all the others.

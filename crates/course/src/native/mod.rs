@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::groups::DEFAULT_POINTS;
 use self::groups::ProblemPoints;
-pub use self::groups::group_of;
+pub use self::groups::{group_of, group_of_folder};
 use self::helpers::Helpers;
 use crate::files::{FolderEntry, holds_any, list_folder};
 use crate::listing::Listing;
@@ -80,6 +80,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         format: PackageFormat::Native,
         statement,
         blank_test: settings::blank_test(&settings),
+        blank_tests_of_groups: test_list::blank_tests_of_groups(&settings),
         validators: Vec::from_iter(helpers::find_program("validator", &entries)?),
         generator: helpers.generator,
         reference: solutions::reference(listing, &settings, &solutions),

@@ -1,5 +1,6 @@
 //! Lists a native problem's tests: those in `tests/`, and those that `[generated]` names.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use super::groups::group_of;
@@ -8,6 +9,7 @@ use super::settings::{blank_test, check_like};
 use super::{SETTINGS_FILE, TESTS_FOLDER, unanswered};
 use crate::files::error_at_word;
 use crate::pairing::{is_sample, pair_files, sort_tests};
+use crate::unfinished_test::is_left_over;
 use judge_model::error::Result;
 use judge_model::problem::{GeneratorCall, Test};
 use judge_model::settings::{GroupSettings, ProblemSettings, Words};
@@ -37,6 +39,17 @@ pub(super) fn read(
     Ok(tests)
 }
 
+/// What a new test starts from, in each group that the settings name.
+pub(super) fn blank_tests_of_groups(settings: &ProblemSettings) -> BTreeMap<String, Test> {
+    let mut blank_tests = BTreeMap::new();
+    for (name, group) in &settings.groups {
+        let mut test = blank_test(settings);
+        apply_group_settings(&mut test, group);
+        blank_tests.insert(name.clone(), test);
+    }
+    blank_tests
+}
+
 /// The tests in `folder` that are not generated. A generated test's files may be missing or only half there.
 fn written_tests(
     folder: &Path,
@@ -48,9 +61,16 @@ fn written_tests(
     }
     let paired = pair_files(folder)?;
     for answer in &paired.lone_answers {
-        if !settings.generated.contains_key(&answer.test_name) {
+        if settings.generated.contains_key(&answer.test_name) {
+            continue;
+        }
+        if !is_left_over(&answer.path) {
             return Err(answer.error());
         }
+        let path = answer.path.display();
+        warnings.push(format!(
+            "{path} is ignored, since adding its test was cut short; add the test again, or remove the file"
+        ));
     }
     for stray in &paired.strays {
         let stray = stray.display();

@@ -87,7 +87,7 @@ pub async fn make(tools: AuthoringTools<'_>, test: &Test, call: &GeneratorCall) 
     }
     draft.answer_with_reference(tools).await?;
     warn_of_empty_answer(tools, &draft.test, &label)?;
-    write_files(tools.package, test, call, &draft)
+    write_files(tools, test, call, &draft)
 }
 
 /// Runs the generator twice, and fails if the inputs differ: a test that changes from one machine to the next cannot
@@ -116,12 +116,12 @@ pub async fn generate_reproducibly(
 
 /// Copies the draft's files to the test's paths, and stamps them.
 pub fn write_files(
-    package: &ProblemPackage,
+    tools: AuthoringTools<'_>,
     test: &Test,
     call: &GeneratorCall,
     draft: &DraftTest,
 ) -> Result<()> {
-    let mode = package.problem.test_file_mode;
+    let mode = tools.problem.test_file_mode;
     let new_hashes = file_hashes(&draft.test, mode)?;
     check_not_edited(test, mode, &new_hashes)?;
     // A changed input is removed first and written after the answer, so an interrupted test is simply missing. An
@@ -130,7 +130,7 @@ pub fn write_files(
     if !input_is_unchanged {
         let _ = fs::remove_file(&test.input);
     }
-    let stamp = Stamp::new(package, call, new_hashes)?;
+    let stamp = Stamp::new(tools, call, new_hashes)?;
     if let (Some(draft_answer), Some(answer)) = (&draft.test.answer, &test.answer) {
         copy_atomically(draft_answer, answer)?;
     }

@@ -10,11 +10,12 @@ use judge_engine::read_program;
 use judge_model::digest::Digest;
 use judge_model::error::Result;
 use judge_model::package::ProblemPackage;
-use judge_model::problem::{GeneratorCall, Test};
+use judge_model::problem::{GeneratorCall, Program, Test};
 use judge_model::submission::Submission;
 use judge_report::wording::InWords;
 use serde::{Deserialize, Serialize};
 
+use super::AuthoringTools;
 use crate::files::write_atomically;
 
 #[derive(Serialize, Deserialize)]
@@ -28,14 +29,18 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// The stamp for files that are made with the generator and the reference as they are at present.
-    pub fn new(package: &ProblemPackage, call: &GeneratorCall, files: Vec<Digest>) -> Result<Self> {
-        let reference = match &package.reference {
-            Some(program) => Some(fingerprint(&read_program(program)?, &[])),
-            None => None,
-        };
+    /// The stamp for files that the engine has made. Its generator and reference may have been edited since.
+    pub fn new(
+        tools: AuthoringTools<'_>,
+        call: &GeneratorCall,
+        files: Vec<Digest>,
+    ) -> Result<Self> {
+        let mut reference = None;
+        if let Some(program) = &tools.package.reference {
+            reference = Some(fingerprint_as_built(tools, program, &[])?);
+        }
         Ok(Self {
-            generator: fingerprint(&read_program(&call.generator)?, &call.args),
+            generator: fingerprint_as_built(tools, &call.generator, &call.args)?,
             reference,
             files,
         })
@@ -60,8 +65,18 @@ fn stamp_path(test: &Test) -> PathBuf {
     test.input.with_file_name(format!(".{stem}.generated"))
 }
 
+/// Of the sources that the engine builds, whatever has happened to their files since.
+pub fn fingerprint_as_built(
+    tools: AuthoringTools<'_>,
+    program: &Program,
+    args: &[String],
+) -> Result<Digest> {
+    let sources = tools.engine.language_set.sources_of(program)?;
+    Ok(fingerprint(&sources, args))
+}
+
 /// A hash of a program's source and its arguments. Line endings do not count, since git may change them.
-pub fn fingerprint(sources: &Submission, args: &[String]) -> Digest {
+fn fingerprint(sources: &Submission, args: &[String]) -> Digest {
     let mut texts = Vec::new();
     for file in &sources.files {
         // Stored stamps rest on this very conversion, whatever the file's encoding.
@@ -106,10 +121,14 @@ pub fn check_if_outdated(package: &ProblemPackage, test: &Test) -> Result<Option
     let Some(stored) = Stamp::read(test) else {
         return Ok(None);
     };
-    let current = Stamp::new(package, call, Vec::new())?;
-    let reason = if current.generator != stored.generator {
+    let generator = fingerprint(&read_program(&call.generator)?, &call.args);
+    let mut reference = None;
+    if let Some(program) = &package.reference {
+        reference = Some(fingerprint(&read_program(program)?, &[]));
+    }
+    let reason = if generator != stored.generator {
         OutdatedReason::GeneratorOrArgumentsChanged
-    } else if current.reference != stored.reference {
+    } else if reference != stored.reference {
         OutdatedReason::ReferenceChanged
     } else {
         return Ok(None);

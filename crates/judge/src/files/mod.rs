@@ -55,6 +55,28 @@ pub fn refuse_existing(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless files can be made in `folder`, which need not exist yet. It leaves nothing behind.
+pub fn check_can_write_in(folder: &Path) -> Result<()> {
+    let mut nearest = folder;
+    while is_absent(nearest) && nearest != folder_of(nearest) {
+        nearest = folder_of(nearest);
+    }
+    // Permissions do not tell of a full disk, or of a server that will refuse.
+    let mut trial = tempfile::tempfile_in(nearest).writing(folder)?;
+    trial.write_all(b"\n").writing(folder)
+}
+
+fn is_absent(path: &Path) -> bool {
+    matches!(path.symlink_metadata(), Err(error) if error.kind() == io::ErrorKind::NotFound)
+}
+
+/// Locks a folder against other judges until the returned file is closed. Without support for locks, it goes on.
+pub fn wait_for_other_judges(folder: &Path) -> Result<File> {
+    let lock = File::open(folder).writing(folder)?;
+    let _ = lock.lock();
+    Ok(lock)
+}
+
 /// Writes all of these new files or none, and never over anything. Each is a path and its content.
 pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     for (path, _) in files {

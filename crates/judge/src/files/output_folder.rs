@@ -10,7 +10,7 @@ use judge_engine::{Workspace, hash_file};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
 
-use super::{folder_of, is_taken, write_atomically};
+use super::{check_can_write_in, folder_of, is_taken, wait_for_other_judges, write_atomically};
 
 /// Lies inside the output folder, and holds the record and the staged files.
 const OWN_FOLDER: &str = ".judge";
@@ -45,6 +45,13 @@ impl OutputFolder {
         Ok(())
     }
 
+    /// Fails unless we can write in the folder, and in this folder inside it.
+    pub fn check_is_writable(dir: &Path, inner_folder: &str) -> Result<()> {
+        check_can_write_in(dir)?;
+        check_can_write_in(&dir.join(OWN_FOLDER))?;
+        check_can_write_in(&dir.join(inner_folder))
+    }
+
     pub fn begin(dir: &Path) -> Result<Self> {
         let own_folder = dir.join(OWN_FOLDER);
         fs::create_dir_all(&own_folder).writing(dir)?;
@@ -72,7 +79,7 @@ impl OutputFolder {
     /// Moves the new files in, and removes our outdated ones. A file of ours that someone has edited is never lost:
     /// if a new one needs its name, it is renamed. Returns the paths that such files got.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
-        let _lock = self.wait_for_other_judges()?;
+        let _lock = wait_for_other_judges(&self.dir.join(OWN_FOLDER))?;
         Self::check(&self.dir, self.staged.keys().map(String::as_str))?;
 
         // With both versions on record, a commit that is interrupted leaves no file that looks like the teacher's.
@@ -98,14 +105,6 @@ impl OutputFolder {
         }
         write_record(&self.dir, &self.staged)?;
         Ok(renamed)
-    }
-
-    /// Locks the folder against other judges until the returned file is closed. Without support for locks, it goes on.
-    fn wait_for_other_judges(&self) -> Result<File> {
-        let own_folder = self.dir.join(OWN_FOLDER);
-        let lock = File::open(&own_folder).writing(&own_folder)?;
-        let _ = lock.lock();
-        Ok(lock)
     }
 }
 

@@ -19,7 +19,7 @@ use judge_report::wording::test_message;
 use super::time_limit::derive_time_limit;
 use crate::authoring_tools::AuthoringTools;
 use crate::authoring_tools::content::content_hash;
-use crate::authoring_tools::stamp::fingerprint;
+use crate::authoring_tools::stamp::fingerprint_as_built;
 use crate::course_engine::{CourseEngine, as_error};
 
 /// Polygon's label for the solution that gives the answers.
@@ -160,16 +160,6 @@ async fn cached_answer(
         Ok(output)
     };
     tools.engine.inner.cache.file(key, answer).await
-}
-
-/// Of the sources that the engine builds, whatever has happened to their files since.
-fn fingerprint_as_built(
-    tools: AuthoringTools<'_>,
-    program: &Program,
-    args: &[String],
-) -> Result<Digest> {
-    let sources = tools.engine.language_set.sources_of(program)?;
-    Ok(fingerprint(&sources, args))
 }
 
 /// What the interactor writes when it talks to the reference.

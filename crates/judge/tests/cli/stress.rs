@@ -141,3 +141,21 @@ int main(void) {
     assert_eq!(alone["counterexamples"][0]["result"]["verdict"], "WA");
     assert_eq!(in_class["counterexamples"][0]["catches"], json!(["di"]));
 }
+
+#[test]
+fn an_input_that_is_not_utf8_is_saved_byte_for_byte() {
+    let course = Course::empty();
+    course.write("problems/sum/problem.toml", "raw-tests = true");
+    course.write(GENERATOR, r"open(1, 'wb').write(b'caf\xe9\n')");
+    course.write(REFERENCE, "print(len(open(0, 'rb').read()))");
+    course.write("problems/sum/validator.py", "pass");
+    course.write("decodes.py", "print(len(open(0, 'rb').read().decode()))");
+
+    let ran = stress(&course, &["decodes.py", "--runs=1", "--save"]).exits(1);
+
+    assert_eq!(ran.says("so it is not shrunk").json()["expected"], "5\n");
+    let saved = fs::read(course.path("problems/sum/tests/hidden/1.in")).unwrap();
+    assert_eq!(saved, b"caf\xe9\n");
+    let judgement = course.judge(&["run", "sum", "decodes.py", "--format=json"]);
+    assert_eq!(judgement.json()["verdict"], "RE");
+}

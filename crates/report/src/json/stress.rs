@@ -1,5 +1,7 @@
 //! The JSON of what `stress` found.
 
+use std::borrow::Cow;
+
 use judge_model::authoring::{AddedTest, Counterexample, StressReport};
 use judge_model::isolation::IsolationLevel;
 use serde::Serialize;
@@ -25,7 +27,7 @@ pub fn stress(report: &StressReport) -> impl Serialize {
         saved: &report.saved,
     };
     if let Some(first) = counterexamples.first() {
-        json.input = Some(&first.input);
+        json.input = Some(String::from_utf8_lossy(&first.input));
         json.expected = Some(&first.expected);
         json.actual = Some(&first.actual);
     }
@@ -36,7 +38,7 @@ pub fn stress(report: &StressReport) -> impl Serialize {
 struct StressJson<'a> {
     found: bool,
     /// The first counterexample's texts are repeated here, for scripts that stress one submission.
-    input: Option<&'a str>,
+    input: Option<Cow<'a, str>>,
     expected: Option<&'a str>,
     actual: Option<&'a str>,
     seed: u64,
@@ -49,7 +51,7 @@ struct StressJson<'a> {
 
 #[derive(Serialize)]
 struct CounterexampleJson<'a> {
-    input: &'a str,
+    input: Cow<'a, str>,
     expected: &'a str,
     actual: &'a str,
     result: TestJson<'a>,
@@ -62,7 +64,7 @@ struct CounterexampleJson<'a> {
 impl<'a> CounterexampleJson<'a> {
     fn new(example: &'a Counterexample) -> Self {
         Self {
-            input: &example.input,
+            input: String::from_utf8_lossy(&example.input),
             expected: &example.expected,
             actual: &example.actual,
             result: TestJson::new(&example.result),

@@ -1,16 +1,19 @@
 //! Chooses a group for a new test, and tells the teacher if the group that it ended up in looks like a mistake.
 
-use judge_course::{Course, Listing, group_of};
+use judge_course::{Course, Listing, group_of, group_of_folder};
 use judge_model::authoring::AddedTest;
-use judge_model::error::Result;
+use judge_model::error::{Error, Result};
 use judge_model::event::Events;
 use judge_model::judgement::Judgement;
 use judge_model::names::nearest;
 use judge_model::package::ProblemPackage;
-use judge_model::problem::Problem;
+use judge_model::problem::{Problem, Test};
 use judge_model::text::list;
 use judge_model::verdict::Verdict;
+use judge_report::wording::InWords;
 
+use crate::authoring_tools::AuthoringTools;
+use crate::authoring_tools::validation::why_invalid;
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 
@@ -25,25 +28,75 @@ struct GroupFit<'a> {
     agreeing_solutions: usize,
 }
 
-/// Chooses a group for the new test. Of several, it takes the one that most partial solutions pass or fail just as
-/// they do the new test, so that their scores hold.
-/// `caught` names the solutions that fail the new test.
-pub async fn choose_group(
+/// The groups that a new test may join: the one that the teacher has named, or else any. There is at least one.
+pub fn candidate_groups<'a>(problem: &'a Problem, named: Option<&'a str>) -> Vec<&'a str> {
+    if let Some(group) = named {
+        return vec![group];
+    }
+    let groups = groups_without_samples(problem);
+    if groups.is_empty() {
+        return vec![DEFAULT_GROUP];
+    }
+    groups
+}
+
+/// The test as it would be validated and checked in this folder under `tests/`.
+pub fn as_member_of(package: &ProblemPackage, folder: &str, test: &Test) -> Test {
+    let blank_test = package
+        .blank_tests_of_groups
+        .get(group_of_folder(folder))
+        .unwrap_or(&package.blank_test);
+    Test {
+        validator_args: blank_test.validator_args.clone(),
+        checker_args: blank_test.checker_args.clone(),
+        full_score: blank_test.full_score,
+        ..test.clone()
+    }
+}
+
+/// The candidates under whose arguments the validator accepts the test. Fails if there is none. `label` stands for
+/// the input in messages.
+pub async fn groups_that_accept<'a>(
+    tools: AuthoringTools<'_>,
+    candidates: &[&'a str],
+    test: &Test,
+    label: &str,
+) -> Result<Vec<&'a str>> {
+    let mut accepting = Vec::new();
+    let mut last_refusal = String::new();
+    for &group in candidates {
+        let member = as_member_of(tools.package, group, test);
+        let Some(reason) = why_invalid(tools, &member).await? else {
+            accepting.push(group);
+            continue;
+        };
+        let reason = reason.in_words();
+        last_refusal = if member.validator_args == tools.package.blank_test.validator_args {
+            format!("the validator rejects {label}: {reason}")
+        } else {
+            format!("the validator rejects {label} for the group `{group}`: {reason}")
+        };
+    }
+    if accepting.is_empty() {
+        return Err(Error::check(last_refusal).help("nothing was added"));
+    }
+    Ok(accepting)
+}
+
+/// Of these groups, takes the one that most partial solutions pass or fail just as they do the new test, so that their
+/// scores hold. `caught` names the solutions that fail the new test.
+pub async fn choose_group<'a>(
     engine: &CourseEngine,
     prepared: &PreparedProblem,
+    groups: &[&'a str],
     caught: &[String],
-) -> Result<String> {
+) -> Result<&'a str> {
     let mut fits = Vec::new();
-    for group in groups_without_samples(&prepared.problem) {
+    for group in groups {
         fits.push(GroupFit {
             group,
             agreeing_solutions: 0,
         });
-    }
-    match fits.as_slice() {
-        [] => return Ok(DEFAULT_GROUP.to_owned()),
-        [only] => return Ok(only.group.to_owned()),
-        _ => {}
     }
 
     for solution in &prepared.package.solutions {
@@ -66,7 +119,7 @@ pub async fn choose_group(
     let best = fits[fits.len() - 1].group;
     let note = format!("chose the group `{best}`; --group names another");
     engine.events.note(note);
-    Ok(best.to_owned())
+    Ok(best)
 }
 
 fn groups_without_samples(problem: &Problem) -> Vec<&str> {

@@ -7,6 +7,7 @@ pub mod placement;
 mod solution_trials;
 mod typed_file;
 mod typing;
+mod writing;
 
 use std::fs;
 use std::path::{Path, PathBuf};

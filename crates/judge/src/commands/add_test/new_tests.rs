@@ -1,8 +1,8 @@
 //! Checks new tests with the validator and the solutions, and writes them only if all of them pass.
 
-use std::fs::{self, File};
+use std::fs::File;
 
-use judge_course::{Course, edit};
+use judge_course::Course;
 use judge_engine::Rereadable;
 use judge_model::authoring::AddedTest;
 use judge_model::digest::Digest;
@@ -10,20 +10,20 @@ use judge_model::error::{Error, FileContext, Result};
 use judge_model::evidence::Excerpt;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{GeneratorCall, Problem, Test};
-use judge_report::wording::InWords;
 
 use super::answer::give_answer;
-use super::groups::{choose_group, review_groups};
+use super::groups::{
+    as_member_of, candidate_groups, choose_group, groups_that_accept, review_groups,
+};
 use super::placement::{Placement, free_name};
 use super::solution_trials::{WrongSolutions, try_solutions};
+use super::writing::{TestToWrite, write_all};
 use crate::authoring_tools::content::{
     content_hash, warn_of_empty_answer, warn_of_legacy_encoding,
 };
 use crate::authoring_tools::draft_test::DraftTest;
-use crate::authoring_tools::validation::why_invalid;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
 use crate::course_engine::CourseEngine;
-use crate::files::{create_all, write_atomically};
 use crate::prepared_problem::PreparedProblem;
 
 const ANSWER_LINES_SHOWN: usize = 10;
@@ -55,15 +55,10 @@ struct KnownTest {
 
 /// A new test that has passed every check.
 struct CheckedTest {
+    group: String,
     draft: DraftTest,
     input_hash: Digest,
     wrong_solutions: WrongSolutions,
-}
-
-/// A draft, and the test that it is to become, whose files do not exist yet.
-struct TestToWrite {
-    draft: DraftTest,
-    test: Test,
 }
 
 /// Adds all of the tests or none. The caller has checked the reference.
@@ -82,14 +77,11 @@ pub async fn add_all(
     let mut added = Vec::new();
     for new_test in new_tests {
         let CheckedTest {
+            group,
             draft,
             input_hash,
             wrong_solutions,
-        } = check(tools, new_test, &known).await?;
-        let group = match &placement.group {
-            Some(group) => group.clone(),
-            None => choose_group(engine, prepared, &wrong_solutions.caught).await?,
-        };
+        } = check_and_place(engine, prepared, &new_test, &known, placement).await?;
         let taken: Vec<&str> = known.iter().map(|test| test.name.as_str()).collect();
         let name = free_name(&group, placement.name.as_deref(), &taken)?;
         let test = test_in_package(tools.package, &name, &draft);
@@ -98,7 +90,7 @@ pub async fn add_all(
         to_write.push(TestToWrite { draft, test });
     }
 
-    write_all(tools.package, &to_write)?;
+    write_all(tools, &to_write)?;
     review_groups(&engine.events, course, tools.package, &added);
     Ok(added)
 }
@@ -123,53 +115,84 @@ fn warn_of_missing_validator(tools: AuthoringTools<'_>) {
     }
 }
 
-/// Fails unless the input is new and valid, and every accepted solution agrees with its answer.
-async fn check(
-    tools: AuthoringTools<'_>,
-    new_test: NewTest,
+/// Fails unless the input is new and valid in its group, and every accepted solution agrees with its answer.
+async fn check_and_place(
+    engine: &CourseEngine,
+    prepared: &PreparedProblem,
+    new_test: &NewTest,
     known: &[KnownTest],
+    placement: &Placement,
 ) -> Result<CheckedTest> {
-    let (mut draft, label) = match new_test.input {
-        NewInput::Text(LabelledText { label, bytes }) => {
-            (DraftTest::from_bytes(tools, &bytes, &label)?, label)
-        }
-        NewInput::Generated(args) => (
-            generate_draft(tools, args).await?,
-            "the generated input".to_owned(),
-        ),
-    };
-    warn_of_legacy_encoding(tools, &draft.test.input, &label)?;
+    let tools = AuthoringTools::new(engine, &prepared.package);
+    let (mut draft, label) = make_draft(tools, &new_test.input).await?;
+    warn_of_legacy_encoding(tools, &draft.test.input, label)?;
 
     let input_hash = content_hash(&draft.test.input, tools.problem.test_file_mode)?;
     if let Some(same) = known.iter().find(|test| test.input_hash == input_hash) {
         let message = format!("{label} is a duplicate of the test {}", same.name);
         return Err(Error::check(message).help("nothing was added"));
     }
-    if let Some(reason) = why_invalid(tools, &draft.test).await? {
-        let message = format!("the validator rejects {label}: {}", reason.in_words());
-        return Err(Error::check(message).help("nothing was added"));
-    }
+    let candidates = candidate_groups(tools.problem, placement.group.as_deref());
+    let accepting = groups_that_accept(tools, &candidates, &draft.test, label).await?;
 
-    give_answer(tools, &mut draft, new_test.expected.as_ref(), &label).await?;
-    warn_of_empty_answer(tools, &draft.test, &label)?;
-    let wrong_solutions = try_solutions(tools, &draft.test, &label).await?;
+    // The choice of a group rests on how the solutions fare, so they are first tried in any that would do.
+    let mut group = accepting[0];
+    draft.test = as_member_of(tools.package, group, &draft.test);
+    let mut wrong_solutions = answer_and_try(tools, &mut draft, new_test, label).await?;
+    if candidates.len() > 1 {
+        group = choose_group(engine, prepared, &accepting, &wrong_solutions.caught).await?;
+    }
+    let member = as_member_of(tools.package, group, &draft.test);
+    if member.checker_args != draft.test.checker_args || member.full_score != draft.test.full_score
+    {
+        draft.test = member;
+        wrong_solutions = answer_and_try(tools, &mut draft, new_test, label).await?;
+    }
     Ok(CheckedTest {
+        group: group.to_owned(),
         draft,
         input_hash,
         wrong_solutions,
     })
 }
 
-async fn generate_draft(tools: AuthoringTools<'_>, args: Vec<String>) -> Result<DraftTest> {
+/// Returns the draft, and what to call its input in messages.
+async fn make_draft<'a>(
+    tools: AuthoringTools<'_>,
+    input: &'a NewInput,
+) -> Result<(DraftTest, &'a str)> {
+    match input {
+        NewInput::Text(LabelledText { label, bytes }) => {
+            Ok((DraftTest::from_bytes(tools, bytes, label)?, label))
+        }
+        NewInput::Generated(args) => {
+            Ok((generate_draft(tools, args).await?, "the generated input"))
+        }
+    }
+}
+
+async fn generate_draft(tools: AuthoringTools<'_>, args: &[String]) -> Result<DraftTest> {
     let call = GeneratorCall {
         generator: tools.generator()?.clone(),
-        args,
+        args: args.to_vec(),
     };
     let template = Test {
         generator_call: Some(call.clone()),
         ..tools.package.blank_test.clone()
     };
     generated_tests::generate_reproducibly(tools, &call, &template).await
+}
+
+/// Gives the draft its answer, and runs every solution on it.
+async fn answer_and_try(
+    tools: AuthoringTools<'_>,
+    draft: &mut DraftTest,
+    new_test: &NewTest,
+    label: &str,
+) -> Result<WrongSolutions> {
+    give_answer(tools, draft, new_test.expected.as_ref(), label).await?;
+    warn_of_empty_answer(tools, &draft.test, label)?;
+    try_solutions(tools, &draft.test, label).await
 }
 
 /// The draft's test under this name, with the paths that its files will have.
@@ -198,27 +221,4 @@ fn describe(test: &Test, draft: &DraftTest, wrong_solutions: WrongSolutions) -> 
         catches: wrong_solutions.caught,
         misses: wrong_solutions.missed,
     })
-}
-
-fn write_all(package: &ProblemPackage, tests: &[TestToWrite]) -> Result<()> {
-    let mut files = Vec::new();
-    for TestToWrite { draft, test } in tests {
-        if let Some(call) = &test.generator_call {
-            // The test is listed first. If writing its files then fails, they are made when next needed.
-            list_in_settings(package, &test.name, call)?;
-            generated_tests::write_files(package, test, call, draft)?;
-            continue;
-        }
-        let drafted = draft.test.input_and_answer();
-        for (from, to) in drafted.into_iter().zip(test.input_and_answer()) {
-            files.push((to.to_owned(), fs::read(from).reading(from)?));
-        }
-    }
-    create_all(&files)
-}
-
-fn list_in_settings(package: &ProblemPackage, name: &str, call: &GeneratorCall) -> Result<()> {
-    let path = package.dir.join("problem.toml");
-    let settings = edit::with_generated_test(&path, name, &call.args)?;
-    write_atomically(&path, |out| out.write_all(settings.as_bytes()))
 }

@@ -6,6 +6,7 @@ use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::submission::file_name;
 
 use crate::cli::args::PlacementArgs;
+use crate::files::check_can_write_in;
 
 /// Where a new test should go. The judge chooses whatever is left open.
 pub struct Placement {
@@ -49,7 +50,8 @@ pub fn check_writable(package: &ProblemPackage, placement: &Placement) -> Result
     {
         return Err(unusable_name(name));
     }
-    Ok(())
+    let group = placement.group.as_deref().unwrap_or_default();
+    check_can_write_in(&package.dir.join("tests").join(group))
 }
 
 fn is_plain_file_name(name: &str) -> bool {

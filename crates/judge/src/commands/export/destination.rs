@@ -9,7 +9,7 @@ use judge_model::submission::extension;
 use judge_model::transfer::TransferredProblem;
 
 use crate::cli::args::ExportFormat;
-use crate::files::refuse_existing;
+use crate::files::{check_can_write_in, folder_of, refuse_existing};
 use crate::package_writing::FileTree;
 
 pub struct ExportDestination {
@@ -38,9 +38,10 @@ impl ExportDestination {
             .help("choose a place outside the problems folder"));
         }
         if !self.is_zip && is_empty_folder(&self.path) {
-            return Ok(());
+            return check_can_write_in(&self.path);
         }
-        refuse_existing(&self.path)
+        refuse_existing(&self.path)?;
+        check_can_write_in(folder_of(&self.path))
     }
 
     /// What the report says of a problem that goes in `folder` of the export.

@@ -52,7 +52,7 @@ pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
     session.options.use_cache = !args.no_cache;
     let warning_log = session.events.log_warnings();
     session.events = timeout_watch::watching(session.events);
-    // Better to hear of a clash now than after the grading.
+    // Better to hear of this now than after the grading.
     results_folder::check(args)?;
     let mut inputs = read_inputs(&session, args)?;
     let mut grades = grade_class(&session, args, &mut inputs).await?;

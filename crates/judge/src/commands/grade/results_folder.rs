@@ -24,13 +24,16 @@ pub fn results_file(args: &GradeArgs) -> PathBuf {
     args.out.join(RESULTS)
 }
 
-/// Fails if writing would replace a file that is not ours.
+/// Fails if the results cannot be written, or would replace a file that is not ours.
 pub fn check(args: &GradeArgs) -> Result<()> {
     let mut names = vec![RESULTS, GRADEBOOK, REPORT];
     if args.roster.is_some() {
         names.push(UPLOAD);
     }
-    OutputFolder::check(&args.out, names)
+    OutputFolder::check(&args.out, names)?;
+    OutputFolder::check_is_writable(&args.out, FEEDBACK).map_err(|error| {
+        error.help("check the folder's permissions and free space, or choose another with --out")
+    })
 }
 
 /// Writes the results folder, and returns the names to list for the teacher.

@@ -55,19 +55,20 @@ async fn make_counterexample(
     failing: &FailingInput,
     caught: &[&StressedProgram],
 ) -> Result<Counterexample> {
-    let original = String::from_utf8_lossy(&failing.bytes).into_owned();
-    let mut input = original.clone();
-    let mut shown = replay(tools, caught[0], &failing.bytes).await?;
+    let mut input = failing.bytes.clone();
+    let mut shown = replay(tools, caught[0], &input).await?;
+    let events = &tools.engine.events;
     if tools.package.validators.is_empty() {
-        let note = "with a validator, the input could be shrunk";
-        tools.engine.events.note(note);
-    } else {
+        events.note("with a validator, the input could be shrunk");
+    } else if let Ok(text) = String::from_utf8(input.clone()) {
         let attempts = match shown.outcome.result.verdict {
             Verdict::TimeLimit => SHRINK_ATTEMPTS_IF_SLOW,
             _ => SHRINK_ATTEMPTS,
         };
-        input = shrink(tools, input, caught, attempts).await?;
-        shown = replay(tools, caught[0], input.as_bytes()).await?;
+        input = shrink(tools, text, caught, attempts).await?.into_bytes();
+        shown = replay(tools, caught[0], &input).await?;
+    } else {
+        events.note("the input is not UTF-8, so it is not shrunk");
     }
 
     let mut catches = Vec::new();
@@ -75,7 +76,7 @@ async fn make_counterexample(
         catches.extend_from_slice(&program.names);
     }
     Ok(Counterexample {
-        shrunk: input != original,
+        shrunk: input != failing.bytes,
         input,
         expected: answer_text(&shown.draft),
         actual: shown.outcome.output.map(shown_text).unwrap_or_default(),

@@ -89,7 +89,7 @@ fn as_new_test(counterexample: &Counterexample) -> NewTest {
     NewTest {
         input: NewInput::Text(LabelledText {
             label: COUNTEREXAMPLE_LABEL.to_owned(),
-            bytes: counterexample.input.clone().into_bytes(),
+            bytes: counterexample.input.clone(),
         }),
         expected: None,
     }

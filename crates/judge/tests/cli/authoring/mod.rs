@@ -2,6 +2,8 @@
 
 mod add_test;
 mod generating;
+mod group_arguments;
+mod killed;
 mod starting;
 mod unmarked_utf16;
 mod watching;

@@ -4,7 +4,9 @@ use std::fs;
 
 use walkdir::WalkDir;
 
-use super::{WaitingClass, assert_all_get_100, cached_builds_hold, judge_with_own_cache};
+use super::{
+    IN_EVERY_PROGRAM, WaitingClass, assert_all_get_100, cached_builds_hold, judge_with_own_cache,
+};
 use crate::support::Ran;
 
 const WARNING: &str = "files of the cache were removed while in use";
@@ -20,7 +22,7 @@ fn cache_clear_spares_what_a_grading_is_using() {
     assert_all_get_100(class.finish(grading).does_not_say(WARNING));
     assert_all_get_100(class.grade_again());
     clear().does_not_say("apart from");
-    assert!(!cached_builds_hold(&class.course, "helper.py"));
+    assert!(!cached_builds_hold(&class.course, IN_EVERY_PROGRAM));
 }
 
 #[test]

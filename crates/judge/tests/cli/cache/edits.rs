@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{STUDENTS, WaitingClass, assert_all_get_100};
-use crate::support::{Ran, scores_by_problem};
+use crate::support::{Ran, SUM_PY, scores_by_problem};
 
 const INPUT: &str = "problems/sum/tests/hidden/2.in";
 const ANSWER: &str = "problems/sum/tests/hidden/2.out";
@@ -88,4 +88,29 @@ fn a_grading_goes_on_with_the_teachers_code_that_it_began_with() {
 
         assert_all_get_100(class.grade_again());
     }
+}
+
+#[test]
+fn a_test_is_out_of_date_if_its_generator_was_edited_while_it_was_made() {
+    let class = WaitingClass::new();
+    let course = &class.course;
+    let release = class.outside.path("release");
+    let generator = format!(
+        "import os, signal, time\n\
+         signal.alarm(180)\n\
+         while not os.path.exists({release:?}):\n    time.sleep(0.01)\n\
+         print(1, 1)\n"
+    );
+    course.write("problems/sum/generator.py", generator);
+    course.write("problems/sum/solutions/accepted/sum.py", SUM_PY);
+    let settings = "helper-time-limit = 60\ngenerated.'hidden/3' = '1'";
+    course.write("problems/sum/problem.toml", settings);
+    let generating = class.start(&["gen", "sum"], "print(1, 1)");
+
+    course.write("problems/sum/generator.py", "print(2, 2)");
+    class.finish(generating).exits(0);
+
+    assert_eq!(course.read("problems/sum/tests/hidden/3.in"), "1 1\n");
+    course.judge(&["gen", "sum"]).exits(0);
+    assert_eq!(course.read("problems/sum/tests/hidden/3.in"), "2 2\n");
 }

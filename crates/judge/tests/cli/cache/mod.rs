@@ -4,6 +4,7 @@ mod clearing;
 mod edits;
 mod size_cap;
 
+use std::fs;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
@@ -13,6 +14,8 @@ use crate::support::{Course, Ran, eventually, scores_by_problem};
 
 /// With one job, the last two students' work has not been started when the first program waits.
 const STUDENTS: [&str; 4] = ["ada", "bo", "cy", "di"];
+const IN_EVERY_PROGRAM: &str = "import helper";
+const GRADE: [&str; 3] = ["grade", "class", "--format=json"];
 
 /// A class of right programs, which wait to be released before they import their helper module or read their input.
 struct WaitingClass {
@@ -45,15 +48,21 @@ impl WaitingClass {
 
     /// Starts a grading, and returns once the cache holds a student's build.
     fn start_grading(&self) -> Child {
-        let mut judge = grade_command(&self.course)
+        self.start(&GRADE, IN_EVERY_PROGRAM)
+    }
+
+    /// Starts a command, and returns once the cache holds a build whose source has this text.
+    fn start(&self, args: &[&str], source_text: &str) -> Child {
+        let mut judge = judge_with_own_cache(&self.course)
+            .args(args)
             .arg("--jobs=1")
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        eventually("the first build", || {
+        eventually("the build", || {
             assert_eq!(judge.try_wait().unwrap(), None, "the judge ended early");
-            cached_builds_hold(&self.course, "helper.py")
+            cached_builds_hold(&self.course, source_text)
         });
         judge
     }
@@ -65,7 +74,7 @@ impl WaitingClass {
     }
 
     fn grade_again(&self) -> Ran {
-        Ran::of(&mut grade_command(&self.course))
+        Ran::of(judge_with_own_cache(&self.course).args(GRADE))
     }
 }
 
@@ -77,17 +86,15 @@ pub fn judge_with_own_cache(course: &Course) -> Command {
     command
 }
 
-fn grade_command(course: &Course) -> Command {
-    let mut command = judge_with_own_cache(course);
-    command.args(["grade", "class", "--format=json"]);
-    command
-}
-
-fn cached_builds_hold(course: &Course, file_name: &str) -> bool {
-    let mut entries = WalkDir::new(course.path("cache/builds"))
-        .into_iter()
-        .flatten();
-    entries.any(|entry| entry.file_name() == file_name)
+/// Whether any file of any build holds this text.
+fn cached_builds_hold(course: &Course, text: &str) -> bool {
+    let entries = WalkDir::new(course.path("cache/builds"));
+    for entry in entries.into_iter().flatten() {
+        if fs::read_to_string(entry.path()).is_ok_and(|source| source.contains(text)) {
+            return true;
+        }
+    }
+    false
 }
 
 #[track_caller]

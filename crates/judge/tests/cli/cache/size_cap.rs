@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::{WaitingClass, assert_all_get_100, cached_builds_hold, judge_with_own_cache};
+use super::{
+    GRADE, IN_EVERY_PROGRAM, WaitingClass, assert_all_get_100, cached_builds_hold,
+    judge_with_own_cache,
+};
 use crate::support::{Course, Ran, SUM_PY, number_of};
 
 const CAP: &str = "JUDGE_CACHE_MAX_SIZE";
@@ -30,8 +33,8 @@ fn the_builds_that_were_used_longest_ago_are_evicted() {
         judge_with_cap(&course, cap, &["run", "sum", name]).exits(0);
     }
 
-    let kept =
-        ["a", "b", "c", "d"].map(|name| cached_builds_hold(&course, &format!("data_{name}.py")));
+    let kept = ["a", "b", "c", "d"]
+        .map(|name| cached_builds_hold(&course, &format!("import data_{name}")));
     assert_eq!(kept, [true, false, true, true]);
     let cache = describe_cache(&course, cap);
     assert_eq!(cache["max_size_bytes"], 3600 * 1024);
@@ -47,8 +50,8 @@ fn eviction_spares_what_a_grading_is_using() {
 
     judge_with_cap(&class.course, "1 KiB", &["run", "sum", "other.py"]).exits(0);
 
-    assert!(!cached_builds_hold(&class.course, "other.py"));
-    assert!(cached_builds_hold(&class.course, "helper.py"));
+    assert!(!cached_builds_hold(&class.course, SUM_PY));
+    assert!(cached_builds_hold(&class.course, IN_EVERY_PROGRAM));
     assert_all_get_100(class.finish(grading).does_not_say("removed"));
 }
 
@@ -57,10 +60,9 @@ fn a_class_that_is_larger_than_the_cap_is_graded() {
     let class = WaitingClass::new();
     class.outside.write("release", "");
 
-    let arguments = ["grade", "class", "--format=json"];
-    assert_all_get_100(judge_with_cap(&class.course, "1 KiB", &arguments));
+    assert_all_get_100(judge_with_cap(&class.course, "1 KiB", &GRADE));
 
-    assert!(!cached_builds_hold(&class.course, "helper.py"));
+    assert!(!cached_builds_hold(&class.course, IN_EVERY_PROGRAM));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod broken_commands;
 mod lingering_run;
 mod passing_failures;
 mod unreadable_files;
+mod unwritable_output;
 
 use std::process::Command;
 use std::time::Duration;
