@@ -140,6 +140,17 @@ impl Builds {
         }
     }
 
+    /// Lets go of a program that has failed a test. Unless its toolchain is known to work, the build may be to blame, so
+    /// it leaves the cache too.
+    pub fn discard_after_failure(&self, program: BuiltProgram) {
+        let key = program.folder.key;
+        let is_trusted = program.toolchain.is_known_to_work(&self.cache);
+        self.discard(program);
+        if !is_trusted {
+            self.cache.remove_folder(key);
+        }
+    }
+
     /// Whether a build's report may be kept and reused. A failure may be kept only after the toolchain has
     /// passed its self-test, so that mending the toolchain mends the verdict.
     fn is_final(&self, report: &CompilerReport, toolchain: &InstalledToolchain) -> bool {

@@ -13,7 +13,7 @@ use judge_model::submission::SourceFile;
 use judge_model::text::escape_line;
 use judge_model::units::Time;
 
-use super::builds::Builds;
+use super::builds::{Builds, build_key};
 use super::{BuiltProgram, InstalledToolchain};
 use crate::cache::CacheKind;
 use crate::memo::Memo;
@@ -135,6 +135,10 @@ impl SelfTests {
         let extension = language.extensions.first().map_or("txt", String::as_str);
         let file = SourceFile::new(format!("hello.{extension}"), source.as_bytes());
         let plan = BuildPlan::of_one_file(language, file);
+        if language.has_teachers_command {
+            // An earlier day's build does not show that the command works today.
+            self.cache.remove_folder(build_key(toolchain, &plan));
+        }
         self.builds.build(toolchain, plan).await
     }
 

@@ -109,7 +109,11 @@ impl<'a> JudgingAttempt<'a> {
         let checkers = checkers?;
         self.judgement.compiler_warnings = program.compiler_messages();
         self.run_tests(&program, &checkers, cache.as_ref()).await;
-        builder.builds.discard(program);
+        if self.results.has_failure() {
+            builder.builds.discard_after_failure(program);
+        } else {
+            builder.builds.discard(program);
+        }
         Ok(())
     }
 

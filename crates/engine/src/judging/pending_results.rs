@@ -54,6 +54,12 @@ impl<'a> PendingResults<'a> {
         &self.selected
     }
 
+    pub fn has_failure(&self) -> bool {
+        let results = self.results.borrow();
+        let mut known = results.iter().flatten();
+        known.any(|result| result.verdict.is_failure())
+    }
+
     pub fn enter(&self, index: usize, result: TestResult) {
         if result.verdict.is_failure() {
             self.needs.take();

@@ -1,5 +1,7 @@
 //! Signs that a grading is not set up as the teacher thinks.
 
+use std::collections::HashMap;
+
 use judge_course::class::Student;
 use judge_course::overrides::Overrides;
 use judge_language::Languages;
@@ -9,6 +11,7 @@ use judge_model::judgement::Judgement;
 use judge_model::lateness::Deadline;
 use judge_model::names::{simplify_name, suggest};
 use judge_model::text::{count, list};
+use judge_model::verdict::Verdict;
 
 use super::lateness::Deadlines;
 use super::student_work::StudentWork;
@@ -119,23 +122,52 @@ pub fn warn_of_problems_without_grades(grades: &Grades, events: &Events) {
     ));
 }
 
-/// Warns of each language without a self-test in which nothing has passed, since its commands may be to blame.
+/// Warns of each language without a self-test in which everything fails alike, since its commands may be to blame.
 pub fn warn_of_untested_languages(languages: &Languages, class: &[StudentWork], events: &Events) {
     for language in languages.all() {
         if !language.is_untested() {
             continue;
         }
         let name = &language.name;
-        let scored = scored_work_in(name, class);
-        if scored.is_empty() || scored.iter().any(|judgement| judgement.passed() > 0) {
+        let Some(symptom) = common_failure(name, &scored_work_in(name, class)) else {
             continue;
-        }
+        };
         events.warning(format!(
-            "no program in {name} passed any test ({} tried), so its commands may be broken; \
-             add a `self-test` to [languages.{name}] in judge.toml, and grade again",
-            scored.len()
+            "{symptom}, so its commands may be broken; \
+             add a `self-test` to [languages.{name}] in judge.toml, and grade again"
         ));
     }
+}
+
+fn common_failure(language: &str, scored: &[&Judgement]) -> Option<String> {
+    let tried = scored.len();
+    if tried > 0 && scored.iter().all(|judgement| judgement.passed() == 0) {
+        return Some(format!(
+            "no program in {language} passed any test ({tried} tried)"
+        ));
+    }
+    // Even a broken command passes some tests, such as one whose answer is empty.
+    if fail_the_same_tests(scored) {
+        return Some(format!(
+            "the {tried} programs in {language} all fail the same tests"
+        ));
+    }
+    None
+}
+
+/// Whether every program fails, and just as the others for its problem do. Some problem must have more than one.
+fn fail_the_same_tests(scored: &[&Judgement]) -> bool {
+    let mut verdicts_by_problem = HashMap::new();
+    for judgement in scored {
+        let verdicts: Vec<Verdict> = judgement.tests.iter().map(|test| test.verdict).collect();
+        let first = verdicts_by_problem
+            .entry(&judgement.problem)
+            .or_insert(verdicts.clone());
+        if judgement.verdict == Verdict::Accepted || verdicts != *first {
+            return false;
+        }
+    }
+    scored.len() > verdicts_by_problem.len()
 }
 
 fn scored_work_in<'a>(language: &str, class: &'a [StudentWork]) -> Vec<&'a Judgement> {

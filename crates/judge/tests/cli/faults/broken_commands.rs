@@ -116,3 +116,65 @@ fn a_class_that_fails_alike_on_an_untested_language_gets_a_warning_and_no_lastin
     assert_eq!(scores_by_problem(&results, "ada"), json!({"sum": 100}));
     assert_eq!(scores_by_problem(&results, "cem"), json!({"sum": 0}));
 }
+
+#[test]
+fn a_class_that_fails_alike_gets_a_warning_even_if_silence_passes_a_test() {
+    let course = course_with_shell("run = 'true {main}'");
+    course.test("sum", "hidden/silent", "", "");
+
+    let ran = course.grade_as_json().exits(0);
+
+    ran.says("the 2 programs in shell all fail the same tests");
+}
+
+#[test]
+fn programs_that_fare_differently_get_no_warning() {
+    let course = course_with_shell("run = 'sh {main}'");
+    course.write("class/ada/sum.shell", "echo -6");
+    course.write("class/bob/sum.shell", "exit 1");
+
+    let ran = course.grade_as_json().exits(0);
+
+    ran.does_not_say("may be broken");
+}
+
+const GOOD_BUILD_SCRIPT: &str = "cp \"$1\" built.sh";
+
+/// A course whose `compile` command is the script `build.sh` in `tools`.
+fn course_with_build_script(tools: &Course, self_test: &str) -> Course {
+    let folder = tools.path("").display().to_string();
+    course_with_shell(&format!(
+        "compile = 'sh {folder}/build.sh {{main}}'\nrun = 'sh {{dir}}/built.sh'\nexpose = ['{folder}']\n{self_test}"
+    ))
+}
+
+#[test]
+fn a_build_script_that_breaks_between_gradings_leaves_work_ungraded() {
+    for self_test in ["", SELF_TEST] {
+        let tools = Course::empty();
+        let course = course_with_build_script(&tools, self_test);
+        tools.write("build.sh", GOOD_BUILD_SCRIPT);
+        assert_outcome(&course.submit("sum", "sum.shell", "exit 1"), "RE", 0.0);
+
+        tools.write("build.sh", "no-such-cc");
+        let results = course.grade_as_json().exits(3).json();
+
+        assert_eq!(scores_by_problem(&results, "ada"), json!({"sum": null}));
+    }
+}
+
+#[test]
+fn mending_a_build_script_mends_the_grades() {
+    for (self_test, first_score) in [("", json!(0)), (SELF_TEST, json!(null))] {
+        let tools = Course::empty();
+        let course = course_with_build_script(&tools, self_test);
+        tools.write("build.sh", "touch built.sh");
+        let results = course.grade_as_json().json();
+        assert_eq!(scores_by_problem(&results, "ada")["sum"], first_score);
+
+        tools.write("build.sh", GOOD_BUILD_SCRIPT);
+        let results = course.grade_as_json().exits(0).json();
+
+        assert_eq!(scores_by_problem(&results, "ada"), json!({"sum": 100}));
+    }
+}
