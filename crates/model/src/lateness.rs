@@ -4,12 +4,24 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use jiff::civil::{Date, DateTime};
+use jiff::fmt::strtime::BrokenDownTime;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 const MOST_PERCENT: f64 = 100.0;
 const MOST_POINTS: f64 = 1e9;
 const LAST_NANOSECOND: i32 = 999_999_999;
+/// Each has only one reading, unlike "03/04/2026".
+const OTHER_DATE_FORMATS: [&str; 6] = [
+    "%Y/%m/%d",
+    "%d.%m.%Y",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%b %d, %Y",
+    "%B %d, %Y",
+];
+/// A number with fewer digits may as well be a day or a month.
+const FIRST_YEAR: i16 = 1000;
 
 /// The last moment that is on time, in local time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -50,13 +62,26 @@ impl FromStr for Deadline {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        match last_second_of(text) {
+        match last_second_of(&with_iso_date(text)) {
             Some(time) => Ok(Self::through_second_of(time)),
             None => Err(format!(
                 "expected a local time such as \"2026-03-14 23:59\", found \"{text}\""
             )),
         }
     }
+}
+
+/// Respells a date at the start of the text as "2026-03-14".
+fn with_iso_date(text: &str) -> String {
+    for format in OTHER_DATE_FORMATS {
+        if let Ok((parts, length)) = BrokenDownTime::parse_prefix(format, text)
+            && let Ok(date) = parts.to_date()
+            && date.year() >= FIRST_YEAR
+        {
+            return format!("{date}{}", &text[length..]);
+        }
+    }
+    text.to_owned()
 }
 
 /// A deadline lasts to the end of the day, the minute or the second that it names.

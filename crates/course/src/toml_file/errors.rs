@@ -27,12 +27,22 @@ struct FaultyLine<'a> {
 /// For text that is not TOML. `text` is all of `file`.
 pub(super) fn bad_syntax(file: &Path, text: &str, error: &toml::de::Error) -> Error {
     let line = FaultyLine::of_error(file, text, error);
-    let remedy = if line.has_unquoted_text() {
+    let remedy = if is_at_odd_space(text, error) {
+        "it holds a special space, as text copied from a web page may; type a plain one instead"
+    } else if line.has_unquoted_text() {
         "text and units go in straight double quotes"
     } else {
         CORRECT_IT
     };
     line.error(error.message().trim(), remedy)
+}
+
+/// Whether the text that the error points at holds a space that TOML does not take for one.
+fn is_at_odd_space(text: &str, error: &toml::de::Error) -> bool {
+    let start = error.span().unwrap_or_default().start;
+    let rest = text.get(start..).unwrap_or_default();
+    let word = rest.split_ascii_whitespace().next().unwrap_or_default();
+    word.contains(char::is_whitespace)
 }
 
 /// For TOML with a key or a value that is not allowed. `text` is all of `file`.
