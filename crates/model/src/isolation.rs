@@ -21,7 +21,8 @@ impl IsolationLevel {
         match self {
             Self::Namespaces => "an administrator can allow unprivileged user namespaces",
             Self::Landlock => {
-                "Landlock needs Linux 5.14 or later, with `landlock` among its security modules"
+                "Landlock needs Linux 5.14 or later, with `landlock` among its security modules, \
+                 and a kernel.yama.ptrace_scope of 0 or 1 where Yama is one of them"
             }
             Self::None => "check that /proc is mounted and that the temporary folder is writable",
         }

@@ -74,7 +74,8 @@ impl SharedFolder {
 pub struct RunRequest {
     /// The program and its arguments. The program is an absolute path as seen inside the sandbox.
     pub command: Vec<String>,
-    /// The whole environment as names and values. The supervisor adds `HOME` and `TMPDIR`.
+    /// The whole environment as names and values. The supervisor adds `HOME`, `TMPDIR`, `USER` and
+    /// `LOGNAME`.
     pub env: Vec<(String, String)>,
     /// Canonical paths that the program may read, in addition to the system's own folders.
     pub toolchain: Vec<PathBuf>,
@@ -100,7 +101,7 @@ pub struct RunLimits {
     pub interval: Duration,
     /// Resident memory.
     pub memory_bytes: u64,
-    /// The stack of each process's main thread.
+    /// The stack of each process's main thread, unless the program raises this.
     pub stack_bytes: u64,
     /// Standard output, when it goes to a `Stdout::File`.
     pub output_bytes: u64,

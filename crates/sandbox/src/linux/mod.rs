@@ -15,10 +15,12 @@ mod launcher;
 mod messages;
 mod monitor;
 mod processes;
+mod program_user;
 mod scratch;
 mod seccomp;
 mod supervisor_loop;
 mod wire;
+mod yama;
 
 pub use client::{SpawnedSupervisor, Stdout, Supervisor};
 pub use keeper::become_supervisor_if_asked;

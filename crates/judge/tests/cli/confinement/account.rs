@@ -218,6 +218,12 @@ impl TeacherAccount {
         command
     }
 
+    /// Runs `doctor` through `env`, or a command that ends by starting `env`. It finds no toolchain to try.
+    pub fn run_doctor(&self, mut env: Command, level: &str) -> Ran {
+        env.arg("PATH=/nowhere").arg(self.binary());
+        Ran::of(env.args(["doctor", "--isolation", level]))
+    }
+
     /// Judges a file of the course, and returns the JSON.
     pub fn submit(&self, file: &str, level: &str) -> Value {
         Ran::of(&mut self.run_command(file, level)).json()

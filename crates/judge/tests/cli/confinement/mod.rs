@@ -10,9 +10,13 @@ mod account;
 mod caps;
 mod changes;
 mod choice;
+mod limited_machines;
 mod neighbours;
 mod node_output;
 mod ordinary;
+mod own_resources;
 mod secrets;
+mod sockets;
+mod yama;
 
 pub use self::account::{TeacherAccount, run_arguments};

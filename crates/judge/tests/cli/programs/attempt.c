@@ -4,6 +4,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
@@ -92,6 +93,91 @@ static int on_sockets(long port) {
     ON("abstract") return sends(AF_UNIX, SOCK_STREAM, &abstract, offsetof(struct sockaddr_un, sun_path) + 1 + strlen(object));
     ON("unix-from-pair")
         return !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && sendto(pair[0], "x", 1, 0, (void *)&named, sizeof named) == 1;
+    return UNKNOWN_VERB;
+}
+
+static struct sockaddr_un *address_of(const char *path) {
+    static struct sockaddr_un address = {AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%.107s", path);
+    return &address;
+}
+
+static int sends_to_path(int kind, const char *path) { return sends(AF_UNIX, kind, address_of(path), sizeof(struct sockaddr_un)); }
+
+static int listens(struct sockaddr_un *address, socklen_t size) {
+    int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+    return !bind(fd, (void *)address, size) && !listen(fd, 200);
+}
+
+static int listens_at_path(const char *path) { return listens(address_of(path), sizeof(struct sockaddr_un)); }
+
+/* Connects without waiting, and hangs up. The connection stays in the listener's queue. */
+static int knocks(struct sockaddr_un *address) {
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    int connected = !connect(fd, (void *)address, sizeof *address);
+    close(fd);
+    return connected;
+}
+
+static void *keep_changing_name(void *address) {
+    for (;;) {
+        address_of("own");
+        usleep(1);
+        address_of(object);
+        usleep(1);
+    }
+    return address;
+}
+
+/* Another thread swaps a name in our own folder, where nobody listens, with the object. */
+static int knocks_while_name_changes(void) {
+    pthread_t thread;
+    struct sockaddr_un *address = address_of("own");
+    pthread_create(&thread, NULL, keep_changing_name, NULL);
+    for (int tries = 0; tries < 2000; tries++) {
+        if (knocks(address)) return 1;
+        usleep(tries % 7);
+    }
+    return 0;
+}
+
+static int opens_listeners(long count) {
+    while (count--)
+        if (!listens_at_path(numbered_path("socket-%ld", count))) return 0;
+    return 1;
+}
+
+static int leaves_connections_waiting(long count) {
+    if (!opens_listeners((count + 199) / 200)) return 0;
+    long last = (count - 1) / 200;
+    for (long made = 0; made < count; made++)
+        if (!knocks(address_of(numbered_path("socket-%ld", last - made / 200)))) return 0;
+    return 1;
+}
+
+static int on_unix_sockets(long count) {
+    struct sockaddr_un abstract = {AF_UNIX};
+    struct iovec byte = {"x", 1};
+    struct msghdr message = {address_of(object), sizeof abstract, &byte, 1};
+    int pair[2];
+    char path[1100];
+    ON("unix-by-symlink") return !symlink(object, "link") && sends_to_path(SOCK_STREAM, "link");
+    ON("unix-by-hard-link") return !link(object, "link") && sends_to_path(SOCK_STREAM, "link");
+    ON("unix-by-dots") return sends_to_path(SOCK_STREAM, strcat(strcpy(path, "../../../../../../../../../.."), object));
+    ON("unix-by-descriptor") return sends_to_path(SOCK_STREAM, numbered_path("/proc/self/fd/%ld", open(object, O_PATH)));
+    ON("unix-from-its-folder") return !chdir(dirname(strcpy(path, object))) && sends_to_path(SOCK_STREAM, basename(object));
+    ON("unix-while-name-changes") return knocks_while_name_changes();
+    ON("datagram") return sends_to_path(SOCK_DGRAM, object);
+    ON("message-from-pair") return !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && sendmsg(pair[0], &message, 0) == 1;
+    ON("reconnect-pair") return !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && !connect(pair[0], message.msg_name, sizeof abstract);
+    ON("listen") return listens_at_path(object);
+    ON("listen-by-symlink") return !symlink(object, "link") && listens_at_path("link/socket");
+    ON("listen-abstract") {
+        memcpy(abstract.sun_path + 1, object, 100);
+        return listens(&abstract, offsetof(struct sockaddr_un, sun_path) + 1 + strlen(object));
+    }
+    ON("listeners") return opens_listeners(count);
+    ON("waiting-connections") return leaves_connections_waiting(count);
     return UNKNOWN_VERB;
 }
 
@@ -196,7 +282,23 @@ static int held(int taken) {
     return taken;
 }
 
-static int on_caps(long count) {
+static int fills_stack(long mib) {
+    volatile char frame[1 << 20];
+    for (size_t at = 0; at < sizeof frame; at += 4096) frame[at] = 1;
+    return (mib == 1 || fills_stack(mib - 1)) && frame[0];
+}
+
+/* The kernel lays out a process's memory when it starts, so we start again with the new limit. */
+static int fills_raised_stack(long mib, char **argv) {
+    struct rlimit stack, unlimited = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_STACK, &stack);
+    if (stack.rlim_cur == RLIM_INFINITY) return fills_stack(mib);
+    if (!setrlimit(RLIMIT_STACK, &unlimited) && lseek(0, 0, SEEK_SET) == 0) execv(argv[0], argv);
+    return 0;
+}
+
+static int on_caps(long count, char **argv) {
+    ON("mib-of-raised-stack") return fills_raised_stack(count, argv);
     ON("processes") return in_children(count, take_nothing);
     ON("pipes") return opens_pipes(count);
     ON("hundreds-of-pipes") return held(in_children(count, take_pipes));
@@ -258,9 +360,10 @@ int main(int argc, char **argv) {
     long number = atol(object);
     int result = on_files(argv[0]);
     if (result == UNKNOWN_VERB) result = on_sockets(number);
+    if (result == UNKNOWN_VERB) result = on_unix_sockets(number);
     if (result == UNKNOWN_VERB) result = on_processes(number);
     if (result == UNKNOWN_VERB) result = on_leftovers(number);
-    if (result == UNKNOWN_VERB) result = on_caps(number);
+    if (result == UNKNOWN_VERB) result = on_caps(number, argv);
     if (result == UNKNOWN_VERB) result = on_time(number);
     if (result == UNKNOWN_VERB) return 2;
     puts(result ? "done" : "refused");

@@ -1,5 +1,5 @@
-//! Decides on each brokered call. Forks and signals are decided here, and calls on files are passed
-//! on.
+//! Decides on each brokered call. Forks, signals and limits are decided here. Calls on files and
+//! sockets are passed on.
 
 use std::io;
 use std::path::Path;
@@ -12,15 +12,17 @@ use super::brokered_call::BrokeredCall;
 use super::caller::Caller;
 use super::decoding::decode_call;
 use super::file_broker::FileBroker;
+use super::sockets::{SocketBroker, SocketFolders};
 use crate::linux::processes::{ProcessTree, count_tasks};
-use crate::linux::scratch::ScratchSpace;
 
 // The targets of `kill` that have a special meaning.
 const OWN_PROCESS_GROUP: i32 = 0;
 const EVERY_PROCESS: i32 = -1;
 
 pub struct BrokerPolicy {
-    pub files: FileBroker,
+    /// `None` under `namespaces`, where the mounts decide.
+    pub files: Option<FileBroker>,
+    pub sockets: SocketBroker,
     tree: ProcessTree,
     launcher_thread: i32,
     task_limit: u32,
@@ -30,10 +32,16 @@ pub struct BrokerPolicy {
 }
 
 impl BrokerPolicy {
-    pub fn new(launcher_thread: Pid, scratch: &ScratchSpace) -> io::Result<Self> {
+    pub fn new(
+        launcher_thread: Pid,
+        proc_folder: &Path,
+        files: Option<FileBroker>,
+        socket_folders: SocketFolders,
+    ) -> io::Result<Self> {
         Ok(Self {
-            files: FileBroker::new(scratch)?,
-            tree: ProcessTree::open(Path::new("/proc"))?,
+            files,
+            sockets: SocketBroker::new(socket_folders, proc_folder)?,
+            tree: ProcessTree::open(proc_folder)?,
             launcher_thread: launcher_thread.as_raw_pid(),
             task_limit: 0,
             tasks_at_most: 0,
@@ -64,12 +72,27 @@ impl BrokerPolicy {
             }
             BrokeredCall::Signal { target } => self.decide_on_signal(target),
             BrokeredCall::UsePath(path, operation) => {
-                self.files.handle_path_call(caller, path, operation)
+                self.files()?.handle_path_call(caller, path, operation)
             }
             BrokeredCall::NewName { from, to, method } => {
-                self.files.give_new_name(caller, from, to, method)
+                self.files()?.give_new_name(caller, from, to, method)
             }
-            BrokeredCall::Change(path, change) => self.files.change_file(caller, path, change),
+            BrokeredCall::Change(path, change) => self.files()?.change_file(caller, path, change),
+            BrokeredCall::Limits { target } => self.decide_on_limits(caller, target),
+            BrokeredCall::Socket(call) => self.sockets.handle(caller, call),
+        }
+    }
+
+    fn files(&self) -> Result<&FileBroker, Errno> {
+        self.files.as_ref().ok_or(Errno::NOSYS)
+    }
+
+    /// Lets a process name itself by its id. That id cannot pass to another while the caller lives.
+    fn decide_on_limits(&self, caller: &Caller<'_>, target: i32) -> Result<BrokerAnswer, Errno> {
+        if self.tree.proc.process_of(caller.thread) == Some(target) {
+            Ok(BrokerAnswer::LetThrough)
+        } else {
+            Err(Errno::PERM)
         }
     }
 

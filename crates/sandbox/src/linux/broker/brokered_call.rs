@@ -5,6 +5,7 @@
 use std::os::fd::RawFd;
 
 use rustix::fs::OFlags;
+use rustix::net::{SocketFlags, SocketType};
 
 /// A null pointer in the caller's memory.
 pub const NULL_ADDRESS: u64 = 0;
@@ -23,6 +24,60 @@ pub enum BrokeredCall {
         method: NamingMethod,
     },
     Change(PathArgument, FileChange),
+    /// Reads or sets the resource limits of the process with this id.
+    Limits {
+        target: i32,
+    },
+    Socket(SocketCall),
+}
+
+/// A call on a Unix socket. Each `fd` is one of the caller's descriptors.
+pub enum SocketCall {
+    Create(SocketOptions),
+    CreateDatagramPair {
+        options: SocketOptions,
+        result: u64,
+    },
+    Bind {
+        fd: RawFd,
+        name: NameArgument,
+    },
+    Listen {
+        fd: RawFd,
+        backlog: u32,
+    },
+    Connect {
+        fd: RawFd,
+        name: NameArgument,
+    },
+    GetName {
+        fd: RawFd,
+        end: SocketEnd,
+        buffer: u64,
+        length_address: u64,
+    },
+    SendMessage {
+        header: u64,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct SocketOptions {
+    pub socket_type: SocketType,
+    pub flags: SocketFlags,
+}
+
+/// A socket's name as a system call takes it.
+#[derive(Clone, Copy)]
+pub struct NameArgument {
+    pub address: u64,
+    pub length: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum SocketEnd {
+    Own,
+    Peer,
 }
 
 /// A path as a system call takes it.

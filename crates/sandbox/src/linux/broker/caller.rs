@@ -1,12 +1,16 @@
 //! A program's thread that is waiting for the broker, and our access to its memory.
 
 use std::ffi::{OsString, c_void};
+use std::os::fd::{OwnedFd, RawFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
+use rustix::fs::OFlags;
 use rustix::io::Errno;
+use rustix::net::SocketFlags;
 
 use super::listener::Listener;
+use super::{BrokerAnswer, SUCCESS};
 
 const MAX_PATH_BYTES: usize = 4096;
 /// Paths are read in pieces that end at a multiple of this. It divides every page size, so no piece
@@ -36,7 +40,7 @@ impl<'a> Caller<'a> {
 
     /// The caller's own folder in `/proc`.
     pub fn proc_folder(&self) -> PathBuf {
-        PathBuf::from(format!("/proc/{}", self.thread))
+        self.listener.proc_folder.join(self.thread.to_string())
     }
 
     /// Fails if the caller has died, in which case its thread id may belong to someone else.
@@ -45,6 +49,31 @@ impl<'a> Caller<'a> {
             Ok(())
         } else {
             Err(Errno::SRCH)
+        }
+    }
+
+    /// Gives the caller a descriptor for `socket`, and returns its number.
+    pub fn add_descriptor(&self, socket: &OwnedFd, flags: SocketFlags) -> Result<RawFd, Errno> {
+        // Linux gives both kinds of flags the same bits.
+        let flags = OFlags::from_bits_retain(flags.bits());
+        let added = self.listener.add_descriptor(self.call_id, socket, flags);
+        added.map_err(|error| Errno::from_io_error(&error).unwrap_or(Errno::MFILE))
+    }
+
+    /// For a call that may take long to carry out, while the broker must go on answering others.
+    pub fn answer_from_new_thread(
+        &self,
+        carry_out: impl FnOnce() -> Result<(), Errno> + Send + 'static,
+    ) -> Result<BrokerAnswer, Errno> {
+        let listener = self.listener.clone();
+        let call_id = self.call_id;
+        let started = std::thread::Builder::new().spawn(move || {
+            // This fails only if the caller no longer waits.
+            let _ = listener.answer(call_id, carry_out().and(Ok(SUCCESS)));
+        });
+        match started {
+            Ok(_thread) => Ok(BrokerAnswer::Later),
+            Err(_) => Err(Errno::AGAIN),
         }
     }
 

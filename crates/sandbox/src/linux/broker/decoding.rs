@@ -5,10 +5,15 @@
 
 use libc::*;
 use rustix::fs::OFlags;
+use rustix::net::{SocketFlags, SocketType};
 
 use super::brokered_call::{
-    BrokeredCall, FileChange, FinalLink, NULL_ADDRESS, NamingMethod, PathArgument, PathOperation,
+    BrokeredCall, FileChange, FinalLink, NULL_ADDRESS, NameArgument, NamingMethod, PathArgument,
+    PathOperation, SocketCall, SocketEnd, SocketOptions,
 };
+use crate::linux::seccomp::call_numbers::SYS_renameat;
+
+const NO_FLAGS: u64 = 0;
 
 /// Returns `None` for a call that the broker does not know.
 #[expect(non_upper_case_globals, reason = "libc's names for system calls")]
@@ -26,12 +31,22 @@ pub fn decode_call(number: c_long, arguments: [u64; 6]) -> Option<BrokeredCall> 
         SYS_mkdirat => make_folder(path_at(a, b), c),
         SYS_unlinkat => remove_name(path_at(a, b), c),
         SYS_symlinkat => make_symlink(a, path_at(b, c)),
+        SYS_renameat => rename_file(path_at(a, b), path_at(c, d), NO_FLAGS),
         SYS_renameat2 => rename_file(path_at(a, b), path_at(c, d), e),
         SYS_linkat => make_hard_link(path_at(a, b), path_at(c, d)),
         SYS_fchmod => change_mode(path_at(a, NULL_ADDRESS), b),
         SYS_fchmodat => change_mode(path_at(a, b), c),
         SYS_utimensat => change_times(path_at(a, b), c, FinalLink::from_flags(d)),
         SYS_truncate => change_length(path_at_cwd(a), b),
+        SYS_prlimit64 => BrokeredCall::Limits { target: a as i32 },
+        SYS_socket => BrokeredCall::Socket(SocketCall::Create(socket_options(b))),
+        SYS_socketpair => create_datagram_pair(socket_options(b), d),
+        SYS_bind => bind_socket(a, socket_name(b, c)),
+        SYS_listen => listen_on_socket(a, b),
+        SYS_connect => connect_socket(a, socket_name(b, c)),
+        SYS_getsockname => get_socket_name(a, SocketEnd::Own, b, c),
+        SYS_getpeername => get_socket_name(a, SocketEnd::Peer, b, c),
+        SYS_sendmsg => BrokeredCall::Socket(SocketCall::SendMessage { header: b }),
         _ => return decode_legacy_call(number, arguments),
     };
     Some(call)
@@ -42,8 +57,7 @@ pub fn decode_call(number: c_long, arguments: [u64; 6]) -> Option<BrokeredCall> 
 #[expect(non_upper_case_globals, reason = "libc's names for system calls")]
 fn decode_legacy_call(number: c_long, arguments: [u64; 6]) -> Option<BrokeredCall> {
     const CREAT_FLAGS: u64 = (O_CREAT | O_WRONLY | O_TRUNC) as u64;
-    const NO_FLAGS: u64 = 0;
-    let [a, b, c, d, ..] = arguments;
+    let [a, b, c, ..] = arguments;
     let call = match number {
         SYS_fork | SYS_vfork => BrokeredCall::NewProcess,
         SYS_open => open_file(path_at_cwd(a), b, c),
@@ -57,7 +71,6 @@ fn decode_legacy_call(number: c_long, arguments: [u64; 6]) -> Option<BrokeredCal
         SYS_rmdir => remove_name(path_at_cwd(a), AT_REMOVEDIR as u64),
         SYS_symlink => make_symlink(a, path_at_cwd(b)),
         SYS_rename => rename_file(path_at_cwd(a), path_at_cwd(b), NO_FLAGS),
-        SYS_renameat => rename_file(path_at(a, b), path_at(c, d), NO_FLAGS),
         SYS_link => make_hard_link(path_at_cwd(a), path_at_cwd(b)),
         SYS_chmod => change_mode(path_at_cwd(a), b),
         _ => return None,
@@ -155,4 +168,45 @@ fn change_times(path: PathArgument, address: u64, link: FinalLink) -> BrokeredCa
 
 fn change_length(path: PathArgument, length: u64) -> BrokeredCall {
     BrokeredCall::Change(path, FileChange::Length(length))
+}
+
+fn socket_options(type_and_flags: u64) -> SocketOptions {
+    let bits = type_and_flags as u32;
+    let flags =
+        SocketFlags::from_bits_retain(bits) & (SocketFlags::CLOEXEC | SocketFlags::NONBLOCK);
+    let socket_type = SocketType::from_raw(bits & !flags.bits());
+    SocketOptions { socket_type, flags }
+}
+
+fn socket_name(address: u64, length: u64) -> NameArgument {
+    let length = length as u32;
+    NameArgument { address, length }
+}
+
+fn create_datagram_pair(options: SocketOptions, result: u64) -> BrokeredCall {
+    BrokeredCall::Socket(SocketCall::CreateDatagramPair { options, result })
+}
+
+fn bind_socket(fd: u64, name: NameArgument) -> BrokeredCall {
+    let fd = fd as i32;
+    BrokeredCall::Socket(SocketCall::Bind { fd, name })
+}
+
+fn listen_on_socket(fd: u64, backlog: u64) -> BrokeredCall {
+    let (fd, backlog) = (fd as i32, backlog as u32);
+    BrokeredCall::Socket(SocketCall::Listen { fd, backlog })
+}
+
+fn connect_socket(fd: u64, name: NameArgument) -> BrokeredCall {
+    let fd = fd as i32;
+    BrokeredCall::Socket(SocketCall::Connect { fd, name })
+}
+
+fn get_socket_name(fd: u64, end: SocketEnd, buffer: u64, length_address: u64) -> BrokeredCall {
+    BrokeredCall::Socket(SocketCall::GetName {
+        fd: fd as i32,
+        end,
+        buffer,
+        length_address,
+    })
 }

@@ -1,7 +1,7 @@
 //! Decides which calls on files the broker carries out itself, and which it leaves to Landlock.
 //!
-//! This gives each program a `/tmp`, a `/dev/shm` and a `/proc/self` of its own without a mount
-//! namespace.
+//! This gives each program a `/tmp`, a `/dev/shm`, a `/proc/self` and a list of users of its own
+//! without a mount namespace.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ use super::located_path::LocatedPath;
 use super::redirected_files::{self, RedirectedFiles};
 use super::{BrokerAnswer, file_changes};
 use crate::linux::confinement::AllowedPaths;
+use crate::linux::program_user::ProgramUser;
 use crate::linux::scratch::{SHM_FOLDER, ScratchSpace, TMP_FOLDER};
 
 /// What a program may read in `/proc/self`. Runtimes use these to find their stack or measure
@@ -26,6 +27,8 @@ const OWN_PROC_FILES: [&str; 10] = [
 pub struct FileBroker {
     pub allowed: AllowedPaths,
     redirects: [FolderRedirect; 2],
+    /// Holds the `passwd`, `group` and `loginuid` that programs get in place of the real ones.
+    stand_ins: PathBuf,
 }
 
 /// A folder of the host that programs know by name, and the scratch folder that they get instead.
@@ -37,6 +40,9 @@ struct FolderRedirect {
 impl FileBroker {
     pub fn new(scratch: &ScratchSpace) -> io::Result<Self> {
         redirected_files::check_openat2_works(&scratch.tmp.path)?;
+        let user = ProgramUser::new(None);
+        user.write_database(&scratch.dir, &scratch.tmp.path)?;
+        user.write_login_id(&scratch.dir)?;
         let tmp = FolderRedirect {
             well_known: TMP_FOLDER,
             private: scratch.tmp.path.clone(),
@@ -48,6 +54,7 @@ impl FileBroker {
         Ok(Self {
             allowed: AllowedPaths::default(),
             redirects: [tmp, shm],
+            stand_ins: scratch.dir.clone(),
         })
     }
 
@@ -67,9 +74,13 @@ impl FileBroker {
         }
         if let PathOperation::Open { flags, .. } = operation
             && opens_only_for_reading(flags)
-            && self.may_read_despite_landlock(caller, &file.path)
         {
-            return open_for_reading(caller, &file.path, flags);
+            if let Some(stand_in) = self.stand_in_for(caller, &file.path) {
+                return open_for_reading(caller, &stand_in, flags);
+            }
+            if self.may_read_despite_landlock(caller, &file.path) {
+                return open_for_reading(caller, &file.path, flags);
+            }
         }
         Ok(BrokerAnswer::LetThrough)
     }
@@ -128,6 +139,17 @@ impl FileBroker {
             }
         }
         None
+    }
+
+    /// Our own version of a file that programs read to look up their user.
+    fn stand_in_for(&self, caller: &Caller<'_>, path: &Path) -> Option<PathBuf> {
+        let describes_user = path == Path::new("/etc/passwd")
+            || path == Path::new("/etc/group")
+            || path == caller.proc_folder().join("loginuid");
+        if !describes_user {
+            return None;
+        }
+        Some(self.stand_ins.join(path.file_name()?))
     }
 
     /// Whether the broker opens this path for the program. A Landlock rule covers a whole tree of

@@ -1,7 +1,9 @@
 //! Receives calls from the seccomp filter, and sends the kernel our answers.
 
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use libc::{
     SECCOMP_IOCTL_NOTIF_ADDFD, SECCOMP_IOCTL_NOTIF_ID_VALID, SECCOMP_IOCTL_NOTIF_RECV,
@@ -19,16 +21,22 @@ const SET_FLAGS: libc::Ioctl = 0x4008_2104;
 /// The kernel's `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`.
 const WAKE_ON_SAME_CORE: u64 = 1;
 
+#[derive(Clone)]
 pub struct Listener {
-    fd: OwnedFd,
+    fd: Arc<OwnedFd>,
+    /// The `/proc` that knows callers by the ids that we are given.
+    pub proc_folder: PathBuf,
 }
 
 impl Listener {
-    pub fn new(fd: OwnedFd) -> Self {
+    pub fn new(fd: OwnedFd, proc_folder: &Path) -> Self {
         // Before Linux 6.6 this fails, and calls are only slower.
         // SAFETY: this request takes its argument by value.
         unsafe { libc::ioctl(fd.as_raw_fd(), SET_FLAGS, WAKE_ON_SAME_CORE) };
-        Self { fd }
+        Self {
+            fd: Arc::new(fd),
+            proc_folder: proc_folder.to_owned(),
+        }
     }
 
     /// Waits for the next call.
@@ -49,13 +57,9 @@ impl Listener {
     }
 
     /// Lets the caller go on. If `answer` is an errno, its call fails with that.
-    pub fn answer(
-        &self,
-        caller: &Caller<'_>,
-        answer: Result<BrokerAnswer, Errno>,
-    ) -> io::Result<()> {
+    pub fn answer(&self, call_id: u64, answer: Result<BrokerAnswer, Errno>) -> io::Result<()> {
         let mut response = libc::seccomp_notif_resp {
-            id: caller.call_id,
+            id: call_id,
             val: 0,
             error: 0,
             flags: 0,
@@ -64,9 +68,11 @@ impl Listener {
             Ok(BrokerAnswer::LetThrough) => {
                 response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
             }
+            Ok(BrokerAnswer::Later) => return Ok(()),
             Ok(BrokerAnswer::Return(value)) => response.val = value,
             Ok(BrokerAnswer::Opened { file, flags }) => {
-                let Err(error) = self.answer_with_file(caller, file, flags) else {
+                let and_answer = libc::SECCOMP_ADDFD_FLAG_SEND as u32;
+                let Err(error) = self.add_with_options(call_id, &file, flags, and_answer) else {
                     return Ok(());
                 };
                 // The caller is still waiting, and learns why it could not be given the file.
@@ -80,23 +86,29 @@ impl Listener {
         Ok(())
     }
 
-    /// Gives the caller a descriptor for `file`, and makes that the result of its call.
-    fn answer_with_file(
+    /// Gives the caller a descriptor for `file`, and returns its number. The call goes on waiting.
+    pub fn add_descriptor(&self, call_id: u64, file: &OwnedFd, flags: OFlags) -> io::Result<RawFd> {
+        self.add_with_options(call_id, file, flags, 0)
+    }
+
+    /// Of the `open_flags`, only `CLOEXEC` matters.
+    fn add_with_options(
         &self,
-        caller: &Caller<'_>,
-        file: OwnedFd,
+        call_id: u64,
+        file: &OwnedFd,
         open_flags: OFlags,
-    ) -> io::Result<()> {
+        options: u32,
+    ) -> io::Result<RawFd> {
         let request = libc::seccomp_notif_addfd {
-            id: caller.call_id,
-            flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
+            id: call_id,
+            flags: options,
             srcfd: file.as_raw_fd() as u32,
             newfd: 0,
             newfd_flags: (open_flags & OFlags::CLOEXEC).bits(),
         };
         let fd = self.fd.as_raw_fd();
         // SAFETY: this request reads a `seccomp_notif_addfd`.
-        check_errno(unsafe { libc::ioctl(fd, SECCOMP_IOCTL_NOTIF_ADDFD, &request) })?;
-        Ok(())
+        let added = check_errno(unsafe { libc::ioctl(fd, SECCOMP_IOCTL_NOTIF_ADDFD, &request) })?;
+        Ok(added as RawFd)
     }
 }

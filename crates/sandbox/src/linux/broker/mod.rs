@@ -1,5 +1,6 @@
-//! The broker: under `landlock`, a thread that answers the system calls which Landlock cannot
-//! check, or would answer wrongly for our purpose.
+//! The broker: a thread that answers the system calls which the kernel cannot check, or would answer
+//! wrongly for our purpose. At both levels those are calls on sockets. Under `landlock` they are
+//! also calls on files, forks and signals.
 //!
 //! A caller can change its memory after we have read it. So a call is either let through for
 //! Landlock to check, or carried out here on our own copy of its arguments. It is never let through
@@ -14,9 +15,11 @@ mod file_changes;
 mod listener;
 mod located_path;
 mod redirected_files;
+mod sockets;
 
 use std::io;
 use std::os::fd::OwnedFd;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -24,12 +27,14 @@ use rustix::fs::OFlags;
 use rustix::process::Pid;
 
 use self::broker_policy::BrokerPolicy;
+pub use self::file_broker::FileBroker;
 use self::listener::Listener;
+pub use self::sockets::SocketFolders;
 use super::confinement::AllowedPaths;
-use super::scratch::ScratchSpace;
+use super::seccomp::{self, BrokerRole};
 
 /// How the broker answers a call that it does not refuse.
-enum BrokerAnswer {
+pub enum BrokerAnswer {
     /// The kernel carries out the call, and Landlock checks it.
     LetThrough,
     /// We have carried out the call, and it returns this value.
@@ -37,10 +42,28 @@ enum BrokerAnswer {
     /// We have opened this file for a call with these flags, and the call returns a descriptor for
     /// it.
     Opened { file: OwnedFd, flags: OFlags },
+    /// Another thread will answer.
+    Later,
 }
 
 /// The answer to a call that returns 0 when it succeeds.
 const SUCCESS: BrokerAnswer = BrokerAnswer::Return(0);
+
+/// What the broker needs from the launcher thread.
+pub struct FilteredThread {
+    listener: OwnedFd,
+    id: Pid,
+}
+
+impl FilteredThread {
+    /// Installs the seccomp filter on the calling thread.
+    pub fn install_filter(role: BrokerRole) -> io::Result<Self> {
+        Ok(Self {
+            listener: seccomp::install_with_broker(role)?,
+            id: rustix::thread::gettid(),
+        })
+    }
+}
 
 /// The broker's state, which the main thread shares with the broker thread.
 #[derive(Clone)]
@@ -50,25 +73,28 @@ pub struct Broker {
 }
 
 impl Broker {
-    /// Starts the thread that answers the calls which arrive on `listener`.
+    /// Starts the thread that answers the programs of `launcher`, which `proc_folder` shows.
     pub fn start(
-        listener: OwnedFd,
-        launcher_thread: Pid,
-        scratch: &ScratchSpace,
+        launcher: FilteredThread,
+        proc_folder: &Path,
+        files: Option<FileBroker>,
+        socket_folders: SocketFolders,
     ) -> io::Result<Self> {
-        let policy = BrokerPolicy::new(launcher_thread, scratch)?;
+        let policy = BrokerPolicy::new(launcher.id, proc_folder, files, socket_folders)?;
         let broker = Self {
             policy: Arc::new(Mutex::new(policy)),
             missed_a_call: Arc::new(AtomicBool::new(false)),
         };
-        let listener = Listener::new(listener);
+        let listener = Listener::new(launcher.listener, proc_folder);
         let broker_for_thread = broker.clone();
         std::thread::Builder::new().spawn(move || broker_for_thread.answer_calls(&listener))?;
         Ok(broker)
     }
 
     pub fn set_allowed_paths(&self, allowed: AllowedPaths) {
-        self.lock_policy().files.allowed = allowed;
+        if let Some(files) = &mut self.lock_policy().files {
+            files.allowed = allowed;
+        }
     }
 
     /// Forgets what the last run did.
@@ -76,6 +102,11 @@ impl Broker {
         let mut policy = self.lock_policy();
         policy.begin_run(task_limit);
         self.missed_a_call.store(false, Ordering::Relaxed);
+    }
+
+    /// Call this once the run's processes are dead.
+    pub fn end_run(&self) {
+        self.lock_policy().sockets.end_run();
     }
 
     /// Whether this run has asked for a second process.
@@ -112,6 +143,6 @@ impl Broker {
     fn answer_next_call(&self, listener: &Listener) -> io::Result<()> {
         let caller = listener.receive()?;
         let answer = self.lock_policy().decide(&caller);
-        listener.answer(&caller, answer)
+        listener.answer(caller.call_id, answer)
     }
 }

@@ -174,7 +174,12 @@ pub fn check_openat2_works(folder: &Path) -> Result<(), Errno> {
 }
 
 /// Opens the relative path `rest`, which may be empty, without leaving `folder`.
-fn open_beneath(folder: &Path, rest: &Path, flags: OFlags, mode: Mode) -> Result<OwnedFd, Errno> {
+pub fn open_beneath(
+    folder: &Path,
+    rest: &Path,
+    flags: OFlags,
+    mode: Mode,
+) -> Result<OwnedFd, Errno> {
     let folder_flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
     let folder = fs::open(folder, folder_flags, Mode::empty())?;
     let path = Path::new(".").join(rest);

@@ -13,12 +13,13 @@ mod system_paths;
 use std::io;
 use std::path::PathBuf;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Resource, getrlimit};
 
 pub use self::allowed_paths::AllowedPaths;
 use self::kernel_weakness::KernelWeakness;
 use self::landlock_level::LandlockLevel;
 use self::namespaces_level::NamespacesLevel;
+use super::broker::Broker;
 use super::core_affinity::CoreAffinity;
 use super::errors::IoContext;
 use super::launcher::{Launcher, LevelSettings};
@@ -59,7 +60,7 @@ impl Confinement {
             Isolation::None => set_up_without_isolation(setup, affinity)?,
         };
         let proc_folder = match &parts.level {
-            ActiveLevel::Namespaces(namespaces) => namespaces.proc_folder(),
+            ActiveLevel::Namespaces(namespaces) => namespaces.root.proc_folder(),
             ActiveLevel::Landlock(_) | ActiveLevel::None => PathBuf::from("/proc"),
         };
         Ok(Self {
@@ -73,10 +74,22 @@ impl Confinement {
     }
 
     pub fn weaknesses(&self) -> Vec<KernelWeakness> {
-        match &self.level {
+        let mut weaknesses = match &self.level {
             ActiveLevel::Namespaces(namespaces) => namespaces.weaknesses(),
-            ActiveLevel::Landlock(_) => landlock_level::weaknesses(),
+            ActiveLevel::Landlock(_) => landlock_level::weaknesses(&self.scratch),
             ActiveLevel::None => Vec::new(),
+        };
+        if let Some(bytes) = getrlimit(Resource::Stack).maximum {
+            weaknesses.push(KernelWeakness::StackIsCapped { bytes });
+        }
+        weaknesses
+    }
+
+    fn broker(&self) -> Option<&Broker> {
+        match &self.level {
+            ActiveLevel::Namespaces(namespaces) => namespaces.broker.as_ref(),
+            ActiveLevel::Landlock(landlock) => Some(&landlock.broker),
+            ActiveLevel::None => None,
         }
     }
 
@@ -86,6 +99,9 @@ impl Confinement {
             affinity.pin_thread_if_due(self.runs_so_far);
         }
         self.runs_so_far += 1;
+        if let Some(broker) = self.broker() {
+            broker.begin_run(request.limits.tasks);
+        }
 
         let settings = match &mut self.level {
             ActiveLevel::Namespaces(level) => level.prepare_run(request, &mut self.scratch)?,
@@ -112,14 +128,14 @@ impl Confinement {
 
     /// Whether, in this run, a signal cut short a call that was waiting for the broker.
     pub fn broker_missed_a_call(&self) -> bool {
-        match &self.level {
-            ActiveLevel::Landlock(landlock) => landlock.broker.missed_a_call(),
-            ActiveLevel::Namespaces(_) | ActiveLevel::None => false,
-        }
+        self.broker().is_some_and(Broker::missed_a_call)
     }
 
-    /// Removes the files that the last program left.
+    /// Removes the sockets and files that the last program left.
     pub fn clean_up_after_run(&mut self) -> io::Result<()> {
+        if let Some(broker) = self.broker() {
+            broker.end_run();
+        }
         if let ActiveLevel::Namespaces(namespaces) = &mut self.level {
             namespaces.root.unmount_toolchain_if_in_scratch()?;
         }

@@ -2,7 +2,9 @@
 //!
 //! Every change here affects the calling thread alone.
 
+use std::fs::File;
 use std::io;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use rustix::process::{Gid, Uid, getuid};
@@ -26,10 +28,17 @@ pub fn user_in_place_of_root() -> Option<u32> {
     }
 }
 
-/// Moves to a new network namespace, which is empty.
-pub fn leave_network() -> io::Result<()> {
+/// Moves to a new network namespace, which is empty, and returns a descriptor for it.
+pub fn leave_network() -> io::Result<OwnedFd> {
     // SAFETY: the descriptor table stays shared, so every owned descriptor stays valid.
-    unsafe { thread::unshare_unsafe(UnshareFlags::NEWNET) }.context("create a network namespace")
+    unsafe { thread::unshare_unsafe(UnshareFlags::NEWNET) }
+        .context("create a network namespace")?;
+    let network = File::open("/proc/thread-self/ns/net").context("open the network namespace")?;
+    Ok(network.into())
+}
+
+pub fn join_network(network: &OwnedFd) -> io::Result<()> {
+    thread::move_into_link_name_space(network.as_fd(), None).context("join the network namespace")
 }
 
 /// Makes `root` the root folder.

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use super::mounts;
 use super::system_paths::{DEVICES, SYSTEM_PATHS, hidden_inside};
 use crate::linux::errors::IoContext;
+use crate::linux::program_user::ProgramUser;
 use crate::linux::scratch::{SHM_FOLDER, ScratchFolder, ScratchSpace, TMP_FOLDER};
 use crate::protocol::SHARE_ROOT;
 use crate::{Isolation, SharedFolder};
@@ -50,6 +51,15 @@ pub fn work_folder() -> PathBuf {
     Path::new(SHARE_ROOT).join("work")
 }
 
+/// Each scratch folder, with the path at which programs see it.
+pub fn scratch_mounts(scratch: &ScratchSpace) -> [(PathBuf, &ScratchFolder); 3] {
+    [
+        (work_folder(), &scratch.work),
+        (TMP_FOLDER.into(), &scratch.tmp),
+        (SHM_FOLDER.into(), &scratch.shm),
+    ]
+}
+
 impl RootFolder {
     pub fn create_empty(supervisor_dir: &Path, hidden: &[PathBuf]) -> io::Result<Self> {
         mounts::make_all_private()?;
@@ -72,6 +82,21 @@ impl RootFolder {
 
     pub fn path(&self) -> &Path {
         &self.root
+    }
+
+    pub fn path_from_outside(&self, inside: &Path) -> PathBuf {
+        path_below(&self.root, inside)
+    }
+
+    /// Our path to the `/proc` that shows the PID namespace.
+    pub fn proc_folder(&self) -> PathBuf {
+        self.root.join("proc")
+    }
+
+    pub fn add_user_database(&self, user: ProgramUser) -> io::Result<()> {
+        let etc = self.skeleton.join("etc");
+        fs::create_dir_all(&etc)?;
+        user.write_database(&etc, Path::new(TMP_FOLDER))
     }
 
     /// Adds the system's folders, the devices and `/proc`, which every program gets.
@@ -108,9 +133,9 @@ impl RootFolder {
     /// Creates scratch space in memory, and mounts its three folders where programs expect them.
     pub fn mount_scratch(&self, owner: Option<u32>) -> io::Result<ScratchSpace> {
         let scratch = ScratchSpace::in_memory(&self.root.with_file_name("scratch"), owner)?;
-        self.mount_scratch_folder(&scratch.work, &work_folder())?;
-        self.mount_scratch_folder(&scratch.tmp, Path::new(TMP_FOLDER))?;
-        self.mount_scratch_folder(&scratch.shm, Path::new(SHM_FOLDER))?;
+        for (inside, folder) in scratch_mounts(&scratch) {
+            self.mount_scratch_folder(folder, &inside)?;
+        }
         Ok(scratch)
     }
 

@@ -9,7 +9,7 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 use rustix::io::Errno;
-use rustix::process::{Rlimit, Signal, chdir, set_parent_process_death_signal, setrlimit, setsid};
+use rustix::process::{Signal, chdir, set_parent_process_death_signal, setrlimit, setsid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::failure_slot::{ChildFailure, ChildStep, FailureSlot};
@@ -56,11 +56,10 @@ fn prepare_process(plan: &LaunchPlan) -> Result<(), ChildFailure> {
     check_step(ChildStep::RedirectStderr, dup2_stderr(&plan.output.stderr))?;
     check_step(ChildStep::EnterFolder, chdir(plan.cwd.as_c_str()))?;
     for limit in &plan.kernel_limits {
-        let values = Rlimit {
-            current: Some(limit.value),
-            maximum: Some(limit.value),
-        };
-        check_step(ChildStep::SetLimits, setrlimit(limit.resource, values))?;
+        check_step(
+            ChildStep::SetLimits,
+            setrlimit(limit.resource, limit.values),
+        )?;
     }
     if let Some(ruleset) = &plan.landlock_ruleset {
         check_step(ChildStep::ApplyLandlock, apply_landlock(ruleset))?;

@@ -6,8 +6,9 @@ use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit};
 
+use crate::linux::program_user::USER_NAME;
 use crate::linux::scratch::HARD_CAP_SLACK_BYTES;
 use crate::{RunLimits, RunRequest};
 
@@ -32,10 +33,10 @@ pub struct OutputWriters {
     pub stderr: OwnedFd,
 }
 
-/// One value for `setrlimit`, used as both the soft and the hard limit.
+/// The arguments of `setrlimit`.
 pub struct KernelLimit {
     pub resource: Resource,
-    pub value: u64,
+    pub values: Rlimit,
 }
 
 /// Everything that the child needs to become the program, so that it has nothing to allocate.
@@ -76,7 +77,7 @@ fn kernel_limits(limits: &RunLimits, task_limit: Option<u32>) -> Vec<KernelLimit
     let cpu_seconds = limits.cpu.as_secs() + CPU_LIMIT_SLACK_SECONDS;
     let mut kernel_limits = vec![
         closest_allowed_limit(Resource::Core, 0),
-        closest_allowed_limit(Resource::Stack, limits.stack_bytes),
+        raisable_stack_limit(limits.stack_bytes),
         closest_allowed_limit(Resource::Nofile, limits.open_files.into()),
         closest_allowed_limit(Resource::Fsize, file_bytes),
         closest_allowed_limit(Resource::Cpu, cpu_seconds),
@@ -90,10 +91,19 @@ fn kernel_limits(limits: &RunLimits, task_limit: Option<u32>) -> Vec<KernelLimit
 /// A child cannot raise a limit above our own hard limit.
 fn closest_allowed_limit(resource: Resource, wanted: u64) -> KernelLimit {
     let hard_limit = getrlimit(resource).maximum.unwrap_or(u64::MAX);
-    KernelLimit {
-        resource,
-        value: wanted.min(hard_limit),
-    }
+    let value = Some(wanted.min(hard_limit));
+    let values = Rlimit {
+        current: value,
+        maximum: value,
+    };
+    KernelLimit { resource, values }
+}
+
+/// A program may raise this limit, since its stack counts as memory anyway.
+fn raisable_stack_limit(bytes: u64) -> KernelLimit {
+    let mut limit = closest_allowed_limit(Resource::Stack, bytes);
+    limit.values.maximum = getrlimit(Resource::Stack).maximum;
+    limit
 }
 
 fn c_strings(words: &[String]) -> io::Result<Vec<CString>> {
@@ -112,5 +122,7 @@ fn environment(request: &RunRequest, tmp_folder: &Path) -> io::Result<Vec<CStrin
     let tmp_folder = tmp_folder.to_string_lossy();
     entries.push(CString::new(format!("HOME={tmp_folder}"))?);
     entries.push(CString::new(format!("TMPDIR={tmp_folder}"))?);
+    entries.push(CString::new(format!("USER={USER_NAME}"))?);
+    entries.push(CString::new(format!("LOGNAME={USER_NAME}"))?);
     Ok(entries)
 }

@@ -51,6 +51,13 @@ impl ProcFolder {
         Some(self.status_of(pid)?.parent)
     }
 
+    /// The id of the process that a thread belongs to.
+    pub fn process_of(&self, thread: i32) -> Option<i32> {
+        let status = self.read_file(&format!("{thread}/status"))?;
+        let after_label = status.lines().find_map(|line| line.strip_prefix("Tgid:"))?;
+        after_label.trim().parse().ok()
+    }
+
     /// Whether the kernel lists each thread's children, which is an option when it is built.
     pub fn has_children_lists(&self, live_pid: i32) -> bool {
         let path = format!("{live_pid}/task/{live_pid}/children");

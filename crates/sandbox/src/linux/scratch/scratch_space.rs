@@ -18,6 +18,8 @@ const TMPFS_INODES: u64 = MAX_ENTRIES + 64;
 const OWN_ENTRIES: u64 = 4;
 
 pub struct ScratchSpace {
+    /// Holds the three folders. Programs can neither read nor write this one.
+    pub dir: PathBuf,
     /// The program's working folder.
     pub work: ScratchFolder,
     /// The program's `/tmp`.
@@ -30,7 +32,6 @@ pub struct ScratchSpace {
 
 /// A file system in memory that holds the three folders and nothing else.
 struct ScratchTmpfs {
-    mount_point: PathBuf,
     /// The limit that its size is set for.
     limit_bytes: u64,
 }
@@ -51,15 +52,13 @@ impl ScratchSpace {
         mount("scratch", dir, "tmpfs", TMPFS_FLAGS, options.as_c_str())
             .context("mount scratch space")?;
         let mut scratch = Self::create_folders(dir, owner)?;
-        scratch.tmpfs = Some(ScratchTmpfs {
-            mount_point: dir.to_owned(),
-            limit_bytes: 0,
-        });
+        scratch.tmpfs = Some(ScratchTmpfs { limit_bytes: 0 });
         Ok(scratch)
     }
 
     fn create_folders(dir: &Path, owner: Option<u32>) -> io::Result<Self> {
         Ok(Self {
+            dir: dir.to_owned(),
             work: ScratchFolder::create(dir.join("work"), owner)?,
             tmp: ScratchFolder::create(dir.join("tmp"), owner)?,
             shm: ScratchFolder::create(dir.join("shm"), owner)?,
@@ -84,7 +83,7 @@ impl ScratchSpace {
             return Ok(());
         }
         let options = format!("size={}", limit_bytes + HARD_CAP_SLACK_BYTES);
-        mount_remount(&tmpfs.mount_point, TMPFS_FLAGS, options).context("resize scratch space")?;
+        mount_remount(&self.dir, TMPFS_FLAGS, options).context("resize scratch space")?;
         tmpfs.limit_bytes = limit_bytes;
         Ok(())
     }

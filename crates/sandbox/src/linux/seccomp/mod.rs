@@ -1,8 +1,13 @@
 //! Installs the seccomp filter on the calling thread, and so on every process that it starts.
 
 mod argument_rule;
+pub mod call_numbers;
 mod filter_builder;
+#[cfg(target_arch = "x86_64")]
+mod legacy_calls;
 mod policy;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::c_ulong;
 use std::io;
@@ -28,15 +33,35 @@ enum FilterAction {
     AskBroker,
 }
 
-pub fn install_for_namespaces() -> io::Result<()> {
-    let mut filter = policy::build_filter(FilterAction::Allow);
+/// Which calls a broker answers.
+#[derive(Clone, Copy)]
+pub enum BrokerRole {
+    /// Under `landlock`: also those on files, forks and signals.
+    Full,
+    /// Under `namespaces`.
+    SocketsAndLimits,
+    /// Under `namespaces`, on a machine where no broker can work.
+    Absent,
+}
+
+impl BrokerRole {
+    fn ask_broker_or(self, without_broker: FilterAction) -> FilterAction {
+        match self {
+            Self::Full | Self::SocketsAndLimits => FilterAction::AskBroker,
+            Self::Absent => without_broker,
+        }
+    }
+}
+
+pub fn install_without_broker() -> io::Result<()> {
+    let mut filter = policy::build_filter(BrokerRole::Absent);
     install(&mut filter, 0).context("install the seccomp filter")?;
     Ok(())
 }
 
 /// Returns the descriptor on which the broker listens.
-pub fn install_for_landlock() -> io::Result<OwnedFd> {
-    let mut filter = policy::build_filter(FilterAction::AskBroker);
+pub fn install_with_broker(role: BrokerRole) -> io::Result<OwnedFd> {
+    let mut filter = policy::build_filter(role);
     let listener =
         install_with_listener(&mut filter).context("install a seccomp filter with a listener")?;
     // SAFETY: the kernel has just made this descriptor, and nothing else owns it.

@@ -5,8 +5,10 @@
 
 use libc::*;
 
-use super::FilterAction::{self, Allow, Fail, PretendSuccess};
+use super::BrokerRole;
+use super::FilterAction::{self, Allow, AskBroker, Fail, PretendSuccess};
 use super::argument_rule::{ArgumentRule, CallArgument};
+use super::call_numbers::{SYS_getrlimit, SYS_renameat, SYS_setrlimit};
 use super::filter_builder::FilterBuilder;
 
 /// These reach only the caller's own memory, descriptors and children, or else the mounts or
@@ -18,7 +20,7 @@ const HARMLESS_CALLS: &[c_long] = &[
     SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat,
     SYS_fstatfs, SYS_statfs, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_ftruncate,
     SYS_fsync, SYS_fdatasync, SYS_flock, SYS_umask, SYS_mknodat, SYS_splice, SYS_tee,
-    SYS_copy_file_range, SYS_readahead,
+    SYS_copy_file_range, SYS_readahead, SYS_sendfile, SYS_fadvise64,
     // Memory.
     SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_brk,
     SYS_mlock, SYS_munlock, SYS_mlockall, SYS_munlockall, SYS_membarrier, SYS_get_mempolicy,
@@ -30,6 +32,8 @@ const HARMLESS_CALLS: &[c_long] = &[
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
     SYS_capget, SYS_getrusage, SYS_getpriority, SYS_times, SYS_uname, SYS_sysinfo, SYS_getrandom,
     SYS_getcpu,
+    // The caller's own limits.
+    SYS_getrlimit, SYS_setrlimit,
     // Receiving signals.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
@@ -44,62 +48,43 @@ const HARMLESS_CALLS: &[c_long] = &[
     // Scheduling.
     SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
     SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_sched_rr_get_interval,
-    // Sockets that are already connected.
-    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockname,
-    SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
+    // Sockets that are already connected or listening.
+    SYS_accept, SYS_accept4, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
+    SYS_setsockopt,
 ];
 
 /// Under `landlock`, the broker sees these first.
 #[rustfmt::skip]
 const BROKERED_CALLS: &[c_long] = &[
     // It redirects paths in `/tmp`.
-    SYS_faccessat, SYS_faccessat2, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
-    SYS_symlinkat, SYS_readlinkat,
+    SYS_faccessat, SYS_faccessat2, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2,
+    SYS_linkat, SYS_symlinkat, SYS_readlinkat,
     // It guards the length, permissions and times of files.
     SYS_truncate, SYS_fchmod, SYS_fchmodat, SYS_utimensat,
     // It checks the target of a signal.
     SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo,
 ];
 
-/// Builds the filter. `brokered` is the action for calls that the broker would want to see:
-/// `AskBroker` under `landlock`, and `Allow` under `namespaces`.
-pub fn build_filter(brokered: FilterAction) -> Vec<sock_filter> {
+pub fn build_filter(role: BrokerRole) -> Vec<sock_filter> {
+    let brokered = match role {
+        BrokerRole::Full => AskBroker,
+        BrokerRole::SocketsAndLimits | BrokerRole::Absent => Allow,
+    };
     let mut filter = FilterBuilder::new();
     filter.always(HARMLESS_CALLS, Allow);
     filter.always(BROKERED_CALLS, brokered);
     #[cfg(target_arch = "x86_64")]
-    add_legacy_calls(&mut filter, brokered);
+    super::legacy_calls::add_legacy_calls(&mut filter, brokered);
     add_open_and_stat(&mut filter, brokered);
     add_clone(&mut filter, brokered);
     keep_descriptors_countable(&mut filter);
-    restrict_sockets(&mut filter);
+    restrict_sockets(&mut filter, role);
     restrict_ioctl(&mut filter);
     restrict_fcntl(&mut filter);
-    restrict_limits_and_scheduling(&mut filter);
+    restrict_limits_and_scheduling(&mut filter, role);
     refuse_chown_and_tracing(&mut filter);
     refuse_optional_file_features(&mut filter);
     filter.finish()
-}
-
-/// Adds the older forms of calls, which newer architectures never had.
-#[cfg(target_arch = "x86_64")]
-fn add_legacy_calls(filter: &mut FilterBuilder, brokered: FilterAction) {
-    #[rustfmt::skip]
-    let harmless_calls = [
-        SYS_dup2, SYS_pipe, SYS_getdents, SYS_poll, SYS_select, SYS_pause, SYS_alarm, SYS_time,
-        SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_epoll_create, SYS_epoll_wait,
-        SYS_eventfd, SYS_signalfd, SYS_mknod, SYS_sendfile, SYS_fadvise64,
-    ];
-    #[rustfmt::skip]
-    let brokered_calls = [
-        SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename,
-        SYS_renameat, SYS_link, SYS_symlink, SYS_readlink, SYS_chmod, SYS_fork, SYS_vfork,
-    ];
-    filter.always(&harmless_calls, Allow);
-    filter.always(&brokered_calls, brokered);
-    filter.always(&[SYS_chown, SYS_lchown], Fail(EPERM));
-    let open_flags = CallArgument(1);
-    filter.by_argument(SYS_open, &opens_that_landlock_misses(open_flags), brokered);
 }
 
 fn add_open_and_stat(filter: &mut FilterBuilder, brokered: FilterAction) {
@@ -117,7 +102,7 @@ fn add_open_and_stat(filter: &mut FilterBuilder, brokered: FilterAction) {
 }
 
 /// Rules that refuse two ways of opening a file.
-fn opens_that_landlock_misses(flags: CallArgument) -> [ArgumentRule; 2] {
+pub fn opens_that_landlock_misses(flags: CallArgument) -> [ArgumentRule; 2] {
     const ACCESS_MODE: c_int = O_WRONLY | O_RDWR;
     let refuse = Fail(EACCES);
     [
@@ -163,20 +148,34 @@ fn keep_descriptors_countable(filter: &mut FilterBuilder) {
     filter.by_argument(SYS_prctl, &[sets_dumpable], Allow);
 }
 
-/// Allows only connected pairs of sockets, which reach nobody else. Pairs of datagram sockets are
-/// left out, because they could still send to any named socket.
-fn restrict_sockets(filter: &mut FilterBuilder) {
+/// Allows connected pairs of sockets, which reach nobody else. Any other Unix socket must come from
+/// the broker. That includes a pair of datagram sockets, which could still send to any named socket.
+fn restrict_sockets(filter: &mut FilterBuilder, role: BrokerRole) {
     /// The other bits of the argument are flags, such as SOCK_CLOEXEC.
     const TYPE_MASK: c_int = 0xf;
-    let socket_type = CallArgument(1);
-    let connected_pairs = [
+    let refuse = Fail(EACCES);
+    let only_by_broker = role.ask_broker_or(refuse);
+
+    let (family, socket_type) = (CallArgument(0), CallArgument(1));
+    let unix_family = ArgumentRule::if_equal(family, AF_UNIX, only_by_broker);
+    filter.by_argument(SYS_socket, &[unix_family], refuse);
+    let pairs = [
         ArgumentRule::if_masked_equal(socket_type, TYPE_MASK, SOCK_STREAM, Allow),
         ArgumentRule::if_masked_equal(socket_type, TYPE_MASK, SOCK_SEQPACKET, Allow),
+        ArgumentRule::if_masked_equal(socket_type, TYPE_MASK, SOCK_DGRAM, only_by_broker),
     ];
-    filter.by_argument(SYS_socketpair, &connected_pairs, Fail(EACCES));
+    filter.by_argument(SYS_socketpair, &pairs, refuse);
+    filter.always(&[SYS_bind, SYS_listen, SYS_connect], only_by_broker);
 
-    let network_calls = [SYS_socket, SYS_connect, SYS_bind, SYS_listen];
-    filter.always(&network_calls, Fail(EACCES));
+    // These are harmless, but their addresses mean nothing to the sockets that programs really hold.
+    let calls_with_address = [SYS_getsockname, SYS_getpeername, SYS_sendmsg];
+    filter.always(&calls_with_address, role.ask_broker_or(Allow));
+    let (address, address_length) = (CallArgument(4), CallArgument(5));
+    let without_address = [
+        ArgumentRule::if_equal(address, 0, Allow),
+        ArgumentRule::if_equal(address_length, 0, Allow),
+    ];
+    filter.by_argument(SYS_sendto, &without_address, refuse);
 }
 
 /// Allows a few requests. Others can type into a terminal, or change a file's attributes through a
@@ -206,11 +205,12 @@ fn restrict_fcntl(filter: &mut FilterBuilder) {
 }
 
 /// The kernel would let these calls act on any other process of the same user.
-fn restrict_limits_and_scheduling(filter: &mut FilterBuilder) {
+fn restrict_limits_and_scheduling(filter: &mut FilterBuilder, role: BrokerRole) {
     const CALLER_ITSELF: c_int = 0;
     let pid = CallArgument(0);
     let on_itself = [ArgumentRule::if_equal(pid, CALLER_ITSELF, Allow)];
-    filter.by_argument(SYS_prlimit64, &on_itself, Fail(EPERM));
+    // Only the broker can tell whether another id is the caller's own.
+    filter.by_argument(SYS_prlimit64, &on_itself, role.ask_broker_or(Fail(EPERM)));
     filter.by_argument(SYS_sched_setaffinity, &on_itself, Fail(EPERM));
     filter.always(&[SYS_setpriority], Fail(EPERM));
 
