@@ -16,6 +16,7 @@ mod package;
 mod pairing;
 mod plain;
 mod polygon;
+mod score_rules;
 mod scripts;
 pub mod statement;
 pub mod toml_file;

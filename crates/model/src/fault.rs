@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::judgement::CompileError;
 use crate::problem::Role;
 use crate::run::RunFailure;
+use crate::score::ExcessScore;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fault {
@@ -64,6 +65,7 @@ pub enum Fault {
         failure: CheckerFailure,
         last_line: Option<String>,
     },
+    ScoreTooHigh(ExcessScore),
     /// A file could not be read or written, a setting is wrong, or the sandbox failed.
     Other(Error),
 }
@@ -123,7 +125,18 @@ pub enum CheckerFailure {
     ReportedOwnFailure,
     ScoreIsNoNumber,
     RejectedWithScore,
+    /// It gave a share above 1.
     MoreThanFullMarks,
+    ScoreAboveMaximum {
+        score: f64,
+        max: f64,
+    },
+    /// It wrote both `score.txt` and `score_multiplier.txt`.
+    TwoScoreFiles,
+    /// It wrote a score file for a test that its package does not let it score.
+    ScoreNotAllowed,
+    /// It gave points for a test that can only pass or fail, and that has no full score.
+    PointsWithoutFullScore,
 }
 
 impl From<Error> for Fault {

@@ -28,7 +28,7 @@ pub struct Judgement {
     /// Nothing after a judge error.
     pub score: Option<Number>,
     pub max_score: Number,
-    /// Why no test was run, if none was.
+    /// Why no test was run, or why the tests' results make no score.
     pub build_error: Option<BuildError>,
     /// What the compiler said of a program that it built.
     pub compiler_warnings: String,

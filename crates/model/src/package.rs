@@ -50,6 +50,7 @@ impl ProblemPackage {
                 name: "reference".to_owned(),
                 program: reference.clone(),
                 expectation: Expectation::accepted(),
+                timing: SolutionTiming::ByLabel,
             });
         }
         solutions.extend_from_slice(&self.solutions);
@@ -101,6 +102,16 @@ pub struct Solution {
     pub name: String,
     pub program: Program,
     pub expectation: Expectation,
+    pub timing: SolutionTiming,
+}
+
+/// Whether a solution's runs count where a time limit is derived.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum SolutionTiming {
+    #[default]
+    ByLabel,
+    Counts,
+    Ignored,
 }
 
 /// What a labelled solution must earn.
@@ -111,6 +122,8 @@ pub struct Expectation {
     pub permitted: Vec<Verdict>,
     /// At least one test's verdict is one of these, unless there are none.
     pub required: Vec<Verdict>,
+    /// Further lists like `required`, each of which must be met too.
+    pub also_required: Vec<Vec<Verdict>>,
     pub score: ExpectedScore,
 }
 
@@ -145,6 +158,7 @@ impl Expectation {
             label: label.to_owned(),
             permitted,
             required: verdicts.to_vec(),
+            also_required: Vec::new(),
             score: ExpectedScore::Any,
         }
     }
@@ -154,6 +168,7 @@ impl Expectation {
             label: "partial".to_owned(),
             permitted: Self::ANY_RUN.to_vec(),
             required: Vec::new(),
+            also_required: Vec::new(),
             score,
         }
     }

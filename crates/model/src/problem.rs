@@ -68,6 +68,7 @@ pub struct Test {
     pub validator_args: Vec<String>,
     /// The points from a checker that mean a full pass, where fewer do not.
     pub full_score: Option<f64>,
+    pub score_rule: ScoreRule,
     /// For the submission.
     pub args: Vec<String>,
     /// A folder whose files appear in the submission's working folder.
@@ -137,6 +138,32 @@ pub enum PartScores {
     Points,
     /// A test is passed or failed, whatever score comes with it.
     Unused,
+}
+
+/// What a checker's score means for one test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum ScoreRule {
+    /// A share below 1 fails the test. Points are a share of its full score, and without one they count as given.
+    #[default]
+    Counts,
+    /// Like `Counts`, but the test is worth nothing, so points earn nothing.
+    EarnsNothing,
+    /// Like `Counts`, but the test can only pass or fail, and nothing says how many points pass it.
+    LacksFullScore,
+    /// In an ICPC package the exit code alone gives the verdict, whatever the score.
+    Icpc(IcpcScoreFile),
+}
+
+/// What becomes of a score file that an ICPC package's validator writes for a test.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum IcpcScoreFile {
+    /// A score above `max` is a judge error.
+    Counts {
+        max: Option<f64>,
+    },
+    Ignored,
+    /// Writing one is a judge error.
+    Forbidden,
 }
 
 impl Problem {

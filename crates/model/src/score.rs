@@ -9,12 +9,17 @@ pub use self::number::Number;
 use self::scorer::Scorer;
 use crate::verdict::Verdict;
 
+/// Checkers often print six digits, so two scores that differ by at most this share are the same.
+const PRINTING_ERROR: f64 = 1e-5;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// Empty for the root, and for tests outside any named group.
     pub name: String,
     /// The points for passing every member.
     pub max: f64,
+    /// If a checker's points add up to more than `max`, that is a judge error.
+    pub max_is_strict: bool,
     pub members: Vec<Member>,
     pub combine: Combine,
     /// Groups that must be passed whole; otherwise this one is not run and scores nothing.
@@ -88,6 +93,27 @@ pub struct Scores {
     pub groups: Vec<GroupScore>,
     /// By test: whether a failure elsewhere means that it does not count, and need not run.
     pub skipped: Vec<bool>,
+    /// If there is one, the score cannot be used.
+    pub excess: Option<ExcessScore>,
+}
+
+/// A group has scored more than its strict maximum.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExcessScore {
+    /// Empty for the whole problem.
+    pub group: String,
+    pub score: Number,
+    pub max_score: Number,
+}
+
+/// Whether `score` is `max`, as far as a checker's printing can tell.
+pub fn is_about(score: f64, max: f64) -> bool {
+    (score - max).abs() <= max * PRINTING_ERROR
+}
+
+/// Whether `score` is more than `max`, and not just through rounding.
+pub fn exceeds(score: f64, max: f64) -> bool {
+    score > max && !is_about(score, max)
 }
 
 impl Group {

@@ -127,7 +127,7 @@ fn find_shortfall(expectation: &Expectation, judgement: &Judgement) -> Option<Sh
 }
 
 fn verdict_shortfall(expectation: &Expectation, judgement: &Judgement) -> Option<Shortfall> {
-    let mut has_required_verdict = expectation.required.is_empty();
+    let mut verdicts = Vec::new();
     for test in &judgement.tests {
         if test.verdict == Verdict::Skipped {
             continue;
@@ -135,15 +135,21 @@ fn verdict_shortfall(expectation: &Expectation, judgement: &Judgement) -> Option
         if !expectation.permitted.contains(&test.verdict) {
             return Some(Shortfall::ForbiddenVerdict(Box::new(test.clone())));
         }
-        has_required_verdict |= expectation.required.contains(&test.verdict);
+        verdicts.push(test.verdict);
     }
-    if has_required_verdict {
-        None
-    } else if judgement.verdict == Verdict::Accepted {
-        Some(Shortfall::PassesEveryTest)
-    } else {
-        Some(Shortfall::NeverGets(expectation.required.clone()))
+    for required in [&expectation.required]
+        .into_iter()
+        .chain(&expectation.also_required)
+    {
+        if required.is_empty() || required.iter().any(|verdict| verdicts.contains(verdict)) {
+            continue;
+        }
+        if judgement.verdict == Verdict::Accepted {
+            return Some(Shortfall::PassesEveryTest);
+        }
+        return Some(Shortfall::NeverGets(required.clone()));
     }
+    None
 }
 
 fn score_shortfall(expected: ExpectedScore, judgement: &Judgement) -> Option<Shortfall> {

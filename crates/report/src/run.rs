@@ -37,12 +37,17 @@ pub fn show_judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosi
     show_heading(page, judgement);
     page.gap();
     let mut tests = judgement.tests.iter();
-    if tests.all(|test| test.verdict == Verdict::Skipped) {
+    let has_run = tests.any(|test| test.verdict != Verdict::Skipped);
+    if has_run {
+        let table = match verbosity {
+            Verbosity::Brief => table_of_groups(judgement),
+            Verbosity::Full => table_of_tests(&judgement.tests),
+        };
+        page.table("  ", &table);
+    }
+    if !has_run || judgement.build_error.is_some() {
+        page.gap();
         page.paragraph(&escape_text(&judgement_message(judgement)));
-    } else if verbosity == Verbosity::Full {
-        page.table("  ", &table_of_tests(&judgement.tests));
-    } else {
-        page.table("  ", &table_of_groups(judgement));
     }
     if judgement.verdict == Verdict::CompileError || verbosity == Verbosity::Full {
         page.gap();

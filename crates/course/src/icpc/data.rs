@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::icpc_package::{IcpcPackage, IcpcVersion};
+use super::legacy_scoring::LegacyScoring;
 use super::validators::OutputValidators;
 use super::yaml_settings::YamlSettings;
-use super::{flags, legacy_scoring, list_folder, newer_scoring};
+use super::{flags, list_folder, newer_scoring};
 use crate::files::FolderEntry;
 use crate::package::check_inside;
 use judge_model::error::{Error, Result};
-use judge_model::problem::Test;
+use judge_model::problem::{IcpcScoreFile, ScoreRule, Test};
 use judge_model::score::{Combine, Group, Member};
 use judge_model::submission::{extension, stem};
 
@@ -45,6 +46,7 @@ struct TestDataReader<'a> {
     /// The tests found so far.
     tests: Vec<Test>,
     has_args_per_validator: bool,
+    warnings: &'a mut Vec<String>,
 }
 
 /// `points` is what a pass-fail problem is worth.
@@ -55,23 +57,27 @@ pub(super) fn read(
     warnings: &mut Vec<String>,
 ) -> Result<IcpcTestData> {
     let data = package.dir.join("data");
+    let folders = judged_folders(package, &data, warnings)?;
     let mut reader = TestDataReader {
         package,
         output_validators,
         scoring_version: scoring_version(package, &data),
         tests: Vec::new(),
         has_args_per_validator: false,
+        warnings,
     };
-    let folders = judged_folders(package, &data, warnings)?;
     let settings = reader.read_folder_settings(&data)?;
     let mut scoring = reader.read_group("", folders, &settings)?;
     if !package.is_scoring() {
         scoring.max = points;
         scoring.combine = Combine::All;
+    } else if reader.scoring_version == IcpcVersion::Newer {
+        newer_scoring::check_requirements(package, &scoring)?;
+        newer_scoring::set_score_rules(&scoring, &mut reader.tests);
     }
     if reader.has_args_per_validator {
         let warning = "the input validators are not run, since each has arguments of its own";
-        warnings.push(warning.to_owned());
+        reader.warnings.push(warning.to_owned());
     }
     let blank_test = reader.blank_test(&settings)?;
     Ok(IcpcTestData {
@@ -229,6 +235,7 @@ impl TestDataReader<'_> {
         let mut test = Test {
             validator_args: validator_args.unwrap_or_default(),
             args: settings.words("args").unwrap_or_default(),
+            score_rule: ScoreRule::Icpc(self.usual_score_file()),
             ..Test::default()
         };
 
@@ -252,12 +259,25 @@ impl TestDataReader<'_> {
         Ok(test)
     }
 
-    fn score(&self, group: &mut Group, settings: &YamlSettings) -> Result<()> {
+    /// The newer rules for scoring say more, once the groups are known.
+    fn usual_score_file(&self) -> IcpcScoreFile {
+        // To ignore the score would give full marks for a part.
+        if self.package.is_scoring() && !self.package.lets_validator_score() {
+            return IcpcScoreFile::Forbidden;
+        }
+        IcpcScoreFile::Counts { max: None }
+    }
+
+    fn score(&mut self, group: &mut Group, settings: &YamlSettings) -> Result<()> {
         if self.scoring_version == IcpcVersion::Legacy {
-            return legacy_scoring::score(self.package, group, settings);
+            let scoring = LegacyScoring {
+                package: self.package,
+                has_validator: !self.output_validators.is_empty(),
+            };
+            return scoring.score(group, settings, self.warnings);
         }
         if self.package.is_scoring() && !self.only_keeps_tests_tidy(&group.name, settings) {
-            return newer_scoring::score(self.package, group);
+            return newer_scoring::score(self.package, group, self.warnings);
         }
         Ok(())
     }

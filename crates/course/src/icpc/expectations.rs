@@ -84,6 +84,7 @@ fn expecting(label: &str, required: &[Verdict], tolerated: &[Verdict]) -> Expect
         label: label.to_owned(),
         permitted: [&PASS, required, tolerated].concat(),
         required: required.to_vec(),
+        also_required: Vec::new(),
         score: ExpectedScore::Any,
     }
 }

@@ -77,6 +77,11 @@ impl<'a> IcpcPackage<'a> {
         self.has_type("score")
     }
 
+    /// Whether an output validator's score files count.
+    pub(super) fn lets_validator_score(&self) -> bool {
+        self.is_scoring() && (self.has_score_validation() || !self.is_legacy())
+    }
+
     /// The first word of `type` or `validation` that we do not know, such as `multi-pass`.
     pub(super) fn unsupported_type(&self) -> Option<&str> {
         let mut types = self.types.iter().map(String::as_str);

@@ -4,25 +4,67 @@ use super::icpc_package::IcpcPackage;
 use super::yaml_settings::YamlSettings;
 use crate::package::unsupported;
 use judge_model::error::Result;
-use judge_model::score::{Combine, Group, Member, Passes};
+use judge_model::score::{Combine, Group, Member, Number, Passes, exceeds};
 
 const DEFAULT_ACCEPT_SCORE: f64 = 1.0;
 
-/// Sets the group's rules, its maximum and its own tests' points. The groups in it have been scored already.
-pub(super) fn score(
-    package: &IcpcPackage<'_>,
-    group: &mut Group,
-    settings: &YamlSettings,
-) -> Result<()> {
-    check_is_supported(settings)?;
-    group.stop_at_failure = settings.text("on_reject").as_deref() != Some("continue");
-    apply_grader_flags(group, settings)?;
-    let test_points = if package.is_scoring() {
-        let stated = settings.number("accept_score")?;
-        stated.unwrap_or(DEFAULT_ACCEPT_SCORE)
-    } else {
-        0.0
-    };
+pub(super) struct LegacyScoring<'a> {
+    pub package: &'a IcpcPackage<'a>,
+    /// Whether the package's own output validator is used.
+    pub has_validator: bool,
+}
+
+impl LegacyScoring<'_> {
+    /// Sets the group's rules, its maximum and its own tests' points. The groups in it have been scored already.
+    pub(super) fn score(
+        &self,
+        group: &mut Group,
+        settings: &YamlSettings,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        check_is_supported(settings)?;
+        group.stop_at_failure = settings.text("on_reject").as_deref() != Some("continue");
+        apply_grader_flags(group, settings)?;
+        if !self.package.is_scoring() {
+            return Ok(());
+        }
+        let accept_score = settings.number("accept_score")?;
+        give_points(group, accept_score.unwrap_or(DEFAULT_ACCEPT_SCORE));
+        let max = Number::points(group.max);
+        match (
+            top_of_range(settings),
+            self.validator_gives_scores(accept_score),
+        ) {
+            // Only the range says how high a validator's scores go.
+            (Some(top), true) => {
+                group.max = top;
+                group.max_is_strict = true;
+            }
+            (Some(top), false) if exceeds(group.max, top) => warnings.push(format!(
+                "data/{} can score {max}, but its `range` ends at {top}",
+                group.name
+            )),
+            (None, true) if group.name.is_empty() && self.package.has_score_validation() => {
+                warnings.push(format!(
+                    "data/testdata.yaml has no `range`, so the validator's scores may pass the maximum of {max}"
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A newer package does not say. There a validator is taken to give the scores unless the group states one.
+    fn validator_gives_scores(&self, accept_score: Option<f64>) -> bool {
+        if self.package.is_legacy() || self.package.has_score_validation() {
+            return self.package.has_score_validation();
+        }
+        self.has_validator && accept_score.is_none()
+    }
+}
+
+/// Gives the group's own tests these points, and the group the maximum that follows from its members'.
+fn give_points(group: &mut Group, test_points: f64) {
     let mut member_maxima = Vec::new();
     for member in &mut group.members {
         match member {
@@ -34,13 +76,7 @@ pub(super) fn score(
             Member::Group(inner) => member_maxima.push(inner.max),
         }
     }
-    // Where a validator gives the scores, only the range says how high they go.
-    let validator_gives_scores = package.is_scoring() && package.has_score_validation();
-    group.max = match top_of_range(settings) {
-        Some(top) if validator_gives_scores => top,
-        _ => group.combine.of(&member_maxima),
-    };
-    Ok(())
+    group.max = group.combine.of(&member_maxima);
 }
 
 fn check_is_supported(settings: &YamlSettings) -> Result<()> {

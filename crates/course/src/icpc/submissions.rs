@@ -1,5 +1,6 @@
 //! Reads `submissions/`: the author's solutions, and the rules that `submissions.yaml` gives for them.
 
+use std::mem;
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -11,7 +12,7 @@ use super::{list_folder, our_language};
 use crate::files::{FolderEntry, read_text};
 use crate::package::optional_program;
 use judge_model::error::Result;
-use judge_model::package::{Expectation, ExpectedScore, Solution};
+use judge_model::package::{Expectation, ExpectedScore, Solution, SolutionTiming};
 
 /// In these folders, a comment in a solution does not change what it must earn.
 const STANDARD_FOLDERS: [&str; 4] = [
@@ -78,10 +79,12 @@ fn read_solution(
         return Ok(None);
     };
     let name = format!("{folder}/{}", entry.name);
-    let rules: Vec<&SubmissionRule> = all_rules
+    let mut rules: Vec<&SubmissionRule> = all_rules
         .iter()
         .filter(|rule| rule.matcher.is_match(&name) || rule.matcher.is_match(folder))
         .collect();
+    // The folder's own rule sets the defaults, to which the others add.
+    rules.sort_by_key(|rule| rule.pattern != folder);
     let expectation = match own_expectation(package, folder, &entry.path) {
         Some(expectation) => expectation,
         None if rules.is_empty() => {
@@ -96,6 +99,7 @@ fn read_solution(
         name,
         program,
         expectation,
+        timing: SolutionTiming::ByLabel,
     };
     for rule in rules {
         rule.apply(&mut solution, folder, warnings)?;
@@ -119,6 +123,7 @@ fn any_result(label: &str) -> Expectation {
         label: label.to_owned(),
         permitted: Expectation::ANY_RUN.to_vec(),
         required: Vec::new(),
+        also_required: Vec::new(),
         score: ExpectedScore::Any,
     }
 }
@@ -144,6 +149,11 @@ impl SubmissionRule {
         if let Some(entry) = self.settings.text("entrypoint") {
             solution.program.entry = Some(entry);
         }
+        match self.settings.text("use_for_time_limit").as_deref() {
+            Some("false") => solution.timing = SolutionTiming::Ignored,
+            Some("lower") => solution.timing = SolutionTiming::Counts,
+            _ => {}
+        }
         if self.has_unchecked_keys() {
             warnings.push(format!(
                 "what submissions.yaml says of messages and single groups is not checked for {}",
@@ -164,7 +174,10 @@ impl SubmissionRule {
             }
         }
         if let Some(names) = self.settings.words("required") {
-            expectation.required = verdicts_named(names);
+            let earlier = mem::replace(&mut expectation.required, verdicts_named(names));
+            if self.pattern != folder {
+                expectation.also_required.push(earlier);
+            }
         }
     }
 

@@ -11,8 +11,9 @@ use crate::package::unsupported;
 use judge_model::error::Result;
 
 /// The folders in whose files the format replaces `{{name}}` by a constant's value.
-const FOLDERS_WITH_CONSTANTS: [&str; 5] = [
+const FOLDERS_WITH_CONSTANTS: [&str; 6] = [
     "output_validator",
+    "output_validators",
     "input_validators",
     "include",
     "submissions",

@@ -144,8 +144,7 @@ fn output_validator_files(dir: &Path) -> Result<ValidatorFiles> {
 }
 
 fn part_scores(package: &IcpcPackage<'_>) -> PartScores {
-    let may_give_scores = package.has_score_validation() || !package.is_legacy();
-    if package.is_scoring() && may_give_scores {
+    if package.lets_validator_score() {
         PartScores::Points
     } else {
         PartScores::Unused

@@ -83,6 +83,7 @@ pub(super) fn share_points(
     }
     Group {
         max,
+        max_is_strict: true,
         members,
         ..Group::default()
     }

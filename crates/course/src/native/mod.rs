@@ -19,6 +19,7 @@ pub use self::groups::{group_of, group_of_folder};
 use self::helpers::Helpers;
 use crate::files::{FolderEntry, holds_any, list_folder};
 use crate::listing::Listing;
+use crate::score_rules::set_score_rules;
 use crate::{statement, toml_file};
 use judge_model::error::{Error, Result};
 use judge_model::package::{PackageFormat, ProblemPackage};
@@ -64,7 +65,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     };
     let statement = find_statement(&entries);
 
-    let problem = Problem {
+    let mut problem = Problem {
         title: title(listing, &settings, statement.as_deref())?,
         aliases: settings.aliases.clone(),
         scoring: groups::share_points(&tests, &settings.groups, points, &mut warnings),
@@ -74,6 +75,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         interactor: helpers.interactor,
         ..settings::problem_without_files(&listing.id, &settings)
     };
+    set_score_rules(&mut problem);
     Ok(ProblemPackage {
         problem,
         dir: dir.clone(),

@@ -8,7 +8,7 @@ use crate::files::{FolderEntry, error_at_word, list_folder};
 use crate::listing::Listing;
 use judge_model::error::Result;
 use judge_model::names::suggest;
-use judge_model::package::{Expectation, ExpectedScore, Solution};
+use judge_model::package::{Expectation, ExpectedScore, Solution, SolutionTiming};
 use judge_model::problem::Program;
 use judge_model::settings::ProblemSettings;
 use judge_model::verdict::Verdict;
@@ -91,6 +91,7 @@ fn solutions_in(folder: &FolderEntry, expectation: &Expectation) -> Result<Vec<S
     for entry in list_folder(&folder.path)? {
         if may_be_program(&entry.name) {
             solutions.push(Solution {
+                timing: SolutionTiming::ByLabel,
                 name: format!("{}/{}", folder.name, entry.name),
                 program: Program::at(entry.path),
                 expectation: expectation.clone(),

@@ -1,12 +1,15 @@
 //! Reads a Polygon package's checker and interactor. A standard checker is replaced by the comparison that it makes.
 
+use std::fs;
+
 use roxmltree::Node;
 
 use super::polygon_package::PolygonPackage;
 use super::xml;
 use crate::package::unsupported;
 use judge_model::comparison::{CompareMode, Comparison, LetterCase, Tolerance};
-use judge_model::error::Result;
+use judge_model::encoding::decode;
+use judge_model::error::{FileContext, Result};
 use judge_model::problem::{Checker, Convention, PartScores, Test};
 
 pub(super) struct PolygonCheckers<'a> {
@@ -40,6 +43,28 @@ impl<'a> PolygonCheckers<'a> {
             comparison: self.comparison.unwrap_or_default(),
             ..Test::default()
         }
+    }
+
+    /// Whether the checker's source asks testlib for the test's group. Only such a checker is told, since an older
+    /// testlib refuses the arguments.
+    pub(super) fn asks_for_group(&self, package: &PolygonPackage<'a>) -> Result<bool> {
+        let Some(checker) = self.checker_to_run(package)? else {
+            return Ok(false);
+        };
+        let path = &checker.program.path;
+        if !path.is_file() {
+            return Ok(false);
+        }
+        let source = fs::read(path).reading(path)?;
+        let asks = decode(&source).text.contains("checker.group()");
+        // An interactor gets the checker's arguments, and would refuse these.
+        if asks && self.interactor.is_some() {
+            return Err(unsupported(
+                path,
+                "`checker.group()` in an interactive problem",
+            ));
+        }
+        Ok(asks)
     }
 
     /// The package's checker, unless a comparison takes its place.

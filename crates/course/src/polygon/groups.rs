@@ -27,6 +27,7 @@ pub(super) fn read(package: &PolygonPackage<'_>, default_points: f64) -> Result<
     };
     Ok(Group {
         max,
+        max_is_strict: true,
         combine,
         members: groups.into_iter().map(Member::Group).collect(),
         ..Group::default()

@@ -17,6 +17,7 @@ use crate::listing::Listing;
 use crate::package::{
     DEFAULT_HELPER_TIME, check_inside, left_out_warning, read_optional, unsupported,
 };
+use crate::score_rules::set_score_rules;
 use judge_model::error::{Error, Result};
 use judge_model::limits::Limits;
 use judge_model::package::{PackageFormat, ProblemPackage};
@@ -42,10 +43,16 @@ pub(crate) fn read(listing: &Listing, default_points: f64) -> Result<ProblemPack
     let solutions = solutions::read(&package, &mut warnings);
     let validators = validators(&package, &mut warnings);
     let blank_test = checkers.blank_test();
-    let tests = test_list::read(&package, &blank_test)?;
+    let mut tests = test_list::read(&package, &blank_test)?;
+    if checkers.asks_for_group(&package)? {
+        for test in &mut tests {
+            // testlib names a test's group to a checker as it does to a validator.
+            test.checker_args.clone_from(&test.validator_args);
+        }
+    }
     let scoring = groups::read(&package, default_points)?;
 
-    let problem = Problem {
+    let mut problem = Problem {
         id: listing.id.clone(),
         title: title(&package).unwrap_or(&listing.id).to_owned(),
         aliases: Vec::from_iter(package.root.attribute("short-name").map(str::to_owned)),
@@ -60,6 +67,7 @@ pub(crate) fn read(listing: &Listing, default_points: f64) -> Result<ProblemPack
         interactor: checkers.interactor,
         ..Problem::default()
     };
+    set_score_rules(&mut problem);
     Ok(ProblemPackage {
         problem,
         dir: listing.dir.clone(),

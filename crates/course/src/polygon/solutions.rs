@@ -5,7 +5,7 @@ use roxmltree::Node;
 use super::polygon_package::PolygonPackage;
 use super::xml;
 use crate::package::optional_program;
-use judge_model::package::{Expectation, Solution};
+use judge_model::package::{Expectation, Solution, SolutionTiming};
 use judge_model::problem::Program;
 use judge_model::verdict::Verdict::{self, MemoryLimit, Partial, TimeLimit, WrongAnswer};
 
@@ -64,6 +64,7 @@ fn read_solution<'a>(
         name: format!("{tag}/{}", program.name()),
         program,
         expectation,
+        timing: SolutionTiming::ByLabel,
     })
 }
 

@@ -3,7 +3,7 @@
 use judge_model::fault::{CheckerFailure, Fault};
 use judge_model::judgement::TestReason;
 use judge_model::limits::Limits;
-use judge_model::problem::{Convention, PartScores, Test};
+use judge_model::problem::{Convention, IcpcScoreFile, PartScores, ScoreRule, Test};
 use judge_model::run::{ProgramExit, RunFailure};
 use judge_model::score::Credit;
 use judge_model::text::escape_to_width;
@@ -11,6 +11,7 @@ use judge_model::verdict::Verdict;
 use judge_sandbox::StopReason;
 
 use super::CheckResult;
+use super::award::Award;
 use super::checker_folder::CheckerFolder;
 use super::checkers::BuiltChecker;
 use crate::run::FinishedRun;
@@ -61,8 +62,13 @@ impl CheckerCall<'_> {
             Convention::Icpc => self.icpc_answer(code)?,
             Convention::Testlib => self.testlib_answer(code)?,
         };
-        let credit = self.credit(answer.decision);
-        let verdict = verdict_for(credit)?;
+        let Award { verdict, credit } = match answer.decision {
+            CheckerDecision::Rejects => Award::NOTHING,
+            CheckerDecision::Accepts => Award::FULL,
+            CheckerDecision::AcceptsWithScore { value, unit } => {
+                Award::of_score(value, unit, &self.checker.settings, self.test)?
+            }
+        };
         let reason = self.reason(&answer.message, verdict, credit);
         Ok(CheckResult::new(verdict, credit, reason))
     }
@@ -115,7 +121,9 @@ impl CheckerCall<'_> {
         let acceptance = self.icpc_acceptance()?;
         let decision = match acceptance {
             _ if code == ICPC_ACCEPTED => acceptance,
-            CheckerDecision::AcceptsWithScore { value, .. } if value > 0.0 => {
+            CheckerDecision::AcceptsWithScore { value, .. }
+                if value > 0.0 || self.is_in_icpc_package() =>
+            {
                 return Err(CheckerFailure::RejectedWithScore);
             }
             _ => CheckerDecision::Rejects,
@@ -128,13 +136,22 @@ impl CheckerCall<'_> {
 
     /// What exit code 42 means, given the score files that were written.
     fn icpc_acceptance(&self) -> Result<CheckerDecision, CheckerFailure> {
-        if let Some(text) = self.folder.read_feedback("score_multiplier.txt") {
-            return acceptance_with_score(&text, PartScores::Fraction);
+        if self.test.score_rule == ScoreRule::Icpc(IcpcScoreFile::Ignored) {
+            return Ok(CheckerDecision::Accepts);
         }
-        if let Some(text) = self.folder.read_feedback("score.txt") {
-            return acceptance_with_score(&text, self.checker.settings.part_scores);
+        let multiplier = self.folder.read_feedback("score_multiplier.txt");
+        let score = self.folder.read_feedback("score.txt");
+        match (multiplier, score) {
+            (Some(_), Some(_)) if self.is_in_icpc_package() => Err(CheckerFailure::TwoScoreFiles),
+            (Some(text), _) => acceptance_with_score(&text, PartScores::Fraction),
+            (None, Some(text)) => acceptance_with_score(&text, self.checker.settings.part_scores),
+            (None, None) => Ok(CheckerDecision::Accepts),
         }
-        Ok(CheckerDecision::Accepts)
+    }
+
+    /// The format is stricter about score files than our own is.
+    fn is_in_icpc_package(&self) -> bool {
+        matches!(self.test.score_rule, ScoreRule::Icpc(_))
     }
 
     /// The message for the team, or else the one for the judges, or else standard error.
@@ -176,27 +193,6 @@ impl CheckerCall<'_> {
         }
     }
 
-    /// What a decision earns. Points up to the test's full score become a share of it; other points count as given.
-    fn credit(&self, decision: CheckerDecision) -> Credit {
-        let (value, unit) = match decision {
-            CheckerDecision::Rejects => return Credit::Share(0.0),
-            CheckerDecision::Accepts => return Credit::Share(1.0),
-            CheckerDecision::AcceptsWithScore { value, unit } => (value, unit),
-        };
-        if self.checker.settings.part_scores == PartScores::Unused {
-            return Credit::Share(1.0);
-        }
-        match unit {
-            PartScores::Unused => Credit::Share(1.0),
-            PartScores::Fraction => Credit::Share(value),
-            PartScores::Percent => Credit::Share(value / 100.0),
-            PartScores::Points => match self.test.full_score {
-                Some(full_score) if value <= full_score => Credit::Share(value / full_score),
-                _ => Credit::Points(value),
-            },
-        }
-    }
-
     /// The reason to show: the checker's own words, or else that it rejected the output or gave only a share.
     fn reason(&self, message: &str, verdict: Verdict, credit: Credit) -> Option<TestReason> {
         let words: Vec<&str> = message.split_whitespace().collect();
@@ -207,7 +203,7 @@ impl CheckerCall<'_> {
         let by = self.checker.role;
         match (verdict, credit) {
             (Verdict::WrongAnswer, _) => Some(TestReason::Rejected { by }),
-            (Verdict::Partial, Credit::Share(share)) => Some(TestReason::PartlyRight { by, share }),
+            (_, Credit::Share(share)) if share < 1.0 => Some(TestReason::PartlyRight { by, share }),
             _ => None,
         }
     }
@@ -221,14 +217,5 @@ fn acceptance_with_score(text: &str, unit: PartScores) -> Result<CheckerDecision
             Ok(CheckerDecision::AcceptsWithScore { value, unit })
         }
         _ => Err(CheckerFailure::ScoreIsNoNumber),
-    }
-}
-
-fn verdict_for(credit: Credit) -> Result<Verdict, CheckerFailure> {
-    match credit {
-        Credit::Points(_) | Credit::Share(1.0) => Ok(Verdict::Accepted),
-        Credit::Share(0.0) => Ok(Verdict::WrongAnswer),
-        Credit::Share(0.0..1.0) => Ok(Verdict::Partial),
-        Credit::Share(_) => Err(CheckerFailure::MoreThanFullMarks),
     }
 }

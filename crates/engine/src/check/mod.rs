@@ -1,5 +1,6 @@
 //! Decides whether an output is right: by comparison, by the problem's checkers, or through its interactor.
 
+mod award;
 mod check_result;
 mod checker_answer;
 mod checker_folder;

@@ -193,6 +193,8 @@ impl<'a> JudgingAttempt<'a> {
         let not_run = self.results.selected().len() - self.run_count.get();
         self.engine.events.finished(not_run);
         let (tests, scores) = self.results.finish();
+        let excess = scores.excess.map(Fault::ScoreTooHigh);
+        let build_error = build_error.or(excess.map(BuildError::Judge));
         let mut judgement = self.judgement;
         judgement.verdict = match &build_error {
             Some(BuildError::Source(_)) => Verdict::CompileError,

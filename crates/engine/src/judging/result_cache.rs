@@ -126,7 +126,7 @@ fn test_key(problem_key: Digest, test: &Test, hashes: &FileHashes) -> Result<Dig
         &test.checker_args,
         &test.args,
         files,
-        test.full_score,
+        (test.full_score, test.score_rule),
     )))
 }
 

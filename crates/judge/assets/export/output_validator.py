@@ -17,6 +17,8 @@ ACCEPTED, REJECTED = 42, 43
 TESTLIB_ACCEPTED = 0
 TESTLIB_REJECTED = (1, 2, 4, 8)
 TESTLIB_POINTS = 7
+# Checkers often print six digits, so two scores that differ by at most this share are the same.
+PRINTING_ERROR = 1e-5
 # Trying every pairing of unordered lines takes too long for more than this many.
 MOST_PAIRED = 1000
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -175,7 +177,8 @@ def testlib_score(checker: dict[str, str], code: int, message: str) -> Score | N
     if message.startswith("partially correct ("):
         return Score(float(re.split("[()]", message)[1]), "percent")
     if code == TESTLIB_POINTS:
-        return Score(float(message.replace("points", "", 1).split()[0]), checker["part_scores"])
+        score = Score(float(message.replace("points", "", 1).split()[0]), checker["part_scores"])
+        return NO_MARKS if score == Score(0.0, "points") else score
     if code == TESTLIB_ACCEPTED:
         return FULL_MARKS
     if code in TESTLIB_REJECTED:
@@ -235,8 +238,10 @@ def points_earned(score: Score, settings: dict[str, Any], group: dict[str, Any])
         share = score.value / 100
     elif score.unit == "fraction":
         share = score.value
-    elif group["full_score"] and score.value <= group["full_score"]:
+    elif group["full_score"]:
         share = score.value / group["full_score"]
+        if abs(share - 1) <= PRINTING_ERROR:
+            share = 1.0
     else:
         return score.value
     if not 0 <= share <= 1:

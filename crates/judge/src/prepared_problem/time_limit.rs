@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 use judge_model::error::{Error, Result};
 use judge_model::judgement::Judgement;
 use judge_model::limits::Limits;
-use judge_model::package::{ProblemPackage, Solution, TimeRule};
+use judge_model::package::{ProblemPackage, Solution, SolutionTiming, TimeRule};
 use judge_model::units::{Time, measured_time};
 use judge_model::verdict::Verdict;
 use judge_report::wording::judgement_message;
@@ -25,16 +25,20 @@ pub async fn derive_time_limit(
 ) -> Result<Time> {
     let prepared = PreparedProblem::as_it_is(package.clone());
     let problem = &package.problem;
-    let (accepted, mut wrong): (Vec<_>, Vec<_>) = package
+    let (mut accepted, mut wrong): (Vec<_>, Vec<_>) = package
         .solutions
         .iter()
         .partition(|solution| solution.expectation.is_accepted());
+    // The format demands a solution to derive from, so a package cannot rule out all the accepted ones.
+    if accepted.iter().any(|solution| is_timed(solution)) {
+        accepted.retain(|solution| is_timed(solution));
+    }
     let judgements = judge_all(engine, &prepared, &accepted, problem.limits).await?;
     let Some(mut slowest_ms) = slowest_finished_ms(&judgements) else {
         return Err(nothing_to_derive_from(&problem.id, &judgements));
     };
     if rule.counts_wrong_solutions {
-        wrong.retain(|solution| !solution.expectation.permitted.contains(&Verdict::TimeLimit));
+        wrong.retain(|solution| is_timed(solution));
         let cap = Limits {
             time: Time(limit_for(slowest_ms, rule).0 * WRONG_SOLUTION_FACTOR),
             ..problem.limits
@@ -49,6 +53,14 @@ pub async fn derive_time_limit(
         measured_time(slowest_ms)
     ));
     Ok(limit)
+}
+
+fn is_timed(solution: &Solution) -> bool {
+    match solution.timing {
+        SolutionTiming::ByLabel => !solution.expectation.permitted.contains(&Verdict::TimeLimit),
+        SolutionTiming::Counts => true,
+        SolutionTiming::Ignored => false,
+    }
 }
 
 fn limit_for(slowest_ms: f64, rule: TimeRule) -> Time {

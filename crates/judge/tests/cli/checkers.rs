@@ -122,3 +122,18 @@ fn a_checker_saved_as_utf_16_finds_the_modules_beside_it() {
 
     assert_verdict(&course.submit("sum", "sum.py", WRONG_PY), "AC");
 }
+
+#[test]
+fn a_checkers_points_count_as_given_up_to_the_problems_own() {
+    let check = |points: u32| {
+        let ending = format!("print('points {points}', file=sys.stderr); sys.exit(7)");
+        let checker = format!("{READ_ARGUMENT_PY}{TESTLIB_START_PY}{ending}");
+        let course = course_with_checker("checker.py", &checker);
+        course.write("problems/sum/problem.toml", "part-scores = 'points'");
+        course.submit("sum", "main.py", SUM_PY)
+    };
+
+    assert_outcome(&check(0), "WA", 0.0);
+    assert_outcome(&check(40), "AC", 40.0);
+    assert_ungraded(&check(260));
+}

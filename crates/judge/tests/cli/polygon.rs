@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{ABSOLUTE, Course, Ran, SUM_PY, assert_verdict, zip};
+use crate::support::{ABSOLUTE, Course, Ran, SUM_PY, assert_outcome, assert_verdict, zip};
 
 /// A sample and three generated tests. `ABSOLUTE` fails the third test, which group 2 depends on.
 /// The tests fill in `{judging_attributes}` and `{checker}`.
@@ -116,9 +116,7 @@ fn standard_checkers_reject_what_testlib_rejects() {
 
 #[test]
 fn a_checkers_points_are_measured_against_the_tests_own() {
-    let course = package_with_checker(
-        r#"<checker type="testlib"><source path="files/check.py" type="python.3"/></checker>"#,
-    );
+    let course = package_with_checker(OWN_CHECKER);
     let gives_the_third_test_5_points = r"import sys
 if open(sys.argv[1]).read() == '-4 1\n':
     print('points 5', file=sys.stderr)
@@ -129,6 +127,64 @@ if open(sys.argv[1]).read() == '-4 1\n':
 
     assert_verdict(&judgement, "PARTIAL");
     assert_eq!(judgement["score"], 15);
+}
+
+const OWN_CHECKER: &str =
+    r#"<checker type="testlib"><source path="files/check.py" type="python.3"/></checker>"#;
+
+/// A package whose checker ends as testlib's `quitp` does, on every test.
+fn package_giving_points(points: &str) -> Course {
+    let course = package_with_checker(OWN_CHECKER);
+    let checker = format!("import sys\nprint('points {points}', file=sys.stderr)\nsys.exit(7)");
+    course.write("problems/p/files/check.py", checker);
+    course
+}
+
+/// Leaves a problem that is passed or failed as a whole.
+fn remove_points(course: &Course) {
+    let mut xml = course.read("problems/p/problem.xml");
+    for points in [10, 20, 70] {
+        xml = xml.replace(&format!(r#" points="{points}""#), "");
+    }
+    course.write("problems/p/problem.xml", xml);
+}
+
+#[test]
+fn no_points_from_a_checker_earn_nothing() {
+    let course = package_giving_points("0");
+    assert_outcome(&course.submit("p", "a.py", SUM_PY), "WA", 0.0);
+
+    remove_points(&course);
+    assert_outcome(&course.submit("p", "a.py", SUM_PY), "WA", 0.0);
+}
+
+#[test]
+fn a_checkers_points_on_a_sample_that_is_worth_nothing_do_not_count() {
+    let judgement = package_giving_points("5").submit("p", "a.py", SUM_PY);
+
+    assert_outcome(&judgement, "PARTIAL", 10.0);
+}
+
+#[test]
+fn points_that_a_test_cannot_earn_leave_the_work_ungraded() {
+    let course = package_giving_points("15");
+    course.write("a.py", SUM_PY);
+    let run = || course.judge(&["run", "p", "a.py"]).exits(3);
+
+    run().says("a score of 15, where the most is 10");
+
+    remove_points(&course);
+    run().says("nothing says how many pass the test");
+}
+
+#[test]
+fn a_checker_that_asks_for_the_group_is_told() {
+    let course = package_with_checker(OWN_CHECKER);
+    let rejects_group_2 = "import sys  # checker.group()
+sys.exit(sys.argv[4:] == ['--testset', 'tests', '--group', '2'])";
+    course.write("problems/p/files/check.py", rejects_group_2);
+
+    assert_outcome(&course.submit("p", "a.py", SUM_PY), "WA", 30.0);
 }
 
 #[test]
@@ -191,4 +247,24 @@ fn a_plain_folder_of_tests_is_a_problem() {
         .judge(&["run", "old", "a.py"])
         .exits(0)
         .says("100 / 100");
+}
+
+#[test]
+fn a_plain_folder_that_needs_another_judges_checker_is_refused() {
+    let course = Course::empty();
+    course.write("old/1.in", "2 3");
+    course.write("old/1.out", "5");
+    course.write("a.py", SUM_PY);
+    let run = || course.judge(&["run", "old", "a.py"]);
+
+    course.write("old/init.yml", "checker: standard");
+    run().exits(0);
+
+    course.write("old/init.yml", "points: 5\nchecker: floats");
+    run().exits(2).says("init.yml:2");
+
+    course.write("old/init.yml", "");
+    course.write("old/info.toml", "timelimit = 5");
+    course.write("old/checker.cpp", "");
+    run().exits(2).says("checker.cpp");
 }

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Combine, Credit, Group, GroupScore, Member, Number, Passes, Scores, TestScore};
+use super::{
+    Combine, Credit, ExcessScore, Group, GroupScore, Member, Number, Passes, Scores, TestScore,
+    exceeds, is_about,
+};
 use crate::verdict::Verdict;
 
 /// A score this close to the maximum, as a share of it, is full marks with an error of floating point.
@@ -58,8 +61,30 @@ impl<'a> Scorer<'a> {
         Scores {
             score: round_score(total, self.root.max),
             groups: self.group_scores(),
+            excess: self.first_excess(self.root, total),
             skipped: self.skipped,
         }
+    }
+
+    /// The first group that counts and has scored too much, in or below `group`, which has scored `score`.
+    fn first_excess(&self, group: &Group, score: f64) -> Option<ExcessScore> {
+        for member in &group.members {
+            if let Member::Group(inner) = member
+                && !inner.is_ignored
+                && let Some(scored) = self.scored.get(inner.name.as_str())
+                && let Some(excess) = self.first_excess(inner, scored.outcome.score)
+            {
+                return Some(excess);
+            }
+        }
+        if !group.max_is_strict || !exceeds(score, group.max) {
+            return None;
+        }
+        Some(ExcessScore {
+            group: group.name.clone(),
+            score: Number::points(score),
+            max_score: Number::points(group.max),
+        })
     }
 
     /// The scores of the named groups that are worth points.
@@ -228,6 +253,9 @@ fn standing_if_one_must_pass(members: &[MemberOutcome]) -> Standing {
 
 /// Rounds to hundredths, but never turns a near miss into full marks.
 fn round_score(score: f64, max: f64) -> Number {
+    if score > max && is_about(score, max) {
+        return Number::points(max);
+    }
     let rounded = Number::points(score);
     let lost_points = max - score > max * ROUNDING_ERROR;
     if lost_points && rounded >= Number::points(max) {

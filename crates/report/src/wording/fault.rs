@@ -6,7 +6,8 @@ use judge_model::fault::{
     BuildError, CheckerFailure, Fault, LanguageCommand, SelfTestFailure, UnclearProgram,
 };
 use judge_model::problem::Role;
-use judge_model::text::list;
+use judge_model::score::ExcessScore;
+use judge_model::text::{escape_line, list};
 
 use super::{InWords, build_error};
 
@@ -72,6 +73,7 @@ pub fn fault_as_error(fault: &Fault) -> Error {
             failure,
             last_line,
         } => checker_error(*role, program, failure, last_line.as_deref()),
+        Fault::ScoreTooHigh(excess) => excess_score_error(excess),
         Fault::Other(error) => error.clone(),
     }
 }
@@ -140,8 +142,26 @@ fn checker_error(
             "a part score is a share from 0 to 1, \
              unless part-scores in problem.toml says \"percent\" or \"points\"",
         ),
+        CheckerFailure::ScoreNotAllowed => error.help(
+            "a legacy package needs `validation: custom score`, \
+             and a newer one a `score_aggregation` of sum or min",
+        ),
+        CheckerFailure::PointsWithoutFullScore => error
+            .help("give the test points in problem.xml, or its group a full-score in problem.toml"),
         _ => error,
     }
+}
+
+fn excess_score_error(excess: &ExcessScore) -> Error {
+    let place = match excess.group.as_str() {
+        "" => "the problem".to_owned(),
+        name => format!("the group `{}`", escape_line(name)),
+    };
+    Error::judge(format!(
+        "the scores add up to {} in {place}, which is worth only {}",
+        excess.score, excess.max_score
+    ))
+    .help("correct the problem's points, or the scores that its checker gives")
 }
 
 /// With what to do next, where there is any advice.
@@ -195,6 +215,14 @@ impl InWords for CheckerFailure {
             Self::ScoreIsNoNumber => "gave a score that is no number".to_owned(),
             Self::RejectedWithScore => "rejected the output but gave it a score".to_owned(),
             Self::MoreThanFullMarks => "gave more than full marks".to_owned(),
+            Self::ScoreAboveMaximum { score, max } => {
+                format!("gave a score of {score}, where the most is {max}")
+            }
+            Self::TwoScoreFiles => "wrote both score.txt and score_multiplier.txt".to_owned(),
+            Self::ScoreNotAllowed => "wrote a score for a test that takes none".to_owned(),
+            Self::PointsWithoutFullScore => {
+                "gave points, but nothing says how many pass the test".to_owned()
+            }
         }
     }
 }

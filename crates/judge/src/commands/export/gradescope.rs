@@ -31,7 +31,13 @@ pub fn problem_files(
                 "the whole package is included, since the native format would score it differently"
                     .to_owned(),
             );
-            whole_package(&package.dir)
+            let mut tree = whole_package(&package.dir)?;
+            // Otherwise each submission would get a limit of its own, derived anew.
+            if package.measured_under.is_some() {
+                let seconds = package.problem.limits.time.0.as_secs_f64();
+                tree.add(".timelimit", format!("{seconds}\n"));
+            }
+            Ok(tree)
         }
     }
 }

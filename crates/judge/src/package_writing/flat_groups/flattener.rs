@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use judge_model::problem::Problem;
+use judge_model::problem::{IcpcScoreFile, Problem, ScoreRule};
 use judge_model::score::{Combine, Group, Member, Passes};
 
 use super::{FlatGroup, FlatGroups, SAMPLE_GROUP};
@@ -18,6 +18,7 @@ pub fn flatten(problem: &Problem) -> FlatGroups {
         checker_sets_scores: checker_sets_scores(problem),
     };
     flattener.add_group(&problem.scoring, 1.0, &FlatGroup::default());
+    flattener.note_differences_in_score_rules(problem);
     flattener.add_unscored_tests(problem);
     flattener.resolve_required_names();
     for group in &mut flattener.groups {
@@ -134,6 +135,30 @@ impl GroupFlattener {
         if group.stop_at_failure && group.members.iter().any(is_test) {
             let change = "stopped at its first failure; later tests now score too";
             self.note_difference(group, change);
+        }
+    }
+
+    /// Notes where an ICPC package is more lenient with its validator's scores than a flat problem can be.
+    fn note_differences_in_score_rules(&mut self, problem: &Problem) {
+        if !self.checker_sets_scores {
+            return;
+        }
+        let root = &problem.scoring;
+        let ignores_sample_scores = problem
+            .tests
+            .iter()
+            .any(|test| test.score_rule == ScoreRule::Icpc(IcpcScoreFile::Ignored));
+        if !root.all().iter().any(|group| group.max_is_strict) {
+            self.note_difference(
+                root,
+                "had no highest score, and now may not pass its points",
+            );
+        }
+        for group in root.all() {
+            if ignores_sample_scores && group.requires.iter().any(|name| name == SAMPLE_GROUP) {
+                let change = "requires the samples, which a multiplier below 1 now fails";
+                self.note_difference(group, change);
+            }
         }
     }
 

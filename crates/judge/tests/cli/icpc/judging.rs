@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 use serde_json::Value;
 
 use super::{NEWER_VERSION, add_test, package};
-use crate::support::{ABSOLUTE, Course, SUM_PY, assert_verdict};
+use crate::support::{ABSOLUTE, Course, SUM_C, SUM_PY, assert_verdict};
 
 /// The default validator's verdict on what a program printed.
 fn default_verdict(flags: &str, answer: &str, printed: &str) -> Value {
@@ -137,6 +137,36 @@ fn a_time_limit_is_derived_and_labels_are_checked() {
         .says("old.py, other.hs")
         .says("ideas/unsure.py is not checked")
         .says("mine/odd.py");
+}
+
+#[test]
+fn a_solution_can_be_kept_out_of_the_derived_time_limit() {
+    let limits = "limits:\n  time_multipliers:\n    ac_to_time_limit: 6";
+    let course = package(&format!("{NEWER_VERSION}{limits}"));
+    fs::remove_file(course.path("problems/p/.timelimit")).unwrap();
+    course.write("problems/p/submissions/accepted/quick.c", SUM_C);
+    course.write("problems/p/submissions/accepted/slow.c", SUM_IN_200_MS);
+    course.judge(&["verify"]).says("time limit is 2 s");
+
+    course.write(
+        "problems/p/submissions/submissions.yaml",
+        "accepted/slow.c:\n  use_for_time_limit: false",
+    );
+
+    course.judge(&["verify"]).says("time limit is 1 s");
+}
+
+#[test]
+fn a_rule_for_one_solution_adds_to_what_its_folder_requires() {
+    let course = package(NEWER_VERSION);
+    course.write("problems/p/submissions/accepted/sum.py", SUM_PY);
+    course.write("problems/p/submissions/wrong_answer/right.py", SUM_PY);
+    course.write(
+        "problems/p/submissions/submissions.yaml",
+        "wrong_answer/right.py:\n  required: [AC]",
+    );
+
+    course.judge(&["verify"]).exits(1).says("passes every test");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod judging;
 mod reading;
+mod score_files;
 
 use crate::support::Course;
 
