@@ -1,5 +1,6 @@
 //! Tries every toolchain and measures the machine, for `judge doctor`.
 
+use std::collections::BTreeMap;
 use std::time::{Instant, SystemTime};
 
 use judge_language::Language;
@@ -20,9 +21,7 @@ const FIXED_WORK: &str =
 /// Tries each toolchain, and then times the machine. It does one thing at a time, so that the measurements do not
 /// disturb each other.
 pub async fn diagnose(engine: &Engine, set: &LanguageSet) -> Diagnosis {
-    // Ready executables and scripts have no extension, and no toolchain to try.
-    let mut languages: Vec<&Language> = set.languages.all().iter().collect();
-    languages.retain(|language| !language.extensions.is_empty());
+    let languages = languages_with_toolchains(set);
     // The last step is the timing.
     engine.events.planned(languages.len() + 1);
     let mut healths = Vec::new();
@@ -45,6 +44,24 @@ pub async fn diagnose(engine: &Engine, set: &LanguageSet) -> Diagnosis {
         languages: healths,
         timing: time_fixed_work(&engine.builder, set).await,
     }
+}
+
+/// The version line of each toolchain that is installed, by language.
+pub async fn toolchain_versions(engine: &Engine, set: &LanguageSet) -> BTreeMap<String, String> {
+    let mut versions = BTreeMap::new();
+    for language in languages_with_toolchains(set) {
+        if let Ok(toolchain) = engine.builder.toolchains.find(set, language).await {
+            versions.insert(language.name.clone(), toolchain.found.version.clone());
+        }
+    }
+    versions
+}
+
+/// Ready executables and scripts have no extension, and no toolchain to try.
+fn languages_with_toolchains(set: &LanguageSet) -> Vec<&Language> {
+    let mut languages: Vec<&Language> = set.languages.all().iter().collect();
+    languages.retain(|language| !language.extensions.is_empty());
+    languages
 }
 
 async fn language_health(

@@ -26,7 +26,7 @@ pub use judge_sandbox::become_supervisor_if_asked;
 pub use self::build::{Builder, BuiltProgram, LanguageSet};
 pub use self::cache::{Cache, CacheSettings, cache_size, clear_cache};
 pub use self::check::{CheckResult, Checkers, OutputChecker};
-pub use self::doctor::diagnose;
+pub use self::doctor::{diagnose, toolchain_versions};
 pub use self::engine::{Engine, EngineOptions, EngineSetup};
 pub use self::judging::{TestOutcome, TestRun, TestRunner};
 pub use self::problem_files::{hash_file, read_program};

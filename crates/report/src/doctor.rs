@@ -1,4 +1,6 @@
-//! The report of `doctor`.
+//! The reports of `doctor` and of an autograder's setup.
+
+use std::collections::BTreeMap;
 
 use judge_model::diagnosis::{Diagnosis, LanguageHealth, Timing};
 use judge_model::isolation::IsolationLevel;
@@ -25,6 +27,51 @@ pub fn show_diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
         let lines = describe_language(language);
         show_labelled(page, &escape_line(&language.name), &lines.join("\n"));
     }
+}
+
+/// Warns of each language that is unusable here, or whose toolchain is of another release than the teacher's.
+pub fn show_toolchain_warnings(
+    page: &mut Page,
+    diagnosis: &Diagnosis,
+    teachers_versions: &BTreeMap<String, String>,
+) {
+    for language in &diagnosis.languages {
+        if let Some(warning) = toolchain_warning(language, teachers_versions.get(&language.name)) {
+            page.gap();
+            let label = format!("{} ", paint(CAUTION, "warning:"));
+            page.paragraph_after(&label, &escape_line(&warning));
+        }
+    }
+}
+
+fn toolchain_warning(language: &LanguageHealth, teachers: Option<&String>) -> Option<String> {
+    let name = &language.name;
+    if language.problem.is_some() {
+        return Some(format!(
+            "{name} is unusable here, so work in it will be left ungraded"
+        ));
+    }
+    let (own, teachers) = (language.version.as_ref()?, teachers?);
+    if release(own) == release(teachers) {
+        return None;
+    }
+    Some(format!(
+        "{name} is `{own}` here, but was `{teachers}` where this autograder was exported. \
+         Work that passes there may fail here. \
+         If you take this language, choose another base image, or install that version in setup.sh"
+    ))
+}
+
+/// The first two parts of a version line's first dotted number: 1 and 22 in `go version go1.22.3 linux/amd64`.
+/// A line without a dot, such as `javac 21`, has 0 as its second part.
+fn release(version_line: &str) -> Option<(&str, &str)> {
+    let mut numbers: Vec<&str> = version_line
+        .split(|character: char| !character.is_ascii_digit() && character != '.')
+        .collect();
+    numbers.retain(|number| number.starts_with(|first: char| first.is_ascii_digit()));
+    let dotted = numbers.iter().find(|number| number.contains('.'));
+    let mut parts = dotted.or(numbers.first())?.split('.');
+    Some((parts.next()?, parts.next().unwrap_or("0")))
 }
 
 fn show_labelled(page: &mut Page, label: &str, text: &str) {
@@ -106,4 +153,24 @@ fn allowance_warning(language_name: &str) -> String {
          raise extra-time or extra-memory under [languages.{language_name}]",
         paint(CAUTION, "warning:")
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::release;
+
+    #[test]
+    fn a_release_is_read_from_each_toolchains_own_line() {
+        let lines = [
+            ("g++ (Ubuntu 11.4.0-1ubuntu1~22.04) 11.4.0", ("11", "4")),
+            ("x86_64-conda-linux-gnu-cc (GCC) 14.2.0", ("14", "2")),
+            ("go version go1.22.3 linux/amd64", ("1", "22")),
+            ("v12.22.9", ("12", "22")),
+            ("javac 21", ("21", "0")),
+        ];
+        for (line, expected) in lines {
+            assert_eq!(release(line), Some(expected), "{line}");
+        }
+        assert_eq!(release(""), None);
+    }
 }

@@ -25,3 +25,19 @@ if ! "$source_dir/judge" --version; then
     echo "error: judge does not start on this image; choose a newer base image, or export with a static build" >&2
     exit 1
 fi
+
+run_judge() { "$source_dir/judge" --isolation "${JUDGE_ISOLATION:-auto}" "$@"; }
+
+# A sandbox that does not work must show now, and not when the first student hands in. The trial needs no toolchain.
+trial="$(mktemp -d)"
+trap 'rm -rf "$trial"' EXIT
+mkdir "$trial/trial"
+echo "2 3" >"$trial/trial/1.in"
+echo "5" >"$trial/trial/1.out"
+printf '%s\n' '#!/bin/sh' 'read -r a b' 'echo $((a + b))' >"$trial/add"
+if ! run_judge -C "$trial" run ./trial ./add; then
+    echo "error: judge cannot run a trial program in its sandbox on this image, so it could grade nothing" >&2
+    exit 1
+fi
+
+run_judge -C "$source_dir/course" check-toolchains "$source_dir/toolchains.json"

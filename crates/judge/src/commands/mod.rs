@@ -3,6 +3,7 @@
 mod add_test;
 mod autograde;
 mod cache;
+mod check_toolchains;
 mod doctor;
 mod export;
 mod generate;
@@ -27,6 +28,7 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::AddTest(args) => add_test::command(global, args).await,
         Command::Autograde { root } => autograde::command(global, root).await,
         Command::Cache { action } => cache::command(global, *action),
+        Command::CheckToolchains { versions } => check_toolchains::command(global, versions).await,
         Command::Completions { shell } => manual::completions_command(*shell),
         Command::Doctor => doctor::command(global).await,
         Command::Export(args) => export::command(global, args).await,

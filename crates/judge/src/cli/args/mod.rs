@@ -149,6 +149,12 @@ pub enum Command {
         /// The folder that holds submission/ and results/
         root: PathBuf,
     },
+    /// Try each toolchain and compare its version; an exported autograder's setup.sh calls this
+    #[command(hide = true)]
+    CheckToolchains {
+        /// The versions on the machine that exported the autograder
+        versions: PathBuf,
+    },
     /// Print the JSON Schema of judge.toml or problem.toml, for an editor
     #[command(after_help = "Example:\n  judge schema problem > problem.schema.json")]
     Schema {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use judge_course::{Course, SETTINGS_FILE};
+use judge_engine::toolchain_versions;
 use judge_model::error::{FileContext, Result};
 use judge_model::package::{PackageFormat, ProblemPackage};
+use serde_json::json;
 
 use super::course_settings;
 use crate::course_engine::CourseEngine;
@@ -59,8 +61,14 @@ fn whole_package(dir: &Path) -> Result<FileTree> {
 }
 
 /// Adds the scripts, the course's settings and this program: everything but the problems.
-pub fn add_autograder(tree: &mut FileTree, course: &Course) -> Result<()> {
+pub async fn add_autograder(
+    tree: &mut FileTree,
+    course: &Course,
+    engine: &CourseEngine,
+) -> Result<()> {
     tree.add_script("setup.sh", SETUP_SCRIPT);
+    let versions = toolchain_versions(&engine.inner, &engine.language_set).await;
+    tree.add("toolchains.json", format!("{:#}\n", json!(versions)));
     tree.add_script("run_autograder", RUN_SCRIPT);
     let settings = course_settings(course, &["languages", "archives"])? + &package_defaults(course);
     tree.add(format!("course/{SETTINGS_FILE}"), settings);

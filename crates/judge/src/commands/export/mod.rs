@@ -61,7 +61,9 @@ async fn gather(
     let course = &session.course;
     match args.kind {
         ExportFormat::Student => student::add_course(&mut export.files, course, &export.problems)?,
-        ExportFormat::Gradescope => gradescope::add_autograder(&mut export.files, course)?,
+        ExportFormat::Gradescope => {
+            gradescope::add_autograder(&mut export.files, course, &engine).await?
+        }
         ExportFormat::Icpc => {}
     }
     Ok(export)
@@ -113,7 +115,9 @@ fn next_step(args: &ExportArgs) -> String {
     match args.kind {
         ExportFormat::Student => format!("give {out} to your students"),
         ExportFormat::Icpc => "check each package with problemtools' verifyproblem".to_owned(),
-        ExportFormat::Gradescope => format!("upload {out} as the assignment's autograder"),
+        ExportFormat::Gradescope => format!(
+            "upload {out} as the assignment's autograder, and read the warnings at the end of its build output"
+        ),
     }
 }
 

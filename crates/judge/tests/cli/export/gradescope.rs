@@ -1,13 +1,15 @@
 //! `export --as gradescope`: an autograder, unpacked and run as Gradescope would do it.
 
 use std::fs::{self, File};
+use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use zip::ZipArchive;
 
 use crate::support::{
-    Course, Ran, SUM_PY, assert_contains, assert_lacks, items_of, level_works, number_of, text_of,
+    Course, Ran, SUM_PY, assert_contains, assert_lacks, items_of, level_works, number_of, on_path,
+    text_of,
 };
 
 /// It copies its input to standard error. It fails the sample and the inputs with 987654, by printing them.
@@ -51,6 +53,36 @@ impl AutograderFolder {
         assert!(source.join("setup.sh").is_file());
         fs::copy(source.join("run_autograder"), root.path("run_autograder")).unwrap();
         Self(root)
+    }
+
+    /// Leaves `setup.sh` only the shell's tools and Python, and an `apt-get` that fails.
+    fn make_bare_image(&self) {
+        let root = &self.0;
+        fs::create_dir(root.path("bin")).unwrap();
+        for tool in ["bash", "chmod", "dirname", "mkdir", "mktemp", "rm", "sh"] {
+            symlink(on_path(tool).unwrap(), root.path("bin").join(tool)).unwrap();
+        }
+        // The name on the search path may be a version manager's script, which needs further tools.
+        let python =
+            Ran::of(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));
+        symlink(python.stdout.trim(), root.path("bin/python3")).unwrap();
+        symlink(on_path("false").unwrap(), root.path("bin/apt-get")).unwrap();
+
+        root.write("without.c", include_str!("../programs/without.c"));
+        let mut compiler = Command::new("cc");
+        compiler.current_dir(root.path(""));
+        Ran::of(compiler.args(["without.c", "-o", "without"])).exits(0);
+    }
+
+    /// Runs `setup.sh` as if the kernel lacked these features.
+    fn set_up_without(&self, features: &str) -> Ran {
+        let root = &self.0;
+        let mut script = Command::new(root.path("without"));
+        script.arg(features).arg(root.path("source/setup.sh"));
+        script.env_clear();
+        script.env("PATH", root.path("bin"));
+        script.env("JUDGE_CACHE_DIR", root.path("cache"));
+        Ran::of(&mut script)
     }
 
     /// Grades a submission, which is given as file names and their text. Returns what Gradescope would read.
@@ -118,4 +150,30 @@ fn the_autograder_runs_as_gradescope_would_run_it() {
     let ungraded = autograder.grade(&[("sum.py", SUM_PY), ("broken.py", SUM_PY)]);
     assert!(ungraded["score"].is_null(), "{ungraded:#}");
     assert!(ungraded["tests"].is_null(), "{ungraded:#}");
+}
+
+#[test]
+fn setup_tries_the_sandbox_and_compares_the_toolchains() {
+    let autograder = AutograderFolder::exported_from(&Course::with_sum());
+    autograder.make_bare_image();
+    let root = &autograder.0;
+    let set_up = || autograder.set_up_without("");
+
+    let mut versions = root.read_json("source/toolchains.json");
+    assert_contains(text_of(&versions["python"]), "Python 3.");
+    set_up()
+        .exits(0)
+        .says("100 / 100")
+        .says("warning: c is unusable here")
+        .does_not_say("warning: python");
+
+    versions["python"] = json!("Python 3.99.1");
+    root.write("source/toolchains.json", versions.to_string());
+    set_up().exits(0).says("warning: python is").says("3.99.1");
+
+    autograder
+        .set_up_without("namespaces,landlock")
+        .exits(1)
+        .says("Landlock is not available")
+        .says("cannot run a trial program");
 }
