@@ -37,6 +37,10 @@ pub enum Finding {
         /// The problem's format, which decides where `exit-code` can be set.
         format: PackageFormat,
     },
+    /// Likewise, but the programs died of a signal, which `exit-code` cannot allow.
+    RightOutputThenSignal {
+        student_names: Vec<String>,
+    },
 }
 
 /// What several students' programs did alike on one test.
@@ -69,7 +73,9 @@ impl Insight {
             Finding::SuspectTest { .. } => InsightKind::SuspectTest,
             Finding::SameMistake { .. } => InsightKind::SameMistake,
             Finding::IdenticalSources { .. } => InsightKind::IdenticalSources,
-            Finding::RightOutputWrongExit { .. } => InsightKind::RightOutputWrongExit,
+            Finding::RightOutputWrongExit { .. } | Finding::RightOutputThenSignal { .. } => {
+                InsightKind::RightOutputWrongExit
+            }
         }
     }
 
@@ -77,7 +83,9 @@ impl Insight {
     pub fn test(&self) -> Option<&str> {
         match &self.finding {
             Finding::SuspectTest { test, .. } | Finding::SameMistake { test, .. } => Some(test),
-            Finding::IdenticalSources { .. } | Finding::RightOutputWrongExit { .. } => None,
+            Finding::IdenticalSources { .. }
+            | Finding::RightOutputWrongExit { .. }
+            | Finding::RightOutputThenSignal { .. } => None,
         }
     }
 }

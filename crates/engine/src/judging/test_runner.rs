@@ -176,16 +176,13 @@ impl TestRunner {
         failure: RunFailure,
         output: &File,
     ) -> CheckResult {
-        let is_worth_checking = if test_run.problem.checkers.is_empty() {
-            matches!(
-                failure.verdict(),
-                Verdict::RuntimeError | Verdict::WrongAnswer
-            )
-        } else {
-            // A checker takes time, so it is run only where `exit-code` might have saved the test.
-            failure.unwanted_exit_code().is_some() && !is_empty(output)
-        };
-        if is_worth_checking && self.is_right(test_run, output).await {
+        let ended_badly = matches!(
+            failure.verdict(),
+            Verdict::RuntimeError | Verdict::WrongAnswer
+        );
+        // A checker takes time, so it is not run on an empty output.
+        let is_worth_checking = test_run.problem.checkers.is_empty() || !is_empty(output);
+        if ended_badly && is_worth_checking && self.is_right(test_run, output).await {
             return CheckResult::failed_after_right_output(failure);
         }
         failure.into()

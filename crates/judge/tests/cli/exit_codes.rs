@@ -198,3 +198,27 @@ fn an_icpc_export_says_that_it_loses_the_key_or_refuses() {
         .exits(2)
         .says("rules out 0");
 }
+
+#[test]
+fn the_summary_lists_right_output_before_a_signal_apart() {
+    for checker in [None, Some(CHECKER)] {
+        let course = sum_with_exit_code("'any'");
+        if let Some(source) = checker {
+            course.write("problems/sum/checker.py", source);
+        }
+        course.write("class/ada/sum.py", sum_then("os.abort()"));
+        course.write(
+            "class/bo/sum.py",
+            "import os\nprint(0, flush=True)\nos.abort()",
+        );
+
+        course
+            .judge(&["grade", "class"])
+            .says("sum: ada printed the right output, but then crashed")
+            .does_not_say("exit-code");
+
+        let results = course.read_json("results/results.json");
+        assert_eq!(wrong_exit_insights(&results)[0]["students"], json!(["ada"]));
+        assert_eq!(scores_by_problem(&results, "ada"), json!({"sum": 0}));
+    }
+}

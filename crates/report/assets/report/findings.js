@@ -4,7 +4,7 @@
 
 const ENTRIES_SHOWN_AT_FIRST = 100;
 const INSIGHT_TAGS = {
-  "right-output-wrong-exit": { tone: "part", text: "exit code" },
+  "right-output-wrong-exit": { tone: "part", text: "wrong exit" },
   "suspect-test": { tone: "bad", text: "check the test" },
   "same-mistake": { tone: "part", text: "same mistake" },
   "identical-sources": { tone: "none", text: "identical sources" },

@@ -86,7 +86,7 @@ fn show_insights(page: &mut Page, grades: &Grades) {
         .partition(|insight| insight.kind() == InsightKind::RightOutputWrongExit);
     show_section(
         page,
-        "Right output, wrong exit code",
+        "Right output, wrong exit",
         &insight_lines(&wrong_exits),
     );
     // Suspect tests and identical sources may call for action, so each makes the list one longer.

@@ -45,14 +45,20 @@ impl InWords for Insight {
                 format,
             } => format!(
                 "{} printed the right output, but lost tests for the exit code; {}",
-                list(
-                    student_names.iter().map(escape_line),
-                    MOST_NAMES_WITH_WRONG_EXIT
-                ),
+                names_with_wrong_exit(student_names),
                 how_to_allow_any_exit_code(*format)
+            ),
+            Finding::RightOutputThenSignal { student_names } => format!(
+                "{} printed the right output, but then crashed with a signal; \
+                 to accept that, give a score in overrides.toml",
+                names_with_wrong_exit(student_names)
             ),
         }
     }
+}
+
+fn names_with_wrong_exit(names: &[String]) -> String {
+    list(names.iter().map(escape_line), MOST_NAMES_WITH_WRONG_EXIT)
 }
 
 fn how_to_allow_any_exit_code(format: PackageFormat) -> String {

@@ -8,6 +8,7 @@ use judge_model::digest::Digest;
 use judge_model::grades::StudentGrades;
 use judge_model::insight::{Finding, Insight, SharedFailure};
 use judge_model::judgement::{Judgement, TestResult};
+use judge_model::mismatch::Hint;
 use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::verdict::Verdict;
 
@@ -36,6 +37,7 @@ pub fn find(students: &[StudentGrades], packages: &[ProblemPackage]) -> Vec<Insi
     for (problem_index, package) in packages.iter().enumerate() {
         let judged = students_with_work(students, problem_index);
         insights.extend(right_output_wrong_exit(&judged, package.format));
+        insights.extend(right_output_then_signal(&judged));
         insights.extend(shared_failures(&judged));
         insights.extend(identical_sources(&judged));
     }
@@ -54,24 +56,42 @@ fn students_with_work(students: &[StudentGrades], problem_index: usize) -> Vec<J
 }
 
 fn right_output_wrong_exit(judged: &[JudgedStudent<'_>], format: PackageFormat) -> Option<Insight> {
+    insight_on_any_test(
+        judged,
+        TestResult::failed_only_for_exit_code,
+        |student_names| Finding::RightOutputWrongExit {
+            student_names,
+            format,
+        },
+    )
+}
+
+fn right_output_then_signal(judged: &[JudgedStudent<'_>]) -> Option<Insight> {
+    insight_on_any_test(judged, died_after_right_output, |student_names| {
+        Finding::RightOutputThenSignal { student_names }
+    })
+}
+
+/// A finding about the students who have such a test, if there are any. `finding` is given their names.
+fn insight_on_any_test(
+    judged: &[JudgedStudent<'_>],
+    is_such_a_test: fn(&TestResult) -> bool,
+    finding: impl FnOnce(Vec<String>) -> Finding,
+) -> Option<Insight> {
     let mut affected = judged.to_vec();
-    affected.retain(|one| {
-        one.judgement
-            .tests
-            .iter()
-            .any(TestResult::failed_only_for_exit_code)
-    });
+    affected.retain(|one| one.judgement.tests.iter().any(is_such_a_test));
     if affected.is_empty() {
         return None;
     }
-    let finding = Finding::RightOutputWrongExit {
-        student_names: affected
-            .iter()
-            .map(|one| one.student.name_and_id())
-            .collect(),
-        format,
+    let names = affected.iter().map(|one| one.student.name_and_id());
+    Some(insight(&affected, finding(names.collect())))
+}
+
+fn died_after_right_output(test: &TestResult) -> bool {
+    let Some(evidence) = &test.evidence else {
+        return false;
     };
-    Some(insight(&affected, finding))
+    evidence.hint == Some(Hint::RightOutputThenFailed) && !test.failed_only_for_exit_code()
 }
 
 fn identical_sources(judged: &[JudgedStudent<'_>]) -> Vec<Insight> {
@@ -111,7 +131,7 @@ fn shared_failures(judged: &[JudgedStudent<'_>]) -> Vec<Insight> {
 
 fn way_of_failing(test: &TestResult) -> Option<WayOfFailing> {
     // Right output casts no doubt on the test, and has a finding of its own.
-    if test.failed_only_for_exit_code() {
+    if test.failed_only_for_exit_code() || died_after_right_output(test) {
         return None;
     }
     let output_hash = match test.verdict {
