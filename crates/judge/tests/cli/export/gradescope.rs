@@ -153,6 +153,39 @@ fn the_autograder_runs_as_gradescope_would_run_it() {
 }
 
 #[test]
+fn a_package_that_is_included_whole_keeps_its_scores_and_its_derived_time_limit() {
+    let course = Course::empty();
+    let halves =
+        "import sys\nopen(sys.argv[3] + 'score_multiplier.txt', 'w').write('0.5')\nexit(42)";
+    let files = [
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: scoring",
+        ),
+        ("data/sample/1.in", "2 3\n"),
+        ("data/sample/1.ans", "5\n"),
+        ("data/secret/1.in", "1 1\n"),
+        ("data/secret/1.ans", "2\n"),
+        ("data/secret/test_group.yaml", "require_pass: sample"),
+        ("output_validator/check.py", halves),
+        ("submissions/accepted/sum.py", SUM_PY),
+    ];
+    for (name, text) in files {
+        course.write(&format!("problems/p/{name}"), text);
+    }
+
+    let autograder = AutograderFolder::exported_from(&course);
+
+    assert_eq!(
+        autograder.0.read("source/course/problems/p/.timelimit"),
+        "1\n"
+    );
+    if level_works("landlock") {
+        assert_eq!(autograder.grade(&[("p.py", SUM_PY)])["score"], 50);
+    }
+}
+
+#[test]
 fn setup_tries_the_sandbox_and_compares_the_toolchains() {
     let autograder = AutograderFolder::exported_from(&Course::with_sum());
     autograder.make_bare_image();

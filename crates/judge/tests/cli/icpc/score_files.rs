@@ -183,3 +183,15 @@ fn a_group_may_require_only_an_earlier_pass_fail_group() {
             .says(flaw);
     }
 }
+
+#[test]
+fn an_import_keeps_the_score_or_says_that_it_may_not() {
+    let course = newer_package(&["1"], &scores("30"));
+    let import = ["import", "problems/p", "--id", "copy"];
+    course.judge(&import).exits(0);
+    assert_eq!(course.submit("copy", "a.py", SUM_PY)["score"], 30);
+
+    let course = newer_package(&["1"], &multiplies("0.5"));
+    set_group(&course, "secret", "require_pass: sample");
+    course.judge(&import).exits(0).says("requires the samples");
+}
