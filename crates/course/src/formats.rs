@@ -21,12 +21,12 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     if dir.join(native::SETTINGS_FILE).exists() {
         native::read(listing, defaults)
     } else if polygon::is_problem(dir) {
-        Ok(with_course_timeouts(
+        Ok(with_course_rules(
             polygon::read(listing, default_points)?,
             defaults,
         ))
     } else if icpc::is_problem(dir) {
-        Ok(with_course_timeouts(
+        Ok(with_course_rules(
             icpc::read(listing, default_points)?,
             defaults,
         ))
@@ -37,8 +37,10 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     }
 }
 
-/// A package has its own limits and checking, but no way to say when to give up on a program that keeps timing out.
-fn with_course_timeouts(mut package: ProblemPackage, defaults: &ProblemSettings) -> ProblemPackage {
+/// A package has its own limits and checking, but no way to say what students hand in, or when to give up on a
+/// program that keeps timing out.
+fn with_course_rules(mut package: ProblemPackage, defaults: &ProblemSettings) -> ProblemPackage {
+    package.problem.hand_in = defaults.hand_in_rules();
     package.problem.stop_after_timeouts = defaults.stop_after_timeouts;
     package
 }

@@ -107,7 +107,7 @@ impl Engine {
 
     /// The judgement, `JE`, for a job that its caller could not complete.
     pub fn give_up(&self, job: &Job, fault: Fault) -> Judgement {
-        judging::give_up(self, job, fault)
+        judging::give_up(self, job, fault.into())
     }
 
     pub fn isolation(&self) -> IsolationLevel {

@@ -9,7 +9,7 @@ use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
 use judge_model::names::{is_junk, name_of};
 use judge_model::problem::{Problem, Program};
-use judge_model::submission::{SourceFile, Submission, stem};
+use judge_model::submission::{Entry, SourceFile, Submission, stem};
 use walkdir::{DirEntry, WalkDir};
 
 /// Any Python validator can import this module of ours.
@@ -19,7 +19,7 @@ const STRICT_INPUT: &str = include_str!("../assets/strict_input.py");
 /// One of a problem's own programs, with the headers and modules from elsewhere that it mentions.
 pub fn read_program(program: &Program) -> Result<Submission> {
     let mut files = read_files(&program.path)?;
-    let entry_names = stated_entries(program, &files);
+    let entry = stated_entry(program, &files);
     // One neighbour may need another, so go round until nothing is added.
     while let Some(path) = first_needed_neighbour(program, &files) {
         let bytes = fs::read(path).reading(path)?;
@@ -31,23 +31,23 @@ pub fn read_program(program: &Program) -> Result<Submission> {
     Ok(Submission {
         name: program.path.display().to_string(),
         files,
-        entry_names,
+        entry,
         language: program.language.clone(),
-        repairs: Vec::new(),
+        ..Submission::default()
     })
 }
 
-/// The paths of the files in which the package says that the program starts. A lone file is its own start.
-fn stated_entries(program: &Program, files: &[SourceFile]) -> Vec<String> {
+/// Where the package says that the program starts. A lone file is its own start.
+fn stated_entry(program: &Program, files: &[SourceFile]) -> Entry {
     let is_lone_file = program.path.is_file();
     let entry = program.entry.as_deref();
-    let mut paths = Vec::new();
-    for file in files {
-        if is_lone_file || entry == Some(&file.path) || entry == Some(stem(&file.path)) {
-            paths.push(file.path.clone());
-        }
+    let is_stated = |file: &&SourceFile| {
+        is_lone_file || entry == Some(&file.path) || entry == Some(stem(&file.path))
+    };
+    match files.iter().find(is_stated) {
+        Some(file) => Entry::Stated(file.path.clone()),
+        None => Entry::likely_called([]),
     }
-    paths
 }
 
 fn first_needed_neighbour<'a>(program: &'a Program, files: &[SourceFile]) -> Option<&'a Path> {

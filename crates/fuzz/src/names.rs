@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use judge_course::class::{ProblemMatcher, read_class};
+use judge_course::class::{ProblemMatcher, Spool, read_class};
 use judge_model::problem::Problem;
 use judge_model::settings::ArchiveLimits;
 use zip::write::SimpleFileOptions;
@@ -16,15 +16,23 @@ pub fn try_download(entry_names: &[&[u8]]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("class.zip");
     write_zip(&path, entry_names);
-    let Ok(class) = read_class(&path, None, &LANGUAGES, ArchiveLimits::default()) else {
+    let spool = Spool::new().unwrap();
+    let Ok(class) = read_class(&path, None, &LANGUAGES, ArchiveLimits::default(), &spool) else {
         return;
     };
     let problems = [problem("sum"), problem("knight-game")];
     for student in class.students {
-        assert!(student.files.iter().all(|file| stays_inside(&file.path)));
+        let files = student.files.load(&spool).unwrap();
+        assert!(
+            files
+                .sources
+                .iter()
+                .chain(&files.beside)
+                .all(|file| stays_inside(&file.path))
+        );
         for only_problem in [None, Some(0)] {
             let matcher = ProblemMatcher::new(&LANGUAGES, &problems, only_problem);
-            matcher.sort(student.as_owner(), &student.files);
+            matcher.sort(student.as_owner(), &files, &[]);
         }
     }
 }

@@ -82,6 +82,9 @@ fn show_statement(package: &ProblemPackage, markdown: &str) {
         input_file: None,
         output_file: None,
         exit_code: package.problem.exit_codes.clone(),
+        languages: Vec::new(),
+        submit: Vec::new(),
+        entry: None,
         language_limits: Vec::new(),
         samples: Vec::new(),
     };

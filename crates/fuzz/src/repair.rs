@@ -1,6 +1,6 @@
 //! Whatever is handed in, a plan to build it holds its main file, and no path that leads outside.
 
-use judge_language::BuildPlan;
+use judge_language::{BuildPlans, Candidate, Purpose};
 use judge_model::submission::{SourceFile, Submission};
 
 use crate::{LANGUAGES, stays_inside};
@@ -18,10 +18,13 @@ pub fn try_submission(choice: usize, parts: &[&[u8]]) {
             submission.files.push(SourceFile::new(path, contents));
         }
     }
-    let Ok(plan) = BuildPlan::as_handed_in(&LANGUAGES, &submission) else {
+    let Ok(candidate) = Candidate::only_one_in(&LANGUAGES, &submission) else {
         return;
     };
-    let sources = plan.sources;
+    let Ok(plans) = BuildPlans::new(&LANGUAGES, &candidate, Purpose::Judging) else {
+        return;
+    };
+    let sources = plans.first().sources;
     assert!(sources.files.iter().all(|file| stays_inside(&file.path)));
     assert!(sources.files.iter().any(|file| file.path == sources.main));
 }

@@ -7,16 +7,20 @@ use judge_engine::{
     BuiltProgram, CheckResult, Checkers, Engine, EngineSetup, LanguageSet, TestOutcome, TestRun,
     read_program,
 };
-use judge_language::{BuildPlan, Languages, find_main_file};
+use judge_language::{
+    BuildPlans, BuildSources, Candidate, CandidateSearch, IncludedFiles, Language, Languages,
+    Purpose, check_globs,
+};
 use judge_model::error::{Error, Result};
 use judge_model::event::Events;
 use judge_model::fault::{BuildError, Fault};
+use judge_model::hand_in::HandInRules;
 use judge_model::job::{AfterFailure, FileContents, Job, TestSelection};
 use judge_model::judgement::Judgement;
 use judge_model::limits::Limits;
 use judge_model::problem::{Problem, Program, Role, Test};
 use judge_model::submission::Submission;
-use judge_report::wording::fault_as_error;
+use judge_report::wording::{InWords, fault_as_error};
 
 use crate::prepared_problem::PreparedProblem;
 
@@ -24,6 +28,11 @@ pub struct CourseEngine {
     pub language_set: Rc<LanguageSet>,
     pub events: Events,
     pub inner: Engine,
+}
+
+pub struct FirstPlan<'a> {
+    pub language: &'a Language,
+    pub sources: BuildSources,
 }
 
 /// What a command decides about a job, beside its problem and its submission.
@@ -81,11 +90,23 @@ impl CourseEngine {
         submission: &Submission,
         options: &JobOptions,
     ) -> Judgement {
+        let rules = problem.problem.hand_in.clone();
+        self.judge_under(rules, problem, submission, options).await
+    }
+
+    async fn judge_under(
+        &self,
+        hand_in: HandInRules,
+        problem: &PreparedProblem,
+        submission: &Submission,
+        options: &JobOptions,
+    ) -> Judgement {
         let mut contents = FileContents::default();
         let mut job = Job {
             problem: problem.problem.clone(),
             problem_hashes: None,
             submission: contents.store(submission),
+            hand_in,
             languages: self.language_set.settings.clone(),
             tests: options.tests.clone(),
             after_failure: options.after_failure,
@@ -110,18 +131,56 @@ impl CourseEngine {
         program: &Program,
         options: &JobOptions,
     ) -> Result<Judgement> {
-        Ok(self.judge(problem, &read_program(program)?, options).await)
+        let rules = problem.problem.hand_in.for_own_solutions();
+        Ok(self
+            .judge_under(rules, problem, &read_program(program)?, options)
+            .await)
     }
 
-    /// Fails unless the submission's files make exactly one program.
+    /// Fails if the problem's `languages` or `submit` cannot be followed.
+    pub fn check_hand_in_rules(&self, rules: &HandInRules) -> Result<()> {
+        for name in &rules.languages {
+            self.languages().named(name)?;
+        }
+        check_globs(&rules.submit)
+    }
+
+    /// Fails if there is nothing to judge, or it cannot be read. Breaking the problem's rules is for a verdict to say.
+    pub fn check_has_program(&self, problem: &Problem, submission: &Submission) -> Result<()> {
+        let search = CandidateSearch {
+            languages: self.languages(),
+            rules: &problem.hand_in,
+            included: &IncludedFiles::default(),
+        };
+        match search.all_in(submission) {
+            Err(BuildError::Judge(fault)) => Err(as_error(fault)),
+            Ok(_) | Err(BuildError::Source(_)) => Ok(()),
+        }
+    }
+
+    /// Fails unless one of the submission's programs is likelier than the others.
     pub fn check_is_one_program(&self, submission: &Submission) -> Result<()> {
-        find_main_file(self.languages(), submission).map_err(as_error)?;
-        Ok(())
+        self.only_program(submission).map(drop)
     }
 
-    /// How the submission would be built. It fails unless the files make exactly one program.
-    pub fn first_plan(&self, submission: &Submission) -> Result<BuildPlan<'_>> {
-        BuildPlan::as_handed_in(self.languages(), submission).map_err(as_error)
+    /// How one of a problem's own programs would be built.
+    pub fn first_plan(&self, submission: &Submission) -> Result<FirstPlan<'_>> {
+        let candidate = self.only_program(submission)?;
+        let plans = BuildPlans::new(self.languages(), &candidate, Purpose::ProblemProgram)
+            .map_err(as_error)?;
+        Ok(FirstPlan {
+            language: candidate.language,
+            sources: plans.first().sources,
+        })
+    }
+
+    fn only_program(&self, submission: &Submission) -> Result<Candidate<'_>> {
+        Candidate::only_one_in(self.languages(), submission).map_err(|error| match error {
+            BuildError::Judge(fault) => as_error(fault),
+            BuildError::Source(error) => {
+                Error::input(format!("{} {}", submission.name, error.in_words()))
+            }
+        })
     }
 
     /// Builds a submission as `judge` would, without running it.

@@ -1,139 +1,159 @@
 //! Finds the files in which a program could start.
 
-use std::borrow::Cow;
+use std::collections::HashSet;
 
 use judge_model::encoding::is_utf16_without_mark;
 use judge_model::submission::{SourceFile, stem};
 
-use crate::syntax::{Imports, code_only, has_top_level_statements};
-use crate::{Language, LanguageFamily, Languages, is_unit_test};
+use crate::outline::FileOutline;
+use crate::syntax::{python, words};
+use crate::{FileUses, LanguageFamily, Link};
 
-/// Files that serve a build tool or a package, whatever code they hold.
-const PROJECT_FILES: [&str; 4] = ["__init__.py", "build.rs", "setup.py", "conftest.py"];
-/// How the lines begin that, at the top level of a Python file, do nothing by themselves.
-const PASSIVE_PYTHON_LINES: [&str; 6] = ["def ", "class ", "import ", "from ", "#", "@"];
+/// Files that a build tool or a test runner starts, whatever code they hold.
+const TOOL_FILES: [&str; 2] = ["build.rs", "conftest.py"];
+/// These usually serve a package, but a student may have written their program in one.
+const PACKAGE_FILES: [&str; 2] = ["__init__.py", "setup.py"];
+const SIDE_FOLDERS: [&str; 2] = ["examples", "benches"];
+/// A script that neither has one of these words nor imports one that does can show no result.
+const INPUT_AND_OUTPUT_WORDS: [&str; 14] = [
+    "print", "pprint", "input", "stdin", "stdout", "write", "open", "console", "process", "fs",
+    "require", "exec", "eval", "os",
+];
 
-/// A file in which a program could start, and that program's language.
-#[derive(Clone, Copy)]
-pub struct EntryPoint<'languages, 'files> {
-    pub language: &'languages Language,
-    pub file: &'files SourceFile,
+/// The files of one student in which a program could start.
+#[derive(Default)]
+pub struct EntryPoints<'a> {
+    /// Each is the top of a program: no other start uses it, unless it uses that one too.
+    pub leads: Vec<&'a SourceFile>,
+    /// The rest, such as a helper with a demonstration, or a test.
+    pub spares: Vec<&'a SourceFile>,
 }
 
-/// A source file, read once.
-struct ScannedFile<'languages, 'files> {
-    language: &'languages Language,
-    file: &'files SourceFile,
-    text: Cow<'files, str>,
-    imports: Imports<'files>,
+/// From the likeliest start to the least likely. Only the likeliest kind that there is gives leads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StartKind {
+    Program,
+    /// A script that seems to neither read nor print.
+    Mute,
+    /// A script that would do nothing.
+    Idle,
+    /// A test, an example or a package's own file.
+    Side,
 }
 
-/// The sources that have a `main`, and that no other file imports. Where there are no sources, the ready executables.
-pub fn entry_points<'languages, 'files>(
-    languages: &'languages Languages,
-    files: &'files [SourceFile],
-) -> Vec<EntryPoint<'languages, 'files>> {
-    let sources = scan_sources(languages, files);
-    if sources.is_empty() {
-        return native_executables(languages, files);
+impl<'a> EntryPoints<'a> {
+    /// Looks at `files`, which `uses` covers. Where none is a source, the ready executables are the leads.
+    pub fn among(uses: &FileUses<'a>, files: &[&'a SourceFile]) -> Self {
+        let mut sources = Vec::new();
+        for outline in files.iter().filter_map(|file| uses.outline(file)) {
+            sources.extend(outline.language.is_some().then_some(outline));
+        }
+        if sources.is_empty() {
+            let mut leads = files.to_vec();
+            leads.retain(|file| file.is_native_executable());
+            let spares = Vec::new();
+            return Self { leads, spares };
+        }
+        sources.retain(|outline| could_start_program(outline));
+        let kinds: Vec<StartKind> = sources.iter().map(|start| kind_of(start, uses)).collect();
+        let likeliest_kind = kinds.iter().min();
+
+        let mut found = Self::default();
+        let mut likely = Vec::new();
+        for (start, kind) in sources.iter().zip(&kinds) {
+            if Some(kind) == likeliest_kind {
+                likely.push(start.file);
+            } else if *kind != StartKind::Idle {
+                found.spares.push(start.file);
+            }
+        }
+        found.divide(&likely, uses);
+        found
     }
-    let mut starts = Vec::new();
-    for source in &sources {
-        if source.could_start_program() && !source.is_imported_by_any(&sources) {
-            starts.push(source);
+
+    /// Adds each start to the spares if it is part of another's program, and otherwise to the leads.
+    fn divide(&mut self, starts: &[&'a SourceFile], uses: &FileUses<'a>) {
+        let mut parts: Vec<HashSet<&str>> = Vec::new();
+        for start in starts {
+            let files = parts_of_program(start, uses).into_iter();
+            parts.push(files.map(|file| file.path.as_str()).collect());
+        }
+        for (start, own_parts) in starts.iter().zip(&parts) {
+            let is_part_of_another = starts.iter().zip(&parts).any(|(other, other_parts)| {
+                other_parts.contains(start.path.as_str())
+                    && !own_parts.contains(other.path.as_str())
+            });
+            if is_part_of_another {
+                self.spares.push(start);
+            } else {
+                self.leads.push(start);
+            }
         }
     }
-    // Any Python file can be run. If some of them do something, those that only define things are helpers.
-    let some_do_something = starts.iter().any(|start| !start.only_defines_things());
-    if some_do_something {
-        starts.retain(|start| !start.only_defines_things());
+
+    pub fn is_lead(&self, file: &SourceFile) -> bool {
+        self.leads.iter().any(|lead| lead.path == file.path)
     }
-    starts.into_iter().map(ScannedFile::entry_point).collect()
+
+    pub fn contains(&self, file: &SourceFile) -> bool {
+        let mut all = self.leads.iter().chain(&self.spares);
+        all.any(|start| start.path == file.path)
+    }
 }
 
-/// Whether this text has a `main`. In a language that needs none, every file has.
-pub(crate) fn has_main_or_needs_none(language: &Language, text: &str) -> bool {
-    let Some(entry) = &language.entry else {
-        return true;
-    };
-    let code = code_only(text);
-    entry.is_match(&code)
-        || (language.family == LanguageFamily::CSharp && has_top_level_statements(&code))
+/// `start`, and the files that its program surely uses.
+pub(crate) fn parts_of_program<'a>(
+    start: &'a SourceFile,
+    uses: &FileUses<'a>,
+) -> Vec<&'a SourceFile> {
+    uses.reach(start, &[Link::Import, Link::Definition])
 }
 
-fn scan_sources<'languages, 'files>(
-    languages: &'languages Languages,
-    files: &'files [SourceFile],
-) -> Vec<ScannedFile<'languages, 'files>> {
-    let mut sources = Vec::new();
-    for file in files {
-        let Some(language) = languages.of_file(&file.path) else {
-            continue;
+fn could_start_program(outline: &FileOutline<'_>) -> bool {
+    let file = outline.file;
+    // Such as `vite.config.js`.
+    let is_tool_settings = stem(&file.path).ends_with(".config");
+    if is_tool_settings || TOOL_FILES.contains(&file.name()) || file.bytes.trim_ascii().is_empty() {
+        return false;
+    }
+    // A file that cannot be decoded may be the program, and so must not be passed over for another.
+    outline.is_script() || outline.has_main() || is_utf16_without_mark(&file.bytes)
+}
+
+fn kind_of<'a>(start: &FileOutline<'a>, uses: &FileUses<'a>) -> StartKind {
+    let file = start.file;
+    if is_utf16_without_mark(&file.bytes) {
+        let mut users = uses.outlines().iter();
+        let is_imported = users.any(|user| user.imports.contains(&file.path));
+        return if is_imported {
+            StartKind::Idle
+        } else {
+            StartKind::Program
         };
-        if is_unit_test(file) {
-            continue;
-        }
-        let text = file.text();
-        sources.push(ScannedFile {
-            language,
-            file,
-            imports: Imports::new(language.family, &file.path, &text),
-            text,
-        });
     }
-    sources
+    let is_in_side_folder = start.family == LanguageFamily::Rust
+        && file
+            .path
+            .split('/')
+            .any(|part| SIDE_FOLDERS.contains(&part));
+    if start.is_unit_test || is_in_side_folder || PACKAGE_FILES.contains(&file.name()) {
+        return StartKind::Side;
+    }
+    match start.family {
+        LanguageFamily::Python if python::only_defines_things(&start.code) => StartKind::Idle,
+        LanguageFamily::Python | LanguageFamily::JavaScript if is_mute(file, uses) => {
+            StartKind::Mute
+        }
+        _ => StartKind::Program,
+    }
 }
 
-fn native_executables<'languages, 'files>(
-    languages: &'languages Languages,
-    files: &'files [SourceFile],
-) -> Vec<EntryPoint<'languages, 'files>> {
-    let Ok(language) = languages.named("executable") else {
-        return Vec::new();
-    };
-    files
-        .iter()
-        .filter(|file| file.is_native_executable())
-        .map(|file| EntryPoint { language, file })
-        .collect()
-}
-
-impl<'languages, 'files> ScannedFile<'languages, 'files> {
-    fn entry_point(&self) -> EntryPoint<'languages, 'files> {
-        EntryPoint {
-            language: self.language,
-            file: self.file,
-        }
-    }
-
-    fn could_start_program(&self) -> bool {
-        // Such as `vite.config.js`.
-        let is_tool_settings = stem(&self.file.path).ends_with(".config");
-        let is_project_file = is_tool_settings || PROJECT_FILES.contains(&self.file.name());
-        if is_project_file || self.file.bytes.trim_ascii().is_empty() {
-            return false;
-        }
-        // A file that cannot be decoded may be the program, and so must not be passed over for another.
-        has_main_or_needs_none(self.language, &self.text) || is_utf16_without_mark(&self.file.bytes)
-    }
-
-    fn is_imported_by_any(&self, sources: &[Self]) -> bool {
-        sources.iter().any(|other| {
-            other.language.family == self.language.family && other.imports.contains(&self.file.path)
+fn is_mute<'a>(script: &'a SourceFile, uses: &FileUses<'a>) -> bool {
+    let speaks = |file: &SourceFile| {
+        uses.outline(file).is_some_and(|part| {
+            words(&part.code).any(|word| INPUT_AND_OUTPUT_WORDS.contains(&word))
         })
-    }
-
-    fn only_defines_things(&self) -> bool {
-        self.language.family == LanguageFamily::Python
-            && self.text.lines().all(is_passive_python_line)
-    }
-}
-
-/// Whether the line does nothing when its file is run. An indented line belongs to whatever stands above it.
-fn is_passive_python_line(line: &str) -> bool {
-    line.is_empty()
-        || line.starts_with([' ', '\t'])
-        || PASSIVE_PYTHON_LINES
-            .iter()
-            .any(|start| line.starts_with(start))
+    };
+    let loaded = || uses.reach(script, &[Link::Import, Link::Literal]);
+    !speaks(script) && !loaded().into_iter().any(speaks)
 }

@@ -1,12 +1,12 @@
 //! The files that a problem lays over each submission, such as a driver that calls the student's function.
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
 use judge_model::error::{Error, Result};
-use judge_model::fault::Fault;
+use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, Submission, folder, stem};
 
-use crate::{Language, Languages, entry_points, find_main_file};
+use crate::{Candidate, EntryPoints, FileUses, Language, Languages};
 
 /// The name of the files for every language that has none of its own.
 const DEFAULT: &str = "default";
@@ -22,29 +22,36 @@ impl IncludedFiles {
         self.by_language.push((language.to_owned(), files));
     }
 
-    /// The submission with the files for its language added. They replace its own files of the same names.
+    /// The candidate with the files for its language added. They replace its own files of the same names.
     pub(crate) fn lay_over<'a>(
         &self,
         languages: &Languages,
-        submission: &'a Submission,
-    ) -> Result<Cow<'a, Submission>, Fault> {
-        if self.by_language.is_empty() {
-            return Ok(Cow::Borrowed(submission));
-        }
-        let language = find_main_file(languages, submission)?.language;
+        candidate: Candidate<'a>,
+    ) -> Result<Candidate<'a>> {
+        let language = candidate.language;
         let Some(included) = self.named(&language.name).or(self.named(DEFAULT)) else {
-            return Ok(Cow::Borrowed(submission));
+            return Ok(candidate);
         };
         let included = included.as_ref().map_err(Error::clone)?;
-        let mut files = without_top_folder(&submission.files);
-        files.retain(|own| !has_path(included, &own.path));
-        files.extend_from_slice(included);
-        let main = main_path(languages, language, &files, included);
-        Ok(Cow::Owned(Submission {
-            language: Some(language.name.clone()),
-            entry_names: main.into_iter().collect(),
-            ..submission.with_files(files)
-        }))
+        // The student's files move up, so that the highest of their sources lie beside the included ones.
+        let folders = candidate.work.files.iter().map(|file| folder(&file.path));
+        let top = folders.min_by_key(|folder| folder.len()).unwrap_or("");
+        let work = merge(&candidate.work, top, included);
+        let own_main = moved_up(&candidate.main, top);
+        let (main, class) = match find_driver(languages, language, &work, included) {
+            Some(driver) => (driver.clone(), None),
+            None => match included.iter().find(|file| file.path == own_main.path) {
+                Some(replacement) => (replacement.clone(), None),
+                None => (own_main, candidate.class.clone()),
+            },
+        };
+        Ok(Candidate {
+            work: Rc::new(work),
+            main,
+            class,
+            included: included.iter().map(|file| file.path.clone()).collect(),
+            ..candidate
+        })
     }
 
     fn named(&self, name: &str) -> Option<&Result<Vec<SourceFile>>> {
@@ -57,39 +64,40 @@ fn has_path(files: &[SourceFile], path: &str) -> bool {
     files.iter().any(|file| file.path == path)
 }
 
-/// Moves the student's files up, so that the highest of them lie beside the included ones.
-fn without_top_folder(files: &[SourceFile]) -> Vec<SourceFile> {
-    let folders = files.iter().map(|file| folder(&file.path));
-    let top = folders.min_by_key(|folder| folder.len()).unwrap_or("");
-    let mut moved = Vec::new();
-    for file in files {
-        let path = file.path.strip_prefix(top).unwrap_or(&file.path);
-        moved.push(SourceFile::new(path, file.bytes.clone()));
-    }
-    moved
+fn moved_up(file: &SourceFile, top: &str) -> SourceFile {
+    let path = file.path.strip_prefix(top).unwrap_or(&file.path);
+    SourceFile::new(path, file.bytes.clone())
 }
 
-/// The program starts in an included driver if there is one, and otherwise in the student's first entry point.
-fn main_path(
-    languages: &Languages,
-    language: &Language,
-    files: &[SourceFile],
-    included: &[SourceFile],
-) -> Option<String> {
-    let mut first_own = None;
-    for start in entry_points(languages, files) {
-        if start.language.name != language.name {
-            continue;
+fn merge(own: &Submission, top: &str, included: &[SourceFile]) -> Submission {
+    let mut merged = own.clone();
+    let mut paths = Vec::new();
+    for files in [&mut merged.files, &mut merged.beside] {
+        for file in files.iter_mut() {
+            *file = moved_up(file, top);
         }
-        let path = &start.file.path;
-        if !has_path(included, path) {
-            first_own.get_or_insert(path);
-            continue;
-        }
-        // In Python any file could start the program, so only its name marks a driver.
-        if language.entry.is_some() || stem(path).contains("main") {
-            return Some(path.clone());
-        }
+        let replaced = files.extract_if(.., |file| has_path(included, &file.path));
+        paths.extend(replaced.map(|file| file.path));
     }
-    first_own.cloned()
+    if !paths.is_empty() {
+        let reason = LeftOutReason::Replaced;
+        merged.repairs.push(Repair::LeftOut { paths, reason });
+    }
+    merged.files.extend_from_slice(included);
+    merged
+}
+
+/// The included file in which the program starts, if it starts in one.
+fn find_driver<'a>(
+    languages: &'a Languages,
+    language: &Language,
+    work: &'a Submission,
+    included: &'a [SourceFile],
+) -> Option<&'a SourceFile> {
+    let uses = FileUses::among(languages, languages.sources_of(work));
+    let mut own: Vec<&SourceFile> = included.iter().collect();
+    own.retain(|file| language.owns(&file.path));
+    let mut starts = EntryPoints::among(&uses, &own).leads.into_iter();
+    // In Python any file could start the program, so only its name marks a driver.
+    starts.find(|file| !language.runs_any_file() || stem(&file.path).contains("main"))
 }

@@ -12,7 +12,7 @@ use judge_model::units::{Size, Time};
 use serde::Deserialize;
 
 use crate::ToolchainRecipe;
-use crate::build_plan::FlagFallback;
+use crate::fallbacks::{Fallback, Standards};
 use crate::pattern::Pattern;
 
 const CRASH_COLUMNS: usize = 160;
@@ -46,8 +46,13 @@ pub struct Language {
     /// The first that is installed is used.
     #[serde(rename = "toolchain")]
     pub toolchains: Vec<ToolchainRecipe>,
-    #[serde(rename = "flag-fallback")]
-    pub(crate) flag_fallbacks: Vec<FlagFallback>,
+    pub(crate) standards: Option<Standards>,
+    /// Tried after a failed build.
+    #[serde(rename = "fallback")]
+    pub(crate) fallbacks: Vec<Fallback>,
+    /// Tried after any result short of full marks.
+    #[serde(rename = "second-try")]
+    pub(crate) second_tries: Vec<Fallback>,
 }
 
 /// Which rules for finding the main file and for naming and repairing sources apply.
@@ -155,14 +160,26 @@ impl Language {
         if let Some(name) = &settings.toolchain {
             self.keep_only_toolchain(name)?;
         }
-        // The teacher's own command is run as written.
-        if settings.compile.is_some() {
-            self.flag_fallbacks.clear();
-        }
+        self.drop_fallbacks_against(settings);
         for recipe in &mut self.toolchains {
             recipe.apply(settings)?;
         }
         Ok(())
+    }
+
+    /// The teacher's own command is run as written, and their flags and variables are never overridden.
+    fn drop_fallbacks_against(&mut self, settings: &LanguageSettings) {
+        let flags = settings.flags.as_ref().map_or(&[][..], |flags| &flags.0);
+        let has_own_command = settings.compile.is_some();
+        self.standards.take_if(|standards| {
+            has_own_command
+                || flags
+                    .iter()
+                    .any(|flag| standards.unless_flag.is_match(flag))
+        });
+        for rows in [&mut self.fallbacks, &mut self.second_tries] {
+            rows.retain(|row| !row.is_against(settings));
+        }
     }
 
     fn keep_only_toolchain(&mut self, name: &str) -> Result<()> {

@@ -4,12 +4,12 @@ use judge_model::error::{Error, Result};
 use judge_model::job::CourseLanguages;
 use judge_model::names::suggest;
 use judge_model::settings::LanguageSettings;
-use judge_model::submission::extension;
+use judge_model::submission::{SourceFile, Submission, extension};
 use serde::Deserialize;
 
-use crate::Language;
-use crate::build_plan::FileFallback;
+use crate::fallbacks::{Fallback, FileSet};
 use crate::toolchain::Shim;
+use crate::{Language, LanguageFamily};
 
 const BUILT_IN: &str = include_str!("../assets/languages.toml");
 
@@ -19,8 +19,11 @@ const BUILT_IN: &str = include_str!("../assets/languages.toml");
 pub struct Languages {
     #[serde(rename = "language")]
     all: Vec<Language>,
-    #[serde(rename = "file-fallback")]
-    pub(crate) file_fallbacks: Vec<FileFallback>,
+    #[serde(rename = "file-sets")]
+    pub(crate) file_sets: Vec<FileSet>,
+    /// Those for every language.
+    #[serde(rename = "second-try")]
+    pub(crate) second_tries: Vec<Fallback>,
     #[serde(rename = "shim")]
     pub(crate) shims: Vec<Shim>,
 }
@@ -67,6 +70,28 @@ impl Languages {
     /// Whether a file of this name can be part of a program.
     pub fn is_source(&self, path: &str) -> bool {
         self.all.iter().any(|language| language.accepts(path))
+    }
+
+    /// That of a source's language, or of the language that a companion such as a header goes with.
+    pub(crate) fn family_of(&self, path: &str) -> LanguageFamily {
+        let mut all = self.of_file(path).into_iter().chain(&self.all);
+        let language = all.find(|language| language.accepts(path));
+        language.map_or(LanguageFamily::Other, |language| language.family)
+    }
+
+    /// The files that are read to see which uses which.
+    pub(crate) fn sources_of<'a>(&self, work: &'a Submission) -> Vec<&'a SourceFile> {
+        work.files
+            .iter()
+            .chain(self.sources_among(&work.beside))
+            .collect()
+    }
+
+    /// The sources among the files beside a program. Node's installed packages do not count, as they are only ever run.
+    pub fn sources_among<'a>(&self, beside: &'a [SourceFile]) -> Vec<&'a SourceFile> {
+        let is_read =
+            |file: &&SourceFile| self.is_source(&file.path) && !file.path.contains("node_modules/");
+        beside.iter().filter(is_read).collect()
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -127,8 +152,16 @@ mod tests {
         patterns.extend(&language.entry);
         patterns.extend(&language.crash);
         patterns.extend(&language.out_of_memory);
-        for fallback in &language.flag_fallbacks {
-            patterns.push(&fallback.when);
+        for row in language.fallbacks.iter().chain(&language.second_tries) {
+            patterns.extend(
+                [&row.when, &row.source, &row.unless_flag]
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        if let Some(standards) = &language.standards {
+            patterns.push(&standards.unless_flag);
+            patterns.extend(&standards.not_after);
         }
         for recipe in &language.toolchains {
             if let Some(too_old) = &recipe.too_old {

@@ -3,11 +3,14 @@
 //! This API is private to the judge workspace and may change in any release.
 
 mod build_plan;
+mod build_plans;
+mod candidates;
 mod entry_points;
+mod fallbacks;
 mod included_files;
 mod language;
 mod languages;
-mod main_file;
+mod outline;
 mod pattern;
 mod placeholders;
 mod recipe;
@@ -15,16 +18,18 @@ mod sources;
 mod syntax;
 mod toolchain;
 mod unit_tests;
+mod uses;
 
-pub use self::build_plan::{BuildPlan, BuildPlans};
-pub use self::entry_points::{EntryPoint, entry_points};
+pub use self::build_plan::BuildPlan;
+pub use self::build_plans::{BuildPlans, Purpose};
+pub use self::candidates::{Candidate, CandidateSearch, Standing, USUAL_MAIN_NAMES, check_globs};
+pub use self::entry_points::EntryPoints;
 pub use self::included_files::IncludedFiles;
 pub use self::language::{Language, LanguageFamily};
 pub use self::languages::Languages;
-pub use self::main_file::find_main_file;
 pub use self::placeholders::Placeholders;
 pub use self::recipe::{Preparation, ToolchainRecipe};
-pub use self::sources::BuildSources;
-pub use self::syntax::Imports;
+pub use self::sources::{BuildSources, GuessedText};
 pub use self::toolchain::{FileStamp, Toolchain, ToolchainSearch};
 pub use self::unit_tests::is_unit_test;
+pub use self::uses::{FileUses, Link};

@@ -6,10 +6,14 @@ use std::ops::Range;
 use judge_model::units::Size;
 
 /// `docs/languages.md` says what each stands for.
-pub(crate) const KNOWN_PLACEHOLDERS: [&str; 14] = [
+pub(crate) const KNOWN_PLACEHOLDERS: [&str; 18] = [
     "main",
     "sources",
     "headers",
+    "parts",
+    "library",
+    "entry",
+    "classpath",
     "class",
     "exe",
     "dir",

@@ -8,10 +8,10 @@ use judge_model::settings::{LanguageSettings, Words};
 use judge_model::submission::SourceFile;
 use serde::{Deserialize, Serialize};
 
-use crate::BuildSources;
 use crate::pattern::Pattern;
 use crate::placeholders::{KNOWN_PLACEHOLDERS, placeholder_names};
 use crate::syntax::{code_only, has_top_level_statements};
+use crate::{BuildSources, LanguageFamily};
 
 const FLAGS_PLACEHOLDER: &str = "{flags}";
 
@@ -23,6 +23,8 @@ pub struct ToolchainRecipe {
     pub install: String,
     /// Empty if there is nothing to compile.
     pub compile: Words,
+    /// Comes before `compile` if some sources, its `{parts}`, must be built apart.
+    pub compile_parts: Words,
     pub run: Words,
     /// The teacher's flags, for `{flags}`.
     pub flags: Words,
@@ -76,6 +78,7 @@ impl Default for ToolchainRecipe {
             name: String::new(),
             install: String::new(),
             compile: Words::default(),
+            compile_parts: Words::default(),
             run: Words(vec!["{exe}".to_owned()]),
             flags: Words::default(),
             env: BTreeMap::new(),
@@ -100,15 +103,25 @@ impl ToolchainRecipe {
     }
 
     /// What to install, if a failed build may be the fault of an old compiler.
-    pub fn remedy_if_too_old(&self, sources: &BuildSources, messages: &str) -> Option<&str> {
+    pub fn remedy_if_too_old(
+        &self,
+        version: &str,
+        sources: &BuildSources,
+        messages: &str,
+    ) -> Option<String> {
+        if let Some(needed) = sources.newer_go_than(version) {
+            return Some(format!(
+                "its go.mod asks for Go {needed}; install that or a later one"
+            ));
+        }
         let too_old = self.too_old.as_ref()?;
         if too_old.messages.is_match(messages) {
-            return Some(&too_old.remedy);
+            return Some(too_old.remedy.clone());
         }
-        for file in &sources.files {
-            let code = code_only(&file.text());
+        for file in sources.compiled_files() {
+            let code = code_only(LanguageFamily::CSharp, &file.text());
             if too_old.source.is_match(&code) || has_top_level_statements(&code) {
-                return Some(&too_old.remedy);
+                return Some(too_old.remedy.clone());
             }
         }
         None
@@ -164,6 +177,7 @@ impl ToolchainRecipe {
     /// Replaces the compile command, and drops whatever served only the built-in one.
     fn set_compile_command(&mut self, compile: &Words) {
         self.compile = compile.clone();
+        self.compile_parts = Words::default();
         self.too_old = None;
         self.prepare_compile
             .take_if(|preparation| !preparation.uses_program_of(compile));
@@ -181,9 +195,9 @@ impl ToolchainRecipe {
         self.flags = flags.clone();
         // rustc refuses a second edition, where other compilers let the last flag win.
         if flags.0.iter().any(|flag| flag.starts_with("--edition")) {
-            self.compile
-                .0
-                .retain(|word| !word.starts_with("--edition="));
+            for command in [&mut self.compile, &mut self.compile_parts] {
+                command.0.retain(|word| !word.starts_with("--edition="));
+            }
         }
         if self.command_words().any(|word| word == FLAGS_PLACEHOLDER) {
             return;

@@ -1,4 +1,5 @@
-//! Recognises a student's own unit tests, which are no part of the program.
+//! Recognises a student's own unit tests. This only makes a file a less likely start: one that the program uses is
+//! always built.
 
 use judge_model::submission::{SourceFile, extension};
 
@@ -18,11 +19,12 @@ const FRAMEWORK_MARKS: [&str; 13] = [
     "describe(",
     "expect(",
 ];
+const WORDS_THAT_END_IN_TEST: [&str; 5] = ["contest", "latest", "greatest", "shortest", "fastest"];
 
 /// Whether both the path and the contents mark a unit test. By name alone, `primality_test.py` may be the program.
 pub fn is_unit_test(file: &SourceFile) -> bool {
     let path = file.path.to_lowercase();
-    if !path.contains("test") && !path.contains(".spec.") {
+    if !says_test(&file.path) && !path.contains(".spec.") {
         return false;
     }
     // Rust's tests stand in the program's own files, and `expect(` is ordinary there.
@@ -36,6 +38,15 @@ pub fn is_unit_test(file: &SourceFile) -> bool {
         || path.contains(".test.")
         || path.split('/').any(|part| part == "tests");
     has_conventional_name && contains(file, "assert")
+}
+
+/// As `test_sum`, `SumTest` and `sumtests` do, and `contest` and `latest` do not.
+fn says_test(path: &str) -> bool {
+    let mut path = path.to_lowercase();
+    for word in WORDS_THAT_END_IN_TEST {
+        path = path.replace(word, "");
+    }
+    path.contains("test")
 }
 
 fn contains(file: &SourceFile, text: &str) -> bool {

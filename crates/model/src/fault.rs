@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::judgement::CompileError;
 use crate::problem::Role;
 use crate::run::RunFailure;
-use crate::score::ExcessScore;
+use crate::score::{ExcessScore, Number};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fault {
@@ -78,13 +78,28 @@ pub enum UnclearProgram {
         /// Without their dots.
         known_extensions: Vec<String>,
     },
+    /// The choice between them matters, or could not be tried.
     SeveralPrograms {
-        submission: String,
-        paths: Vec<String>,
+        programs: Vec<CandidateScore>,
     },
     Utf16WithoutMark {
         path: String,
     },
+    /// The program failed, and might not have if this file were read in another encoding than the one guessed.
+    GuessedEncoding {
+        path: String,
+        guess: String,
+    },
+}
+
+/// One of several programs that might have been meant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CandidateScore {
+    pub path: String,
+    /// Set if the file holds several classes that could start.
+    pub class: Option<String>,
+    /// Nothing if it was not judged, or could not be.
+    pub score: Option<Number>,
 }
 
 /// Why there is no program to run.

@@ -9,11 +9,11 @@ use crate::fault::Fault;
 use crate::handout::ProblemSummary;
 use crate::insight::Insight;
 use crate::isolation::IsolationLevel;
+use crate::job::HashedFile;
 use crate::judgement::{Judgement, TestResult};
 use crate::lateness::Penalty;
 use crate::packaging::{PackagingRepair, UnmatchedFile, UnreadableFile};
 use crate::score::Number;
-use crate::submission::SourceFile;
 use crate::verdict::Verdict;
 
 #[derive(Debug)]
@@ -79,6 +79,17 @@ pub enum StudentNote {
     },
 }
 
+impl StudentNote {
+    /// The paths of the files that this says are in no work.
+    pub fn left_out(&self) -> &[String] {
+        match self {
+            Self::Packaging(repair) => repair.left_out(),
+            Self::Unreadable(file) => std::slice::from_ref(&file.path),
+            _ => &[],
+        }
+    }
+}
+
 /// One student on one problem.
 #[derive(Debug)]
 pub struct Grade {
@@ -93,7 +104,7 @@ pub struct Grade {
     /// In the order applied.
     pub adjustments: Vec<Adjustment>,
     /// As handed in.
-    pub files: Vec<SourceFile>,
+    pub files: Vec<HashedFile>,
     /// Shared by the students who handed in the same work.
     pub judgement: Option<Arc<Judgement>>,
 }
@@ -110,8 +121,6 @@ pub enum GradeStatus {
 #[derive(Clone, Debug, PartialEq)]
 pub enum UngradedReason {
     JudgeError(Box<Fault>),
-    /// Several programs could be the one that was meant, and the choice matters or could not be tried.
-    SeveralPrograms(Vec<CandidateScore>),
     /// The work may be in something that cannot be read.
     Unreadable(UnreadableFile),
     /// The student's last attempt lacks work that an earlier one had.
@@ -130,14 +139,6 @@ pub enum UngradedReason {
     LatenessUnknown {
         status: String,
     },
-}
-
-/// One of several programs that might have been meant.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CandidateScore {
-    pub path: String,
-    /// Nothing if it was not judged, or could not be.
-    pub score: Option<Number>,
 }
 
 /// A step from what the tests gave to the score in the gradebook.

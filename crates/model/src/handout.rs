@@ -42,6 +42,11 @@ pub struct Handout {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub exit_code: ExitCodes,
+    /// Those that are allowed. Without any, all are.
+    pub languages: Vec<String>,
+    /// Globs for the files to hand in. Without any, all count.
+    pub submit: Vec<String>,
+    pub entry: Option<String>,
     /// For the languages that get an allowance, by their title.
     #[serde(skip)]
     pub language_limits: Vec<(String, Limits)>,

@@ -1,6 +1,7 @@
 //! One submission on one problem: the one thing that every command hands to the engine.
 
 use std::collections::{BTreeMap, HashMap};
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::hand_in::HandInRules;
 use crate::limits::Limits;
 use crate::problem::Problem;
 use crate::settings::LanguageSettings;
@@ -21,6 +23,8 @@ pub struct Job {
     /// does without, since hashing large tests can take as long as running them.
     pub problem_hashes: Option<Arc<FileHashes>>,
     pub submission: Submission<HashedFile>,
+    /// The problem's own solutions need not follow what it asks of students.
+    pub hand_in: HandInRules,
     pub languages: Arc<CourseLanguages>,
     pub tests: TestSelection,
     pub after_failure: AfterFailure,
@@ -80,30 +84,31 @@ impl Job {
 impl FileContents {
     /// Keeps a submission's bytes, and returns it as a job names it.
     pub fn store(&mut self, submission: &Submission) -> Submission<HashedFile> {
-        let mut files = Vec::new();
-        for file in &submission.files {
-            let hash = Digest::of_bytes(&file.bytes);
-            self.0.insert(hash, file.bytes.clone());
-            files.push(HashedFile {
-                path: file.path.clone(),
-                hash,
-            });
-        }
-        submission.with_files(files)
+        let Ok(hashed) = submission.try_map(|file| {
+            let hashed = HashedFile::of(file);
+            self.0.insert(hashed.hash, file.bytes.clone());
+            Ok::<_, Infallible>(hashed)
+        });
+        hashed
     }
 
     pub fn load(&self, submission: &Submission<HashedFile>) -> Result<Submission> {
-        let mut files = Vec::new();
-        for file in &submission.files {
-            let Some(bytes) = self.0.get(&file.hash) else {
-                return Err(Error::judge(format!(
-                    "the contents of {} did not come with the job",
-                    file.path
-                )));
-            };
-            files.push(SourceFile::new(&file.path, bytes.clone()));
+        submission.try_map(|file| match self.0.get(&file.hash) {
+            Some(bytes) => Ok(SourceFile::new(&file.path, bytes.clone())),
+            None => Err(Error::judge(format!(
+                "the contents of {} did not come with the job",
+                file.path
+            ))),
+        })
+    }
+}
+
+impl HashedFile {
+    pub fn of(file: &SourceFile) -> Self {
+        Self {
+            path: file.path.clone(),
+            hash: Digest::of_bytes(&file.bytes),
         }
-        Ok(submission.with_files(files))
     }
 }
 
@@ -150,6 +155,7 @@ mod tests {
             problem: Arc::new(problem),
             problem_hashes: Some(Arc::new([("1.in".into(), Digest::of_bytes(b"2 3"))].into())),
             submission: contents.store(&submission()),
+            hand_in: HandInRules::default(),
             languages: Arc::new(languages),
             tests: TestSelection::Only(vec![0]),
             after_failure: AfterFailure::Stop,

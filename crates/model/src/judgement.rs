@@ -30,6 +30,9 @@ pub struct Judgement {
     pub max_score: Number,
     /// Why no test was run, or why the tests' results make no score.
     pub build_error: Option<BuildError>,
+    /// Why the tests that were run settle no grade, if they do not.
+    pub doubt: Option<Box<Fault>>,
+    pub files: UsedFiles,
     /// What the compiler said of a program that it built.
     pub compiler_warnings: String,
     pub repairs: Vec<Repair>,
@@ -47,6 +50,16 @@ pub struct Judgement {
     pub unselected_tests: usize,
 }
 
+/// What became of the files, by the paths under which they were handed in. The repairs list those that were left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UsedFiles {
+    /// The one in which the program starts.
+    pub entry: Option<String>,
+    pub built: Vec<String>,
+    /// Those that lie in the program's working folder, and are not built.
+    pub available: Vec<String>,
+}
+
 /// A source that does not build, through its own fault.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompileError {
@@ -55,10 +68,19 @@ pub struct CompileError {
     pub messages: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CompileFailure {
     /// The compiler refused it.
     Rejected,
+    /// The problem takes only other languages. All are given by their titles, and boxed to keep every error small.
+    LanguageNotAllowed {
+        language: Box<str>,
+        allowed: Box<[String]>,
+    },
+    /// No source is among the files that the problem asks for with these globs.
+    NothingAskedFor {
+        submit: Vec<String>,
+    },
     SourceTooLong {
         bytes: u64,
         limit: Size,
@@ -197,11 +219,31 @@ impl Judgement {
 
     /// Why the verdict is `JE`, if it is.
     pub fn fault(&self) -> Option<&Fault> {
+        if let Some(doubt) = &self.doubt {
+            return Some(doubt);
+        }
         match &self.build_error {
             Some(BuildError::Judge(fault)) => Some(fault),
             Some(BuildError::Source(_)) => None,
             None => self.tests.iter().find_map(TestResult::fault),
         }
+    }
+
+    /// Whether no other program could do better on the tests that were asked for.
+    pub fn is_unbeatable(&self) -> bool {
+        if self.unselected_tests > 0 {
+            return self.verdict == Verdict::Accepted;
+        }
+        self.verdict == Verdict::Accepted && self.score >= Some(self.max_score)
+    }
+
+    /// Leaves the work ungraded. The tests' results stay, for the teacher to see.
+    pub fn put_in_doubt(&mut self, doubt: Fault) {
+        self.verdict = Verdict::JudgeError;
+        self.score = None;
+        self.groups.clear();
+        self.build_error = None;
+        self.doubt = Some(Box::new(doubt));
     }
 
     /// The compiler's errors if the build failed, and otherwise its warnings.
@@ -274,6 +316,8 @@ pub(crate) mod tests {
             score: Some(Number(33.33)),
             max_score: Number(100.0),
             build_error: None,
+            doubt: None,
+            files: UsedFiles::default(),
             compiler_warnings: "unused variable".to_owned(),
             repairs: vec![Repair::MadeVoidMainExitWithZero],
             toolchain: Some("javac 17".to_owned()),

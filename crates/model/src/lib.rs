@@ -14,6 +14,7 @@ pub mod evidence;
 pub mod exit_codes;
 pub mod fault;
 pub mod grades;
+pub mod hand_in;
 pub mod handout;
 pub mod insight;
 pub mod isolation;

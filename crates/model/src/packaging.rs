@@ -1,5 +1,7 @@
 //! What was found, and what was done, while a student's files were unpacked and matched to problems.
 
+use std::slice;
+
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +57,32 @@ pub enum PackagingRepair {
         paths: Vec<String>,
     },
     LeftOutUnreadable(UnreadableFile),
+    /// `[[assign]]` in overrides.toml says so.
+    IgnoredByTeacher {
+        paths: Vec<String>,
+    },
+    /// These are in the work on no problem.
+    LeftOutOfEveryProgram {
+        paths: Vec<String>,
+    },
+}
+
+impl PackagingRepair {
+    /// The paths of the files that this says were left out. Junk is given by its name alone, which for a folder ends
+    /// in `/`.
+    pub fn left_out(&self) -> &[String] {
+        match self {
+            Self::LeftOutJunk { names: paths }
+            | Self::LeftOutNonSources { paths }
+            | Self::LeftOutUnnamed { paths }
+            | Self::IgnoredByTeacher { paths }
+            | Self::LeftOutOfEveryProgram { paths } => paths,
+            Self::LeftOutForLaterCopy { path, .. }
+            | Self::LeftOutForCopy { path, .. }
+            | Self::LeftOutUnreadable(UnreadableFile { path, .. }) => slice::from_ref(path),
+            _ => &[],
+        }
+    }
 }
 
 /// The one of a student's several attempts that is graded.
@@ -109,6 +137,8 @@ pub enum UnreadableReason {
     InToolOutput {
         folder: String,
     },
+    /// There are more earlier attempts than this many, and only those were read.
+    OlderAttempts(usize),
     TypedText,
     WebAddress,
     /// The grade depends on the file's name, and the name's encoding had to be guessed.
@@ -124,6 +154,8 @@ pub enum ExceededCap {
     SourceSize(Size),
     Entries(usize),
     SourceFiles(usize),
+    /// The size and the number of files that are held of folders such as `node_modules/`.
+    ToolFolders(Size, usize),
     Nesting,
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::comparison::Comparison;
 use crate::exit_codes::ExitCodes;
+use crate::hand_in::HandInRules;
 use crate::limits::{Allowance, Limits};
 use crate::names::name_of;
 use crate::score::Group;
@@ -24,6 +25,7 @@ pub struct Problem {
     pub limits_as_written: bool,
     /// Folders whose files are laid over a submission's, each with our name for its language, or `default`.
     pub included: Vec<(String, PathBuf)>,
+    pub hand_in: HandInRules,
     /// The file that programs read in place of standard input.
     pub input_file: Option<String>,
     /// The file that programs write in place of standard output.

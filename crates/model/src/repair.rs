@@ -1,5 +1,7 @@
 //! What was changed between the files that were handed in and the program that was built. Reports list every change.
 
+use std::slice;
+
 use serde::{Deserialize, Serialize};
 
 use crate::packaging::PackagingRepair;
@@ -15,6 +17,10 @@ pub enum Repair {
     /// The build failed with these files, and nothing uses them.
     LeftOutUnusedFiles {
         paths: Vec<String>,
+    },
+    LeftOut {
+        paths: Vec<String>,
+        reason: LeftOutReason,
     },
     LeftOutSecondProgram {
         path: String,
@@ -45,4 +51,58 @@ pub enum Repair {
     BuiltRustLibraryAsModule {
         module: String,
     },
+    /// It did not build under the usual standard or edition.
+    UsedOtherStandard {
+        flag: String,
+    },
+    AddedFlags {
+        flags: Vec<String>,
+    },
+    /// The student's headers were found before the system's of the same names.
+    SearchedOwnHeadersFirst,
+    /// These files of a C++ program were compiled as C.
+    CompiledAsC {
+        paths: Vec<String>,
+    },
+    /// The Go files were built whatever their names and their build constraints say.
+    NamedEachGoFile,
+    DroppedImplicitUsings,
+    RanAsEsModule,
+    RanAsCommonJs,
+    /// .NET was run with its data on languages and regions.
+    UsedCultures,
+    /// `submit` names these files, and they were not handed in.
+    MissingFiles {
+        names: Vec<String>,
+    },
+    /// Nothing that was handed in is what `entry` names.
+    MissingEntry {
+        entry: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LeftOutReason {
+    UnitTest,
+    OtherLanguage,
+    /// The program does not use them.
+    NotUsed,
+    /// `submit` does not ask for them.
+    NotAskedFor,
+    /// The teacher's included files have the same paths.
+    Replaced,
+    /// The program did better with an empty working folder.
+    BetterWithout,
+}
+
+impl Repair {
+    /// The paths of the files that this says were left out.
+    pub fn left_out(&self) -> &[String] {
+        match self {
+            Self::Packaging(repair) => repair.left_out(),
+            Self::LeftOutUnusedFiles { paths } | Self::LeftOut { paths, .. } => paths,
+            Self::LeftOutSecondProgram { path, .. } => slice::from_ref(path),
+            _ => &[],
+        }
+    }
 }

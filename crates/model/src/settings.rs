@@ -13,6 +13,7 @@ use self::checked::{above_zero, count, factor, file_name};
 pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::exit_codes::ExitCodes;
+use crate::hand_in::{HandInRules, SourceEncoding};
 use crate::lateness::{Deadline, Penalty};
 use crate::problem::{Convention, PartScores};
 use crate::units::{Size, Time, Written};
@@ -94,6 +95,15 @@ pub struct ProblemSettings {
     /// Replaces the relative half of `tolerance`.
     #[serde(deserialize_with = "amount")]
     pub relative_tolerance: Option<f64>,
+    /// The languages that are allowed, such as ["c", "cpp"]. Work in any other is a compile error.
+    pub languages: Option<Words>,
+    /// The files that count, as globs, such as ["caesar.c", "*.h"]. The others are left out.
+    pub submit: Option<Words>,
+    /// The file, module or class that starts the program.
+    pub entry: Option<String>,
+    /// The encoding of sources that are not UTF-8, such as "windows-1251". Without it, it is guessed.
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<SourceEncoding>,
     /// The exit codes with which a program may end: a number, a list, "nonzero" or "any". The default is 0.
     pub exit_code: Option<ExitCodes>,
     /// After this many timeouts in a row, a group's other tests are skipped. The default, 0, runs them all.
@@ -232,6 +242,10 @@ impl ProblemSettings {
             skip_bom: self.skip_bom.or(defaults.skip_bom),
             input_file: self.input_file.or(defaults.input_file.clone()),
             output_file: self.output_file.or(defaults.output_file.clone()),
+            languages: self.languages.or(defaults.languages.clone()),
+            submit: self.submit.or(defaults.submit.clone()),
+            entry: self.entry.or(defaults.entry.clone()),
+            encoding: self.encoding.or(defaults.encoding),
             exit_code: self.exit_code.or(defaults.exit_code.clone()),
             stop_after_timeouts: self.stop_after_timeouts.or(defaults.stop_after_timeouts),
             raw_tests: self.raw_tests.or(defaults.raw_tests),
@@ -242,6 +256,16 @@ impl ProblemSettings {
             validator_args: self.validator_args.or(defaults.validator_args.clone()),
             groups,
             ..self
+        }
+    }
+
+    pub fn hand_in_rules(&self) -> HandInRules {
+        HandInRules {
+            languages: self.languages.clone().unwrap_or_default().0,
+            submit: self.submit.clone().unwrap_or_default().0,
+            // An empty one takes back the course's.
+            entry: self.entry.clone().filter(|entry| !entry.is_empty()),
+            encoding: self.encoding,
         }
     }
 

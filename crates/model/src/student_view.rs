@@ -63,7 +63,7 @@ pub struct FailureDetails {
 pub fn student_view(judgement: &Judgement, policy: FeedbackPolicy) -> StudentView {
     let Some(score) = judgement.score else {
         let unclear_program = match judgement.fault() {
-            Some(Fault::UnclearProgram(unclear)) => Some(unclear.clone()),
+            Some(Fault::UnclearProgram(unclear)) => Some(without_scores(unclear)),
             _ => None,
         };
         return StudentView::Ungraded { unclear_program };
@@ -74,7 +74,7 @@ pub fn student_view(judgement: &Judgement, policy: FeedbackPolicy) -> StudentVie
         limits: judgement.limits,
         repairs: judgement.repairs.clone(),
         groups: judgement.groups.clone(),
-        compile_failure: judgement.compile_error().map(|error| error.cause),
+        compile_failure: judgement.compile_error().map(|error| error.cause.clone()),
         compiler_messages: judgement.compiler_messages().to_owned(),
         tests: judgement
             .tests
@@ -82,6 +82,17 @@ pub fn student_view(judgement: &Judgement, policy: FeedbackPolicy) -> StudentVie
             .map(|test| student_test(test, policy))
             .collect(),
     })
+}
+
+/// The programs' scores are no grades until the teacher has chosen between them.
+fn without_scores(unclear: &UnclearProgram) -> UnclearProgram {
+    let mut unclear = unclear.clone();
+    if let UnclearProgram::SeveralPrograms { programs, .. } = &mut unclear {
+        for program in programs {
+            program.score = None;
+        }
+    }
+    unclear
 }
 
 fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {

@@ -5,8 +5,10 @@ mod source_file;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::paths::{extension, file_name, folder, stem};
-pub use self::source_file::{SourceFile, add_needed, hashes};
+pub use self::paths::{
+    extension, file_name, folder, folders_above, parent_folder, shared_folder, stem,
+};
+pub use self::source_file::{SourceFile, hashes};
 use crate::digest::Digest;
 use crate::job::HashedFile;
 use crate::repair::Repair;
@@ -16,37 +18,93 @@ use crate::repair::Repair;
 pub struct Submission<File = SourceFile> {
     /// What to call it in a report.
     pub name: String,
+    /// Its sources.
     pub files: Vec<File>,
+    /// What else came with them and may be needed: data, a project's settings, others' code, and further programs.
+    pub beside: Vec<File>,
     /// Chosen by the user. Otherwise it is detected.
     pub language: Option<String>,
-    /// Names that mark the main file, should several qualify.
-    pub entry_names: Vec<String>,
+    pub entry: Entry,
     /// What was done to the packaging.
     pub repairs: Vec<Repair>,
 }
 
-impl Default for Submission {
+/// What is known of where the program starts, before its files are read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    Unstated {
+        /// A file with one of these names is likelier than the others.
+        likely_names: Vec<String>,
+        /// The paths of the further programs in `beside`, which might have been meant too.
+        rivals: Vec<String>,
+    },
+    /// In the file at this path.
+    Stated(String),
+}
+
+impl Entry {
+    pub fn likely_called(names: impl IntoIterator<Item = String>) -> Self {
+        Self::Unstated {
+            likely_names: names.into_iter().collect(),
+            rivals: Vec::new(),
+        }
+    }
+
+    pub fn likely_names(&self) -> &[String] {
+        match self {
+            Self::Unstated { likely_names, .. } => likely_names,
+            Self::Stated(_) => &[],
+        }
+    }
+
+    pub fn is_rival(&self, path: &str) -> bool {
+        match self {
+            Self::Unstated { rivals, .. } => rivals.iter().any(|rival| rival == path),
+            Self::Stated(_) => false,
+        }
+    }
+}
+
+impl<File> Default for Submission<File> {
     fn default() -> Self {
         Self {
             name: String::new(),
             files: Vec::new(),
+            beside: Vec::new(),
             language: None,
-            entry_names: Vec::new(),
+            entry: Entry::likely_called([]),
             repairs: Vec::new(),
         }
     }
 }
 
 impl<File> Submission<File> {
-    /// The same submission with other files.
-    pub fn with_files<Other>(&self, files: Vec<Other>) -> Submission<Other> {
-        Submission {
+    /// Its sources, and then the files beside them.
+    pub fn all_files(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().chain(&self.beside)
+    }
+
+    /// The same submission, with each file in another form.
+    pub fn try_map<Other, Error>(
+        &self,
+        mut convert: impl FnMut(&File) -> Result<Other, Error>,
+    ) -> Result<Submission<Other>, Error> {
+        Ok(Submission {
             name: self.name.clone(),
-            files,
+            files: self
+                .files
+                .iter()
+                .map(&mut convert)
+                .collect::<Result<_, _>>()?,
+            beside: self
+                .beside
+                .iter()
+                .map(&mut convert)
+                .collect::<Result<_, _>>()?,
             language: self.language.clone(),
-            entry_names: self.entry_names.clone(),
+            entry: self.entry.clone(),
             repairs: self.repairs.clone(),
-        }
+        })
     }
 }
 

@@ -130,7 +130,7 @@ fn show_judgement(page: &mut Page, view: &StudentJudgement) {
             page.line(describe_group(group));
         }
     }
-    if let Some(failure) = view.compile_failure {
+    if let Some(failure) = &view.compile_failure {
         page.gap();
         page.line(compile_failure_message(failure));
     }

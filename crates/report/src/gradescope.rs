@@ -125,7 +125,7 @@ impl ScoredProblem<'_> {
 }
 
 fn summarise_judgement(judged: &StudentJudgement) -> String {
-    if let Some(failure) = judged.compile_failure {
+    if let Some(failure) = &judged.compile_failure {
         return format!(
             "{}\n{}\n{}",
             judged.verdict.in_words(),

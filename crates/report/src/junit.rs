@@ -18,7 +18,7 @@ use crate::wording::{InWords, judgement_message, shortfall_message, test_message
 /// One suite, with a case for each test. A failed build has a case of its own.
 pub fn write_judgement(out: &mut dyn Write, judgement: &Judgement) -> io::Result<()> {
     let mut cases = Vec::new();
-    if judgement.build_error.is_some() {
+    if judgement.build_error.is_some() || judgement.doubt.is_some() {
         let message = judgement_message(judgement);
         let status = verdict_status(judgement.verdict, &message, judgement.compiler_messages());
         cases.push(test_case("build", status, 0.0));

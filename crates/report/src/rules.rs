@@ -28,6 +28,15 @@ pub fn rules_of(handout: &Handout) -> Vec<LabelledRule> {
         rules.push(LabelledRule::new("Files", describe_files(handout)));
     }
     rules.push(LabelledRule::new("Checked", problem.check.clone()));
+    if !handout.languages.is_empty() {
+        rules.push(LabelledRule::new("Languages", handout.languages.join(", ")));
+    }
+    if !handout.submit.is_empty() {
+        rules.push(LabelledRule::new("Hand in", handout.submit.join(", ")));
+    }
+    if let Some(entry) = &handout.entry {
+        rules.push(LabelledRule::new("Start", format!("in {entry}")));
+    }
     if !handout.exit_code.is_zero_alone() {
         rules.push(LabelledRule::new(
             "Exit",

@@ -45,7 +45,7 @@ pub fn show_judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosi
         };
         page.table("  ", &table);
     }
-    if !has_run || judgement.build_error.is_some() {
+    if !has_run || judgement.build_error.is_some() || judgement.doubt.is_some() {
         page.gap();
         page.paragraph(&escape_text(&judgement_message(judgement)));
     }

@@ -83,9 +83,22 @@ pub struct RunRequest {
     pub shares: Vec<SharedFolder>,
     /// Where the program starts, as seen inside the sandbox. The default is the working folder.
     pub cwd: Option<PathBuf>,
-    /// Symbolic links to put in the otherwise empty working folder, as name and target.
+    /// Symbolic links to put in the working folder, as name and target. They win over `own_files`.
     pub links: Vec<(String, PathBuf)>,
+    pub own_files: OwnFiles,
     pub limits: RunLimits,
+}
+
+/// Files that a program finds in its scratch space, and may change. Paths are relative to the
+/// scratch space's top. Of two with the same path, the first stays.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OwnFiles {
+    /// The working folder. It is empty for the top, and otherwise ends in `/`.
+    pub start: String,
+    /// Each path, and the file on the host to copy there.
+    pub copies: Vec<(String, PathBuf)>,
+    /// Each path, and the target of the symbolic link to put there.
+    pub links: Vec<(String, PathBuf)>,
 }
 
 /// The limits of one run. Each covers the whole process tree, unless it says otherwise.
@@ -177,4 +190,6 @@ pub struct RunOutcome {
     /// Whether the sandbox or a stalled machine may have made a system call fail or the program
     /// wait.
     pub disturbed: bool,
+    /// The top of `RunRequest::own_files`, as the program saw it.
+    pub work_folder: PathBuf,
 }

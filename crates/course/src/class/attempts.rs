@@ -5,15 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 use judge_language::Languages;
+use judge_model::error::Result;
 use judge_model::names::natural_order;
 use judge_model::packaging::{PackagingRepair, TakenAttempt, UnreadableFile, UnreadableReason};
 use judge_model::settings::ArchiveLimits;
+use judge_model::submission::SourceFile;
 
-use super::Student;
 use super::collector::UnpackedWork;
 use super::download::Download;
 use super::layout::{EntryContent, StudentEntry};
 use super::unpacker::Unpacker;
+use super::{HandedInFiles, Spool, Student};
 
 /// This many earlier attempts are unpacked, to see whether they hold work that the latest lacks.
 const EARLIER_ATTEMPTS_READ: usize = 12;
@@ -24,7 +26,8 @@ pub fn read_students(
     download: &mut Download,
     languages: &Languages,
     limits: ArchiveLimits,
-) -> Vec<Student> {
+    spool: &Spool,
+) -> Result<Vec<Student>> {
     let mut by_id: BTreeMap<String, Vec<StudentEntry>> = BTreeMap::new();
     for entry in entries {
         by_id.entry(entry.id.clone()).or_default().push(entry);
@@ -33,13 +36,14 @@ pub fn read_students(
         download,
         languages,
         limits,
+        spool,
     };
     let mut students = Vec::new();
     for (id, entries) in &by_id {
-        students.push(reader.read_student(id, entries));
+        students.push(reader.read_student(id, entries)?);
     }
     students.sort_by(by_name_then_id);
-    students
+    Ok(students)
 }
 
 fn by_name_then_id(left: &Student, right: &Student) -> Ordering {
@@ -88,6 +92,7 @@ impl AttemptTimes {
             attempts: self.all.len(),
             is_latest: self.all.last() == Some(&submitted),
             lacks: student
+                .files
                 .earlier
                 .iter()
                 .map(|file| file.path.clone())
@@ -100,21 +105,29 @@ struct AttemptReader<'a> {
     download: &'a mut Download,
     languages: &'a Languages,
     limits: ArchiveLimits,
+    spool: &'a Spool,
 }
 
 impl AttemptReader<'_> {
-    fn read_student(&mut self, id: &str, entries: &[StudentEntry]) -> Student {
+    fn read_student(&mut self, id: &str, entries: &[StudentEntry]) -> Result<Student> {
         let times = AttemptTimes::of(entries);
-        let mut student = self.read_latest(id, entries, times.taken());
+        let mut student = self.read_latest(id, entries, times.taken())?;
         for &time in times.earlier().take(EARLIER_ATTEMPTS_READ) {
-            self.add_earlier_files(&mut student, entries, time);
+            self.add_earlier_files(&mut student, entries, time)?;
+        }
+        if let Some(time) = times.earlier().nth(EARLIER_ATTEMPTS_READ) {
+            let reason = UnreadableReason::OlderAttempts(EARLIER_ATTEMPTS_READ);
+            student.unreadable.push(UnreadableFile::new(
+                format!("the attempt of {}", time.date()),
+                reason,
+            ));
         }
         if let Some(attempt) = times.describe_choice(&student) {
             student
                 .repairs
                 .insert(0, PackagingRepair::TookAttempt(attempt));
         }
-        student
+        Ok(student)
     }
 
     /// Reads the attempt of this time, together with whatever came later or has no time on it.
@@ -123,7 +136,7 @@ impl AttemptReader<'_> {
         id: &str,
         entries: &[StudentEntry],
         submitted: Option<DateTime>,
-    ) -> Student {
+    ) -> Result<Student> {
         let mut taken = Vec::new();
         for entry in entries {
             if entry.submitted.is_none() || entry.submitted >= submitted {
@@ -132,21 +145,30 @@ impl AttemptReader<'_> {
         }
         let first = taken.first().expect("the time is that of an entry");
         let work = self.unpack(id, &taken);
-        Student {
+        let store = |files: &[SourceFile]| {
+            files
+                .iter()
+                .map(|file| self.spool.store(file))
+                .collect::<Result<_>>()
+        };
+        Ok(Student {
             id: id.to_owned(),
             name: first.name.clone(),
             late: taken.iter().any(|entry| entry.late),
             submitted,
             unread_time: taken.iter().find_map(|entry| entry.unread_time.clone()),
-            files: work.files,
-            earlier: Vec::new(),
+            files: HandedInFiles {
+                sources: store(&work.files)?,
+                beside: store(&work.beside)?,
+                earlier: Vec::new(),
+            },
             upload: Some(first.index),
             unreadable: work.unreadable,
             others: work.others,
             repairs: work.repairs,
             guessed_encodings: work.guessed_encodings,
             ..Student::default()
-        }
+        })
     }
 
     /// Adds the sources of the attempt of this time that no later attempt has.
@@ -155,7 +177,7 @@ impl AttemptReader<'_> {
         student: &mut Student,
         entries: &[StudentEntry],
         time: DateTime,
-    ) {
+    ) -> Result<()> {
         let attempt: Vec<&StudentEntry> = entries
             .iter()
             .filter(|entry| entry.submitted == Some(time))
@@ -163,11 +185,12 @@ impl AttemptReader<'_> {
         let work = self.unpack(&student.id, &attempt);
         student.guessed_encodings.add_all(&work.guessed_encodings);
         for file in work.files {
-            let mut later_files = student.files.iter().chain(&student.earlier);
+            let mut later_files = student.files.sources.iter().chain(&student.files.earlier);
             if later_files.all(|later| later.path != file.path) {
-                student.earlier.push(file);
+                student.files.earlier.push(self.spool.store(&file)?);
             }
         }
+        Ok(())
     }
 
     fn unpack(&mut self, id: &str, attempt: &[&StudentEntry]) -> UnpackedWork {

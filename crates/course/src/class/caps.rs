@@ -4,7 +4,7 @@ use judge_model::packaging::ExceededCap;
 use judge_model::settings::ArchiveLimits;
 use judge_model::units::Size;
 
-// Sources stay in memory until the whole class is graded, and each is compared with the others. So they get only a
+// A student's sources are held in memory together, and each is compared with the others. So they get only a
 // share of each cap, though never less than any real project needs.
 const SIZE_PER_SOURCE_BYTE: u64 = 32;
 const LEAST_SOURCE_BYTES: u64 = 8 << 20;

@@ -1,16 +1,18 @@
 //! Keeps one student's sources as they are unpacked, and accounts for every file that is not kept.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::io::{self, Read};
 
 use judge_language::Languages;
-use judge_model::packaging::{PackagingRepair, UnreadableFile, UnreadableReason};
+use judge_model::packaging::{ExceededCap, PackagingRepair, UnreadableFile, UnreadableReason};
 use judge_model::submission::{SourceFile, extension};
 
 use super::archive::{ArchiveFormat, without_extension};
-use super::copies::settle_copies;
+use super::copies::{rename_clashing, settle_copies};
 use super::entry::{EntryKind, ListedEntry};
 use super::file_kinds::{is_clutter, is_project_file, junk_in, why_unsupported};
 use super::guessed_encodings::GuessedEncodings;
+use super::set_aside::{MOST_JUNK, MOST_JUNK_FILES, Picked, SetAside};
 
 /// Where there is no source, this many of the other files are named as what may be the work.
 const MOST_NAMED_AS_WORK: usize = 5;
@@ -19,17 +21,29 @@ const MOST_NAMED_AS_WORK: usize = 5;
 #[derive(Default)]
 pub struct UnpackedWork {
     pub files: Vec<SourceFile>,
+    pub beside: Vec<SourceFile>,
     pub unreadable: Vec<UnreadableFile>,
     pub others: Vec<String>,
     pub repairs: Vec<PackagingRepair>,
     pub guessed_encodings: GuessedEncodings,
 }
 
+impl UnpackedWork {
+    /// Part of a project would be graded as a broken one, so none of it is kept.
+    pub fn refused(file: UnreadableFile) -> Self {
+        Self {
+            unreadable: vec![file],
+            ..Self::default()
+        }
+    }
+}
+
 pub struct FileCollector<'a> {
     languages: &'a Languages,
     work: UnpackedWork,
-    /// The names of the files and folders that tools made.
-    junk: BTreeSet<String>,
+    set_aside: SetAside,
+    /// For each name of a file or folder that tools make, how many files have it in their path.
+    junk: BTreeMap<String, usize>,
     /// Files that are neither sources nor archives, and a few that lie in a build folder.
     passed_over: Vec<String>,
 }
@@ -39,6 +53,7 @@ pub struct FileCollector<'a> {
 pub struct CollectedSoFar {
     files: usize,
     repairs: usize,
+    set_aside: usize,
 }
 
 impl<'a> FileCollector<'a> {
@@ -46,7 +61,8 @@ impl<'a> FileCollector<'a> {
         Self {
             languages,
             work: UnpackedWork::default(),
-            junk: BTreeSet::new(),
+            set_aside: SetAside::new(),
+            junk: BTreeMap::new(),
             passed_over: Vec::new(),
         }
     }
@@ -58,6 +74,18 @@ impl<'a> FileCollector<'a> {
 
     fn is_source_or_archive(&self, path: &str) -> bool {
         self.languages.is_source(meant_path(path)) || ArchiveFormat::of_name(path).is_some()
+    }
+
+    /// Whether to hold an entry that is no plain source, in case a program needs it.
+    pub fn would_set_aside(&mut self, entry: &ListedEntry) -> bool {
+        if entry.kind == EntryKind::Unopenable {
+            self.set_aside.note_missing(&entry.path);
+        }
+        entry.kind == EntryKind::File && self.set_aside.admits(&entry.path, entry.size)
+    }
+
+    pub fn set_aside(&mut self, entry: &ListedEntry, reader: &mut dyn Read) -> io::Result<()> {
+        self.set_aside.hold(&entry.path, entry.size, reader)
     }
 
     pub fn source_count(&self) -> usize {
@@ -88,7 +116,8 @@ impl<'a> FileCollector<'a> {
     }
 
     /// Accounts for an entry whose path has `junk` in it.
-    pub fn add_junk(&mut self, path: &str, junk: &str) {
+    pub fn add_junk(&mut self, entry: &ListedEntry, junk: &str) {
+        let path = entry.path.as_str();
         // A student may have written their program in `bin/`. The sources in `obj/` are always generated.
         let may_be_work =
             self.is_source_or_archive(path) && !path.split('/').any(is_clutter) && junk != "obj/";
@@ -97,7 +126,8 @@ impl<'a> FileCollector<'a> {
         }
         // Every clone has these, so they are no news.
         if !junk.starts_with(".git") {
-            self.junk.insert(junk.to_owned());
+            *self.junk.entry(junk.to_owned()).or_default() +=
+                usize::from(entry.kind != EntryKind::Folder);
         }
     }
 
@@ -123,6 +153,7 @@ impl<'a> FileCollector<'a> {
         CollectedSoFar {
             files: self.work.files.len(),
             repairs: self.work.repairs.len(),
+            set_aside: self.set_aside.count(),
         }
     }
 
@@ -130,31 +161,71 @@ impl<'a> FileCollector<'a> {
     pub fn go_back_to(&mut self, earlier: CollectedSoFar) {
         self.work.files.truncate(earlier.files);
         self.work.repairs.truncate(earlier.repairs);
+        self.set_aside.truncate(earlier.set_aside);
     }
 
     /// Settles the copies among the sources, and reports what was left out. If there is no source and no unreadable
     /// file, a few of the other files are listed as unreadable, since they may be the work.
-    pub fn finish(self) -> UnpackedWork {
+    pub fn finish(mut self) -> UnpackedWork {
+        let set_aside = std::mem::replace(&mut self.set_aside, SetAside::new());
+        let picked = match set_aside.pick(self.languages, &self.work.files) {
+            Ok(picked) => picked,
+            Err(error) => {
+                let reason = UnreadableReason::ReadFailed {
+                    error: error.to_string(),
+                };
+                return UnpackedWork::refused(UnreadableFile::new("", reason));
+            }
+        };
+        let mut possible_work = self.passed_over.clone();
+        possible_work.retain(|path| {
+            !is_project_file(path) && picked.sources.iter().all(|file| file.path != *path)
+        });
+        self.take(picked);
+
         let mut work = self.work;
         if !self.junk.is_empty() {
-            let names = self.junk.into_iter().collect();
+            let names = self.junk.into_keys().collect();
             work.repairs.push(PackagingRepair::LeftOutJunk { names });
         }
-        let mut possible_work = self.passed_over.clone();
-        possible_work.retain(|path| !is_project_file(path));
-        if work.files.is_empty() && work.unreadable.is_empty() {
+        if work.files.is_empty() && work.unreadable.is_empty() && !possible_work.is_empty() {
             for path in possible_work.into_iter().take(MOST_NAMED_AS_WORK) {
                 let reason = why_passed_over(&path);
                 work.unreadable.push(UnreadableFile::new(path, reason));
             }
-        } else if !self.passed_over.is_empty() {
-            work.others = possible_work;
-            work.repairs.push(PackagingRepair::LeftOutNonSources {
-                paths: self.passed_over,
-            });
+            return work;
+        }
+        work.others = possible_work;
+        if !self.passed_over.is_empty() {
+            let paths = self.passed_over;
+            work.repairs
+                .push(PackagingRepair::LeftOutNonSources { paths });
         }
         work.files = settle_copies(&work.files, &mut work.repairs);
+        rename_clashing(&mut work.beside, &mut work.repairs);
         work
+    }
+
+    /// Adds the picked files to the work, and takes them off the lists of what was left out.
+    fn take(&mut self, picked: Picked) {
+        self.passed_over.retain(|path| !picked.paths.contains(path));
+        self.work
+            .unreadable
+            .retain(|file| !picked.paths.contains(&file.path));
+        for junk in picked.paths.iter().filter_map(|path| junk_in(path)) {
+            if let Some(count) = self.junk.remove(junk)
+                && count > 1
+            {
+                self.junk.insert(junk.to_owned(), count - 1);
+            }
+        }
+        for folder in picked.too_large {
+            let cap = ExceededCap::ToolFolders(MOST_JUNK, MOST_JUNK_FILES);
+            self.add_unreadable(&folder, UnreadableReason::OverCap(cap));
+        }
+        self.work.files.extend(picked.sources);
+        self.work.beside = picked.beside;
+        self.work.repairs.extend(picked.repairs);
     }
 }
 

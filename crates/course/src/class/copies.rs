@@ -175,7 +175,7 @@ fn keep_last(
 }
 
 /// Renames each file whose path a folder or an earlier file has. An archive can hold such a clash, but a disk cannot.
-fn rename_clashing(files: &mut [SourceFile], repairs: &mut Vec<PackagingRepair>) {
+pub fn rename_clashing(files: &mut [SourceFile], repairs: &mut Vec<PackagingRepair>) {
     let mut taken = all_folders(files);
     for file in files {
         let new_path = free_path(&file.path, &taken);

@@ -13,8 +13,9 @@ use zip::result::ZipError;
 
 use super::archive::ArchiveFormat;
 use super::entry::{EntryKind, EntryName, ListedEntry, zip_entries, zip_names};
-use super::file_kinds::is_clutter;
+use super::file_kinds::{JunkKind, is_clutter, junk_kind};
 use super::guessed_encodings::GuessedEncodings;
+use super::set_aside::MOST_JUNK_FILES;
 
 /// In bytes. A site's own notes, such as receipts, are far smaller.
 const LARGEST_NOTE: u64 = 64 << 20;
@@ -61,6 +62,7 @@ impl Download {
         fs::read_dir(root).reading(root)?;
         let mut entries = Vec::new();
         let mut real_paths = Vec::new();
+        let mut clutter = ClutterBudget::default();
         let mut walk = WalkDir::new(root)
             .min_depth(1)
             .sort_by_file_name()
@@ -80,10 +82,11 @@ impl Download {
                 walk.skip_current_dir();
                 continue;
             }
-            if found.file_type().is_dir() && is_clutter(&found.file_name().to_string_lossy()) {
+            let mut entry = entry_on_disk(root, &found);
+            if !clutter.lists_inside(&found, &mut entry) {
                 walk.skip_current_dir();
             }
-            entries.push(entry_on_disk(root, &found));
+            entries.push(entry);
             real_paths.push(found.into_path());
         }
         Ok(Self {
@@ -127,6 +130,39 @@ impl Download {
             return Err(io::Error::other(message));
         }
         Ok(bytes)
+    }
+}
+
+/// Keeps a walk out of the folders that no program needs, and bounds it in those that one might, such as `node_modules/`.
+#[derive(Default)]
+struct ClutterBudget {
+    /// That of the folder of clutter which the walk is in.
+    depth: Option<usize>,
+    files: usize,
+}
+
+impl ClutterBudget {
+    /// Whether the walk may go on into `found`. A folder that is passed over for its size is marked as unopenable.
+    fn lists_inside(&mut self, found: &DirEntry, entry: &mut ListedEntry) -> bool {
+        self.depth.take_if(|depth| found.depth() <= *depth);
+        if !found.file_type().is_dir() {
+            self.files += 1;
+            return true;
+        }
+        let name = format!("{}/", found.file_name().to_string_lossy());
+        if is_clutter(name.trim_end_matches('/')) {
+            if junk_kind(&name, &name) == JunkKind::ToolsOwn {
+                return false;
+            }
+            if self.depth.is_none() {
+                (self.depth, self.files) = (Some(found.depth()), 0);
+            }
+        }
+        if self.depth.is_some() && self.files > MOST_JUNK_FILES {
+            entry.kind = EntryKind::Unopenable;
+            return false;
+        }
+        true
     }
 }
 

@@ -2,7 +2,7 @@
 
 use judge_model::names::is_junk;
 use judge_model::packaging::UnreadableReason;
-use judge_model::submission::{extension, stem};
+use judge_model::submission::{extension, file_name, stem};
 
 const DEPENDENCY_FOLDERS: &[&str] = &["node_modules", "venv", "site-packages", "cmakefiles"];
 const OUTPUT_FOLDERS: &[&str] = &["bin", "obj", "target", "vendor"];
@@ -21,6 +21,60 @@ const PROJECT_FILE_STEMS: &[&str] = &[
 const PROJECT_FILE_EXTENSIONS: &[&str] = &[
     "sln", "slnx", "csproj", "vcxproj", "filters", "user", "iml", "toml", "lock", "json", "xml",
     "yml", "yaml", "config", "gradle",
+];
+
+/// What tools keep in a folder that is otherwise the student's own, in lower case.
+const GENERATED_FOLDERS: &[&str] = &[
+    "debug",
+    "release",
+    "x64",
+    "x86",
+    "classes",
+    "test-classes",
+    "generated-sources",
+    "maven-status",
+    "doc",
+];
+/// How the names begin, in lower case, of what no program ever needs.
+const TOOLS_OWN_STARTS: &[&str] = &[
+    ".git",
+    ".hg",
+    ".svn",
+    ".idea",
+    ".vs",
+    ".venv",
+    "venv",
+    ".gradle",
+    ".history",
+    ".ipynb_",
+    ".ds_store",
+    "._",
+    "__macosx",
+    "__pycache__",
+    "site-packages",
+    "cmakefiles",
+    "cmake-build-",
+];
+/// Files with these names are a build tool's.
+const BUILD_TOOL_FILES: &[&str] = &[
+    "package-lock.json",
+    "tsconfig.json",
+    "jsconfig.json",
+    "pom.xml",
+    "build.xml",
+    "pyproject.toml",
+    "go.sum",
+    "gradlew",
+    "mvnw",
+    "dockerfile",
+    "a.out",
+];
+/// Documents, pictures, and what compilers and editors make.
+const SELDOM_DATA_EXTENSIONS: &[&str] = &[
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "md", "html", "png",
+    "jpg", "jpeg", "gif", "heic", "svg", "mp4", "mov", "exe", "dll", "pdb", "o", "obj", "so", "a",
+    "class", "pyc", "gch", "ilk", "sln", "slnx", "csproj", "vcxproj", "filters", "user", "iml",
+    "lock", "config", "gradle", "cbp", "layout", "depend", "bat",
 ];
 
 const UNSUPPORTED_ARCHIVES: &[&str] = &["rar", "7z", "gz", "bz2", "xz", "zst", "zipx"];
@@ -65,6 +119,50 @@ fn is_output_folder(name: &str, parent: &str) -> bool {
         return true;
     }
     name.starts_with("cmake-build-")
+}
+
+/// What a folder or a file holds that `junk_in` has found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum JunkKind {
+    /// No program needs it.
+    ToolsOwn,
+    /// Such as `bin/`: a tool may fill it, but a student may keep their own sources there too.
+    OutputFolder,
+    /// Others' code, which a program may import.
+    Packages,
+    Hidden,
+}
+
+/// `junk` is the part of `path` that `junk_in` returned.
+pub fn junk_kind(path: &str, junk: &str) -> JunkKind {
+    let path = path.to_lowercase();
+    let junk = junk.to_lowercase();
+    let (before, inside) = path.split_once(&junk).unwrap_or_default();
+    let is_tools_own = |part: &str| TOOLS_OWN_STARTS.iter().any(|start| part.starts_with(start));
+    let is_in_environment = is_among(file_name(before.trim_end_matches('/')), PYTHON_ENVIRONMENTS);
+    if is_in_environment || is_tools_own(&junk) || inside.split('/').any(is_tools_own) {
+        return JunkKind::ToolsOwn;
+    }
+    match junk.as_str() {
+        "node_modules/" | "vendor/" => JunkKind::Packages,
+        "bin/" | "obj/" | "target/" => {
+            let is_generated = |part: &str| is_among(part, GENERATED_FOLDERS) || is_clutter(part);
+            if inside.split('/').any(is_generated) {
+                return JunkKind::ToolsOwn;
+            }
+            JunkKind::OutputFolder
+        }
+        hidden if hidden.starts_with('.') => JunkKind::Hidden,
+        _ => JunkKind::ToolsOwn,
+    }
+}
+
+/// Whether a program might read it without spelling out its name.
+pub fn may_be_data(path: &str) -> bool {
+    let is_built = is_among(&extension(path), SELDOM_DATA_EXTENSIONS);
+    let is_tools =
+        is_among(stem(path), PROJECT_FILE_STEMS) || is_among(file_name(path), BUILD_TOOL_FILES);
+    !is_built && !is_tools && why_unsupported(path).is_none()
 }
 
 /// Whether it comes with a project or a repository, and so is there even when no work is.

@@ -20,9 +20,12 @@ mod file_kinds;
 mod guessed_encodings;
 mod layout;
 mod matching;
+mod names_in_sources;
 mod problem_names;
 mod roster;
 mod safe_path;
+mod set_aside;
+mod spool;
 mod unpacker;
 mod upload;
 mod words;
@@ -32,6 +35,7 @@ use std::path::Path;
 use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::error::{Error, Result};
+use judge_model::job::HashedFile;
 use judge_model::lateness::OwnDeadline;
 use judge_model::packaging::{PackagingRepair, UnreadableFile};
 use judge_model::settings::ArchiveLimits;
@@ -41,8 +45,11 @@ use judge_model::text::list;
 use self::download::Download;
 pub use self::guessed_encodings::GuessedEncodings;
 pub use self::layout::LayoutKind;
-pub use self::matching::{Candidates, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher};
+pub use self::matching::{
+    Decided, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher, is_at_or_under,
+};
 pub use self::roster::{FilledRoster, GradingRound, Roster};
+pub use self::spool::Spool;
 pub use self::upload::{Upload, UploadError, read_upload};
 pub use self::words::is_numbered_task;
 
@@ -72,10 +79,8 @@ pub struct Student {
     pub own_deadline: Option<OwnDeadline>,
     /// The site's status for the work, if it may hold a late mark that we do not know.
     pub unread_status: Option<String>,
-    /// Sources, by the path that the student meant.
-    pub files: Vec<SourceFile>,
-    /// Sources of earlier attempts that this one lacks.
-    pub earlier: Vec<SourceFile>,
+    /// Their contents are in the class's spool.
+    pub files: HandedInFiles<HashedFile>,
     /// Which of the download's uploads this is. The members of a team have the same.
     pub upload: Option<usize>,
     pub unreadable: Vec<UnreadableFile>,
@@ -83,6 +88,42 @@ pub struct Student {
     pub others: Vec<String>,
     pub repairs: Vec<PackagingRepair>,
     pub guessed_encodings: GuessedEncodings,
+}
+
+/// One student's files, by the paths that the student meant.
+#[derive(Clone, Debug)]
+pub struct HandedInFiles<File = SourceFile> {
+    pub sources: Vec<File>,
+    /// What their programs may need: data, a project's settings and others' code.
+    pub beside: Vec<File>,
+    /// Sources of earlier attempts that this one lacks.
+    pub earlier: Vec<File>,
+}
+
+impl<File> Default for HandedInFiles<File> {
+    fn default() -> Self {
+        Self {
+            sources: Vec::new(),
+            beside: Vec::new(),
+            earlier: Vec::new(),
+        }
+    }
+}
+
+impl HandedInFiles<HashedFile> {
+    pub fn load(&self, spool: &Spool) -> Result<HandedInFiles> {
+        let load = |files: &[HashedFile]| {
+            files
+                .iter()
+                .map(|file| spool.load(file))
+                .collect::<Result<_>>()
+        };
+        Ok(HandedInFiles {
+            sources: load(&self.sources)?,
+            beside: load(&self.beside)?,
+            earlier: load(&self.earlier)?,
+        })
+    }
 }
 
 impl Student {
@@ -95,16 +136,18 @@ impl Student {
 }
 
 /// Reads a course site's download, or a folder that holds a folder or a file for each student. The roster only
-/// settles names that can be read in two ways.
+/// settles names that can be read in two ways. The files' contents go into `spool`.
 pub fn read_class(
     path: &Path,
     roster: Option<&Roster>,
     languages: &Languages,
     limits: ArchiveLimits,
+    spool: &Spool,
 ) -> Result<Class> {
     let mut download = Download::open(path)?;
     let layout = layout::recognise(&mut download, roster, languages)?;
-    let students = attempts::read_students(layout.entries, &mut download, languages, limits);
+    let students =
+        attempts::read_students(layout.entries, &mut download, languages, limits, spool)?;
     if students.is_empty() {
         return Err(Error::in_file(path, "there are no students here").help(
             "give a course site's download, or a folder that holds a folder or a file for each student",

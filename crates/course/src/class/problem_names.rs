@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use judge_language::USUAL_MAIN_NAMES;
 use judge_model::names::simplify_name;
 use judge_model::problem::Problem;
+use judge_model::submission::stem;
 
 use super::copies::NumberedName;
 use super::words::{is_filler, simple_words};
@@ -36,6 +38,14 @@ impl<'a> ProblemNames<'a> {
         }
         for (name, bearers) in &mut by_simple_name {
             prefer_ids(name, bearers, problems);
+        }
+        let stated: Vec<Option<String>> = problems.iter().map(stated_main_name).collect();
+        for (index, name) in stated.iter().enumerate() {
+            if let Some(own) = name
+                && stated.iter().filter(|other| *other == name).count() == 1
+            {
+                by_simple_name.entry(own.clone()).or_insert(vec![index]);
+            }
         }
         Self {
             problems,
@@ -100,6 +110,14 @@ impl<'a> ProblemNames<'a> {
         }
         found
     }
+}
+
+/// What the problem's `entry` or `submit` tells students to call their main file, unless any problem's may be called so.
+fn stated_main_name(problem: &Problem) -> Option<String> {
+    let rules = &problem.hand_in;
+    let file = rules.entry.as_ref().or(rules.required_files().next())?;
+    let name = simplify_name(stem(file));
+    (!name.is_empty() && !USUAL_MAIN_NAMES.contains(&name.as_str())).then_some(name)
 }
 
 fn simple_names(problem: &Problem) -> Vec<String> {

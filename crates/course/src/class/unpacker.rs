@@ -33,6 +33,14 @@ pub struct Unpacker<'a> {
     refusal: Option<UnreadableFile>,
 }
 
+enum Treatment {
+    /// It is a source or an archive.
+    Read,
+    /// A program may turn out to need it.
+    SetAside,
+    Skip,
+}
+
 enum UnpackError {
     /// This file or archive is lost, and the student's others are still read.
     Damaged(io::Error),
@@ -98,13 +106,9 @@ impl<'a> Unpacker<'a> {
     }
 
     pub fn finish(self) -> UnpackedWork {
-        let Some(refusal) = self.refusal else {
-            return self.collector.finish();
-        };
-        // Part of a project would be graded as a broken one, so none of it is kept.
-        UnpackedWork {
-            unreadable: vec![refusal],
-            ..UnpackedWork::default()
+        match self.refusal {
+            Some(refusal) => UnpackedWork::refused(refusal),
+            None => self.collector.finish(),
         }
     }
 
@@ -136,29 +140,41 @@ impl<'a> Unpacker<'a> {
     ) -> UnpackResult {
         let mut entry = download.entries[index].clone();
         entry.path = path.to_owned();
-        if self.count_and_choose(&entry)? {
-            self.read_entry(&entry, &mut download.reader(index)?)?;
+        match self.count_and_choose(&entry)? {
+            Treatment::Read => self.read_entry(&entry, &mut download.reader(index)?)?,
+            Treatment::SetAside => self.set_aside(&entry, download.reader(index).ok()),
+            Treatment::Skip => {}
         }
         Ok(())
     }
 
-    /// Counts an entry against the caps, and says whether to read it. One that is not to be read is accounted for.
-    fn count_and_choose(&mut self, entry: &ListedEntry) -> UnpackResult<bool> {
+    /// Counts an entry against the caps, and says what to do with it. One that is no source is accounted for.
+    fn count_and_choose(&mut self, entry: &ListedEntry) -> UnpackResult<Treatment> {
         self.collector.add_guessed_names(&entry.guessed_encodings);
         let marked_path = match entry.kind {
             EntryKind::Folder => format!("{}/", entry.path),
             _ => entry.path.clone(),
         };
         if let Some(junk) = junk_in(&marked_path) {
-            self.collector.add_junk(&entry.path, junk);
-            return Ok(false);
-        }
-        self.caps.count_entry(entry.size)?;
-        if !self.collector.wants(entry) {
+            self.collector.add_junk(entry, junk);
+        } else {
+            self.caps.count_entry(entry.size)?;
+            if self.collector.wants(entry) {
+                return Ok(Treatment::Read);
+            }
             self.collector.add_unwanted(entry);
-            return Ok(false);
         }
-        Ok(true)
+        if self.collector.would_set_aside(entry) {
+            return Ok(Treatment::SetAside);
+        }
+        Ok(Treatment::Skip)
+    }
+
+    /// A picture that cannot be read is no reason to refuse the sources beside it. It stays listed as left out.
+    fn set_aside(&mut self, entry: &ListedEntry, reader: Option<impl Read>) {
+        if let Some(mut reader) = reader {
+            self.collector.set_aside(entry, &mut reader).ok();
+        }
     }
 
     fn read_entry(&mut self, entry: &ListedEntry, reader: &mut dyn Read) -> UnpackResult {
@@ -243,8 +259,10 @@ impl<'a> Unpacker<'a> {
         }
         for (index, mut entry) in zip_entries(&zip, names).into_iter().enumerate() {
             entry.path = safe_path(&format!("{folder}/{}", entry.path));
-            if self.count_and_choose(&entry)? {
-                self.read_entry_of_archive(&entry, &mut zip.by_index(index)?)?;
+            match self.count_and_choose(&entry)? {
+                Treatment::Read => self.read_entry_of_archive(&entry, &mut zip.by_index(index)?)?,
+                Treatment::SetAside => self.set_aside(&entry, zip.by_index(index).ok()),
+                Treatment::Skip => {}
             }
         }
         Ok(())
@@ -282,8 +300,10 @@ impl<'a> Unpacker<'a> {
         for stored in tar.entries()? {
             let mut stored = stored?;
             let entry = tar_entry(&stored, folder);
-            if self.count_and_choose(&entry)? {
-                self.read_entry_of_archive(&entry, &mut stored)?;
+            match self.count_and_choose(&entry)? {
+                Treatment::Read => self.read_entry_of_archive(&entry, &mut stored)?,
+                Treatment::SetAside => self.set_aside(&entry, Some(&mut stored)),
+                Treatment::Skip => {}
             }
         }
         // The checksum of a compressed tar comes last.

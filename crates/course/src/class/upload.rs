@@ -95,6 +95,7 @@ fn upload_of(path: &Path, work: UnpackedWork) -> Upload {
         submission: Submission {
             name: path.display().to_string(),
             files: work.files,
+            beside: work.beside,
             repairs: repairs.into_iter().map(Repair::Packaging).collect(),
             ..Submission::default()
         },

@@ -23,6 +23,7 @@ pub(super) fn problem_without_files(id: &str, settings: &ProblemSettings) -> Pro
         output_file: settings.output_file.clone(),
         helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
         test_file_mode,
+        hand_in: settings.hand_in_rules(),
         exit_codes: settings.exit_code.clone().unwrap_or_default(),
         stop_after_timeouts: settings.stop_after_timeouts,
         ..Problem::default()

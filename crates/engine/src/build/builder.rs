@@ -1,10 +1,13 @@
 //! Builds submissions and problems' own programs. A compile error that comes from here is the source's fault.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use judge_language::{BuildPlan, BuildPlans, IncludedFiles, Language};
+use judge_language::{
+    BuildPlan, BuildPlans, Candidate, CandidateSearch, Language, Purpose, ToolchainRecipe,
+};
 
 use judge_model::error::Result;
 use judge_model::event::Events;
@@ -57,16 +60,20 @@ impl Builder {
         self.toolchains.language_set(settings)
     }
 
-    /// Builds a submission as judging does: with the problem's included files, and with every fallback.
+    /// Builds a submission's likeliest program, with the problem's included files and with every fallback.
     pub async fn build_submission(
         &self,
         set: &LanguageSet,
         problem: &Problem,
         submission: &Submission,
     ) -> Result<BuiltProgram, BuildError> {
-        let included = read_included_files(problem);
-        let plans = BuildPlans::new(&set.languages, submission, &included);
-        self.first_that_builds(set, plans).await
+        let search = CandidateSearch {
+            languages: &set.languages,
+            rules: &problem.hand_in,
+            included: &read_included_files(problem),
+        };
+        self.first_that_builds(set, &search.likeliest_in(submission)?, Purpose::Running)
+            .await
     }
 
     /// Builds one of a problem's own programs, such as a checker. It is read and built once for the language set, so
@@ -79,12 +86,12 @@ impl Builder {
     ) -> Result<Rc<BuiltProgram>, Fault> {
         let build = async {
             let sources = set.sources_of(program)?;
-            let none_included = IncludedFiles::default();
-            let plans = BuildPlans::new(&set.languages, &sources, &none_included);
-            match self
-                .first_that_builds(set, plans.keeping_every_file())
-                .await
-            {
+            let building = async {
+                let candidate = Candidate::only_one_in(&set.languages, &sources)?;
+                self.first_that_builds(set, &candidate, Purpose::ProblemProgram)
+                    .await
+            };
+            match building.await {
                 Ok(built) => Ok(Rc::new(built)),
                 Err(cause) => Err(Fault::ProblemProgramNotBuilt {
                     role,
@@ -97,26 +104,46 @@ impl Builder {
         set.problem_programs.get(key, Box::pin(build)).await
     }
 
-    /// Tries the plans in order until one builds. If every plan fails, the error is that of the first.
+    /// Tries the plans in order until one builds. If none does, the error is that of the program as it was written.
     async fn first_that_builds(
         &self,
         set: &LanguageSet,
-        mut plans: BuildPlans<'_>,
+        candidate: &Candidate<'_>,
+        purpose: Purpose,
     ) -> Result<BuiltProgram, BuildError> {
-        let mut plan = plans.first()?;
-        let mut first_error = None;
+        let mut plans = BuildPlans::new(&set.languages, candidate, purpose)?;
+        let mut plan = plans.first();
+        let mut shown_error = None;
         loop {
-            let toolchain = self.toolchains.find(set, plan.language).await?;
+            let toolchain = self.toolchain_for(set, &plan).await?;
             let error = match self.build(&toolchain, plan).await {
                 Err(BuildError::Source(error)) => error,
                 built_or_fault => return built_or_fault,
             };
-            match plans.next_after(&error) {
-                Some(next) => plan = next?,
-                None => return Err(BuildError::Source(first_error.unwrap_or(error))),
+            if plans.has_helpful_messages() {
+                shown_error = Some(error.clone());
             }
-            first_error.get_or_insert(error);
+            match plans.next_after(&error) {
+                Some(next) => plan = next,
+                None => return Err(BuildError::Source(shown_error.unwrap_or(error))),
+            }
         }
+    }
+
+    /// The language's toolchain, with any variables that the plan sets. It has then passed its self-test with those,
+    /// since they may call for a library that this machine lacks.
+    pub(crate) async fn toolchain_for(
+        &self,
+        set: &LanguageSet,
+        plan: &BuildPlan<'_>,
+    ) -> Result<Rc<InstalledToolchain>, Fault> {
+        let toolchain = self.toolchains.find(set, plan.language).await?;
+        let Some(variables) = plan.run_variables() else {
+            return Ok(toolchain);
+        };
+        let changed = Rc::new(toolchain.with_variables(variables));
+        Box::pin(self.self_tests.check(&changed)).await?;
+        Ok(changed)
     }
 
     /// Follows one plan. A failure counts against the source only if the toolchain works and is new enough.
@@ -131,12 +158,13 @@ impl Builder {
         };
         self.self_tests.check(toolchain).await?;
         let messages = &program.folder.report.messages;
-        match toolchain
-            .recipe
-            .remedy_if_too_old(&program.sources, messages)
-        {
+        match toolchain.recipe.remedy_if_too_old(
+            &toolchain.found.version,
+            &program.sources,
+            messages,
+        ) {
             Some(remedy) => Err(BuildError::Judge(Fault::ToolchainTooOld {
-                remedy: remedy.to_owned(),
+                remedy,
                 compiler_messages: messages.clone(),
             })),
             None => Err(BuildError::Source(error)),
@@ -144,10 +172,12 @@ impl Builder {
     }
 
     /// Makes all the preparations that these files will need, side by side, so that no build waits for one later.
-    pub async fn prepare_ahead(&self, set: &LanguageSet, files: &[&SourceFile]) {
+    pub async fn prepare_ahead(&self, set: &LanguageSet, files: impl Iterator<Item = SourceFile>) {
+        let files = one_of_each_need(set, files);
+        let files: Vec<&SourceFile> = files.iter().collect();
         let mut preparing = Vec::new();
         for language in set.languages.all() {
-            preparing.push(self.prepare_language_ahead(set, language, files));
+            preparing.push(self.prepare_language_ahead(set, language, &files));
         }
         join_all(preparing).await;
     }
@@ -176,4 +206,26 @@ impl Builder {
         }
         join_all(making).await;
     }
+}
+
+/// Of the files that need the same preparations, the first. So a class's sources are not all held at once.
+fn one_of_each_need(set: &LanguageSet, files: impl Iterator<Item = SourceFile>) -> Vec<SourceFile> {
+    let mut needs = HashSet::new();
+    let mut kept = Vec::new();
+    for file in files {
+        let Some(language) = set.languages.of_file(&file.path) else {
+            continue;
+        };
+        let preparations = language
+            .toolchains
+            .iter()
+            .flat_map(ToolchainRecipe::preparations);
+        let wanted: Vec<bool> = preparations
+            .map(|preparation| preparation.is_wanted_by(&file))
+            .collect();
+        if needs.insert((&language.name, wanted)) {
+            kept.push(file);
+        }
+    }
+    kept
 }

@@ -62,8 +62,8 @@ impl BuildFolder {
 
 /// Covers everything that can change the build.
 pub fn build_key(toolchain: &InstalledToolchain, plan: &BuildPlan<'_>) -> Digest {
-    let command = plan.compile_command(&toolchain.recipe);
-    Digest::of(&(toolchain.key, command, plan.sources.digest()))
+    let commands = plan.compile_commands(&toolchain.recipe);
+    Digest::of(&(toolchain.key, commands, plan.sources.digest()))
 }
 
 impl Builds {
@@ -197,20 +197,22 @@ impl Builds {
             .await;
         let staged = self.cache.stage_folder()?;
         write_sources(&staged.path(), toolchain, plan)?;
-        let command = plan.compile_command(&toolchain.recipe);
-        if command.is_empty() {
-            return Ok((staged, CompilerReport::default()));
-        }
         let prepared_path = prepared.as_deref().map(HeldFolder::path);
-        let step = CompileStep {
-            toolchain,
-            command: &command,
-            sources: &plan.sources,
-            folder: &staged.path(),
-            prepared: prepared_path.as_deref(),
-            cpu_limit: CPU_LIMIT,
-        };
-        let report = self.compiler.run(&step).await;
+        let mut report = Ok(CompilerReport::default());
+        for command in plan.compile_commands(&toolchain.recipe) {
+            let step = CompileStep {
+                toolchain,
+                command: &command,
+                sources: &plan.sources,
+                folder: &staged.path(),
+                prepared: prepared_path.as_deref(),
+                cpu_limit: CPU_LIMIT,
+            };
+            report = self.compiler.run(&step).await;
+            if !matches!(report, Ok(CompilerReport { failure: None, .. })) {
+                break;
+            }
+        }
         if let Some(prepared) = &prepared {
             prepared.check_still_whole()?;
         }

@@ -1,18 +1,19 @@
 //! A program that has been through its build, and the command that starts it.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use judge_language::{BuildSources, Placeholders};
+use judge_language::{BuildSources, LanguageFamily, Placeholders};
 use judge_model::fault::Fault;
 use judge_model::judgement::CompileError;
 use judge_model::limits::Allowance;
+use judge_model::submission::file_name;
 use judge_model::units::Size;
-use judge_sandbox::{RunLimits, RunRequest, SharedFolder};
+use judge_sandbox::{OwnFiles, RunLimits, RunRequest, SharedFolder};
 
-use super::InstalledToolchain;
 use super::builds::BuildFolder;
+use super::{InstalledToolchain, working_copy};
 use crate::cache::HeldFolder;
 use crate::run::Supervisors;
 
@@ -58,7 +59,7 @@ impl BuiltProgram {
     /// The compile error, if the build failed. The `Builder` never hands out such a program.
     pub(super) fn compile_error(&self) -> Option<CompileError> {
         Some(CompileError {
-            cause: self.folder.report.failure?,
+            cause: self.folder.report.failure.clone()?,
             messages: self.compiler_messages(),
         })
     }
@@ -99,6 +100,10 @@ impl BuiltProgram {
             shares.push(share);
         }
         shares.push(self.share());
+        let mut own_files = OwnFiles::default();
+        if self.sources.runs_among_its_files {
+            own_files = working_copy::own_files(&self.sources, &self.folder.path, &folder_inside);
+        }
         let toolchain = &self.toolchain;
         RunRequest {
             command: toolchain.command(&toolchain.recipe.run.0, &placeholders),
@@ -107,8 +112,19 @@ impl BuiltProgram {
             shares,
             cwd: None,
             links: Vec::new(),
+            own_files,
             limits,
         }
+    }
+
+    /// A script is run from its copy if it has one, so that it can write beside itself.
+    fn main_path(&self, folder_inside: &Path) -> PathBuf {
+        let family = self.toolchain.language.family;
+        let is_script = matches!(family, LanguageFamily::Python | LanguageFamily::JavaScript);
+        if is_script && self.sources.runs_among_its_files {
+            return Path::new(".").join(file_name(&self.sources.main));
+        }
+        folder_inside.join(&self.sources.main)
     }
 
     fn placeholders(&self, folder_inside: &Path, memory: Size) -> Placeholders {
@@ -118,9 +134,8 @@ impl BuiltProgram {
         }
         let without_allowance = memory.0.saturating_sub(self.allowance().extra_memory.0);
         let heap = Size(without_allowance.max(memory.0 / SMALLEST_HEAP_PART));
-        let mut placeholders = self.toolchain.placeholders(folder_inside);
-        placeholders.set("main", folder_inside.join(&self.sources.main).display());
-        placeholders.set("class", &self.sources.class);
+        let mut placeholders = self.toolchain.placeholders(folder_inside, &self.sources);
+        placeholders.set("main", self.main_path(folder_inside).display());
         placeholders.set_list("sources", compiled);
         placeholders.set_memory(memory, heap);
         placeholders

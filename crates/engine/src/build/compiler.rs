@@ -9,20 +9,20 @@ use std::rc::Rc;
 use std::time::Duration;
 use std::{fs, io};
 
-use judge_language::{BuildSources, Placeholders};
+use judge_language::{BuildSources, LanguageFamily, Placeholders};
 use judge_model::error::{FileContext, Result};
 use judge_model::fault::Fault;
 use judge_model::judgement::CompileFailure;
-use judge_model::text::{escape_text, shorten};
 use judge_model::units::Size;
 use judge_sandbox::{
-    CapturedStream, Ending, RunLimits, RunOutcome, RunRequest, SharedFolder, Stdout, StopReason,
+    Ending, OwnFiles, RunLimits, RunOutcome, RunRequest, SharedFolder, Stdout, StopReason,
 };
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::InstalledToolchain;
+use super::compiler_messages::CompilerMessages;
 use crate::run::Runner;
 
 const MEMORY: Size = Size::mib(2048);
@@ -30,10 +30,8 @@ const STACK: Size = Size::mib(64);
 const SCRATCH_SPACE: Size = Size::mib(1024);
 /// No verdict hangs on a compiler's exact figures.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
-const MESSAGE_LINES: usize = 30;
-const MESSAGE_COLUMNS: usize = 200;
-/// What a compiler's driver prints when the compiler proper has crashed or been killed.
-const CRASH_REPORTS: [&str; 2] = ["internal compiler error", "Killed signal"];
+/// The exit code of a Rust program that panics, and so of rustc.
+const RUSTC_PANICKED: i32 = 101;
 /// The folder, in a build's or a preparation's, where a toolchain such as Go's keeps its own cache.
 const TOOL_CACHE: &str = ".cache";
 const EXECUTABLE_MODE: u32 = 0o755;
@@ -85,11 +83,12 @@ impl Compiler {
             shares,
             cwd: Some(folder_inside.clone()),
             links: Vec::new(),
+            own_files: OwnFiles::default(),
             limits: limits(step.cpu_limit),
         };
         let outcome = self.run_with_one_repeat(&request).await?;
-        let messages = readable_messages(&outcome.stderr, &folder_inside);
-        let failure = failure(&outcome, &messages, step.cpu_limit)?;
+        let messages = CompilerMessages::new(&outcome.stderr, &folder_inside);
+        let failure = failure(step, &outcome, &messages)?;
         let exit_code = match outcome.ending {
             Ending::Exited(code) => Some(code),
             Ending::Signaled(_) => None,
@@ -97,7 +96,7 @@ impl Compiler {
         Ok(CompilerReport {
             failure,
             exit_code,
-            messages,
+            messages: messages.shortened(),
         })
     }
 
@@ -175,9 +174,11 @@ pub fn make_executable(path: &Path) -> Result<()> {
 fn source_placeholders(step: &CompileStep<'_>, folder_inside: &Path) -> Placeholders {
     let sources = step.sources;
     let compiled = sources.compiled.iter().map(|path| as_argument(path));
-    let mut placeholders = step.toolchain.placeholders(folder_inside);
+    let parts = sources.parts.iter().map(|path| as_argument(path));
+    let mut placeholders = step.toolchain.placeholders(folder_inside, sources);
     placeholders.set("main", as_argument(&sources.main));
-    placeholders.set("class", &sources.class);
+    placeholders.set_list("parts", parts.collect());
+    placeholders.set_list("library", sources.library.iter().cloned().collect());
     placeholders.set_list("sources", compiled.collect());
     placeholders.set_list("headers", sources.header_folders());
     placeholders.set("seeded", folder_inside.join(TOOL_CACHE).display());
@@ -231,15 +232,17 @@ fn may_have_failed_through_sandbox(outcome: &RunOutcome) -> bool {
 
 /// How the step failed, or `None` if it succeeded. It is a fault if the compiler broke down, or hardly got a core.
 fn failure(
+    step: &CompileStep<'_>,
     outcome: &RunOutcome,
-    messages: &str,
-    cpu_limit: Duration,
+    messages: &CompilerMessages,
 ) -> Result<Option<CompileFailure>, Fault> {
+    let cpu_limit = step.cpu_limit;
     let Some(stop) = outcome.stop else {
-        let has_crashed = CRASH_REPORTS.iter().any(|report| messages.contains(report));
         return match outcome.ending {
             Ending::Exited(0) => Ok(None),
-            Ending::Exited(_) if !has_crashed => Ok(Some(CompileFailure::Rejected)),
+            Ending::Exited(code) if !has_crashed(step, code, messages) => {
+                Ok(Some(CompileFailure::Rejected))
+            }
             ending => Err(compiler_failed(format!("{ending:?}"), messages)),
         };
     };
@@ -261,24 +264,17 @@ fn failure(
     Ok(Some(failure))
 }
 
-fn compiler_failed(ending: String, messages: &str) -> Fault {
-    Fault::CompilerFailed {
-        ending,
-        compiler_messages: messages.to_owned(),
+fn has_crashed(step: &CompileStep<'_>, exit_code: i32, messages: &CompilerMessages) -> bool {
+    let language = &step.toolchain.language;
+    if language.family == LanguageFamily::Rust && !language.has_teachers_command {
+        return exit_code == RUSTC_PANICKED;
     }
+    messages.report_a_crash(&step.sources.files)
 }
 
-/// The first lines, escaped, and without our folder in their paths.
-fn readable_messages(captured: &CapturedStream, folder_inside: &Path) -> String {
-    let our_folder = format!("{}/", folder_inside.display());
-    let text = String::from_utf8_lossy(&captured.head).replace(&our_folder, "");
-    let mut lines = text.trim_end().lines();
-    let mut shown = Vec::new();
-    for line in lines.by_ref().take(MESSAGE_LINES) {
-        shown.push(shorten(&escape_text(line), MESSAGE_COLUMNS));
+fn compiler_failed(ending: String, messages: &CompilerMessages) -> Fault {
+    Fault::CompilerFailed {
+        ending,
+        compiler_messages: messages.shortened(),
     }
-    if lines.next().is_some() || !captured.tail.is_empty() {
-        shown.push("… (more messages follow)".to_owned());
-    }
-    shown.join("\n")
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_language::{Language, Placeholders, Toolchain, ToolchainRecipe};
+use judge_language::{BuildSources, Language, Placeholders, Toolchain, ToolchainRecipe};
 use judge_model::digest::Digest;
 
 use crate::run::{Supervisors, exposed_paths};
@@ -41,6 +41,20 @@ impl InstalledToolchain {
         }
     }
 
+    /// The same toolchain, with these variables laid over its own.
+    pub fn with_variables(&self, variables: &BTreeMap<String, String>) -> Self {
+        let mut recipe = self.recipe.clone();
+        recipe.env.extend(variables.clone());
+        Self {
+            language: self.language.clone(),
+            recipe,
+            found: self.found.clone(),
+            exposed: self.exposed.clone(),
+            key: Digest::of(&(self.key, variables)),
+            has_passed_self_test: Cell::new(false),
+        }
+    }
+
     /// The toolchain's version line, or `None` for a language that needs no toolchain.
     pub fn version(&self) -> Option<String> {
         if self.found.version.is_empty() {
@@ -71,8 +85,15 @@ impl InstalledToolchain {
     }
 
     /// The values that compiling and running share. `build_folder` is as programs see it.
-    pub fn placeholders(&self, build_folder: &Path) -> Placeholders {
+    pub fn placeholders(&self, build_folder: &Path, sources: &BuildSources) -> Placeholders {
+        let mut class_path = vec![build_folder.display().to_string()];
+        for entry in sources.class_path() {
+            class_path.push(build_folder.join(entry).display().to_string());
+        }
         let mut placeholders = self.found.placeholders();
+        placeholders.set("entry", &sources.main);
+        placeholders.set("classpath", class_path.join(":"));
+        placeholders.set_list("class", sources.class.iter().cloned().collect());
         placeholders.set("dir", build_folder.display());
         placeholders.set("exe", build_folder.join(EXECUTABLE_NAME).display());
         placeholders.set_list("flags", self.recipe.flags.0.clone());

@@ -4,11 +4,13 @@ mod builder;
 mod builds;
 mod built_program;
 mod compiler;
+mod compiler_messages;
 mod installed_toolchain;
 mod language_set;
 mod preparations;
 mod self_tests;
 mod toolchains;
+mod working_copy;
 
 pub use self::builder::Builder;
 pub use self::builds::build_key;

@@ -7,7 +7,7 @@ use judge_language::BuildPlan;
 use judge_model::event::Event;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::Job;
-use judge_model::judgement::{CompileError, CompileFailure, Judgement};
+use judge_model::judgement::{CompileError, CompileFailure, Judgement, UsedFiles};
 use judge_model::limits::Limits;
 use judge_model::score::Number;
 use judge_model::verdict::Verdict;
@@ -39,6 +39,8 @@ impl<'a> JudgingAttempt<'a> {
             score: None,
             max_score: Number::points(job.problem.max_score()),
             build_error: None,
+            doubt: None,
+            files: UsedFiles::default(),
             compiler_warnings: String::new(),
             repairs: job.submission.repairs.clone(),
             toolchain: None,
@@ -63,9 +65,9 @@ impl<'a> JudgingAttempt<'a> {
         self.finish(build_error)
     }
 
-    /// The judgement, `JE`, for a job that has no plan to follow.
-    pub fn give_up(self, fault: Fault) -> Judgement {
-        self.finish(Some(BuildError::Judge(fault)))
+    /// The judgement of a job that has no plan to follow.
+    pub fn give_up(self, error: BuildError) -> Judgement {
+        self.finish(Some(error))
     }
 
     async fn build_and_test(
@@ -79,7 +81,7 @@ impl<'a> JudgingAttempt<'a> {
             ..
         } = self.engine;
         self.record_plan(&plan);
-        let toolchain = builder.toolchains.find(set, plan.language).await?;
+        let toolchain = builder.toolchain_for(set, &plan).await?;
         self.judgement.toolchain = toolchain.version();
         let cache = self.open_result_cache(set, &toolchain, &plan).await?;
         self.judgement.tests_hash = cache.as_ref().map(ResultCache::tests_hash);
@@ -120,7 +122,8 @@ impl<'a> JudgingAttempt<'a> {
     fn record_plan(&mut self, plan: &BuildPlan<'_>) {
         let judgement = &mut self.judgement;
         judgement.language = Some(plan.language.name.clone());
-        judgement.repairs.extend_from_slice(&plan.sources.repairs);
+        judgement.repairs.clone_from(&plan.sources.repairs);
+        judgement.files = plan.sources.used.clone();
         judgement.limits = match self.job.limits {
             Some(limits) => limits,
             None => self.job.problem.limits_with(plan.language.allowance()),

@@ -1,57 +1,48 @@
 //! Takes one job from its files to its judgement.
 
+mod candidate_judge;
+mod guessed_encoding;
 mod judging_attempt;
 mod pending_results;
 mod result_cache;
+mod several_programs;
 mod test_runner;
 mod timeouts;
 
-use judge_language::BuildPlans;
-use judge_model::fault::Fault;
+use judge_language::CandidateSearch;
+use judge_model::fault::BuildError;
 use judge_model::job::{FileContents, Job};
 use judge_model::judgement::Judgement;
 
+use self::candidate_judge::CandidateJudge;
 use self::judging_attempt::JudgingAttempt;
 pub use self::test_runner::{TestOutcome, TestRun, TestRunner};
 use crate::Engine;
 use crate::problem_files::read_included_files;
 
 pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
-    match try_each_plan(engine, job, contents).await {
+    match judge_programs(engine, job, contents).await {
         Ok(judgement) => judgement,
-        Err(fault) => give_up(engine, job, fault),
+        Err(error) => give_up(engine, job, error),
     }
 }
 
-pub fn give_up(engine: &Engine, job: &Job, fault: Fault) -> Judgement {
-    JudgingAttempt::new(engine, job).give_up(fault)
+pub fn give_up(engine: &Engine, job: &Job, error: BuildError) -> Judgement {
+    JudgingAttempt::new(engine, job).give_up(error)
 }
 
-/// The judgement under the first plan that gives no compile error. If all do, that of the work as it was handed in.
-async fn try_each_plan(
+async fn judge_programs(
     engine: &Engine,
     job: &Job,
     contents: &FileContents,
-) -> Result<Judgement, Fault> {
+) -> Result<Judgement, BuildError> {
     let set = engine.builder.language_set(&job.languages)?;
-    let submission = contents.load(&job.submission)?;
-    let included = read_included_files(&job.problem);
-    let mut plans = BuildPlans::new(&set.languages, &submission, &included);
-
-    let as_handed_in = JudgingAttempt::new(engine, job)
-        .judge_with_plan(&set, plans.first()?)
-        .await;
-    let Some(mut last_error) = as_handed_in.compile_error().cloned() else {
-        return Ok(as_handed_in);
+    let search = CandidateSearch {
+        languages: &set.languages,
+        rules: &job.hand_in,
+        included: &read_included_files(&job.problem),
     };
-    while let Some(plan) = plans.next_after(&last_error) {
-        engine.events.planned(as_handed_in.tests.len());
-        let judgement =
-            Box::pin(JudgingAttempt::new(engine, job).judge_with_plan(&set, plan?)).await;
-        match judgement.compile_error() {
-            Some(error) => last_error = error.clone(),
-            None => return Ok(judgement),
-        }
-    }
-    Ok(as_handed_in)
+    let candidates = search.all_in(&contents.load(&job.submission)?)?;
+    let judge = CandidateJudge::new(engine, job, &set);
+    Ok(several_programs::settle(&judge, &candidates).await)
 }

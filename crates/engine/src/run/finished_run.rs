@@ -4,7 +4,7 @@ use judge_model::evidence::Excerpt;
 use judge_model::fault::Fault;
 use judge_model::run::{Overrun, ProgramExit, RunFacts};
 use judge_model::units::Size;
-use judge_sandbox::{CapturedStream, Ending, RunOutcome, StopReason};
+use judge_sandbox::{Ending, RunOutcome, StopReason};
 
 use super::execution::SCRATCH_SPACE;
 use super::{Execution, Patience, Supervisors};
@@ -34,7 +34,7 @@ impl FinishedRun {
         {
             return Err(Fault::MachineTooBusy);
         }
-        let stderr = stderr_text(&outcome.stderr, execution.program, supervisors);
+        let stderr = stderr_text(&outcome, execution.program, supervisors);
         let mut facts = RunFacts {
             exit: match outcome.ending {
                 Ending::Exited(code) => ProgramExit::Code(code),
@@ -120,11 +120,8 @@ fn overrun(stop: StopReason) -> Option<Overrun> {
     }
 }
 
-fn stderr_text(
-    captured: &CapturedStream,
-    program: &BuiltProgram,
-    supervisors: &Supervisors,
-) -> String {
+fn stderr_text(outcome: &RunOutcome, program: &BuiltProgram, supervisors: &Supervisors) -> String {
+    let captured = &outcome.stderr;
     let mut bytes = captured.head.clone();
     if captured.omitted > 0 {
         bytes.push(b'\n');
@@ -134,6 +131,9 @@ fn stderr_text(
         return String::new();
     }
     let our_folder = format!("{}/", supervisors.path_inside(&program.share()).display());
-    let text = String::from_utf8_lossy(&bytes).replace(&our_folder, "");
+    let work_folder = format!("{}/", outcome.work_folder.display());
+    let text = String::from_utf8_lossy(&bytes)
+        .replace(&our_folder, "")
+        .replace(&work_folder, "");
     program.sources.restore_file_name(&text)
 }

@@ -41,6 +41,7 @@ async fn run_empty_script(supervisors: &Supervisors) -> Result<()> {
         shares: Vec::new(),
         cwd: None,
         links: Vec::new(),
+        own_files: Default::default(),
         limits: RunLimits {
             cpu: AMPLE_TIME,
             wall: AMPLE_TIME,

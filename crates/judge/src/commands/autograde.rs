@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use judge_course::class::{FileOwner, ProblemMatcher, Upload};
+use judge_course::class::{FileOwner, HandedInFiles, ProblemMatcher, Upload};
 use judge_model::error::{Error, Result};
+use judge_model::packaging::PackagingRepair;
 use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
 use judge_model::verdict::Verdict;
 use judge_report::gradescope;
@@ -53,7 +54,16 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
         name: &student_name(&metadata).unwrap_or_default(),
         guessed_encodings: &handed_in.guessed_encodings,
     };
-    let mut matched = matcher.sort(owner, &handed_in.submission.files);
+    let files = HandedInFiles {
+        sources: handed_in.submission.files,
+        beside: handed_in.submission.beside,
+        earlier: Vec::new(),
+    };
+    let mut matched = matcher.sort(owner, &files, &[]);
+    if !matched.unused.is_empty() {
+        let paths = matched.unused;
+        remarks.push(PackagingRepair::LeftOutOfEveryProgram { paths }.in_words());
+    }
     remarks.extend(matched.unmatched.iter().map(InWords::in_words));
 
     let mut graded = Vec::new();

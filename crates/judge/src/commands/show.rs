@@ -44,6 +44,9 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
         input_file: problem.input_file.clone(),
         output_file: problem.output_file.clone(),
         exit_code: problem.exit_codes.clone(),
+        languages: problem.hand_in.languages.clone(),
+        submit: problem.hand_in.submit.clone(),
+        entry: problem.hand_in.entry.clone(),
         language_limits: limits_with_allowances(problem, &languages),
         samples: samples(problem)?,
     })

@@ -17,7 +17,7 @@ use serde_json::json;
 
 pub use self::file_tree::FileTree;
 pub use self::flat_groups::{FlatGroup, FlatGroups, SAMPLE_GROUP, SAMPLE_PLACE};
-pub use self::native::{ArgumentsFor, NativeHelper, NativePackage, Recipients};
+pub use self::native::{ArgumentsFor, NativeHelper, NativePackage, Recipients, hand_in_keys};
 pub use self::program_copier::ProgramCopier;
 pub use self::solutions::{SolutionCopier, judge_solution};
 pub use self::statement::StatementCopy;

@@ -39,6 +39,12 @@ impl PreparedProblem {
             return Err(Error::in_file(&package.dir, "this problem has no tests")
                 .help("add tests/1.in and tests/1.out"));
         }
+        if let Err(mut error) = engine.check_hand_in_rules(&package.problem.hand_in) {
+            let (dir, message) = (package.dir.display(), &error.message);
+            error.message =
+                format!("{dir}: in its problem.toml, or under [defaults] in judge.toml: {message}");
+            return Err(error);
+        }
         if package.format == PackageFormat::Native {
             generated_tests::make_missing(AuthoringTools::new(engine, &package)).await?;
         } else {

@@ -60,6 +60,25 @@ fn a_program_that_was_passed_over_matters_only_if_it_does_better() {
 }
 
 #[test]
+fn work_in_an_attempt_too_old_to_be_read_is_no_zero_either() {
+    let course = course_with_two_problems();
+    course.write("class/Lab_ada_attempt_2026-03-14-19-00-00_sum.py", RIGHT);
+    for minute in 10..23 {
+        course.write(
+            &format!("class/Lab_ada_attempt_2026-03-14-20-{minute}-00_total.py"),
+            RIGHT,
+        );
+    }
+
+    let results = course.grade_as_json().exits(3).json();
+
+    assert_eq!(
+        scores_by_problem(&results, "ada"),
+        json!({"sum": null, "total": 100})
+    );
+}
+
+#[test]
 fn work_in_an_earlier_attempt_is_never_a_zero() {
     let course = course_with_two_problems();
     course.write("class/Lab_ada_attempt_2026-03-14-20-00-00_sum.py", RIGHT);

@@ -283,17 +283,6 @@ fn any_file_is_a_submission_once_its_language_is_named() {
 }
 
 #[test]
-fn two_programs_are_not_chosen_between() {
-    let course = Course::with_sum();
-    course.write("work/one.py", SUM_PY);
-    course.write("work/two.c", SUM_C);
-
-    let ran = course.judge(&["run", "sum", "work"]);
-
-    ran.exits(2).says("several programs: one.py and two.c");
-}
-
-#[test]
 fn the_course_can_change_a_languages_flags_and_time() {
     let course = Course::with_sum();
     let settings = "[languages.c]\nflags = ['-DPLUS=+']\ntime-factor = 2\nextra-time = '5ms'";

@@ -1,17 +1,53 @@
-//! Repairs to C and C++ that was written on Windows.
+//! Repairs to C and C++ that was written on Windows, or built in another way than ours.
 
 use std::collections::{HashMap, HashSet};
 
 use judge_model::repair::Repair;
-use judge_model::submission::SourceFile;
+use judge_model::submission::{SourceFile, extension};
 
-use crate::syntax::{code_only, included_file_name, local_include};
+use super::{BuildSources, Project};
+use crate::LanguageFamily;
+use crate::fallbacks::Change;
+use crate::syntax::{code_only, included_file_name, local_include, system_include};
 
 /// Visual Studio includes these in every new project. They declare nothing that portable code uses.
 const VISUAL_STUDIO_HEADERS: [&str; 5] =
     ["stdafx.h", "pch.h", "targetver.h", "SDKDDKVer.h", "tchar.h"];
 /// The cast lets it call `void_main` whatever parameters that declares.
 const MAIN_THAT_CALLS_VOID_MAIN: &str = "\nint main(int count, char **words) { void (*volatile start)() = (void (*)())void_main; start(count, words); return 0; }\n";
+
+/// What `compile-parts` makes of the C files of a C++ program.
+const PARTS_OBJECT: &str = "./.parts.o";
+
+/// Applies the changes that concern the compiler's command, where they would make a difference.
+pub(super) fn arrange_build(project: &Project<'_, '_>, sources: &mut BuildSources) {
+    if project.choices.has(&Change::SearchOwnHeadersFirst) && has_own_header_in_brackets(project) {
+        sources.own_headers_come_first = true;
+        sources.repairs.push(Repair::SearchedOwnHeadersFirst);
+    }
+    if project.choices.has(&Change::CompileCAsC) {
+        sources.parts = sources
+            .compiled
+            .extract_if(.., |path| extension(path) == "c")
+            .collect();
+        if !sources.parts.is_empty() {
+            sources.compiled.push(PARTS_OBJECT.to_owned());
+            let paths = sources.parts.clone();
+            sources.repairs.push(Repair::CompiledAsC { paths });
+        }
+    }
+}
+
+fn has_own_header_in_brackets(project: &Project<'_, '_>) -> bool {
+    let sources = &project.selection.sources;
+    let names: HashSet<&str> = sources.iter().map(|file| file.name()).collect();
+    let mut lines = sources
+        .iter()
+        .flat_map(|file| project.code_of(file).lines());
+    lines.any(|line| {
+        system_include(line).is_some_and(|written| names.contains(included_file_name(written)))
+    })
+}
 
 /// Removes the `#include` lines for Visual Studio's own headers, except for a header that was handed in.
 pub fn remove_visual_studio_includes(
@@ -73,7 +109,10 @@ pub fn correct_windows_includes(
 /// Renames a `void main`, and calls it from an `int main` that returns 0. Otherwise the exit code would be whatever
 /// a register held, and so a runtime error.
 pub fn make_void_main_exit_with_zero(text: String, repairs: &mut Vec<Repair>) -> String {
-    if !code_only(&text).lines().any(declares_void_main) {
+    if !code_only(LanguageFamily::C, &text)
+        .lines()
+        .any(declares_void_main)
+    {
         return text;
     }
     repairs.push(Repair::MadeVoidMainExitWithZero);

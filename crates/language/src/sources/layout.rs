@@ -1,53 +1,99 @@
 //! Gives each file its path in the build folder, and says which files are named to the compiler.
 
-use judge_model::repair::Repair;
-use judge_model::submission::{SourceFile, extension, file_name, folder, stem};
+use std::collections::HashSet;
 
-use super::{BuildSources, RenamedFile, RepairedFile};
-use crate::syntax::{Imports, JavaOutline, is_es_module};
-use crate::{EntryPoint, Language, LanguageFamily};
+use judge_model::repair::Repair;
+use judge_model::submission::{
+    SourceFile, extension, file_name, folder, folders_above, parent_folder, shared_folder, stem,
+};
+
+use super::source_text::SourceText;
+use super::{BuildSources, Project, RenamedFile, go_module};
+use crate::fallbacks::FileSet;
+use crate::syntax::{ClassOutline, code_only, python, words};
+use crate::{Language, LanguageFamily, Link};
 
 /// No module or class can be called this.
 const NEUTRAL_NAME: &str = "judged-source";
 /// In characters, without the extension.
 const LONGEST_NAME: usize = 60;
 
-struct BuildLayout<'a> {
+/// The name of a Python package that was handed in without its own folder.
+const UNNAMED_PACKAGE: &str = "judged_package/";
+
+pub(super) struct BuildLayout<'p, 'a> {
+    project: &'p Project<'p, 'a>,
     language: &'a Language,
-    main: &'a SourceFile,
-    /// The folder that holds every file. It becomes the build folder.
+    /// A folder that holds every file. It becomes the build folder.
     root: &'a str,
-    imports: Vec<Imports<'a>>,
-    file_count: usize,
+    /// Goes before every path in the build folder.
+    prefix: &'static str,
+    /// The paths of the sources that others find by their names.
+    imported: HashSet<&'a str>,
 }
 
-/// Adds the files to `sources`.
-pub fn lay_out(main: EntryPoint<'_, '_>, files: &[RepairedFile<'_>], sources: &mut BuildSources) {
-    let family = main.language.family;
-    let layout = BuildLayout {
-        language: main.language,
-        main: main.file,
-        root: common_folder(files),
-        imports: files
-            .iter()
-            .map(|file| Imports::new(family, &file.original.path, &file.text))
-            .collect(),
-        file_count: files.len(),
-    };
-    for file in files {
-        layout.add(file, sources);
+impl<'p, 'a> BuildLayout<'p, 'a> {
+    pub fn new(project: &'p Project<'p, 'a>) -> Self {
+        let selection = &project.selection;
+        let all_files = selection.sources.iter().chain(&selection.data);
+        let mut layout = Self {
+            project,
+            language: project.candidate.language,
+            root: shared_folder(all_files.map(|file| file.path.as_str())),
+            prefix: "",
+            imported: HashSet::new(),
+        };
+        for user in &selection.sources {
+            // A string can name a script to be run, but does nothing to a compiled file.
+            let links: &[Link] = if layout.language.runs_any_file() {
+                &[Link::Import, Link::Literal]
+            } else {
+                &[Link::Import]
+            };
+            let used = project.uses.used_directly_by(user, links);
+            layout.imported.extend(used.map(|file| file.path.as_str()));
+        }
+        if project.family() == LanguageFamily::Python {
+            layout.keep_python_packages();
+        }
+        layout
     }
-    if family == LanguageFamily::JavaScript {
-        sources.files.push(package_json(files));
-    }
-}
 
-impl BuildLayout<'_> {
-    fn add(&self, file: &RepairedFile<'_>, sources: &mut BuildSources) {
-        let original = file.original;
+    /// Moves the root up until it lies above every package that the program imports from.
+    fn keep_python_packages(&mut self) {
+        let sources = &self.project.selection.sources;
+        let imports_root = |folder: &str| {
+            let package = file_name(folder.trim_end_matches('/'));
+            let mut codes = sources.iter().map(|file| self.project.code_of(file));
+            sources.len() > 1 && codes.any(|code| words(code).any(|word| word == package))
+        };
+        if let Some(highest) = folders_above(self.root)
+            .filter(|folder| imports_root(folder))
+            .last()
+        {
+            self.root = parent_folder(highest);
+        }
+        let main = &self.project.candidate.main;
+        let levels = python::deepest_relative_import(self.project.code_of(main));
+        while main.path[self.root.len()..].matches('/').count() < levels {
+            if self.root.is_empty() {
+                self.prefix = UNNAMED_PACKAGE;
+                return;
+            }
+            self.root = parent_folder(self.root);
+        }
+    }
+
+    /// For a file that keeps its name.
+    pub fn path_in_build(&self, file: &SourceFile) -> String {
+        let inside = file.path.strip_prefix(self.root).unwrap_or(&file.path);
+        format!("{}{inside}", self.prefix)
+    }
+
+    pub fn add_source(&self, original: &SourceFile, text: SourceText, sources: &mut BuildSources) {
         let mut path = self.acceptable_path(original);
         if self.language.family == LanguageFamily::Java {
-            path = self.name_after_class(path, file, sources);
+            path = self.name_after_class(path, original, &text, sources);
         }
         if self.gets_neutral_name(original) {
             path = format!("{}{NEUTRAL_NAME}.{}", folder(&path), extension(&path));
@@ -65,34 +111,85 @@ impl BuildLayout<'_> {
         }
         if self.is_main(original) {
             sources.main.clone_from(&path);
+            sources.class = self.class_to_start(&path, &text);
         }
-        sources
-            .files
-            .push(SourceFile::new(path, file.text.as_bytes()));
+        sources.files.push(SourceFile::new(path, text.bytes()));
     }
 
     fn is_main(&self, file: &SourceFile) -> bool {
-        file.path == self.main.path
+        self.project.is_main(file)
     }
 
     fn is_imported(&self, file: &SourceFile) -> bool {
-        self.imports
-            .iter()
-            .any(|imports| imports.contains(&file.path))
+        self.imported.contains(file.path.as_str())
+    }
+
+    /// `path` is the main file's in the build folder.
+    fn class_to_start(&self, path: &str, main: &SourceText) -> Option<String> {
+        let Project {
+            candidate,
+            selection,
+            uses,
+            ..
+        } = self.project;
+        let family = self.language.family;
+        let code = || code_only(family, &main.text);
+        let first_class = || {
+            let mains = ClassOutline::of(family, &code()).mains.into_iter();
+            let likeliest = mains.min_by_key(|class| (!class.is_static, !class.is_in_public_type));
+            likeliest.map(|class| class.full_name)
+        };
+        match family {
+            LanguageFamily::Java => {
+                let class = candidate.class.clone().or_else(first_class);
+                Some(class.unwrap_or(stem(path).to_owned()))
+            }
+            // The compiler finds a `Main` by itself if there is only one.
+            LanguageFamily::CSharp => {
+                let outlines = selection
+                    .sources
+                    .iter()
+                    .filter_map(|file| uses.outline(file));
+                let has_several = outlines.filter(|outline| outline.has_main()).count() > 1;
+                candidate
+                    .class
+                    .clone()
+                    .or(has_several.then(first_class).flatten())
+            }
+            LanguageFamily::Python if python::deepest_relative_import(&code()) > 0 => {
+                Some(folder(path).trim_end_matches('/').replace('/', "."))
+            }
+            _ => None,
+        }
     }
 
     /// A path that no compiler takes for an option, a list, a pattern or another kind of file.
     fn acceptable_path(&self, file: &SourceFile) -> String {
-        let path = &file.path[self.root.len()..];
-        // Other files find it by its name.
-        if !self.is_main(file) && self.is_imported(file) {
-            return path.to_owned();
+        let path = self.path_in_build(file);
+        if !self.is_main(file) && self.is_found_by_name(file) {
+            return path;
         }
         let Some(extension) = self.extension_for_compiler(file) else {
-            return path.to_owned();
+            return path;
         };
-        let folder = folder(path).replace([',', ';', '"', '*', '?'], "_");
+        let folder = folder(&path).replace([',', ';', '"', '*', '?'], "_");
         format!("{folder}{}.{extension}", self.acceptable_stem(file))
+    }
+
+    /// Whether other files, or the toolchain, find it by its name.
+    fn is_found_by_name(&self, file: &SourceFile) -> bool {
+        match self.language.family {
+            LanguageFamily::Go => {
+                go_module::is_built_as_package(self.project) || !self.is_beside_main(file)
+            }
+            LanguageFamily::Rust | LanguageFamily::JavaScript => true,
+            LanguageFamily::Java | LanguageFamily::CSharp => false,
+            _ => self.is_imported(file),
+        }
+    }
+
+    fn is_beside_main(&self, file: &SourceFile) -> bool {
+        folder(&file.path) == folder(&self.project.candidate.main.path)
     }
 
     /// The extension that the file is built under, or `None` for a companion such as a header, which keeps its path.
@@ -134,23 +231,22 @@ impl BuildLayout<'_> {
         }
     }
 
-    /// Returns the path that Java insists on. For the main file, it also notes the class to start.
+    /// Returns the path that Java insists on.
     fn name_after_class(
         &self,
         mut path: String,
-        file: &RepairedFile<'_>,
+        original: &SourceFile,
+        text: &SourceText,
         sources: &mut BuildSources,
     ) -> String {
-        let outline = JavaOutline::of(&file.text);
+        let family = self.language.family;
+        let outline = ClassOutline::of(family, &code_only(family, &text.text));
         if let Some(name) = outline.required_file_stem() {
             path = format!("{}{name}.java", folder(&path));
         }
-        if self.is_main(file.original) {
-            sources.class = outline.main_class.unwrap_or(stem(&path).to_owned());
-        }
-        if file_name(&path) != file.original.name() {
+        if file_name(&path) != original.name() {
             sources.repairs.push(Repair::RenamedAfterClass {
-                file: file.original.name().to_owned(),
+                file: original.name().to_owned(),
                 new_name: file_name(&path).to_owned(),
             });
         }
@@ -166,7 +262,7 @@ impl BuildLayout<'_> {
             // Run under its own name, `random.py` would import itself in place of the standard module.
             LanguageFamily::Python => true,
             // Under one name, identical files are built once.
-            _ => self.file_count == 1,
+            _ => self.project.selection.sources.len() == 1,
         }
     }
 
@@ -179,38 +275,12 @@ impl BuildLayout<'_> {
             // A source that another one includes would be compiled twice.
             LanguageFamily::C => {
                 let is_source = self.language.owns(path) || extension(path) == "c";
-                is_source && !self.is_imported(file)
+                let takes_every_file = self.project.choices.files == FileSet::Every;
+                is_source && (takes_every_file || !self.is_imported(file))
             }
             // Other folders are other packages, which `go build` finds by itself.
-            LanguageFamily::Go => {
-                self.language.owns(path) && folder(&file.path) == folder(&self.main.path)
-            }
+            LanguageFamily::Go => self.language.owns(path) && self.is_beside_main(file),
             _ => self.language.owns(path),
         }
     }
-}
-
-/// The deepest folder that holds all the files, with its last `/`. It is empty if they share none.
-fn common_folder<'a>(files: &[RepairedFile<'a>]) -> &'a str {
-    let Some(first) = files.first() else {
-        return "";
-    };
-    let mut common = folder(&first.original.path);
-    for file in files {
-        while !file.original.path.starts_with(common) {
-            common = folder(&common[..common.len() - 1]);
-        }
-    }
-    common
-}
-
-/// Tells Node which kind of modules these are. It also keeps Node from obeying some `package.json` above the program.
-fn package_json(files: &[RepairedFile<'_>]) -> SourceFile {
-    let kind = if files.iter().any(|file| is_es_module(&file.text)) {
-        "module"
-    } else {
-        "commonjs"
-    };
-    let json = format!("{{\"type\": \"{kind}\"}}");
-    SourceFile::new("package.json", json.as_bytes())
 }

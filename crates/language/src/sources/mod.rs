@@ -1,38 +1,61 @@
-//! Makes the copy of a submission that is compiled: in UTF-8, and under names that its compiler accepts.
+//! Makes the copy of a program that is compiled and run: its sources as their compiler reads them, under names that it
+//! accepts, and with their data beside them.
 
 mod c_repairs;
+mod go_module;
 mod layout;
+mod node_package;
 mod rust_library;
 mod selection;
-mod utf8_text;
+mod source_text;
+mod working_folder;
 
 use std::collections::BTreeSet;
 
 use judge_model::digest::Digest;
+use judge_model::judgement::UsedFiles;
 use judge_model::repair::Repair;
-use judge_model::submission::{SourceFile, Submission, folder, hashes};
+use judge_model::submission::{SourceFile, extension, folders_above, hashes};
 use judge_model::text::escape_line;
 use serde::Serialize;
 
-use crate::{EntryPoint, Language, LanguageFamily};
+use self::layout::BuildLayout;
+use self::selection::Selection;
+pub use self::source_text::GuessedText;
+use self::source_text::SourceText;
+use crate::fallbacks::{Change, FileSet};
+use crate::{Candidate, FileUses, LanguageFamily};
 
 /// A ready executable's name in the build folder.
 const EXECUTABLE_NAME: &str = "program";
 
-/// A submission's files, ready to compile.
+/// A program's files, ready to compile.
 #[derive(Clone, Debug, Default)]
 pub struct BuildSources {
+    /// Its sources, and then its data.
     pub files: Vec<SourceFile>,
-    /// The paths of the files that are named to the compiler.
+    /// What is named to the compiler.
     pub compiled: Vec<String>,
+    /// The paths of the sources that are built apart, before the rest.
+    pub parts: Vec<String>,
+    /// The name of the Rust library that the parts make.
+    pub library: Option<String>,
     /// The path of the file in which the program starts.
     pub main: String,
-    /// The Java class to start.
-    pub class: String,
+    /// The Java or C# class to start, or the Python package that the main file runs in.
+    pub class: Option<String>,
+    /// Its working folder starts with a copy of `files`, and is not empty.
+    pub runs_among_its_files: bool,
+    /// The flag for the standard that the project's own settings name.
+    pub(crate) own_standard: Option<String>,
+    pub(crate) own_headers_come_first: bool,
+    pub used: UsedFiles,
     pub repairs: Vec<Repair>,
+    /// The sources whose meaning rests on a guess at their encoding.
+    pub guessed: Vec<GuessedText>,
     /// Set if the main file is built under a name of ours.
     pub renamed_main: Option<RenamedFile>,
-    /// In bytes, of the files that are used, as they were handed in.
+    /// In bytes, of the sources that are used, as they were handed in.
     pub size: u64,
 }
 
@@ -42,55 +65,143 @@ pub struct RenamedFile {
     own_name: String,
 }
 
-/// A file that is used, and its text after repairs.
-struct RepairedFile<'a> {
-    original: &'a SourceFile,
-    text: String,
+/// What a plan decides about the sources.
+#[derive(Clone, Copy)]
+pub(crate) struct SourceChoices<'a> {
+    pub files: FileSet,
+    pub changes: &'a [&'a Change],
+}
+
+impl SourceChoices<'_> {
+    fn has(&self, change: &Change) -> bool {
+        self.changes.contains(&change)
+    }
+}
+
+/// All that the steps from a candidate to its `BuildSources` work from.
+struct Project<'p, 'a> {
+    candidate: &'a Candidate<'a>,
+    uses: &'p FileUses<'a>,
+    choices: SourceChoices<'p>,
+    selection: Selection<'a>,
+}
+
+impl Project<'_, '_> {
+    fn family(&self) -> LanguageFamily {
+        self.candidate.language.family
+    }
+
+    fn is_main(&self, file: &SourceFile) -> bool {
+        file.path == self.candidate.main.path
+    }
+
+    /// A source's code, without comments and literals.
+    fn code_of(&self, file: &SourceFile) -> &str {
+        self.uses.outline(file).map_or("", |outline| &outline.code)
+    }
+
+    /// The nearest file of this name in the main file's folder or above it, such as `Cargo.toml`.
+    fn nearest_settings(&self, name: &str) -> Option<&SourceFile> {
+        selection::nearest_above(&self.candidate.main, name, self.candidate.work.all_files())
+    }
 }
 
 impl BuildSources {
-    pub(crate) fn new(main: EntryPoint<'_, '_>, submission: &Submission) -> Self {
-        match main.language.family {
-            LanguageFamily::Executable => Self {
-                files: vec![SourceFile::new(EXECUTABLE_NAME, main.file.bytes.clone())],
-                main: EXECUTABLE_NAME.to_owned(),
-                ..Self::default()
-            },
-            LanguageFamily::Script => Self {
-                files: submission.files.clone(),
-                ..Self::default()
-            },
-            _ => Self::from_source_code(main, submission),
+    pub(crate) fn new<'a>(
+        candidate: &'a Candidate<'a>,
+        uses: &FileUses<'a>,
+        choices: SourceChoices<'_>,
+    ) -> Self {
+        let mut sources = Self {
+            repairs: candidate.work.repairs.clone(),
+            ..Self::default()
+        };
+        if candidate.language.family == LanguageFamily::Script {
+            sources.files.clone_from(&candidate.work.files);
+            return sources;
         }
+        let project = Project {
+            candidate,
+            uses,
+            choices,
+            selection: Selection::new(candidate, uses, choices.files, &mut sources.repairs),
+        };
+        sources.used.entry = Some(candidate.main.path.clone());
+        sources.used.built = paths_of(&project.selection.sources);
+        if project.family() == LanguageFamily::Executable {
+            let program = SourceFile::new(EXECUTABLE_NAME, candidate.main.bytes.clone());
+            sources.files.push(program);
+            sources.main = EXECUTABLE_NAME.to_owned();
+            working_folder::add_data(&project, &BuildLayout::new(&project), &mut sources);
+            return sources;
+        }
+        sources.add_project(&project);
+        sources
     }
 
-    fn from_source_code(main: EntryPoint<'_, '_>, submission: &Submission) -> Self {
-        let mut sources = Self::default();
-        let used = selection::files_to_build(main, submission, &mut sources.repairs);
-        let mut repaired = Vec::new();
-        for &original in &used {
-            sources.size += original.bytes.len() as u64;
-            let text = repaired_text(main.language, original, &used, &mut sources.repairs);
-            repaired.push(RepairedFile { original, text });
+    fn add_project(&mut self, project: &Project<'_, '_>) {
+        let layout = BuildLayout::new(project);
+        for &file in &project.selection.sources {
+            self.size += file.bytes.len() as u64;
+            let mut text = SourceText::read(project, file, self);
+            text.repair(project, file, &mut self.repairs);
+            layout.add_source(file, text, self);
         }
-        layout::lay_out(main, &repaired, &mut sources);
-        sources
+        working_folder::add_data(project, &layout, self);
+        match project.family() {
+            LanguageFamily::C => c_repairs::arrange_build(project, self),
+            LanguageFamily::Rust => rust_library::arrange_build(project, &layout, self),
+            LanguageFamily::Go => go_module::arrange_build(project, self),
+            LanguageFamily::JavaScript => node_package::add_settings(project, &layout, self),
+            _ => {}
+        }
     }
 
     /// Covers all that the compiler is given.
     pub fn digest(&self) -> Digest {
-        Digest::of(&(hashes(&self.files), &self.compiled, &self.main, &self.class))
+        let named = (
+            &self.compiled,
+            &self.parts,
+            &self.library,
+            &self.main,
+            &self.class,
+        );
+        Digest::of(&(hashes(&self.files), named))
     }
 
-    /// The folders that hold files which are not named to the compiler, such as headers.
+    pub(crate) fn compiled_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files
+            .iter()
+            .filter(|file| self.compiled.contains(&file.path))
+    }
+
+    /// The folders in and above which lie files that are not named to the compiler, such as headers or resources.
     pub fn header_folders(&self) -> Vec<String> {
+        let compiled: BTreeSet<&String> = self.compiled.iter().chain(&self.parts).collect();
         let mut folders = BTreeSet::new();
-        for file in &self.files {
-            if !self.compiled.contains(&file.path) {
-                folders.insert(format!("./{}", folder(&file.path)));
-            }
+        for file in self
+            .files
+            .iter()
+            .filter(|file| !compiled.contains(&file.path))
+        {
+            folders.extend(folders_above(&file.path));
         }
-        folders.into_iter().collect()
+        folders
+            .into_iter()
+            .map(|folder| format!("./{folder}"))
+            .collect()
+    }
+
+    /// Where Java is to look for classes and resources, beside the build folder itself.
+    pub fn class_path(&self) -> Vec<String> {
+        let mut entries = self.header_folders();
+        let jars = self
+            .files
+            .iter()
+            .filter(|file| extension(&file.path) == "jar");
+        entries.extend(jars.map(|jar| jar.path.clone()));
+        entries.retain(|entry| entry != "./" && !entry.contains(':'));
+        entries
     }
 
     /// Puts the author's name for the main file back into a compiler's or a runtime's message.
@@ -100,25 +211,13 @@ impl BuildSources {
             None => message.to_owned(),
         }
     }
+
+    /// The version of Go that the program asks for, if the toolchain with this version line is older.
+    pub(crate) fn newer_go_than(&self, version_line: &str) -> Option<String> {
+        go_module::newer_version_needed(&self.files, version_line)
+    }
 }
 
-/// Makes the small edits with which code does here what it did on its author's machine. No line moves.
-fn repaired_text(
-    language: &Language,
-    file: &SourceFile,
-    all_files: &[&SourceFile],
-    repairs: &mut Vec<Repair>,
-) -> String {
-    let mut text = utf8_text::read(language.family, file, repairs);
-    if language.family == LanguageFamily::C {
-        text = c_repairs::remove_visual_studio_includes(text, all_files, repairs);
-        text = c_repairs::correct_windows_includes(text, all_files, repairs);
-    }
-    if language.name == "c" {
-        text = c_repairs::make_void_main_exit_with_zero(text, repairs);
-    }
-    if language.family == LanguageFamily::Rust && file.name() == "main.rs" {
-        text = rust_library::add_as_module(text, file, all_files, repairs);
-    }
-    text
+fn paths_of(files: &[&SourceFile]) -> Vec<String> {
+    files.iter().map(|file| file.path.clone()).collect()
 }

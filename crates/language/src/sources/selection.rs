@@ -1,68 +1,225 @@
-//! Chooses which of a submission's files go into the build.
+//! Says of each of a submission's files whether it is built, lies ready for the program, or is left out, and why.
 
-use judge_model::repair::Repair;
-use judge_model::submission::{SourceFile, Submission, extension, stem};
+use std::collections::HashSet;
 
-use crate::entry_points::has_main_or_needs_none;
-use crate::syntax::{Imports, code_only};
-use crate::{EntryPoint, Language, LanguageFamily, is_unit_test};
+use judge_model::packaging::PackagingRepair;
+use judge_model::repair::{LeftOutReason, Repair};
+use judge_model::submission::{SourceFile, folder, folders_above};
 
-/// The main file, read once to see what it uses.
-struct MainProgram<'a> {
-    language: &'a Language,
-    code: String,
-    imports: Imports<'a>,
+use super::rust_library::RustLibrary;
+use crate::fallbacks::FileSet;
+use crate::outline::FileOutline;
+use crate::{Candidate, FileUses, LanguageFamily, Link};
+
+/// Both lists keep the order of the submission.
+pub struct Selection<'a> {
+    pub sources: Vec<&'a SourceFile>,
+    /// Laid out as it is.
+    pub data: Vec<&'a SourceFile>,
 }
 
-/// Leaves out other languages' files, unit tests, and other programs that would clash with the main one.
-pub fn files_to_build<'a>(
-    main: EntryPoint<'_, '_>,
-    submission: &'a Submission,
-    repairs: &mut Vec<Repair>,
-) -> Vec<&'a SourceFile> {
-    let text = main.file.text();
-    let program = MainProgram {
-        language: main.language,
-        code: code_only(&text),
-        imports: Imports::new(main.language.family, &main.file.path, &text),
-    };
-    let mut used = Vec::new();
-    for file in &submission.files {
-        if file.path == main.file.path {
-            used.push(file);
-        } else if !main.language.accepts(&file.path) {
-            continue;
-        } else if program.clashes_with(file) {
-            repairs.push(Repair::LeftOutSecondProgram {
-                path: file.path.clone(),
-                main: main.file.name().to_owned(),
-            });
-        } else if !is_unit_test(file) {
-            used.push(file);
-        }
-    }
-    used
+#[derive(PartialEq)]
+enum Fate {
+    Source,
+    Data,
+    SecondProgram,
+    /// Another program, which was passed over for the one that is named after the problem.
+    Rival,
+    /// The usual build has it, and has failed.
+    BrokeTheBuild,
+    LeftOut(LeftOutReason),
 }
 
-impl MainProgram<'_> {
-    /// Whether the file has a second `main`, in a language whose build takes every file at once.
-    fn clashes_with(&self, file: &SourceFile) -> bool {
-        let builds_every_file = matches!(
-            self.language.family,
-            LanguageFamily::C | LanguageFamily::CSharp | LanguageFamily::Go | LanguageFamily::Java
-        );
-        let is_header = extension(&file.path).starts_with('h');
-        builds_every_file
-            && !is_header
-            && has_main_or_needs_none(self.language, &file.text())
-            && !self.uses(file)
+struct Selector<'p, 'a> {
+    candidate: &'a Candidate<'a>,
+    uses: &'p FileUses<'a>,
+}
+
+impl<'a> Selection<'a> {
+    /// Adds a repair for whatever is left out.
+    pub fn new(
+        candidate: &'a Candidate<'a>,
+        uses: &FileUses<'a>,
+        set: FileSet,
+        repairs: &mut Vec<Repair>,
+    ) -> Self {
+        let selector = Selector { candidate, uses };
+        let usual = selector.sources_in(FileSet::Usual);
+        let chosen = match set {
+            FileSet::Usual => usual.clone(),
+            _ => selector.sources_in(set),
+        };
+        let module = nearest_above(&candidate.main, "go.mod", chosen.iter().copied());
+        let top = module.map_or("", |module| folder(&module.path));
+        let (usual, chosen_paths) = (path_set(&usual), path_set(&chosen));
+
+        let mut fates = Vec::new();
+        for file in candidate.work.all_files() {
+            let path = file.path.as_str();
+            let fate = if !path.starts_with(top) {
+                Fate::LeftOut(LeftOutReason::NotUsed)
+            } else if chosen_paths.contains(path) {
+                Fate::Source
+            } else if usual.contains(path) {
+                Fate::BrokeTheBuild
+            } else {
+                selector.fate_of_unbuilt(file, &chosen)
+            };
+            fates.push((file, fate));
+        }
+        repairs.extend(repairs_for(&fates, &candidate.main));
+        Self {
+            sources: files_with(&fates, &Fate::Source),
+            data: files_with(&fates, &Fate::Data),
+        }
+    }
+}
+
+impl<'a> Selector<'_, 'a> {
+    fn sources_in(&self, set: FileSet) -> Vec<&'a SourceFile> {
+        let Candidate {
+            main,
+            work,
+            included,
+            ..
+        } = self.candidate;
+        let mut sources = vec![main];
+        // The teacher's files are never dropped for being unused.
+        let own = work.files.iter().filter(|file| self.is_other_source(file));
+        let (teachers, students): (Vec<_>, Vec<_>) =
+            own.partition(|file| included.contains(&file.path));
+        sources.extend(teachers.into_iter().filter(|file| self.is_plain_part(file)));
+
+        if self.candidate.language.family == LanguageFamily::Rust {
+            sources.extend(
+                RustLibrary::used_by(self.candidate, self.uses).map(|library| library.file),
+            );
+        }
+
+        let all = self.uses.outlines().iter().map(|outline| outline.file);
+        let available = all.filter(|file| self.is_other_source(file));
+        let mut links = match set {
+            FileSet::Imported => vec![Link::Import],
+            FileSet::Named => vec![Link::Import, Link::Name],
+            _ => vec![Link::Import, Link::Name, Link::Definition],
+        };
+        if self.candidate.language.runs_any_file() {
+            links.push(Link::Literal);
+        }
+        self.uses.add_needed(&mut sources, available, &links);
+
+        let used = path_set(&sources);
+        for file in students {
+            let is_wanted = match set {
+                FileSet::Every => true,
+                FileSet::Usual => self.is_plain_part(file),
+                // A header does nothing until it is included.
+                _ => self.uses.outline(file).is_some_and(is_companion),
+            };
+            if is_wanted && !used.contains(file.path.as_str()) {
+                sources.push(file);
+            }
+        }
+        sources
     }
 
-    fn uses(&self, file: &SourceFile) -> bool {
-        // A Java class is used by its name, without an import.
-        if self.language.family == LanguageFamily::Java {
-            return self.code.contains(stem(&file.path));
-        }
-        self.imports.contains(&file.path)
+    fn is_other_source(&self, file: &SourceFile) -> bool {
+        file.path != self.candidate.main.path && self.candidate.language.accepts(&file.path)
     }
+
+    /// Whether it goes into the usual build even if nothing seems to use it.
+    fn is_plain_part(&self, file: &SourceFile) -> bool {
+        let Some(outline) = self.uses.outline(file) else {
+            return true;
+        };
+        if is_companion(outline) {
+            return true;
+        }
+        !(outline.is_unit_test || clashes_with_main(outline))
+    }
+
+    fn fate_of_unbuilt(&self, file: &SourceFile, sources: &[&SourceFile]) -> Fate {
+        let Candidate { language, work, .. } = self.candidate;
+        let Some(outline) = self.uses.outline(file).filter(|own| own.is_source) else {
+            return Fate::Data;
+        };
+        if work.entry.is_rival(&file.path) && !outline.is_unit_test {
+            return Fate::Rival;
+        }
+        if !language.accepts(&file.path) {
+            let is_named = sources.iter().any(|source| self.uses.names(source, file));
+            return if is_named {
+                Fate::Data
+            } else {
+                Fate::LeftOut(LeftOutReason::OtherLanguage)
+            };
+        }
+        // A script can load a file in ways that we do not see, and is not harmed by one that it leaves alone.
+        if language.runs_any_file() && !work.entry.is_rival(&file.path) {
+            return Fate::Data;
+        }
+        if outline.is_unit_test {
+            return Fate::LeftOut(LeftOutReason::UnitTest);
+        }
+        if outline.has_main() {
+            return Fate::SecondProgram;
+        }
+        Fate::LeftOut(LeftOutReason::NotUsed)
+    }
+}
+
+/// Whether it has a second `main`, in a language whose build takes every file at once.
+fn clashes_with_main(outline: &FileOutline<'_>) -> bool {
+    outline.has_main() && outline.family != LanguageFamily::Rust
+}
+
+fn is_companion(outline: &FileOutline<'_>) -> bool {
+    outline.language.is_none()
+}
+
+fn path_set<'a>(files: &[&'a SourceFile]) -> HashSet<&'a str> {
+    files.iter().map(|file| file.path.as_str()).collect()
+}
+
+fn files_with<'a>(fates: &[(&'a SourceFile, Fate)], wanted: &Fate) -> Vec<&'a SourceFile> {
+    let matching = fates.iter().filter(|(_, fate)| fate == wanted);
+    matching.map(|(file, _)| *file).collect()
+}
+
+fn repairs_for(fates: &[(&SourceFile, Fate)], main: &SourceFile) -> Vec<Repair> {
+    let paths_with = |fate: Fate| super::paths_of(&files_with(fates, &fate));
+    let mut repairs = vec![
+        Repair::Packaging(PackagingRepair::LeftOutUnnamed {
+            paths: paths_with(Fate::Rival),
+        }),
+        Repair::LeftOutUnusedFiles {
+            paths: paths_with(Fate::BrokeTheBuild),
+        },
+    ];
+    for path in paths_with(Fate::SecondProgram) {
+        let main = main.name().to_owned();
+        repairs.push(Repair::LeftOutSecondProgram { path, main });
+    }
+    for reason in [
+        LeftOutReason::UnitTest,
+        LeftOutReason::OtherLanguage,
+        LeftOutReason::NotUsed,
+    ] {
+        let paths = paths_with(Fate::LeftOut(reason));
+        repairs.push(Repair::LeftOut { paths, reason });
+    }
+    repairs.retain(|repair| !repair.left_out().is_empty());
+    repairs
+}
+
+/// Of these files, the nearest of this name in the folder of `main` or above it.
+pub fn nearest_above<'a>(
+    main: &SourceFile,
+    name: &str,
+    files: impl Iterator<Item = &'a SourceFile>,
+) -> Option<&'a SourceFile> {
+    let named: Vec<&SourceFile> = files.filter(|file| file.name() == name).collect();
+    folders_above(&main.path)
+        .find_map(|above| named.iter().find(|file| folder(&file.path) == above))
+        .copied()
 }

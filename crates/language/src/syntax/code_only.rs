@@ -1,127 +1,287 @@
-//! Blanks out comments and literals, in languages with C's lexical rules.
+//! Tells a source's code from its comments and literals.
+
+use std::ops::Range;
+
+use crate::LanguageFamily;
 
 /// The longest character literal, in bytes, with its quotes and escapes.
 const LONGEST_CHARACTER: usize = 16;
+/// C++ allows no longer word between a raw string's quote and its bracket.
+const LONGEST_RAW_DELIMITER: usize = 16;
 
-/// What a quote turned out to open.
-enum Quoted {
-    Literal {
-        length: usize,
-    },
-    /// Nothing, as with Rust's `'a` and C++'s `1'000`. It took this many bytes to find that out.
-    NoLiteral {
-        scanned: usize,
-    },
+#[derive(Clone, Copy, PartialEq)]
+enum PieceKind {
+    Comment,
+    Literal,
 }
 
-struct CommentScanner<'a> {
+/// A part of a source that is not code.
+struct Piece {
+    kind: PieceKind,
+    range: Range<usize>,
+}
+
+/// A source, with its comments and literals found.
+pub struct ScannedSource<'a> {
     source: &'a str,
-    /// Before this offset a `"` opens nothing, since its line has an unclosed one. Scanning the line again for each
+    pieces: Vec<Piece>,
+}
+
+struct Scanner<'a> {
+    family: LanguageFamily,
+    source: &'a str,
+    /// Before this offset a quote opens nothing, since its line has an unclosed one. Scanning the line again for each
     /// further quote would take quadratic time.
     unclosed_until: usize,
 }
 
-/// The source with spaces in place of comments and string literals. Its lines stay where they were.
-pub fn code_only(source: &str) -> String {
-    let mut scanner = CommentScanner {
-        source,
-        unclosed_until: 0,
-    };
-    let mut code = String::with_capacity(source.len());
-    let mut offset = 0;
-    while let Some(letter) = source[offset..].chars().next() {
-        let Some(length) = scanner.comment_or_literal_at(offset) else {
-            code.push(letter);
-            offset += letter.len_utf8();
-            continue;
-        };
-        for hidden in source[offset..offset + length].chars() {
-            code.push(if hidden == '\n' { '\n' } else { ' ' });
-        }
-        offset += length;
-    }
-    code
+/// The source with spaces in place of comments and literals. Its lines stay where they were.
+pub fn code_only(family: LanguageFamily, source: &str) -> String {
+    ScannedSource::new(family, source).code()
 }
 
-impl CommentScanner<'_> {
-    /// The length in bytes of the comment or literal that starts at `offset`, if one does.
-    fn comment_or_literal_at(&mut self, offset: usize) -> Option<usize> {
+impl<'a> ScannedSource<'a> {
+    pub fn new(family: LanguageFamily, source: &'a str) -> Self {
+        let mut scanner = Scanner {
+            family,
+            source,
+            unclosed_until: 0,
+        };
+        let mut pieces = Vec::new();
+        let mut offset = 0;
+        while let Some(letter) = source[offset..].chars().next() {
+            let Some((kind, length)) = scanner.piece_at(offset) else {
+                offset += letter.len_utf8();
+                continue;
+            };
+            let range = offset..offset + length;
+            pieces.push(Piece { kind, range });
+            offset += length;
+        }
+        Self { source, pieces }
+    }
+
+    /// With spaces in place of comments and literals.
+    pub fn code(&self) -> String {
+        self.blank_out(self.pieces.iter())
+    }
+
+    /// With spaces in place of comments.
+    pub fn without_comments(&self) -> String {
+        self.blank_out(self.pieces_of(PieceKind::Comment))
+    }
+
+    /// What stands between the quotes of each literal, with its escapes as they are written.
+    pub fn literals(&self) -> impl Iterator<Item = &'a str> {
+        self.pieces_of(PieceKind::Literal)
+            .map(|piece| self.source[piece.range.clone()].trim_matches(['"', '\'', '`']))
+    }
+
+    fn pieces_of(&self, kind: PieceKind) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().filter(move |piece| piece.kind == kind)
+    }
+
+    fn blank_out<'p>(&self, pieces: impl Iterator<Item = &'p Piece>) -> String {
+        let mut kept = String::with_capacity(self.source.len());
+        let mut done = 0;
+        for piece in pieces {
+            kept.push_str(&self.source[done..piece.range.start]);
+            for hidden in self.source[piece.range.clone()].chars() {
+                kept.push(if hidden == '\n' { '\n' } else { ' ' });
+            }
+            done = piece.range.end;
+        }
+        kept + &self.source[done..]
+    }
+}
+
+impl Scanner<'_> {
+    /// The comment or literal that starts at `offset`, if one does, and its length in bytes.
+    fn piece_at(&mut self, offset: usize) -> Option<(PieceKind, usize)> {
+        if let Some(length) = self.comment_at(offset) {
+            return Some((PieceKind::Comment, length));
+        }
+        Some((PieceKind::Literal, self.literal_at(offset)?))
+    }
+
+    fn comment_at(&self, offset: usize) -> Option<usize> {
         let rest = &self.source[offset..];
-        match rest.as_bytes() {
-            [b'/', b'/', ..] => Some(rest.find('\n').unwrap_or(rest.len())),
-            [b'/', b'*', ..] => Some(length_between(rest, "/*", "*/")),
-            [b'"', b'"', b'"', ..] => Some(length_between(rest, "\"\"\"", "\"\"\"")),
-            [b'`', ..] => Some(length_between(rest, "`", "`")),
-            [b'"', ..] => self.string_at(offset),
-            [b'\'', ..] => character_length(rest),
+        match (self.family, rest.as_bytes()) {
+            (LanguageFamily::Python, [b'#', ..]) => Some(line_length(rest)),
+            (LanguageFamily::Python, _) => None,
+            (_, [b'/', b'/', ..]) => Some(line_length(rest)),
+            (LanguageFamily::Rust, [b'/', b'*', ..]) => Some(nested_comment_length(rest)),
+            (_, [b'/', b'*', ..]) => Some(raw_length(rest, 2, "*/")),
             _ => None,
         }
     }
 
-    fn string_at(&mut self, offset: usize) -> Option<usize> {
+    fn literal_at(&mut self, offset: usize) -> Option<usize> {
+        use LanguageFamily::{C, CSharp, Go, Java, JavaScript, Python, Rust};
+
+        let rest = &self.source[offset..];
+        match (self.family, rest.as_bytes()) {
+            (C, [b'R', b'"', ..]) => cpp_raw_string_length(rest),
+            (Rust, [b'r', b'"' | b'#', ..]) => rust_raw_string_length(rest),
+            (Rust, [b'"', ..]) | (JavaScript, [b'`', ..]) => Some(escaped_length(rest, &rest[..1])),
+            (Java | Python, [b'"', b'"', b'"', ..]) | (Python, [b'\'', b'\'', b'\'', ..]) => {
+                Some(escaped_length(rest, &rest[..3]))
+            }
+            (CSharp, [b'"', b'"', b'"', ..]) => Some(raw_length(rest, 3, "\"\"\"")),
+            (CSharp, [b'@', b'"', ..] | [b'@', b'$', b'"', ..]) => Some(verbatim_length(rest)),
+            (Go, [b'`', ..]) => Some(raw_length(rest, 1, "`")),
+            (Python | JavaScript, [b'\'', ..]) => self.one_line_string_at(offset, '\''),
+            (_, [b'"', ..]) => self.one_line_string_at(offset, '"'),
+            (_, [b'\'', ..]) => character_length(rest),
+            _ => None,
+        }
+    }
+
+    fn one_line_string_at(&mut self, offset: usize, quote: char) -> Option<usize> {
         if offset < self.unclosed_until {
             return None;
         }
-        match scan_quoted(&self.source[offset..], '"') {
-            Quoted::Literal { length } => Some(length),
-            Quoted::NoLiteral { scanned } => {
-                self.unclosed_until = offset + scanned;
-                None
+        let mut letters = self.source[offset..].char_indices().skip(1);
+        self.unclosed_until = self.source.len();
+        while let Some((index, letter)) = letters.next() {
+            if letter == '\\' {
+                letters.next();
+            } else if letter == quote || letter == '\n' {
+                self.unclosed_until = offset + index;
+                return (letter == quote).then_some(index + 1);
             }
         }
+        None
     }
 }
 
-/// The length of `text`, which starts with `open`, up to the end of `close`. What is never closed runs to the end.
-fn length_between(text: &str, open: &str, close: &str) -> usize {
-    match text[open.len()..].find(close) {
-        Some(inner_length) => open.len() + inner_length + close.len(),
+fn line_length(text: &str) -> usize {
+    text.find('\n').unwrap_or(text.len())
+}
+
+/// The length of `text` up to the end of the first `close` after `start`. What is never closed runs to the end.
+fn raw_length(text: &str, start: usize, close: &str) -> usize {
+    match text[start..].find(close) {
+        Some(inner_length) => start + inner_length + close.len(),
         None => text.len(),
     }
 }
 
-fn character_length(text: &str) -> Option<usize> {
-    let start = &text[..text.floor_char_boundary(LONGEST_CHARACTER)];
-    match scan_quoted(start, '\'') {
-        Quoted::Literal { length } => Some(length),
-        Quoted::NoLiteral { .. } => None,
-    }
-}
-
-/// Looks on the same line for the quote that closes the one with which `text` starts.
-fn scan_quoted(text: &str, quote: char) -> Quoted {
-    // Only an escape such as `'\x41'` puts more than one character between single quotes.
-    let holds_one_character = quote == '\'' && !text[1..].starts_with('\\');
-    let mut letters = text.char_indices().skip(1);
+/// The length of a string that may span lines, and in which a backslash escapes. `text` starts with `quote`.
+fn escaped_length(text: &str, quote: &str) -> usize {
+    let mut letters = text.char_indices().skip(quote.len());
     while let Some((index, letter)) = letters.next() {
         if letter == '\\' {
             letters.next();
-        } else if letter == quote {
-            return Quoted::Literal { length: index + 1 };
-        } else if letter == '\n' || (holds_one_character && index > 1) {
-            return Quoted::NoLiteral { scanned: index };
+        } else if text[index..].starts_with(quote) {
+            return index + quote.len();
         }
     }
-    Quoted::NoLiteral {
-        scanned: text.len(),
+    text.len()
+}
+
+fn nested_comment_length(text: &str) -> usize {
+    let mut depth = 0;
+    let mut offset = 0;
+    while offset < text.len() {
+        match text.as_bytes()[offset..] {
+            [b'/', b'*', ..] => depth += 1,
+            [b'*', b'/', ..] => depth -= 1,
+            _ => {
+                offset += 1;
+                continue;
+            }
+        }
+        offset += 2;
+        if depth == 0 {
+            break;
+        }
     }
+    offset
+}
+
+/// `R"word( ... )word"`
+fn cpp_raw_string_length(text: &str) -> Option<usize> {
+    let start = &text[2..text.floor_char_boundary(LONGEST_RAW_DELIMITER + 3)];
+    let (delimiter, _) = start.split_once('(')?;
+    if delimiter.contains([' ', '"', '\n', ')']) {
+        return None;
+    }
+    let close = format!("){delimiter}\"");
+    Some(raw_length(text, delimiter.len() + 3, &close))
+}
+
+/// `r#" ... "#`, with any number of hashes.
+fn rust_raw_string_length(text: &str) -> Option<usize> {
+    let after_hashes = text[1..].trim_start_matches('#');
+    let hashes = &text[1..text.len() - after_hashes.len()];
+    if !after_hashes.starts_with('"') {
+        return None;
+    }
+    Some(raw_length(text, hashes.len() + 2, &format!("\"{hashes}")))
+}
+
+/// `@" ... "`, in which two quotes stand for one.
+fn verbatim_length(text: &str) -> usize {
+    let mut length = raw_length(text, 0, "\"");
+    loop {
+        length = raw_length(text, length, "\"");
+        if !text[length..].starts_with('"') {
+            return length;
+        }
+        length += 1;
+    }
+}
+
+/// Nothing if the quote opens no character, as in Rust's `'a` and C++'s `1'000`.
+fn character_length(text: &str) -> Option<usize> {
+    let inner = &text[1..text.floor_char_boundary(LONGEST_CHARACTER)];
+    let mut letters = inner.char_indices();
+    let (_, first) = letters.next()?;
+    let (after_first, second) = letters.next()?;
+    if first != '\\' {
+        return (second == '\'' && first != '\n').then_some(after_first + 2);
+    }
+    let (end, _) = letters.find(|(_, letter)| *letter == '\'')?;
+    Some(end + 2)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn words(family: LanguageFamily, source: &str) -> String {
+        let code = code_only(family, source);
+        code.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     #[test]
     fn comments_and_literals_are_not_code() {
         let source = "a /* main( */ b // main(\n\"main(\\\"\" '\"' c<'x> '\\'' 1'000 main(";
-        assert_eq!(
-            code_only(source).split_whitespace().collect::<Vec<_>>(),
-            ["a", "b", "c<'x>", "1'000", "main("]
-        );
+        assert_eq!(words(LanguageFamily::C, source), "a b c<'x> 1'000 main(");
     }
 
     #[test]
     fn an_unclosed_quote_hides_nothing_and_ends_with_its_line() {
-        assert_eq!(code_only("a \"b \\\" c\n\"d\" e"), "a \"b \\\" c\n    e");
+        assert_eq!(
+            code_only(LanguageFamily::C, "a \"b \\\" c\n\"d\" e"),
+            "a \"b \\\" c\n    e"
+        );
+    }
+
+    #[test]
+    fn each_language_has_its_own_long_strings_and_comments() {
+        for (family, source) in [
+            (LanguageFamily::C, "a R\"x(\nmain() )\" /*\n)x\" b"),
+            (LanguageFamily::Rust, "a r#\"\n\" in/*.txt \\\"# b"),
+            (LanguageFamily::Rust, "a \"\n/* \\\"\n\" /* /* */ c */ b"),
+            (LanguageFamily::CSharp, "a @\"c:\\\"\"\n/*\\\" b"),
+            (LanguageFamily::Java, "a \"\"\"\n\\\"\"\" /*\n\"\"\" b"),
+            (LanguageFamily::Go, "a `\n/*\\` b"),
+            (LanguageFamily::JavaScript, "a 'in/*.txt' `\\`\n` b"),
+            (LanguageFamily::Python, "a '''\nit's''' # it's\n'#' b"),
+        ] {
+            assert_eq!(words(family, source), "a b", "{source}");
+        }
     }
 }

@@ -15,10 +15,10 @@ const DECLARATION_WORDS: [&str; 7] = [
 pub fn has_top_level_statements(code: &str) -> bool {
     let lines: Vec<&str> = code
         .lines()
-        .filter(|line| !is_directive_or_attribute(line))
+        .filter(|line| !line.trim_start().starts_with('#'))
         .collect();
     for piece in lines.join(" ").split_inclusive([';', '{']) {
-        let piece = piece.trim();
+        let piece = without_attributes(piece);
         if !is_import(piece) {
             return !piece.is_empty() && !is_declaration(piece);
         }
@@ -26,12 +26,23 @@ pub fn has_top_level_statements(code: &str) -> bool {
     false
 }
 
-fn is_directive_or_attribute(line: &str) -> bool {
-    line.trim_start().starts_with(['#', '['])
+/// An attribute whose arguments hold a brace is not closed within the piece. It leaves nothing.
+fn without_attributes(piece: &str) -> &str {
+    let mut depth = 0;
+    for (index, letter) in piece.char_indices() {
+        match letter {
+            '[' => depth += 1,
+            ']' => depth -= 1,
+            _ if depth == 0 && !letter.is_whitespace() => return piece[index..].trim_end(),
+            _ => {}
+        }
+    }
+    ""
 }
 
 fn is_import(piece: &str) -> bool {
-    IMPORT_STARTS.iter().any(|start| piece.starts_with(start))
+    // `using var reader = new Reader();` is a statement.
+    !piece.contains('(') && IMPORT_STARTS.iter().any(|start| piece.starts_with(start))
 }
 
 fn is_declaration(piece: &str) -> bool {

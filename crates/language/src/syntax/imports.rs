@@ -4,11 +4,9 @@ use std::collections::HashSet;
 
 use judge_model::submission::{file_name, folder, stem};
 
-use super::code_only;
+use super::tokens::words;
+use super::{ScannedSource, python};
 use crate::LanguageFamily;
-
-/// No path is longer, so no longer name can be a file's.
-const LONGEST_MODULE: usize = 1000;
 
 /// What one file imports. It is read once, since every file is then held against every other.
 pub struct Imports<'a> {
@@ -16,27 +14,32 @@ pub struct Imports<'a> {
     /// The path of the importing file.
     importer: &'a str,
     names: HashSet<String>,
+    /// A Python file changes `sys.path`, so its modules may lie in any folder.
+    searches_any_folder: bool,
 }
 
 impl<'a> Imports<'a> {
-    pub fn new(family: LanguageFamily, importer: &'a str, text: &str) -> Self {
+    pub fn new(family: LanguageFamily, importer: &'a str, source: &ScannedSource<'_>) -> Self {
         let names = match family {
-            LanguageFamily::C => c_includes(text),
-            LanguageFamily::Python => text.lines().flat_map(python_modules).collect(),
-            LanguageFamily::JavaScript => javascript_modules(importer, text),
-            LanguageFamily::Rust => rust_modules(text),
+            LanguageFamily::C => c_includes(&source.without_comments()),
+            LanguageFamily::Python => python::imported_modules(source),
+            LanguageFamily::JavaScript => javascript_modules(importer, source),
+            LanguageFamily::Rust => rust_modules(source),
+            LanguageFamily::Go => source.literals().map(file_name).map(String::from).collect(),
             _ => HashSet::new(),
         };
         Self {
             family,
             importer,
             names,
+            searches_any_folder: family == LanguageFamily::Python
+                && python::changes_module_path(&source.code()),
         }
     }
 
     /// Whether the file at `path` is among the imports.
     pub fn contains(&self, path: &str) -> bool {
-        if self.names.is_empty() || self.importer == path {
+        if self.importer == path {
             return false;
         }
         match self.family {
@@ -44,6 +47,7 @@ impl<'a> Imports<'a> {
             LanguageFamily::Python => self.contains_python_file(path),
             LanguageFamily::JavaScript => self.contains_javascript_file(path),
             LanguageFamily::Rust => self.contains_rust_file(path),
+            LanguageFamily::Go => self.contains_go_file(path),
             _ => false,
         }
     }
@@ -51,9 +55,9 @@ impl<'a> Imports<'a> {
     /// A module is found from the importing file's folder, or from one above it. For the importer `a/main.py`, the
     /// file `a/b/c.py` is tried as `a/b/c`, and then as `b/c`.
     fn contains_python_file(&self, path: &str) -> bool {
-        let module = without_extension(path);
+        let module = without_extension(path).trim_end_matches("/__init__");
         let mut base_length = 0;
-        while self.importer.starts_with(&module[..base_length]) {
+        while self.searches_any_folder || self.importer.starts_with(&module[..base_length]) {
             let name = &module[base_length..];
             if self.names.contains(name) {
                 return true;
@@ -84,7 +88,17 @@ impl<'a> Imports<'a> {
             "mod" => file_name(folder(path).trim_end_matches('/')),
             name => name,
         };
-        path.starts_with(folder(self.importer)) && self.names.contains(name)
+        let is_module = path.starts_with(folder(self.importer)) && self.names.contains(name);
+        is_module || self.names.contains(file_name(path))
+    }
+
+    /// Go imports whole folders, by a path that ends in the folder's name. Every file needs the `go.mod` above it.
+    fn contains_go_file(&self, path: &str) -> bool {
+        if file_name(path) == "go.mod" {
+            return self.importer.starts_with(folder(path));
+        }
+        let package = file_name(folder(path).trim_end_matches('/'));
+        !package.is_empty() && folder(path) != folder(self.importer) && self.names.contains(package)
     }
 }
 
@@ -94,9 +108,17 @@ fn without_extension(path: &str) -> &str {
 
 /// What stands between the quotes, if this is an `#include "..."` line.
 pub fn local_include(line: &str) -> Option<&str> {
+    include_argument(line)?.strip_prefix('"')?.split('"').next()
+}
+
+/// What stands between the brackets, if this is an `#include <...>` line.
+pub fn system_include(line: &str) -> Option<&str> {
+    include_argument(line)?.strip_prefix('<')?.split('>').next()
+}
+
+fn include_argument(line: &str) -> Option<&str> {
     let directive = line.trim_start().strip_prefix('#')?;
-    let argument = directive.trim_start().strip_prefix("include")?;
-    argument.trim_start().strip_prefix('"')?.split('"').next()
+    Some(directive.trim_start().strip_prefix("include")?.trim_start())
 }
 
 /// Without its folders, however they are separated.
@@ -107,56 +129,19 @@ pub fn included_file_name(written: &str) -> &str {
 /// The included files' names, in lower case.
 fn c_includes(text: &str) -> HashSet<String> {
     let mut names = HashSet::new();
-    for written in text.lines().filter_map(local_include) {
+    for written in text
+        .lines()
+        .filter_map(|line| local_include(line).or(system_include(line)))
+    {
         names.insert(included_file_name(written).to_ascii_lowercase());
     }
     names
 }
 
-/// The modules that a line may import, as paths: `from a import b` gives `a` and `a/b`.
-fn python_modules(line: &str) -> Vec<String> {
-    let code = line.split('#').next().unwrap_or_default().trim();
-    if let Some(list) = code.strip_prefix("import ") {
-        return python_names(list);
-    }
-    let Some(rest) = code.strip_prefix("from ") else {
-        return Vec::new();
-    };
-    let Some((package, list)) = rest.split_once(" import ") else {
-        return Vec::new();
-    };
-    if package.len() > LONGEST_MODULE {
-        return Vec::new();
-    }
-    let package = python_path(package.trim());
-    let mut modules = Vec::new();
-    for name in python_names(list) {
-        let module = format!("{package}/{name}");
-        modules.push(module.trim_start_matches('/').to_owned());
-    }
-    modules.push(package);
-    modules.retain(|module| !module.is_empty());
-    modules
-}
-
-/// `a.b as c, d` gives `a/b` and `d`.
-fn python_names(list: &str) -> Vec<String> {
-    let mut names = Vec::new();
-    for item in list.split([',', ';']) {
-        let first_word = item.trim_matches([' ', '(', ')']).split(' ').next();
-        names.extend(first_word.map(python_path));
-    }
-    names
-}
-
-fn python_path(module: &str) -> String {
-    module.trim_start_matches('.').replace('.', "/")
-}
-
 /// Every string that is a relative path, as a path from the submission's top.
-fn javascript_modules(importer: &str, text: &str) -> HashSet<String> {
+fn javascript_modules(importer: &str, source: &ScannedSource<'_>) -> HashSet<String> {
     let mut paths = HashSet::new();
-    for piece in text.split(['"', '\'']) {
+    for piece in source.literals() {
         if piece.starts_with("./") || piece.starts_with("../") {
             paths.insert(resolve(folder(importer), piece));
         }
@@ -178,13 +163,16 @@ fn resolve(base: &str, relative: &str) -> String {
     parts.join("/")
 }
 
-/// The names in `mod name;`.
-fn rust_modules(text: &str) -> HashSet<String> {
+/// The names in `mod name;`, and the files that `#[path]` and `include!` name.
+fn rust_modules(source: &ScannedSource<'_>) -> HashSet<String> {
+    let code = source.code();
     let mut names = HashSet::new();
-    for after_keyword in code_only(text).split("mod ").skip(1) {
-        if let Some((name, _)) = after_keyword.split_once(';') {
+    for statement in code.split(';') {
+        if let [.., "mod", name] = words(statement).collect::<Vec<_>>()[..] {
             names.insert(name.to_owned());
         }
     }
+    let paths = source.literals().filter(|text| text.ends_with(".rs"));
+    names.extend(paths.map(file_name).map(String::from));
     names
 }

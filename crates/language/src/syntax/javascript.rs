@@ -1,15 +1,26 @@
 //! Tells an ECMAScript module from a CommonJS script.
 
-use super::code_only;
+use super::tokens::words;
 
-const MODULE_STATEMENTS: [&str; 3] = ["import ", "import{", "export "];
+const MODULE_STATEMENTS: [&str; 4] = ["import ", "import{", "export ", "export{"];
+/// Only a script has these without making them itself.
+const SCRIPT_WORDS: [&str; 4] = ["require", "exports", "__dirname", "__filename"];
 
-pub fn is_es_module(text: &str) -> bool {
-    let code = code_only(text);
-    if code.lines().any(is_module_statement) {
-        return true;
+#[derive(Clone, Copy, PartialEq)]
+pub enum ModuleKind {
+    Script,
+    Module,
+}
+
+/// The kind that the code itself shows, if it shows one. `code` has no comments or literals.
+pub fn evident_module_kind(code: &str) -> Option<ModuleKind> {
+    if code.lines().any(is_module_statement) || code.contains("import.meta") {
+        return Some(ModuleKind::Module);
     }
-    has_top_level_await(&code) && !code.contains("require(")
+    if words(code).any(|word| SCRIPT_WORDS.contains(&word)) {
+        return Some(ModuleKind::Script);
+    }
+    has_top_level_await(code).then_some(ModuleKind::Module)
 }
 
 fn is_module_statement(line: &str) -> bool {

@@ -1,13 +1,18 @@
 //! Just enough of each language's syntax to tell code from comments, and to see which files use which.
 
+mod classes;
 mod code_only;
 mod csharp;
+mod definitions;
 mod imports;
-mod java;
 mod javascript;
+pub mod python;
+mod tokens;
 
-pub use self::code_only::code_only;
+pub use self::classes::{ClassOutline, MainClass};
+pub use self::code_only::{ScannedSource, code_only};
 pub use self::csharp::has_top_level_statements;
-pub use self::imports::{Imports, included_file_name, local_include};
-pub use self::java::JavaOutline;
-pub use self::javascript::is_es_module;
+pub use self::definitions::defined_names;
+pub use self::imports::{Imports, included_file_name, local_include, system_include};
+pub use self::javascript::{ModuleKind, evident_module_kind};
+pub use self::tokens::words;

@@ -29,3 +29,27 @@ pub fn extension(path: &str) -> String {
         None => String::new(),
     }
 }
+
+/// The deepest folder that holds all these paths, with its last `/`. It is empty if they share none.
+pub fn shared_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
+    let mut paths = paths.into_iter();
+    let mut shared = paths.next().map_or("", folder);
+    for path in paths {
+        while !path.starts_with(shared) {
+            shared = parent_folder(shared);
+        }
+    }
+    shared
+}
+
+/// `a/` for `a/b/`, and nothing for `a/`.
+pub fn parent_folder(path: &str) -> &str {
+    folder(path.trim_end_matches('/'))
+}
+
+/// `a/b/`, `a/` and the empty top folder, for `a/b/c.txt`.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder(path)), |inner| {
+        (!inner.is_empty()).then(|| parent_folder(inner))
+    })
+}

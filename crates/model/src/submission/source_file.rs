@@ -55,25 +55,6 @@ fn is_part_of_name(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
 
-/// Adds each candidate that one of `files` needs, directly or through others. `needs(file, candidate)` is asked at
-/// most once for each pair.
-pub fn add_needed<'a>(
-    files: &mut Vec<&'a SourceFile>,
-    candidates: impl IntoIterator<Item = &'a SourceFile>,
-    needs: impl Fn(&SourceFile, &SourceFile) -> bool,
-) {
-    let mut unused: Vec<&SourceFile> = candidates.into_iter().collect();
-    unused.retain(|candidate| !files.contains(candidate));
-    // `files` grows as it is walked, so an added file gets its own turn.
-    let mut index = 0;
-    while index < files.len() {
-        let file = files[index];
-        let needed = unused.extract_if(.., |candidate| needs(file, candidate));
-        files.extend(needed);
-        index += 1;
-    }
-}
-
 /// Each file's path and hash, for a cache key.
 pub fn hashes(files: &[SourceFile]) -> Vec<(String, Digest)> {
     files

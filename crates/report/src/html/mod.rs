@@ -8,9 +8,15 @@ mod records;
 
 use std::io::{self, Write};
 
+use judge_model::error::Result;
 use judge_model::grades::Grades;
+use judge_model::job::HashedFile;
+use judge_model::submission::SourceFile;
 
 use self::record_writer::RecordWriter;
+
+/// Gives the contents of a file that a grade names.
+pub type LoadFile<'a> = &'a dyn Fn(&HashedFile) -> Result<SourceFile>;
 
 const TEMPLATE: &str = include_str!("../../assets/report/page.html");
 const STYLES: [&str; 5] = [
@@ -38,7 +44,7 @@ const SCRIPTS: [&str; 14] = [
     include_str!("../../assets/report/main.js"),
 ];
 
-pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, grades: &Grades, load: LoadFile<'_>) -> io::Result<()> {
     let page = TEMPLATE
         .replace("/* style */", &STYLES.join("\n"))
         .replace("/* scripts */", &SCRIPTS.join("\n"));
@@ -46,6 +52,6 @@ pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
         .split_once("/* data */")
         .expect("the template has a place for the data");
     out.write_all(before_data.as_bytes())?;
-    RecordWriter::new(out).write_class(grades)?;
+    RecordWriter::new(out, load).write_class(grades)?;
     out.write_all(after_data.as_bytes())
 }

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use judge_model::digest::Digest;
 use judge_model::grades::{Adjustment, Grade, Grades, StudentGrades};
+use judge_model::job::HashedFile;
 use judge_model::judgement::Judgement;
-use judge_model::submission::SourceFile;
 use judge_model::text::{escape_line, escape_text};
 use serde::Serialize;
 
+use super::LoadFile;
 use super::records::{
     AdjustmentRecord, CellRecord, ClassRecord, ConditionsRecord, JudgementRecord, NotesRecord,
     RecordLine, RemarksRecord, SourceRecord, StudentRecord, TestRecord, UnmatchedRecord,
@@ -20,16 +21,18 @@ use crate::wording::{InWords, each_in_words};
 /// Each method writes a record, unless the same one is there already, and returns its line.
 pub struct RecordWriter<'a> {
     out: &'a mut dyn Write,
+    load: LoadFile<'a>,
     /// By the hash of the record's JSON.
     lines: HashMap<Digest, RecordLine>,
-    /// By the hash of the file's own bytes, so that a copy is not even decoded.
+    /// By the hash of the file's own bytes, so that a copy is not even read.
     source_lines: HashMap<Digest, RecordLine>,
 }
 
 impl<'a> RecordWriter<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
+    pub fn new(out: &'a mut dyn Write, load: LoadFile<'a>) -> Self {
         Self {
             out,
+            load,
             lines: HashMap::new(),
             source_lines: HashMap::new(),
         }
@@ -80,12 +83,13 @@ impl<'a> RecordWriter<'a> {
         self.write(&WorkRecord(reason, adjustments.collect(), files, judgement))
     }
 
-    fn write_source(&mut self, file: &SourceFile) -> io::Result<RecordLine> {
-        let hash = Digest::of_bytes(&file.bytes);
+    fn write_source(&mut self, file: &HashedFile) -> io::Result<RecordLine> {
+        let hash = file.hash;
         if let Some(&line) = self.source_lines.get(&hash) {
             return Ok(line);
         }
-        let line = self.write(&SourceRecord::new(file))?;
+        let file = (self.load)(file).map_err(|error| io::Error::other(error.to_string()))?;
+        let line = self.write(&SourceRecord::new(&file))?;
         self.source_lines.insert(hash, line);
         Ok(line)
     }

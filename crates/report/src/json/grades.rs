@@ -2,7 +2,7 @@
 
 use judge_model::digest::Digest;
 use judge_model::grades::{
-    Adjustment, AdjustmentKind, Grade, GradeStatus, Grades, ScoreChange, StudentGrades,
+    Adjustment, AdjustmentKind, Grade, GradeStatus, Grades, ScoreChange, StudentGrades, StudentNote,
 };
 use judge_model::handout::ProblemSummary;
 use judge_model::insight::{Insight, InsightKind};
@@ -14,7 +14,7 @@ use judge_model::score::{GroupScore, Number};
 use judge_model::verdict::Verdict;
 use serde::{Serialize, Serializer};
 
-use super::judgement::TestJson;
+use super::judgement::{FileFatesJson, TestJson};
 use crate::wording::{InWords, each_in_words, judgement_message};
 
 /// What `judge grade` prints, and writes to `results.json`.
@@ -65,6 +65,7 @@ struct StudentJson<'a> {
     problems: &'a [Grade],
     unmatched: Vec<UnmatchedJson<'a>>,
     repairs: Vec<String>,
+    left_out: Vec<&'a String>,
 }
 
 impl<'a> StudentJson<'a> {
@@ -79,6 +80,11 @@ impl<'a> StudentJson<'a> {
             problems: &student.problems,
             unmatched: student.unmatched.iter().map(UnmatchedJson::new).collect(),
             repairs: each_in_words(&student.notes),
+            left_out: student
+                .notes
+                .iter()
+                .flat_map(StudentNote::left_out)
+                .collect(),
         }
     }
 }
@@ -131,6 +137,8 @@ struct JudgedWorkJson<'a> {
     source_hash: Digest,
     tests_hash: Option<Digest>,
     repairs: Vec<String>,
+    #[serde(flatten)]
+    fates: FileFatesJson<'a>,
     compiler_messages: &'a str,
     groups: &'a [GroupScore],
 }
@@ -146,6 +154,7 @@ impl<'a> JudgedWorkJson<'a> {
             source_hash: judgement.source_hash,
             tests_hash: judgement.tests_hash,
             repairs: each_in_words(&judgement.repairs),
+            fates: FileFatesJson::new(judgement),
             compiler_messages: judgement.compiler_messages(),
             groups: &judgement.groups,
         }

@@ -5,6 +5,7 @@ use judge_model::evidence::{Diff, Evidence, Excerpt};
 use judge_model::isolation::IsolationLevel;
 use judge_model::judgement::{Judgement, RepeatReason, TestResult};
 use judge_model::limits::Limits;
+use judge_model::repair::Repair;
 use judge_model::score::{Credit, GroupScore, Number};
 use judge_model::verdict::Verdict;
 use serde::Serialize;
@@ -27,6 +28,8 @@ pub struct JudgementJson<'a> {
     message: String,
     compiler_messages: &'a str,
     repairs: Vec<String>,
+    #[serde(flatten)]
+    files: FileFatesJson<'a>,
     toolchain: Option<&'a str>,
     limits: Limits,
     source_hash: Digest,
@@ -48,12 +51,37 @@ impl<'a> JudgementJson<'a> {
             message: judgement_message(judgement),
             compiler_messages: judgement.compiler_messages(),
             repairs: each_in_words(&judgement.repairs),
+            files: FileFatesJson::new(judgement),
             toolchain: judgement.toolchain.as_deref(),
             limits: judgement.limits,
             source_hash: judgement.source_hash,
             tests_hash: judgement.tests_hash,
             groups: &judgement.groups,
             tests: judgement.tests.iter().map(TestJson::new).collect(),
+        }
+    }
+}
+
+/// What became of each file.
+#[derive(Serialize)]
+pub struct FileFatesJson<'a> {
+    entry: Option<&'a str>,
+    built: &'a [String],
+    available: &'a [String],
+    left_out: Vec<&'a String>,
+}
+
+impl<'a> FileFatesJson<'a> {
+    pub fn new(judgement: &'a Judgement) -> Self {
+        Self {
+            entry: judgement.files.entry.as_deref(),
+            built: &judgement.files.built,
+            available: &judgement.files.available,
+            left_out: judgement
+                .repairs
+                .iter()
+                .flat_map(Repair::left_out)
+                .collect(),
         }
     }
 }

@@ -2,8 +2,11 @@
 
 use judge_model::fault::BuildError;
 use judge_model::judgement::{CompileError, CompileFailure};
+use judge_model::text::list;
 
 use super::InWords;
+
+const MOST_LISTED: usize = 20;
 
 /// `what` names the program, such as "the checker check.cpp".
 pub fn build_error(error: &BuildError, what: &str) -> String {
@@ -14,7 +17,7 @@ pub fn build_error(error: &BuildError, what: &str) -> String {
 }
 
 /// Why a submission's verdict is `CE`.
-pub fn compile_failure_message(failure: CompileFailure) -> String {
+pub fn compile_failure_message(failure: &CompileFailure) -> String {
     format!("the program {}", failure.in_words())
 }
 
@@ -31,6 +34,18 @@ impl InWords for CompileFailure {
     fn in_words(&self) -> String {
         match self {
             Self::Rejected => "does not compile".to_owned(),
+            Self::LanguageNotAllowed { language, allowed } => {
+                format!(
+                    "is in {language}; this problem takes only {}",
+                    list(allowed, MOST_LISTED)
+                )
+            }
+            Self::NothingAskedFor { submit } => {
+                format!(
+                    "is missing; this problem asks for {}",
+                    list(submit, MOST_LISTED)
+                )
+            }
             Self::SourceTooLong { bytes, limit } => {
                 format!("is {bytes} bytes long; the source limit is {limit}")
             }

@@ -3,13 +3,14 @@
 use judge_model::encoding::{SAVE_AS_UTF8, UTF16_WITHOUT_MARK};
 use judge_model::error::Error;
 use judge_model::fault::{
-    BuildError, CheckerFailure, Fault, LanguageCommand, SelfTestFailure, UnclearProgram,
+    BuildError, CandidateScore, CheckerFailure, Fault, LanguageCommand, SelfTestFailure,
+    UnclearProgram,
 };
 use judge_model::problem::Role;
 use judge_model::score::ExcessScore;
 use judge_model::text::{escape_line, list};
 
-use super::{InWords, build_error};
+use super::{InWords, build_error, each_in_words};
 
 const MOST_EXTENSIONS: usize = 20;
 const MOST_PROGRAMS: usize = 5;
@@ -101,9 +102,13 @@ fn unclear_program_error(unclear: &UnclearProgram) -> Error {
             )
         }
         UnclearProgram::SeveralPrograms { .. } => {
-            "keep only the one that counts, or name that file".to_owned()
+            "[[assign]] in overrides.toml, or `entry` in problem.toml, says which counts".to_owned()
         }
         UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
+        UnclearProgram::GuessedEncoding { .. } => {
+            "set `encoding` in problem.toml, or under [defaults] in judge.toml, to the code page that your students use"
+                .to_owned()
+        }
     };
     Error::input(unclear.in_words()).help(help)
 }
@@ -178,11 +183,27 @@ impl InWords for UnclearProgram {
             Self::NoProgram { submission, .. } => {
                 format!("{submission} holds no program in a known language")
             }
-            Self::SeveralPrograms { submission, paths } => format!(
-                "{submission} holds several programs: {}",
-                list(paths, MOST_PROGRAMS)
+            Self::SeveralPrograms { programs } => format!(
+                "there are several programs: {}",
+                list(each_in_words(programs), MOST_PROGRAMS)
+            ),
+            Self::GuessedEncoding { path, guess } => format!(
+                "{path} is not UTF-8, and the failure may come from our guess that it is {guess}"
             ),
             Self::Utf16WithoutMark { path } => format!("{path} {UTF16_WITHOUT_MARK}"),
+        }
+    }
+}
+
+impl InWords for CandidateScore {
+    fn in_words(&self) -> String {
+        let name = match &self.class {
+            Some(class) => format!("the class {class} in {}", self.path),
+            None => self.path.clone(),
+        };
+        match self.score {
+            Some(score) => format!("{name} (scores {score})"),
+            None => name,
         }
     }
 }

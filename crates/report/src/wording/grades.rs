@@ -1,12 +1,10 @@
 //! Words for how a student's grade came about, or why there is none.
 
-use judge_model::grades::{AdjustmentReason, CandidateScore, StudentNote, UngradedReason};
+use judge_model::grades::{AdjustmentReason, StudentNote, UngradedReason};
 use judge_model::score::Number;
-use judge_model::text::list;
 
-use super::{InWords, each_in_words};
+use super::InWords;
 
-const MOST_PROGRAMS: usize = 5;
 const DATE_AND_MINUTE: &str = "%F %R";
 
 /// The score, or `if_ungraded` where there is none.
@@ -21,10 +19,6 @@ impl InWords for UngradedReason {
     fn in_words(&self) -> String {
         match self {
             Self::JudgeError(fault) => fault.in_words(),
-            Self::SeveralPrograms(candidates) => format!(
-                "there are several programs: {}; [[assign]] in overrides.toml says which counts",
-                list(each_in_words(candidates), MOST_PROGRAMS)
-            ),
             Self::Unreadable(file) => file.in_words(),
             Self::OnlyInEarlierAttempt { files } => format!(
                 "only an earlier attempt has {files}; [[assign]] in overrides.toml takes or ignores it"
@@ -37,15 +31,6 @@ impl InWords for UngradedReason {
                 "the site's `{status}` may mean that the work is late; \
                 say `late = true` or `late = false` in an [[override]] in overrides.toml"
             ),
-        }
-    }
-}
-
-impl InWords for CandidateScore {
-    fn in_words(&self) -> String {
-        match self.score {
-            Some(score) => format!("{} (scores {score})", self.path),
-            None => self.path.clone(),
         }
     }
 }

@@ -13,7 +13,7 @@ pub fn test_message(test: &TestResult) -> String {
 /// Why the verdict is `CE` or `JE`. Empty for any other verdict.
 pub fn judgement_message(judgement: &Judgement) -> String {
     match judgement.compile_error() {
-        Some(error) => compile_failure_message(error.cause),
+        Some(error) => compile_failure_message(&error.cause),
         None => words_or_empty(judgement.fault()),
     }
 }

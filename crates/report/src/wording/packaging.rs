@@ -40,6 +40,14 @@ impl InWords for PackagingRepair {
                 "left out {}, not named after the problem",
                 list(paths, MOST_LISTED)
             ),
+            Self::IgnoredByTeacher { paths } => format!(
+                "left out {}, as the teacher decided",
+                list(paths, MOST_LISTED)
+            ),
+            Self::LeftOutOfEveryProgram { paths } => format!(
+                "left out {}, not used by any program that is graded",
+                list(paths, MOST_LISTED)
+            ),
             Self::LeftOutUnreadable(file) => {
                 format!("left out {}, which {}", file.path, file.reason.in_words())
             }
@@ -98,6 +106,9 @@ impl InWords for UnreadableReason {
             Self::InToolOutput { folder } => {
                 format!("lies in {folder}, which is taken for a tool's output; move it out")
             }
+            Self::OlderAttempts(read) => {
+                format!("is not searched for work, since only {read} earlier attempts are")
+            }
             Self::TypedText => {
                 format!("is text typed into the site, not a file; {ASK_FOR_SOURCE_FILE}")
             }
@@ -114,17 +125,23 @@ impl InWords for UnreadableReason {
 
 impl InWords for ExceededCap {
     fn in_words(&self) -> String {
-        let excess = match self {
-            Self::UnpackedSize(size) => format!("unpacks to more than {size}"),
-            Self::SourceSize(size) => format!("brings the sources to more than {size}"),
-            Self::Entries(most) => format!("holds more than {most} files"),
-            Self::SourceFiles(most) => format!("holds more than {most} source files"),
-            Self::Nesting => "is nested too deeply".to_owned(),
-        };
-        let key = match self {
-            Self::UnpackedSize(_) | Self::SourceSize(_) => "max-size",
-            Self::Entries(_) | Self::SourceFiles(_) => "max-entries",
-            Self::Nesting => "max-nesting",
+        let (excess, key) = match self {
+            Self::UnpackedSize(size) => (format!("unpacks to more than {size}"), "max-size"),
+            Self::SourceSize(size) => (
+                format!("brings the sources to more than {size}"),
+                "max-size",
+            ),
+            Self::Entries(most) => (format!("holds more than {most} files"), "max-entries"),
+            Self::SourceFiles(most) => (
+                format!("holds more than {most} source files"),
+                "max-entries",
+            ),
+            Self::Nesting => ("is nested too deeply".to_owned(), "max-nesting"),
+            Self::ToolFolders(size, files) => {
+                return format!(
+                    "holds more than {size} or {files} files; ask for only the packages that the program needs"
+                );
+            }
         };
         format!("{excess}; {key} under [archives] in judge.toml raises the cap")
     }

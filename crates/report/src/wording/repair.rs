@@ -1,6 +1,6 @@
 //! Words for what was changed between the files that were handed in and the program that was built.
 
-use judge_model::repair::Repair;
+use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::text::list;
 
 use super::InWords;
@@ -36,6 +36,55 @@ impl InWords for Repair {
             Self::BuiltRustLibraryAsModule { module } => {
                 format!("built lib.rs as the module `{module}`")
             }
+            Self::LeftOut { paths, reason } => {
+                format!(
+                    "left out {}: {}",
+                    list(paths, MOST_PATHS),
+                    reason.in_words()
+                )
+            }
+            Self::UsedOtherStandard { flag } => {
+                format!("built with {flag}, since it did not build without")
+            }
+            Self::AddedFlags { flags } => format!(
+                "built with {}, since it did not build without",
+                flags.join(" ")
+            ),
+            Self::SearchedOwnHeadersFirst => {
+                "looked for its own headers before the system's".to_owned()
+            }
+            Self::CompiledAsC { paths } => format!("compiled {} as C", list(paths, MOST_PATHS)),
+            Self::NamedEachGoFile => {
+                "built every Go file, whatever system it is meant for".to_owned()
+            }
+            Self::DroppedImplicitUsings => "built without C#'s implicit usings".to_owned(),
+            Self::RanAsEsModule => "ran it as an ES module".to_owned(),
+            Self::RanAsCommonJs => "ran it as CommonJS".to_owned(),
+            Self::UsedCultures => "ran it with .NET's data on cultures".to_owned(),
+            Self::MissingFiles { names } => {
+                format!(
+                    "did not find {}, which the problem asks for",
+                    list(names, MOST_PATHS)
+                )
+            }
+            Self::MissingEntry { entry } => {
+                format!("did not find {entry}, where the problem says that the program starts")
+            }
         }
+    }
+}
+
+/// Fits one file or several.
+impl InWords for LeftOutReason {
+    fn in_words(&self) -> String {
+        let words = match self {
+            Self::UnitTest => "unit tests are no part of the program",
+            Self::OtherLanguage => "the program is in another language",
+            Self::NotUsed => "not used by the program",
+            Self::NotAskedFor => "not among the files that the problem asks for",
+            Self::Replaced => "replaced by the problem's own",
+            Self::BetterWithout => "the program does better in an empty working folder",
+        };
+        words.to_owned()
     }
 }

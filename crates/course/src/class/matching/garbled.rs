@@ -32,12 +32,13 @@ impl GarbledFiles {
         problems: &[Problem],
         reader: &NameReader<'_>,
         student: &Student,
+        sources: &[SourceFile],
         matched: &MatchedWork,
     ) -> Self {
         let unmatched: Vec<&str> = matched.unmatched.iter().map(|stray| &*stray.file).collect();
         let mut imported = BTreeMap::new();
         for (id, work) in &matched.work {
-            if let Some(file) = possible_import(work, reader, student, matched) {
+            if let Some(file) = possible_import(work, reader, sources, matched) {
                 imported.insert(id.clone(), file);
             }
         }
@@ -84,14 +85,24 @@ fn garbled_file(path: &str, doubtful: &DoubtfulName<'_>) -> UnreadableFile {
 
 /// The sources of the latest attempt, and then the files that are not graded.
 fn all_paths(student: &Student) -> Vec<&str> {
-    let mut paths: Vec<&str> = student.files.iter().map(|file| &*file.path).collect();
+    let mut paths: Vec<&str> = student
+        .files
+        .sources
+        .iter()
+        .map(|file| &*file.path)
+        .collect();
     paths.extend(ungraded_paths(student));
     paths
 }
 
 /// The sources that only earlier attempts have, and the files that are not sources.
 fn ungraded_paths(student: &Student) -> Vec<&str> {
-    let mut paths: Vec<&str> = student.earlier.iter().map(|file| &*file.path).collect();
+    let mut paths: Vec<&str> = student
+        .files
+        .earlier
+        .iter()
+        .map(|file| &*file.path)
+        .collect();
     paths.extend(student.others.iter().map(String::as_str));
     paths
 }
@@ -134,7 +145,7 @@ fn unplaced_file(
 /// The same search among the files that are not graded, such as documents and earlier attempts.
 fn unplaced_ungraded_file(reader: &NameReader<'_>, student: &Student) -> Option<UnreadableFile> {
     let mut names_of_sources = HashSet::new();
-    for file in &student.files {
+    for file in &student.files.sources {
         names_of_sources.extend(names_in(&file.path));
     }
     for path in ungraded_paths(student) {
@@ -155,7 +166,7 @@ fn unplaced_ungraded_file(reader: &NameReader<'_>, student: &Student) -> Option<
 fn possible_import(
     work: &Submission,
     reader: &NameReader<'_>,
-    student: &Student,
+    sources: &[SourceFile],
     matched: &MatchedWork,
 ) -> Option<UnreadableFile> {
     // The real name is not ASCII, so only a file with non-ASCII text can be importing it.
@@ -167,7 +178,7 @@ fn possible_import(
             their_text += &file.text();
         }
     }
-    for file in &student.files {
+    for file in sources {
         let belongs_only_to_other_work =
             !work.files.contains(file) && is_in_any_work(file, matched);
         if belongs_only_to_other_work {

@@ -1,33 +1,35 @@
 //! Sorts one student's files into a submission for each problem.
 //!
 //! `name_reader` says which problem a path names. `programs` finds the student's programs and the problem of each.
-//! `assembler` adds to a program the files that it needs. `garbled` finds where a guessed name puts a grade in doubt.
+//! `assembler` adds to a program the files that it needs. `decided` does so for the teacher's choices. `garbled` finds
+//! where a guessed name puts a grade in doubt.
 
 mod assembler;
+mod decided;
 mod duplicates;
 mod garbled;
-mod mentions;
 mod name_reader;
 mod programs;
 mod student_files;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use judge_language::Languages;
-use judge_model::packaging::{PackagingRepair, UnmatchedFile, UnmatchedReason};
+use judge_model::packaging::{UnmatchedFile, UnmatchedReason};
 use judge_model::problem::Problem;
 use judge_model::repair::Repair;
-use judge_model::submission::{SourceFile, Submission};
+use judge_model::submission::{Submission, stem};
 
 use self::assembler::WorkAssembler;
+pub use self::decided::{Decided, is_at_or_under};
 use self::duplicates::drop_duplicates;
 pub use self::garbled::GarbledFiles;
 use self::name_reader::{FileRole, NameReader};
 use self::programs::{FoundPrograms, StrayProgram, StudentProgram};
 use self::student_files::StudentFiles;
-use super::Student;
 use super::guessed_encodings::GuessedEncodings;
 use super::problem_names::ProblemNames;
+use super::{HandedInFiles, Student, is_numbered_task};
 
 pub struct ProblemMatcher<'a> {
     languages: &'a Languages,
@@ -51,15 +53,34 @@ pub struct MatchedWork {
     /// The submission for each problem, by problem id.
     pub work: BTreeMap<String, Submission>,
     pub unmatched: Vec<UnmatchedFile>,
-    /// The programs to choose from, by problem id, for the problems that have several.
-    pub candidates: BTreeMap<String, Candidates>,
+    /// The main files of the problems that have several programs.
+    pub rival_paths: Vec<String>,
+    /// The files that are in no work, and are not listed as unmatched or as a copy either.
+    pub unused: Vec<String>,
 }
 
-/// All the programs that might have been meant for one problem.
-pub struct Candidates {
-    pub paths: Vec<String>,
-    /// Each program as a submission of its own. The list is empty if there are too many to try.
-    pub programs: Vec<Submission>,
+impl MatchedWork {
+    fn has_work_with(&self, path: &str) -> bool {
+        let mut files = self.work.values().flat_map(Submission::all_files);
+        files.any(|file| file.path == path)
+    }
+
+    fn paths_not_accounted_for(&self, handed_in: &HandedInFiles) -> Vec<String> {
+        let mut known: HashSet<&String> = self.unmatched.iter().map(|stray| &stray.file).collect();
+        for work in self.work.values() {
+            known.extend(work.all_files().map(|file| &file.path));
+            known.extend(work.repairs.iter().flat_map(Repair::left_out));
+        }
+        let paths = handed_in
+            .sources
+            .iter()
+            .chain(&handed_in.beside)
+            .map(|file| &file.path);
+        paths
+            .filter(|path| !known.contains(path))
+            .cloned()
+            .collect()
+    }
 }
 
 impl<'a> ProblemMatcher<'a> {
@@ -72,10 +93,16 @@ impl<'a> ProblemMatcher<'a> {
         }
     }
 
-    /// Makes a submission for each problem that the files hold work on, and lists the programs that match none.
-    pub fn sort(&self, owner: FileOwner<'_>, files: &[SourceFile]) -> MatchedWork {
+    /// Makes a submission for each problem that the files hold work on, and lists the programs that match none. What
+    /// the teacher has `decided` replaces whatever else fits that problem.
+    pub fn sort(
+        &self,
+        owner: FileOwner<'_>,
+        handed_in: &HandedInFiles,
+        decided: &[Decided],
+    ) -> MatchedWork {
         let reader = NameReader::new(&self.names, owner);
-        let files = StudentFiles::new(self.languages, files);
+        let files = StudentFiles::new(self.languages, handed_in, decided);
         let found = FoundPrograms::find(&files, &reader, self.only);
         let assembler = WorkAssembler::new(self.problems, &files, &reader, &found);
 
@@ -86,11 +113,29 @@ impl<'a> ProblemMatcher<'a> {
             } else {
                 &[]
             };
-            self.add_work(&mut matched, &assembler, problem, programs, passed_over);
+            if decided
+                .iter()
+                .all(|own| own.problem != self.problems[problem].id)
+            {
+                self.add_work(&mut matched, &assembler, problem, programs, passed_over);
+            }
+        }
+        for own in decided {
+            matched
+                .work
+                .insert(own.problem.clone(), own.work(self.languages, handed_in));
         }
         for stray in &found.strays {
-            matched.unmatched.push(self.explain(stray, &reader));
+            let unmatched = self.explain(stray, &reader);
+            // A helper with a demonstration of its own, or a script that another one runs.
+            let is_part_of_work = matched.has_work_with(&unmatched.file)
+                && unmatched.suggestions.is_empty()
+                && !is_numbered_task(stem(&unmatched.file));
+            if !is_part_of_work {
+                matched.unmatched.push(unmatched);
+            }
         }
+        matched.unused = matched.paths_not_accounted_for(handed_in);
         matched
     }
 
@@ -101,41 +146,41 @@ impl<'a> ProblemMatcher<'a> {
     }
 
     /// Finds the files whose names may be garbled in a way that could change a grade. `matched` is what `sort` made of
-    /// the student's files, with the teacher's own decisions added.
-    pub fn garbled_files(&self, student: &Student, matched: &MatchedWork) -> GarbledFiles {
+    /// the student's `files`.
+    pub fn garbled_files(
+        &self,
+        student: &Student,
+        files: &HandedInFiles,
+        matched: &MatchedWork,
+    ) -> GarbledFiles {
         if student.guessed_encodings.is_empty() {
             return GarbledFiles::default();
         }
         let reader = NameReader::new(&self.names, student.as_owner());
-        GarbledFiles::find(self.problems, &reader, student, matched)
+        GarbledFiles::find(self.problems, &reader, student, &files.sources, matched)
     }
 
-    /// Adds one problem's submission to `matched`, with its candidates if there are several programs. The programs that
-    /// were `passed_over` stay out of the submission, but count as candidates.
-    fn add_work(
+    /// Adds one problem's submission to `matched`.
+    fn add_work<'f>(
         &self,
         matched: &mut MatchedWork,
-        assembler: &WorkAssembler<'_>,
+        assembler: &WorkAssembler<'f>,
         problem: usize,
-        programs: &[StudentProgram<'_>],
-        passed_over: &[StudentProgram<'_>],
+        programs: &[StudentProgram<'f>],
+        passed_over: &[StudentProgram<'f>],
     ) {
         let id = &self.problems[problem].id;
         let mut repairs = Vec::new();
         let programs = drop_duplicates(programs, &mut repairs);
-        if !passed_over.is_empty() {
-            let paths = passed_over.iter().map(StudentProgram::path).collect();
-            repairs.push(PackagingRepair::LeftOutUnnamed { paths });
-        }
-
-        let mut work = assembler.submission(problem, &programs);
+        let mut work = assembler.submission(problem, &programs, passed_over);
         work.repairs = repairs.into_iter().map(Repair::Packaging).collect();
         matched.work.insert(id.clone(), work);
 
         let all_programs = [&programs, passed_over].concat();
         if all_programs.len() > 1 {
-            let candidates = assembler.candidates(problem, &all_programs);
-            matched.candidates.insert(id.clone(), candidates);
+            matched
+                .rival_paths
+                .extend(all_programs.iter().map(StudentProgram::path));
         }
     }
 

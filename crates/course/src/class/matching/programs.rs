@@ -92,7 +92,7 @@ impl<'a> FoundPrograms<'a> {
                 };
                 self.by_problem.insert(problem, vec![program]);
             }
-        } else if files.mains.is_empty() || (only.is_none() && files.is_orphan(file)) {
+        } else if files.starts.leads.is_empty() || (only.is_none() && files.is_orphan(file)) {
             self.strays.push(StrayProgram {
                 main: file,
                 problems: reading.problems,

@@ -1,9 +1,10 @@
 //! Divides a student's sources into those in which a program starts and the rest.
 
-use judge_language::{Languages, entry_points, is_unit_test};
-use judge_model::submission::{SourceFile, folder, stem};
+use judge_language::{EntryPoints, FileUses, Languages, is_unit_test};
+use judge_model::submission::{SourceFile, folder, shared_folder, stem};
 
-use super::mentions::Mentions;
+use super::Decided;
+use crate::class::HandedInFiles;
 
 /// A script with one of these words reads input, or expects to be run.
 const SIGNS_OF_A_PROGRAM: [&str; 4] = ["__main__", "require.main", "input", "stdin"];
@@ -12,33 +13,62 @@ const TOOL_FILE_STEMS: [&str; 4] = ["__init__", "setup", "build", "conftest"];
 
 pub struct StudentFiles<'a> {
     languages: &'a Languages,
-    all: &'a [SourceFile],
+    pub all: &'a [SourceFile],
+    pub beside: &'a [SourceFile],
     /// The files in which a program could start.
     pub mains: Vec<&'a SourceFile>,
-    /// The rest. The student's unit tests are left out, unless there is no program beside them.
+    /// The rest. The student's unit tests are not among them, unless there is no program beside them.
     pub helpers: Vec<&'a SourceFile>,
-    pub mentions: Mentions<'a>,
+    pub tests: Vec<&'a SourceFile>,
+    /// The teacher has said what these are for, so they are in none of the lists above.
+    pub decided: Vec<&'a SourceFile>,
+    pub starts: EntryPoints<'a>,
+    pub uses: FileUses<'a>,
 }
 
 impl<'a> StudentFiles<'a> {
-    pub fn new(languages: &'a Languages, all: &'a [SourceFile]) -> Self {
-        let mut mains = Vec::new();
-        for entry_point in entry_points(languages, all) {
-            mains.push(entry_point.file);
-        }
-        let mut helpers = Vec::new();
-        for file in all {
-            if !mains.contains(&file) && (mains.is_empty() || !is_unit_test(file)) {
-                helpers.push(file);
-            }
-        }
-        Self {
+    pub fn new(
+        languages: &'a Languages,
+        handed_in: &'a HandedInFiles,
+        decided: &[Decided],
+    ) -> Self {
+        let all = &handed_in.sources;
+        let uses = FileUses::among(
+            languages,
+            all.iter().chain(languages.sources_among(&handed_in.beside)),
+        );
+        let mut files = Self {
             languages,
             all,
-            mains,
-            helpers,
-            mentions: Mentions::among(all),
+            beside: &handed_in.beside,
+            mains: Vec::new(),
+            helpers: Vec::new(),
+            tests: Vec::new(),
+            decided: Vec::new(),
+            starts: EntryPoints::among(&uses, &all.iter().collect::<Vec<_>>()),
+            uses,
+        };
+        for file in all {
+            if decided.iter().any(|decided| decided.covers(&file.path)) {
+                files.decided.push(file);
+            } else if files.is_main(file) {
+                files.mains.push(file);
+            } else if is_unit_test(file) && !files.starts.leads.is_empty() {
+                files.tests.push(file);
+            } else {
+                files.helpers.push(file);
+            }
         }
+        files
+    }
+
+    /// A class with a `main` may be the work on one problem, and serve the work on another too.
+    fn is_main(&self, file: &SourceFile) -> bool {
+        let has_main = self
+            .languages
+            .of_file(&file.path)
+            .is_some_and(|language| !language.runs_any_file());
+        self.starts.is_lead(file) || (has_main && self.starts.contains(file) && !is_unit_test(file))
     }
 
     /// Whether the file's name tells its language. A header's name does not.
@@ -51,7 +81,8 @@ impl<'a> StudentFiles<'a> {
         let is_used = self
             .mains
             .iter()
-            .any(|main| self.mentions.uses(main, helper));
+            .chain(&self.decided)
+            .any(|main| self.uses.may_use(main, helper));
         !is_used || self.is_runnable_script(helper)
     }
 
@@ -70,7 +101,7 @@ impl<'a> StudentFiles<'a> {
         if is_tool_file || helper.bytes.trim_ascii().is_empty() || self.is_in_a_project(helper) {
             return false;
         }
-        !self.all.iter().any(|file| self.mentions.uses(file, helper))
+        !self.all.iter().any(|file| self.uses.may_use(file, helper))
     }
 
     /// Whether it lies in the folder of some program. The top folder is nobody's project.
@@ -86,15 +117,6 @@ impl<'a> StudentFiles<'a> {
 
     /// The deepest folder that holds every source, with its last `/`.
     pub fn shared_folder(&self) -> &'a str {
-        let Some(first) = self.all.first() else {
-            return "";
-        };
-        let mut shared = folder(&first.path);
-        for file in self.all {
-            while !file.path.starts_with(shared) {
-                shared = folder(shared.trim_end_matches('/'));
-            }
-        }
-        shared
+        shared_folder(self.all.iter().map(|file| file.path.as_str()))
     }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::course_settings;
 use crate::course_engine::CourseEngine;
-use crate::package_writing::{FileTree, NativePackage, Recipients};
+use crate::package_writing::{FileTree, NativePackage, Recipients, hand_in_keys};
 
 const SETUP_SCRIPT: &str = include_str!("../../../assets/export/setup.sh");
 const RUN_SCRIPT: &str = include_str!("../../../assets/export/run_autograder");
@@ -85,6 +85,9 @@ fn package_defaults(course: &Course) -> String {
     }
     if let Some(timeouts) = defaults.stop_after_timeouts {
         keys += &format!("stop-after-timeouts = {timeouts}\n");
+    }
+    for (key, value) in hand_in_keys(&defaults.hand_in_rules()) {
+        keys += &format!("{key} = {value}\n");
     }
     if keys.is_empty() {
         return keys;

@@ -5,12 +5,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use judge_course::class::Spool;
 use judge_language::Languages;
 use judge_model::digest::Digest;
+use judge_model::error::{Error, Result};
 use judge_model::evidence::{Diff, Evidence};
+use judge_model::job::HashedFile;
 use judge_model::judgement::Judgement;
-use judge_model::submission::{SourceFile, Submission, hashes};
+use judge_model::submission::Submission;
 
 use super::student_work::{ProblemWork, StudentWork};
 use crate::course_engine::{CourseEngine, JobOptions};
@@ -25,100 +28,85 @@ const SUBMISSIONS_PER_CORE: usize = 2;
 #[derive(Clone, Copy)]
 struct WorkItem<'a> {
     prepared: &'a PreparedProblem,
-    submission: &'a Submission,
+    submission: &'a Submission<HashedFile>,
 }
 
-/// A student's work on one of the problems that are graded.
-struct HandedIn<'a> {
-    problem: &'a PreparedProblem,
-    work: &'a mut ProblemWork,
+/// Judges the work that a spool holds.
+pub struct ClassJudge<'a> {
+    pub engine: &'a CourseEngine,
+    pub options: &'a JobOptions,
+    pub spool: &'a Spool,
 }
 
-/// Fills in the judgement of all work on `problems`.
-pub async fn judge_class(
-    engine: &CourseEngine,
-    problems: &[PreparedProblem],
-    options: &JobOptions,
-    class: &mut [StudentWork],
-) {
-    let mut handed_in = Vec::new();
-    for student in class {
-        for (id, work) in &mut student.problems {
-            if let Some(problem) = problems.iter().find(|prepared| prepared.problem.id == *id) {
-                handed_in.push(HandedIn { problem, work });
+impl ClassJudge<'_> {
+    /// Fills in the judgement of all work on `problems`.
+    pub async fn judge_class(
+        &self,
+        problems: &[PreparedProblem],
+        class: &mut [StudentWork],
+    ) -> Result<()> {
+        let mut items = Vec::new();
+        let mut places = Vec::new();
+        for student in class {
+            for (
+                id,
+                ProblemWork {
+                    submission,
+                    judgement,
+                },
+            ) in &mut student.problems
+            {
+                if let Some(prepared) = problems.iter().find(|prepared| prepared.problem.id == *id)
+                {
+                    items.push(WorkItem {
+                        prepared,
+                        submission,
+                    });
+                    places.push(judgement);
+                }
             }
         }
-    }
-    judge_likeliest_programs(engine, options, &mut handed_in).await;
-    judge_other_candidates(engine, options, &mut handed_in).await;
-}
-
-async fn judge_likeliest_programs(
-    engine: &CourseEngine,
-    options: &JobOptions,
-    handed_in: &mut [HandedIn<'_>],
-) {
-    let mut items = Vec::new();
-    for HandedIn { problem, work } in handed_in.iter() {
-        let submission = &work.submission;
-        items.push(WorkItem {
-            prepared: problem,
-            submission,
-        });
-    }
-    let judgements = judge_each(engine, options, &items).await;
-    for (one, judgement) in handed_in.iter_mut().zip(judgements) {
-        one.work.judgement = Some(judgement);
-    }
-}
-
-/// Of several programs we took the likeliest. Whether that choice matters shows only by trying the others.
-async fn judge_other_candidates(
-    engine: &CourseEngine,
-    options: &JobOptions,
-    handed_in: &mut [HandedIn<'_>],
-) {
-    let mut items = Vec::new();
-    for HandedIn { problem, work } in handed_in.iter() {
-        for submission in work.candidates_to_judge() {
-            items.push(WorkItem {
-                prepared: problem,
-                submission,
-            });
+        for (place, judgement) in places.into_iter().zip(self.judge_each(&items).await?) {
+            *place = Some(judgement);
         }
+        Ok(())
     }
-    let mut judgements = judge_each(engine, options, &items).await.into_iter();
-    // The judgements come in the order of `items`, so each student takes as many as they gave.
-    for one in handed_in {
-        let own = judgements
-            .by_ref()
-            .take(one.work.candidates_to_judge().len());
-        one.work.candidate_scores = own.map(|judgement| judgement.score).collect();
-    }
-}
 
-/// The judgements are in the order of `items`. Items that are the same share one.
-async fn judge_each(
-    engine: &CourseEngine,
-    options: &JobOptions,
-    items: &[WorkItem<'_>],
-) -> Vec<Arc<Judgement>> {
-    let keys: Vec<Digest> = items.iter().map(WorkItem::key).collect();
-    let queue = distinct_items_in_running_order(items, &keys, engine.languages());
-    let mut files: Vec<&SourceFile> = Vec::new();
-    for (_, item) in &queue {
-        engine.events.planned(item.prepared.problem.tests.len());
-        files.extend(&item.submission.files);
+    /// The judgements are in the order of `items`. Items that are the same share one.
+    async fn judge_each(&self, items: &[WorkItem<'_>]) -> Result<Vec<Arc<Judgement>>> {
+        let engine = self.engine;
+        let keys: Vec<Digest> = items.iter().map(WorkItem::key).collect();
+        let queue = distinct_items_in_running_order(items, &keys, engine.languages());
+        for (_, item) in &queue {
+            engine.events.planned(item.prepared.problem.tests.len());
+        }
+        let judging = stream::iter(&queue)
+            .map(async |(key, item)| Ok::<_, Error>((*key, self.judge(item).await?)))
+            .buffer_unordered(engine.parallel_runs() * SUBMISSIONS_PER_CORE)
+            .try_collect::<HashMap<Digest, Arc<Judgement>>>();
+        // What the builds share, such as a precompiled header, is started first and made while the judging begins.
+        let main_files = queue
+            .iter()
+            .filter_map(|(_, item)| item.submission.files.first());
+        let main_files = main_files.filter_map(|file| self.spool.load(file).ok());
+        let preparing = engine
+            .inner
+            .builder
+            .prepare_ahead(&engine.language_set, main_files);
+        let ((), by_key) = tokio::join!(biased; preparing, judging);
+        let by_key = by_key?;
+        Ok(keys.iter().map(|key| by_key[key].clone()).collect())
     }
-    let judging = stream::iter(&queue)
-        .map(async |(key, item)| (*key, item.judge(engine, options).await))
-        .buffer_unordered(engine.parallel_runs() * SUBMISSIONS_PER_CORE)
-        .collect::<HashMap<Digest, Arc<Judgement>>>();
-    let builder = &engine.inner.builder;
-    // What the builds share, such as a precompiled header, is started first and made while the judging begins.
-    let preparing = builder.prepare_ahead(&engine.language_set, &files);
-    let ((), by_key) = tokio::join!(biased; preparing, judging);
-    keys.iter().map(|key| by_key[key].clone()).collect()
+
+    async fn judge(&self, item: &WorkItem<'_>) -> Result<Arc<Judgement>> {
+        let submission = item.submission.try_map(|file| self.spool.load(file))?;
+        let mut judgement = self
+            .engine
+            .judge(item.prepared, &submission, self.options)
+            .await;
+        shorten_later_failures(&mut judgement);
+        Ok(Arc::new(judgement))
+    }
 }
 
 /// Returns each item once, with its key. The longest go first, so that no core is left waiting for one slow build at
@@ -148,8 +136,9 @@ impl WorkItem<'_> {
         let submission = self.submission;
         Digest::of(&(
             &self.prepared.problem.id,
-            hashes(&submission.files),
-            &submission.entry_names,
+            &submission.files,
+            &submission.beside,
+            &submission.entry,
             &submission.repairs,
         ))
     }
@@ -165,12 +154,6 @@ impl WorkItem<'_> {
             }
         }
         cost
-    }
-
-    async fn judge(&self, engine: &CourseEngine, options: &JobOptions) -> Arc<Judgement> {
-        let mut judgement = engine.judge(self.prepared, self.submission, options).await;
-        shorten_later_failures(&mut judgement);
-        Arc::new(judgement)
     }
 }
 

@@ -9,6 +9,7 @@ use judge_model::lateness::Penalty;
 use judge_model::problem::Problem;
 use judge_model::score::Number;
 
+use super::doubts;
 use super::lateness::Deadlines;
 use super::student_work::StudentWork;
 use crate::prepared_problem::PreparedProblem;
@@ -113,6 +114,11 @@ fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
         }
         None => work.doubts.about(&problem.id),
     };
+    if let Some(judgement) = &grade.judgement
+        && let Some(folder) = doubts::unread_folder(&work.student, judgement)
+    {
+        ungraded_reason = Some(UngradedReason::Unreadable(folder.clone()));
+    }
     // A garbled file name can cast doubt on a score, and also on work that seems to be missing.
     if let Some(file) = work.garbled.casting_doubt_on(&grade) {
         ungraded_reason = Some(UngradedReason::Unreadable(file.clone()));

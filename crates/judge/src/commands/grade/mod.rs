@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use futures_util::future::try_join_all;
 use judge_course::class::{
-    Class, FilledRoster, GradingRound, ProblemMatcher, Roster, Student, read_class,
+    Class, FilledRoster, GradingRound, ProblemMatcher, Roster, Spool, Student, read_class,
 };
 use judge_course::overrides::{OVERRIDES_FILE, Overrides};
 use judge_course::toml_file;
@@ -28,6 +28,7 @@ use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
 use judge_report::{json, junit};
 
+use self::class_judging::ClassJudge;
 use self::grade_calculator::GradeCalculator;
 use self::lateness::Deadlines;
 use self::student_work::StudentWork;
@@ -55,10 +56,11 @@ pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
     // Better to hear of this now than after the grading.
     results_folder::check(args)?;
     let mut inputs = read_inputs(&session, args)?;
-    let mut grades = grade_class(&session, args, &mut inputs).await?;
+    let spool = Spool::new()?;
+    let mut grades = grade_class(&session, args, &mut inputs, &spool).await?;
     let upload = fill_roster(&session, args, inputs.roster, &grades)?;
     grades.warnings = warning_log.so_far();
-    let written = results_folder::write(&session, args, &grades, upload.as_ref())?;
+    let written = results_folder::write(&session, args, &grades, upload.as_ref(), &spool)?;
     // Putting the results in place can itself warn, too late for the file.
     grades.warnings = warning_log.so_far();
     session.close();
@@ -114,11 +116,12 @@ async fn grade_class(
     session: &Session,
     args: &GradeArgs,
     inputs: &mut GradingInputs,
+    spool: &Spool,
 ) -> Result<Grades> {
     let events = &session.events;
     let settings = &session.course.settings.grading;
     let engine = session.start_engine(&inputs.known, secrets(args)).await?;
-    let class = read_enrolled_class(session, &engine, args, inputs)?;
+    let class = read_enrolled_class(session, &engine, args, inputs, spool)?;
     inputs.overrides.spell_ids_as_in(&class.students);
     let due = args.due.or(settings.due);
     let deadlines = Deadlines::new(due, &class.students);
@@ -128,7 +131,7 @@ async fn grade_class(
         warnings::warn_of_other_deadlines(&class.students, deadlines, due, events);
     }
 
-    let mut work = match_work_to_problems(&engine, inputs, class.students);
+    let mut work = match_work_to_problems(&engine, inputs, class.students, spool)?;
     let preparing = inputs
         .graded
         .iter()
@@ -139,7 +142,12 @@ async fn grade_class(
     } else {
         JobOptions::cached()
     };
-    class_judging::judge_class(&engine, &problems, &options, &mut work).await;
+    let judge = ClassJudge {
+        engine: &engine,
+        options: &options,
+        spool,
+    };
+    judge.judge_class(&problems, &mut work).await?;
     warnings::warn_of_untested_languages(engine.languages(), &work, events);
 
     let calculator = GradeCalculator {
@@ -185,10 +193,17 @@ fn read_enrolled_class(
     engine: &CourseEngine,
     args: &GradeArgs,
     inputs: &GradingInputs,
+    spool: &Spool,
 ) -> Result<Class> {
     let archive_limits = session.course.settings.archives;
     let roster = inputs.roster.as_ref();
-    let mut class = read_class(&args.class, roster, engine.languages(), archive_limits)?;
+    let mut class = read_class(
+        &args.class,
+        roster,
+        engine.languages(),
+        archive_limits,
+        spool,
+    )?;
     if let Some(roster) = roster {
         roster.identify_students(&mut class);
     }
@@ -202,7 +217,8 @@ fn match_work_to_problems(
     engine: &CourseEngine,
     inputs: &GradingInputs,
     students: Vec<Student>,
-) -> Vec<StudentWork> {
+    spool: &Spool,
+) -> Result<Vec<StudentWork>> {
     let known: Vec<Problem> = problems_of(&inputs.known);
     // With one problem, a file of any name is meant for it.
     let only_problem = if inputs.graded.len() == 1 {
@@ -213,10 +229,10 @@ fn match_work_to_problems(
     let matcher = ProblemMatcher::new(engine.languages(), &known, only_problem);
     let mut work = Vec::new();
     for mut student in students {
-        let assigned = assignments::take_assigned_work(&mut student, &inputs.overrides, engine);
-        work.push(StudentWork::new(student, assigned, &matcher));
+        let decided = assignments::apply(&mut student, &inputs.overrides, &engine.events);
+        work.push(StudentWork::new(student, &decided, &matcher, spool)?);
     }
-    work
+    Ok(work)
 }
 
 /// Nobody waits for tests to be generated for a problem that nobody handed in.

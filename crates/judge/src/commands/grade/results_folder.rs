@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use judge_course::class::FilledRoster;
+use judge_course::class::{FilledRoster, Spool};
 use judge_model::error::Result;
 use judge_model::grades::Grades;
 use judge_model::student_view::FeedbackPolicy;
@@ -42,11 +42,14 @@ pub fn write(
     args: &GradeArgs,
     grades: &Grades,
     upload: Option<&FilledRoster>,
+    spool: &Spool,
 ) -> Result<Vec<String>> {
     let mut folder = OutputFolder::begin(&args.out)?;
     folder.add(RESULTS, |out| write_json(out, &json::grades(grades)))?;
     folder.add(GRADEBOOK, |out| gradebook::write(out, grades))?;
-    folder.add(REPORT, |out| html::write(out, grades))?;
+    folder.add(REPORT, |out| {
+        html::write(out, grades, &|file| spool.load(file))
+    })?;
     if let Some(roster) = upload {
         folder.add(UPLOAD, |out| out.write_all(&roster.bytes))?;
     }

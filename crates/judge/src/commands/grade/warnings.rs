@@ -50,7 +50,7 @@ pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
     let mut names = Vec::new();
     for student in students {
         let has_time = student.submitted.is_some() || student.unread_time.is_some();
-        if !has_time && !student.files.is_empty() {
+        if !has_time && !student.files.sources.is_empty() {
             names.push(&student.name);
         }
     }

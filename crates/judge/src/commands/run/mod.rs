@@ -11,6 +11,7 @@ use judge_engine::EarlySupervisor;
 use judge_model::error::Result;
 use judge_model::job::{AfterFailure, TestSelection};
 use judge_model::judgement::Judgement;
+use judge_model::submission::Entry;
 use judge_model::verdict::Verdict;
 use judge_report::progress::{Progress, print_error};
 use judge_report::run::Verbosity;
@@ -91,11 +92,11 @@ async fn judge(
     let mut submission =
         upload::read(&args.submission, engine.languages(), archive_limits)?.submission;
     submission.language.clone_from(&args.language);
-    submission.entry_names = package.problem.names().cloned().collect();
-    // In a class, an unclear program leaves the work ungraded. Here it is for the user to put right.
-    engine.check_is_one_program(&submission)?;
-
+    submission.entry = Entry::likely_called(package.problem.names().cloned());
     let prepared = PreparedProblem::for_judging(&engine, package).await?;
+    // In a class, files that make no program leave the work ungraded. Here they are for the user to put right.
+    engine.check_has_program(&prepared.problem, &submission)?;
+
     let tests = test_choice::chosen_tests(&prepared.problem, args)?;
     session.events.planned(tests.len());
     let mut options = JobOptions {

@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
-use judge_course::class::{ProblemMatcher, read_class};
+use judge_course::class::{ProblemMatcher, Spool, read_class};
 use judge_engine::BuiltProgram;
-use judge_language::entry_points;
+use judge_language::{EntryPoints, FileUses};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::fault::BuildError;
 use judge_model::job::AfterFailure;
 use judge_model::problem::Problem;
-use judge_model::submission::Submission;
+use judge_model::submission::{Entry, Submission};
 use judge_model::verdict::Verdict;
 use judge_report::wording::{build_error, judgement_message};
 
@@ -65,7 +65,7 @@ pub async fn gather(
     if !args.class {
         let limits = session.course.settings.archives;
         let mut submission = upload::read(&args.submission, engine.languages(), limits)?.submission;
-        submission.entry_names = prepared.problem.names().cloned().collect();
+        submission.entry = Entry::likely_called(prepared.problem.names().cloned());
         if !looks_like_class(engine, &submission) {
             let program = build_submission(engine, &prepared.problem, submission).await?;
             return Ok(StressTargets::Submission(Box::new(program)));
@@ -78,10 +78,11 @@ pub async fn gather(
 /// Whether the files look like a whole class's work: they have entry points in several top folders, or several
 /// entry points of which none stands out.
 fn looks_like_class(engine: &CourseEngine, submission: &Submission) -> bool {
-    let entries = entry_points(engine.languages(), &submission.files);
+    let uses = FileUses::among(engine.languages(), &submission.files);
+    let entries = EntryPoints::among(&uses, &submission.files.iter().collect::<Vec<_>>()).leads;
     let mut top_folders = HashSet::new();
     for entry in &entries {
-        if let Some((folder, _)) = entry.file.path.split_once('/') {
+        if let Some((folder, _)) = entry.path.split_once('/') {
             top_folders.insert(folder);
         }
     }
@@ -96,7 +97,7 @@ async fn build_submission(
     problem: &Problem,
     submission: Submission,
 ) -> Result<StressedProgram> {
-    engine.check_is_one_program(&submission)?;
+    engine.check_has_program(problem, &submission)?;
     match engine.build_submission(problem, &submission).await {
         Ok(program) => Ok(StressedProgram {
             names: vec![submission.name],
@@ -124,30 +125,26 @@ async fn accepted_programs(
     // The problem comes first, and takes any file that is not named after another.
     let matcher = ProblemMatcher::new(engine.languages(), &problems, Some(0));
     let limits = session.course.settings.archives;
-    let students = read_class(class, None, engine.languages(), limits)?.students;
+    let spool = Spool::new()?;
+    let students = read_class(class, None, engine.languages(), limits, &spool)?.students;
 
-    let judging = students.iter().filter_map(|student| {
-        let mut sorted = matcher.sort(student.as_owner(), &student.files);
-        let submission = sorted.work.remove(&prepared.problem.id)?;
-        Some(build_if_accepted(
-            engine,
-            prepared,
-            &student.name,
-            submission,
-        ))
+    let judging = stream::iter(&students).map(async |student| {
+        let mut sorted = matcher.sort(student.as_owner(), &student.files.load(&spool)?, &[]);
+        let Some(submission) = sorted.work.remove(&prepared.problem.id) else {
+            return Ok(None);
+        };
+        Ok(build_if_accepted(engine, prepared, &student.name, submission).await)
     });
-    let programs: Vec<Option<AcceptedProgram>> = stream::iter(judging)
-        .buffered(engine.parallel_runs() * 2)
-        .collect()
-        .await;
-    Ok(programs.into_iter().flatten().collect())
+    let programs: Vec<Result<Option<AcceptedProgram>>> =
+        judging.buffered(engine.parallel_runs() * 2).collect().await;
+    programs.into_iter().filter_map(Result::transpose).collect()
 }
 
 async fn build_if_accepted(
     engine: &CourseEngine,
     prepared: &PreparedProblem,
     student: &str,
-    submission: Submission,
+    mut submission: Submission,
 ) -> Option<AcceptedProgram> {
     engine.events.planned(prepared.problem.tests.len());
     let options = JobOptions {
@@ -161,6 +158,11 @@ async fn build_if_accepted(
     }
     if judgement.verdict != Verdict::Accepted {
         return None;
+    }
+    if let Some(entry) = judgement.files.entry
+        && submission.all_files().any(|file| file.path == entry)
+    {
+        submission.entry = Entry::Stated(entry);
     }
     let built = engine.build_submission(&prepared.problem, &submission);
     Some(AcceptedProgram {

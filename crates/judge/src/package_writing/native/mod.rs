@@ -7,3 +7,4 @@ mod problem_toml;
 
 pub use self::helpers::{ArgumentsFor, NativeHelper};
 pub use self::native_package::{NativePackage, Recipients};
+pub use self::problem_toml::hand_in_keys;

@@ -2,6 +2,7 @@
 
 use judge_model::comparison::{Comparison, LetterCase};
 use judge_model::exit_codes::ExitCodes;
+use judge_model::hand_in::HandInRules;
 use judge_model::problem::{Convention, PartScores, Problem, TestFileMode};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
@@ -83,6 +84,7 @@ impl ProblemTomlWriter {
             ExitCodes::Any => value("any"),
         };
         // A problem that does not say is left to follow the course around it.
+        self.document.extend(hand_in_keys(&problem.hand_in));
         if let Some(timeouts) = problem.stop_after_timeouts {
             self.document["stop-after-timeouts"] = value(i64::from(timeouts));
         }
@@ -168,4 +170,21 @@ fn number(amount: f64) -> Item {
 
 fn list(words: &[String]) -> Item {
     value(Array::from_iter(words))
+}
+
+/// The keys that say these rules. One that says nothing is left out.
+pub fn hand_in_keys(rules: &HandInRules) -> Vec<(&'static str, Item)> {
+    let mut keys = Vec::new();
+    for (key, list) in [("languages", &rules.languages), ("submit", &rules.submit)] {
+        if !list.is_empty() {
+            keys.push((key, value(Array::from_iter(list))));
+        }
+    }
+    keys.extend(rules.entry.as_ref().map(|entry| ("entry", value(entry))));
+    keys.extend(
+        rules
+            .encoding
+            .map(|encoding| ("encoding", value(String::from(encoding)))),
+    );
+    keys
 }

@@ -21,10 +21,9 @@ use self::landlock_level::LandlockLevel;
 use self::namespaces_level::NamespacesLevel;
 use super::broker::Broker;
 use super::core_affinity::CoreAffinity;
-use super::errors::IoContext;
 use super::launcher::{Launcher, LevelSettings};
 use super::processes::{LiveProcess, ProcessTree};
-use super::scratch::ScratchSpace;
+use super::scratch::{ScratchSpace, fill_work_folder};
 use crate::{Isolation, RunRequest, SupervisorSetup};
 
 /// Everything that a supervisor sets up once, and then uses for every run.
@@ -32,6 +31,8 @@ pub struct Confinement {
     pub launcher: Launcher,
     pub scratch: ScratchSpace,
     pub tree: ProcessTree,
+    /// Where the latest program saw `scratch.work`.
+    pub work_folder_inside: PathBuf,
     level: ActiveLevel,
     affinity: Option<CoreAffinity>,
     runs_so_far: usize,
@@ -65,6 +66,7 @@ impl Confinement {
         };
         Ok(Self {
             tree: ProcessTree::open(&proc_folder)?,
+            work_folder_inside: PathBuf::new(),
             launcher: parts.launcher,
             scratch: parts.scratch,
             level: parts.level,
@@ -108,10 +110,8 @@ impl Confinement {
             ActiveLevel::Landlock(level) => level.prepare_run(request, &self.scratch)?,
             ActiveLevel::None => settings_on_host(&self.scratch),
         };
-        for (name, target) in &request.links {
-            rustix::fs::symlinkat(target, &self.scratch.work.fd, name)
-                .context(format_args!("link {name}"))?;
-        }
+        fill_work_folder(&self.scratch.work, request)?;
+        self.work_folder_inside.clone_from(&settings.work_folder);
         Ok(settings)
     }
 

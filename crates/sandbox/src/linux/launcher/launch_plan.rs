@@ -59,7 +59,8 @@ impl LaunchPlan {
         output: OutputWriters,
     ) -> io::Result<Self> {
         let kernel_limits = kernel_limits(&request.limits, settings.task_limit);
-        let cwd = request.cwd.as_ref().unwrap_or(&settings.work_folder);
+        let start = settings.work_folder.join(&request.own_files.start);
+        let cwd = request.cwd.as_ref().unwrap_or(&start);
         Ok(Self {
             command: c_strings(&request.command)?,
             environment: environment(request, &settings.tmp_folder)?,

@@ -124,6 +124,7 @@ impl<'a> Monitor<'a> {
             output_bytes: self.output.stdout_bytes(),
             stderr,
             disturbed: self.machine_stalled,
+            work_folder: self.confinement.work_folder_inside.clone(),
         })
     }
 

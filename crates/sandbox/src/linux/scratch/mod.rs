@@ -4,10 +4,12 @@ pub mod folders;
 mod full_disk;
 mod scratch_folder;
 mod scratch_space;
+mod work_folder;
 
 pub use full_disk::check_no_disk_is_full;
 pub use scratch_folder::ScratchFolder;
 pub use scratch_space::ScratchSpace;
+pub use work_folder::fill_work_folder;
 
 /// The well-known path for which `ScratchSpace::tmp` stands in.
 pub const TMP_FOLDER: &str = "/tmp";

@@ -18,7 +18,7 @@ use judge_model::package::ProblemPackage;
 use self::plan::{IcpcPlan, OutputValidation};
 use crate::course_engine::CourseEngine;
 use crate::package_writing::{
-    FileTree, ProgramCopier, cannot_express, refuse_test_arguments_and_files,
+    FileTree, ProgramCopier, cannot_express, hand_in_keys, refuse_test_arguments_and_files,
 };
 
 const FORMAT: &str = "an ICPC package";
@@ -80,6 +80,11 @@ fn check_rules_for_runs(package: &ProblemPackage, notes: &mut Vec<String>) -> Re
     }
     if !problem.exit_codes.is_zero_alone() {
         notes.push("`exit-code` is lost: any code but 0 is a run-time error there".to_owned());
+    }
+    for (key, _) in hand_in_keys(&problem.hand_in) {
+        notes.push(format!(
+            "`{key}` is lost: the contest system has its own rules for what is handed in"
+        ));
     }
     if problem.stop_after_timeouts.unwrap_or(0) > 0 {
         notes.push("`stop-after-timeouts` is lost, since the format has no such rule".to_owned());

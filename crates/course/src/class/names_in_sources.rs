@@ -1,0 +1,57 @@
+//! Finds the names by which a student's sources ask for other files.
+
+use std::collections::{HashMap, HashSet};
+
+use judge_model::submission::{SourceFile, extension, file_name, folder, stem};
+
+use super::copies::NumberedName;
+
+/// No file's name is longer.
+const LONGEST_NAME: usize = 255;
+
+#[derive(Default)]
+pub struct NamesInSources {
+    /// The parts of whatever stands between two quotes, split where a path would be.
+    quoted: HashSet<String>,
+    by_lower_case: HashMap<String, String>,
+}
+
+impl NamesInSources {
+    pub fn new(sources: &[&SourceFile]) -> Self {
+        let mut names = Self::default();
+        for source in sources {
+            let text = source.text();
+            let pieces = text.split(['"', '\'', '`', '/', '\\']);
+            let pieces = pieces.filter(|piece| (1..=LONGEST_NAME).contains(&piece.len()));
+            names.quoted.extend(pieces.map(String::from));
+        }
+        let mut spellings: Vec<&String> = names.quoted.iter().collect();
+        spellings.sort();
+        names.by_lower_case = spellings
+            .into_iter()
+            .map(|name| (name.to_lowercase(), name.clone()))
+            .collect();
+        names
+    }
+
+    pub fn quotes(&self, name: &str) -> bool {
+        self.quoted.contains(name)
+    }
+
+    /// The path under which the sources ask for this file, if they do. Windows takes no notice of letter case, and a
+    /// site or a browser may have put a number on the name.
+    pub fn path_meant_by(&self, path: &str, all_paths: &HashSet<String>) -> Option<String> {
+        if self.quotes(file_name(path)) {
+            return Some(path.to_owned());
+        }
+        let numbered =
+            NumberedName::with_brackets(stem(path)).or(NumberedName::with_dash(stem(path)));
+        let plain = numbered.map(|copy| format!("{}.{}", copy.name, extension(path)));
+        let mut spellings = [Some(file_name(path).to_owned()), plain]
+            .into_iter()
+            .flatten();
+        let name = spellings.find_map(|name| self.by_lower_case.get(&name.to_lowercase()))?;
+        let meant = format!("{}{name}", folder(path));
+        (name.contains('.') && !all_paths.contains(&meant)).then_some(meant)
+    }
+}

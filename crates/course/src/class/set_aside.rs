@@ -1,0 +1,296 @@
+//! Holds the files that are not plainly sources until all the sources are read, and then picks those that a program
+//! may need. A file's name alone never keeps it from a program that asks for it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, Read, Seek, SeekFrom};
+
+use judge_language::{FileUses, Languages, Link, USUAL_MAIN_NAMES};
+use judge_model::packaging::PackagingRepair;
+use judge_model::submission::{SourceFile, file_name, folder, stem};
+use judge_model::units::Size;
+use tempfile::SpooledTempFile;
+
+use super::file_kinds::{JunkKind, junk_in, junk_kind, may_be_data};
+use super::names_in_sources::NamesInSources;
+
+/// In bytes. More waits in a temporary file.
+const MOST_IN_MEMORY: usize = 4 << 20;
+/// What tools fill counts against no cap of `[archives]`, so only this much of it is held.
+pub const MOST_JUNK: Size = Size::mib(32);
+pub const MOST_JUNK_FILES: usize = 5000;
+/// Data that no source names is kept within these, the smallest first.
+const MOST_UNNAMED: Size = Size::mib(16);
+const MOST_UNNAMED_FILES: usize = 1000;
+/// A Python environment of any name has this in its `bin/`.
+const ENVIRONMENT_SIGN: &str = "activate";
+
+pub struct SetAside {
+    store: SpooledTempFile,
+    files: Vec<HeldFile>,
+    junk_bytes: u64,
+    junk_files: usize,
+    /// The folders of junk that did not fit, and the names directly in each.
+    incomplete: BTreeMap<String, HashSet<String>>,
+}
+
+struct HeldFile {
+    path: String,
+    start: u64,
+    length: u64,
+    junk: Option<Junk>,
+}
+
+struct Junk {
+    kind: JunkKind,
+    /// The path up to the end of the part that makes it junk.
+    top: String,
+}
+
+/// What came of the files that were set aside.
+#[derive(Default)]
+pub struct Picked {
+    /// They lie in a folder such as `bin/`.
+    pub sources: Vec<SourceFile>,
+    pub beside: Vec<SourceFile>,
+    /// Of all those, as they were handed in.
+    pub paths: HashSet<String>,
+    pub repairs: Vec<PackagingRepair>,
+    /// The folders that a program may need, and that are too large to have been held whole.
+    pub too_large: Vec<String>,
+}
+
+impl Junk {
+    fn in_path(path: &str) -> Option<Self> {
+        let part = junk_in(path)?;
+        let parts_before = path.split_inclusive('/').take_while(|own| *own != part);
+        Some(Self {
+            kind: junk_kind(path, part),
+            top: parts_before.chain([part]).collect(),
+        })
+    }
+
+    /// The name of what lies directly in the junk folder, on the way to this path.
+    fn child<'a>(&self, path: &'a str) -> &'a str {
+        path[self.top.len()..].split('/').next().unwrap_or_default()
+    }
+}
+
+impl SetAside {
+    pub fn new() -> Self {
+        Self {
+            store: tempfile::spooled_tempfile(MOST_IN_MEMORY),
+            files: Vec::new(),
+            junk_bytes: 0,
+            junk_files: 0,
+            incomplete: BTreeMap::new(),
+        }
+    }
+
+    /// Whether a file of this path and size is to be held. It is then counted.
+    pub fn admits(&mut self, path: &str, size: u64) -> bool {
+        let Some(junk) = Junk::in_path(path) else {
+            return true;
+        };
+        if junk.kind == JunkKind::ToolsOwn {
+            return false;
+        }
+        if size > MOST_JUNK.0 - self.junk_bytes || self.junk_files >= MOST_JUNK_FILES {
+            self.note_missing(path);
+            return false;
+        }
+        self.junk_bytes += size;
+        self.junk_files += 1;
+        true
+    }
+
+    /// Notes that a file or a folder which a program might need is not held.
+    pub fn note_missing(&mut self, path: &str) {
+        if let Some(junk) = Junk::in_path(path)
+            && matches!(junk.kind, JunkKind::Packages | JunkKind::Hidden)
+        {
+            let child = junk.child(path).to_owned();
+            self.incomplete.entry(junk.top).or_default().insert(child);
+        }
+    }
+
+    /// No more than the declared `size` is read, since that is what was counted.
+    pub fn hold(&mut self, path: &str, size: u64, reader: &mut dyn Read) -> io::Result<()> {
+        let start = self.store.seek(SeekFrom::End(0))?;
+        let length = io::copy(&mut reader.take(size), &mut self.store)?;
+        self.files.push(HeldFile {
+            path: path.to_owned(),
+            start,
+            length,
+            junk: Junk::in_path(path),
+        });
+        Ok(())
+    }
+
+    pub fn count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Forgets all but the first `count` files.
+    pub fn truncate(&mut self, count: usize) {
+        self.files.truncate(count);
+    }
+
+    pub fn pick(mut self, languages: &Languages, sources: &[SourceFile]) -> io::Result<Picked> {
+        let mut picked = Picked::default();
+        let mut held = std::mem::take(&mut self.files);
+        if held.is_empty() && self.incomplete.is_empty() {
+            return Ok(picked);
+        }
+        let buried = self.buried_sources(&held, languages)?;
+        let mut program_parts: Vec<&SourceFile> = sources.iter().collect();
+        add_own_sources(languages, &mut program_parts, &buried);
+        if program_parts.is_empty() {
+            return Ok(picked);
+        }
+        let mut needed = HashSet::new();
+        for &file in &program_parts[sources.len()..] {
+            match Junk::in_path(&file.path) {
+                Some(junk) if junk.kind != JunkKind::OutputFolder => needed.extend([junk.top]),
+                _ => picked.sources.push(file.clone()),
+            }
+        }
+        picked
+            .paths
+            .extend(picked.sources.iter().map(|file| file.path.clone()));
+        held.retain(|file| !picked.paths.contains(&file.path));
+
+        let names = NamesInSources::new(&program_parts);
+        needed.extend(self.folders_named(&held, &names));
+        picked.too_large = self
+            .incomplete
+            .keys()
+            .filter(|top| needed.contains(*top))
+            .cloned()
+            .collect();
+        self.pick_data(held, &names, &needed, &mut picked)?;
+        Ok(picked)
+    }
+
+    /// The sources that were held, but for those of Node's packages and of Python's environments.
+    fn buried_sources(
+        &mut self,
+        held: &[HeldFile],
+        languages: &Languages,
+    ) -> io::Result<Vec<SourceFile>> {
+        let signs = held
+            .iter()
+            .filter(|file| stem(&file.path) == ENVIRONMENT_SIGN);
+        let environments: HashSet<&str> = signs.map(|file| folder(&file.path)).collect();
+        let is_searched = |junk: &Junk| {
+            !junk.top.ends_with("node_modules/") && !environments.contains(junk.top.as_str())
+        };
+        held.iter()
+            .filter(|file| {
+                file.junk.as_ref().is_some_and(is_searched) && languages.is_source(&file.path)
+            })
+            .map(|file| self.load(file))
+            .collect()
+    }
+
+    /// The folders of packages, and the hidden files and folders, that the sources ask for. Each is needed whole.
+    fn folders_named(&self, held: &[HeldFile], names: &NamesInSources) -> HashSet<String> {
+        let mut children: Vec<(&str, &str)> = Vec::new();
+        for file in held {
+            if let Some(junk) = &file.junk
+                && junk.kind != JunkKind::OutputFolder
+            {
+                children.push((&junk.top, junk.child(&file.path)));
+            }
+        }
+        for (top, own) in &self.incomplete {
+            children.extend(own.iter().map(|child| (top.as_str(), child.as_str())));
+        }
+        children.retain(|(top, child)| match file_name(top.trim_end_matches('/')) {
+            "node_modules" => names.quotes(child),
+            "vendor" => names.quotes("vendor") || names.quotes(child),
+            hidden => names.quotes(hidden),
+        });
+        children
+            .into_iter()
+            .map(|(top, _)| top.to_owned())
+            .collect()
+    }
+
+    fn pick_data(
+        &mut self,
+        mut held: Vec<HeldFile>,
+        names: &NamesInSources,
+        needed: &HashSet<String>,
+        picked: &mut Picked,
+    ) -> io::Result<()> {
+        let all_paths: HashSet<String> = held.iter().map(|file| file.path.clone()).collect();
+        held.sort_by_key(|file| file.length);
+        let (mut unnamed_bytes, mut unnamed_files) = (0, 0);
+        for file in held {
+            let meant_path = names.path_meant_by(&file.path, &all_paths);
+            let is_asked_for = match &file.junk {
+                Some(junk) if junk.kind != JunkKind::OutputFolder => needed.contains(&junk.top),
+                _ => meant_path.is_some(),
+            };
+            let has_room =
+                unnamed_bytes + file.length <= MOST_UNNAMED.0 && unnamed_files < MOST_UNNAMED_FILES;
+            if !(is_asked_for || (file.junk.is_none() && may_be_data(&file.path) && has_room)) {
+                continue;
+            }
+            let mut loaded = self.load(&file)?;
+            if !is_asked_for {
+                if loaded.is_native_executable() {
+                    continue;
+                }
+                unnamed_bytes += file.length;
+                unnamed_files += 1;
+            }
+            if let Some(new_path) =
+                meant_path.filter(|meant| file.junk.is_none() && *meant != file.path)
+            {
+                loaded.path.clone_from(&new_path);
+                let path = file.path.clone();
+                picked
+                    .repairs
+                    .push(PackagingRepair::Renamed { path, new_path });
+            }
+            picked.beside.push(loaded);
+            picked.paths.insert(file.path);
+        }
+        picked
+            .beside
+            .sort_by(|left, right| left.path.cmp(&right.path));
+        Ok(())
+    }
+
+    fn load(&mut self, file: &HeldFile) -> io::Result<SourceFile> {
+        let mut bytes = vec![0; file.length as usize];
+        self.store.seek(SeekFrom::Start(file.start))?;
+        self.store.read_exact(&mut bytes)?;
+        Ok(SourceFile::new(&file.path, bytes))
+    }
+}
+
+/// Adds the `buried` sources that the student's programs may use. Those in a folder such as `bin/` may be programs
+/// themselves: all of them, or beside a main file with a usual name, the ones that use the other sources.
+fn add_own_sources<'a>(
+    languages: &'a Languages,
+    sources: &mut Vec<&'a SourceFile>,
+    buried: &'a [SourceFile],
+) {
+    if buried.is_empty() {
+        return;
+    }
+    let uses = FileUses::among(languages, sources.iter().copied().chain(buried));
+    let has_usual_name =
+        |file: &&SourceFile| USUAL_MAIN_NAMES.contains(&stem(&file.path).to_lowercase().as_str());
+    let has_usual_main = sources.iter().any(has_usual_name);
+    let mut programs: Vec<&SourceFile> = buried.iter().collect();
+    programs.retain(|file| {
+        let is_in_output =
+            Junk::in_path(&file.path).is_some_and(|junk| junk.kind == JunkKind::OutputFolder);
+        is_in_output && (!has_usual_main || sources.iter().any(|source| uses.may_use(file, source)))
+    });
+    sources.extend(programs);
+    uses.add_needed(sources, buried, Link::ANY);
+}

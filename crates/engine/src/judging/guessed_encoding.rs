@@ -1,0 +1,74 @@
+//! Tells whether a failure may come from our guess at a source's encoding.
+
+use std::fs::File;
+use std::io::Read;
+
+use judge_language::GuessedText;
+use judge_model::encoding::decode;
+use judge_model::fault::{Fault, UnclearProgram};
+use judge_model::judgement::Judgement;
+use judge_model::problem::{Problem, Test};
+
+/// How much of each test file is looked at.
+const READ_BYTES: u64 = 256 << 10;
+
+/// Why the judgement cannot stand, if a guess could have changed it.
+pub fn doubt_about(
+    judgement: &Judgement,
+    guessed: &[GuessedText],
+    problem: &Problem,
+) -> Option<Fault> {
+    if guessed.is_empty() {
+        return None;
+    }
+    let suspect = if judgement.compile_error().is_some() {
+        // A compiler takes any letters in a string.
+        guessed.iter().find(|source| source.is_in_code)
+    } else {
+        first_unconfirmed(judgement, guessed, problem)
+    }?;
+    Some(Fault::UnclearProgram(UnclearProgram::GuessedEncoding {
+        path: suspect.path.clone(),
+        guess: suspect.encoding.name().to_owned(),
+    }))
+}
+
+/// A guess can matter only on a test that has letters outside ASCII. It is confirmed if the tests hold every word that
+/// it gives.
+fn first_unconfirmed<'a>(
+    judgement: &Judgement,
+    guessed: &'a [GuessedText],
+    problem: &Problem,
+) -> Option<&'a GuessedText> {
+    let mut unconfirmed: Vec<(&GuessedText, &String)> = Vec::new();
+    for source in guessed {
+        unconfirmed.extend(source.words.iter().map(|word| (source, word)));
+    }
+    // What an interactor expects stands in no file.
+    let mut could_matter = problem.interactor.is_some();
+    for test in &problem.tests {
+        let text = text_of(test);
+        if text.is_ascii() {
+            continue;
+        }
+        let mut results = judgement.tests.iter();
+        could_matter |=
+            results.any(|result| result.name == test.name && result.verdict.is_failure());
+        unconfirmed.retain(|(_, word)| !text.contains(*word));
+    }
+    let (source, _) = unconfirmed.first()?;
+    could_matter.then_some(source)
+}
+
+/// The start of its input and of its answer. A file that cannot be read has given `JE` already.
+fn text_of(test: &Test) -> String {
+    let mut text = String::new();
+    for path in [&test.input].into_iter().chain(&test.answer) {
+        let mut bytes = Vec::new();
+        if File::open(path).is_ok_and(|file| file.take(READ_BYTES).read_to_end(&mut bytes).is_ok())
+        {
+            text.push_str(&decode(&bytes).text);
+        }
+    }
+    text
+}

@@ -1,0 +1,123 @@
+//! What is read once from a source file, since every file is then held against every other.
+
+use std::collections::HashSet;
+
+use judge_model::submission::{SourceFile, file_name, stem};
+
+use crate::syntax::{Imports, ScannedSource, defined_names, has_top_level_statements};
+use crate::{Language, LanguageFamily, Languages, is_unit_test};
+
+pub(crate) struct FileOutline<'a> {
+    pub file: &'a SourceFile,
+    /// Nothing for a companion, such as a header.
+    pub language: Option<&'a Language>,
+    pub family: LanguageFamily,
+    /// Some language takes files of its extension.
+    pub is_source: bool,
+    /// Without comments and literals.
+    pub code: String,
+    pub imports: Imports<'a>,
+    /// What may be files' names in its literals, such as `words.txt`.
+    pub named_files: HashSet<String>,
+    pub main: MainFunction,
+    pub is_unit_test: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MainFunction {
+    /// It has none, or its language needs none.
+    Absent,
+    /// It stands inside an `#if`, so it may be switched off.
+    Conditional,
+    Present,
+}
+
+impl<'a> FileOutline<'a> {
+    pub fn new(languages: &'a Languages, file: &'a SourceFile) -> Self {
+        let language = languages.of_file(&file.path);
+        let family = languages.family_of(&file.path);
+        let text = file.text();
+        let source = ScannedSource::new(family, &text);
+        let code = source.code();
+        Self {
+            file,
+            language,
+            family,
+            is_source: languages.is_source(&file.path),
+            imports: Imports::new(family, &file.path, &source),
+            named_files: named_files(&source),
+            main: language.map_or(MainFunction::Absent, |own| main_function(own, &code)),
+            is_unit_test: is_unit_test(file),
+            code,
+        }
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.main != MainFunction::Absent
+    }
+
+    /// Whether it is in a language in which any file can be run.
+    pub fn is_script(&self) -> bool {
+        self.language.is_some_and(Language::runs_any_file)
+    }
+
+    /// Whether one of its strings ends in this source's name. Node adds a missing extension.
+    pub fn has_string_for(&self, source: &SourceFile) -> bool {
+        self.named_files.contains(source.name())
+            || (self.family == LanguageFamily::JavaScript
+                && self.named_files.contains(stem(&source.path)))
+    }
+
+    /// The names that other files could get from it. In C and Go, a file with a `main` can serve no other program.
+    pub fn offered_names(&self) -> Vec<String> {
+        let allows_second_main =
+            matches!(self.family, LanguageFamily::Java | LanguageFamily::CSharp);
+        let is_go_test = self.is_unit_test && self.family == LanguageFamily::Go;
+        if is_go_test || (self.main == MainFunction::Present && !allows_second_main) {
+            return Vec::new();
+        }
+        defined_names(self.family, &self.code)
+    }
+}
+
+fn main_function(language: &Language, code: &str) -> MainFunction {
+    if language.family == LanguageFamily::CSharp && has_top_level_statements(code) {
+        return MainFunction::Present;
+    }
+    let Some(entry) = &language.entry else {
+        return MainFunction::Absent;
+    };
+    let Some(found) = entry.regex().find(code) else {
+        return MainFunction::Absent;
+    };
+    if is_inside_condition(&code[..found.start()]) {
+        return MainFunction::Conditional;
+    }
+    MainFunction::Present
+}
+
+/// Whether an `#if` is still open at the end of this code.
+fn is_inside_condition(code_before: &str) -> bool {
+    let mut depth = 0;
+    for line in code_before.lines() {
+        let directive = line
+            .trim_start()
+            .strip_prefix('#')
+            .unwrap_or("")
+            .trim_start();
+        depth += i32::from(directive.starts_with("if")) - i32::from(directive.starts_with("endif"));
+    }
+    depth > 0
+}
+
+fn named_files(source: &ScannedSource<'_>) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for literal in source.literals() {
+        let path = literal.replace('\\', "/");
+        names.insert(file_name(&path).to_owned());
+        // As in a command: `python3 worker.py`.
+        let dotted = path.split_whitespace().filter(|word| word.contains('.'));
+        names.extend(dotted.map(file_name).map(String::from));
+    }
+    names
+}
