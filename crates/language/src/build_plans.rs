@@ -6,10 +6,12 @@ use std::rc::Rc;
 use judge_model::digest::Digest;
 use judge_model::fault::Fault;
 use judge_model::judgement::{CompileError, CompileFailure};
+use judge_model::repair::Repair;
+use judge_model::submission::stem;
 use judge_model::verdict::Verdict;
 
 use crate::fallbacks::{Change, Fallback, FileSet};
-use crate::{BuildPlan, Candidate, FileUses, Languages};
+use crate::{BuildPlan, Candidate, FileUses, LanguageFamily, Languages};
 
 /// Bounds the time that one hopeless submission can take.
 const MOST_PLANS: usize = 40;
@@ -37,6 +39,8 @@ pub struct BuildPlans<'a> {
     base_changes: Vec<&'a Change>,
     round: Round<'a>,
     tried: HashSet<Digest>,
+    /// Of all the plans that have failed.
+    messages: String,
 }
 
 #[derive(Clone, Default)]
@@ -73,6 +77,7 @@ impl<'a> BuildPlans<'a> {
             base_changes,
             round: Round::default(),
             tried: HashSet::new(),
+            messages: String::new(),
         })
     }
 
@@ -89,6 +94,7 @@ impl<'a> BuildPlans<'a> {
         if self.tried.len() >= MOST_PLANS {
             return None;
         }
+        self.messages.push_str(&failure.messages);
         let mut rounds = Vec::new();
         if failure.cause == CompileFailure::Rejected {
             rounds.extend(self.with_another_fallback(&failure.messages));
@@ -97,7 +103,9 @@ impl<'a> BuildPlans<'a> {
         rounds.extend(self.with_later_file_sets());
         for round in rounds {
             let plan = self.plan_of(&round);
-            if self.tried.insert(plan.identity()) {
+            let is_hopeless =
+                round.files != self.round.files && self.keeps_what_broke(&plan, failure);
+            if !is_hopeless && self.tried.insert(plan.identity()) {
                 self.round = round;
                 return Some(plan);
             }
@@ -137,6 +145,7 @@ impl<'a> BuildPlans<'a> {
                 uses: self.uses.clone(),
                 round: Round::default(),
                 tried: HashSet::new(),
+                messages: String::new(),
                 ..*self
             };
             if known.insert(identity(&plans)) {
@@ -194,6 +203,22 @@ impl<'a> BuildPlans<'a> {
         })
     }
 
+    /// C and C++ compile each file alone, so leaving out others cannot mend an error in one. This spares a large project
+    /// many slow builds.
+    fn keeps_what_broke(&self, plan: &BuildPlan<'_>, failure: &CompileError) -> bool {
+        let has_error_in_source = failure.messages.lines().any(is_error_in_source);
+        let mut left_out = plan.sources.repairs.iter().flat_map(Repair::left_out);
+        plan.language.family == LanguageFamily::C
+            && has_error_in_source
+            && !left_out.any(|path| self.may_have_blamed(path))
+    }
+
+    /// A file with an odd name is built under another, which the messages then give.
+    fn may_have_blamed(&self, path: &str) -> bool {
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+        !stem(path).chars().all(is_plain) || self.messages.contains(stem(path))
+    }
+
     fn fits_sources(&self, row: &Fallback) -> bool {
         let Some(pattern) = &row.source else {
             return true;
@@ -201,6 +226,12 @@ impl<'a> BuildPlans<'a> {
         let mut sources = self.uses.outlines().iter();
         sources.any(|source| pattern.is_match(&source.code))
     }
+}
+
+/// As in `main.c:3:5: error: ...`, and not from the linker.
+fn is_error_in_source(line: &str) -> bool {
+    let place = line.split_once(": error: ").map_or("", |(place, _)| place);
+    place.ends_with(|letter: char| letter.is_ascii_digit()) && place.contains(':')
 }
 
 #[cfg(test)]
@@ -283,6 +314,14 @@ mod tests {
             outline(usual(), "cpp", Purpose::ProblemProgram, LINK_ERROR),
             ["-std=gnu++2a 2"]
         );
+    }
+
+    #[test]
+    fn no_file_is_left_out_for_an_error_in_another() {
+        let plans_after =
+            |messages| outline(LanguageSettings::default(), "c", Purpose::Judging, messages).len();
+        assert_eq!(plans_after("main.c:1:5: error: expected `;`"), 4);
+        assert_eq!(plans_after("scratch.c:1:5: error: expected `;`"), 8);
     }
 
     #[test]

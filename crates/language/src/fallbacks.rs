@@ -16,6 +16,10 @@ pub(crate) enum FileSet {
     Usual,
     /// Those that it imports or names, or that define something which it uses.
     Used,
+    /// Like `Used`, with only the first of several files that define the same.
+    FirstVersions,
+    LastVersions,
+    /// Those that it imports or names.
     Named,
     Imported,
     /// Even those that seem to have a `main`, or to be included by another.
@@ -60,6 +64,8 @@ pub(crate) enum Change {
     BuildLibraryAsModule,
     UseOtherModuleKind,
     NameEachGoFile,
+    /// `FileSet::LastVersions`, if there is a choice.
+    UseLastVersions,
     ConvertToUtf8,
     EmptyWorkingFolder,
     /// With these variables set.

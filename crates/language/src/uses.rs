@@ -39,6 +39,14 @@ impl Link {
     ];
 }
 
+/// Which to take of several files that provide the same name and are equally likely, such as `v1.c` and `v2.c`.
+#[derive(Clone, Copy)]
+pub(crate) enum Versions {
+    All,
+    First,
+    Last,
+}
+
 /// Something that a file uses, and the files that could provide it, by their indexes.
 struct Need {
     link: Link,
@@ -58,6 +66,7 @@ pub struct FileUses<'a> {
 
 /// The files that have been reached so far, and those that may be.
 struct Search {
+    versions: Versions,
     reached: Vec<usize>,
     is_reached: Vec<bool>,
     is_available: Vec<bool>,
@@ -135,7 +144,18 @@ impl<'a> FileUses<'a> {
         available: impl IntoIterator<Item = &'a SourceFile>,
         links: &[Link],
     ) {
+        self.add_needed_taking(Versions::All, files, available, links);
+    }
+
+    pub(crate) fn add_needed_taking(
+        &self,
+        versions: Versions,
+        files: &mut Vec<&'a SourceFile>,
+        available: impl IntoIterator<Item = &'a SourceFile>,
+        links: &[Link],
+    ) {
         let mut search = Search {
+            versions,
             reached: Vec::new(),
             is_reached: vec![false; self.outlines.len()],
             is_available: vec![false; self.outlines.len()],
@@ -196,10 +216,14 @@ impl<'a> FileUses<'a> {
             (shared, Reverse(folder(path).len()), !provider.has_main())
         };
         let best = providers.iter().map(|&index| rank(index)).max();
-        for index in providers {
-            if Some(rank(index)) == best {
-                search.add(index);
-            }
+        providers.retain(|&index| Some(rank(index)) == best);
+        let taken = match search.versions {
+            Versions::All => &providers[..],
+            Versions::First => &providers[..providers.len().min(1)],
+            Versions::Last => &providers[providers.len().saturating_sub(1)..],
+        };
+        for &index in taken {
+            search.add(index);
         }
     }
 

@@ -124,7 +124,7 @@ impl BuildSources {
             candidate,
             uses,
             choices,
-            selection: Selection::new(candidate, uses, choices.files, &mut sources.repairs),
+            selection: Selection::new(candidate, uses, choices, &mut sources.repairs),
         };
         sources.used.entry = Some(candidate.main.path.clone());
         sources.used.built = paths_of(&project.selection.sources);

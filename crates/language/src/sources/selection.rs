@@ -6,9 +6,11 @@ use judge_model::packaging::PackagingRepair;
 use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, folder, folders_above};
 
+use super::SourceChoices;
 use super::rust_library::RustLibrary;
-use crate::fallbacks::FileSet;
+use crate::fallbacks::{Change, FileSet};
 use crate::outline::FileOutline;
+use crate::uses::Versions;
 use crate::{Candidate, FileUses, LanguageFamily, Link};
 
 /// Both lists keep the order of the submission.
@@ -40,14 +42,16 @@ impl<'a> Selection<'a> {
     pub fn new(
         candidate: &'a Candidate<'a>,
         uses: &FileUses<'a>,
-        set: FileSet,
+        choices: SourceChoices<'_>,
         repairs: &mut Vec<Repair>,
     ) -> Self {
         let selector = Selector { candidate, uses };
         let usual = selector.sources_in(FileSet::Usual);
-        let chosen = match set {
+        let takes_last = choices.has(&Change::UseLastVersions) && selector.has_versions();
+        let chosen = match choices.files {
+            _ if takes_last => selector.sources_in(FileSet::LastVersions),
             FileSet::Usual => usual.clone(),
-            _ => selector.sources_in(set),
+            set => selector.sources_in(set),
         };
         let module = nearest_above(&candidate.main, "go.mod", chosen.iter().copied());
         let top = module.map_or("", |module| folder(&module.path));
@@ -106,7 +110,13 @@ impl<'a> Selector<'_, 'a> {
         if self.candidate.language.runs_any_file() {
             links.push(Link::Literal);
         }
-        self.uses.add_needed(&mut sources, available, &links);
+        let versions = match set {
+            FileSet::FirstVersions => Versions::First,
+            FileSet::LastVersions => Versions::Last,
+            _ => Versions::All,
+        };
+        self.uses
+            .add_needed_taking(versions, &mut sources, available, &links);
 
         let used = path_set(&sources);
         for file in students {
@@ -121,6 +131,10 @@ impl<'a> Selector<'_, 'a> {
             }
         }
         sources
+    }
+
+    fn has_versions(&self) -> bool {
+        self.sources_in(FileSet::FirstVersions) != self.sources_in(FileSet::LastVersions)
     }
 
     fn is_other_source(&self, file: &SourceFile) -> bool {

@@ -112,6 +112,14 @@ fn fallbacks_add_up_and_are_found_behind_many_warnings() {
 }
 
 #[test]
+fn of_two_versions_of_a_helper_the_better_counts() {
+    let wrong = C_ADD.replace('+', "-");
+    for (first, second) in [(C_ADD, wrong.as_str()), (wrong.as_str(), C_ADD)] {
+        assert_accepted(&[("main.c", C_MAIN), ("v1.c", first), ("v2.c", second)]);
+    }
+}
+
+#[test]
 fn old_c_builds_with_a_compiler_that_refuses_it() {
     let as_gcc_14 = r#"exec $GCC -Werror=implicit-int -Werror=implicit-function-declaration "$@""#;
 
