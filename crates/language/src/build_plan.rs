@@ -134,7 +134,7 @@ impl<'a> BuildPlan<'a> {
 
     /// The same for two plans that would give the same results.
     pub(crate) fn identity(&self) -> Digest {
-        let run = (self.run_variables(), self.sources.runs_among_its_files);
+        let run = (self.run_variables(), self.sources.working_folder());
         Digest::of(&(self.build_identity(), run))
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use judge_model::digest::Digest;
 use judge_model::fault::Fault;
-use judge_model::judgement::{CompileError, CompileFailure};
+use judge_model::judgement::{CompileError, CompileFailure, Judgement};
 use judge_model::repair::Repair;
 use judge_model::submission::stem;
 use judge_model::verdict::Verdict;
@@ -127,9 +127,9 @@ impl<'a> BuildPlans<'a> {
             && self.round.changes.iter().all(is_sound)
     }
 
-    /// The plans to go through afresh, now that these have ended with this verdict and short of full marks.
-    pub fn second_tries(&self, languages: &'a Languages, verdict: Verdict) -> Vec<Self> {
-        let identity = |plans: &Self| match verdict {
+    /// The plans to go through afresh, now that these have ended short of full marks.
+    pub fn second_tries(&self, languages: &'a Languages, judgement: &Judgement) -> Vec<Self> {
+        let identity = |plans: &Self| match judgement.verdict {
             Verdict::CompileError => plans.first().build_identity(),
             _ => plans.first().identity(),
         };
@@ -137,7 +137,7 @@ impl<'a> BuildPlans<'a> {
         let rows = self.candidate.language.second_tries.iter();
         let mut tries = Vec::new();
         for row in rows.chain(&languages.second_tries) {
-            if !self.fits_sources(row) {
+            if !self.fits(row, judgement.compiler_messages()) {
                 continue;
             }
             let plans = Self {
@@ -169,8 +169,7 @@ impl<'a> BuildPlans<'a> {
     fn with_another_fallback(&self, messages: &str) -> Vec<Round<'a>> {
         let mut rounds = Vec::new();
         for row in &self.candidate.language.fallbacks {
-            let fits = row.when.as_ref().is_none_or(|when| when.is_match(messages));
-            if fits && !self.round.changes.contains(&&row.change) && self.fits_sources(row) {
+            if !self.round.changes.contains(&&row.change) && self.fits(row, messages) {
                 let mut round = self.round.clone();
                 round.changes.push(&row.change);
                 rounds.push(round);
@@ -219,7 +218,14 @@ impl<'a> BuildPlans<'a> {
         !stem(path).chars().all(is_plain) || self.messages.contains(stem(path))
     }
 
-    fn fits_sources(&self, row: &Fallback) -> bool {
+    fn fits(&self, row: &Fallback, messages: &str) -> bool {
+        if row
+            .when
+            .as_ref()
+            .is_some_and(|when| !when.is_match(messages))
+        {
+            return false;
+        }
         let Some(pattern) = &row.source else {
             return true;
         };

@@ -14,6 +14,8 @@ pub(crate) enum FileSet {
     /// All but the other programs and the unit tests that this one does not use.
     #[default]
     Usual,
+    /// Those that `Used` has, and any that include one of their headers.
+    Related,
     /// Those that it imports or names, or that define something which it uses.
     Used,
     /// Like `Used`, with only the first of several files that define the same.
@@ -67,6 +69,7 @@ pub(crate) enum Change {
     /// `FileSet::LastVersions`, if there is a choice.
     UseLastVersions,
     ConvertToUtf8,
+    StartInTopFolder,
     EmptyWorkingFolder,
     /// With these variables set.
     UseCultures(BTreeMap<String, String>),

@@ -7,6 +7,8 @@ use judge_model::submission::{SourceFile, file_name, stem};
 use crate::syntax::{Imports, ScannedSource, defined_names, has_top_level_statements};
 use crate::{Language, LanguageFamily, Languages, is_unit_test};
 
+const COMMAND_STARTS: [&str; 3] = ["python", "py ", "node "];
+
 pub(crate) struct FileOutline<'a> {
     pub file: &'a SourceFile,
     /// Nothing for a companion, such as a header.
@@ -45,7 +47,7 @@ impl<'a> FileOutline<'a> {
             family,
             is_source: languages.is_source(&file.path),
             imports: Imports::new(family, &file.path, &source),
-            named_files: named_files(&source),
+            named_files: named_files(family, &source),
             main: language.map_or(MainFunction::Absent, |own| main_function(own, &code)),
             is_unit_test: is_unit_test(file),
             code,
@@ -61,11 +63,15 @@ impl<'a> FileOutline<'a> {
         self.language.is_some_and(Language::runs_any_file)
     }
 
-    /// Whether one of its strings ends in this source's name. Node adds a missing extension.
+    /// Whether one of its strings is a name by which it could load or run this source.
     pub fn has_string_for(&self, source: &SourceFile) -> bool {
-        self.named_files.contains(source.name())
-            || (self.family == LanguageFamily::JavaScript
-                && self.named_files.contains(stem(&source.path)))
+        let has_stem = self.named_files.contains(stem(&source.path));
+        match self.family {
+            LanguageFamily::Java => has_stem && self.code.contains("forName"),
+            // Node adds a missing extension.
+            LanguageFamily::JavaScript if has_stem => true,
+            _ => self.is_script() && self.named_files.contains(source.name()),
+        }
     }
 
     /// The names that other files could get from it. In C and Go, a file with a `main` can serve no other program.
@@ -110,14 +116,23 @@ fn is_inside_condition(code_before: &str) -> bool {
     depth > 0
 }
 
-fn named_files(source: &ScannedSource<'_>) -> HashSet<String> {
+fn named_files(family: LanguageFamily, source: &ScannedSource<'_>) -> HashSet<String> {
     let mut names = HashSet::new();
     for literal in source.literals() {
         let path = literal.replace('\\', "/");
         names.insert(file_name(&path).to_owned());
-        // As in a command: `python3 worker.py`.
-        let dotted = path.split_whitespace().filter(|word| word.contains('.'));
-        names.extend(dotted.map(file_name).map(String::from));
+        // A class with its package.
+        if family == LanguageFamily::Java {
+            names.extend(path.rsplit('.').next().map(String::from));
+        }
+        // In a command such as `python3 worker.py`, but not in prose.
+        if COMMAND_STARTS
+            .iter()
+            .any(|start| path.trim_start().starts_with(start))
+        {
+            let dotted = path.split_whitespace().filter(|word| word.contains('.'));
+            names.extend(dotted.map(file_name).map(String::from));
+        }
     }
     names
 }

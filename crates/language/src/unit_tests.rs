@@ -31,6 +31,9 @@ pub fn is_unit_test(file: &SourceFile) -> bool {
     if extension(&path) == "rs" {
         return false;
     }
+    if path.ends_with("_test.go") && !contains(file, "func main(") {
+        return true;
+    }
     if FRAMEWORK_MARKS.iter().any(|mark| contains(file, mark)) {
         return true;
     }

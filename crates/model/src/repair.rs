@@ -67,6 +67,8 @@ pub enum Repair {
     /// The Go files were built whatever their names and their build constraints say.
     NamedEachGoFile,
     DroppedImplicitUsings,
+    /// The program was started in the top folder of its files, and not in its main file's.
+    StartedInTopFolder,
     RanAsEsModule,
     RanAsCommonJs,
     /// .NET was run with its data on languages and regions.
@@ -87,6 +89,8 @@ pub enum LeftOutReason {
     OtherLanguage,
     /// The program does not use them.
     NotUsed,
+    /// They lie outside the folder of the program's `go.mod`.
+    OutsideModule,
     /// `submit` does not ask for them.
     NotAskedFor,
     /// The teacher's included files have the same paths.

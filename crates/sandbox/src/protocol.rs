@@ -95,6 +95,8 @@ pub struct RunRequest {
 pub struct OwnFiles {
     /// The working folder. It is empty for the top, and otherwise ends in `/`.
     pub start: String,
+    /// Empty ones. Each ends in `/`.
+    pub folders: Vec<String>,
     /// Each path, and the file on the host to copy there.
     pub copies: Vec<(String, PathBuf)>,
     /// Each path, and the target of the symbolic link to put there.

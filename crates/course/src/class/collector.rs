@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use judge_language::Languages;
 use judge_model::packaging::{ExceededCap, PackagingRepair, UnreadableFile, UnreadableReason};
-use judge_model::submission::{SourceFile, extension};
+use judge_model::submission::{SourceFile, extension, folder};
 
 use super::archive::{ArchiveFormat, without_extension};
 use super::copies::{rename_clashing, settle_copies};
@@ -78,14 +78,21 @@ impl<'a> FileCollector<'a> {
 
     /// Whether to hold an entry that is no plain source, in case a program needs it.
     pub fn would_set_aside(&mut self, entry: &ListedEntry) -> bool {
+        match entry.kind {
+            EntryKind::Folder => self.set_aside.note_folder(&format!("{}/", entry.path)),
+            _ => self.set_aside.note_folder(folder(&entry.path)),
+        }
         if entry.kind == EntryKind::Unopenable {
             self.set_aside.note_missing(&entry.path);
         }
-        entry.kind == EntryKind::File && self.set_aside.admits(&entry.path, entry.size)
+        entry.kind == EntryKind::File
+            && self
+                .set_aside
+                .admits(self.languages, &entry.path, entry.size)
     }
 
-    pub fn set_aside(&mut self, entry: &ListedEntry, reader: &mut dyn Read) -> io::Result<()> {
-        self.set_aside.hold(&entry.path, entry.size, reader)
+    pub fn set_aside(&mut self, path: &str, size: u64, reader: &mut dyn Read) -> io::Result<()> {
+        self.set_aside.hold(path, size, reader)
     }
 
     pub fn source_count(&self) -> usize {
@@ -124,8 +131,8 @@ impl<'a> FileCollector<'a> {
         if may_be_work && self.passed_over.len() < MOST_NAMED_AS_WORK {
             self.passed_over.push(path.to_owned());
         }
-        // Every clone has these, so they are no news.
-        if !junk.starts_with(".git") {
+        // Every clone has it, so it is no news.
+        if junk != ".git/" {
             *self.junk.entry(junk.to_owned()).or_default() +=
                 usize::from(entry.kind != EntryKind::Folder);
         }

@@ -4,6 +4,8 @@ use judge_model::names::is_junk;
 use judge_model::packaging::UnreadableReason;
 use judge_model::submission::{extension, file_name, stem};
 
+use super::archive::ArchiveFormat;
+
 const DEPENDENCY_FOLDERS: &[&str] = &["node_modules", "venv", "site-packages", "cmakefiles"];
 const OUTPUT_FOLDERS: &[&str] = &["bin", "obj", "target", "vendor"];
 /// These may be a student's own folders too, so only the folders that Python makes in them are left out.
@@ -69,6 +71,7 @@ const BUILD_TOOL_FILES: &[&str] = &[
     "dockerfile",
     "a.out",
 ];
+const PLAIN_DATA_EXTENSIONS: &[&str] = &["txt", "csv", "tsv", "dat", "in", "json", "xml"];
 /// Documents, pictures, and what compilers and editors make.
 const SELDOM_DATA_EXTENSIONS: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "md", "html", "png",
@@ -128,6 +131,8 @@ pub enum JunkKind {
     ToolsOwn,
     /// Such as `bin/`: a tool may fill it, but a student may keep their own sources there too.
     OutputFolder,
+    /// Such as `bin/Debug/`: only a source or data that a program plainly asks for can be the student's.
+    Generated,
     /// Others' code, which a program may import.
     Packages,
     Hidden,
@@ -140,15 +145,18 @@ pub fn junk_kind(path: &str, junk: &str) -> JunkKind {
     let (before, inside) = path.split_once(&junk).unwrap_or_default();
     let is_tools_own = |part: &str| TOOLS_OWN_STARTS.iter().any(|start| part.starts_with(start));
     let is_in_environment = is_among(file_name(before.trim_end_matches('/')), PYTHON_ENVIRONMENTS);
-    if is_in_environment || is_tools_own(&junk) || inside.split('/').any(is_tools_own) {
+    if is_tools_own(&junk) || inside.split('/').any(is_tools_own) {
         return JunkKind::ToolsOwn;
+    }
+    if is_in_environment {
+        return JunkKind::Generated;
     }
     match junk.as_str() {
         "node_modules/" | "vendor/" => JunkKind::Packages,
         "bin/" | "obj/" | "target/" => {
             let is_generated = |part: &str| is_among(part, GENERATED_FOLDERS) || is_clutter(part);
             if inside.split('/').any(is_generated) {
-                return JunkKind::ToolsOwn;
+                return JunkKind::Generated;
             }
             JunkKind::OutputFolder
         }
@@ -157,12 +165,20 @@ pub fn junk_kind(path: &str, junk: &str) -> JunkKind {
     }
 }
 
+/// Whether it is data of a kind that tools do not make by the hundred.
+pub fn is_plain_data(path: &str) -> bool {
+    is_among(&extension(path), PLAIN_DATA_EXTENSIONS)
+}
+
 /// Whether a program might read it without spelling out its name.
 pub fn may_be_data(path: &str) -> bool {
     let is_built = is_among(&extension(path), SELDOM_DATA_EXTENSIONS);
     let is_tools =
         is_among(stem(path), PROJECT_FILE_STEMS) || is_among(file_name(path), BUILD_TOOL_FILES);
-    !is_built && !is_tools && why_unsupported(path).is_none()
+    !is_built
+        && !is_tools
+        && ArchiveFormat::of_name(path).is_none()
+        && why_unsupported(path).is_none()
 }
 
 /// Whether it comes with a project or a repository, and so is there even when no work is.

@@ -14,6 +14,8 @@ pub struct NamesInSources {
     /// The parts of whatever stands between two quotes, split where a path would be.
     quoted: HashSet<String>,
     by_lower_case: HashMap<String, String>,
+    /// Those of the names that are put together at run time, such as `{page}.md`, `*.md` or `.md`.
+    extensions: HashSet<String>,
 }
 
 impl NamesInSources {
@@ -24,6 +26,19 @@ impl NamesInSources {
             let pieces = text.split(['"', '\'', '`', '/', '\\']);
             let pieces = pieces.filter(|piece| (1..=LONGEST_NAME).contains(&piece.len()));
             names.quoted.extend(pieces.map(String::from));
+            for line in text.lines() {
+                let embedded = line.strip_prefix("//go:embed ").unwrap_or_default();
+                names
+                    .quoted
+                    .extend(embedded.split([' ', '/']).map(String::from));
+            }
+        }
+        names.quoted.remove("");
+        for name in &names.quoted {
+            let is_put_together = stem(name).is_empty() || stem(name).contains(['*', '}', '%']);
+            if is_put_together && !extension(name).is_empty() {
+                names.extensions.insert(extension(name));
+            }
         }
         let mut spellings: Vec<&String> = names.quoted.iter().collect();
         spellings.sort();
@@ -36,6 +51,16 @@ impl NamesInSources {
 
     pub fn quotes(&self, name: &str) -> bool {
         self.quoted.contains(name)
+    }
+
+    /// Whether they could come upon this file without spelling out its name: they name its folder or its kind.
+    pub fn may_reach(&self, path: &str) -> bool {
+        self.quotes_folder(folder(path)) || self.extensions.contains(&extension(path))
+    }
+
+    /// `path` ends in `/`.
+    pub fn quotes_folder(&self, path: &str) -> bool {
+        self.quotes(file_name(path.trim_end_matches('/')))
     }
 
     /// The path under which the sources ask for this file, if they do. Windows takes no notice of letter case, and a

@@ -1,16 +1,16 @@
 //! Holds the files that are not plainly sources until all the sources are read, and then picks those that a program
 //! may need. A file's name alone never keeps it from a program that asks for it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
 
 use judge_language::{FileUses, Languages, Link, USUAL_MAIN_NAMES};
 use judge_model::packaging::PackagingRepair;
-use judge_model::submission::{SourceFile, file_name, folder, stem};
+use judge_model::submission::{SourceFile, file_name, folder, parent_folder, stem};
 use judge_model::units::Size;
 use tempfile::SpooledTempFile;
 
-use super::file_kinds::{JunkKind, junk_in, junk_kind, may_be_data};
+use super::file_kinds::{JunkKind, is_plain_data, junk_in, junk_kind, may_be_data};
 use super::names_in_sources::NamesInSources;
 
 /// In bytes. More waits in a temporary file.
@@ -27,6 +27,8 @@ const ENVIRONMENT_SIGN: &str = "activate";
 pub struct SetAside {
     store: SpooledTempFile,
     files: Vec<HeldFile>,
+    /// Each with its last `/`, and none of junk.
+    folders: BTreeSet<String>,
     junk_bytes: u64,
     junk_files: usize,
     /// The folders of junk that did not fit, and the names directly in each.
@@ -69,6 +71,11 @@ impl Junk {
         })
     }
 
+    /// Whether a program that uses a part of it gets all of it.
+    fn is_needed_whole(&self) -> bool {
+        matches!(self.kind, JunkKind::Packages | JunkKind::Hidden)
+    }
+
     /// The name of what lies directly in the junk folder, on the way to this path.
     fn child<'a>(&self, path: &'a str) -> &'a str {
         path[self.top.len()..].split('/').next().unwrap_or_default()
@@ -80,6 +87,7 @@ impl SetAside {
         Self {
             store: tempfile::spooled_tempfile(MOST_IN_MEMORY),
             files: Vec::new(),
+            folders: BTreeSet::new(),
             junk_bytes: 0,
             junk_files: 0,
             incomplete: BTreeMap::new(),
@@ -87,11 +95,14 @@ impl SetAside {
     }
 
     /// Whether a file of this path and size is to be held. It is then counted.
-    pub fn admits(&mut self, path: &str, size: u64) -> bool {
+    pub fn admits(&mut self, languages: &Languages, path: &str, size: u64) -> bool {
         let Some(junk) = Junk::in_path(path) else {
             return true;
         };
-        if junk.kind == JunkKind::ToolsOwn {
+        let could_be_students = languages.is_source(path) || is_plain_data(path);
+        if junk.kind == JunkKind::ToolsOwn
+            || (junk.kind == JunkKind::Generated && !could_be_students)
+        {
             return false;
         }
         if size > MOST_JUNK.0 - self.junk_bytes || self.junk_files >= MOST_JUNK_FILES {
@@ -103,10 +114,17 @@ impl SetAside {
         true
     }
 
+    /// Notes a folder, which may be there even if nothing in it is kept. `path` ends in `/`.
+    pub fn note_folder(&mut self, path: &str) {
+        if !path.is_empty() && junk_in(path).is_none() {
+            self.folders.insert(path.to_owned());
+        }
+    }
+
     /// Notes that a file or a folder which a program might need is not held.
     pub fn note_missing(&mut self, path: &str) {
         if let Some(junk) = Junk::in_path(path)
-            && matches!(junk.kind, JunkKind::Packages | JunkKind::Hidden)
+            && junk.is_needed_whole()
         {
             let child = junk.child(path).to_owned();
             self.incomplete.entry(junk.top).or_default().insert(child);
@@ -138,7 +156,8 @@ impl SetAside {
     pub fn pick(mut self, languages: &Languages, sources: &[SourceFile]) -> io::Result<Picked> {
         let mut picked = Picked::default();
         let mut held = std::mem::take(&mut self.files);
-        if held.is_empty() && self.incomplete.is_empty() {
+        self.folders.retain(|folder| !holds_any(folder, sources));
+        if held.is_empty() && self.incomplete.is_empty() && self.folders.is_empty() {
             return Ok(picked);
         }
         let buried = self.buried_sources(&held, languages)?;
@@ -150,7 +169,7 @@ impl SetAside {
         let mut needed = HashSet::new();
         for &file in &program_parts[sources.len()..] {
             match Junk::in_path(&file.path) {
-                Some(junk) if junk.kind != JunkKind::OutputFolder => needed.extend([junk.top]),
+                Some(junk) if junk.is_needed_whole() => needed.extend([junk.top]),
                 _ => picked.sources.push(file.clone()),
             }
         }
@@ -168,6 +187,11 @@ impl SetAside {
             .cloned()
             .collect();
         self.pick_data(held, &names, &needed, &mut picked)?;
+        for folder in self.folders {
+            if names.quotes_folder(&folder) && !holds_any(&folder, &picked.beside) {
+                picked.beside.push(SourceFile::new(folder, []));
+            }
+        }
         Ok(picked)
     }
 
@@ -197,7 +221,7 @@ impl SetAside {
         let mut children: Vec<(&str, &str)> = Vec::new();
         for file in held {
             if let Some(junk) = &file.junk
-                && junk.kind != JunkKind::OutputFolder
+                && junk.is_needed_whole()
             {
                 children.push((&junk.top, junk.child(&file.path)));
             }
@@ -223,18 +247,20 @@ impl SetAside {
         needed: &HashSet<String>,
         picked: &mut Picked,
     ) -> io::Result<()> {
-        let all_paths: HashSet<String> = held.iter().map(|file| file.path.clone()).collect();
+        let mut all_paths: HashSet<String> = held.iter().map(|file| file.path.clone()).collect();
         held.sort_by_key(|file| file.length);
         let (mut unnamed_bytes, mut unnamed_files) = (0, 0);
         for file in held {
             let meant_path = names.path_meant_by(&file.path, &all_paths);
             let is_asked_for = match &file.junk {
-                Some(junk) if junk.kind != JunkKind::OutputFolder => needed.contains(&junk.top),
+                Some(junk) if junk.is_needed_whole() => needed.contains(&junk.top),
                 _ => meant_path.is_some(),
             };
             let has_room =
                 unnamed_bytes + file.length <= MOST_UNNAMED.0 && unnamed_files < MOST_UNNAMED_FILES;
-            if !(is_asked_for || (file.junk.is_none() && may_be_data(&file.path) && has_room)) {
+            let may_be_read =
+                file.junk.is_none() && (may_be_data(&file.path) || names.may_reach(&file.path));
+            if !(is_asked_for || (may_be_read && has_room)) {
                 continue;
             }
             let mut loaded = self.load(&file)?;
@@ -245,9 +271,17 @@ impl SetAside {
                 unnamed_bytes += file.length;
                 unnamed_files += 1;
             }
-            if let Some(new_path) =
-                meant_path.filter(|meant| file.junk.is_none() && *meant != file.path)
-            {
+            let new_path = match &file.junk {
+                None => meant_path,
+                // Visual Studio runs a program in `bin/Debug/`, and so its data lies there.
+                Some(junk) if junk.kind == JunkKind::Generated => Some(format!(
+                    "{}{}",
+                    parent_folder(&junk.top),
+                    file_name(&file.path)
+                )),
+                Some(_) => None,
+            };
+            if let Some(new_path) = new_path.filter(|new_path| all_paths.insert(new_path.clone())) {
                 loaded.path.clone_from(&new_path);
                 let path = file.path.clone();
                 picked
@@ -293,4 +327,8 @@ fn add_own_sources<'a>(
     });
     sources.extend(programs);
     uses.add_needed(sources, buried, Link::ANY);
+}
+
+fn holds_any(folder: &str, files: &[SourceFile]) -> bool {
+    files.iter().any(|file| file.path.starts_with(folder))
 }

@@ -1,6 +1,6 @@
 //! Reads one student's sources out of folders and archives, in memory and within the caps.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 use judge_language::Languages;
@@ -173,7 +173,9 @@ impl<'a> Unpacker<'a> {
     /// A picture that cannot be read is no reason to refuse the sources beside it. It stays listed as left out.
     fn set_aside(&mut self, entry: &ListedEntry, reader: Option<impl Read>) {
         if let Some(mut reader) = reader {
-            self.collector.set_aside(entry, &mut reader).ok();
+            self.collector
+                .set_aside(&entry.path, entry.size, &mut reader)
+                .ok();
         }
     }
 
@@ -248,6 +250,12 @@ impl<'a> Unpacker<'a> {
         let mut copy = tempfile::spooled_tempfile(LARGEST_ZIP_IN_MEMORY);
         let size = io::copy(&mut reader.take(self.caps.read_limit()), &mut copy)?;
         self.caps.count_bytes(size)?;
+
+        // A program may open the zip itself.
+        if size <= LARGEST_ZIP_IN_MEMORY as u64 {
+            copy.rewind()?;
+            self.collector.set_aside(path, size, &mut copy)?;
+        }
 
         let mut zip = ZipArchive::new(copy)?;
         let names = zip_names(&zip)?;

@@ -1,12 +1,13 @@
 //! Follows a build plan, once for each distinct set of sources.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
 use judge_language::BuildPlan;
 use judge_model::digest::Digest;
-use judge_model::error::Result;
+use judge_model::error::{FileContext, Result};
 use judge_model::fault::Fault;
 
 use super::compiler::{
@@ -232,6 +233,10 @@ fn write_sources(
     let is_run_as_it_is = toolchain.recipe.compile.0.is_empty();
     for file in &plan.sources.files {
         let path = folder.join(&file.path);
+        if file.is_folder() {
+            fs::create_dir_all(&path).writing(&path)?;
+            continue;
+        }
         write_file(&path, &file.bytes)?;
         if is_run_as_it_is {
             make_executable(&path)?;

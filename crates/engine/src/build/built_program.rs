@@ -8,7 +8,6 @@ use judge_language::{BuildSources, LanguageFamily, Placeholders};
 use judge_model::fault::Fault;
 use judge_model::judgement::CompileError;
 use judge_model::limits::Allowance;
-use judge_model::submission::file_name;
 use judge_model::units::Size;
 use judge_sandbox::{OwnFiles, RunLimits, RunRequest, SharedFolder};
 
@@ -101,8 +100,9 @@ impl BuiltProgram {
         }
         shares.push(self.share());
         let mut own_files = OwnFiles::default();
-        if self.sources.runs_among_its_files {
-            own_files = working_copy::own_files(&self.sources, &self.folder.path, &folder_inside);
+        if let Some(start) = self.sources.working_folder() {
+            own_files =
+                working_copy::own_files(&self.sources, start, &self.folder.path, &folder_inside);
         }
         let toolchain = &self.toolchain;
         RunRequest {
@@ -121,8 +121,8 @@ impl BuiltProgram {
     fn main_path(&self, folder_inside: &Path) -> PathBuf {
         let family = self.toolchain.language.family;
         let is_script = matches!(family, LanguageFamily::Python | LanguageFamily::JavaScript);
-        if is_script && self.sources.runs_among_its_files {
-            return Path::new(".").join(file_name(&self.sources.main));
+        if is_script && let Some(start) = self.sources.working_folder() {
+            return Path::new(".").join(&self.sources.main[start.len()..]);
         }
         folder_inside.join(&self.sources.main)
     }

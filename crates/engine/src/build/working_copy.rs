@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use judge_language::BuildSources;
-use judge_model::submission::{folder, folders_above};
+use judge_model::submission::folders_above;
 use judge_sandbox::OwnFiles;
 
 /// Copies are made for each test, and count as the program's own files. What does not fit is a link, and read-only.
@@ -13,15 +13,22 @@ const MOST_COPIED_FILES: usize = 200;
 const PACKAGES_FOLDER: &str = "node_modules/";
 
 /// `build_folder` holds the files, and programs see it at `folder_inside`.
-pub fn own_files(sources: &BuildSources, build_folder: &Path, folder_inside: &Path) -> OwnFiles {
+pub fn own_files(
+    sources: &BuildSources,
+    start: &str,
+    build_folder: &Path,
+    folder_inside: &Path,
+) -> OwnFiles {
     let mut own = OwnFiles {
-        start: folder(&sources.main).to_owned(),
+        start: start.to_owned(),
         ..OwnFiles::default()
     };
     let mut linked = BTreeSet::new();
     let mut bytes_left = MOST_COPIED_BYTES;
     for file in &sources.files {
-        if let Some(start) = file.path.find(PACKAGES_FOLDER) {
+        if file.is_folder() {
+            own.folders.push(file.path.clone());
+        } else if let Some(start) = file.path.find(PACKAGES_FOLDER) {
             linked.insert(&file.path[..start + PACKAGES_FOLDER.len() - 1]);
         } else if file.bytes.len() <= bytes_left && own.copies.len() < MOST_COPIED_FILES {
             bytes_left -= file.bytes.len();
@@ -41,7 +48,7 @@ pub fn own_files(sources: &BuildSources, build_folder: &Path, folder_inside: &Pa
 /// The program starts in its main file's folder, but its author may have started it in any folder above. So what lies
 /// in those is found from the start as well, the nearest first.
 fn add_links_to_outer_folders(own: &mut OwnFiles, sources: &BuildSources) {
-    for (levels, outer) in folders_above(&sources.main).enumerate().skip(1) {
+    for (levels, outer) in folders_above(&own.start).enumerate().skip(1) {
         let inside = sources
             .files
             .iter()

@@ -6,6 +6,7 @@ use judge_language::{BuildPlan, BuildPlans, Candidate, Purpose};
 use judge_model::fault::Fault;
 use judge_model::job::Job;
 use judge_model::judgement::Judgement;
+use judge_model::repair::Repair;
 use judge_model::score::Number;
 use judge_model::verdict::Verdict;
 
@@ -41,7 +42,7 @@ impl<'a> CandidateJudge<'a> {
         if is_settled(&best) {
             return best;
         }
-        for mut second_try in plans.second_tries(languages, best.verdict) {
+        for mut second_try in plans.second_tries(languages, &best) {
             let judgement = Box::pin(self.judge_first_that_builds(&mut second_try)).await;
             if is_settled(&judgement) {
                 return judgement;
@@ -95,8 +96,10 @@ fn is_settled(judgement: &Judgement) -> bool {
     judgement.is_unbeatable() || judgement.verdict == Verdict::JudgeError
 }
 
-/// Compares field by field.
-fn merit(judgement: &Judgement) -> (Option<Number>, usize, bool) {
+/// Compares field by field. Output in UTF-8 is preferred for showing what is really wrong with it.
+fn merit(judgement: &Judgement) -> (Option<Number>, usize, bool, usize) {
+    let is_conversion = |repair: &&Repair| matches!(repair, Repair::ConvertedToUtf8 { .. });
+    let converted = judgement.repairs.iter().filter(is_conversion).count();
     let was_built = judgement.build_error.is_none();
-    (judgement.score, judgement.passed(), was_built)
+    (judgement.score, judgement.passed(), was_built, converted)
 }

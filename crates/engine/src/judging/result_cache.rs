@@ -42,7 +42,7 @@ impl ResultCache {
             as_written,
             &problem.id,
             file_name,
-            plan.sources.runs_among_its_files,
+            plan.sources.working_folder(),
         ))
     }
 

@@ -18,7 +18,9 @@ use self::asked_for::{keep_files_asked_for, names_class, names_file};
 use self::detection::{LanguageChoice, detect_language};
 pub use self::ranking::USUAL_MAIN_NAMES;
 use self::ranking::{Ranking, Start};
-use crate::{EntryPoints, FileUses, IncludedFiles, Language, LanguageFamily, Languages};
+use crate::{
+    EntryPoints, FileUses, IncludedFiles, Language, LanguageFamily, Languages, is_unit_test,
+};
 
 /// One program among a submission's files.
 #[derive(Clone)]
@@ -276,7 +278,9 @@ fn unstated_starts<'f>(
     }
     if found.leads.is_empty() {
         // With no entry point, the compiler's own message says it best.
-        found.leads.extend(files.first());
+        found
+            .leads
+            .extend(files.iter().min_by_key(|file| is_unit_test(file)));
     }
     ranking.rank(&found, &rivals)
 }

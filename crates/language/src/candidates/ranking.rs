@@ -1,7 +1,7 @@
 //! Says which of several starts is the likeliest, and how the others stand to it.
 
 use judge_model::names::simplify_name;
-use judge_model::submission::{SourceFile, stem};
+use judge_model::submission::{SourceFile, folder, stem};
 
 use super::Standing;
 use crate::entry_points::parts_of_program;
@@ -79,6 +79,15 @@ impl<'u, 'a> Ranking<'u, 'a> {
                 .filter(|spare| self.is_plain_class(spare)),
         );
         named.retain(|file| self.is_well_named(file));
+        // Of `main.py` and `old/main.py`, the one at the top is the work.
+        let outermost = named.iter().copied().find(|top| {
+            named
+                .iter()
+                .all(|file| file.path.starts_with(folder(&top.path)))
+        });
+        if let Some(top) = outermost {
+            named.retain(|file| folder(&file.path) == folder(&top.path));
+        }
         if let [only] = named[..] {
             return Some(only);
         }
@@ -126,7 +135,8 @@ impl<'u, 'a> Ranking<'u, 'a> {
             self.uses.reach(user, &links).contains(&used)
         };
         let uses_likeliest = reaches(file, likeliest);
-        let is_its_main_part = self.is_well_named(file) && reaches(likeliest, file);
+        let is_its_main_part =
+            self.is_well_named(file) && !self.is_well_named(likeliest) && reaches(likeliest, file);
         if uses_likeliest || is_its_main_part {
             return Standing::SameProgram;
         }

@@ -10,7 +10,7 @@ use judge_model::submission::{
 use super::source_text::SourceText;
 use super::{BuildSources, Project, RenamedFile, go_module};
 use crate::fallbacks::FileSet;
-use crate::syntax::{ClassOutline, code_only, python, words};
+use crate::syntax::{ClassOutline, code_only, python};
 use crate::{Language, LanguageFamily, Link};
 
 /// No module or class can be called this.
@@ -44,35 +44,37 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
             imported: HashSet::new(),
         };
         for user in &selection.sources {
-            // A string can name a script to be run, but does nothing to a compiled file.
-            let links: &[Link] = if layout.language.runs_any_file() {
-                &[Link::Import, Link::Literal]
-            } else {
-                &[Link::Import]
-            };
-            let used = project.uses.used_directly_by(user, links);
+            let used = project
+                .uses
+                .used_directly_by(user, &[Link::Import, Link::Literal]);
             layout.imported.extend(used.map(|file| file.path.as_str()));
         }
+        layout.keep_named_folders();
         if project.family() == LanguageFamily::Python {
-            layout.keep_python_packages();
+            layout.keep_python_package();
         }
         layout
     }
 
-    /// Moves the root up until it lies above every package that the program imports from.
-    fn keep_python_packages(&mut self) {
-        let sources = &self.project.selection.sources;
-        let imports_root = |folder: &str| {
-            let package = file_name(folder.trim_end_matches('/'));
-            let mut codes = sources.iter().map(|file| self.project.code_of(file));
-            sources.len() > 1 && codes.any(|code| words(code).any(|word| word == package))
+    /// Moves the root above every folder that the sources name, in an import or in the path of a file.
+    fn keep_named_folders(&mut self) {
+        let selection = &self.project.selection;
+        let may_import_folder =
+            self.project.family() == LanguageFamily::Python && selection.sources.len() > 1;
+        if selection.data.is_empty() && !may_import_folder {
+            return;
+        }
+        let is_named = |folder: &&str| {
+            let name = file_name(folder.trim_end_matches('/'));
+            !name.is_empty() && selection.sources.iter().any(|file| file.mentions(name))
         };
-        if let Some(highest) = folders_above(self.root)
-            .filter(|folder| imports_root(folder))
-            .last()
-        {
+        if let Some(highest) = folders_above(self.root).filter(is_named).last() {
             self.root = parent_folder(highest);
         }
+    }
+
+    /// Moves the root up as far as the main file's relative imports reach.
+    fn keep_python_package(&mut self) {
         let main = &self.project.candidate.main;
         let levels = python::deepest_relative_import(self.project.code_of(main));
         while main.path[self.root.len()..].matches('/').count() < levels {

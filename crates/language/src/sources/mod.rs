@@ -32,7 +32,7 @@ const EXECUTABLE_NAME: &str = "program";
 /// A program's files, ready to compile.
 #[derive(Clone, Debug, Default)]
 pub struct BuildSources {
-    /// Its sources, and then its data.
+    /// Its sources, and then its data. A path that ends in `/` is an empty folder.
     pub files: Vec<SourceFile>,
     /// What is named to the compiler.
     pub compiled: Vec<String>,
@@ -45,7 +45,9 @@ pub struct BuildSources {
     /// The Java or C# class to start, or the Python package that the main file runs in.
     pub class: Option<String>,
     /// Its working folder starts with a copy of `files`, and is not empty.
-    pub runs_among_its_files: bool,
+    pub(crate) runs_among_its_files: bool,
+    /// The folder among them in which it then starts.
+    start_folder: String,
     /// The flag for the standard that the project's own settings name.
     pub(crate) own_standard: Option<String>,
     pub(crate) own_headers_come_first: bool,
@@ -167,6 +169,11 @@ impl BuildSources {
             &self.class,
         );
         Digest::of(&(hashes(&self.files), named))
+    }
+
+    /// Where among its files the program starts, unless it starts in an empty folder.
+    pub fn working_folder(&self) -> Option<&str> {
+        self.runs_among_its_files.then_some(&self.start_folder)
     }
 
     pub(crate) fn compiled_files(&self) -> impl Iterator<Item = &SourceFile> {

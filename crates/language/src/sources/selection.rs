@@ -61,7 +61,7 @@ impl<'a> Selection<'a> {
         for file in candidate.work.all_files() {
             let path = file.path.as_str();
             let fate = if !path.starts_with(top) {
-                Fate::LeftOut(LeftOutReason::NotUsed)
+                Fate::LeftOut(LeftOutReason::OutsideModule)
             } else if chosen_paths.contains(path) {
                 Fate::Source
             } else if usual.contains(path) {
@@ -102,21 +102,19 @@ impl<'a> Selector<'_, 'a> {
 
         let all = self.uses.outlines().iter().map(|outline| outline.file);
         let available = all.filter(|file| self.is_other_source(file));
-        let mut links = match set {
-            FileSet::Imported => vec![Link::Import],
-            FileSet::Named => vec![Link::Import, Link::Name],
-            _ => vec![Link::Import, Link::Name, Link::Definition],
+        let links: &[Link] = match set {
+            FileSet::Imported => &[Link::Import, Link::Literal],
+            FileSet::Named => &[Link::Import, Link::Literal, Link::Name],
+            FileSet::Related => Link::ANY,
+            _ => &[Link::Import, Link::Literal, Link::Name, Link::Definition],
         };
-        if self.candidate.language.runs_any_file() {
-            links.push(Link::Literal);
-        }
         let versions = match set {
             FileSet::FirstVersions => Versions::First,
             FileSet::LastVersions => Versions::Last,
             _ => Versions::All,
         };
         self.uses
-            .add_needed_taking(versions, &mut sources, available, &links);
+            .add_needed_taking(versions, &mut sources, available, links);
 
         let used = path_set(&sources);
         for file in students {
@@ -218,6 +216,7 @@ fn repairs_for(fates: &[(&SourceFile, Fate)], main: &SourceFile) -> Vec<Repair> 
         LeftOutReason::UnitTest,
         LeftOutReason::OtherLanguage,
         LeftOutReason::NotUsed,
+        LeftOutReason::OutsideModule,
     ] {
         let paths = paths_with(Fate::LeftOut(reason));
         repairs.push(Repair::LeftOut { paths, reason });

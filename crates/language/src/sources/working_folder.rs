@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use judge_model::repair::{LeftOutReason, Repair};
-use judge_model::submission::{SourceFile, folders_above};
+use judge_model::submission::{SourceFile, folder, folders_above};
 
 use super::layout::BuildLayout;
 use super::{BuildSources, Project, paths_of};
@@ -60,6 +60,11 @@ pub(super) fn add_data(
         }
     }
     sources.runs_among_its_files = may_need_its_files(project);
+    if project.choices.has(&Change::StartInTopFolder) && hides_outer_file(sources) {
+        sources.repairs.push(Repair::StartedInTopFolder);
+    } else {
+        sources.start_folder = folder(&sources.main).to_owned();
+    }
     let is_emptied = project.choices.has(&Change::EmptyWorkingFolder) && may_be_misled(project);
     if !(sources.runs_among_its_files && is_emptied) {
         sources.used.available = paths_of(data);
@@ -70,6 +75,20 @@ pub(super) fn add_data(
         let (paths, reason) = (paths_of(data), LeftOutReason::BetterWithout);
         sources.repairs.push(Repair::LeftOut { paths, reason });
     }
+}
+
+/// Whether something in the main file's folder has the name of something in the top one.
+fn hides_outer_file(sources: &BuildSources) -> bool {
+    let names_in = |place: &str| -> HashSet<&str> {
+        let data = sources
+            .files
+            .iter()
+            .filter(|file| !sources.compiled.contains(&file.path));
+        data.filter_map(|file| file.path.strip_prefix(place)?.split('/').next())
+            .collect()
+    };
+    let main_folder = folder(&sources.main);
+    !main_folder.is_empty() && !names_in(main_folder).is_disjoint(&names_in(""))
 }
 
 fn may_need_its_files(project: &Project<'_, '_>) -> bool {

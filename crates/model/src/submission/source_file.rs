@@ -29,6 +29,11 @@ impl SourceFile {
         file_name(&self.path)
     }
 
+    /// Whether it stands for an empty folder, which a program may want to write in.
+    pub fn is_folder(&self) -> bool {
+        self.path.ends_with('/')
+    }
+
     /// Its contents, in whatever encoding they were saved.
     pub fn text(&self) -> Cow<'_, str> {
         decode(&self.bytes).text

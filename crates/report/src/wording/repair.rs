@@ -46,10 +46,9 @@ impl InWords for Repair {
             Self::UsedOtherStandard { flag } => {
                 format!("built with {flag}, since it did not build without")
             }
-            Self::AddedFlags { flags } => format!(
-                "built with {}, since it did not build without",
-                flags.join(" ")
-            ),
+            Self::AddedFlags { flags } => {
+                format!("built with {}, since it failed without", flags.join(" "))
+            }
             Self::SearchedOwnHeadersFirst => {
                 "looked for its own headers before the system's".to_owned()
             }
@@ -58,6 +57,7 @@ impl InWords for Repair {
                 "built every Go file, whatever system it is meant for".to_owned()
             }
             Self::DroppedImplicitUsings => "built without C#'s implicit usings".to_owned(),
+            Self::StartedInTopFolder => "ran it from its top folder".to_owned(),
             Self::RanAsEsModule => "ran it as an ES module".to_owned(),
             Self::RanAsCommonJs => "ran it as CommonJS".to_owned(),
             Self::UsedCultures => "ran it with .NET's data on cultures".to_owned(),
@@ -81,6 +81,7 @@ impl InWords for LeftOutReason {
             Self::UnitTest => "unit tests are no part of the program",
             Self::OtherLanguage => "the program is in another language",
             Self::NotUsed => "not used by the program",
+            Self::OutsideModule => "outside the program's Go module",
             Self::NotAskedFor => "not among the files that the problem asks for",
             Self::Replaced => "replaced by the problem's own",
             Self::BetterWithout => "the program does better in an empty working folder",

@@ -2,7 +2,7 @@
 
 use super::{assert_accepted, assert_accepted_after, hand_in, judge_both_ways, run, texts_of};
 use crate::support::{
-    Course, SUM_PY, assert_contains, assert_lacks, assert_verdict, have, level_works, student,
+    Course, SUM_PY, assert_contains, assert_lacks, assert_verdict, have, level_works, student, zip,
 };
 
 /// Python that is right only if it can read a space from this path.
@@ -26,6 +26,56 @@ fn data_is_found_from_the_programs_folder_and_from_each_above() {
 }
 
 #[test]
+fn a_path_from_the_projects_top_leads_to_the_file() {
+    assert_accepted(&[
+        ("src/main.py", &reading("'src/gap.txt'")),
+        ("src/gap.txt", " "),
+    ]);
+    assert_accepted_after(
+        &["ran it from its top folder"],
+        &[
+            ("src/main.py", &reading("'data/gap.txt'")),
+            ("data/gap.txt", " "),
+            ("src/data/other.txt", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_folder_to_write_in_is_there_though_nothing_in_it_is_kept() {
+    let main = format!("open('logs/run.txt', 'w')\n{SUM_PY}");
+    for placeholder in ["logs/.gitkeep", "logs/README.md"] {
+        assert_accepted(&[("main.py", &main), (placeholder, "")]);
+    }
+}
+
+#[test]
+fn a_zip_that_the_program_opens_is_there() {
+    let course = Course::with_sum();
+    course.write("class/ada/data.zip", zip(&[("gap.txt", b" ")]));
+    let main = format!("import zipfile\nzipfile.ZipFile('data.zip').read('gap.txt')\n{SUM_PY}");
+
+    assert_verdict(&judge_both_ways(&course, &[("main.py", &main)]), "AC");
+}
+
+#[test]
+fn what_lies_among_generated_files_is_found_if_the_program_asks_for_it() {
+    assert_accepted(&[
+        ("main.py", &reading("'gap.txt'")),
+        ("bin/Debug/net8.0/gap.txt", " "),
+    ]);
+    for (module, path) in [
+        ("env.lib.tools", "env/lib/tools.py"),
+        ("bin.classes.tools", "bin/classes/tools.py"),
+    ] {
+        assert_accepted(&[
+            ("main.py", &format!("import {module}\n{SUM_PY}")),
+            (path, ""),
+        ]);
+    }
+}
+
+#[test]
 fn no_name_keeps_a_file_from_the_program_that_asks_for_it() {
     for file in [
         ".gap",
@@ -41,6 +91,7 @@ fn no_name_keeps_a_file_from_the_program_that_asks_for_it() {
         assert_accepted(&[("main.py", &reading(&format!("'{file}'"))), (file, " ")]);
     }
     assert_accepted(&[("main.py", &reading("'g%dp.csv' % 4")), ("g4p.csv", " ")]);
+    assert_accepted(&[("main.py", &reading("f'page{4}.md'")), ("page4.md", " ")]);
 }
 
 #[test]

@@ -120,6 +120,23 @@ fn of_two_versions_of_a_helper_the_better_counts() {
 }
 
 #[test]
+fn a_file_that_defines_only_operators_survives_a_broken_scratch_file() {
+    let main = "#include <iostream>\n#include \"number.h\"\nint main() { Number a, b; std::cin >> a.value >> b.value; std::cout << a + b; }";
+    assert_accepted(&[
+        ("main.cpp", main),
+        (
+            "number.h",
+            "struct Number { long value; };\nlong operator+(Number, Number);",
+        ),
+        (
+            "ops.cpp",
+            "#include \"number.h\"\nlong operator+(Number a, Number b) { return a.value + b.value; }",
+        ),
+        ("notes.cpp", "this is no C++"),
+    ]);
+}
+
+#[test]
 fn old_c_builds_with_a_compiler_that_refuses_it() {
     let as_gcc_14 = r#"exec $GCC -Werror=implicit-int -Werror=implicit-function-declaration "$@""#;
 
@@ -243,6 +260,8 @@ fn go_modules_are_built_as_go_would_unless_they_need_a_newer_go() {
     );
     assert_verdict(&future, "JE");
     assert_contains(text_of(&future["message"]), "asks for Go 1.999");
+    let library = verdict_with("", &[("add.go", &add.replace("main", "adder"))]);
+    assert_verdict(&library, "CE");
     let broken = verdict_with("", &[("go.mod", "module hw\ngo 1.18\n"), ("main.go", main)]);
     assert_verdict(&broken, "CE");
 }

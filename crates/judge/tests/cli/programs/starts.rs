@@ -78,6 +78,40 @@ fn a_helpers_demonstration_that_passes_a_test_by_luck_earns_nothing() {
 }
 
 #[test]
+fn a_better_program_is_not_the_same_one_for_naming_it_or_being_imported() {
+    let draft = format!("\"\"\"An old version of main.py\"\"\"\n{SUM_PY}");
+    let solution = format!(
+        "def add(a, b):\n    return a + b\nif __name__ == '__main__':\n    {}",
+        SUM_PY.replace('\n', "; ")
+    );
+    let importer = format!("import solution\n{ABSOLUTE}");
+    for files in [
+        [("main.py", ABSOLUTE), ("draft.py", &draft)],
+        [("main.py", &importer), ("solution.py", &solution)],
+    ] {
+        assert_verdict(&judge_both_ways(&Course::with_sum(), &files), "JE");
+    }
+}
+
+#[test]
+fn a_backup_in_a_folder_is_less_likely_than_the_program_above_it() {
+    assert_accepted(&[("main.py", SUM_PY), ("old/main.py", ABSOLUTE)]);
+}
+
+#[test]
+fn a_class_that_is_loaded_by_its_name_is_built() {
+    let main = java_class(
+        "Main",
+        "a + b + Class.forName(\"Plus\").getName().indexOf('P')",
+    )
+    .replace("x) {", "x) throws Exception {");
+    assert_accepted(&[
+        ("Main.java", &main),
+        ("Plus.java", &java_class("Plus", "0")),
+    ]);
+}
+
+#[test]
 fn a_script_that_tries_out_the_program_does_not_take_its_place() {
     let main = "def add(a, b):\n    return a + b\nif __name__ == '__main__':\n    print(add(*map(int, input().split())))";
     assert_accepted(&[

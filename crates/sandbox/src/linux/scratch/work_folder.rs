@@ -13,8 +13,8 @@ use rustix::fs::{Gid, Mode, OFlags, Uid};
 use rustix::io::Errno;
 
 use super::{ScratchFolder, folders};
-use crate::RunRequest;
 use crate::linux::errors::IoContext;
+use crate::{OwnFiles, RunRequest};
 
 const FOLDER_MODE: Mode = Mode::from_raw_mode(0o755);
 
@@ -26,7 +26,7 @@ struct WorkFolder<'a> {
 
 pub fn fill_work_folder(work: &ScratchFolder, request: &RunRequest) -> io::Result<()> {
     let own = &request.own_files;
-    if request.links.is_empty() && own.copies.is_empty() && own.links.is_empty() {
+    if request.links.is_empty() && *own == OwnFiles::default() {
         return Ok(());
     }
     let stat = rustix::fs::fstat(&work.fd)?;
@@ -41,6 +41,9 @@ pub fn fill_work_folder(work: &ScratchFolder, request: &RunRequest) -> io::Resul
         folder
             .link(&format!("{}{name}", own.start), target)
             .context(format_args!("link {name}"))?;
+    }
+    for path in &own.folders {
+        unless_taken(folder.make_parent_of(path).map(drop)).context(format_args!("make {path}"))?;
     }
     for (path, original) in &own.copies {
         unless_taken(folder.copy(path, original)).context(format_args!("copy {path}"))?;
