@@ -21,6 +21,8 @@ pub(crate) struct FileOutline<'a> {
     pub imports: Imports<'a>,
     /// What may be files' names in its literals, such as `words.txt`.
     pub named_files: HashSet<String>,
+    /// Its literals that start with `../`, with forward slashes.
+    pub upward_paths: Vec<String>,
     pub main: MainFunction,
     pub is_unit_test: bool,
 }
@@ -48,6 +50,7 @@ impl<'a> FileOutline<'a> {
             is_source: languages.is_source(&file.path),
             imports: Imports::new(family, &file.path, &source),
             named_files: named_files(family, &source),
+            upward_paths: upward_paths(&source),
             main: language.map_or(MainFunction::Absent, |own| main_function(own, &code)),
             is_unit_test: is_unit_test(file),
             code,
@@ -135,4 +138,15 @@ fn named_files(family: LanguageFamily, source: &ScannedSource<'_>) -> HashSet<St
         }
     }
     names
+}
+
+fn upward_paths(source: &ScannedSource<'_>) -> Vec<String> {
+    // C# has `@"..\a"` as well as `"..\\a"`.
+    let texts = source
+        .literals()
+        .map(|literal| literal.trim_start_matches(['@', '"']));
+    let upward = texts.filter(|text| text.starts_with(".."));
+    upward
+        .map(|text| text.replace('\\', "/").replace("//", "/"))
+        .collect()
 }

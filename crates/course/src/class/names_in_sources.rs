@@ -14,7 +14,7 @@ pub struct NamesInSources {
     /// The parts of whatever stands between two quotes, split where a path would be.
     quoted: HashSet<String>,
     by_lower_case: HashMap<String, String>,
-    /// Those of the names that are put together at run time, such as `{page}.md`, `*.md` or `.md`.
+    /// A name such as `{page}.md` or `*.md` may stand for any file of its kind, and one page may lead to another.
     extensions: HashSet<String>,
 }
 
@@ -34,12 +34,8 @@ impl NamesInSources {
             }
         }
         names.quoted.remove("");
-        for name in &names.quoted {
-            let is_put_together = stem(name).is_empty() || stem(name).contains(['*', '}', '%']);
-            if is_put_together && !extension(name).is_empty() {
-                names.extensions.insert(extension(name));
-            }
-        }
+        names.extensions = names.quoted.iter().map(|name| extension(name)).collect();
+        names.extensions.remove("");
         let mut spellings: Vec<&String> = names.quoted.iter().collect();
         spellings.sort();
         names.by_lower_case = spellings

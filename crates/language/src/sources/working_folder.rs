@@ -39,6 +39,9 @@ const LISTING_WORDS: [&str; 14] = [
     "Glob",
 ];
 
+const BUILD_FOLDER: &str = ".build/";
+const MOST_BUILD_FOLDERS: usize = 6;
+
 /// Lays out the data beside the sources, and says whether the program runs among them.
 pub(super) fn add_data(
     project: &Project<'_, '_>,
@@ -63,7 +66,7 @@ pub(super) fn add_data(
     if project.choices.has(&Change::StartInTopFolder) && hides_outer_file(sources) {
         sources.repairs.push(Repair::StartedInTopFolder);
     } else {
-        sources.start_folder = folder(&sources.main).to_owned();
+        sources.start_folder = usual_start(project, sources);
     }
     let is_emptied = project.choices.has(&Change::EmptyWorkingFolder) && may_be_misled(project);
     if !(sources.runs_among_its_files && is_emptied) {
@@ -77,15 +80,48 @@ pub(super) fn add_data(
     }
 }
 
+/// The main file's folder, or one below it. An IDE runs a compiled program where it has built it, which is why such a
+/// program opens `../words.txt` or `../../../words.txt` to get at the file beside its source.
+fn usual_start(project: &Project<'_, '_>, sources: &BuildSources) -> String {
+    let main_folder = folder(&sources.main);
+    let outlines = project
+        .selection
+        .sources
+        .iter()
+        .filter_map(|file| project.uses.outline(file));
+    let compiled = outlines.filter(|outline| !outline.is_script());
+    for path in compiled.flat_map(|outline| &outline.upward_paths) {
+        let rest = path.trim_start_matches("../");
+        let levels = (path.len() - rest.len()) / "../".len();
+        let leads_to_file = |outer: &str| {
+            let target = format!("{outer}{rest}");
+            let is_data = |file: &SourceFile| {
+                file.path == target && !project.candidate.language.accepts(&file.path)
+            };
+            sources.files.iter().any(is_data)
+        };
+        if let Some(found_above) = folders_above(main_folder).position(leads_to_file)
+            && (found_above + 1..=MOST_BUILD_FOLDERS).contains(&levels)
+        {
+            return main_folder.to_owned() + &BUILD_FOLDER.repeat(levels - found_above);
+        }
+    }
+    main_folder.to_owned()
+}
+
 /// Whether something in the main file's folder has the name of something in the top one.
 fn hides_outer_file(sources: &BuildSources) -> bool {
-    let names_in = |place: &str| -> HashSet<&str> {
-        let data = sources
-            .files
-            .iter()
-            .filter(|file| !sources.compiled.contains(&file.path));
-        data.filter_map(|file| file.path.strip_prefix(place)?.split('/').next())
-            .collect()
+    let names_in = |place: &str| {
+        let mut names = HashSet::new();
+        for file in &sources.files {
+            let inside = file.path.strip_prefix(place).unwrap_or_default();
+            match inside.split_once('/') {
+                Some((folder, _)) => names.extend([folder]),
+                None if inside.is_empty() || sources.compiled.contains(&file.path) => {}
+                None => names.extend([inside]),
+            }
+        }
+        names
     };
     let main_folder = folder(&sources.main);
     !main_folder.is_empty() && !names_in(main_folder).is_disjoint(&names_in(""))

@@ -2,7 +2,8 @@
 
 use super::{assert_accepted, assert_accepted_after, hand_in, judge_both_ways, run, texts_of};
 use crate::support::{
-    Course, SUM_PY, assert_contains, assert_lacks, assert_verdict, have, level_works, student, zip,
+    Course, SUM_C, SUM_PY, assert_contains, assert_lacks, assert_verdict, have, level_works,
+    student, zip,
 };
 
 /// Python that is right only if it can read a space from this path.
@@ -36,9 +37,24 @@ fn a_path_from_the_projects_top_leads_to_the_file() {
         &[
             ("src/main.py", &reading("'data/gap.txt'")),
             ("data/gap.txt", " "),
-            ("src/data/other.txt", ""),
+            ("src/data/__init__.py", ""),
         ],
     );
+}
+
+#[test]
+fn a_compiled_program_may_go_up_from_where_its_ide_runs_it() {
+    for (main, path) in [
+        ("main.c", "../zero.txt"),
+        ("src/main.c", "../zero.txt"),
+        ("src/main.c", "../../../zero.txt"),
+    ] {
+        let source = SUM_C.replace(
+            "a + b",
+            &format!("a + b + fgetc(fopen(\"{path}\", \"r\")) - '0'"),
+        );
+        assert_accepted_after(&[], &[(main, &source), ("zero.txt", "0")]);
+    }
 }
 
 #[test]

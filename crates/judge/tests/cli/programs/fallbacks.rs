@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use super::{
     C_ADD, C_MAIN, assert_accepted, assert_accepted_after, hand_in, have_toolchains_for,
@@ -134,6 +135,30 @@ fn a_file_that_defines_only_operators_survives_a_broken_scratch_file() {
         ),
         ("notes.cpp", "this is no C++"),
     ]);
+}
+
+#[test]
+fn cpp_that_lacks_a_return_does_as_well_as_without_optimisation() {
+    let source = "#include <iostream>
+        int show(long sum) { std::cout << sum; }
+        int main() { long a, b; std::cin >> a >> b; show(a + b); }";
+    if !have("g++") {
+        return;
+    }
+    let course = Course::with_sum();
+    course.write("a.cpp", source);
+    // From version 13, GCC makes this crash without optimisation too.
+    let mut plain = Command::new("sh");
+    plain
+        .current_dir(course.path(""))
+        .args(["-c", "g++ a.cpp && echo 2 3 | ./a.out"]);
+    let expected = if plain.output().unwrap().status.success() {
+        "AC"
+    } else {
+        "RE"
+    };
+
+    assert_verdict(&course.submit("sum", "a.cpp", source), expected);
 }
 
 #[test]
