@@ -11,6 +11,7 @@ use judge_model::submission::stem;
 use judge_model::verdict::Verdict;
 
 use crate::fallbacks::{Change, Fallback, FileSet};
+use crate::sources::{SourceChoices, selection_digest};
 use crate::{BuildPlan, Candidate, FileUses, LanguageFamily, Languages};
 
 /// Bounds the time that one hopeless submission can take.
@@ -102,6 +103,9 @@ impl<'a> BuildPlans<'a> {
         }
         rounds.extend(self.with_later_file_sets());
         for round in rounds {
+            if round.files != self.round.files && self.repeats_earlier_files(round.files) {
+                continue;
+            }
             let plan = self.plan_of(&round);
             let is_hopeless =
                 round.files != self.round.files && self.keeps_what_broke(&plan, failure);
@@ -129,6 +133,10 @@ impl<'a> BuildPlans<'a> {
 
     /// The plans to go through afresh, now that these have ended short of full marks.
     pub fn second_tries(&self, languages: &'a Languages, judgement: &Judgement) -> Vec<Self> {
+        let cause = judgement.compile_error().map(|error| &error.cause);
+        if cause.is_some_and(|cause| *cause != CompileFailure::Rejected) {
+            return Vec::new();
+        }
         let identity = |plans: &Self| match judgement.verdict {
             Verdict::CompileError => plans.first().build_identity(),
             _ => plans.first().identity(),
@@ -200,6 +208,18 @@ impl<'a> BuildPlans<'a> {
             files,
             ..Round::default()
         })
+    }
+
+    /// `index` is into `file_sets`.
+    fn repeats_earlier_files(&self, index: usize) -> bool {
+        let digest = |files: FileSet| {
+            let changes = &self.base_changes;
+            selection_digest(self.candidate, &self.uses, SourceChoices { files, changes })
+        };
+        let own = digest(self.file_sets[index]);
+        self.file_sets[..index]
+            .iter()
+            .any(|&earlier| digest(earlier) == own)
     }
 
     /// C and C++ compile each file alone, so leaving out others cannot mend an error in one. This spares a large project

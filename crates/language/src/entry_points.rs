@@ -6,7 +6,7 @@ use judge_model::encoding::is_utf16_without_mark;
 use judge_model::submission::{SourceFile, stem};
 
 use crate::outline::FileOutline;
-use crate::syntax::{python, words};
+use crate::syntax::python;
 use crate::{FileUses, LanguageFamily, Link};
 
 /// Files that a build tool or a test runner starts, whatever code they hold.
@@ -14,11 +14,6 @@ const TOOL_FILES: [&str; 2] = ["build.rs", "conftest.py"];
 /// These usually serve a package, but a student may have written their program in one.
 const PACKAGE_FILES: [&str; 2] = ["__init__.py", "setup.py"];
 const SIDE_FOLDERS: [&str; 2] = ["examples", "benches"];
-/// A script that neither has one of these words nor imports one that does can show no result.
-const INPUT_AND_OUTPUT_WORDS: [&str; 14] = [
-    "print", "pprint", "input", "stdin", "stdout", "write", "open", "console", "process", "fs",
-    "require", "exec", "eval", "os",
-];
 
 /// The files of one student in which a program could start.
 #[derive(Default)]
@@ -149,11 +144,7 @@ fn kind_of<'a>(start: &FileOutline<'a>, uses: &FileUses<'a>) -> StartKind {
 }
 
 fn is_mute<'a>(script: &'a SourceFile, uses: &FileUses<'a>) -> bool {
-    let speaks = |file: &SourceFile| {
-        uses.outline(file).is_some_and(|part| {
-            words(&part.code).any(|word| INPUT_AND_OUTPUT_WORDS.contains(&word))
-        })
-    };
+    let speaks = |file: &SourceFile| uses.outline(file).is_some_and(|part| part.reads_or_prints);
     let loaded = || uses.reach(script, &[Link::Import, Link::Literal]);
     !speaks(script) && !loaded().into_iter().any(speaks)
 }

@@ -38,7 +38,7 @@ impl IncludedFiles {
         let top = folders.min_by_key(|folder| folder.len()).unwrap_or("");
         let work = merge(&candidate.work, top, included);
         let own_main = moved_up(&candidate.main, top);
-        let (main, class) = match find_driver(languages, language, &work, included) {
+        let (main, class) = match find_driver(languages, language, included) {
             Some(driver) => (driver.clone(), None),
             None => match included.iter().find(|file| file.path == own_main.path) {
                 Some(replacement) => (replacement.clone(), None),
@@ -91,10 +91,9 @@ fn merge(own: &Submission, top: &str, included: &[SourceFile]) -> Submission {
 fn find_driver<'a>(
     languages: &'a Languages,
     language: &Language,
-    work: &'a Submission,
     included: &'a [SourceFile],
 ) -> Option<&'a SourceFile> {
-    let uses = FileUses::among(languages, languages.sources_of(work));
+    let uses = FileUses::among(languages, included);
     let mut own: Vec<&SourceFile> = included.iter().collect();
     own.retain(|file| language.owns(&file.path));
     let mut starts = EntryPoints::among(&uses, &own).leads.into_iter();

@@ -4,9 +4,14 @@ use std::collections::HashSet;
 
 use judge_model::submission::{SourceFile, file_name, stem};
 
-use crate::syntax::{Imports, ScannedSource, defined_names, has_top_level_statements};
+use crate::syntax::{Imports, ScannedSource, defined_names, has_top_level_statements, words};
 use crate::{Language, LanguageFamily, Languages, is_unit_test};
 
+/// A script that neither has one of these words nor imports one that does can show no result.
+const INPUT_AND_OUTPUT_WORDS: [&str; 14] = [
+    "print", "pprint", "input", "stdin", "stdout", "write", "open", "console", "process", "fs",
+    "require", "exec", "eval", "os",
+];
 const COMMAND_STARTS: [&str; 3] = ["python", "py ", "node "];
 
 pub(crate) struct FileOutline<'a> {
@@ -25,6 +30,8 @@ pub(crate) struct FileOutline<'a> {
     pub upward_paths: Vec<String>,
     pub main: MainFunction,
     pub is_unit_test: bool,
+    /// This means something only for a script.
+    pub reads_or_prints: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +50,7 @@ impl<'a> FileOutline<'a> {
         let text = file.text();
         let source = ScannedSource::new(family, &text);
         let code = source.code();
+        let reads_or_prints = words(&code).any(|word| INPUT_AND_OUTPUT_WORDS.contains(&word));
         Self {
             file,
             language,
@@ -53,6 +61,7 @@ impl<'a> FileOutline<'a> {
             upward_paths: upward_paths(&source),
             main: language.map_or(MainFunction::Absent, |own| main_function(own, &code)),
             is_unit_test: is_unit_test(file),
+            reads_or_prints,
             code,
         }
     }

@@ -100,12 +100,14 @@ impl<'a> FileUses<'a> {
 
     /// Whether there is any sign that `user` itself uses `file`.
     pub fn may_use(&self, user: &SourceFile, file: &SourceFile) -> bool {
-        self.is_linked(user, file, Link::ANY)
-    }
-
-    pub(crate) fn is_linked(&self, user: &SourceFile, file: &SourceFile, links: &[Link]) -> bool {
-        let mut used = self.used_directly_by(user, links);
-        user.path != file.path && used.any(|used| used.path == file.path)
+        let (Some(user), Some(file)) = (self.index_of(user), self.index_of(file)) else {
+            return false;
+        };
+        user != file
+            && self
+                .needs_of(user)
+                .iter()
+                .any(|need| need.providers.contains(&file))
     }
 
     pub(crate) fn used_directly_by(
@@ -184,7 +186,7 @@ impl<'a> FileUses<'a> {
                 for need in self.needs_of(user) {
                     match need.link {
                         link if !links.contains(&link) => {}
-                        Link::Definition => put_off.push((user, need)),
+                        Link::Definition if !search.has_met(need) => put_off.push((user, need)),
                         _ => self.meet(search, user, need),
                     }
                 }
@@ -199,15 +201,13 @@ impl<'a> FileUses<'a> {
 
     /// Adds the available providers that lie nearest to the user. A name that is already provided needs none.
     fn meet(&self, search: &mut Search, user: usize, need: &Need) {
-        let is_met = need.providers.iter().any(|&index| search.is_reached[index]);
-        if is_met && need.link != Link::Import {
+        if search.has_met(need) {
             return;
         }
         let user = &self.outlines[user];
         let mut providers = need.providers.to_vec();
         providers.retain(|&index| {
-            (search.is_available[index] || search.is_reached[index])
-                && self.outlines[index].family == user.family
+            search.is_available[index] && self.outlines[index].family == user.family
         });
         let rank = |index: usize| {
             let provider = &self.outlines[index];
@@ -335,6 +335,10 @@ fn is_plain_part(outline: &FileOutline<'_>) -> bool {
 }
 
 impl Search {
+    fn has_met(&self, need: &Need) -> bool {
+        need.providers.iter().any(|&index| self.is_reached[index])
+    }
+
     fn add(&mut self, index: usize) {
         if !self.is_reached[index] {
             self.is_reached[index] = true;

@@ -1,5 +1,8 @@
 //! Says which of several starts is the likeliest, and how the others stand to it.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use judge_model::names::simplify_name;
 use judge_model::submission::{SourceFile, folder, stem};
 
@@ -44,20 +47,16 @@ impl<'u, 'a> Ranking<'u, 'a> {
         others.extend(spares.into_iter().take(MOST_SPARES));
 
         let Some(likeliest) = likeliest else {
-            let standings = others.into_iter().map(|file| {
-                let is_lead = found.leads.contains(&file);
-                (
-                    file,
-                    if is_lead {
-                        Standing::Equal
-                    } else {
-                        Standing::Rival
-                    },
-                )
-            });
-            return standings
-                .flat_map(|(file, standing)| self.starts_in(file, standing))
-                .collect();
+            let mut starts = Vec::new();
+            for file in others {
+                let standing = if found.is_lead(file) {
+                    Standing::Equal
+                } else {
+                    Standing::Rival
+                };
+                starts.extend(self.starts_in(file, standing));
+            }
+            return starts;
         };
         let mut starts = self.starts_in(likeliest, Standing::Likeliest);
         for file in others {
@@ -95,7 +94,8 @@ impl<'u, 'a> Ranking<'u, 'a> {
             return Some(only);
         }
         let mut unused = found.leads.clone();
-        unused.retain(|lead| !self.is_used(lead));
+        let used = self.used_paths();
+        unused.retain(|lead| !used.contains(lead.path.as_str()));
         if let [only] = unused[..] {
             return Some(only);
         }
@@ -119,14 +119,18 @@ impl<'u, 'a> Ranking<'u, 'a> {
         self.good_names.contains(&simplify_name(stem(&file.path)))
     }
 
-    /// Whether a file that is no test imports it, or runs it by its name.
-    fn is_used(&self, file: &SourceFile) -> bool {
-        self.uses.outlines().iter().any(|user| {
-            !user.is_unit_test
-                && self
-                    .uses
-                    .is_linked(user.file, file, &[Link::Import, Link::Literal])
-        })
+    /// The paths of the files that one which is no test imports, or runs by name.
+    fn used_paths(&self) -> HashSet<&'a str> {
+        let users = self
+            .uses
+            .outlines()
+            .iter()
+            .filter(|user| !user.is_unit_test);
+        let used = users.flat_map(|user| {
+            self.uses
+                .used_directly_by(user.file, &[Link::Import, Link::Literal])
+        });
+        used.map(|file| file.path.as_str()).collect()
     }
 
     fn standing_beside(&self, file: &'a SourceFile, likeliest: &'a SourceFile) -> Standing {
@@ -159,7 +163,7 @@ impl<'u, 'a> Ranking<'u, 'a> {
             let has_good_name = self.good_names.contains(&simplify_name(&class.name));
             (class.is_static, is_named, has_good_name, !class.is_used)
         };
-        classes.sort_by_key(|class| std::cmp::Reverse(rank(class)));
+        classes.sort_by_key(|class| Reverse(rank(class)));
         let best = &classes[0];
         let is_tied = rank(&classes[1]) == rank(best);
         let standing_of = |class: &MainClass| match standing {

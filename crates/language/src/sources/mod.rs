@@ -108,6 +108,19 @@ impl Project<'_, '_> {
     }
 }
 
+/// The same for two choices that build the same files. It costs far less than their `BuildSources`.
+pub(crate) fn selection_digest<'a>(
+    candidate: &'a Candidate<'a>,
+    uses: &FileUses<'a>,
+    choices: SourceChoices<'_>,
+) -> Digest {
+    let selection = Selection::new(candidate, uses, choices, &mut Vec::new());
+    Digest::of(&(
+        paths_of(&selection.sources),
+        choices.files == FileSet::Every,
+    ))
+}
+
 impl BuildSources {
     pub(crate) fn new<'a>(
         candidate: &'a Candidate<'a>,

@@ -47,7 +47,10 @@ fn a_guess_that_the_tests_confirm_leaves_a_wrong_answer_wrong() {
     assert_outcome(&run(&course_where(words, words)), "AC", 100.0);
     let wrong = run(&course_where(&format!("{words} 7"), words));
     assert_outcome(&wrong, "WA", 0.0);
-    assert_contains(text_of(&wrong["tests"][0]["message"]), "expected \"7\"");
+    assert_contains(
+        text_of(&wrong["tests"][0]["message"]),
+        "column 39: expected a space",
+    );
 }
 
 #[test]
