@@ -10,7 +10,7 @@ use crate::fault::{BuildError, Fault};
 use crate::isolation::IsolationLevel;
 use crate::limits::Limits;
 use crate::mismatch::{Hint, Mismatch};
-use crate::problem::{Role, Test};
+use crate::problem::{Role, Test, TestKind};
 use crate::repair::Repair;
 use crate::run::RunFailure;
 use crate::score::{Credit, GroupScore, Number, TestScore};
@@ -102,6 +102,7 @@ pub enum CompileFailure {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
+    pub kind: TestKind,
     pub sample: bool,
     pub verdict: Verdict,
     pub cpu_ms: f64,
@@ -136,6 +137,8 @@ pub enum TestReason {
         by: Role,
         share: f64,
     },
+    /// What this test needs did not build, though other tests could be run.
+    NotBuilt(Arc<CompileError>),
     /// The test was skipped, since this many tests of its group had timed out in a row.
     AfterTimeouts(u32),
     /// Boxed, since it is large and rare, and a class has very many tests.
@@ -157,6 +160,7 @@ impl TestResult {
     pub fn skipped(test: &Test) -> Self {
         Self {
             name: test.name.clone(),
+            kind: test.kind,
             sample: test.sample,
             verdict: Verdict::Skipped,
             cpu_ms: 0.0,

@@ -8,13 +8,16 @@ use serde::Serialize;
 
 use crate::limits::Limits;
 use crate::problem::{Problem, Program, Test};
+use crate::settings::GroupSettings;
 use crate::units::Time;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default)]
 pub struct ProblemPackage {
-    /// The part that judging needs.
+    /// The part that judging needs. Of its tests it lists only the cases.
     pub problem: Problem,
+    /// For sharing the points again, once the other tests are known.
+    pub point_rules: PointRules,
     pub dir: PathBuf,
     /// Where it came from, if `dir` is only a temporary copy.
     pub zip: Option<PathBuf>,
@@ -37,6 +40,15 @@ pub struct ProblemPackage {
     pub solutions: Vec<Solution>,
     /// Oddities found while reading, for `verify` to show.
     pub warnings: Vec<String>,
+}
+
+/// What the settings say that a problem and its groups are worth.
+#[derive(Clone, Debug, Default)]
+pub struct PointRules {
+    pub own: Option<f64>,
+    /// The course's default gives way to the sum of the groups' points, if every group states them.
+    pub course_default: Option<f64>,
+    pub groups: BTreeMap<String, GroupSettings>,
 }
 
 impl ProblemPackage {

@@ -59,6 +59,9 @@ pub enum TestFileMode {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
+    pub kind: TestKind,
+    /// Its share of its group's points, beside the other tests'. Without one it is 1.
+    pub weight: Option<f64>,
     pub input: PathBuf,
     /// An interactive test needs none.
     pub answer: Option<PathBuf>,
@@ -77,6 +80,18 @@ pub struct Test {
     pub files: Option<PathBuf>,
     /// How to make the input if it is missing.
     pub generator_call: Option<GeneratorCall>,
+}
+
+/// Only a case has an input, an answer and the other things that a `Test` says about a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TestKind {
+    /// One run of the program.
+    #[default]
+    Case,
+    /// One test of a framework.
+    Suite,
+    /// A look at the work as a whole, such as for leaks.
+    Check,
 }
 
 /// A run of a generator that prints a test's input. The reference gives the answer.
@@ -193,6 +208,10 @@ impl Problem {
     pub fn checkers_give_points(&self) -> bool {
         self.checkers_and_interactor()
             .any(|checker| checker.part_scores == PartScores::Points)
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| test.kind == TestKind::Case)
     }
 
     pub fn samples(&self) -> impl Iterator<Item = &Test> {

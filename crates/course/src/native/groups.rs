@@ -3,20 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::pairing::is_sample;
+use judge_model::package::PointRules;
 use judge_model::problem::Test;
 use judge_model::score::{Combine, Group, Member, Number};
 use judge_model::settings::{GroupSettings, Scoring};
 
 pub(crate) const DEFAULT_POINTS: f64 = 100.0;
 const SAMPLE_GROUP: &str = "sample";
-
-/// What the settings say that a whole problem is worth.
-#[derive(Clone, Copy)]
-pub(super) struct ProblemPoints {
-    pub own: Option<f64>,
-    /// The course's default gives way to the sum of the groups' points, if every group states them.
-    pub course_default: Option<f64>,
-}
 
 /// A group whose points are still to be worked out.
 struct UnscoredGroup<'a> {
@@ -58,11 +51,10 @@ pub fn group_of_folder(folder: &str) -> &str {
 /// Shares the problem's points among its groups and tests, and returns the group that holds all the others.
 pub(super) fn share_points(
     tests: &[Test],
-    settings: &BTreeMap<String, GroupSettings>,
-    points: ProblemPoints,
+    points: &PointRules,
     warnings: &mut Vec<String>,
 ) -> Group {
-    let groups = group_tests(tests, settings);
+    let groups = group_tests(tests, &points.groups);
     let claims = PointClaims::of(&groups);
     let max = match points.own {
         Some(own) => own,
@@ -79,7 +71,7 @@ pub(super) fn share_points(
             Some(stated) => stated * scale,
             None => share_of_each_test * group.test_indexes.len() as f64,
         };
-        members.push(Member::Group(group.worth(group_max)));
+        members.push(Member::Group(group.worth(group_max, tests)));
     }
     Group {
         max,
@@ -117,11 +109,16 @@ fn group_tests<'a>(
 }
 
 impl UnscoredGroup<'_> {
-    /// The finished group, whose tests share `max` equally.
-    fn worth(self, max: f64) -> Group {
-        let points = max / self.test_indexes.len() as f64;
+    /// The finished group, whose tests share `max` by their weights.
+    fn worth(self, max: f64, tests: &[Test]) -> Group {
+        let weight_of = |index: &usize| tests[*index].weight.unwrap_or(1.0);
+        let total_weight: f64 = self.test_indexes.iter().map(weight_of).sum();
         let mut members = Vec::new();
         for index in self.test_indexes {
+            let mut points = 0.0;
+            if total_weight > 0.0 {
+                points = max * weight_of(&index) / total_weight;
+            }
             members.push(Member::Test { index, points });
         }
         Group {

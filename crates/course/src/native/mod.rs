@@ -10,19 +10,21 @@ mod settings;
 mod solutions;
 mod test_list;
 mod unanswered;
+mod whole_problem;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::groups::DEFAULT_POINTS;
-use self::groups::ProblemPoints;
+
 pub use self::groups::{group_of, group_of_folder};
 use self::helpers::Helpers;
+pub use self::whole_problem::whole_problem;
 use crate::files::{FolderEntry, holds_any, list_folder};
 use crate::listing::Listing;
 use crate::score_rules::set_score_rules;
 use crate::{statement, toml_file};
 use judge_model::error::{Error, Result};
-use judge_model::package::{PackageFormat, ProblemPackage};
+use judge_model::package::{PackageFormat, PointRules, ProblemPackage};
 use judge_model::problem::{Problem, Test};
 use judge_model::settings::ProblemSettings;
 
@@ -59,16 +61,17 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     group_checks::check(&dir.join(SETTINGS_FILE), &tests, &own_settings.groups)?;
     let solutions = solutions::read(dir, &settings, &mut warnings)?;
     bare_limits::warn(&settings, &mut warnings);
-    let points = ProblemPoints {
+    let point_rules = PointRules {
         own: own_settings.points,
         course_default: defaults.points,
+        groups: settings.groups.clone(),
     };
     let statement = find_statement(&entries);
 
     let mut problem = Problem {
         title: title(listing, &settings, statement.as_deref())?,
         aliases: settings.aliases.clone(),
-        scoring: groups::share_points(&tests, &settings.groups, points, &mut warnings),
+        scoring: groups::share_points(&tests, &point_rules, &mut warnings),
         tests,
         included: included_folders(dir)?,
         checkers: Vec::from_iter(helpers.checker),
@@ -78,6 +81,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     set_score_rules(&mut problem);
     Ok(ProblemPackage {
         problem,
+        point_rules,
         dir: dir.clone(),
         format: PackageFormat::Native,
         statement,
@@ -102,12 +106,13 @@ pub(crate) fn from_tests(
     for test in &mut tests {
         settings::check_like(test, &blank_test);
     }
-    let points = ProblemPoints {
+    let point_rules = PointRules {
         own: None,
         course_default: settings.points,
+        groups: settings.groups.clone(),
     };
     let problem = Problem {
-        scoring: groups::share_points(&tests, &settings.groups, points, &mut Vec::new()),
+        scoring: groups::share_points(&tests, &point_rules, &mut Vec::new()),
         tests,
         ..settings::problem_without_files(&listing.id, settings)
     };
@@ -115,6 +120,7 @@ pub(crate) fn from_tests(
     bare_limits::warn(settings, &mut warnings);
     ProblemPackage {
         problem,
+        point_rules,
         dir: listing.dir.clone(),
         blank_test,
         warnings,

@@ -46,7 +46,7 @@ fn first_unconfirmed<'a>(
     }
     // What an interactor expects stands in no file.
     let mut could_matter = problem.interactor.is_some();
-    for test in &problem.tests {
+    for test in problem.cases() {
         let text = text_of(test);
         if text.is_ascii() {
             continue;

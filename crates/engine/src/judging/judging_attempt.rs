@@ -195,21 +195,8 @@ impl<'a> JudgingAttempt<'a> {
     fn finish(self, build_error: Option<BuildError>) -> Judgement {
         let not_run = self.results.selected().len() - self.run_count.get();
         self.engine.events.finished(not_run);
-        let (tests, scores) = self.results.finish();
-        let excess = scores.excess.map(Fault::ScoreTooHigh);
-        let build_error = build_error.or(excess.map(BuildError::Judge));
         let mut judgement = self.judgement;
-        judgement.verdict = match &build_error {
-            Some(BuildError::Source(_)) => Verdict::CompileError,
-            Some(BuildError::Judge(_)) => Verdict::JudgeError,
-            None => Verdict::overall(tests.iter().map(|test| test.verdict)),
-        };
-        judgement.build_error = build_error;
-        judgement.tests = tests;
-        if judgement.verdict != Verdict::JudgeError {
-            judgement.score = Some(scores.score);
-            judgement.groups = scores.groups;
-        }
+        self.results.conclude(&mut judgement, build_error);
         judgement
     }
 }

@@ -3,12 +3,14 @@
 mod candidate_judge;
 mod guessed_encoding;
 mod judging_attempt;
+mod parts;
 mod pending_results;
 mod result_cache;
 mod several_programs;
 mod test_runner;
 mod timeouts;
 
+use futures_util::future::join_all;
 use judge_language::CandidateSearch;
 use judge_model::fault::BuildError;
 use judge_model::job::{FileContents, Job};
@@ -16,15 +18,27 @@ use judge_model::judgement::Judgement;
 
 use self::candidate_judge::CandidateJudge;
 use self::judging_attempt::JudgingAttempt;
+use self::parts::{Part, PartJob};
 pub use self::test_runner::{TestOutcome, TestRun, TestRunner};
 use crate::Engine;
 use crate::problem_files::read_included_files;
 
 pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
-    match judge_programs(engine, job, contents).await {
-        Ok(judgement) => judgement,
-        Err(error) => give_up(engine, job, error),
-    }
+    let parts = parts::split(job);
+    let judging = parts.iter().map(|part| judge_part(engine, part, contents));
+    let judgements = join_all(judging).await;
+    let part_jobs = parts.iter().map(|part| &part.job);
+    parts::join(job, part_jobs.zip(judgements).collect())
+}
+
+async fn judge_part(engine: &Engine, part: &PartJob, contents: &FileContents) -> Judgement {
+    let PartJob { part, job } = part;
+    let judged = match part {
+        Part::Program | Part::SuiteGroup(_) | Part::Checks => {
+            judge_programs(engine, job, contents).await
+        }
+    };
+    judged.unwrap_or_else(|error| give_up(engine, job, error))
 }
 
 pub fn give_up(engine: &Engine, job: &Job, error: BuildError) -> Judgement {

@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use judge_model::event::Timeout;
+use judge_model::fault::{BuildError, Fault};
 use judge_model::job::{AfterFailure, Job};
-use judge_model::judgement::{TestReason, TestResult};
+use judge_model::judgement::{Judgement, TestReason, TestResult};
 use judge_model::score::{Credit, Scores, TestScore};
 use judge_model::verdict::Verdict;
 
@@ -104,8 +105,25 @@ impl<'a> PendingResults<'a> {
         })
     }
 
+    /// Gives the judgement its tests, its verdict and its score.
+    pub fn conclude(self, judgement: &mut Judgement, build_error: Option<BuildError>) {
+        let (tests, scores) = self.finish();
+        let excess = scores.excess.map(Fault::ScoreTooHigh);
+        judgement.build_error = build_error.or(excess.map(BuildError::Judge));
+        judgement.verdict = match &judgement.build_error {
+            Some(BuildError::Source(_)) => Verdict::CompileError,
+            Some(BuildError::Judge(_)) => Verdict::JudgeError,
+            None => Verdict::overall(tests.iter().map(|test| test.verdict)),
+        };
+        judgement.tests = tests;
+        (judgement.score, judgement.groups) = match judgement.verdict {
+            Verdict::JudgeError => (None, Vec::new()),
+            _ => (Some(scores.score), scores.groups),
+        };
+    }
+
     /// The selected tests' results, and the scores that they add up to.
-    pub fn finish(self) -> (Vec<TestResult>, Scores) {
+    fn finish(self) -> (Vec<TestResult>, Scores) {
         // A test that happened to start before it became needless is dropped too, so timing does not show in the result.
         let needs = self.find_needs();
         let problem = &self.job.problem;

@@ -9,7 +9,7 @@ use judge_model::error::{Error, Result};
 use judge_model::job::FileHashes;
 use judge_model::judgement::TestResult;
 use judge_model::limits::Limits;
-use judge_model::problem::{Problem, Test, TestFileMode};
+use judge_model::problem::{Problem, Test, TestFileMode, TestKind};
 use judge_model::verdict::Verdict;
 
 use super::pending_results::PendingResults;
@@ -111,6 +111,10 @@ fn problem_key(problem: &Problem, checkers: &Checkers) -> Digest {
 }
 
 fn test_key(problem_key: Digest, test: &Test, hashes: &FileHashes) -> Result<Digest> {
+    // Such a test is all in its name and in the build.
+    if test.kind != TestKind::Case {
+        return Ok(Digest::of(&(test.kind, &test.name)));
+    }
     let mut answer = None;
     if let Some(path) = &test.answer {
         answer = Some(hash_of(path, hashes)?);

@@ -269,6 +269,7 @@ impl CheckedRun {
         }
         let result = TestResult {
             name: test_run.test.name.clone(),
+            kind: test_run.test.kind,
             sample: test_run.test.sample,
             verdict: result.verdict,
             cpu_ms: run.cpu_ms(),

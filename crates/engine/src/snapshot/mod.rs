@@ -16,7 +16,7 @@ use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
 use judge_model::fault::Fault;
 use judge_model::job::FileHashes;
-use judge_model::problem::{Problem, Test, TestFileMode};
+use judge_model::problem::{Problem, Test, TestFileMode, TestKind};
 use judge_model::units::Size;
 
 use self::watched_path::{PathState, WatchedPath};
@@ -60,7 +60,8 @@ impl Snapshots {
         let mode = problem.test_file_mode;
         let mut problem = problem.clone();
         let mut hashes = FileHashes::new();
-        for test in &mut problem.tests {
+        let tests = problem.tests.iter_mut();
+        for test in tests.filter(|test| test.kind == TestKind::Case) {
             let paths = [Some(&mut test.input), test.answer.as_mut()];
             for path in paths.into_iter().flatten() {
                 let copy = folder.join(hashes.len().to_string());

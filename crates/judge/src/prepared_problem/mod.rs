@@ -5,6 +5,7 @@ mod time_limit;
 
 use std::sync::Arc;
 
+use judge_course::whole_problem;
 use judge_engine::ProblemSnapshot;
 use judge_model::error::{Error, Result};
 use judge_model::package::{PackageFormat, ProblemPackage};
@@ -18,13 +19,13 @@ use crate::course_engine::CourseEngine;
 
 pub struct PreparedProblem {
     pub package: ProblemPackage,
-    /// The package's problem, which every job shares.
+    /// The package's problem with its suite's tests and its checks. Every job shares it.
     pub problem: Arc<Problem>,
     snapshot: OnceCell<ProblemSnapshot>,
 }
 
 impl PreparedProblem {
-    /// For a package that is known to be complete, or whose tests will not be run.
+    /// With its cases alone. For a package whose files are known to be complete, or whose tests will not be run.
     pub fn as_it_is(package: ProblemPackage) -> Self {
         Self {
             problem: Arc::new(package.problem.clone()),
@@ -50,7 +51,11 @@ impl PreparedProblem {
         } else {
             Box::pin(foreign::complete(engine, &mut package)).await?;
         }
-        Ok(Self::as_it_is(package))
+        Ok(Self {
+            problem: Arc::new(whole_problem(&package, Vec::new())),
+            package,
+            snapshot: OnceCell::new(),
+        })
     }
 
     /// Like `new`, for commands that judge somebody else's work. There a broken problem is no verdict on the work, and
@@ -59,7 +64,7 @@ impl PreparedProblem {
         let prepared = Self::new(engine, package)
             .await
             .map_err(Error::check_as_judge_error)?;
-        for test in &prepared.problem.tests {
+        for test in prepared.problem.cases() {
             if let Ok(Some(outdated)) = check_if_outdated(&prepared.package, test) {
                 engine.events.warning(outdated.in_words());
                 break;

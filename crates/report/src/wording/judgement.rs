@@ -35,6 +35,7 @@ impl InWords for TestReason {
             Self::PartlyRight { by, share } => {
                 format!("{} gave {:.0}% of the points", by.in_words(), share * 100.0)
             }
+            Self::NotBuilt(error) => format!("the program {}", error.in_words()),
             Self::AfterTimeouts(timeouts) => skipped_after_timeouts(*timeouts),
             Self::Fault(fault) => fault.in_words(),
         }
