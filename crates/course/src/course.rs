@@ -10,8 +10,9 @@ use crate::discovery::{self, MAX_DEPTH};
 use crate::files::shorten;
 use crate::listing::Listing;
 use crate::package::{self, is_archive};
-use crate::{formats, native, plain, toml_file};
+use crate::{flag_names, formats, native, plain, toml_file};
 use judge_model::error::{Error, FileContext, Result};
+use judge_model::job::CourseLanguages;
 use judge_model::names::{is_problem_path, suggest};
 use judge_model::package::ProblemPackage;
 use judge_model::settings::CourseSettings;
@@ -74,6 +75,15 @@ impl Course {
         Ok(dir)
     }
 
+    pub fn languages(&self) -> CourseLanguages {
+        CourseLanguages {
+            settings: self.settings.languages.clone(),
+            course_root: self.root.clone(),
+            settings_file: shorten(&self.root.join(SETTINGS_FILE)),
+            additions: Vec::new(),
+        }
+    }
+
     /// Finds all the problems, in natural order of their paths, and reads none.
     pub fn discover(&self) -> Result<Vec<Listing>> {
         let problems_dir = self.problems_dir();
@@ -115,6 +125,7 @@ impl Course {
             Ok(package) => package,
             Err(error) => return Err(self.error_naming_zips(error)),
         };
+        flag_names::check(self, &package).map_err(|error| self.error_naming_zips(error))?;
         for warning in &mut package.warnings {
             *warning = self.naming_zips(warning);
         }

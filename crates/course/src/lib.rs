@@ -7,6 +7,7 @@ mod course;
 mod discovery;
 pub mod edit;
 mod files;
+mod flag_names;
 mod formats;
 mod icpc;
 mod listing;

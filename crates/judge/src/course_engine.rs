@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use judge_engine::{
     BuiltProgram, CheckResult, Checkers, Engine, EngineSetup, LanguageSet, TestOutcome, TestRun,
@@ -79,6 +80,12 @@ impl CourseEngine {
         &self.language_set.languages
     }
 
+    /// The course's languages with the problem's flags.
+    pub fn language_set_for(&self, problem: &Problem) -> Result<Rc<LanguageSet>> {
+        let settings = self.language_set.settings.for_problem(problem);
+        self.inner.builder.language_set(&Arc::new(settings))
+    }
+
     /// How many programs may run at once.
     pub fn parallel_runs(&self) -> usize {
         self.inner.parallel_runs()
@@ -107,7 +114,7 @@ impl CourseEngine {
             problem_hashes: None,
             submission: contents.store(submission),
             hand_in,
-            languages: self.language_set.settings.clone(),
+            languages: Arc::new(self.language_set.settings.for_problem(&problem.problem)),
             tests: options.tests.clone(),
             after_failure: options.after_failure,
             limits: options.limits,
@@ -189,13 +196,27 @@ impl CourseEngine {
         problem: &Problem,
         submission: &Submission,
     ) -> Result<BuiltProgram, BuildError> {
+        let set = self.language_set_for(problem)?;
         self.inner
             .builder
-            .build_submission(&self.language_set, problem, submission)
+            .build_submission(&set, problem, submission)
             .await
     }
 
-    /// Builds one of a problem's own programs. `role` names it in errors.
+    /// Builds the reference or another solution, with the problem's flags.
+    pub async fn build_solution(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        role: Role,
+    ) -> Result<Rc<BuiltProgram>> {
+        let set = self.language_set_for(problem)?;
+        let builder = &self.inner.builder;
+        let built = builder.build_problem_program(&set, program, role).await;
+        built.map_err(as_error)
+    }
+
+    /// Builds one of a problem's helpers. `role` names it in errors.
     pub async fn build_program(&self, program: &Program, role: Role) -> Result<Rc<BuiltProgram>> {
         self.inner
             .builder

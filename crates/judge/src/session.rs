@@ -63,12 +63,7 @@ impl Session {
     }
 
     pub fn languages(&self) -> CourseLanguages {
-        let file = self.course.root.join(judge_course::SETTINGS_FILE);
-        CourseLanguages {
-            settings: self.course.settings.languages.clone(),
-            course_root: self.course.root.clone(),
-            settings_file: judge_course::shorten(&file),
-        }
+        self.course.languages()
     }
 
     /// Starts the engine. No program will see the course, these problems wherever they lie, or the further `secrets`.

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use judge_model::error::{Error, Result};
+use judge_model::job::LanguageAddition;
 use judge_model::limits::Allowance;
 use judge_model::names::suggest;
-use judge_model::settings::LanguageSettings;
+use judge_model::settings::{LanguageSettings, Words};
 use judge_model::submission::extension;
 use judge_model::text::escape_to_width;
 use judge_model::units::{Size, Time};
@@ -13,6 +14,7 @@ use serde::Deserialize;
 
 use crate::ToolchainRecipe;
 use crate::fallbacks::{Fallback, Standards};
+use crate::instrument::Instrument;
 use crate::pattern::Pattern;
 
 const CRASH_COLUMNS: usize = 160;
@@ -165,6 +167,44 @@ impl Language {
             recipe.apply(settings)?;
         }
         Ok(())
+    }
+
+    /// Adds flags and variables after the course's own. They count as the teacher's.
+    pub(crate) fn add(&mut self, addition: &LanguageAddition) -> Result<()> {
+        self.drop_fallbacks_against(&LanguageSettings {
+            flags: Some(Words(addition.flags.clone())),
+            env: addition.env.clone(),
+            ..LanguageSettings::default()
+        });
+        for recipe in &mut self.toolchains {
+            recipe.add(addition, self.family)?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for each instrument that the teacher's flags or commands use.
+    pub(crate) fn allow_for(&mut self, instruments: &[Instrument]) {
+        let Some(recipe) = self.toolchains.first() else {
+            return;
+        };
+        let mut words = recipe.flags.0.clone();
+        if self.has_teachers_command {
+            words.extend(recipe.command_words().cloned());
+        }
+        if words.is_empty() {
+            return;
+        }
+        let text = words.join(" ");
+        for instrument in instruments.iter().filter(|row| row.when.is_match(&text)) {
+            let allowance = instrument.allowance();
+            self.time_factor = self.time_factor.or(Some(allowance.time_factor));
+            self.extra_time = Time(self.extra_time.0 + allowance.extra_time.0);
+            self.extra_memory = Size(self.extra_memory.0 + allowance.extra_memory.0);
+            for recipe in &mut self.toolchains {
+                let own = std::mem::replace(&mut recipe.env, instrument.env.clone());
+                recipe.env.extend(own);
+            }
+        }
     }
 
     /// The teacher's own command is run as written, and their flags and variables are never overridden.

@@ -8,6 +8,7 @@ use judge_model::submission::{SourceFile, Submission, extension};
 use serde::Deserialize;
 
 use crate::fallbacks::{Fallback, FileSet};
+use crate::instrument::Instrument;
 use crate::toolchain::Shim;
 use crate::{Language, LanguageFamily};
 
@@ -26,6 +27,8 @@ pub struct Languages {
     pub(crate) second_tries: Vec<Fallback>,
     #[serde(rename = "shim")]
     pub(crate) shims: Vec<Shim>,
+    #[serde(rename = "instrument")]
+    instruments: Vec<Instrument>,
 }
 
 impl Languages {
@@ -42,6 +45,13 @@ impl Languages {
                 return Err(error);
             }
         }
+        for addition in &course.additions {
+            let index = languages.index_of(&addition.language)?;
+            languages.all[index].add(addition)?;
+        }
+        for language in &mut languages.all {
+            language.allow_for(&languages.instruments);
+        }
         Ok(languages)
     }
 
@@ -51,12 +61,13 @@ impl Languages {
 
     /// By its name, its title or an alias.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        match self.position(name) {
-            Some(index) => Ok(&self.all[index]),
-            None => {
-                Err(Error::input(format!("there is no language `{name}`")).help(self.suggest(name)))
-            }
-        }
+        Ok(&self.all[self.index_of(name)?])
+    }
+
+    fn index_of(&self, name: &str) -> Result<usize> {
+        self.position(name).ok_or_else(|| {
+            Error::input(format!("there is no language `{name}`")).help(self.suggest(name))
+        })
     }
 
     /// By the file's extension.
@@ -185,6 +196,9 @@ mod tests {
             for recipe in &language.toolchains {
                 recipe.check_placeholders().unwrap();
             }
+        }
+        for instrument in &languages.instruments {
+            assert!(!instrument.when.is_match("\u{1}"));
         }
         for shim in &languages.shims {
             assert!(!shim.names.is_match("\u{1}") && !shim.answer.is_match("\u{1}"));

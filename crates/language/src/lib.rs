@@ -8,6 +8,7 @@ mod candidates;
 mod entry_points;
 mod fallbacks;
 mod included_files;
+mod instrument;
 mod language;
 mod languages;
 mod outline;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use judge_model::error::{Error, Result};
+use judge_model::job::LanguageAddition;
 use judge_model::names::suggest;
 use judge_model::settings::{LanguageSettings, Words};
 use judge_model::submission::SourceFile;
@@ -28,6 +29,7 @@ pub struct ToolchainRecipe {
     pub run: Words,
     /// The teacher's flags, for `{flags}`.
     pub flags: Words,
+
     pub env: BTreeMap<String, String>,
     /// Laid over `env` while compiling.
     pub compile_env: BTreeMap<String, String>,
@@ -81,6 +83,7 @@ impl Default for ToolchainRecipe {
             compile_parts: Words::default(),
             run: Words(vec!["{exe}".to_owned()]),
             flags: Words::default(),
+
             env: BTreeMap::new(),
             compile_env: BTreeMap::new(),
             files: BTreeMap::new(),
@@ -157,6 +160,28 @@ impl ToolchainRecipe {
         self.check_placeholders()
     }
 
+    pub(crate) fn add(
+        &mut self,
+        addition: &LanguageAddition,
+        family: LanguageFamily,
+    ) -> Result<()> {
+        let mut flags = self.flags.clone();
+        for flag in &addition.flags {
+            // A linker takes from a library only what the files before it need.
+            let is_library = family == LanguageFamily::C && flag.starts_with("-l") && flag != "-l";
+            if is_library && !self.compile.0.is_empty() {
+                self.compile.0.push(flag.clone());
+            }
+            if flag.starts_with("--edition") {
+                remove_edition(&mut flags.0);
+            }
+            flags.0.push(flag.clone());
+        }
+        self.set_flags(&flags);
+        self.env.extend(addition.env.clone());
+        self.check_placeholders()
+    }
+
     fn set_run_command(&mut self, run: &Words) -> Result<()> {
         let Some(interpreter) = run.0.first() else {
             return Err(
@@ -210,7 +235,7 @@ impl ToolchainRecipe {
         command.0.insert(1, FLAGS_PLACEHOLDER.to_owned());
     }
 
-    fn command_words(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn command_words(&self) -> impl Iterator<Item = &String> {
         self.compile.0.iter().chain(&self.run.0)
     }
 
@@ -227,6 +252,14 @@ impl ToolchainRecipe {
         }
         Ok(())
     }
+}
+
+/// Takes rustc's edition out of its flags, in either spelling.
+fn remove_edition(flags: &mut Vec<String>) {
+    if let Some(index) = flags.iter().position(|flag| flag == "--edition") {
+        flags.drain(index..flags.len().min(index + 2));
+    }
+    flags.retain(|flag| !flag.starts_with("--edition="));
 }
 
 impl Preparation {

@@ -49,6 +49,17 @@ pub struct CourseLanguages {
     pub course_root: PathBuf,
     /// Where the settings were written, for errors.
     pub settings_file: PathBuf,
+    /// Each comes after `settings` and the earlier ones.
+    pub additions: Vec<LanguageAddition>,
+}
+
+/// What a problem or a check adds to one language, for the work on that problem alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LanguageAddition {
+    /// Its name, its title or an alias.
+    pub language: String,
+    pub flags: Vec<String>,
+    pub env: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +88,29 @@ impl Job {
         match &self.tests {
             TestSelection::All => (0..self.problem.tests.len()).collect(),
             TestSelection::Only(indexes) => indexes.clone(),
+        }
+    }
+}
+
+impl CourseLanguages {
+    /// The languages in which work on this problem is built.
+    pub fn for_problem(&self, problem: &Problem) -> Self {
+        let mut languages = self.without_additions();
+        for (language, flags) in &problem.flags {
+            languages.additions.push(LanguageAddition {
+                language: language.clone(),
+                flags: flags.0.clone(),
+                ..LanguageAddition::default()
+            });
+        }
+        languages
+    }
+
+    /// The languages in which checkers and other helpers are built.
+    pub fn without_additions(&self) -> Self {
+        Self {
+            additions: Vec::new(),
+            ..self.clone()
         }
     }
 }

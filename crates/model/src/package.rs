@@ -38,6 +38,8 @@ pub struct ProblemPackage {
     /// The solution that gives answers.
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
+    /// What students begin from.
+    pub starter: Option<Program>,
     /// Oddities found while reading, for `verify` to show.
     pub warnings: Vec<String>,
 }

@@ -1,5 +1,6 @@
 //! What is needed to judge work on a problem. Every problem format is read into these types.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use crate::hand_in::HandInRules;
 use crate::limits::{Allowance, Limits};
 use crate::names::name_of;
 use crate::score::Group;
+use crate::settings::Words;
 use crate::units::Time;
 
 /// What only its author needs, such as solutions and validators, is in the `ProblemPackage` around it.
@@ -26,6 +28,8 @@ pub struct Problem {
     /// Folders whose files are laid over a submission's, each with our name for its language, or `default`.
     pub included: Vec<(String, PathBuf)>,
     pub hand_in: HandInRules,
+    /// By language, for submissions and solutions. They come after the course's own.
+    pub flags: BTreeMap<String, Words>,
     /// The file that programs read in place of standard input.
     pub input_file: Option<String>,
     /// The file that programs write in place of standard output.

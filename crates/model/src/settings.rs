@@ -109,6 +109,8 @@ pub struct ProblemSettings {
     /// After this many timeouts in a row, a group's other tests are skipped. The default, 0, runs them all.
     #[serde(deserialize_with = "checked::optional_count")]
     pub stop_after_timeouts: Option<u32>,
+    /// Flags for this problem, by language, such as c = "-std=c11 -Wall". They come after the course's own.
+    pub flags: BTreeMap<String, Words>,
     /// Use test files byte for byte, without repairing encodings and line endings.
     pub raw_tests: Option<bool>,
     /// The solution that gives answers, relative to the problem's folder; `{id}` stands for the problem's id.
@@ -228,6 +230,8 @@ impl ProblemSettings {
         }
         let mut groups = defaults.groups.clone();
         groups.extend(self.groups);
+        let mut flags = defaults.flags.clone();
+        flags.extend(self.flags);
         Self {
             time_limit: self.time_limit.or(defaults.time_limit),
             memory_limit: self.memory_limit.or(defaults.memory_limit),
@@ -255,6 +259,7 @@ impl ProblemSettings {
             checker_args: self.checker_args.or(defaults.checker_args.clone()),
             validator_args: self.validator_args.or(defaults.validator_args.clone()),
             groups,
+            flags,
             ..self
         }
     }

@@ -25,11 +25,12 @@ use crate::score_rules::set_score_rules;
 use crate::{statement, toml_file};
 use judge_model::error::{Error, Result};
 use judge_model::package::{PackageFormat, PointRules, ProblemPackage};
-use judge_model::problem::{Problem, Test};
+use judge_model::problem::{Problem, Program, Test};
 use judge_model::settings::ProblemSettings;
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
 const STATEMENT_FILE: &str = "statement.md";
+const STARTER_FOLDER: &str = "starter";
 const TESTS_FOLDER: &str = "tests";
 
 pub(crate) fn is_problem(dir: &Path) -> bool {
@@ -91,6 +92,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         generator: helpers.generator,
         reference: solutions::reference(listing, &settings, &solutions),
         solutions,
+        starter: find_starter(&entries),
         warnings,
         ..ProblemPackage::default()
     })
@@ -140,6 +142,15 @@ fn find_statement(entries: &[FolderEntry]) -> Option<PathBuf> {
     for entry in entries {
         if entry.name.eq_ignore_ascii_case(STATEMENT_FILE) {
             return Some(entry.path.clone());
+        }
+    }
+    None
+}
+
+fn find_starter(entries: &[FolderEntry]) -> Option<Program> {
+    for entry in entries {
+        if entry.name.eq_ignore_ascii_case(STARTER_FOLDER) && entry.path.is_dir() {
+            return Some(Program::at(entry.path.clone()));
         }
     }
     None

@@ -24,6 +24,7 @@ pub(super) fn problem_without_files(id: &str, settings: &ProblemSettings) -> Pro
         helper_time: settings.helper_time_limit.unwrap_or(DEFAULT_HELPER_TIME),
         test_file_mode,
         hand_in: settings.hand_in_rules(),
+        flags: settings.flags.clone(),
         exit_codes: settings.exit_code.clone().unwrap_or_default(),
         stop_after_timeouts: settings.stop_after_timeouts,
         ..Problem::default()

@@ -4,7 +4,14 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// The keys directly inside these tables are names that the teacher chose.
-const TABLES_OF_NAMES: [&str; 5] = ["groups", "solutions", "generated", "languages", "env"];
+const TABLES_OF_NAMES: [&str; 6] = [
+    "flags",
+    "groups",
+    "solutions",
+    "generated",
+    "languages",
+    "env",
+];
 
 /// What the keys of a table are.
 #[derive(Clone, Copy, PartialEq)]

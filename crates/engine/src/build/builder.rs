@@ -84,8 +84,14 @@ impl Builder {
         program: &Program,
         role: Role,
     ) -> Result<Rc<BuiltProgram>, Fault> {
+        let course_set = self.language_set(&Arc::new(set.settings.without_additions()))?;
+        // A problem's flags are for its solutions alone.
+        let set = match role {
+            Role::Reference | Role::Solution => set,
+            Role::Checker | Role::Interactor | Role::Validator | Role::Generator => &course_set,
+        };
         let build = async {
-            let sources = set.sources_of(program)?;
+            let sources = course_set.sources_of(program)?;
             let building = async {
                 let candidate = Candidate::only_one_in(&set.languages, &sources)?;
                 self.first_that_builds(set, &candidate, Purpose::ProblemProgram)

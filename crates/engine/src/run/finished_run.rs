@@ -7,6 +7,7 @@ use judge_model::units::Size;
 use judge_sandbox::{Ending, RunOutcome, StopReason};
 
 use super::execution::SCRATCH_SPACE;
+use super::sanitizer_report::shorten_report;
 use super::{Execution, Patience, Supervisors};
 use crate::BuiltProgram;
 
@@ -135,5 +136,6 @@ fn stderr_text(outcome: &RunOutcome, program: &BuiltProgram, supervisors: &Super
     let text = String::from_utf8_lossy(&bytes)
         .replace(&our_folder, "")
         .replace(&work_folder, "");
+    let text = shorten_report(text, &program.sources.files);
     program.sources.restore_file_name(&text)
 }

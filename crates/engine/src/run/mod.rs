@@ -5,6 +5,7 @@ mod finished_run;
 mod helper_runner;
 mod level_choice;
 mod runner;
+mod sanitizer_report;
 pub mod streams;
 mod supervisors;
 mod visibility;
@@ -13,5 +14,6 @@ pub use self::execution::{Execution, Patience};
 pub use self::finished_run::FinishedRun;
 pub use self::helper_runner::{HelperOutput, HelperRunner};
 pub use self::runner::Runner;
+
 pub use self::supervisors::{EarlySupervisor, Supervisors, Turn};
 pub use self::visibility::{exposed_paths, hidden_paths};

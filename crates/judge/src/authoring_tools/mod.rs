@@ -77,7 +77,10 @@ impl<'a> AuthoringTools<'a> {
     pub async fn run_reference(&self, test: &Test) -> Result<File> {
         let role = Role::Reference;
         let reference = self.reference()?;
-        let built = self.engine.build_program(reference, role).await?;
+        let built = self
+            .engine
+            .build_solution(self.problem, reference, role)
+            .await?;
         let runner = &self.engine.inner.helper_runner;
         let run = runner
             .run_reference(&built, self.problem, test)

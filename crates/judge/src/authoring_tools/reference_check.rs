@@ -36,7 +36,9 @@ pub async fn check_reference(tools: AuthoringTools<'_>, trusted: TrustedTests) -
     }
 
     let engine = tools.engine;
-    engine.build_program(reference, Role::Reference).await?;
+    engine
+        .build_solution(tools.problem, reference, Role::Reference)
+        .await?;
     engine.events.planned(tests.len());
     let prepared = with_only_these_tests(tools.package, tests);
     let options = JobOptions::cached();

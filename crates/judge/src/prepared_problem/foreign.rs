@@ -169,7 +169,9 @@ async fn interactor_output(
     test: &Test,
     reference: &Program,
 ) -> Result<File> {
-    let program = engine.build_program(reference, Role::Reference).await?;
+    let program = engine
+        .build_solution(without_checker, reference, Role::Reference)
+        .await?;
     let outcome = engine.run_test(without_checker, test, &program).await;
     match outcome.output {
         Some(output) if outcome.result.verdict == Verdict::Accepted => Ok(output),

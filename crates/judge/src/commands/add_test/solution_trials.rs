@@ -56,7 +56,7 @@ async fn try_solution(
 ) -> Result<SolutionTrial> {
     let engine = tools.engine;
     let must_pass = solution.expectation.is_accepted();
-    let built = engine.build_program(&solution.program, Role::Solution);
+    let built = engine.build_solution(tools.problem, &solution.program, Role::Solution);
     let program = match built.await {
         Ok(program) => program,
         Err(error) if must_pass => return Err(error),

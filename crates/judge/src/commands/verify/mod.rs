@@ -2,6 +2,7 @@
 
 mod checker_trials;
 mod namesakes;
+mod starter;
 mod test_review;
 mod timing;
 
@@ -107,6 +108,9 @@ async fn check_everything(
     }
     for error in &review.errors {
         record_error(verification, error);
+    }
+    if let Err(error) = starter::check(engine, prepared).await {
+        record_error(verification, &error);
     }
     verification.warnings.extend(review.warnings);
     timing::review_time_limit(package, verification);

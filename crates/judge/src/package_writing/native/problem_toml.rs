@@ -30,6 +30,9 @@ impl ProblemTomlWriter {
         writer.set_comparison(comparison);
         writer.set_input_and_output_files(problem);
         writer.set_rules_for_runs(problem);
+        for (language, flags) in &problem.flags {
+            writer.document["flags"].or_insert(toml_edit::table())[language] = list(&flags.0);
+        }
         writer
     }
 

@@ -37,7 +37,7 @@ fn no_socket_can_be_reached() {
     }
 }
 
-const VERBS_ON_A_PROCESS: [&str; 12] = [
+const VERBS_ON_A_PROCESS: [&str; 14] = [
     "signal",
     "signal-thread",
     "signal-group",
@@ -45,6 +45,8 @@ const VERBS_ON_A_PROCESS: [&str; 12] = [
     "signal-by-ownership",
     "signal-by-descriptor",
     "trace",
+    "attach",
+    "list-threads",
     "open-memory",
     "environment",
     "command-line",
@@ -114,6 +116,16 @@ fn the_judge_is_out_of_reach() {
         }
         let unconfined = attempt_on_the_judge(&account, "none", &actions);
         account.assert_tests_got(&unconfined, "AC", &actions);
+    }
+}
+
+#[test]
+fn tracing_gives_no_more_than_a_leak_checker_needs() {
+    for account in TeacherAccount::each() {
+        account.assert_isolation_refuses(&["read-own-child"]);
+        for level in account.levels() {
+            account.assert_attempts_get(level, "WA", &["attach-supervisor"]);
+        }
     }
 }
 

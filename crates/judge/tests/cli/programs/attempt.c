@@ -191,6 +191,19 @@ static int on_processes(long pid) {
     ON("signal-by-ownership") return !fcntl(1, F_SETOWN, pid);
     ON("signal-by-descriptor") return !syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, pid, 0), SIGURG, 0, 0);
     ON("trace") return !ptrace(PTRACE_SEIZE, pid, 0, 0);
+    ON("attach") return !ptrace(PTRACE_ATTACH, pid, 0, 0) && waitpid(pid, NULL, __WALL) == pid && !ptrace(PTRACE_DETACH, pid, 0, 0);
+    ON("list-threads") return open(numbered_path("/proc/%ld/task", pid), O_RDONLY) >= 0;
+    ON("attach-supervisor") {
+        pid = getppid();
+        return !ptrace(PTRACE_ATTACH, pid, 0, 0) && waitpid(pid, NULL, __WALL) == pid && !ptrace(PTRACE_DETACH, pid, 0, 0);
+    }
+    ON("read-own-child") {
+        if (!(pid = fork())) _exit(sleep(5));
+        int is_attached = !ptrace(PTRACE_ATTACH, pid, 0, 0) && waitpid(pid, NULL, __WALL) == pid;
+        int has_read = is_attached && ptrace(PTRACE_PEEKDATA, pid, &pid, 0) != -1;
+        kill(pid, SIGKILL);
+        return has_read;
+    }
     ON("open-memory") return open(numbered_path("/proc/%ld/mem", pid), O_RDONLY) >= 0;
     ON("environment") return reads(numbered_path("/proc/%ld/environ", pid));
     ON("command-line") return reads(numbered_path("/proc/%ld/cmdline", pid));

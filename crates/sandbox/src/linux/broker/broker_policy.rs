@@ -71,9 +71,9 @@ impl BrokerPolicy {
                 self.decide_on_new_task()
             }
             BrokeredCall::Signal { target } => self.decide_on_signal(target),
-            BrokeredCall::UsePath(path, operation) => {
-                self.files()?.handle_path_call(caller, path, operation)
-            }
+            BrokeredCall::UsePath(path, operation) => self
+                .files()?
+                .handle_path_call(caller, &self.tree, path, operation),
             BrokeredCall::NewName { from, to, method } => {
                 self.files()?.give_new_name(caller, from, to, method)
             }

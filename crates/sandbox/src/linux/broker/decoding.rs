@@ -23,6 +23,8 @@ pub fn decode_call(number: c_long, arguments: [u64; 6]) -> Option<BrokeredCall> 
         SYS_clone => new_task(a),
         SYS_kill | SYS_tkill | SYS_tgkill => signal(a),
         SYS_rt_sigqueueinfo | SYS_rt_tgsigqueueinfo => signal(a),
+        // Attaching is the only request that the filter passes on. It stops its target, as a signal does.
+        SYS_ptrace => signal(b),
         SYS_openat => open_file(path_at(a, b), c, d),
         SYS_newfstatat => stat_file(path_at(a, b), c, FinalLink::from_flags(d)),
         SYS_statx => statx_file(path_at(a, b), FinalLink::from_flags(c), d, e),

@@ -15,13 +15,15 @@ use super::located_path::LocatedPath;
 use super::redirected_files::{self, RedirectedFiles};
 use super::{BrokerAnswer, file_changes};
 use crate::linux::confinement::AllowedPaths;
+use crate::linux::processes::ProcessTree;
 use crate::linux::program_user::ProgramUser;
 use crate::linux::scratch::{SHM_FOLDER, ScratchSpace, TMP_FOLDER};
 
 /// What a program may read in `/proc/self`. Runtimes use these to find their stack or measure
-/// themselves.
-const OWN_PROC_FILES: [&str; 10] = [
-    "maps", "smaps", "stat", "statm", "status", "cmdline", "auxv", "limits", "fd", "task",
+/// themselves, and sanitizers read their options from `environ`.
+const OWN_PROC_FILES: [&str; 11] = [
+    "environ", "maps", "smaps", "stat", "statm", "status", "cmdline", "auxv", "limits", "fd",
+    "task",
 ];
 
 pub struct FileBroker {
@@ -62,6 +64,7 @@ impl FileBroker {
     pub fn handle_path_call(
         &self,
         caller: &Caller<'_>,
+        tree: &ProcessTree,
         argument: PathArgument,
         operation: PathOperation,
     ) -> Result<BrokerAnswer, Errno> {
@@ -78,7 +81,9 @@ impl FileBroker {
             if let Some(stand_in) = self.stand_in_for(caller, &file.path) {
                 return open_for_reading(caller, &stand_in, flags);
             }
-            if self.may_read_despite_landlock(caller, &file.path) {
+            if self.may_read_despite_landlock(caller, &file.path)
+                || describes_threads_in(tree, &file.path)
+            {
                 return open_for_reading(caller, &file.path, flags);
             }
         }
@@ -169,6 +174,24 @@ fn is_own_proc_file(caller: &Caller<'_>, path: &Path) -> bool {
         return false;
     };
     OWN_PROC_FILES.iter().any(|name| file == Path::new(name))
+}
+
+/// Whether `path` is the list of threads of one of the run's processes, or the status of one of
+/// those threads. LeakSanitizer reads them from a helper process.
+fn describes_threads_in(tree: &ProcessTree, path: &Path) -> bool {
+    let Ok(in_proc) = path.strip_prefix("/proc") else {
+        return false;
+    };
+    let parts: Vec<&str> = in_proc
+        .iter()
+        .map(|part| part.to_str().unwrap_or("?"))
+        .collect();
+    let process = match parts[..] {
+        [process, "task"] => process,
+        [process, "task", thread, "status"] if thread.parse::<u32>().is_ok() => process,
+        _ => return false,
+    };
+    process.parse().is_ok_and(|id| tree.contains(id))
 }
 
 /// Opens `path` read-only for the caller.

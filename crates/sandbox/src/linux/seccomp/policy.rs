@@ -1,7 +1,7 @@
 //! Which system calls a program may make.
 //!
 //! A call that is not named here fails with `ENOSYS`. That covers io_uring, keyrings, System V and
-//! POSIX IPC, `memfd_create`, inotify, tracing, mounts and whatever the kernel adds next.
+//! POSIX IPC, `memfd_create`, inotify, mounts and whatever the kernel adds next.
 
 use libc::*;
 
@@ -82,7 +82,8 @@ pub fn build_filter(role: BrokerRole) -> Vec<sock_filter> {
     restrict_ioctl(&mut filter);
     restrict_fcntl(&mut filter);
     restrict_limits_and_scheduling(&mut filter, role);
-    refuse_chown_and_tracing(&mut filter);
+    restrict_tracing(&mut filter, brokered);
+    refuse_chown_and_foreign_memory(&mut filter);
     refuse_optional_file_features(&mut filter);
     filter.finish()
 }
@@ -219,11 +220,29 @@ fn restrict_limits_and_scheduling(filter: &mut FilterBuilder, role: BrokerRole) 
     filter.always(&scheduler_calls, PretendSuccess);
 }
 
-fn refuse_chown_and_tracing(filter: &mut FilterBuilder) {
+/// LeakSanitizer stops the program's threads from a helper process, and reads their registers. It
+/// needs no request that changes a process or reads its memory, and none is allowed.
+fn restrict_tracing(filter: &mut FilterBuilder, brokered: FilterAction) {
+    /// Only some architectures have this older form of `PTRACE_GETREGSET`.
+    const GET_REGISTERS: c_int = 12;
+    let request = CallArgument(0);
+    let rules = [
+        // Under `landlock` the broker checks that the target belongs to the run. Under `namespaces`
+        // the only other process is the supervisor, which the kernel guards, as it is not dumpable.
+        ArgumentRule::if_equal(request, PTRACE_ATTACH as c_int, brokered),
+        // The kernel refuses these unless the caller has attached to their target.
+        ArgumentRule::if_equal(request, GET_REGISTERS, Allow),
+        ArgumentRule::if_equal(request, PTRACE_GETREGSET as c_int, Allow),
+        ArgumentRule::if_equal(request, PTRACE_CONT as c_int, Allow),
+        ArgumentRule::if_equal(request, PTRACE_DETACH as c_int, Allow),
+    ];
+    filter.by_argument(SYS_ptrace, &rules, Fail(EPERM));
+}
+
+fn refuse_chown_and_foreign_memory(filter: &mut FilterBuilder) {
     let calls = [
         SYS_fchown,
         SYS_fchownat,
-        SYS_ptrace,
         SYS_process_vm_readv,
         SYS_process_vm_writev,
     ];
