@@ -27,6 +27,9 @@ mod yaml_file;
 pub use self::course::{Course, SETTINGS_FILE};
 pub use self::files::{read_text, shorten};
 pub use self::listing::Listing;
-pub use self::native::{group_of, group_of_folder, whole_problem};
+pub use self::native::{
+    CASES_FILE, cases_text, group_of, group_of_folder, settings_of_case, whole_problem,
+    working_name,
+};
 pub use self::package::is_archive;
 pub use self::scripts::SCRIPT_LANGUAGE;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
@@ -11,10 +11,11 @@ use judge_model::encoding::{
     marked_unit_bytes,
 };
 use judge_model::error::{Error, FileContext, Result};
-use judge_model::problem::TestFileMode;
+use judge_model::problem::{Problem, Test, TestFileMode};
 
 use crate::Rereadable;
 use crate::offload::offload_if_large;
+use crate::run::streams::memory_file;
 
 pub struct TestFile {
     file: File,
@@ -36,6 +37,35 @@ enum Reading {
 impl TestFile {
     pub fn open(path: &Path, mode: TestFileMode) -> Result<Self> {
         Self::new(File::open(path).reading(path)?, mode, path)
+    }
+
+    pub fn input_of(problem: &Problem, test: &Test) -> Result<Self> {
+        match &test.case {
+            Some(case) => Self::of_text(&case.stdin),
+            None => Self::open(&test.input, problem.test_file_mode),
+        }
+    }
+
+    /// Nothing if the test has no answer.
+    pub fn answer_of(problem: &Problem, test: &Test) -> Result<Option<Self>> {
+        match (&test.case, &test.answer) {
+            (Some(case), _) => case
+                .expected
+                .stdout
+                .as_deref()
+                .map(Self::of_text)
+                .transpose(),
+            (None, Some(path)) => Self::open(path, problem.test_file_mode).map(Some),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// Exactly as written.
+    pub fn of_text(text: &str) -> Result<Self> {
+        let place = Path::new("a file in memory");
+        let mut file = memory_file("text").writing(place)?;
+        file.write_all(text.as_bytes()).writing(place)?;
+        Ok(Self::raw(file))
     }
 
     /// `name` stands for the file in errors.
@@ -193,8 +223,6 @@ impl Read for UnixLines<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use proptest::prelude::*;
 
     use super::*;

@@ -77,6 +77,7 @@ fn assert_score_is_finite(problem: &Problem) {
 
 fn show_statement(package: &ProblemPackage, markdown: &str) {
     let handout = Handout {
+        files: Vec::new(),
         summary: package.into(),
         statement: Some(without_comments(markdown)),
         input_file: None,

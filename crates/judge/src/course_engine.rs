@@ -154,6 +154,9 @@ impl CourseEngine {
 
     /// Fails if there is nothing to judge, or it cannot be read. Breaking the problem's rules is for a verdict to say.
     pub fn check_has_program(&self, problem: &Problem, submission: &Submission) -> Result<()> {
+        if problem.has_shell_lines() && !submission.files.is_empty() {
+            return Ok(());
+        }
         let search = CandidateSearch {
             languages: self.languages(),
             rules: &problem.hand_in,

@@ -11,6 +11,7 @@ use judge_model::isolation::IsolationLevel;
 use judge_model::job::CourseLanguages;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
+use judge_model::settings::{ArchiveLimits, KeptFiles};
 use judge_report::progress::Progress;
 
 use crate::cli::args::{Global, IsolationChoice};
@@ -60,6 +61,18 @@ impl Session {
             });
         }
         packages
+    }
+
+    /// How to unpack work on these problems.
+    pub fn unpacking_for(&self, packages: &[ProblemPackage]) -> ArchiveLimits {
+        let mut limits = self.course.settings.archives;
+        if packages
+            .iter()
+            .any(|package| package.problem.has_shell_lines())
+        {
+            limits.kept_files = KeptFiles::DataAndProjectFiles;
+        }
+        limits
     }
 
     pub fn languages(&self) -> CourseLanguages {

@@ -23,7 +23,10 @@ mod uses;
 
 pub use self::build_plan::BuildPlan;
 pub use self::build_plans::{BuildPlans, Purpose};
-pub use self::candidates::{Candidate, CandidateSearch, Standing, USUAL_MAIN_NAMES, check_globs};
+pub use self::candidates::{
+    Candidate, CandidateSearch, Standing, USUAL_MAIN_NAMES, check_globs, keep_files_asked_for,
+    without_copy_number,
+};
 pub use self::entry_points::EntryPoints;
 pub use self::included_files::IncludedFiles;
 pub use self::language::{Language, LanguageFamily};

@@ -101,6 +101,13 @@ impl Default for ToolchainRecipe {
 }
 
 impl ToolchainRecipe {
+    /// What its compiler and its runtime may be called.
+    pub fn program_names(&self) -> impl Iterator<Item = &str> {
+        let first_words = [&self.compile, &self.run]
+            .into_iter()
+            .filter_map(|words| words.0.first());
+        first_words.flat_map(|word| word.split('|'))
+    }
     pub fn preparations(&self) -> impl Iterator<Item = &Preparation> {
         self.prepare_compile.iter().chain(&self.prepare_run)
     }

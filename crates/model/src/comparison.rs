@@ -32,6 +32,21 @@ pub enum CompareMode {
     /// The same words in any order.
     #[serde(alias = "unordered_tokens")]
     UnorderedTokens,
+    /// Like `lines`, but anything may come first, such as a prompt. The answer must start a word.
+    #[serde(alias = "ends_with")]
+    EndsWith,
+    /// Ignores line-ending style, and white space at both ends of the whole output.
+    Trimmed,
+    /// The answer, without the white space at its ends, stands anywhere in the output, even inside a word.
+    Substring,
+    /// The same numbers, whatever stands between them.
+    Numbers,
+    /// Like `numbers`, but other numbers may come first.
+    #[serde(alias = "last_numbers")]
+    LastNumbers,
+    /// The output's last words are the answer's. Only letters and digits count.
+    #[serde(alias = "last_words")]
+    LastWords,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +76,19 @@ pub struct Comparison {
     pub skip_bom: bool,
 }
 
+impl Tolerance {
+    /// Nothing if neither bound is given.
+    pub fn of(absolute: Option<f64>, relative: Option<f64>) -> Option<Self> {
+        absolute.or(relative)?;
+        Some(Self {
+            absolute: absolute.unwrap_or(0.0),
+            relative: relative.unwrap_or(0.0),
+        })
+    }
+}
+
 impl CompareMode {
+    /// Those under which all of the output counts.
     pub const ALL: [Self; 8] = [
         Self::Exact,
         Self::ExactLines,
@@ -83,12 +110,26 @@ impl CompareMode {
             Self::Tokens => "tokens",
             Self::UnorderedLines => "unordered-lines",
             Self::UnorderedTokens => "unordered-tokens",
+            Self::EndsWith => "ends-with",
+            Self::Trimmed => "trimmed",
+            Self::Substring => "substring",
+            Self::Numbers => "numbers",
+            Self::LastNumbers => "last-numbers",
+            Self::LastWords => "last-words",
         }
     }
 
     /// Whether blanks at the ends of lines matter.
     pub fn is_exact(self) -> bool {
         matches!(self, Self::Exact | Self::ExactLines)
+    }
+
+    /// Whether the answer is meant to be only a part of the output.
+    pub fn allows_prompts(self) -> bool {
+        matches!(
+            self,
+            Self::EndsWith | Self::Substring | Self::LastNumbers | Self::LastWords
+        )
     }
 
     pub fn is_unordered(self) -> bool {

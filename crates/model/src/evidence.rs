@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::mismatch::Hint;
-use crate::text::escape_to_width;
+use crate::text::{escape_to_width, shell_words};
 
 const HEAD_COLUMNS: usize = 72;
 /// Last lines get more room, since they are usually error messages.
@@ -13,10 +13,14 @@ const TAIL_COLUMNS: usize = 144;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
+    /// The teacher's shell line, if the test has one.
+    pub command: Excerpt,
+    /// As they would be typed in a shell.
+    pub arguments: Excerpt,
     /// The start of the input.
     pub input: Excerpt,
     pub diff: Option<Diff>,
-    /// The start of the output, where a checker has rejected it.
+    /// The start of the output, where no diff shows it.
     pub output: Excerpt,
     /// The end of an interaction: `<` starts what the program was sent, `>` what it said.
     pub transcript: Excerpt,
@@ -75,6 +79,11 @@ impl Excerpt {
     /// The first `count` lines.
     pub fn head(bytes: &[u8], count: usize) -> Self {
         Self::take(split_lines(bytes), count, HEAD_COLUMNS)
+    }
+
+    /// The words as they would be typed in a shell, on one line.
+    pub fn of_arguments(args: &[String]) -> Self {
+        Self::tail(shell_words(args).as_bytes(), 1)
     }
 
     /// The last `count` lines.

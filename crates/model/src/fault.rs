@@ -44,6 +44,10 @@ pub enum Fault {
         ending: String,
         compiler_messages: String,
     },
+    /// A case's shell line needs a program that is not installed where confined programs can find it.
+    ToolMissing {
+        name: String,
+    },
     /// Even alone, and with time to wait, the program hardly got a core.
     MachineTooBusy,
     /// Somebody removed files of the cache while a build or a run was using them.

@@ -47,6 +47,8 @@ pub struct Handout {
     /// Globs for the files to hand in. Without any, all count.
     pub submit: Vec<String>,
     pub entry: Option<String>,
+    /// The names of the teacher's files in every working folder.
+    pub files: Vec<String>,
     /// For the languages that get an allowance, by their title.
     #[serde(skip)]
     pub language_limits: Vec<(String, Limits)>,
@@ -58,6 +60,22 @@ pub struct Sample {
     pub name: String,
     pub input: String,
     pub answer: Option<String>,
+    /// The rest of what a case gives and expects.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<SampleDetail>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SampleDetail {
+    pub label: String,
+    pub text: String,
+}
+
+impl Sample {
+    /// An empty input is worth showing only where there is nothing else to show.
+    pub fn shows_input(&self) -> bool {
+        !self.input.is_empty() || self.details.is_empty()
+    }
 }
 
 impl ProblemSummary {

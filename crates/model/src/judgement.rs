@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::case::Unmet;
 use crate::digest::Digest;
 use crate::evidence::Evidence;
 use crate::fault::{BuildError, Fault};
@@ -72,6 +73,10 @@ pub struct CompileError {
 pub enum CompileFailure {
     /// The compiler refused it.
     Rejected,
+    /// The teacher's `setup` line ended with this exit code.
+    SetupFailed {
+        code: i32,
+    },
     /// The problem takes only other languages. All are given by their titles, and boxed to keep every error small.
     LanguageNotAllowed {
         language: Box<str>,
@@ -110,6 +115,8 @@ pub struct TestResult {
     pub memory_bytes: u64,
     /// Nothing for a test that passed without a word from a checker, and for most that were skipped.
     pub reason: Option<TestReason>,
+    /// The teacher's hint, if it failed.
+    pub hint: Option<String>,
     pub credit: Credit,
     /// Why the run was repeated alone. The figures are then the repeat's.
     pub repeated: Option<RepeatReason>,
@@ -126,6 +133,7 @@ pub struct TestResult {
 pub enum TestReason {
     RunFailed(RunFailure),
     Mismatch(Mismatch),
+    Unmet(Box<Unmet>),
     /// The checker's or the interactor's own words, as one short, escaped line.
     CheckerSaid(String),
     /// The checker or the interactor rejected the output without a word.
@@ -167,6 +175,7 @@ impl TestResult {
             wall_ms: 0.0,
             memory_bytes: 0,
             reason: None,
+            hint: None,
             credit: Credit::Share(0.0),
             repeated: None,
             output_hash: None,

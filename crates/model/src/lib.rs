@@ -4,6 +4,7 @@
 
 pub mod accents;
 pub mod authoring;
+pub mod case;
 pub mod comparison;
 pub mod diagnosis;
 pub mod digest;

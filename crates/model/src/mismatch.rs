@@ -18,6 +18,17 @@ pub enum Mismatch {
     Missing { text: String },
     /// Where order does not matter, and no single line or word could be singled out.
     InEveryOrder,
+    /// The output must end with `expected`, and has `actual` there, or nothing.
+    Ending {
+        expected: String,
+        actual: Option<String>,
+    },
+    /// Where only numbers count: the first that differs, counted from 1. A side that has no more has no text.
+    Number {
+        position: usize,
+        expected: Option<String>,
+        actual: Option<String>,
+    },
 }
 
 /// The likely cause of a failed test.
@@ -43,6 +54,10 @@ pub enum Hint {
     RightOutputThenFailed,
     /// The output was right, but the problem asks for another exit code.
     RightOutputWrongExitCode,
+    /// What was expected on standard output was printed on standard error.
+    PrintedOnStderr,
+    /// What was expected is there, but only as part of a longer word or number.
+    InsideLongerWord,
     /// The program and the interactor were each waiting for the other.
     BothWaiting,
 }

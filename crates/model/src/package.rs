@@ -87,6 +87,9 @@ pub enum PackageFormat {
     Polygon,
     SoftUni,
     Plain,
+    /// These two are only imported.
+    Classroom,
+    Vpl,
 }
 
 impl Display for PackageFormat {
@@ -97,6 +100,8 @@ impl Display for PackageFormat {
             Self::Polygon => "polygon",
             Self::SoftUni => "softuni",
             Self::Plain => "plain",
+            Self::Classroom => "classroom",
+            Self::Vpl => "vpl",
         })
     }
 }

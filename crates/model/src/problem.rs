@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::case::{Case, DataFile};
 use crate::comparison::Comparison;
 use crate::exit_codes::ExitCodes;
 use crate::hand_in::HandInRules;
@@ -30,6 +32,8 @@ pub struct Problem {
     pub hand_in: HandInRules,
     /// By language, for submissions and solutions. They come after the course's own.
     pub flags: BTreeMap<String, Words>,
+    /// In every test's working folder.
+    pub data_files: Vec<DataFile>,
     /// The file that programs read in place of standard input.
     pub input_file: Option<String>,
     /// The file that programs write in place of standard output.
@@ -66,6 +70,10 @@ pub struct Test {
     pub kind: TestKind,
     /// Its share of its group's points, beside the other tests'. Without one it is 1.
     pub weight: Option<f64>,
+    /// The teacher's words for a student who fails it.
+    pub hint: Option<String>,
+    /// What a `cases.toml` says of it. It then has no file for its input or its answer.
+    pub case: Option<Arc<Case>>,
     pub input: PathBuf,
     /// An interactive test needs none.
     pub answer: Option<PathBuf>,
@@ -82,6 +90,10 @@ pub struct Test {
     pub args: Vec<String>,
     /// A folder whose files appear in the submission's working folder.
     pub files: Option<PathBuf>,
+    /// Copied into the working folder. They win over the problem's.
+    pub data_files: Vec<DataFile>,
+    /// In place of the problem's.
+    pub exit_codes: Option<ExitCodes>,
     /// How to make the input if it is missing.
     pub generator_call: Option<GeneratorCall>,
 }
@@ -218,14 +230,58 @@ impl Problem {
         self.tests.iter().filter(|test| test.kind == TestKind::Case)
     }
 
+    pub fn exit_codes_on<'a>(&'a self, test: &'a Test) -> &'a ExitCodes {
+        test.exit_codes.as_ref().unwrap_or(&self.exit_codes)
+    }
+
+    /// The teacher's files in the working folder of this test.
+    pub fn data_files_on(&self, test: &Test) -> Vec<DataFile> {
+        let mut files = self.data_files.clone();
+        files.retain(|file| test.data_files.iter().all(|own| own.name != file.name));
+        files.extend_from_slice(&test.data_files);
+        files
+    }
+
+    /// Whether any test has a shell line, which may use any file that was handed in.
+    pub fn has_shell_lines(&self) -> bool {
+        self.tests.iter().any(Test::has_shell_lines)
+    }
+
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
     }
 }
 
 impl Test {
-    /// The input's path, and then the answer's if there is one.
+    /// The teacher's line that is run in place of the program.
+    pub fn run_line(&self) -> Option<&str> {
+        self.case.as_ref()?.run.as_deref()
+    }
+
+    pub fn has_shell_lines(&self) -> bool {
+        self.case
+            .as_ref()
+            .is_some_and(|case| case.lines().next().is_some())
+    }
+
+    pub fn output_files(&self) -> &[DataFile] {
+        match &self.case {
+            Some(case) => &case.output_files,
+            None => &[],
+        }
+    }
+
+    /// The paths of its data files, and of what its output files must hold.
+    pub fn data_paths(&self) -> impl Iterator<Item = &Path> {
+        let files = self.data_files.iter().chain(self.output_files());
+        files.map(|file| file.path.as_path())
+    }
+
+    /// The input's path, and then the answer's if there is one. A case from a `cases.toml` has neither.
     pub fn input_and_answer(&self) -> Vec<&Path> {
+        if self.case.is_some() {
+            return Vec::new();
+        }
         let mut paths = vec![self.input.as_path()];
         paths.extend(self.answer.as_deref());
         paths

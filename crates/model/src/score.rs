@@ -60,6 +60,8 @@ pub enum Combine {
     Max,
     /// The group's maximum if every member passes, else nothing.
     All,
+    /// The group's maximum, less the points that its members lose, and at least nothing.
+    Deduct,
 }
 
 /// How much of a test's points a run has earned.
@@ -149,7 +151,7 @@ impl Member {
 }
 
 impl Combine {
-    /// Combines the members' scores. Gives 0 for `All`, whose score depends on verdicts and not on scores.
+    /// Combines the members' scores. Gives 0 for `All` and `Deduct`, whose scores depend on the group.
     pub fn of(self, scores: &[f64]) -> f64 {
         let each = scores.iter().copied();
         match self {
@@ -157,7 +159,7 @@ impl Combine {
             Self::Mean => each.sum::<f64>() / scores.len().max(1) as f64,
             Self::Min => each.reduce(f64::min).unwrap_or(0.0),
             Self::Max => each.fold(0.0, f64::max),
-            Self::All => 0.0,
+            Self::All | Self::Deduct => 0.0,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The keys of `judge.toml` and `problem.toml`. The comments here become the published JSON Schemas' descriptions.
 
+mod cases;
 mod checked;
 mod words;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::cases::{CaseSettings, CasesFile, NamedFiles, Text, Texts};
 pub use self::checked::amount;
 use self::checked::{above_zero, count, factor, file_name};
 pub use self::words::Words;
@@ -101,6 +103,9 @@ pub struct ProblemSettings {
     pub submit: Option<Words>,
     /// The file, module or class that starts the program.
     pub entry: Option<String>,
+    /// Data files or folders, relative to the problem's folder. They are in every test's working folder, and students
+    /// get them.
+    pub files: Option<Texts>,
     /// The encoding of sources that are not UTF-8, such as "windows-1251". Without it, it is guessed.
     #[schemars(with = "Option<String>")]
     pub encoding: Option<SourceEncoding>,
@@ -157,6 +162,8 @@ pub enum Scoring {
     Each,
     /// All or nothing.
     All,
+    /// Each test failed takes its weight, in points, off the group's points.
+    Deduct,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -206,6 +213,19 @@ pub struct ArchiveLimits {
     /// Archives inside archives.
     #[serde(deserialize_with = "count")]
     pub max_nesting: usize,
+    /// No setting: it follows from the problems.
+    #[serde(skip)]
+    pub kept_files: KeptFiles,
+}
+
+/// Which of a student's files are kept beside the sources.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum KeptFiles {
+    /// Those that a program may read.
+    #[default]
+    Data,
+    /// Also those that only a shell line may use, such as a Makefile.
+    DataAndProjectFiles,
 }
 
 impl Default for ArchiveLimits {
@@ -214,6 +234,7 @@ impl Default for ArchiveLimits {
             max_size: Size::mib(256),
             max_entries: 10_000,
             max_nesting: 3,
+            kept_files: KeptFiles::default(),
         }
     }
 }
@@ -249,6 +270,7 @@ impl ProblemSettings {
             languages: self.languages.or(defaults.languages.clone()),
             submit: self.submit.or(defaults.submit.clone()),
             entry: self.entry.or(defaults.entry.clone()),
+            files: self.files.or(defaults.files.clone()),
             encoding: self.encoding.or(defaults.encoding),
             exit_code: self.exit_code.or(defaults.exit_code.clone()),
             stop_after_timeouts: self.stop_after_timeouts.or(defaults.stop_after_timeouts),

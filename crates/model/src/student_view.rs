@@ -50,6 +50,8 @@ pub struct StudentTest {
     pub credit: Credit,
     /// How many timeouts in a row had it skipped. The verdicts show as much.
     pub skipped_after_timeouts: Option<u32>,
+    /// The teacher's own words, which are meant for students whatever the policy.
+    pub hint: Option<String>,
     /// Only for a failed test that the policy lets the student look into.
     pub failure: Option<FailureDetails>,
 }
@@ -110,6 +112,7 @@ fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
         verdict: test.verdict,
         credit: test.credit,
         skipped_after_timeouts: test.skipped_after_timeouts(),
+        hint: test.hint.clone(),
         failure,
     }
 }

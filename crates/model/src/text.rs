@@ -93,6 +93,12 @@ pub fn shorten(text: &str, columns: usize) -> String {
     shortened + "…"
 }
 
+/// The words as they would be typed in a shell, on one line in which every byte can be seen.
+pub fn shell_words(words: &[String]) -> String {
+    let joined = shlex::try_join(words.iter().map(String::as_str));
+    escape_line(joined.unwrap_or_else(|_| words.join(" ")))
+}
+
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     if number == 1 {

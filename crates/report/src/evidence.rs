@@ -3,14 +3,14 @@
 use anstyle::Style;
 use judge_model::evidence::{Diff, DiffRow, DiffSide, Evidence, Excerpt};
 use judge_model::judgement::{TestReason, TestResult};
-use judge_model::student_view::{FailureDetails, StudentTest};
+use judge_model::student_view::StudentTest;
 use judge_model::text::{escape_line, escape_text, shorten};
 use judge_model::verdict::Verdict;
 use unicode_width::UnicodeWidthStr;
 
 use crate::page::Page;
 use crate::style::{ACCENT, BAD, BOLD, DIM, GOOD, paint, paint_bold_verdict};
-use crate::wording::{InWords, words_or_empty};
+use crate::wording::InWords;
 
 const EXCERPT_INDENT: &str = "    ";
 const NARROWEST_EXCERPT: usize = 20;
@@ -28,22 +28,45 @@ pub fn show_failure(page: &mut Page, test: &TestResult) {
     if let Some(evidence) = &test.evidence {
         show_evidence(page, evidence);
     }
+    show_teachers_hint(page, test.hint.as_deref());
 }
 
-pub fn show_failure_to_student(page: &mut Page, test: &StudentTest, details: &FailureDetails) {
-    show_heading(page, &test.name, test.verdict, details.reason.as_ref());
-    if let Some(evidence) = &details.evidence {
+pub fn show_failure_to_student(page: &mut Page, test: &StudentTest) {
+    let details = test.failure.as_ref();
+    show_heading(
+        page,
+        &test.name,
+        test.verdict,
+        details.and_then(|details| details.reason.as_ref()),
+    );
+    if let Some(evidence) = details.and_then(|details| details.evidence.as_ref()) {
         show_evidence(page, evidence);
     }
+    show_teachers_hint(page, test.hint.as_deref());
+}
+
+pub fn show_teachers_hint(page: &mut Page, hint: Option<&str>) {
+    if let Some(hint) = hint {
+        show_hint(page, &escape_text(hint.trim_end()));
+    }
+}
+
+fn show_hint(page: &mut Page, text: &str) {
+    let label = format!("  {} ", paint(ACCENT.bold(), "hint:"));
+    page.paragraph_after(&label, text);
 }
 
 fn show_heading(page: &mut Page, test_name: &str, verdict: Verdict, reason: Option<&TestReason>) {
     let test_name = paint(BOLD, escape_line(test_name));
     page.line(format!("{} on {test_name}", paint_bold_verdict(verdict)));
-    page.paragraph_after("  ", &escape_text(&words_or_empty(reason)));
+    if let Some(reason) = reason {
+        page.paragraph_after("  ", &escape_text(&reason.in_words()));
+    }
 }
 
 pub fn show_evidence(page: &mut Page, evidence: &Evidence) {
+    show_excerpt(page, "command", &evidence.command, ExcerptOf::End);
+    show_excerpt(page, "arguments", &evidence.arguments, ExcerptOf::End);
     show_excerpt(page, "input", &evidence.input, ExcerptOf::Start);
     show_excerpt(page, "output", &evidence.output, ExcerptOf::Start);
     show_excerpt(page, TRANSCRIPT_TITLE, &evidence.transcript, ExcerptOf::End);
@@ -52,8 +75,7 @@ pub fn show_evidence(page: &mut Page, evidence: &Evidence) {
     }
     show_excerpt(page, "standard error", &evidence.stderr, ExcerptOf::End);
     if let Some(hint) = &evidence.hint {
-        let label = format!("  {} ", paint(ACCENT.bold(), "hint:"));
-        page.paragraph_after(&label, &hint.in_words());
+        show_hint(page, &hint.in_words());
     }
 }
 

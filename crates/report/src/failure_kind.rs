@@ -2,6 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use judge_model::case::Unmet;
 use judge_model::judgement::{TestReason, TestResult};
 use judge_model::mismatch::Hint;
 use judge_model::run::{ProgramExit, RunFailure, SIGABRT};
@@ -14,6 +15,7 @@ use crate::wording::explain_signal;
 struct FailureKind {
     verdict: Verdict,
     cause: FailureCause,
+    teachers_hint: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -22,6 +24,7 @@ enum FailureCause {
     VerdictAlone,
     /// Which hint it is, without the text that it quotes.
     Hint(Discriminant<Hint>),
+    Unmet(Discriminant<Unmet>),
     /// Both hold the name of the exception, or the like, from the runtime's last words.
     Crash(String),
     Abort(String),
@@ -42,6 +45,7 @@ pub fn group_failures(tests: &[TestResult]) -> Vec<Vec<&TestResult>> {
         let kind = FailureKind {
             verdict: test.verdict,
             cause: cause_of(test),
+            teachers_hint: test.hint.clone(),
         };
         if let Some(index) = kinds.iter().position(|known| *known == kind) {
             groups[index].push(test);
@@ -59,6 +63,9 @@ fn cause_of(test: &TestResult) -> FailureCause {
     }
     if let Some(TestReason::RunFailed(RunFailure::WrongExitCode { .. })) = &test.reason {
         return FailureCause::ExitCode;
+    }
+    if let Some(TestReason::Unmet(unmet)) = &test.reason {
+        return FailureCause::Unmet(discriminant(unmet));
     }
     if matches!(test.verdict, Verdict::WrongAnswer | Verdict::Partial)
         && let Some(evidence) = &test.evidence

@@ -161,9 +161,9 @@ fn show_tests(page: &mut Page, tests: &[StudentTest]) {
     }
     page.table("  ", &table);
     for test in tests {
-        if let Some(details) = &test.failure {
+        if test.failure.is_some() || test.hint.is_some() {
             page.gap();
-            show_failure_to_student(page, test, details);
+            show_failure_to_student(page, test);
         }
     }
 }

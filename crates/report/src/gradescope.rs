@@ -1,6 +1,6 @@
 //! Gradescope's `results.json`. All that it says of a judgement comes from `student_view`.
 //!
-//! Of a hidden test it gives the verdict alone, and only once grades are published.
+//! Of a hidden test it gives only the verdict and the hint, and only once grades are published.
 
 use judge_model::problem::Problem;
 use judge_model::score::{Combine, Credit, Number};
@@ -174,11 +174,11 @@ fn describe_test(test: &StudentTest) -> String {
     if let Some(timeouts) = test.skipped_after_timeouts {
         return format!("{} ({})", test.verdict, skipped_after_timeouts(timeouts));
     }
-    let Some(details) = &test.failure else {
+    if test.failure.is_none() && test.hint.is_none() {
         return format!("{} ({})", test.verdict, test.verdict.in_words());
-    };
+    }
     let mut page = Page::default();
-    show_failure_to_student(&mut page, test, details);
+    show_failure_to_student(&mut page, test);
     page.without_styles()
 }
 

@@ -11,7 +11,7 @@ use judge_model::verdict::Verdict;
 use judge_model::verification::{Verification, VerificationStatus};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::evidence::show_evidence;
+use crate::evidence::{show_evidence, show_teachers_hint};
 use crate::page::Page;
 use crate::wording::{InWords, judgement_message, shortfall_message, test_message, words_or_empty};
 
@@ -147,6 +147,7 @@ fn evidence_text(test: &TestResult) -> String {
     if let Some(evidence) = &test.evidence {
         show_evidence(&mut page, evidence);
     }
+    show_teachers_hint(&mut page, test.hint.as_deref());
     page.without_styles()
 }
 

@@ -54,7 +54,12 @@ pub fn show_handout(page: &mut Page, handout: &Handout) {
     for sample in &handout.samples {
         page.gap();
         page.line(paint(ACCENT.bold(), escape_line(&sample.name)));
-        show_sample_file(page, "input", &sample.input);
+        for detail in &sample.details {
+            show_sample_file(page, &escape_line(&detail.label), &detail.text);
+        }
+        if sample.shows_input() {
+            show_sample_file(page, "input", &sample.input);
+        }
         if let Some(answer) = &sample.answer {
             show_sample_file(page, "output", answer);
         }

@@ -6,6 +6,7 @@ use judge_model::text::{escape_line, list};
 use crate::wording::InWords;
 
 const MOST_GROUPS: usize = 12;
+const MOST_FILES: usize = 12;
 
 pub struct LabelledRule {
     pub label: &'static str,
@@ -36,6 +37,13 @@ pub fn rules_of(handout: &Handout) -> Vec<LabelledRule> {
     }
     if let Some(entry) = &handout.entry {
         rules.push(LabelledRule::new("Start", format!("in {entry}")));
+    }
+    if !handout.files.is_empty() {
+        let names = list(handout.files.iter().map(escape_line), MOST_FILES);
+        rules.push(LabelledRule::new(
+            "Given",
+            format!("{names}, in the working folder"),
+        ));
     }
     if !handout.exit_code.is_zero_alone() {
         rules.push(LabelledRule::new(

@@ -49,13 +49,28 @@ fn samples_html(handout: &Handout) -> String {
     let mut html = String::new();
     for (index, sample) in handout.samples.iter().enumerate() {
         html += &format!("<h2>Sample {}</h2>\n<div class=\"sample\">\n", index + 1);
-        html += &sample_file_html("Input", &sample.input);
+        for detail in &sample.details {
+            html += &sample_file_html(&escape_html(&capitalised(&detail.label)), &detail.text);
+        }
+        if sample.shows_input() {
+            html += &sample_file_html("Input", &sample.input);
+        }
         if let Some(answer) = &sample.answer {
             html += &sample_file_html("Output", answer);
         }
         html += "</div>\n";
     }
     html
+}
+
+fn capitalised(label: &str) -> String {
+    let mut letters = label.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 fn sample_file_html(title: &str, contents: &str) -> String {

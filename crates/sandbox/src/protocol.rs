@@ -86,6 +86,8 @@ pub struct RunRequest {
     /// Symbolic links to put in the working folder, as name and target. They win over `own_files`.
     pub links: Vec<(String, PathBuf)>,
     pub own_files: OwnFiles,
+    /// Stop the run once it has emptied its standard input, which is a pipe, and waits for more.
+    pub stop_when_input_awaited: bool,
     pub limits: RunLimits,
 }
 
@@ -101,6 +103,8 @@ pub struct OwnFiles {
     pub copies: Vec<(String, PathBuf)>,
     /// Each path, and the target of the symbolic link to put there.
     pub links: Vec<(String, PathBuf)>,
+    /// Each path, and where on the host to copy the plain file that the run leaves there, if any.
+    pub kept: Vec<(String, PathBuf)>,
 }
 
 /// The limits of one run. Each covers the whole process tree, unless it says otherwise.
@@ -156,6 +160,8 @@ pub enum StopReason {
     OpenFiles(u64),
     /// The run passed `RunLimits::tasks`.
     Tasks,
+    /// The run was waiting for more input. See `RunRequest::stop_when_input_awaited`.
+    InputAwaited,
     /// The caller cancelled the run.
     Cancelled,
 }
@@ -168,6 +174,14 @@ pub struct CapturedStream {
     pub tail: Vec<u8>,
     /// How many bytes were dropped between `head` and `tail`.
     pub omitted: u64,
+}
+
+impl CapturedStream {
+    /// A newline stands for what was dropped.
+    pub fn text(&self) -> String {
+        let gap: &[u8] = if self.omitted > 0 { b"\n" } else { b"" };
+        String::from_utf8_lossy(&[&self.head, gap, &self.tail].concat()).into_owned()
+    }
 }
 
 /// What happened in one run.

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 use judge_language::Languages;
 use judge_model::packaging::{ExceededCap, PackagingRepair, UnreadableFile, UnreadableReason};
+use judge_model::settings::KeptFiles;
 use judge_model::submission::{SourceFile, extension, folder};
 
 use super::archive::{ArchiveFormat, without_extension};
@@ -40,6 +41,7 @@ impl UnpackedWork {
 
 pub struct FileCollector<'a> {
     languages: &'a Languages,
+    kept_files: KeptFiles,
     work: UnpackedWork,
     set_aside: SetAside,
     /// For each name of a file or folder that tools make, how many files have it in their path.
@@ -57,9 +59,10 @@ pub struct CollectedSoFar {
 }
 
 impl<'a> FileCollector<'a> {
-    pub fn new(languages: &'a Languages) -> Self {
+    pub fn new(languages: &'a Languages, kept_files: KeptFiles) -> Self {
         Self {
             languages,
+            kept_files,
             work: UnpackedWork::default(),
             set_aside: SetAside::new(),
             junk: BTreeMap::new(),
@@ -175,7 +178,7 @@ impl<'a> FileCollector<'a> {
     /// file, a few of the other files are listed as unreadable, since they may be the work.
     pub fn finish(mut self) -> UnpackedWork {
         let set_aside = std::mem::replace(&mut self.set_aside, SetAside::new());
-        let picked = match set_aside.pick(self.languages, &self.work.files) {
+        let picked = match set_aside.pick(self.languages, &self.work.files, self.kept_files) {
             Ok(picked) => picked,
             Err(error) => {
                 let reason = UnreadableReason::ReadFailed {
@@ -191,6 +194,11 @@ impl<'a> FileCollector<'a> {
         self.take(picked);
 
         let mut work = self.work;
+        // A shell line may run anything, so work need not have a source.
+        if work.files.is_empty() && self.kept_files == KeptFiles::DataAndProjectFiles {
+            work.files
+                .extend(work.beside.extract_if(.., |file| !file.is_folder()));
+        }
         if !self.junk.is_empty() {
             let names = self.junk.into_keys().collect();
             work.repairs.push(PackagingRepair::LeftOutJunk { names });

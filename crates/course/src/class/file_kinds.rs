@@ -80,6 +80,10 @@ const SELDOM_DATA_EXTENSIONS: &[&str] = &[
     "lock", "config", "gradle", "cbp", "layout", "depend", "bat",
 ];
 
+const BUILT_EXTENSIONS: &[&str] = &[
+    "exe", "dll", "pdb", "o", "obj", "class", "pyc", "gch", "ilk",
+];
+
 const UNSUPPORTED_ARCHIVES: &[&str] = &["rar", "7z", "gz", "bz2", "xz", "zst", "zipx"];
 const OTHER_LANGUAGES: &[&str] = &[
     "ipynb", "kt", "scala", "rb", "php", "swift", "ts", "pas", "hs", "ml", "lua", "pl", "dart",
@@ -179,6 +183,11 @@ pub fn may_be_data(path: &str) -> bool {
         && !is_tools
         && ArchiveFormat::of_name(path).is_none()
         && why_unsupported(path).is_none()
+}
+
+/// Whether a shell line might use it. What a compiler has made is left out, so that it is made again.
+pub fn may_serve_a_build(path: &str) -> bool {
+    !is_among(&extension(path), BUILT_EXTENSIONS)
 }
 
 /// Whether it comes with a project or a repository, and so is there even when no work is.

@@ -6,11 +6,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use judge_language::{FileUses, Languages, Link, USUAL_MAIN_NAMES};
 use judge_model::packaging::PackagingRepair;
+use judge_model::settings::KeptFiles;
 use judge_model::submission::{SourceFile, file_name, folder, parent_folder, stem};
 use judge_model::units::Size;
 use tempfile::SpooledTempFile;
 
-use super::file_kinds::{JunkKind, is_plain_data, junk_in, junk_kind, may_be_data};
+use super::file_kinds::{
+    JunkKind, is_plain_data, junk_in, junk_kind, may_be_data, may_serve_a_build,
+};
 use super::names_in_sources::NamesInSources;
 
 /// In bytes. More waits in a temporary file.
@@ -153,7 +156,12 @@ impl SetAside {
         self.files.truncate(count);
     }
 
-    pub fn pick(mut self, languages: &Languages, sources: &[SourceFile]) -> io::Result<Picked> {
+    pub fn pick(
+        mut self,
+        languages: &Languages,
+        sources: &[SourceFile],
+        kept: KeptFiles,
+    ) -> io::Result<Picked> {
         let mut picked = Picked::default();
         let mut held = std::mem::take(&mut self.files);
         self.folders.retain(|folder| !holds_any(folder, sources));
@@ -163,7 +171,7 @@ impl SetAside {
         let buried = self.buried_sources(&held, languages)?;
         let mut program_parts: Vec<&SourceFile> = sources.iter().collect();
         add_own_sources(languages, &mut program_parts, &buried);
-        if program_parts.is_empty() {
+        if program_parts.is_empty() && kept == KeptFiles::Data {
             return Ok(picked);
         }
         let mut needed = HashSet::new();
@@ -186,7 +194,7 @@ impl SetAside {
             .filter(|top| needed.contains(*top))
             .cloned()
             .collect();
-        self.pick_data(held, &names, &needed, &mut picked)?;
+        self.pick_data(held, &names, &needed, kept, &mut picked)?;
         for folder in self.folders {
             if names.quotes_folder(&folder) && !holds_any(&folder, &picked.beside) {
                 picked.beside.push(SourceFile::new(folder, []));
@@ -245,6 +253,7 @@ impl SetAside {
         mut held: Vec<HeldFile>,
         names: &NamesInSources,
         needed: &HashSet<String>,
+        kept: KeptFiles,
         picked: &mut Picked,
     ) -> io::Result<()> {
         let mut all_paths: HashSet<String> = held.iter().map(|file| file.path.clone()).collect();
@@ -258,8 +267,10 @@ impl SetAside {
             };
             let has_room =
                 unnamed_bytes + file.length <= MOST_UNNAMED.0 && unnamed_files < MOST_UNNAMED_FILES;
-            let may_be_read =
-                file.junk.is_none() && (may_be_data(&file.path) || names.may_reach(&file.path));
+            let is_for_shell =
+                kept == KeptFiles::DataAndProjectFiles && may_serve_a_build(&file.path);
+            let may_be_read = file.junk.is_none()
+                && (is_for_shell || may_be_data(&file.path) || names.may_reach(&file.path));
             if !(is_asked_for || (may_be_read && has_room)) {
                 continue;
             }

@@ -73,7 +73,7 @@ impl<'a> Unpacker<'a> {
         Self {
             owner,
             caps: CapCounter::new(limits),
-            collector: FileCollector::new(languages),
+            collector: FileCollector::new(languages, limits.kept_files),
             depth: 0,
             refusal: None,
         }

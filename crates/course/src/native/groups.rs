@@ -116,7 +116,9 @@ impl UnscoredGroup<'_> {
         let mut members = Vec::new();
         for index in self.test_indexes {
             let mut points = 0.0;
-            if total_weight > 0.0 {
+            if self.settings.scoring == Scoring::Deduct {
+                points = weight_of(&index);
+            } else if total_weight > 0.0 {
                 points = max * weight_of(&index) / total_weight;
             }
             members.push(Member::Test { index, points });
@@ -128,6 +130,7 @@ impl UnscoredGroup<'_> {
             combine: match self.settings.scoring {
                 Scoring::Each => Combine::Sum,
                 Scoring::All => Combine::All,
+                Scoring::Deduct => Combine::Deduct,
             },
             requires: self.settings.requires,
             ..Group::default()

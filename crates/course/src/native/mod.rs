@@ -1,6 +1,8 @@
 //! Reads judge's own format: `problem.toml`, `statement.md`, `tests/` and `solutions/`.
 
 mod bare_limits;
+mod cases;
+mod data_files;
 mod group_checks;
 mod groups;
 mod helpers;
@@ -16,6 +18,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::groups::DEFAULT_POINTS;
 
+pub use self::cases::{CASES_FILE, cases_text, settings_of_case};
+pub use self::data_files::working_name;
 pub use self::groups::{group_of, group_of_folder};
 use self::helpers::Helpers;
 pub use self::whole_problem::whole_problem;
@@ -58,7 +62,8 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     let settings = own_settings.clone().or(defaults);
     misnamed_helpers::warn(&entries, &mut warnings);
     let helpers = Helpers::find(&entries, &settings)?;
-    let tests = test_list::read(dir, &settings, &helpers, &mut warnings)?;
+    let data_files = data_files::of_problem(dir, &own_settings, defaults)?;
+    let tests = test_list::read(dir, &settings, &helpers, &data_files, &mut warnings)?;
     group_checks::check(&dir.join(SETTINGS_FILE), &tests, &own_settings.groups)?;
     let solutions = solutions::read(dir, &settings, &mut warnings)?;
     bare_limits::warn(&settings, &mut warnings);
@@ -75,6 +80,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         scoring: groups::share_points(&tests, &point_rules, &mut warnings),
         tests,
         included: included_folders(dir)?,
+        data_files,
         checkers: Vec::from_iter(helpers.checker),
         interactor: helpers.interactor,
         ..settings::problem_without_files(&listing.id, &settings)

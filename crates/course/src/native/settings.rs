@@ -83,11 +83,5 @@ fn letter_case(settings: &ProblemSettings) -> LetterCase {
 fn tolerance(settings: &ProblemSettings) -> Option<Tolerance> {
     let absolute = settings.absolute_tolerance.or(settings.tolerance);
     let relative = settings.relative_tolerance.or(settings.tolerance);
-    if absolute.is_none() && relative.is_none() {
-        return None;
-    }
-    Some(Tolerance {
-        absolute: absolute.unwrap_or(0.0),
-        relative: relative.unwrap_or(0.0),
-    })
+    Tolerance::of(absolute, relative)
 }

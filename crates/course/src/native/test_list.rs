@@ -1,34 +1,42 @@
 //! Lists a native problem's tests: those in `tests/`, and those that `[generated]` names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path};
 
 use super::groups::group_of;
 use super::helpers::Helpers;
 use super::settings::{blank_test, check_like};
-use super::{SETTINGS_FILE, TESTS_FOLDER, unanswered};
+use super::{SETTINGS_FILE, TESTS_FOLDER, cases, unanswered};
 use crate::files::error_at_word;
-use crate::pairing::{is_sample, pair_files, sort_tests};
+use crate::pairing::{is_sample, pair_files_except, sort_tests};
 use crate::unfinished_test::is_left_over;
+use judge_model::case::DataFile;
 use judge_model::error::Result;
 use judge_model::problem::{GeneratorCall, Test};
 use judge_model::settings::{GroupSettings, ProblemSettings, Words};
 
-/// Lists the written and the generated tests, in the order that they run.
+/// Lists the pairs of files, the cases and the generated tests, in the order that they run.
 pub(super) fn read(
     dir: &Path,
     settings: &ProblemSettings,
     helpers: &Helpers,
+    data_files: &[DataFile],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Test>> {
-    let mut tests = written_tests(&dir.join(TESTS_FOLDER), settings, warnings)?;
+    let blank_test = blank_test(settings);
+    let case_files = cases::read_all(dir, blank_test.comparison)?;
+    let mut data: HashSet<&Path> = data_files.iter().map(|file| file.path.as_path()).collect();
+    data.extend(case_files.iter().flat_map(cases::ReadCases::paths));
+    let mut tests = written_tests(&dir.join(TESTS_FOLDER), settings, &data, warnings)?;
     if helpers.interactor.is_none() {
         unanswered::check(dir, &tests)?;
     }
     for (name, args) in &settings.generated {
         tests.push(generated_test(dir, name, args, helpers)?);
     }
-    let blank_test = blank_test(settings);
+    for file in case_files {
+        file.add_to(&mut tests, helpers)?;
+    }
     for test in &mut tests {
         check_like(test, &blank_test);
         if let Some(group) = settings.groups.get(group_of(test)) {
@@ -54,12 +62,13 @@ pub(super) fn blank_tests_of_groups(settings: &ProblemSettings) -> BTreeMap<Stri
 fn written_tests(
     folder: &Path,
     settings: &ProblemSettings,
+    data: &HashSet<&Path>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Test>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let paired = pair_files(folder)?;
+    let paired = pair_files_except(folder, data)?;
     for answer in &paired.lone_answers {
         if settings.generated.contains_key(&answer.test_name) {
             continue;

@@ -2,7 +2,7 @@
 
 mod file_names;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use self::file_names::{TestFileRole, classify, is_note};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::names::{is_junk, natural_order};
 use judge_model::problem::Test;
-use judge_model::submission::file_name;
+use judge_model::submission::{file_name, folder};
 
 /// What a folder of tests holds.
 #[derive(Default)]
@@ -40,12 +40,26 @@ struct FilesOfTest {
 }
 
 pub(crate) fn pair_files(top: &Path) -> Result<PairedFiles> {
+    pair_files_except(top, &HashSet::new())
+}
+
+/// Every file in the folder and below it, without junk.
+pub(crate) fn files_below(top: &Path) -> Result<Vec<DirEntry>> {
+    let mut files = Vec::new();
+    for entry in walk_without_junk(top) {
+        files.extend(file_of(entry, top)?);
+    }
+    Ok(files)
+}
+
+/// `data` holds the files that are no tests, whatever they are called.
+pub(crate) fn pair_files_except(top: &Path, data: &HashSet<&Path>) -> Result<PairedFiles> {
     let mut paired = PairedFiles::default();
     let mut files_by_test: BTreeMap<String, FilesOfTest> = BTreeMap::new();
-    for entry in walk_without_junk(top) {
-        let Some(file) = file_of(entry, top)? else {
+    for file in files_below(top)? {
+        if data.contains(file.path()) {
             continue;
-        };
+        }
         let relative = file.path().strip_prefix(top).unwrap_or(file.path());
         let relative = relative.to_string_lossy();
         if let Some((role, test_name)) = classify(&relative) {
@@ -73,15 +87,22 @@ pub(crate) fn is_sample(test_name: &str) -> bool {
     file_name(test_name).contains(".000.")
 }
 
-/// Samples first, then natural order.
+/// Samples first, then natural order. The cases of a `cases.toml` keep their order, and come first in their folder.
 pub(crate) fn sort_tests(tests: &mut [Test]) {
     tests.sort_by(|left, right| {
         if left.sample == right.sample {
-            natural_order(&left.name, &right.name)
+            natural_order(name_for_sorting(left), name_for_sorting(right))
         } else {
             right.sample.cmp(&left.sample)
         }
     });
+}
+
+fn name_for_sorting(test: &Test) -> &str {
+    match test.case {
+        Some(_) => folder(&test.name),
+        None => &test.name,
+    }
 }
 
 fn walk_without_junk(top: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {

@@ -13,6 +13,9 @@ const TABLES_OF_NAMES: [&str; 6] = [
     "env",
 ];
 
+/// The keys of these are the names of files.
+const TABLES_OF_FILES: [&str; 2] = ["files", "output-files"];
+
 /// What the keys of a table are.
 #[derive(Clone, Copy, PartialEq)]
 enum TableKeys {
@@ -35,7 +38,8 @@ fn respell_table(table: &mut DeTable<'_>, keys: TableKeys) -> Option<usize> {
         let mut inner_keys = TableKeys::Settings;
         if keys == TableKeys::Settings {
             name = name.replace('_', "-").into();
-            if TABLES_OF_NAMES.contains(&name.as_ref()) {
+            if TABLES_OF_NAMES.contains(&name.as_ref()) || TABLES_OF_FILES.contains(&name.as_ref())
+            {
                 inner_keys = TableKeys::ChosenNames;
             }
         }

@@ -19,7 +19,7 @@ use crate::cache::{CacheKind, CachedFolder, HeldFolder, StagedFolder};
 use crate::memo::Memo;
 use crate::{Cache, EngineOptions};
 
-const CPU_LIMIT: Duration = Duration::from_secs(30);
+pub(super) const CPU_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct Builds {
     compiler: Rc<Compiler>,

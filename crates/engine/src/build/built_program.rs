@@ -113,6 +113,7 @@ impl BuiltProgram {
             cwd: None,
             links: Vec::new(),
             own_files,
+            stop_when_input_awaited: false,
             limits,
         }
     }

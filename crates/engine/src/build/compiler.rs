@@ -84,6 +84,7 @@ impl Compiler {
             cwd: Some(folder_inside.clone()),
             links: Vec::new(),
             own_files: OwnFiles::default(),
+            stop_when_input_awaited: false,
             limits: limits(step.cpu_limit),
         };
         let outcome = self.run_with_one_repeat(&request).await?;
@@ -194,7 +195,7 @@ fn as_argument(path: &str) -> String {
     path.to_owned()
 }
 
-fn limits(cpu: Duration) -> RunLimits {
+pub(super) fn limits(cpu: Duration) -> RunLimits {
     RunLimits {
         cpu,
         wall: cpu * 2,
@@ -226,7 +227,7 @@ fn link_files(original: &Path, original_inside: &Path, copy: &Path) -> io::Resul
     Ok(())
 }
 
-fn may_have_failed_through_sandbox(outcome: &RunOutcome) -> bool {
+pub(super) fn may_have_failed_through_sandbox(outcome: &RunOutcome) -> bool {
     outcome.disturbed && outcome.stop.is_none() && outcome.ending != Ending::Exited(0)
 }
 
@@ -236,7 +237,6 @@ fn failure(
     outcome: &RunOutcome,
     messages: &CompilerMessages,
 ) -> Result<Option<CompileFailure>, Fault> {
-    let cpu_limit = step.cpu_limit;
     let Some(stop) = outcome.stop else {
         return match outcome.ending {
             Ending::Exited(0) => Ok(None),
@@ -246,6 +246,16 @@ fn failure(
             ending => Err(compiler_failed(format!("{ending:?}"), messages)),
         };
     };
+    failure_for_stop(stop, outcome, step.cpu_limit, messages).map(Some)
+}
+
+/// Why a build was stopped, unless that is no fault of its source.
+pub(super) fn failure_for_stop(
+    stop: StopReason,
+    outcome: &RunOutcome,
+    cpu_limit: Duration,
+    messages: &CompilerMessages,
+) -> Result<CompileFailure, Fault> {
     let failure = match stop {
         StopReason::Memory => CompileFailure::TooMuchMemory { limit: MEMORY },
         StopReason::Scratch => CompileFailure::FilesTooLarge {
@@ -261,7 +271,7 @@ fn failure(
         }
         _ => return Err(compiler_failed(format!("{stop:?}"), messages)),
     };
-    Ok(Some(failure))
+    Ok(failure)
 }
 
 fn has_crashed(step: &CompileStep<'_>, exit_code: i32, messages: &CompilerMessages) -> bool {

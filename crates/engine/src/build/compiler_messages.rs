@@ -30,9 +30,7 @@ pub struct CompilerMessages {
 impl CompilerMessages {
     pub fn new(captured: &CapturedStream, folder_inside: &Path) -> Self {
         let our_folder = format!("{}/", folder_inside.display());
-        let gap: &[u8] = if captured.omitted > 0 { b"\n" } else { b"" };
-        let bytes = [&captured.head, gap, &captured.tail].concat();
-        let text = String::from_utf8_lossy(&bytes).replace(&our_folder, "");
+        let text = captured.text().replace(&our_folder, "");
         Self { text }
     }
 

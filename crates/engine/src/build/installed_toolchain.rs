@@ -10,9 +10,9 @@ use judge_model::digest::Digest;
 use crate::run::{Supervisors, exposed_paths};
 use crate::{Cache, VERSION};
 
-const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// So that no result depends on the teacher's locale or time zone.
-const FIXED_VARIABLES: [(&str, &str); 3] =
+pub(super) const FIXED_VARIABLES: [(&str, &str); 3] =
     [("LANG", "C.UTF-8"), ("LC_ALL", "C.UTF-8"), ("TZ", "UTC")];
 /// What a compiler's output is called. No source has such a name.
 const EXECUTABLE_NAME: &str = ".program";

@@ -9,6 +9,7 @@ mod installed_toolchain;
 mod language_set;
 mod preparations;
 mod self_tests;
+mod shell;
 mod toolchains;
 mod working_copy;
 
@@ -18,4 +19,5 @@ pub use self::built_program::BuiltProgram;
 pub use self::installed_toolchain::InstalledToolchain;
 pub use self::language_set::LanguageSet;
 pub use self::self_tests::SelfTests;
+pub use self::shell::{Shell, ShellLine};
 pub use self::toolchains::Toolchains;

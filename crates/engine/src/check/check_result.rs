@@ -1,5 +1,6 @@
 //! What became of one run on one test.
 
+use judge_model::case::Unmet;
 use judge_model::digest::Digest;
 use judge_model::evidence::Evidence;
 use judge_model::fault::Fault;
@@ -64,6 +65,12 @@ impl CheckResult {
 impl From<RunFailure> for CheckResult {
     fn from(failure: RunFailure) -> Self {
         Self::failed(failure.verdict(), TestReason::RunFailed(failure))
+    }
+}
+
+impl From<Unmet> for CheckResult {
+    fn from(unmet: Unmet) -> Self {
+        Self::failed(Verdict::WrongAnswer, TestReason::Unmet(Box::new(unmet)))
     }
 }
 

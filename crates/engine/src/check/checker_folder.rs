@@ -1,7 +1,7 @@
 //! The files of one call of a checker or an interactor, and the arguments that name them.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use judge_model::error::{FileContext, Result};
 use judge_model::problem::{Convention, Problem, Role, Test};
@@ -32,9 +32,14 @@ impl CheckerFolder {
         for part in [folder.data(), folder.feedback()] {
             fs::create_dir(part).writing(folder.folder.path())?;
         }
-        let answer = test.answer.as_deref().unwrap_or(Path::new("/dev/null"));
-        for (name, path) in [(INPUT, test.input.as_path()), (ANSWER, answer)] {
-            let file = TestFile::open(path, problem.test_file_mode)?;
+        let answer = match TestFile::answer_of(problem, test)? {
+            Some(answer) => answer,
+            None => TestFile::of_text("")?,
+        };
+        for (name, file) in [
+            (INPUT, TestFile::input_of(problem, test)?),
+            (ANSWER, answer),
+        ] {
             file.save_copy(&folder.data().join(name)).await?;
         }
         Ok(folder)

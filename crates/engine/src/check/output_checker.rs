@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 use std::rc::Rc;
 
 use judge_model::comparison::Comparison;
@@ -28,7 +29,7 @@ const MOST_HASHED_BYTES: u64 = 16 << 20;
 /// How far from an output's end white space is left out of its hash.
 const TRIMMED_BYTES: u64 = 64;
 /// How much of a rejected output is shown.
-const OUTPUT_LINES: usize = 6;
+pub(super) const OUTPUT_LINES: usize = 6;
 
 pub struct OutputChecker {
     runner: Rc<Runner>,
@@ -93,19 +94,23 @@ impl OutputChecker {
 }
 
 async fn compare_with_answer(problem: &Problem, test: &Test, output: &File) -> Result<CheckResult> {
-    let Some(path) = &test.answer else {
+    let Some(answer) = TestFile::answer_of(problem, test)? else {
         return Err(Error::judge(format!(
             "the test {} has no answer",
             test.name
         )));
     };
-    let answer = TestFile::open(path, problem.test_file_mode)?;
-    compare_files(answer, output, test.comparison)
-        .await
-        .reading(path)
+    let (rules, name) = match &test.case {
+        Some(case) => (case.expected.comparison, Path::new(&test.name)),
+        None => (
+            test.comparison,
+            test.answer.as_deref().unwrap_or(&test.input),
+        ),
+    };
+    compare_files(answer, output, rules).await.reading(name)
 }
 
-async fn compare_files(
+pub(super) async fn compare_files(
     answer: TestFile,
     output: &File,
     rules: Comparison,
@@ -147,7 +152,7 @@ fn compare_streams(
     Ok(result)
 }
 
-fn hash_output_file(output: &File) -> io::Result<Digest> {
+pub(super) fn hash_output_file(output: &File) -> io::Result<Digest> {
     hash_output(output, output.metadata()?.len())
 }
 

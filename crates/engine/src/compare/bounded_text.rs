@@ -99,6 +99,15 @@ impl BoundedText {
     }
 }
 
+/// The text, with the letters whose case is ignored in lower case.
+pub fn folded(text: &[u8], case: LetterCase) -> Vec<u8> {
+    match case {
+        LetterCase::Matters => text.to_vec(),
+        LetterCase::IgnoredInAscii => text.to_ascii_lowercase(),
+        LetterCase::Ignored => lower_case(text),
+    }
+}
+
 /// Bytes that are not UTF-8 stay as they are.
 fn lower_case(bytes: &[u8]) -> Vec<u8> {
     let mut lower = Vec::with_capacity(bytes.len());
@@ -109,7 +118,7 @@ fn lower_case(bytes: &[u8]) -> Vec<u8> {
     lower
 }
 
-fn is_part_of_number(byte: &u8) -> bool {
+pub fn is_part_of_number(byte: &u8) -> bool {
     matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')
 }
 
@@ -118,7 +127,7 @@ fn is_part_of_number(byte: &u8) -> bool {
 const LEAST_SLACK: f64 = 1e-12;
 const MOST_SLACK: f64 = 1e-3;
 
-fn is_within_tolerance(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
+pub fn is_within_tolerance(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
     let allowed = tolerance.absolute.max(tolerance.relative * expected.abs());
     let rounding_error = expected.abs() * 2.0 * f64::EPSILON;
     let slack = rounding_error

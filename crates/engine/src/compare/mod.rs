@@ -3,22 +3,27 @@
 //! Throughout, `expected` is the answer's side and `actual` is the output's.
 //!
 //! `ordered` and `unordered` decide whether the output is right. The rest of the work is only for a wrong one:
-//! `describe` says where it differs, and `hints` looks for the cause.
+//! `describe` says where it differs, and `hints` looks for the cause. The modes of `parts`, under which some of the
+//! output does not count, hold both sides in memory.
 
 mod align;
 mod bounded_text;
 mod bytes;
 mod cursor;
 mod describe;
+mod endings;
 mod entry_reader;
 mod hints;
+mod numbers;
 mod ordered;
+mod parts;
 mod quote;
 mod rows;
 mod shown_lines;
 mod stream;
 mod tolerant_pairing;
 mod unordered;
+pub(crate) mod word_edges;
 mod word_reader;
 
 #[cfg(test)]
@@ -26,11 +31,13 @@ mod tests;
 
 use std::io;
 
-use judge_model::comparison::Comparison;
+use judge_model::comparison::{CompareMode, Comparison};
 use judge_model::encoding::UTF8_BYTE_ORDER_MARK;
 use judge_model::evidence::Diff;
 use judge_model::mismatch::{Hint, Mismatch};
 
+pub(crate) use self::bounded_text::folded;
+pub(crate) use self::parts::with_unix_line_ends;
 use self::stream::Stream;
 use crate::Rereadable;
 
@@ -58,7 +65,9 @@ pub fn compare(
     if rules.skip_bom && output.head(UTF8_BYTE_ORDER_MARK.len())? == UTF8_BYTE_ORDER_MARK {
         actual = Stream::starting_at(output, UTF8_BYTE_ORDER_MARK.len() as u64);
     }
-    if rules.layout.is_unordered() {
+    if !CompareMode::ALL.contains(&rules.layout) {
+        parts::compare(&expected.peek(u64::MAX)?, &actual.peek(u64::MAX)?, rules)
+    } else if rules.layout.is_unordered() {
         compare_in_any_order(expected, actual, rules)
     } else {
         compare_in_order(expected, actual, rules)

@@ -57,6 +57,7 @@ fn canonical(text: &str, mode: CompareMode) -> Vec<String> {
         CompareMode::Tokens | CompareMode::UnorderedTokens => {
             text.split_whitespace().map(String::from).collect()
         }
+        other => unreachable!("{other:?} is not among `CompareMode::ALL`"),
     };
     if mode.is_unordered() {
         parts.sort();

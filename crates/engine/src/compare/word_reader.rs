@@ -98,16 +98,9 @@ impl<'a> WordReader<'a> {
         let gap = &mut self.gap;
         match self.mode {
             CompareMode::Exact => {}
-            CompareMode::ExactLines => {
-                if is_last_gap {
-                    gap.newlines = 0;
-                }
-            }
-            CompareMode::Lines | CompareMode::UnorderedLines => {
-                if is_last_gap {
-                    gap.clear();
-                }
-            }
+            CompareMode::ExactLines if is_last_gap => gap.newlines = 0,
+            CompareMode::ExactLines => {}
+
             CompareMode::TrimmedLines => {
                 if is_first_gap || is_last_gap {
                     gap.clear();
@@ -122,6 +115,8 @@ impl<'a> WordReader<'a> {
                 gap.blanks.clear();
             }
             CompareMode::Tokens | CompareMode::UnorderedTokens => gap.clear(),
+            _ if is_last_gap => gap.clear(),
+            _ => {}
         }
     }
 }

@@ -62,8 +62,13 @@ fn first_unconfirmed<'a>(
 
 /// The start of its input and of its answer. A file that cannot be read has given `JE` already.
 fn text_of(test: &Test) -> String {
-    let mut text = String::new();
-    for path in [&test.input].into_iter().chain(&test.answer) {
+    let mut text = test.args.join(" ");
+    if let Some(case) = &test.case {
+        // JSON keeps letters outside ASCII as they are.
+        text += &serde_json::to_string(case).unwrap_or_default();
+    }
+    let output_files = test.output_files().iter().map(|file| file.path.as_path());
+    for path in test.input_and_answer().into_iter().chain(output_files) {
         let mut bytes = Vec::new();
         if File::open(path).is_ok_and(|file| file.take(READ_BYTES).read_to_end(&mut bytes).is_ok())
         {

@@ -31,26 +31,7 @@ pub struct JudgingAttempt<'a> {
 impl<'a> JudgingAttempt<'a> {
     pub fn new(engine: &'a Engine, job: &'a Job) -> Self {
         let results = PendingResults::new(job);
-        let judgement = Judgement {
-            problem: job.problem.id.clone(),
-            language: None,
-            isolation: engine.isolation(),
-            verdict: Verdict::Accepted,
-            score: None,
-            max_score: Number::points(job.problem.max_score()),
-            build_error: None,
-            doubt: None,
-            files: UsedFiles::default(),
-            compiler_warnings: String::new(),
-            repairs: job.submission.repairs.clone(),
-            toolchain: None,
-            limits: job.problem.limits,
-            source_hash: job.submission.digest(),
-            tests_hash: None,
-            groups: Vec::new(),
-            tests: Vec::new(),
-            unselected_tests: job.problem.tests.len() - results.selected().len(),
-        };
+        let judgement = blank_judgement(engine, job);
         Self {
             engine,
             job,
@@ -85,7 +66,7 @@ impl<'a> JudgingAttempt<'a> {
         self.judgement.toolchain = toolchain.version();
         let cache = self.open_result_cache(set, &toolchain, &plan).await?;
         self.judgement.tests_hash = cache.as_ref().map(ResultCache::tests_hash);
-        check_source_size(&plan, self.judgement.limits)?;
+        check_source_size(plan.sources.size, self.judgement.limits)?;
 
         if let Some(cache) = &cache {
             cache.enter_known_results(&self.job.problem, &self.results);
@@ -201,13 +182,37 @@ impl<'a> JudgingAttempt<'a> {
     }
 }
 
-fn check_source_size(plan: &BuildPlan<'_>, limits: Limits) -> Result<(), BuildError> {
-    if plan.sources.size <= limits.source.0 {
+/// What is known before anything has been built.
+pub(super) fn blank_judgement(engine: &Engine, job: &Job) -> Judgement {
+    Judgement {
+        problem: job.problem.id.clone(),
+        language: None,
+        isolation: engine.isolation(),
+        verdict: Verdict::Accepted,
+        score: None,
+        max_score: Number::points(job.problem.max_score()),
+        build_error: None,
+        doubt: None,
+        files: UsedFiles::default(),
+        compiler_warnings: String::new(),
+        repairs: job.submission.repairs.clone(),
+        toolchain: None,
+        limits: job.problem.limits,
+        source_hash: job.submission.digest(),
+        tests_hash: None,
+        groups: Vec::new(),
+        tests: Vec::new(),
+        unselected_tests: job.problem.tests.len() - job.selected_tests().len(),
+    }
+}
+
+pub(super) fn check_source_size(bytes: u64, limits: Limits) -> Result<(), BuildError> {
+    if bytes <= limits.source.0 {
         return Ok(());
     }
     Err(BuildError::Source(CompileError {
         cause: CompileFailure::SourceTooLong {
-            bytes: plan.sources.size,
+            bytes,
             limit: limits.source,
         },
         messages: String::new(),

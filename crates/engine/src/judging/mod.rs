@@ -7,6 +7,7 @@ mod parts;
 mod pending_results;
 mod result_cache;
 mod several_programs;
+mod shell_cases;
 mod test_runner;
 mod timeouts;
 
@@ -34,6 +35,7 @@ pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judge
 async fn judge_part(engine: &Engine, part: &PartJob, contents: &FileContents) -> Judgement {
     let PartJob { part, job } = part;
     let judged = match part {
+        Part::ShellCases => Box::pin(shell_cases::judge(engine, job, contents)).await,
         Part::Program | Part::SuiteGroup(_) | Part::Checks => {
             judge_programs(engine, job, contents).await
         }

@@ -16,6 +16,8 @@ use super::pending_results::PendingResults;
 pub enum Part {
     /// The submission's program.
     Program,
+    /// The submission's files, for the teacher's shell lines.
+    ShellCases,
     /// The submission's code, built with the suite's files of this group.
     SuiteGroup(String),
     Checks,
@@ -30,6 +32,7 @@ pub struct PartJob {
 impl Part {
     fn of(test: &Test) -> Self {
         match test.kind {
+            TestKind::Case if test.has_shell_lines() => Self::ShellCases,
             TestKind::Case => Self::Program,
             TestKind::Suite => {
                 let group = test.name.split('/').next().unwrap_or_default();

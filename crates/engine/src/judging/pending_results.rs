@@ -149,10 +149,15 @@ impl<'a> PendingResults<'a> {
         // A class's results are all held at once, so spare room adds up.
         let mut tests = Vec::with_capacity(self.selected.len());
         for index in self.selected {
-            tests.push(match results[index].take() {
-                Some(result) => result,
-                None => TestResult::skipped(&problem.tests[index]),
-            });
+            let test = &problem.tests[index];
+            let mut result = results[index]
+                .take()
+                .unwrap_or_else(|| TestResult::skipped(test));
+            // It is added here, so that a new hint needs no new run.
+            if result.verdict.is_failure() && result.verdict != Verdict::JudgeError {
+                result.hint.clone_from(&test.hint);
+            }
+            tests.push(result);
         }
         (tests, scores)
     }

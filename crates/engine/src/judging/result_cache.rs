@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use judge_language::BuildPlan;
+use judge_model::case::{Case, DataFile};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::job::FileHashes;
@@ -53,9 +54,17 @@ impl ResultCache {
         checkers: &Checkers,
     ) -> Result<Self> {
         let problem_key = problem_key(problem, checkers);
-        let mut test_keys = Vec::new();
+        let data = named_hashes(&problem.data_files, hashes)?;
+        let mut test_keys: Vec<Digest> = Vec::new();
         for test in &problem.tests {
-            test_keys.push(test_key(problem_key, test, hashes)?);
+            let mut key = match &test.case {
+                Some(case) => case_key(problem_key, test, case, test_keys.last(), hashes)?,
+                None => test_key(problem_key, test, hashes)?,
+            };
+            if !data.is_empty() {
+                key = Digest::of(&(key, &data));
+            }
+            test_keys.push(key);
         }
         Ok(Self { journal, test_keys })
     }
@@ -86,7 +95,13 @@ impl ResultCache {
     /// any failure in a language without a self-test.
     pub fn add(&self, test_index: usize, result: &TestResult, program: &BuiltProgram) {
         let is_doubtful = result.verdict.is_failure() && program.toolchain.language.is_untested();
-        if result.verdict != Verdict::JudgeError && !is_doubtful {
+        if !is_doubtful {
+            self.add_unless_ungraded(test_index, result);
+        }
+    }
+
+    pub fn add_unless_ungraded(&self, test_index: usize, result: &TestResult) {
+        if result.verdict != Verdict::JudgeError {
             self.journal.append(&(self.test_keys[test_index], result));
         }
     }
@@ -133,6 +148,37 @@ fn test_key(problem_key: Digest, test: &Test, hashes: &FileHashes) -> Result<Dig
         files,
         (test.full_score, test.score_rule),
     )))
+}
+
+/// `previous` is the key of the test before it.
+fn case_key(
+    problem_key: Digest,
+    test: &Test,
+    case: &Case,
+    previous: Option<&Digest>,
+    hashes: &FileHashes,
+) -> Result<Digest> {
+    let without_paths = Case {
+        output_files: Vec::new(),
+        ..case.clone()
+    };
+    Ok(Digest::of(&(
+        problem_key,
+        without_paths,
+        named_hashes(&test.data_files, hashes)?,
+        named_hashes(&case.output_files, hashes)?,
+        if case.same_folder { previous } else { None },
+        (&test.args, &test.exit_codes, &test.checker_args),
+        (test.full_score, test.score_rule),
+    )))
+}
+
+fn named_hashes<'a>(files: &'a [DataFile], hashes: &FileHashes) -> Result<Vec<(&'a str, Digest)>> {
+    let mut named = Vec::new();
+    for file in files {
+        named.push((file.name.as_str(), hash_of(&file.path, hashes)?));
+    }
+    Ok(named)
 }
 
 fn hash_of(path: &Path, hashes: &FileHashes) -> Result<Digest> {

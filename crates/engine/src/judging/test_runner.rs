@@ -4,8 +4,9 @@ use std::fs::File;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use judge_model::case::Case;
 use judge_model::error::{FileContext, Result};
-use judge_model::evidence::Excerpt;
+use judge_model::evidence::{Evidence, Excerpt};
 use judge_model::fault::Fault;
 use judge_model::judgement::{RepeatReason, TestReason, TestResult};
 use judge_model::limits::Limits;
@@ -15,15 +16,15 @@ use judge_model::run::RunFailure;
 use judge_model::verdict::Verdict;
 
 use crate::build::SelfTests;
-use crate::check::{Interaction, interact};
-use crate::run::{Execution, FinishedRun, Patience, Runner, Turn, streams};
+use crate::check::{CaseRun, Interaction, interact};
+use crate::run::{Execution, FinishedRun, Patience, Runner, Supervisors, Turn, streams};
 use crate::{BuiltProgram, CheckResult, Checkers, OutputChecker, Rereadable, Snapshots, TestFile};
 
 /// How much of a failed test's input is shown.
 const INPUT_LINES: usize = 5;
 
 pub struct TestRunner {
-    runner: Rc<Runner>,
+    pub(crate) runner: Rc<Runner>,
     output_checker: Rc<OutputChecker>,
     self_tests: Rc<SelfTests>,
     snapshots: Rc<Snapshots>,
@@ -46,16 +47,32 @@ pub struct TestOutcome {
 }
 
 #[derive(Clone, Copy)]
-enum Scheduling {
+pub(super) enum Scheduling {
     BesideOthers,
     /// Nothing else of ours runs, and waiting for a core is not held against the program.
     Alone,
 }
 
-struct CheckedRun {
-    run: FinishedRun,
-    result: CheckResult,
-    output: File,
+pub(super) struct CheckedRun {
+    pub run: FinishedRun,
+    pub result: CheckResult,
+    pub output: File,
+}
+
+impl Scheduling {
+    pub fn patience(self) -> Patience {
+        match self {
+            Self::BesideOthers => Patience::WaitingCounts,
+            Self::Alone => Patience::WaitingIsFree,
+        }
+    }
+
+    pub async fn turn(self, supervisors: &Supervisors) -> Turn<'_> {
+        match self {
+            Self::BesideOthers => supervisors.turn().await,
+            Self::Alone => supervisors.turn_alone().await,
+        }
+    }
 }
 
 impl TestRunner {
@@ -83,7 +100,10 @@ impl TestRunner {
     }
 
     async fn run_on_unchanged_files(&self, test_run: &TestRun<'_>) -> Result<TestOutcome, Fault> {
-        let files = self.snapshots.confirm(test_run.test).await?;
+        let files = self
+            .snapshots
+            .confirm(test_run.problem, test_run.test)
+            .await?;
         let outcome = self.run_fairly(test_run).await;
         files.check_unchanged()?;
         outcome
@@ -97,7 +117,7 @@ impl TestRunner {
         if repeated.is_some() {
             checked = self.run_once(test_run, Scheduling::Alone).await?;
         }
-        let outcome = checked.into_outcome(test_run, repeated)?;
+        let outcome = checked.into_outcome(test_run.problem, test_run.test, repeated)?;
         if outcome.result.verdict.is_failure() {
             self.self_tests.check(&test_run.program.toolchain).await?;
         }
@@ -109,12 +129,12 @@ impl TestRunner {
         test_run: &TestRun<'_>,
         scheduling: Scheduling,
     ) -> Result<CheckedRun, Fault> {
-        let patience = match scheduling {
-            Scheduling::BesideOthers => Patience::WaitingCounts,
-            Scheduling::Alone => Patience::WaitingIsFree,
-        };
+        let patience = scheduling.patience();
         let mut execution = Execution::new(test_run.program, test_run.limits, patience);
         execution.set_up_for_test(test_run.problem, test_run.test, &self.runner.supervisors)?;
+        if let Some(case) = &test_run.test.case {
+            return Box::pin(self.run_case(test_run, case, execution, scheduling)).await;
+        }
         let Some(interactor) = &test_run.checkers.interactor else {
             return self.run_on_input(test_run, &execution, scheduling).await;
         };
@@ -128,10 +148,42 @@ impl TestRunner {
     }
 
     async fn turn(&self, scheduling: Scheduling) -> Turn<'_> {
-        match scheduling {
-            Scheduling::BesideOthers => self.runner.supervisors.turn().await,
-            Scheduling::Alone => self.runner.supervisors.turn_alone().await,
-        }
+        scheduling.turn(&self.runner.supervisors).await
+    }
+
+    async fn run_case(
+        &self,
+        test_run: &TestRun<'_>,
+        case: &Case,
+        mut execution: Execution<'_>,
+        scheduling: Scheduling,
+    ) -> Result<CheckedRun, Fault> {
+        let folder = self.runner.workspace.new_folder()?;
+        let kept = execution.case.keep(&case.output_files, folder.path());
+        let stdin = streams::test_input(test_run.problem, test_run.test).await?;
+        let turn = self.turn(scheduling).await;
+        let (run, output) = self.runner.run(&execution, &stdin).await?;
+        drop(turn);
+        let case_run = CaseRun {
+            problem: test_run.problem,
+            checkers: test_run.checkers,
+            output_checker: &self.output_checker,
+            test: test_run.test,
+            case,
+            limits: test_run.limits,
+            run: &run,
+            output: &output,
+            written: kept
+                .iter()
+                .map(|path| streams::open_written(path))
+                .collect(),
+        };
+        let result = case_run.check().await?;
+        Ok(CheckedRun {
+            run,
+            result,
+            output,
+        })
     }
 
     async fn run_on_input(
@@ -146,7 +198,7 @@ impl TestRunner {
         drop(turn);
         // The next run starts before this one is checked.
         tokio::task::yield_now().await;
-        let exit_codes = &test_run.problem.exit_codes;
+        let exit_codes = test_run.problem.exit_codes_on(test_run.test);
         let mut result = match run.facts.failure_allowing(exit_codes, &test_run.limits) {
             Some(failure) => self.explain_failure(test_run, failure, &output).await,
             None => self
@@ -251,9 +303,10 @@ impl TestOutcome {
 }
 
 impl CheckedRun {
-    fn into_outcome(
+    pub fn into_outcome(
         self,
-        test_run: &TestRun<'_>,
+        problem: &Problem,
+        test: &Test,
         repeated: Option<RepeatReason>,
     ) -> Result<TestOutcome> {
         let Self {
@@ -263,19 +316,20 @@ impl CheckedRun {
         } = self;
         let mut evidence = None;
         if result.verdict.is_failure() {
-            result.evidence.input = input_excerpt(test_run)?;
+            add_what_was_given(&mut result.evidence, problem, test)?;
             result.evidence.stderr = run.stderr_excerpt();
             evidence = Some(Arc::new(result.evidence));
         }
         let result = TestResult {
-            name: test_run.test.name.clone(),
-            kind: test_run.test.kind,
-            sample: test_run.test.sample,
+            name: test.name.clone(),
+            kind: test.kind,
+            sample: test.sample,
             verdict: result.verdict,
             cpu_ms: run.cpu_ms(),
             wall_ms: run.wall_ms(),
             memory_bytes: run.facts.memory.0,
             reason: result.reason,
+            hint: None,
             credit: result.credit,
             repeated,
             output_hash: result.output_hash,
@@ -293,7 +347,7 @@ fn is_empty(output: &File) -> bool {
     output.metadata().is_ok_and(|file| file.len() == 0)
 }
 
-fn reason_to_repeat(checked: &CheckedRun) -> Option<RepeatReason> {
+pub(super) fn reason_to_repeat(checked: &CheckedRun) -> Option<RepeatReason> {
     let verdict = checked.result.verdict;
     let ended_by_itself = checked.run.outcome.stop.is_none();
     if verdict == Verdict::TimeLimit && ended_by_itself {
@@ -308,8 +362,10 @@ fn reason_to_repeat(checked: &CheckedRun) -> Option<RepeatReason> {
     None
 }
 
-fn input_excerpt(test_run: &TestRun<'_>) -> Result<Excerpt> {
-    let path = &test_run.test.input;
-    let input = TestFile::open(path, test_run.problem.test_file_mode)?;
-    input.first_lines(INPUT_LINES).reading(path)
+fn add_what_was_given(evidence: &mut Evidence, problem: &Problem, test: &Test) -> Result<()> {
+    let input = TestFile::input_of(problem, test)?;
+    evidence.input = input.first_lines(INPUT_LINES).reading(&test.input)?;
+    evidence.arguments = Excerpt::of_arguments(&test.args);
+    evidence.command = Excerpt::tail(test.run_line().unwrap_or_default().as_bytes(), INPUT_LINES);
+    Ok(())
 }

@@ -11,7 +11,7 @@ use judge_model::problem::{Problem, Test};
 use judge_model::units::{Size, Time};
 use judge_sandbox::{RunLimits, RunRequest, SharedFolder};
 
-use super::Supervisors;
+use super::{CaseSetup, Supervisors};
 use crate::BuiltProgram;
 
 /// For the files that a program writes.
@@ -44,6 +44,7 @@ pub struct Execution<'a> {
     pub links: Vec<(String, PathBuf)>,
     /// The program writes this file in place of standard output.
     pub output_file: Option<String>,
+    pub case: CaseSetup,
 }
 
 /// Whether time spent waiting for a core counts against the wall limit.
@@ -53,18 +54,28 @@ pub enum Patience {
     WaitingIsFree,
 }
 
+impl Patience {
+    fn free_waiting(self, wall: Duration) -> Duration {
+        match self {
+            Self::WaitingCounts => Duration::ZERO,
+            Self::WaitingIsFree => wall * PATIENCE_FACTOR,
+        }
+    }
+}
+
 impl<'a> Execution<'a> {
     pub fn new(program: &'a BuiltProgram, limits: Limits, patience: Patience) -> Self {
         Self {
             program,
             limits,
-            stop_at_cpu: limits.time.0.mul_f64(BORDERLINE_FACTOR) + BORDERLINE_EXTRA,
+            stop_at_cpu: cpu_to_stop_at(limits),
             stop_at_wall: limits.wall().0,
             patience,
             args: Vec::new(),
             shares: Vec::new(),
             links: Vec::new(),
             output_file: None,
+            case: CaseSetup::default(),
         }
     }
 
@@ -83,6 +94,11 @@ impl<'a> Execution<'a> {
         }
     }
 
+    /// Copies the problem's data files into its working folder. `set_up_for_test` does this too.
+    pub fn give_data_files(&mut self, problem: &Problem) -> Result<()> {
+        self.case.give(&problem.data_files)
+    }
+
     /// Gives it the arguments and the files that a solution gets on this test.
     pub fn set_up_for_test(
         &mut self,
@@ -91,6 +107,12 @@ impl<'a> Execution<'a> {
         supervisors: &Supervisors,
     ) -> Result<()> {
         self.args.clone_from(&test.args);
+        // Of two files of the same name, the first stays.
+        self.case.give(&test.data_files)?;
+        self.give_data_files(problem)?;
+        if let Some(case) = &test.case {
+            self.case.follow(case);
+        }
         self.output_file.clone_from(&problem.output_file);
         if let Some(name) = &problem.input_file {
             self.links.push((name.clone(), "/dev/stdin".into()));
@@ -110,22 +132,21 @@ impl<'a> Execution<'a> {
 
     /// How far waiting for a core may extend the wall limit.
     pub fn free_waiting(&self) -> Duration {
-        match self.patience {
-            Patience::WaitingCounts => Duration::ZERO,
-            Patience::WaitingIsFree => self.stop_at_wall * PATIENCE_FACTOR,
-        }
+        self.patience.free_waiting(self.stop_at_wall)
     }
 
     /// What the sandbox is asked to do.
     pub fn request(&self, supervisors: &Supervisors) -> Rc<RunRequest> {
         let mut shared = self.program.request(self.sandbox_limits(), supervisors);
-        if self.args.is_empty() && self.shares.is_empty() && self.links.is_empty() {
+        let is_plain = self.args.is_empty() && self.shares.is_empty() && self.links.is_empty();
+        if is_plain && self.case == CaseSetup::default() {
             return shared;
         }
         let request = Rc::make_mut(&mut shared);
         request.command.extend_from_slice(&self.args);
         request.shares.extend_from_slice(&self.shares);
         request.links.extend_from_slice(&self.links);
+        self.case.apply_to(request);
         shared
     }
 
@@ -134,13 +155,27 @@ impl<'a> Execution<'a> {
             cpu: self.stop_at_cpu,
             wall: self.stop_at_wall,
             patience: self.free_waiting(),
-            interval: SAMPLE_INTERVAL,
-            memory_bytes: self.limits.memory.0,
-            stack_bytes: self.limits.memory.0,
-            output_bytes: self.limits.output.0,
-            scratch_bytes: SCRATCH_SPACE.0,
-            tasks: MOST_TASKS,
-            open_files: MOST_OPEN_FILES,
+            ..run_limits(self.limits, self.patience)
         }
     }
+}
+
+/// What the sandbox enforces on a student's run that is judged by these limits.
+pub fn run_limits(limits: Limits, patience: Patience) -> RunLimits {
+    RunLimits {
+        cpu: cpu_to_stop_at(limits),
+        wall: limits.wall().0,
+        patience: patience.free_waiting(limits.wall().0),
+        interval: SAMPLE_INTERVAL,
+        memory_bytes: limits.memory.0,
+        stack_bytes: limits.memory.0,
+        output_bytes: limits.output.0,
+        scratch_bytes: SCRATCH_SPACE.0,
+        tasks: MOST_TASKS,
+        open_files: MOST_OPEN_FILES,
+    }
+}
+
+fn cpu_to_stop_at(limits: Limits) -> Duration {
+    limits.time.0.mul_f64(BORDERLINE_FACTOR) + BORDERLINE_EXTRA
 }

@@ -1,5 +1,8 @@
 //! Turns what the sandbox saw of a run into facts.
 
+use std::time::Duration;
+
+use judge_language::Language;
 use judge_model::evidence::Excerpt;
 use judge_model::fault::Fault;
 use judge_model::run::{Overrun, ProgramExit, RunFacts};
@@ -8,7 +11,7 @@ use judge_sandbox::{Ending, RunOutcome, StopReason};
 
 use super::execution::SCRATCH_SPACE;
 use super::sanitizer_report::shorten_report;
-use super::{Execution, Patience, Supervisors};
+use super::{Execution, Supervisors};
 use crate::BuiltProgram;
 
 const STDERR_LINES: usize = 8;
@@ -29,15 +32,28 @@ impl FinishedRun {
         supervisors: &Supervisors,
     ) -> Result<Self, Fault> {
         execution.program.check_still_whole()?;
-        if execution.patience == Patience::WaitingIsFree
+        let stderr = stderr_text(&outcome, execution.program, supervisors);
+        let language = &execution.program.toolchain.language;
+        Self::of(outcome, stderr, execution.free_waiting(), &[language])
+    }
+
+    /// The runtimes of `languages` may have reported a crash in `stderr`.
+    pub fn of(
+        outcome: RunOutcome,
+        stderr: String,
+        free_waiting: Duration,
+        languages: &[&Language],
+    ) -> Result<Self, Fault> {
+        if !free_waiting.is_zero()
             && outcome.stop == Some(StopReason::Wall)
-            && outcome.waiting >= execution.free_waiting()
+            && outcome.waiting >= free_waiting
         {
             return Err(Fault::MachineTooBusy);
         }
-        let stderr = stderr_text(&outcome, execution.program, supervisors);
         let mut facts = RunFacts {
             exit: match outcome.ending {
+                // It has done nothing wrong, though it had to be killed.
+                _ if outcome.stop == Some(StopReason::InputAwaited) => ProgramExit::Code(0),
                 Ending::Exited(code) => ProgramExit::Code(code),
                 Ending::Signaled(signal) => ProgramExit::Signal(signal),
             },
@@ -49,15 +65,23 @@ impl FinishedRun {
             out_of_memory: false,
         };
         if !facts.exit.is_success() && !stderr.is_empty() {
-            let language = &execution.program.toolchain.language;
-            facts.crash = language.crash_in(&stderr);
-            facts.out_of_memory = language.reports_out_of_memory(&stderr);
+            facts.crash = languages
+                .iter()
+                .find_map(|language| language.crash_in(&stderr));
+            facts.out_of_memory = languages
+                .iter()
+                .any(|language| language.reports_out_of_memory(&stderr));
         }
         Ok(Self {
             facts,
             outcome,
             stderr,
         })
+    }
+
+    /// Whether it had read all of its input and was waiting for more.
+    pub fn awaited_input(&self) -> bool {
+        self.outcome.stop == Some(StopReason::InputAwaited)
     }
 
     pub fn cpu_ms(&self) -> f64 {
@@ -117,25 +141,20 @@ fn overrun(stop: StopReason) -> Option<Overrun> {
         StopReason::Entries(limit) => Some(Overrun::Files { limit }),
         StopReason::OpenFiles(limit) => Some(Overrun::OpenFiles { limit }),
         StopReason::Tasks => Some(Overrun::Processes),
-        StopReason::Cpu | StopReason::Memory | StopReason::Cancelled => None,
+        StopReason::Cpu | StopReason::Memory | StopReason::InputAwaited | StopReason::Cancelled => {
+            None
+        }
     }
 }
 
 fn stderr_text(outcome: &RunOutcome, program: &BuiltProgram, supervisors: &Supervisors) -> String {
-    let captured = &outcome.stderr;
-    let mut bytes = captured.head.clone();
-    if captured.omitted > 0 {
-        bytes.push(b'\n');
-    }
-    bytes.extend_from_slice(&captured.tail);
-    if bytes.is_empty() {
-        return String::new();
+    let text = outcome.stderr.text();
+    if text.is_empty() {
+        return text;
     }
     let our_folder = format!("{}/", supervisors.path_inside(&program.share()).display());
     let work_folder = format!("{}/", outcome.work_folder.display());
-    let text = String::from_utf8_lossy(&bytes)
-        .replace(&our_folder, "")
-        .replace(&work_folder, "");
+    let text = text.replace(&our_folder, "").replace(&work_folder, "");
     let text = shorten_report(text, &program.sources.files);
     program.sources.restore_file_name(&text)
 }

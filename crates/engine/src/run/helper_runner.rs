@@ -73,7 +73,7 @@ impl HelperRunner {
         // What a reference printed before it crashed is no answer, whichever exit codes are allowed.
         let failure = match facts.crash {
             Some(_) => facts.failure(&execution.limits),
-            None => facts.failure_allowing(&problem.exit_codes, &execution.limits),
+            None => facts.failure_allowing(problem.exit_codes_on(test), &execution.limits),
         };
         Ok(HelperOutput::new(run, output, failure))
     }

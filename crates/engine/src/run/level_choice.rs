@@ -42,6 +42,7 @@ async fn run_empty_script(supervisors: &Supervisors) -> Result<()> {
         cwd: None,
         links: Vec::new(),
         own_files: Default::default(),
+        stop_when_input_awaited: false,
         limits: RunLimits {
             cpu: AMPLE_TIME,
             wall: AMPLE_TIME,

@@ -1,5 +1,6 @@
 //! Runs built programs in the sandbox.
 
+mod case_setup;
 mod execution;
 mod finished_run;
 mod helper_runner;
@@ -10,7 +11,8 @@ pub mod streams;
 mod supervisors;
 mod visibility;
 
-pub use self::execution::{Execution, Patience};
+pub use self::case_setup::CaseSetup;
+pub use self::execution::{Execution, Patience, run_limits};
 pub use self::finished_run::FinishedRun;
 pub use self::helper_runner::{HelperOutput, HelperRunner};
 pub use self::runner::Runner;

@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use judge_model::error::{FileContext, Result};
 use judge_model::fault::Fault;
-use judge_sandbox::{RunRequest, SharedFolder, Stdout};
+use judge_model::units::Size;
+use judge_sandbox::{RunOutcome, RunRequest, SharedFolder, Stdout};
 use tempfile::TempDir;
 
-use super::{Execution, FinishedRun, Supervisors, streams};
+use super::{CaseSetup, Execution, FinishedRun, Supervisors, streams};
 use crate::Workspace;
 
 /// Our name for the file that a program writes in place of standard output.
@@ -51,32 +52,53 @@ impl Runner {
         execution: &Execution<'_>,
         stdin: &File,
     ) -> Result<(FinishedRun, File), Fault> {
-        let workspace = self.workspace.path();
-        let stdout = streams::output_file(execution.limits.output, workspace).writing(workspace)?;
         let mut request = execution.request(&self.supervisors);
         let mut output_folder = None;
         if let Some(name) = &execution.output_file {
             output_folder = Some(self.share_output_folder(name, Rc::make_mut(&mut request))?);
         }
-        let outcome = self
-            .supervisors
-            .run(
-                &request,
-                stdin.as_fd(),
-                Stdout::File(stdout.as_fd()),
-                pending(),
-            )
-            .await;
+        let outcome = self.run_request(&request, &execution.case, stdin).await;
         // A program that is gone cannot even be started.
         if outcome.is_err() {
             execution.program.check_still_whole()?;
         }
-        let run = FinishedRun::new(execution, outcome?, &self.supervisors)?;
+        let (outcome, stdout) = outcome?;
+        let run = FinishedRun::new(execution, outcome, &self.supervisors)?;
         let Some(folder) = output_folder else {
             return Ok((run, stdout));
         };
         let written = streams::open_written_or_empty(&folder.path().join(NAMED_OUTPUT));
         Ok((run, written.writing(folder.path())?))
+    }
+
+    /// Runs a request to which `case` has been applied, and returns its output too. Call this during a turn.
+    pub async fn run_request(
+        &self,
+        request: &RunRequest,
+        case: &CaseSetup,
+        stdin: &File,
+    ) -> Result<(RunOutcome, File)> {
+        let workspace = self.workspace.path();
+        let output = streams::output_file(Size(request.limits.output_bytes), workspace)
+            .writing(workspace)?;
+        let mut pipe = None;
+        if request.stop_when_input_awaited {
+            pipe = Some(streams::endless_input(stdin).writing(workspace)?);
+        }
+        let stdin = match &pipe {
+            Some((reader, _writer)) => reader.as_fd(),
+            None => stdin.as_fd(),
+        };
+        let stdout = if case.merges_stderr {
+            Stdout::FileWithStderr(output.as_fd())
+        } else {
+            Stdout::File(output.as_fd())
+        };
+        let outcome = self
+            .supervisors
+            .run(request, stdin, stdout, pending())
+            .await?;
+        Ok((outcome, output))
     }
 
     /// Makes `file_name` in the working folder lead into a new folder, which outlasts the run.

@@ -1,7 +1,7 @@
 //! The files that stand for a program's input and output.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
 use std::path::Path;
 
@@ -17,11 +17,19 @@ use crate::{Rereadable, TestFile};
 const MOST_IN_MEMORY: Size = Size::mib(32);
 
 pub async fn test_input(problem: &Problem, test: &Test) -> Result<File> {
-    let input = TestFile::open(&test.input, problem.test_file_mode)?;
+    let input = TestFile::input_of(problem, test)?;
     let size = input.stored_bytes().reading(&test.input)?;
     offload_if_large(size, move || sealed_copy(&input))
         .await
         .reading(&test.input)
+}
+
+/// A pipe that holds the input, and has no end while its writer is kept. The input must fit in it.
+pub fn endless_input(input: &File) -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, mut writer) = io::pipe()?;
+    rustix::io::ioctl_fionbio(&writer, true)?;
+    input.copy_to(&mut writer)?;
+    Ok((reader, writer))
 }
 
 pub fn empty_file() -> io::Result<File> {
@@ -69,7 +77,7 @@ fn sealed_copy(content: &dyn Rereadable) -> io::Result<File> {
     reopen(&copy)
 }
 
-fn memory_file(name: &str) -> io::Result<File> {
+pub fn memory_file(name: &str) -> io::Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     Ok(rustix::fs::memfd_create(name, flags)?.into())
 }

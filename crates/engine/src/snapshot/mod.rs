@@ -60,8 +60,11 @@ impl Snapshots {
         let mode = problem.test_file_mode;
         let mut problem = problem.clone();
         let mut hashes = FileHashes::new();
+        for path in data_paths(&problem) {
+            hashes.insert(path.to_owned(), self.watch(path).await?);
+        }
         let tests = problem.tests.iter_mut();
-        for test in tests.filter(|test| test.kind == TestKind::Case) {
+        for test in tests.filter(|test| test.kind == TestKind::Case && test.case.is_none()) {
             let paths = [Some(&mut test.input), test.answer.as_mut()];
             for path in paths.into_iter().flatten() {
                 let copy = folder.join(hashes.len().to_string());
@@ -130,9 +133,15 @@ impl Snapshots {
     }
 
     /// Call this before a run. It fails unless the test's watched files hold what was hashed.
-    pub(crate) async fn confirm(&self, test: &Test) -> Result<TestFileStates, Fault> {
+    pub(crate) async fn confirm(
+        &self,
+        problem: &Problem,
+        test: &Test,
+    ) -> Result<TestFileStates, Fault> {
         let mut paths = test.input_and_answer();
         paths.extend(test.files.as_deref());
+        paths.extend(test.data_paths());
+        paths.extend(problem.data_files.iter().map(|file| file.path.as_path()));
         let mut states = Vec::new();
         for path in paths {
             let watched = self.watched.borrow().get(path).cloned();
@@ -153,6 +162,11 @@ impl TestFileStates {
         }
         Ok(())
     }
+}
+
+fn data_paths(problem: &Problem) -> impl Iterator<Item = &Path> {
+    let for_every_test = problem.data_files.iter().map(|file| file.path.as_path());
+    for_every_test.chain(problem.tests.iter().flat_map(Test::data_paths))
 }
 
 fn copy_and_hash(from: &Path, to: &Path) -> io::Result<Digest> {

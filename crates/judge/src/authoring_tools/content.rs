@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use judge_engine::{Rereadable, TestFile};
+use judge_engine::{Rereadable, TestFile, hash_file};
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
 use judge_model::package::{PackageFormat, ProblemPackage};
-use judge_model::problem::{Test, TestFileMode};
+use judge_model::problem::{Problem, Test, TestFileMode};
 
 use super::AuthoringTools;
 
@@ -18,6 +18,21 @@ pub const ENCODING_REMEDY: &str = "programs that read and print UTF-8 may fail t
 /// Hashes the text as programs get it, so two files that differ only in how they were saved have the same hash.
 pub fn content_hash(path: &Path, mode: TestFileMode) -> Result<Digest> {
     TestFile::open(path, mode)?.hash().reading(path)
+}
+
+/// Covers all that a test gives to a program: its input, its arguments, its files and its shell lines.
+pub fn hash_of_what_is_given(problem: &Problem, test: &Test) -> Result<Digest> {
+    let input = TestFile::input_of(problem, test)?
+        .hash()
+        .reading(&test.input)?;
+    let mut files = Vec::new();
+    for file in &test.data_files {
+        files.push((&file.name, hash_file(&file.path)?));
+    }
+    files.sort_by_key(|(name, _)| *name);
+    let folder = test.files.as_deref().map(Path::to_string_lossy);
+    let lines = Vec::from_iter(test.case.iter().flat_map(|case| case.lines()));
+    Ok(Digest::of(&(input, &test.args, files, folder, lines)))
 }
 
 /// Whether programs get bytes from this file that are not UTF-8, although the problem has not asked for that.

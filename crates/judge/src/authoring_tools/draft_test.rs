@@ -10,6 +10,7 @@ use judge_model::problem::{Program, Test};
 use tempfile::NamedTempFile;
 
 use super::AuthoringTools;
+use super::prompt::without_prompt;
 
 const WRITE_BUFFER_BYTES: usize = 64 * 1024;
 
@@ -60,6 +61,7 @@ impl DraftTest {
             return Ok(());
         }
         let output = tools.run_reference(&self.test).await?;
+        let output = without_prompt(tools, &self.test, output).await?;
         let label = output_label(tools.reference()?);
         self.set_answer(save_cleaned(tools, output, &label)?);
         Ok(())

@@ -3,6 +3,7 @@
 pub mod content;
 pub mod draft_test;
 pub mod generated_tests;
+mod prompt;
 pub mod reference_check;
 pub mod stamp;
 pub mod validation;
@@ -75,6 +76,11 @@ impl<'a> AuthoringTools<'a> {
 
     /// Returns what the reference printed for the test's input.
     pub async fn run_reference(&self, test: &Test) -> Result<File> {
+        Ok(self.reference_run(test).await?.output)
+    }
+
+    /// Fails if the reference crashes, or ends with a code that the test does not allow.
+    pub async fn reference_run(&self, test: &Test) -> Result<HelperOutput> {
         let role = Role::Reference;
         let reference = self.reference()?;
         let built = self
@@ -89,7 +95,7 @@ impl<'a> AuthoringTools<'a> {
         if let Some(failure) = &run.failure {
             return Err(helper_failed(role, reference, &run, &failure.in_words()));
         }
-        Ok(run.output)
+        Ok(run)
     }
 
     /// A file with these bytes, which is removed once it is closed.

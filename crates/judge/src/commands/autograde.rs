@@ -6,6 +6,7 @@ use std::path::Path;
 use judge_course::class::{FileOwner, HandedInFiles, ProblemMatcher, Upload};
 use judge_model::error::{Error, Result};
 use judge_model::packaging::PackagingRepair;
+use judge_model::settings::ArchiveLimits;
 use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
 use judge_model::verdict::Verdict;
 use judge_report::gradescope;
@@ -46,7 +47,12 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
     let engine = session.start_engine(&packages, secrets).await?;
 
     let mut remarks = Vec::new();
-    let handed_in = read_upload(session, &engine, &upload, &mut remarks)?;
+    let handed_in = read_upload(
+        session.unpacking_for(&packages),
+        &engine,
+        &upload,
+        &mut remarks,
+    )?;
     let problems = problems_of(&packages);
     let only_problem = if problems.len() == 1 { Some(0) } else { None };
     let matcher = ProblemMatcher::new(engine.languages(), &problems, only_problem);
@@ -90,12 +96,12 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
 
 /// What is wrong with the upload is for the student to hear, and goes into `remarks`. A missing folder is our error.
 fn read_upload(
-    session: &Session,
+    limits: ArchiveLimits,
     engine: &CourseEngine,
     upload: &Path,
     remarks: &mut Vec<String>,
 ) -> Result<Upload> {
-    match crate::upload::read(upload, engine.languages(), session.course.settings.archives) {
+    match crate::upload::read(upload, engine.languages(), limits) {
         Ok(handed_in) => {
             remarks.extend(handed_in.submission.repairs.iter().map(InWords::in_words));
             Ok(handed_in)

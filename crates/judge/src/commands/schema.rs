@@ -1,7 +1,7 @@
 //! `judge schema`: prints the JSON Schema of a settings file, with which an editor checks and completes it.
 
 use judge_model::error::Result;
-use judge_model::settings::{CourseSettings, ProblemSettings};
+use judge_model::settings::{CasesFile, CourseSettings, ProblemSettings};
 
 use crate::cli::args::SchemaKind;
 use crate::cli::{Exit, output};
@@ -16,6 +16,7 @@ pub fn schema_text(kind: SchemaKind) -> String {
     let schema = match kind {
         SchemaKind::Judge => schemars::schema_for!(CourseSettings),
         SchemaKind::Problem => schemars::schema_for!(ProblemSettings),
+        SchemaKind::Cases => schemars::schema_for!(CasesFile),
     };
     format!("{:#}\n", schema.as_value())
 }

@@ -60,10 +60,10 @@ pub fn full_score_in_use(problem: &Problem, test: &Test) -> Option<f64> {
     test.full_score
 }
 
-/// No format that we write can give a submission arguments or files that depend on the test.
+/// Only a case can give a submission arguments or files that depend on the test.
 pub fn refuse_test_arguments_and_files(package: &ProblemPackage, format: &str) -> Result<()> {
     for test in &package.problem.tests {
-        if !test.args.is_empty() || test.files.is_some() {
+        if test.case.is_none() && (!test.args.is_empty() || test.files.is_some()) {
             let feature = format!("arguments or files for the test {}", test.name);
             return Err(cannot_express(package, format, &feature));
         }

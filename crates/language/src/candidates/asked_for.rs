@@ -81,7 +81,7 @@ fn matches(matcher: &GlobMatcher, file: &SourceFile) -> bool {
 }
 
 /// `caesar.c` for `caesar-1.c`, which is what Canvas calls a file that is handed in again.
-fn without_copy_number(path: &str) -> String {
+pub fn without_copy_number(path: &str) -> String {
     match stem(path).rsplit_once('-') {
         Some((name, number)) if number.parse::<u8>().is_ok() => {
             format!("{}{name}.{}", folder(path), extension(path))

@@ -13,8 +13,8 @@ use judge_model::judgement::{CompileError, CompileFailure};
 use judge_model::repair::Repair;
 use judge_model::submission::{Entry, SourceFile, Submission};
 
-pub use self::asked_for::check_globs;
-use self::asked_for::{keep_files_asked_for, names_class, names_file};
+pub use self::asked_for::{check_globs, keep_files_asked_for, without_copy_number};
+use self::asked_for::{names_class, names_file};
 use self::detection::{LanguageChoice, detect_language};
 pub use self::ranking::USUAL_MAIN_NAMES;
 use self::ranking::{Ranking, Start};

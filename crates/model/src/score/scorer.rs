@@ -210,6 +210,8 @@ impl MemberOutcome {
     fn of_group(group: &Group, members: &[Self]) -> Self {
         let score = if group.combine == Combine::All && members.iter().all(Self::has_passed) {
             group.max
+        } else if group.combine == Combine::Deduct {
+            score_after_deductions(group, members)
         } else {
             let scores: Vec<f64> = members.iter().map(|member| member.score).collect();
             group.combine.of(&scores)
@@ -229,6 +231,19 @@ impl MemberOutcome {
     fn has_failed(&self) -> bool {
         self.standing == Standing::Failed
     }
+}
+
+/// Work on which no test has run, since it does not build, keeps none of the points.
+fn score_after_deductions(group: &Group, members: &[MemberOutcome]) -> f64 {
+    if members
+        .iter()
+        .all(|member| member.standing == Standing::Undecided)
+    {
+        return 0.0;
+    }
+    let at_stake: f64 = group.tests().into_iter().map(|(_, points)| points).sum();
+    let kept: f64 = members.iter().map(|member| member.score).sum();
+    (group.max - (at_stake - kept)).max(0.0)
 }
 
 fn standing_if_all_must_pass(members: &[MemberOutcome]) -> Standing {

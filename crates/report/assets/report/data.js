@@ -51,8 +51,11 @@
  * @property {string} message
  * @property {string | null} repeatedBecause
  * @property {Evidence | null} evidence
+ * @property {string | null} hint The teacher's.
  *
  * @typedef {object} Evidence
+ * @property {Excerpt} [command]
+ * @property {Excerpt} [arguments]
  * @property {Excerpt} [input]
  * @property {Excerpt} [output]
  * @property {Excerpt} [transcript]
@@ -115,8 +118,8 @@ function readJudgement(line) {
 function toTest([nameLine, verdict, cpuMs, wallMs, memoryKib, remarksLine]) {
   const name = readRecord(nameLine);
   const memoryBytes = memoryKib * 1024;
-  const [message, repeatedBecause, evidence] = readRecord(remarksLine);
-  return { name, verdict, cpuMs, wallMs, memoryBytes, message, repeatedBecause, evidence };
+  const [message, repeatedBecause, evidence, hint] = readRecord(remarksLine);
+  return { name, verdict, cpuMs, wallMs, memoryBytes, message, repeatedBecause, evidence, hint };
 }
 
 function toScoreChange([studentId, name, problemId, from, to]) {

@@ -101,14 +101,17 @@ function testColumns(test) {
   }
 
   const message = make("span", test.message);
+  if (test.hint) message.append(make("p.quiet", `Hint: ${test.hint}`));
   if (test.repeatedBecause) message.append(make("p.quiet", `Repeated alone, because ${test.repeatedBecause}.`));
   return [make("span", test.name), verdict, time, memory, message];
 }
 
 /** @param {Evidence} evidence */
-function evidenceView({ hint, diff, output, transcript, stderr, input }) {
+function evidenceView({ hint, command, arguments: args, diff, output, transcript, stderr, input }) {
   const content = [];
   if (hint) content.push(makeNotice("part", "Hint", hint));
+  if (command) content.push(endOfTextView("Command", command));
+  if (args) content.push(endOfTextView("Arguments", args));
   if (diff && diff.rows.length > 0) content.push(diffView(diff));
   if (output) content.push(startOfTextView("Output", output));
   if (transcript) content.push(endOfTextView("Conversation (< to the program, > from it)", transcript));

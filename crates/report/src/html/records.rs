@@ -268,14 +268,24 @@ impl TestRecord {
 
 /// What is said about one test's run. It is apart from the figures, so that students can share it.
 #[derive(Serialize)]
-pub struct RemarksRecord<'a>(String, Option<String>, Option<EvidenceJson<'a>>);
+pub struct RemarksRecord<'a>(
+    String,
+    Option<String>,
+    Option<EvidenceJson<'a>>,
+    Option<String>,
+);
 
 impl<'a> RemarksRecord<'a> {
     pub fn new(test: &'a TestResult) -> Self {
         let message = escape_text(&test_message(test));
         let repeated_because = test.repeated.as_ref().map(InWords::in_words);
         let evidence = test.evidence.as_deref().map(EvidenceJson::new);
-        Self(message, repeated_because, evidence)
+        Self(
+            message,
+            repeated_because,
+            evidence,
+            test.hint.as_deref().map(escape_text),
+        )
     }
 }
 

@@ -95,6 +95,8 @@ pub struct TestJson<'a> {
     wall_ms: f64,
     memory_bytes: u64,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'a str>,
     credit: Credit,
     #[serde(skip_serializing_if = "Option::is_none")]
     repeated: Option<RepeatReason>,
@@ -115,6 +117,7 @@ impl<'a> TestJson<'a> {
             wall_ms: test.wall_ms,
             memory_bytes: test.memory_bytes,
             message: test_message(test),
+            hint: test.hint.as_deref(),
             credit: test.credit,
             repeated: test.repeated,
             output_hash: test.output_hash,
@@ -126,6 +129,10 @@ impl<'a> TestJson<'a> {
 
 #[derive(Serialize)]
 pub struct EvidenceJson<'a> {
+    #[serde(skip_serializing_if = "Excerpt::is_empty")]
+    command: &'a Excerpt,
+    #[serde(skip_serializing_if = "Excerpt::is_empty")]
+    arguments: &'a Excerpt,
     #[serde(skip_serializing_if = "Excerpt::is_empty")]
     input: &'a Excerpt,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -143,6 +150,8 @@ pub struct EvidenceJson<'a> {
 impl<'a> EvidenceJson<'a> {
     pub fn new(evidence: &'a Evidence) -> Self {
         Self {
+            command: &evidence.command,
+            arguments: &evidence.arguments,
             input: &evidence.input,
             diff: evidence.diff.as_ref(),
             output: &evidence.output,

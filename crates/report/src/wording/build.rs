@@ -34,6 +34,9 @@ impl InWords for CompileFailure {
     fn in_words(&self) -> String {
         match self {
             Self::Rejected => "does not compile".to_owned(),
+            Self::SetupFailed { code } => {
+                format!("was not built, since the setup ended with exit code {code}")
+            }
             Self::LanguageNotAllowed { language, allowed } => {
                 format!(
                     "is in {language}; this problem takes only {}",

@@ -58,6 +58,8 @@ pub fn fault_as_error(fault: &Fault) -> Error {
         } => Error::judge(format!(
             "the compiler itself failed ({ending})\n{compiler_messages}"
         )),
+        Fault::ToolMissing { name } => Error::judge(format!("a case's command needs `{name}`, which was not found"))
+            .help("install it for the whole system, or beside a toolchain's programs; a student's own program needs ./ before it"),
         Fault::MachineTooBusy => {
             Error::judge("the machine is too busy to give the program a fair run")
                 .help("try again when it is quieter")

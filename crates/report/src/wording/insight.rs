@@ -63,7 +63,7 @@ fn names_with_wrong_exit(names: &[String]) -> String {
 
 fn how_to_allow_any_exit_code(format: PackageFormat) -> String {
     let place = match format {
-        PackageFormat::Native => "in problem.toml",
+        PackageFormat::Native | PackageFormat::Classroom | PackageFormat::Vpl => "in problem.toml",
         PackageFormat::Plain | PackageFormat::SoftUni => "under [defaults] in judge.toml",
         PackageFormat::Icpc | PackageFormat::Polygon => "in problem.toml, after `judge import`",
     };

@@ -30,6 +30,7 @@ impl InWords for TestReason {
         match self {
             Self::RunFailed(failure) => failure.in_words(),
             Self::Mismatch(mismatch) => mismatch.in_words(),
+            Self::Unmet(unmet) => unmet.in_words(),
             Self::CheckerSaid(words) => words.clone(),
             Self::Rejected { by } => format!("{} rejected the output", by.in_words()),
             Self::PartlyRight { by, share } => {

@@ -5,6 +5,7 @@ use judge_model::mismatch::{Hint, Mismatch};
 use super::InWords;
 
 const END_OF_OUTPUT: &str = "the end of the output";
+const NO_NUMBER: &str = "no more numbers";
 
 impl InWords for Mismatch {
     fn in_words(&self) -> String {
@@ -23,6 +24,19 @@ impl InWords for Mismatch {
                 format!("line {line}: {text} is not in the answer, or not so often")
             }
             Self::Missing { text } => format!("{text} is missing from the output"),
+            Self::Ending { expected, actual } => format!(
+                "expected {expected} at the end of the output, got {}",
+                actual.as_deref().unwrap_or("nothing")
+            ),
+            Self::Number {
+                position,
+                expected,
+                actual,
+            } => format!(
+                "number {position} of the output: expected {}, got {}",
+                expected.as_deref().unwrap_or(NO_NUMBER),
+                actual.as_deref().unwrap_or(NO_NUMBER)
+            ),
             Self::InEveryOrder => "the output does not match the answer in any order".to_owned(),
         }
     }
@@ -62,6 +76,10 @@ impl InWords for Hint {
                  Does it wait for a key, or return something other than 0?"
             }
             Self::RightOutputWrongExitCode => "The output was right, but the exit code was not.",
+            Self::PrintedOnStderr => {
+                "It was printed on standard error. Print it on standard output."
+            }
+            Self::InsideLongerWord => "It is there only as part of a longer word or number.",
             Self::BothWaiting => {
                 "Both sides were waiting. Does the program flush its output after each line?"
             }

@@ -3,6 +3,7 @@
 //! The words are not escaped. Each report does that in the way that its format needs.
 
 mod build;
+mod case;
 mod fault;
 mod grades;
 mod insight;

@@ -22,6 +22,8 @@ pub enum SupervisorOrder<R = Box<RunRequest>> {
 pub enum StdoutMode {
     /// Copies it into the given file, and counts it.
     Counted,
+    /// Like `Counted`, together with standard error.
+    CountedWithStderr,
     /// Lets the program write straight into the given pipe.
     Direct,
     /// Captures it together with standard error.

@@ -12,7 +12,7 @@ use super::confinement::Confinement;
 use super::errors::IoContext;
 use super::launcher::LaunchPlan;
 use super::messages::{RunReply, SetupReply, StdoutMode, SupervisorOrder};
-use super::monitor::{Monitor, OutputCapture};
+use super::monitor::{InputWatch, Monitor, OutputCapture};
 use super::scratch;
 use super::wire::{self, ReceivedMessage};
 use crate::{RunOutcome, RunRequest, StopReason, SupervisorSetup};
@@ -106,13 +106,15 @@ impl SupervisorLoop<'_> {
         let stdout = descriptors.next();
         let output_limit = request.limits.output_bytes;
         let (capture, writers) = OutputCapture::new(stdout_mode, stdout, output_limit)?;
+        let input_watch = InputWatch::if_requested(request, &stdin)?;
         let plan = LaunchPlan::new(request, settings, stdin, writers)?;
         let program = self.confinement.launcher.launch(plan)?;
 
-        let monitor = Monitor::new(&self.confinement, request, capture, program);
+        let monitor = Monitor::new(&self.confinement, request, capture, input_watch, program);
         let mut outcome = monitor.watch(self.socket.as_fd(), self.keeper_pipe.as_fd())?;
         outcome.disturbed |= self.confinement.broker_missed_a_call();
         self.check_run_was_fair(request, &outcome)?;
+        scratch::keep_written_files(&self.confinement.scratch.work, request)?;
         Ok(outcome)
     }
 

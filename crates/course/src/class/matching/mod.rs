@@ -11,6 +11,7 @@ mod garbled;
 mod name_reader;
 mod programs;
 mod student_files;
+mod whole_folder;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -120,6 +121,16 @@ impl<'a> ProblemMatcher<'a> {
                 self.add_work(&mut matched, &assembler, problem, programs, passed_over);
             }
         }
+        for (index, problem) in self.problems.iter().enumerate() {
+            if problem.has_shell_lines() {
+                let work = matched.work.remove(&problem.id);
+                let completed =
+                    whole_folder::complete(work, index, self.only, &files, &reader, &found);
+                matched
+                    .work
+                    .extend(completed.map(|work| (problem.id.clone(), work)));
+            }
+        }
         for own in decided {
             matched
                 .work
@@ -128,9 +139,10 @@ impl<'a> ProblemMatcher<'a> {
         for stray in &found.strays {
             let unmatched = self.explain(stray, &reader);
             // A helper with a demonstration of its own, or a script that another one runs.
-            let is_part_of_work = matched.has_work_with(&unmatched.file)
-                && unmatched.suggestions.is_empty()
-                && !is_numbered_task(stem(&unmatched.file));
+            let is_helper =
+                unmatched.suggestions.is_empty() && !is_numbered_task(stem(&unmatched.file));
+            let is_part_of_work = self.is_for_shell_lines(&matched, &unmatched.file)
+                || (is_helper && matched.has_work_with(&unmatched.file));
             if !is_part_of_work {
                 matched.unmatched.push(unmatched);
             }
@@ -158,6 +170,17 @@ impl<'a> ProblemMatcher<'a> {
         }
         let reader = NameReader::new(&self.names, student.as_owner());
         GarbledFiles::find(self.problems, &reader, student, &files.sources, matched)
+    }
+
+    fn is_for_shell_lines(&self, matched: &MatchedWork, path: &str) -> bool {
+        let problems = self
+            .problems
+            .iter()
+            .filter(|problem| problem.has_shell_lines());
+        let works = problems.filter_map(|problem| matched.work.get(&problem.id));
+        works
+            .flat_map(Submission::all_files)
+            .any(|file| file.path == path)
     }
 
     /// Adds one problem's submission to `matched`.

@@ -119,7 +119,7 @@ pub enum Command {
     },
     /// Add a test, once the validator and every accepted solution agree on it
     #[command(
-        after_help = "Examples:\n  echo '2 3' | judge add-test sum --sample\n  judge add-test sum --input a.txt b.txt --group large\n  judge add-test sum --generate 7 1000"
+        after_help = "Examples:\n  echo '2 3' | judge add-test sum --sample\n  judge add-test sum --input a.txt b.txt --group large\n  judge add-test sum --generate 7 1000\n  judge add-test tally --arg poem.txt --file poem.txt=long-poem.txt"
     )]
     AddTest(AddTestArgs),
     /// Look for an input on which a submission, or any full-score student, is wrong
@@ -155,7 +155,7 @@ pub enum Command {
         /// The versions on the machine that exported the autograder
         versions: PathBuf,
     },
-    /// Print the JSON Schema of judge.toml or problem.toml, for an editor
+    /// Print the JSON Schema of judge.toml, problem.toml or cases.toml, for an editor
     #[command(after_help = "Example:\n  judge schema problem > problem.schema.json")]
     Schema {
         #[arg(value_enum)]
@@ -269,6 +269,7 @@ pub enum ExportFormat {
 pub enum SchemaKind {
     Judge,
     Problem,
+    Cases,
 }
 
 #[derive(Args)]
@@ -295,8 +296,14 @@ pub struct AddTestArgs {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub expected: Vec<PathBuf>,
     /// Take the input from the generator, and list the call in problem.toml
-    #[arg(long, value_name = "SEED SIZE", conflicts_with = "input")]
+    #[arg(long, value_name = "SEED SIZE", conflicts_with_all = ["input", "args", "files"])]
     pub generate: Option<String>,
+    /// An argument for the program; may be repeated. The test becomes a case in cases.toml
+    #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true)]
+    pub args: Vec<String>,
+    /// A file for the working folder; may be repeated. The test becomes a case in cases.toml
+    #[arg(long = "file", value_name = "[NAME=]PATH")]
+    pub files: Vec<String>,
     #[command(flatten)]
     pub placement: PlacementArgs,
 }

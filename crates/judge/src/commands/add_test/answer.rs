@@ -28,7 +28,9 @@ pub async fn give_answer(
     let answer_label = format!("the --expected file for {label}");
     warn_of_legacy_encoding(tools, teachers_answer.path(), &answer_label)?;
 
-    if tools.package.reference.is_none() || tools.problem.interactor.is_some() {
+    // Where the answer is only a part of the output, the reference is tried on it along with the other solutions.
+    let is_part = draft.test.comparison.layout.allows_prompts();
+    if tools.package.reference.is_none() || tools.problem.interactor.is_some() || is_part {
         draft.set_answer(teachers_answer);
         return Ok(());
     }

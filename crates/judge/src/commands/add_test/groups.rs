@@ -12,6 +12,7 @@ use judge_model::text::list;
 use judge_model::verdict::Verdict;
 use judge_report::wording::InWords;
 
+use super::as_case;
 use crate::authoring_tools::AuthoringTools;
 use crate::authoring_tools::validation::why_invalid;
 use crate::course_engine::{CourseEngine, JobOptions};
@@ -66,6 +67,12 @@ pub async fn groups_that_accept<'a>(
     let mut last_refusal = String::new();
     for &group in candidates {
         let member = as_member_of(tools.package, group, test);
+        // A test that has arguments need have no input.
+        if as_case::is_needed_for(test) && test.input.metadata().is_ok_and(|input| input.len() == 0)
+        {
+            accepting.push(group);
+            continue;
+        }
         let Some(reason) = why_invalid(tools, &member).await? else {
             accepting.push(group);
             continue;

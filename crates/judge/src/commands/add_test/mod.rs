@@ -1,6 +1,7 @@
 //! `judge add-test`: adds tests from files, from the generator, or from what the teacher types.
 
 mod answer;
+mod as_case;
 mod groups;
 pub mod new_tests;
 pub mod placement;
@@ -28,14 +29,21 @@ use crate::session::Session;
 
 pub async fn command(global: &Global, args: &AddTestArgs) -> Result<Exit> {
     let session = Session::open(global, Some(&args.problem))?;
-    let package = session.course.problem(&args.problem)?;
+    let mut package = session.course.problem(&args.problem)?;
     let placement = Placement::from(&args.placement);
     check_writable(&package, &placement)?;
     check_flags_pair_up(args)?;
+    package.blank_test.args.clone_from(&args.args);
+    package.blank_test.data_files = as_case::data_files(&args.files)?;
     let answers = read_files(&args.expected)?;
 
     let tests = if let Some(call) = &args.generate {
         let inputs = vec![NewInput::Generated(split_arguments(call)?)];
+        add(&session, package, pair_up(inputs, answers), &placement).await?
+    } else if args.input.is_empty() && as_case::is_needed_for(&package.blank_test) {
+        let label = "the test".to_owned();
+        let bytes = typing::read_if_piped().await?;
+        let inputs = vec![NewInput::Text(LabelledText { label, bytes })];
         add(&session, package, pair_up(inputs, answers), &placement).await?
     } else if args.input.is_empty() || args.input == [Path::new("-")] {
         add_typed(&session, global, args, package, answers, &placement).await?

@@ -12,6 +12,7 @@ use judge_model::package::ProblemPackage;
 use judge_model::problem::{GeneratorCall, Problem, Test};
 
 use super::answer::give_answer;
+use super::as_case;
 use super::groups::{
     as_member_of, candidate_groups, choose_group, groups_that_accept, review_groups,
 };
@@ -19,7 +20,7 @@ use super::placement::{Placement, free_name};
 use super::solution_trials::{WrongSolutions, try_solutions};
 use super::writing::{TestToWrite, write_all};
 use crate::authoring_tools::content::{
-    content_hash, warn_of_empty_answer, warn_of_legacy_encoding,
+    hash_of_what_is_given, warn_of_empty_answer, warn_of_legacy_encoding,
 };
 use crate::authoring_tools::draft_test::DraftTest;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
@@ -100,7 +101,7 @@ fn known_tests(problem: &Problem) -> Result<Vec<KnownTest>> {
     for test in &problem.tests {
         known.push(KnownTest {
             name: test.name.clone(),
-            input_hash: content_hash(&test.input, problem.test_file_mode)?,
+            input_hash: hash_of_what_is_given(problem, test)?,
         });
     }
     Ok(known)
@@ -127,7 +128,7 @@ async fn check_and_place(
     let (mut draft, label) = make_draft(tools, &new_test.input).await?;
     warn_of_legacy_encoding(tools, &draft.test.input, label)?;
 
-    let input_hash = content_hash(&draft.test.input, tools.problem.test_file_mode)?;
+    let input_hash = hash_of_what_is_given(tools.problem, &draft.test)?;
     if let Some(same) = known.iter().find(|test| test.input_hash == input_hash) {
         let message = format!("{label} is a duplicate of the test {}", same.name);
         return Err(Error::check(message).help("nothing was added"));
@@ -190,16 +191,21 @@ async fn answer_and_try(
     new_test: &NewTest,
     label: &str,
 ) -> Result<WrongSolutions> {
+    as_case::adopt_exit_code(tools, &mut draft.test).await?;
     give_answer(tools, draft, new_test.expected.as_ref(), label).await?;
     warn_of_empty_answer(tools, &draft.test, label)?;
     try_solutions(tools, &draft.test, label).await
 }
 
-/// The draft's test under this name, with the paths that its files will have.
+/// The draft's test under this name, with the paths that it will be written to.
 fn test_in_package(package: &ProblemPackage, name: &str, draft: &DraftTest) -> Test {
     let folder = package.dir.join("tests");
     let mut test = draft.test.clone();
     test.name = name.to_owned();
+    if as_case::is_needed_for(&test) {
+        test.input = as_case::file_for(package, name);
+        return test;
+    }
     test.input = folder.join(format!("{name}.in"));
     if test.answer.is_some() {
         test.answer = Some(folder.join(format!("{name}.out")));

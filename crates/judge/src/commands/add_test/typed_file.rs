@@ -69,6 +69,9 @@ fn command_to_retry(global: &Global, args: &AddTestArgs, input: &Path) -> String
             words.push(value);
         }
     }
+    for (flag, values) in [("--arg", &args.args), ("--file", &args.files)] {
+        words.extend(values.iter().flat_map(|value| [flag, value]));
+    }
     if args.placement.sample {
         words.push("--sample");
     }

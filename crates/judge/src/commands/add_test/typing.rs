@@ -40,6 +40,16 @@ pub async fn read(editor: Option<String>) -> Result<TypedInput> {
     Ok(typed)
 }
 
+/// For a test that needs no input.
+pub async fn read_if_piped() -> Result<Vec<u8>> {
+    if io::stdin().is_terminal() {
+        return Ok(Vec::new());
+    }
+    tokio::task::spawn_blocking(read_standard_input)
+        .await
+        .map_err(Error::judge)?
+}
+
 fn wait_for_input(editor: Option<&str>) -> Result<TypedInput> {
     if !io::stdin().is_terminal() {
         let piped = read_standard_input()?;

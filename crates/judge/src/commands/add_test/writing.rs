@@ -8,6 +8,7 @@ use judge_model::error::{FileContext, Result};
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{GeneratorCall, Test};
 
+use super::as_case;
 use crate::authoring_tools::draft_test::DraftTest;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
 use crate::files::{create_all, refuse_existing, wait_for_other_judges, write_atomically};
@@ -23,6 +24,10 @@ pub fn write_all(tools: AuthoringTools<'_>, tests: &[TestToWrite]) -> Result<()>
     let mut waiting_files = Vec::new();
     let mut paths = Vec::new();
     for TestToWrite { draft, test } in tests {
+        if as_case::is_needed_for(test) {
+            as_case::write(tools.package, &test.name, &draft.test)?;
+            continue;
+        }
         make_way_for(test)?;
         if let Some(call) = &test.generator_call {
             // The test is listed first. If writing its files then fails, they are made when next needed.

@@ -195,7 +195,7 @@ fn read_enrolled_class(
     inputs: &GradingInputs,
     spool: &Spool,
 ) -> Result<Class> {
-    let archive_limits = session.course.settings.archives;
+    let archive_limits = session.unpacking_for(&inputs.graded);
     let roster = inputs.roster.as_ref();
     let mut class = read_class(
         &args.class,

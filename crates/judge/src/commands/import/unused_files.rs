@@ -14,8 +14,9 @@ use crate::package_writing::program_files::program_paths;
 
 const MOST_LISTED: usize = 20;
 /// What these say is in the new `problem.toml`.
-const SETTINGS_FILES: [&str; 7] = [
+const SETTINGS_FILES: [&str; 8] = [
     "problem.toml",
+    "cases.toml",
     "problem.yaml",
     "problem.xml",
     "domjudge-problem.ini",
@@ -42,7 +43,15 @@ fn used_paths(package: &ProblemPackage, statement: &StatementCopy) -> HashSet<Pa
     for test in &package.problem.tests {
         used.insert(test.input.clone());
         used.extend(test.answer.clone());
+        used.extend(test.data_paths().map(Path::to_owned));
     }
+    used.extend(
+        package
+            .problem
+            .data_files
+            .iter()
+            .map(|file| file.path.clone()),
+    );
     for (_language, folder) in &package.problem.included {
         used.insert(folder.clone());
     }

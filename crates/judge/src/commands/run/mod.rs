@@ -88,7 +88,7 @@ async fn judge(
     setup.first_source = Some(args.submission.clone());
     let engine = CourseEngine::start(setup).await?;
 
-    let archive_limits = session.course.settings.archives;
+    let archive_limits = session.unpacking_for(slice::from_ref(&package));
     let mut submission =
         upload::read(&args.submission, engine.languages(), archive_limits)?.submission;
     submission.language.clone_from(&args.language);

@@ -12,7 +12,9 @@ mod targets;
 
 use judge_model::authoring::{Counterexample, StressReport};
 use judge_model::error::{Error, Result};
+use judge_model::event::Events;
 use judge_model::package::ProblemPackage;
+use judge_model::problem::Test;
 
 use self::counterexample::{COUNTEREXAMPLE_LABEL, fewest_counterexamples};
 use super::add_test::new_tests::{self, LabelledText, NewInput, NewTest};
@@ -39,7 +41,8 @@ pub async fn command(global: &Global, args: &StressArgs) -> Result<Exit> {
 }
 
 async fn stress(session: &Session, args: &StressArgs) -> Result<StressReport> {
-    let package = session.course.problem(&args.problem)?;
+    let mut package = session.course.problem(&args.problem)?;
+    borrow_arguments_and_files(&mut package, &session.events)?;
     let placement = Placement::from(&args.placement);
     if args.save {
         check_writable(&package, &placement)?;
@@ -67,6 +70,37 @@ async fn stress(session: &Session, args: &StressArgs) -> Result<StressReport> {
         counterexamples,
         saved,
     })
+}
+
+/// The generator gives only an input. If no test does without arguments or files, the first that has an answer lends
+/// its own.
+fn borrow_arguments_and_files(package: &mut ProblemPackage, events: &Events) -> Result<()> {
+    let tests = &package.problem.tests;
+    let has_answer = |test: &&Test| {
+        let is_checked = test
+            .case
+            .as_ref()
+            .is_none_or(|case| case.expected.stdout.is_some());
+        is_checked && test.exit_codes.is_none() && !test.has_shell_lines()
+    };
+    let is_plain =
+        |test: &Test| test.case.is_none() || (test.args.is_empty() && test.data_files.is_empty());
+    if tests.is_empty() || tests.iter().filter(has_answer).any(is_plain) {
+        return Ok(());
+    }
+    let Some(lender) = tests.iter().find(has_answer) else {
+        let message =
+            "no test compares the program's output with an answer, so the reference can give none";
+        return Err(Error::in_file(&package.dir, message)
+            .help("add a case with `stdout`, and without `run`"));
+    };
+    events.note(format!(
+        "each run gets the arguments and the files of {}",
+        lender.name
+    ));
+    package.blank_test.args.clone_from(&lender.args);
+    package.blank_test.data_files.clone_from(&lender.data_files);
+    Ok(())
 }
 
 /// Fails if the problem has no generator, or if its reference gets a test wrong. It need not have any tests.

@@ -124,7 +124,7 @@ async fn accepted_programs(
     let problems = problems_of(&packages);
     // The problem comes first, and takes any file that is not named after another.
     let matcher = ProblemMatcher::new(engine.languages(), &problems, Some(0));
-    let limits = session.course.settings.archives;
+    let limits = session.unpacking_for(&packages[..1]);
     let spool = Spool::new()?;
     let students = read_class(class, None, engine.languages(), limits, &spool)?.students;
 

@@ -55,6 +55,13 @@ async fn try_output(
 }
 
 fn has_blank_answer(test: &Test) -> bool {
+    if let Some(case) = &test.case {
+        return case
+            .expected
+            .stdout
+            .as_ref()
+            .is_some_and(|answer| answer.trim().is_empty());
+    }
     if let Some(path) = &test.answer
         && let Ok(answer) = TestFile::open(path, TestFileMode::Cleaned)
         && let Ok(start) = answer.head(BLANK_BYTES)
@@ -67,6 +74,9 @@ fn has_blank_answer(test: &Test) -> bool {
 /// Whether no answer is longer than one byte, such as a newline. Such answers say nothing about a right output.
 fn answers_are_placeholders(tests: &[&Test]) -> bool {
     for test in tests {
+        if test.case.is_some() {
+            return false;
+        }
         if let Some(path) = &test.answer
             && let Ok(metadata) = path.metadata()
             && metadata.len() > 1

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use futures_util::{StreamExt, stream};
 use judge_engine::Rereadable;
+use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{Problem, Test};
@@ -12,7 +13,9 @@ use judge_report::wording::InWords;
 
 use super::checker_trials;
 use crate::authoring_tools::AuthoringTools;
-use crate::authoring_tools::content::{ENCODING_REMEDY, content_hash, is_in_legacy_encoding};
+use crate::authoring_tools::content::{
+    ENCODING_REMEDY, hash_of_what_is_given, is_in_legacy_encoding,
+};
 use crate::authoring_tools::stamp::check_if_outdated;
 use crate::authoring_tools::validation::why_invalid;
 
@@ -47,9 +50,14 @@ pub async fn review(tools: AuthoringTools<'_>) -> TestReview {
     review.errors.extend(invalid_inputs(tools).await);
     review.record(files_in_legacy_encodings(tools));
     review.record(duplicate_tests(problem));
+    review.warnings.extend(cases_without_expectations(problem));
 
     let step = problem.tests.len().div_ceil(SPOT_CHECKS);
-    let spot_tests: Vec<&Test> = problem.tests.iter().step_by(step).collect();
+    let usual_tests = problem
+        .tests
+        .iter()
+        .filter(|test| is_like_a_pair_of_files(test));
+    let spot_tests: Vec<&Test> = usual_tests.step_by(step).collect();
     review.record(varying_reference(tools, &spot_tests).await);
     if !problem.checkers.is_empty() && problem.interactor.is_none() {
         review.record(checker_trials::try_empty_output(tools, &spot_tests).await);
@@ -94,6 +102,12 @@ async fn invalid_inputs(tools: AuthoringTools<'_>) -> Vec<Error> {
 }
 
 async fn validate(tools: AuthoringTools<'_>, test: &Test) -> Result<()> {
+    // A case may give no input, or a bad one on purpose.
+    if !is_like_a_pair_of_files(test)
+        || test.case.as_ref().is_some_and(|case| case.stdin.is_empty())
+    {
+        return Ok(());
+    }
     match why_invalid(tools, test).await? {
         Some(reason) => Err(Error::check(format!(
             "the validator rejects the test {}: {}",
@@ -128,8 +142,11 @@ fn duplicate_tests(problem: &Problem) -> Result<Option<String>> {
     let mut first_with_input = HashMap::new();
     let mut pairs = Vec::new();
     for test in &problem.tests {
-        let hash = content_hash(&test.input, problem.test_file_mode)?;
-        let first = *first_with_input.entry(hash).or_insert(test);
+        let key = (
+            hash_of_what_is_given(problem, test)?,
+            further_expectations(test),
+        );
+        let first = *first_with_input.entry(key).or_insert(test);
         if first.name != test.name && !share_their_input_file(first, test) {
             pairs.push(format!("{} = {}", test.name, first.name));
         }
@@ -141,9 +158,61 @@ fn duplicate_tests(problem: &Problem) -> Result<Option<String>> {
     Ok(Some(format!("duplicate tests: {pairs}")))
 }
 
+/// Cases may share a run, and each look at another part of it.
+fn further_expectations(test: &Test) -> Option<Digest> {
+    let case = test.case.as_ref()?;
+    if is_like_a_pair_of_files(test) {
+        return None;
+    }
+    let files = Vec::from_iter(case.output_files.iter().map(|file| &file.name));
+    let place = if case.same_folder { &test.name } else { "" };
+    Some(Digest::of(&(
+        &case.expected,
+        &case.any_of,
+        files,
+        case.waits,
+        &test.exit_codes,
+        place,
+    )))
+}
+
+/// Whether the program is run as usual on a well-formed input, and must print an answer.
+fn is_like_a_pair_of_files(test: &Test) -> bool {
+    let Some(case) = &test.case else {
+        return true;
+    };
+    case.expected.stdout.is_some()
+        && !case.waits
+        && !test.has_shell_lines()
+        && test.exit_codes.is_none()
+}
+
+fn cases_without_expectations(problem: &Problem) -> Option<String> {
+    let expects_nothing = |test: &&Test| {
+        test.case
+            .as_ref()
+            .is_some_and(|case| !case.expects_something() && !test.has_shell_lines())
+            && test.exit_codes.is_none()
+    };
+    let names = list(
+        problem
+            .tests
+            .iter()
+            .filter(expects_nothing)
+            .map(|test| &test.name),
+        MOST_FILES_LISTED,
+    );
+    if names.is_empty() || !problem.checkers.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "any program that ends well passes {names}; give `stdout`, or `exit-code = 0` if that is meant"
+    ))
+}
+
 /// A link is how a package shares one test among its groups.
 fn share_their_input_file(one: &Test, other: &Test) -> bool {
-    one.input.canonicalize().ok() == other.input.canonicalize().ok()
+    one.case.is_none() && one.input.canonicalize().ok() == other.input.canonicalize().ok()
 }
 
 /// Runs the reference twice on each of these tests, and returns a warning if its two outputs differ.

@@ -16,6 +16,7 @@ pub fn flatten(problem: &Problem) -> FlatGroups {
         groups: vec![sample_group(problem)],
         score_differences: Vec::new(),
         checker_sets_scores: checker_sets_scores(problem),
+        tests_carry_weights: problem.tests.iter().any(|test| test.weight.is_some()),
     };
     flattener.add_group(&problem.scoring, 1.0, &FlatGroup::default());
     flattener.note_differences_in_score_rules(problem);
@@ -34,6 +35,8 @@ struct GroupFlattener {
     groups: Vec<FlatGroup>,
     score_differences: Vec<String>,
     checker_sets_scores: bool,
+    /// They are then written with their weights, and their groups stay whole.
+    tests_carry_weights: bool,
 }
 
 /// The flat group that collects those of an original group's tests that are worth the same.
@@ -79,6 +82,7 @@ impl GroupFlattener {
     fn add_members(&mut self, group: &Group, scale: f64, mut template: FlatGroup) {
         let scale = scale_for_members(group, scale);
         let mut weights = Vec::new();
+        template.deducts = group.combine == Combine::Deduct;
         for member in &group.members {
             match member {
                 Member::Group(below) if below.is_ignored => self.add_group(below, 0.0, &template),
@@ -108,7 +112,7 @@ impl GroupFlattener {
         template: &FlatGroup,
     ) -> usize {
         for tests in known.iter() {
-            if tests.points_each == points_each {
+            if tests.points_each == points_each || self.tests_carry_weights {
                 return tests.place;
             }
         }

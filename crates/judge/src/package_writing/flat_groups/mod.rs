@@ -23,6 +23,8 @@ pub struct FlatGroup {
     pub name: String,
     pub points: f64,
     pub all_or_nothing: bool,
+    /// Each test failed takes its weight off the points.
+    pub deducts: bool,
     /// The places of the groups that must be passed first.
     pub requires: BTreeSet<usize>,
     /// Indexes into the problem's tests.

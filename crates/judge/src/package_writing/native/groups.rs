@@ -11,6 +11,7 @@ pub struct NativeGroup<'a> {
     pub name: String,
     pub points: f64,
     pub all_or_nothing: bool,
+    pub deducts: bool,
     /// The names of the groups that must be passed first.
     pub requires: Vec<String>,
     /// Never empty.
@@ -30,6 +31,7 @@ pub fn native_groups<'a>(problem: &'a Problem, flat: &FlatGroups) -> Vec<NativeG
             name: name.clone(),
             points: group.points,
             all_or_nothing: group.all_or_nothing,
+            deducts: group.deducts,
             requires,
             tests: group.tests_in(problem),
         });

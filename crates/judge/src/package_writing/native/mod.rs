@@ -1,5 +1,6 @@
 //! Writes a problem of any format in the native format.
 
+mod cases;
 mod groups;
 mod helpers;
 mod native_package;

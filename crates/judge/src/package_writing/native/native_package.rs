@@ -9,6 +9,7 @@ use judge_model::package::ProblemPackage;
 use judge_model::problem::{Problem, Program};
 use judge_model::submission::{extension, stem};
 
+use super::cases::add_cases;
 use super::groups::{NativeGroup, native_groups};
 use super::helpers::{ArgumentsFor, NativeHelper};
 use super::problem_toml::ProblemTomlWriter;
@@ -66,6 +67,9 @@ impl<'a> NativePackage<'a> {
         native.add_groups()?;
         native.add_checker_arguments()?;
         native.add_included_files()?;
+        for file in &problem.data_files {
+            native.files.copy(&file.name, &file.path, &file.path)?;
+        }
         Ok(native)
     }
 
@@ -161,6 +165,7 @@ impl<'a> NativePackage<'a> {
             };
             self.settings.add_group(group, full_score);
             add_test_files(&mut self.files, problem, group);
+            add_cases(&mut self.files, group, self.comparison)?;
         }
         Ok(())
     }
@@ -241,7 +246,9 @@ fn refuse_use_of_private_programs(package: &ProblemPackage, checker: &Program) -
 }
 
 fn add_test_files(tree: &mut FileTree, problem: &Problem, group: &NativeGroup<'_>) {
-    for (test, name) in group.tests.iter().zip(native_test_names(&group.tests)) {
+    let mut pairs = group.tests.clone();
+    pairs.retain(|test| test.case.is_none());
+    for (test, name) in pairs.iter().zip(native_test_names(&pairs)) {
         let path = format!("tests/{}/{name}", group.name);
         tree.add_test_file(format!("{path}.in"), &test.input, problem.test_file_mode);
         if let Some(answer) = &test.answer {

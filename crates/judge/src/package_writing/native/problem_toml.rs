@@ -75,6 +75,11 @@ impl ProblemTomlWriter {
         if let Some(name) = &problem.output_file {
             self.document["output-file"] = value(name);
         }
+        if !problem.data_files.is_empty() {
+            self.document["files"] = value(Array::from_iter(
+                problem.data_files.iter().map(|file| &file.name),
+            ));
+        }
     }
 
     fn set_rules_for_runs(&mut self, problem: &Problem) {
@@ -111,6 +116,8 @@ impl ProblemTomlWriter {
         table["points"] = number(group.points);
         if group.all_or_nothing {
             table["scoring"] = value("all");
+        } else if group.deducts {
+            table["scoring"] = value("deduct");
         }
         if let Some(full_score) = full_score {
             table["full-score"] = number(full_score);

@@ -106,6 +106,7 @@ fn is_private(package: &ProblemPackage, real: &Path) -> bool {
         if !test.sample {
             private.push(test.input.clone());
             private.extend(test.answer.clone());
+            private.extend(test.data_paths().map(Path::to_owned));
         }
     }
     for folder in PRIVATE_FOLDERS {

@@ -26,6 +26,8 @@ const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
 pub enum Stdout<'a> {
     /// Into this file, up to the output limit. A program that writes more is stopped.
     File(BorrowedFd<'a>),
+    /// Like `File`, mixed with standard error.
+    FileWithStderr(BorrowedFd<'a>),
     /// Straight into this pipe. Whoever reads the pipe must enforce the output limit.
     Pipe(BorrowedFd<'a>),
     /// Into [`RunOutcome::stderr`], mixed with standard error.
@@ -96,6 +98,7 @@ impl Supervisor {
     ) -> io::Result<()> {
         let (stdout_mode, descriptors) = match stdout {
             Stdout::File(file) => (StdoutMode::Counted, vec![stdin, file]),
+            Stdout::FileWithStderr(file) => (StdoutMode::CountedWithStderr, vec![stdin, file]),
             Stdout::Pipe(pipe) => (StdoutMode::Direct, vec![stdin, pipe]),
             Stdout::WithStderr => (StdoutMode::Merged, vec![stdin]),
         };

@@ -2,6 +2,7 @@
 
 mod cpu_usage;
 mod file_usage;
+mod input_watch;
 mod memory_usage;
 mod output_capture;
 mod output_pipe;
@@ -15,6 +16,7 @@ use rustix::io::Errno;
 
 use self::cpu_usage::CpuUsage;
 use self::file_usage::FileUsage;
+pub use self::input_watch::InputWatch;
 use self::memory_usage::MemoryUsage;
 pub use self::output_capture::OutputCapture;
 use super::confinement::Confinement;
@@ -48,6 +50,7 @@ pub struct Monitor<'a> {
     confinement: &'a Confinement,
     request: &'a RunRequest,
     output: OutputCapture,
+    input_watch: Option<InputWatch>,
     program: RunningProgram,
     /// How the first process ended, once it has been reaped.
     ending: Option<Ending>,
@@ -75,6 +78,7 @@ impl<'a> Monitor<'a> {
         confinement: &'a Confinement,
         request: &'a RunRequest,
         output: OutputCapture,
+        input_watch: Option<InputWatch>,
         program: RunningProgram,
     ) -> Self {
         let started = program.started;
@@ -82,6 +86,7 @@ impl<'a> Monitor<'a> {
             confinement,
             request,
             output,
+            input_watch,
             program,
             ending: None,
             cpu: CpuUsage::default(),
@@ -211,7 +216,11 @@ impl<'a> Monitor<'a> {
             self.request.limits.interval
         };
         self.next_sample = Instant::now() + interval;
-        Ok(self.first_limit_passed(&processes, passed_file_cap))
+        let passed_limit = self.first_limit_passed(&processes, passed_file_cap);
+        match &self.input_watch {
+            Some(watch) => watch.reason_to_stop(self.confinement, self.program.pid, passed_limit),
+            None => Ok(passed_limit),
+        }
     }
 
     fn record_reaped(&mut self, reaped: &ReapedProcess) {

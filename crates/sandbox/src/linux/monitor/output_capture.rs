@@ -18,7 +18,7 @@ const KEPT_HEAD_BYTES: usize = 16 * 1024;
 const KEPT_TAIL_BYTES: usize = 16 * 1024;
 
 pub struct OutputCapture {
-    /// `None` unless the mode is `StdoutMode::Counted`.
+    /// `None` unless standard output is counted.
     stdout: Option<CountedStdout>,
     stdout_bytes: u64,
     stdout_limit_bytes: u64,
@@ -40,7 +40,7 @@ impl OutputCapture {
         destination: Option<OwnedFd>,
         stdout_limit_bytes: u64,
     ) -> io::Result<(Self, OutputWriters)> {
-        let (stderr_pipe, stderr_writer) = OutputPipe::new()?;
+        let (stderr_pipe, mut stderr_writer) = OutputPipe::new()?;
         let mut capture = Self {
             stdout: None,
             stdout_bytes: 0,
@@ -52,6 +52,10 @@ impl OutputCapture {
             (StdoutMode::Merged, _) => stderr_writer.try_clone()?,
             (StdoutMode::Direct, Some(pipe)) => pipe,
             (StdoutMode::Counted, Some(file)) => capture.count_stdout_into(File::from(file))?,
+            (StdoutMode::CountedWithStderr, Some(file)) => {
+                stderr_writer = capture.count_stdout_into(File::from(file))?;
+                stderr_writer.try_clone()?
+            }
             (_, None) => return Err(io::Error::other("standard output did not arrive")),
         };
         let writers = OutputWriters {

@@ -112,6 +112,26 @@ impl ProcFolder {
         Some(kibibytes * KIBIBYTE)
     }
 
+    /// The metadata of what the thread has open under this descriptor.
+    pub fn open_file_of(&self, thread: i32, fd: u64) -> Option<Stat> {
+        self.stat(&format!("{thread}/fd/{fd}")).ok()
+    }
+
+    /// One of the thread's own files, such as `status`.
+    pub fn file_of(&self, thread: i32, name: &str) -> Option<String> {
+        self.read_file(&format!("{thread}/{name}"))
+    }
+
+    pub fn memory_of(&self, thread: i32, address: u64, length: usize) -> Option<Vec<u8>> {
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC;
+        let memory =
+            rustix::fs::openat(&self.fd, format!("{thread}/mem"), flags, Mode::empty()).ok()?;
+        let mut bytes = vec![0; length];
+        let count = rustix::io::pread(memory, &mut bytes, address).ok()?;
+        bytes.truncate(count);
+        Some(bytes)
+    }
+
     fn stat(&self, path: &str) -> Result<Stat, Errno> {
         rustix::fs::statat(&self.fd, path, AtFlags::empty())
     }

@@ -9,7 +9,7 @@ mod work_folder;
 pub use full_disk::check_no_disk_is_full;
 pub use scratch_folder::ScratchFolder;
 pub use scratch_space::ScratchSpace;
-pub use work_folder::fill_work_folder;
+pub use work_folder::{fill_work_folder, keep_written_files};
 
 /// The well-known path for which `ScratchSpace::tmp` stands in.
 pub const TMP_FOLDER: &str = "/tmp";

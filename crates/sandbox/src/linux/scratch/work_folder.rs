@@ -1,10 +1,10 @@
-//! Puts the files and links that a run asks for into its empty work folder.
+//! Puts the files and links that a run asks for into its empty work folder, and takes files out again.
 //!
 //! The paths are a student's, and some of the links lead out of the folder. So no link is ever
 //! followed, and no path may go up.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -52,6 +52,35 @@ pub fn fill_work_folder(work: &ScratchFolder, request: &RunRequest) -> io::Resul
         unless_taken(folder.link(path, target)).context(format_args!("link {path}"))?;
     }
     Ok(())
+}
+
+/// Copies out the files that the request wants kept. Call this once the run's processes are dead.
+pub fn keep_written_files(work: &ScratchFolder, request: &RunRequest) -> io::Result<()> {
+    for (path, destination) in &request.own_files.kept {
+        let Ok(written) = open_written(&work.fd, path) else {
+            continue;
+        };
+        if written.metadata()?.is_file() {
+            let mut copy = File::create(destination).context(format_args!("keep {path}"))?;
+            // A file with holes may be far longer than the room that it takes.
+            let mut start = written.take(request.limits.scratch_bytes);
+            io::copy(&mut start, &mut copy).context(format_args!("keep {path}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn open_written(top: &OwnedFd, path: &str) -> io::Result<File> {
+    let (above, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let mut parent = top.try_clone()?;
+    for part in above.split_terminator('/') {
+        if part == ".." {
+            return Err(Errno::INVAL.into());
+        }
+        parent = folders::open_folder(parent.as_fd(), part)?;
+    }
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    Ok(rustix::fs::openat(parent, name, flags, Mode::empty())?.into())
 }
 
 /// Passes over a path that is taken, or that goes through something other than a folder.

@@ -28,6 +28,14 @@ pub fn add(tree: &mut FileTree, plan: &IcpcPlan<'_>) {
 fn add_test_files(tree: &mut FileTree, problem: &Problem, group: &DataGroup<'_>) {
     for (test, name) in group.tests.iter().zip(icpc_test_names(&group.tests)) {
         let path = format!("data/{}/{name}", group.folder);
+        if let Some(case) = &test.case {
+            tree.add(format!("{path}.in"), case.stdin.as_str());
+            tree.add(
+                format!("{path}.ans"),
+                case.expected.stdout.clone().unwrap_or_default(),
+            );
+            continue;
+        }
         tree.add_test_file(format!("{path}.in"), &test.input, problem.test_file_mode);
         match &test.answer {
             Some(answer) => {

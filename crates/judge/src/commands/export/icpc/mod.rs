@@ -1,5 +1,6 @@
 //! A package in the legacy ICPC format, which problemtools, Kattis and DOMjudge all read.
 
+mod cases;
 mod data;
 mod data_groups;
 mod labels;
@@ -43,6 +44,7 @@ pub async fn problem_files(
     notes: &mut Vec<String>,
 ) -> Result<FileTree> {
     refuse_named_files(package)?;
+    cases::check(package, notes)?;
     refuse_test_arguments_and_files(package, FORMAT)?;
     check_rules_for_runs(package, notes)?;
     let plan = IcpcPlan::new(package, notes)?;

@@ -1,13 +1,12 @@
 //! `judge show`: a problem as students get it.
 
-use std::path::Path;
+mod samples;
 
 use judge_course::statement;
-use judge_engine::{Rereadable, TestFile};
 use judge_language::Languages;
-use judge_model::error::{FileContext, Result};
+use judge_model::error::Result;
+use judge_model::handout::Handout;
 use judge_model::handout::markup::without_comments;
-use judge_model::handout::{Handout, Sample};
 use judge_model::limits::Limits;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
@@ -16,9 +15,6 @@ use judge_report::problems;
 use crate::cli::args::Global;
 use crate::cli::{Exit, output};
 use crate::session::Session;
-
-/// A longer sample is cut.
-const SAMPLE_BYTES: usize = 64 * 1024;
 
 pub fn command(global: &Global, problem: &String) -> Result<Exit> {
     let session = Session::open(global, Some(problem))?;
@@ -48,7 +44,12 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
         submit: problem.hand_in.submit.clone(),
         entry: problem.hand_in.entry.clone(),
         language_limits: limits_with_allowances(problem, &languages),
-        samples: samples(problem)?,
+        files: problem
+            .data_files
+            .iter()
+            .map(|file| file.name.clone())
+            .collect(),
+        samples: samples::of(problem)?,
     })
 }
 
@@ -62,35 +63,4 @@ fn limits_with_allowances(problem: &Problem, languages: &Languages) -> Vec<(Stri
         }
     }
     raised
-}
-
-fn samples(problem: &Problem) -> Result<Vec<Sample>> {
-    let mut samples = Vec::new();
-    for test in problem.samples() {
-        // It is still to be generated.
-        if !test.input.exists() {
-            continue;
-        }
-        let mut sample = Sample {
-            name: test.name.clone(),
-            input: sample_text(problem, &test.input)?,
-            answer: None,
-        };
-        if let Some(path) = &test.answer {
-            sample.answer = Some(sample_text(problem, path)?);
-        }
-        samples.push(sample);
-    }
-    Ok(samples)
-}
-
-/// As programs get it.
-fn sample_text(problem: &Problem, path: &Path) -> Result<String> {
-    let file = TestFile::open(path, problem.test_file_mode)?;
-    let bytes = file.head(SAMPLE_BYTES).reading(path)?;
-    let mut text = String::from_utf8_lossy(&bytes).into_owned();
-    if bytes.len() == SAMPLE_BYTES {
-        text.push_str("…\n");
-    }
-    Ok(text)
 }
