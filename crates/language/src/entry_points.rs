@@ -7,7 +7,7 @@ use judge_model::submission::{SourceFile, stem};
 
 use crate::outline::FileOutline;
 use crate::syntax::python;
-use crate::{FileUses, LanguageFamily, Link};
+use crate::{FileUses, LanguageFamily, Link, Precedence};
 
 /// Files that a build tool or a test runner starts, whatever code they hold.
 const TOOL_FILES: [&str; 2] = ["build.rs", "conftest.py"];
@@ -106,8 +106,8 @@ pub(crate) fn parts_of_program<'a>(
 
 fn could_start_program(outline: &FileOutline<'_>) -> bool {
     let file = outline.file;
-    // Such as `vite.config.js`.
-    let is_tool_settings = stem(&file.path).ends_with(".config");
+    // Such as `vite.config.js` or `types.d.ts`.
+    let is_tool_settings = stem(&file.path).ends_with(".config") || file.path.ends_with(".d.ts");
     if is_tool_settings || TOOL_FILES.contains(&file.name()) || file.bytes.trim_ascii().is_empty() {
         return false;
     }
@@ -131,12 +131,16 @@ fn kind_of<'a>(start: &FileOutline<'a>, uses: &FileUses<'a>) -> StartKind {
             .path
             .split('/')
             .any(|part| SIDE_FOLDERS.contains(&part));
-    if start.is_unit_test || is_in_side_folder || PACKAGE_FILES.contains(&file.name()) {
+    let precedence = start.language.and_then(|own| own.precedence_of(&file.path));
+    let is_chore = precedence == Some(Precedence::Chore);
+    if start.is_unit_test || is_in_side_folder || is_chore || PACKAGE_FILES.contains(&file.name()) {
         return StartKind::Side;
     }
     match start.family {
         LanguageFamily::Python if python::only_defines_things(&start.code) => StartKind::Idle,
-        LanguageFamily::Python | LanguageFamily::JavaScript if is_mute(file, uses) => {
+        LanguageFamily::Python | LanguageFamily::JavaScript | LanguageFamily::TypeScript
+            if is_mute(file, uses) =>
+        {
             StartKind::Mute
         }
         _ => StartKind::Program,

@@ -66,6 +66,7 @@ pub(crate) enum Change {
     BuildLibraryAsModule,
     UseOtherModuleKind,
     NameEachGoFile,
+    AdaptDelphiProject,
     /// `FileSet::LastVersions`, if there is a choice.
     UseLastVersions,
     ConvertToUtf8,

@@ -1,5 +1,6 @@
 //! One language: a `[[language]]` row of `languages.toml`.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use judge_model::error::{Error, Result};
@@ -7,15 +8,16 @@ use judge_model::job::LanguageAddition;
 use judge_model::limits::Allowance;
 use judge_model::names::suggest;
 use judge_model::settings::{LanguageSettings, Words};
-use judge_model::submission::extension;
+use judge_model::submission::{SourceFile, extension};
 use judge_model::text::escape_to_width;
 use judge_model::units::{Size, Time};
 use serde::Deserialize;
 
-use crate::ToolchainRecipe;
 use crate::fallbacks::{Fallback, Standards};
 use crate::instrument::Instrument;
+use crate::notebook::NotebookCode;
 use crate::pattern::Pattern;
+use crate::{Precedence, ToolchainRecipe};
 
 const CRASH_COLUMNS: usize = 160;
 
@@ -26,6 +28,10 @@ pub struct Language {
     pub title: String,
     aliases: Vec<String>,
     pub family: LanguageFamily,
+    pub(crate) precedence: Precedence,
+    /// The language whose runtime it shares. It gets that one's allowance, patterns, variables and files, and its whole
+    /// toolchains if it has none.
+    pub(crate) runs_like: Option<String>,
     pub extensions: Vec<String>,
     /// Extensions that may come along, such as those of headers.
     companions: Vec<String>,
@@ -72,10 +78,28 @@ pub enum LanguageFamily {
     CSharp,
     JavaScript,
     Go,
+    TypeScript,
+    Kotlin,
+    Haskell,
+    Ruby,
+    Php,
+    R,
+    Bash,
+    Pascal,
+    Sql,
     /// A file that can be run as it is.
     Executable,
     /// A package's program that brings its own `build` and `run` scripts.
     Script,
+}
+
+impl LanguageFamily {
+    /// Whether its programs are run from their sources, which find each other by their paths.
+    pub fn is_interpreted(self) -> bool {
+        use LanguageFamily::{Bash, JavaScript, Php, Python, R, Ruby, Sql};
+
+        matches!(self, Python | JavaScript | Ruby | Php | R | Bash | Sql)
+    }
 }
 
 impl Language {
@@ -87,6 +111,53 @@ impl Language {
             toolchains: vec![ToolchainRecipe::default()],
             ..Self::default()
         }
+    }
+
+    /// See `runs_like`.
+    pub(crate) fn share_runtime_of(&mut self, other: &Self) {
+        self.extra_time = other.extra_time;
+        self.extra_memory = other.extra_memory;
+        self.crash.clone_from(&other.crash);
+        self.out_of_memory.clone_from(&other.out_of_memory);
+        for (recipe, others) in self.toolchains.iter_mut().zip(&other.toolchains) {
+            recipe.env.extend(others.env.clone());
+            recipe.files.extend(others.files.clone());
+        }
+        if self.toolchains.is_empty() {
+            self.toolchains.clone_from(&other.toolchains);
+        }
+    }
+
+    /// Whether the teacher's settings define this language afresh, so that nothing of ours applies to it.
+    pub(crate) fn is_replaced_by(&self, name: &str, settings: &LanguageSettings) -> bool {
+        let Some(extensions) = &settings.extensions else {
+            return false;
+        };
+        if self.is_called(name) && !settings.has_command() {
+            return false;
+        }
+        let mut taken = extensions.iter().map(|written| plain_extension(written));
+        self.name.eq_ignore_ascii_case(name)
+            || taken.any(|extension| self.extensions.first() == Some(&extension))
+    }
+
+    /// Leaves a name to a language of the teacher's.
+    pub(crate) fn give_up_alias(&mut self, name: &str) {
+        self.aliases
+            .retain(|alias| !alias.eq_ignore_ascii_case(name));
+    }
+
+    pub fn is_notebook(&self) -> bool {
+        self.precedence == Precedence::Notebook
+    }
+
+    /// The text of one of its files. That of a notebook is its code, or nothing if it cannot be read.
+    pub fn text_of<'f>(&self, file: &'f SourceFile) -> Cow<'f, str> {
+        if !(self.is_notebook() && self.owns(&file.path)) {
+            return file.text();
+        }
+        let code = NotebookCode::read(file).map(|code| code.python);
+        code.unwrap_or_default().into()
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
@@ -151,11 +222,11 @@ impl Language {
         if let Some(extensions) = &settings.extensions {
             self.extensions = extensions
                 .iter()
-                .map(|extension| extension.trim_start_matches('.').to_lowercase())
+                .map(|written| plain_extension(written))
                 .collect();
         }
         self.hello = settings.self_test.clone().or(self.hello.take());
-        self.has_teachers_command |= settings.compile.is_some() || settings.run.is_some();
+        self.has_teachers_command |= settings.has_command();
         self.time_factor = settings.time_factor.or(self.time_factor);
         self.extra_time = settings.extra_time.unwrap_or(self.extra_time);
         self.extra_memory = settings.extra_memory.unwrap_or(self.extra_memory);
@@ -231,4 +302,8 @@ impl Language {
         }
         Ok(())
     }
+}
+
+fn plain_extension(written: &str) -> String {
+    written.trim_start_matches('.').to_lowercase()
 }

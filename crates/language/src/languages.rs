@@ -12,9 +12,12 @@ use crate::instrument::Instrument;
 use crate::toolchain::Shim;
 use crate::{Language, LanguageFamily};
 
-const BUILT_IN: &str = include_str!("../assets/languages.toml");
+const BUILT_IN: &str = concat!(
+    include_str!("../assets/languages.toml"),
+    include_str!("../assets/secondary-languages.toml"),
+);
 
-/// The whole of `languages.toml`.
+/// The whole of `languages.toml` and `secondary-languages.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Languages {
@@ -33,11 +36,24 @@ pub struct Languages {
 
 impl Languages {
     pub fn built_in() -> Self {
-        toml::from_str(BUILT_IN).expect("a test reads the built-in languages")
+        let mut languages: Self =
+            toml::from_str(BUILT_IN).expect("a test reads the built-in languages");
+        for index in 0..languages.all.len() {
+            let (earlier, rest) = languages.all.split_at_mut(index);
+            let language = &mut rest[0];
+            let is_shared = |other: &&Language| language.runs_like.as_ref() == Some(&other.name);
+            if let Some(other) = earlier.iter().find(is_shared) {
+                language.share_runtime_of(other);
+            }
+        }
+        languages
     }
 
     pub fn new(course: &CourseLanguages) -> Result<Self> {
         let mut languages = Self::built_in();
+        for (name, settings) in &course.settings {
+            languages.make_way_for(name, settings);
+        }
         for (name, settings) in &course.settings {
             if let Err(mut error) = languages.apply(name, settings) {
                 let file = course.settings_file.display();
@@ -78,9 +94,19 @@ impl Languages {
             .find(|language| language.extensions.contains(&extension))
     }
 
-    /// Whether a file of this name can be part of a program.
+    /// Whether a file of this name is part of a program, whatever lies beside it. See also `is_secondary`.
     pub fn is_source(&self, path: &str) -> bool {
-        self.all.iter().any(|language| language.accepts(path))
+        let mut primary = self.all.iter().filter(|language| !language.is_secondary());
+        primary.any(|language| language.accepts(path))
+    }
+
+    /// The secondary languages that any of these files is in.
+    pub(crate) fn secondary_among(&self, files: &[SourceFile]) -> Vec<&Language> {
+        let mut found: Vec<&Language> = self.all.iter().collect();
+        found.retain(|language| {
+            language.is_secondary() && files.iter().any(|file| language.owns(&file.path))
+        });
+        found
     }
 
     /// That of a source's language, or of the language that a companion such as a header goes with.
@@ -92,16 +118,19 @@ impl Languages {
 
     /// The files that are read to see which uses which.
     pub(crate) fn sources_of<'a>(&self, work: &'a Submission) -> Vec<&'a SourceFile> {
-        work.files
-            .iter()
-            .chain(self.sources_among(&work.beside))
-            .collect()
+        let in_use = self.secondary_among(&work.files);
+        let is_in_use = |file: &&SourceFile| {
+            in_use.iter().any(|language| language.owns(&file.path)) && !is_node_package(file)
+        };
+        let mut sources: Vec<&SourceFile> = work.files.iter().collect();
+        sources.extend(self.sources_among(&work.beside));
+        sources.extend(work.beside.iter().filter(is_in_use));
+        sources
     }
 
     /// The sources among the files beside a program. Node's installed packages do not count, as they are only ever run.
     pub fn sources_among<'a>(&self, beside: &'a [SourceFile]) -> Vec<&'a SourceFile> {
-        let is_read =
-            |file: &&SourceFile| self.is_source(&file.path) && !file.path.contains("node_modules/");
+        let is_read = |file: &&SourceFile| self.is_source(&file.path) && !is_node_package(file);
         beside.iter().filter(is_read).collect()
     }
 
@@ -113,6 +142,18 @@ impl Languages {
 
     fn suggest(&self, name: &str) -> String {
         suggest(name, self.all.iter().map(|language| language.name.as_str()))
+    }
+
+    /// A course that defines a secondary language itself, by its name or by its extension, gets none of ours.
+    fn make_way_for(&mut self, name: &str, settings: &LanguageSettings) {
+        self.all.retain(|language| {
+            !(language.is_secondary() && language.is_replaced_by(name, settings))
+        });
+        if settings.extensions.is_some() && settings.has_command() {
+            for language in self.all.iter_mut().filter(|own| own.is_secondary()) {
+                language.give_up_alias(name);
+            }
+        }
     }
 
     /// Applies one `[languages.NAME]` section.
@@ -130,8 +171,7 @@ impl Languages {
 
     /// Returns the new language's index.
     fn add_language(&mut self, name: &str, settings: &LanguageSettings) -> Result<usize> {
-        let has_command = settings.run.is_some() || settings.compile.is_some();
-        if settings.extensions.is_none() || !has_command {
+        if settings.extensions.is_none() || !settings.has_command() {
             return Err(Error::input("there is no such language").help(format!(
                 "a new language needs `extensions` and `run`; for a built-in one, {}",
                 self.suggest(name)
@@ -151,6 +191,10 @@ impl Languages {
         }
         self.all[owner].extensions = taken;
     }
+}
+
+fn is_node_package(file: &SourceFile) -> bool {
+    file.path.contains("node_modules/")
 }
 
 #[cfg(test)]
@@ -176,7 +220,7 @@ mod tests {
         }
         for recipe in &language.toolchains {
             if let Some(too_old) = &recipe.too_old {
-                patterns.extend([&too_old.source, &too_old.messages]);
+                patterns.extend(too_old.source.iter().chain([&too_old.messages]));
             }
             for preparation in recipe.preparations() {
                 patterns.extend(&preparation.when);
@@ -188,7 +232,7 @@ mod tests {
     #[test]
     fn every_built_in_pattern_and_placeholder_is_valid() {
         let languages = Languages::built_in();
-        assert_eq!(languages.all.len(), 10);
+        assert_eq!(languages.all.len(), 20);
         for language in &languages.all {
             for pattern in patterns_of(language) {
                 assert!(!pattern.is_match("\u{1}"), "{}", language.name);

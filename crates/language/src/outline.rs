@@ -47,7 +47,7 @@ impl<'a> FileOutline<'a> {
     pub fn new(languages: &'a Languages, file: &'a SourceFile) -> Self {
         let language = languages.of_file(&file.path);
         let family = languages.family_of(&file.path);
-        let text = file.text();
+        let text = language.map_or_else(|| file.text(), |own| own.text_of(file));
         let source = ScannedSource::new(family, &text);
         let code = source.code();
         let reads_or_prints = words(&code).any(|word| INPUT_AND_OUTPUT_WORDS.contains(&word));
@@ -55,7 +55,7 @@ impl<'a> FileOutline<'a> {
             file,
             language,
             family,
-            is_source: languages.is_source(&file.path),
+            is_source: language.is_some() || languages.is_source(&file.path),
             imports: Imports::new(family, &file.path, &source),
             named_files: named_files(family, &source),
             upward_paths: upward_paths(&source),
@@ -81,15 +81,17 @@ impl<'a> FileOutline<'a> {
         match self.family {
             LanguageFamily::Java => has_stem && self.code.contains("forName"),
             // Node adds a missing extension.
-            LanguageFamily::JavaScript if has_stem => true,
+            LanguageFamily::JavaScript | LanguageFamily::TypeScript if has_stem => true,
             _ => self.is_script() && self.named_files.contains(source.name()),
         }
     }
 
     /// The names that other files could get from it. In C and Go, a file with a `main` can serve no other program.
     pub fn offered_names(&self) -> Vec<String> {
-        let allows_second_main =
-            matches!(self.family, LanguageFamily::Java | LanguageFamily::CSharp);
+        let allows_second_main = matches!(
+            self.family,
+            LanguageFamily::Java | LanguageFamily::CSharp | LanguageFamily::Kotlin
+        );
         let is_go_test = self.is_unit_test && self.family == LanguageFamily::Go;
         if is_go_test || (self.main == MainFunction::Present && !allows_second_main) {
             return Vec::new();

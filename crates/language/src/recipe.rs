@@ -7,6 +7,7 @@ use judge_model::job::LanguageAddition;
 use judge_model::names::suggest;
 use judge_model::settings::{LanguageSettings, Words};
 use judge_model::submission::SourceFile;
+use judge_model::units::Time;
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::Pattern;
@@ -14,6 +15,7 @@ use crate::placeholders::{KNOWN_PLACEHOLDERS, placeholder_names};
 use crate::syntax::{code_only, has_top_level_statements};
 use crate::{BuildSources, LanguageFamily};
 
+pub const USUAL_COMPILE_TIME: Time = Time::millis(30_000);
 const FLAGS_PLACEHOLDER: &str = "{flags}";
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -24,6 +26,8 @@ pub struct ToolchainRecipe {
     pub install: String,
     /// Empty if there is nothing to compile.
     pub compile: Words,
+    /// The CPU time that each command of a build may take.
+    pub compile_time: Time,
     /// Comes before `compile` if some sources, its `{parts}`, must be built apart.
     pub compile_parts: Words,
     pub run: Words,
@@ -35,12 +39,17 @@ pub struct ToolchainRecipe {
     pub compile_env: BTreeMap<String, String>,
     /// Files of ours that are written beside the sources, by their names.
     pub files: BTreeMap<String, String>,
+    /// The program whose path and version stand for the toolchain, if it is not the first word of a command.
+    pub main_program: Option<String>,
     /// Programs that the compiler starts by name.
     pub needs: Vec<String>,
     /// Folders to look in after `PATH`. A relative one starts from each folder on `PATH`.
     pub also_in: Vec<String>,
-    /// Further placeholders, for files beside the compiler. `*` in a folder's name takes the newest version.
+    /// Further placeholders, for files beside the compiler. `*` in a folder's name takes the newest version,
+    /// and `|` separates places to try.
     pub find: BTreeMap<String, String>,
+    /// The program that `find` starts from, if it is not the compiler. It is not run.
+    pub find_beside: Option<String>,
     /// How the names in `/etc` that hold the toolchain's settings begin.
     pub etc: Vec<String>,
     /// Further paths that the toolchain needs to read.
@@ -69,7 +78,8 @@ pub struct Preparation {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TooOld {
-    pub source: Pattern,
+    /// Matches newer C#.
+    pub source: Option<Pattern>,
     pub messages: Pattern,
     remedy: String,
 }
@@ -80,6 +90,7 @@ impl Default for ToolchainRecipe {
             name: String::new(),
             install: String::new(),
             compile: Words::default(),
+            compile_time: USUAL_COMPILE_TIME,
             compile_parts: Words::default(),
             run: Words(vec!["{exe}".to_owned()]),
             flags: Words::default(),
@@ -87,9 +98,11 @@ impl Default for ToolchainRecipe {
             env: BTreeMap::new(),
             compile_env: BTreeMap::new(),
             files: BTreeMap::new(),
+            main_program: None,
             needs: Vec::new(),
             also_in: Vec::new(),
             find: BTreeMap::new(),
+            find_beside: None,
             etc: Vec::new(),
             expose: Vec::new(),
             version: Words(vec!["--version".to_owned()]),
@@ -128,9 +141,10 @@ impl ToolchainRecipe {
         if too_old.messages.is_match(messages) {
             return Some(too_old.remedy.clone());
         }
+        let newer_code = too_old.source.as_ref()?;
         for file in sources.compiled_files() {
             let code = code_only(LanguageFamily::CSharp, &file.text());
-            if too_old.source.is_match(&code) || has_top_level_statements(&code) {
+            if newer_code.is_match(&code) || has_top_level_statements(&code) {
                 return Some(too_old.remedy.clone());
             }
         }
@@ -140,9 +154,11 @@ impl ToolchainRecipe {
     /// The words that name programs to look for, the compiler's first.
     pub(crate) fn program_words(&self) -> Vec<&String> {
         let mut words = Vec::new();
+        words.extend(&self.main_program);
         words.extend(self.compile.0.first());
         words.extend(self.run.0.first());
         words.extend(&self.needs);
+        words.extend(&self.find_beside);
         // A placeholder stands for the submission's own program.
         words.retain(|word| !word.starts_with('{'));
         words
@@ -150,7 +166,7 @@ impl ToolchainRecipe {
 
     /// Applies the teacher's settings.
     pub(crate) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
-        if settings.compile.is_some() || settings.run.is_some() {
+        if settings.has_command() {
             self.install = "install it, or correct the command in judge.toml".to_owned();
         }
         if let Some(run) = &settings.run {
@@ -201,6 +217,7 @@ impl ToolchainRecipe {
         {
             compiler.clone_from(interpreter);
         }
+        self.main_program = None;
         self.run = run.clone();
         self.prepare_run = None;
         Ok(())
@@ -217,8 +234,12 @@ impl ToolchainRecipe {
             .take_if(|preparation| !preparation.uses_program_of(compile));
         self.find.retain(|name, _| {
             let placeholder = format!("{{{name}}}");
-            compile.0.iter().any(|word| word.contains(&placeholder))
+            let mut words = compile.0.iter().chain(&self.run.0);
+            words.any(|word| word.contains(&placeholder))
         });
+        if self.find.is_empty() {
+            self.find_beside = None;
+        }
     }
 
     /// Stores the teacher's flags. If no command has `{flags}`, they go straight after the compiler's name, or else

@@ -4,7 +4,7 @@
 use judge_model::submission::{SourceFile, extension};
 
 /// Text that shows that a file uses a test framework.
-const FRAMEWORK_MARKS: [&str; 13] = [
+const FRAMEWORK_MARKS: [&str; 16] = [
     "unittest",
     "pytest",
     "junit",
@@ -18,6 +18,9 @@ const FRAMEWORK_MARKS: [&str; 13] = [
     "node:test",
     "describe(",
     "expect(",
+    "minitest",
+    "PHPUnit",
+    "testthat",
 ];
 const WORDS_THAT_END_IN_TEST: [&str; 5] = ["contest", "latest", "greatest", "shortest", "fastest"];
 

@@ -94,6 +94,18 @@ pub enum UnclearProgram {
         path: String,
         guess: String,
     },
+    UnreadableNotebook {
+        path: String,
+        fault: NotebookFault,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NotebookFault {
+    /// With what the reader of its JSON said.
+    Damaged(String),
+    /// Its kernel is for this language.
+    OtherLanguage(String),
 }
 
 /// One of several programs that might have been meant.

@@ -67,6 +67,8 @@ pub enum Repair {
     /// The Go files were built whatever their names and their build constraints say.
     NamedEachGoFile,
     DroppedImplicitUsings,
+    /// Delphi's `{$R *.res}` and the `System.` before its units' names were taken out.
+    AdaptedDelphiProject,
     /// The program was started in the top folder of its files, and not in its main file's.
     StartedInTopFolder,
     RanAsEsModule,

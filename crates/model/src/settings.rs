@@ -202,6 +202,12 @@ pub struct LanguageSettings {
     pub extra_memory: Option<Size>,
 }
 
+impl LanguageSettings {
+    pub fn has_command(&self) -> bool {
+        self.compile.is_some() || self.run.is_some()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ArchiveLimits {

@@ -185,7 +185,12 @@ impl AttemptReader<'_> {
         let work = self.unpack(&student.id, &attempt);
         student.guessed_encodings.add_all(&work.guessed_encodings);
         for file in work.files {
-            let mut later_files = student.files.sources.iter().chain(&student.files.earlier);
+            let HandedInFiles {
+                sources,
+                beside,
+                earlier,
+            } = &student.files;
+            let mut later_files = sources.iter().chain(beside).chain(earlier);
             if later_files.all(|later| later.path != file.path) {
                 student.files.earlier.push(self.spool.store(&file)?);
             }

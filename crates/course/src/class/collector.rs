@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use judge_language::Languages;
+use judge_language::{Languages, Precedence};
 use judge_model::packaging::{ExceededCap, PackagingRepair, UnreadableFile, UnreadableReason};
 use judge_model::settings::KeptFiles;
 use judge_model::submission::{SourceFile, extension, folder};
@@ -11,7 +11,7 @@ use judge_model::submission::{SourceFile, extension, folder};
 use super::archive::{ArchiveFormat, without_extension};
 use super::copies::{rename_clashing, settle_copies};
 use super::entry::{EntryKind, ListedEntry};
-use super::file_kinds::{is_clutter, is_project_file, junk_in, why_unsupported};
+use super::file_kinds::{is_clutter, is_plain_data, is_project_file, junk_in, why_unsupported};
 use super::guessed_encodings::GuessedEncodings;
 use super::set_aside::{MOST_JUNK, MOST_JUNK_FILES, Picked, SetAside};
 
@@ -129,8 +129,13 @@ impl<'a> FileCollector<'a> {
     pub fn add_junk(&mut self, entry: &ListedEntry, junk: &str) {
         let path = entry.path.as_str();
         // A student may have written their program in `bin/`. The sources in `obj/` are always generated.
-        let may_be_work =
-            self.is_source_or_archive(path) && !path.split('/').any(is_clutter) && junk != "obj/";
+        let is_program = self
+            .languages
+            .precedence_of(path)
+            .is_some_and(|own| own < Precedence::Chore);
+        let may_be_work = (self.is_source_or_archive(path) || is_program)
+            && !path.split('/').any(is_clutter)
+            && junk != "obj/";
         if may_be_work && self.passed_over.len() < MOST_NAMED_AS_WORK {
             self.passed_over.push(path.to_owned());
         }
@@ -153,6 +158,9 @@ impl<'a> FileCollector<'a> {
             }
             EntryKind::Link => self.passed_over.push(path.clone()),
             EntryKind::File => match why_unsupported(path) {
+                Some(_) if self.languages.is_secondary(path) => {
+                    self.add_unreadable(path, UnreadableReason::NotASource)
+                }
                 Some(reason) => self.add_unreadable(path, reason),
                 None => self.passed_over.push(path.clone()),
             },
@@ -178,7 +186,12 @@ impl<'a> FileCollector<'a> {
     /// file, a few of the other files are listed as unreadable, since they may be the work.
     pub fn finish(mut self) -> UnpackedWork {
         let set_aside = std::mem::replace(&mut self.set_aside, SetAside::new());
-        let picked = match set_aside.pick(self.languages, &self.work.files, self.kept_files) {
+        let picked = match set_aside.pick(
+            self.languages,
+            &self.work.files,
+            self.kept_files,
+            self.weakest_claim(),
+        ) {
             Ok(picked) => picked,
             Err(error) => {
                 let reason = UnreadableReason::ReadFailed {
@@ -189,7 +202,11 @@ impl<'a> FileCollector<'a> {
         };
         let mut possible_work = self.passed_over.clone();
         possible_work.retain(|path| {
-            !is_project_file(path) && picked.sources.iter().all(|file| file.path != *path)
+            !is_project_file(path)
+                && picked
+                    .sources
+                    .iter()
+                    .all(|file| file.path != meant_path(path) && file.path != *path)
         });
         self.take(picked);
 
@@ -221,6 +238,19 @@ impl<'a> FileCollector<'a> {
         work
     }
 
+    /// A script such as `run.sh` is taken for the work only if nothing else may be, such as a `.rar` or a `.pdf`.
+    fn weakest_claim(&self) -> Precedence {
+        let unreadable = self.work.unreadable.iter().map(|file| &file.path);
+        let mut others = unreadable.chain(&self.passed_over);
+        let is_no_work = |path: &String| {
+            self.languages.is_secondary(path) || is_project_file(path) || is_plain_data(path)
+        };
+        if others.all(is_no_work) {
+            return Precedence::Chore;
+        }
+        Precedence::Script
+    }
+
     /// Adds the picked files to the work, and takes them off the lists of what was left out.
     fn take(&mut self, picked: Picked) {
         self.passed_over.retain(|path| !picked.paths.contains(path));
@@ -245,7 +275,7 @@ impl<'a> FileCollector<'a> {
 }
 
 /// The path without a last `.txt`. `sum.py.txt` is how a source gets past Notepad, or past a site's list of file types.
-fn meant_path(path: &str) -> &str {
+pub fn meant_path(path: &str) -> &str {
     if extension(path) == "txt" {
         return without_extension(path);
     }

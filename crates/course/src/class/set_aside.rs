@@ -4,13 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
 
-use judge_language::{FileUses, Languages, Link, USUAL_MAIN_NAMES};
+use judge_language::{FileUses, Languages, Link, Precedence, USUAL_MAIN_NAMES};
 use judge_model::packaging::PackagingRepair;
 use judge_model::settings::KeptFiles;
 use judge_model::submission::{SourceFile, file_name, folder, parent_folder, stem};
 use judge_model::units::Size;
 use tempfile::SpooledTempFile;
 
+use super::collector::meant_path;
 use super::file_kinds::{
     JunkKind, is_plain_data, junk_in, junk_kind, may_be_data, may_serve_a_build,
 };
@@ -24,6 +25,10 @@ pub const MOST_JUNK_FILES: usize = 5000;
 /// Data that no source names is kept within these, the smallest first.
 const MOST_UNNAMED: Size = Size::mib(16);
 const MOST_UNNAMED_FILES: usize = 1000;
+/// The files of secondary languages are read as possible sources only within these. A notebook holds its pictures.
+const LARGEST_SECONDARY: Size = Size::mib(64);
+const MOST_SECONDARY: Size = Size::mib(128);
+const MOST_SECONDARY_FILES: usize = 1000;
 /// A Python environment of any name has this in its `bin/`.
 const ENVIRONMENT_SIGN: &str = "activate";
 
@@ -54,7 +59,7 @@ struct Junk {
 /// What came of the files that were set aside.
 #[derive(Default)]
 pub struct Picked {
-    /// They lie in a folder such as `bin/`.
+    /// They lie in a folder such as `bin/`, or are in a secondary language.
     pub sources: Vec<SourceFile>,
     pub beside: Vec<SourceFile>,
     /// Of all those, as they were handed in.
@@ -62,6 +67,20 @@ pub struct Picked {
     pub repairs: Vec<PackagingRepair>,
     /// The folders that a program may need, and that are too large to have been held whole.
     pub too_large: Vec<String>,
+}
+
+impl Picked {
+    /// Accounts for the sources that were handed in as `sum.rb.txt`.
+    fn note_renamed_sources(&mut self, held: &[HeldFile]) {
+        for file in held {
+            let new_path = meant_path(&file.path).to_owned();
+            if self.paths.contains(&new_path) && self.paths.insert(file.path.clone()) {
+                let path = file.path.clone();
+                self.repairs
+                    .push(PackagingRepair::Renamed { path, new_path });
+            }
+        }
+    }
 }
 
 impl Junk {
@@ -156,11 +175,13 @@ impl SetAside {
         self.files.truncate(count);
     }
 
+    /// Files of secondary languages become sources if they lead, with `weakest_claim` or a better one.
     pub fn pick(
         mut self,
         languages: &Languages,
         sources: &[SourceFile],
         kept: KeptFiles,
+        weakest_claim: Precedence,
     ) -> io::Result<Picked> {
         let mut picked = Picked::default();
         let mut held = std::mem::take(&mut self.files);
@@ -168,9 +189,19 @@ impl SetAside {
         if held.is_empty() && self.incomplete.is_empty() && self.folders.is_empty() {
             return Ok(picked);
         }
-        let buried = self.buried_sources(&held, languages)?;
+        let buried = self.buried_sources(&held, |path| languages.is_source(path))?;
         let mut program_parts: Vec<&SourceFile> = sources.iter().collect();
         add_own_sources(languages, &mut program_parts, &buried);
+        let secondary = self.secondary_files(&held, languages)?;
+        let leading = languages.leading_among(program_parts.iter().copied().chain(&secondary));
+        let buried_secondary = self.buried_sources(&held, |path| leading.makes_source_of(path))?;
+        if leading.precedence.is_some_and(|own| own <= weakest_claim) {
+            let promoted = secondary
+                .iter()
+                .filter(|file| leading.makes_source_of(&file.path));
+            program_parts.extend(promoted);
+            add_own_sources(languages, &mut program_parts, &buried_secondary);
+        }
         if program_parts.is_empty() && kept == KeptFiles::Data {
             return Ok(picked);
         }
@@ -184,6 +215,7 @@ impl SetAside {
         picked
             .paths
             .extend(picked.sources.iter().map(|file| file.path.clone()));
+        picked.note_renamed_sources(&held);
         held.retain(|file| !picked.paths.contains(&file.path));
 
         let names = NamesInSources::new(&program_parts);
@@ -194,7 +226,17 @@ impl SetAside {
             .filter(|top| needed.contains(*top))
             .cloned()
             .collect();
+        let held_paths: HashSet<String> = held.iter().map(|file| file.path.clone()).collect();
         self.pick_data(held, &names, &needed, kept, &mut picked)?;
+        // Each may yet be the work on another problem. They come last, so they take no room from real data.
+        for file in secondary
+            .iter()
+            .filter(|file| held_paths.contains(&file.path))
+        {
+            if picked.paths.insert(file.path.clone()) {
+                picked.beside.push(file.clone());
+            }
+        }
         for folder in self.folders {
             if names.quotes_folder(&folder) && !holds_any(&folder, &picked.beside) {
                 picked.beside.push(SourceFile::new(folder, []));
@@ -203,11 +245,36 @@ impl SetAside {
         Ok(picked)
     }
 
+    /// Under the paths that were meant. There are none if they pass the caps, since part of a project is no use.
+    fn secondary_files(
+        &mut self,
+        held: &[HeldFile],
+        languages: &Languages,
+    ) -> io::Result<Vec<SourceFile>> {
+        let mut wanted: Vec<&HeldFile> = held.iter().collect();
+        wanted.retain(|file| {
+            let is_secondary = languages.is_secondary(meant_path(&file.path));
+            is_secondary && file.junk.is_none() && file.length <= LARGEST_SECONDARY.0
+        });
+        let bytes: u64 = wanted.iter().map(|file| file.length).sum();
+        if bytes > MOST_SECONDARY.0 || wanted.len() > MOST_SECONDARY_FILES {
+            return Ok(Vec::new());
+        }
+        let mut files = Vec::new();
+        for file in wanted {
+            files.push(SourceFile::new(
+                meant_path(&file.path),
+                self.load(file)?.bytes,
+            ));
+        }
+        Ok(files)
+    }
+
     /// The sources that were held, but for those of Node's packages and of Python's environments.
     fn buried_sources(
         &mut self,
         held: &[HeldFile],
-        languages: &Languages,
+        is_source: impl Fn(&str) -> bool,
     ) -> io::Result<Vec<SourceFile>> {
         let signs = held
             .iter()
@@ -217,9 +284,7 @@ impl SetAside {
             !junk.top.ends_with("node_modules/") && !environments.contains(junk.top.as_str())
         };
         held.iter()
-            .filter(|file| {
-                file.junk.as_ref().is_some_and(is_searched) && languages.is_source(&file.path)
-            })
+            .filter(|file| file.junk.as_ref().is_some_and(is_searched) && is_source(&file.path))
             .map(|file| self.load(file))
             .collect()
     }

@@ -60,6 +60,10 @@ impl Builder {
         self.toolchains.language_set(settings)
     }
 
+    pub async fn is_installed(&self, set: &LanguageSet, language: &Language) -> bool {
+        self.toolchains.find(set, language).await.is_ok()
+    }
+
     /// Builds a submission's likeliest program, with the problem's included files and with every fallback.
     pub async fn build_submission(
         &self,

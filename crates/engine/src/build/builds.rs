@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::Duration;
 
 use judge_language::BuildPlan;
 use judge_model::digest::Digest;
@@ -18,8 +17,6 @@ use super::{BuiltProgram, InstalledToolchain};
 use crate::cache::{CacheKind, CachedFolder, HeldFolder, StagedFolder};
 use crate::memo::Memo;
 use crate::{Cache, EngineOptions};
-
-pub(super) const CPU_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct Builds {
     compiler: Rc<Compiler>,
@@ -207,7 +204,7 @@ impl Builds {
                 sources: &plan.sources,
                 folder: &staged.path(),
                 prepared: prepared_path.as_deref(),
-                cpu_limit: CPU_LIMIT,
+                cpu_limit: toolchain.recipe.compile_time.0,
             };
             report = self.compiler.run(&step).await;
             if !matches!(report, Ok(CompilerReport { failure: None, .. })) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use judge_language::{BuildSources, LanguageFamily, Placeholders};
+use judge_language::{BuildSources, Placeholders};
 use judge_model::fault::Fault;
 use judge_model::judgement::CompileError;
 use judge_model::limits::Allowance;
@@ -120,8 +120,7 @@ impl BuiltProgram {
 
     /// A script is run from its copy if it has one, so that it can write beside itself.
     fn main_path(&self, folder_inside: &Path) -> PathBuf {
-        let family = self.toolchain.language.family;
-        let is_script = matches!(family, LanguageFamily::Python | LanguageFamily::JavaScript);
+        let is_script = self.toolchain.language.family.is_interpreted();
         if is_script && let Some(start) = self.sources.working_folder() {
             return Path::new(".").join(&self.sources.main[start.len()..]);
         }

@@ -8,6 +8,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use judge_language::USUAL_COMPILE_TIME;
 use judge_language::{Language, LanguageFamily, Placeholders};
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
@@ -18,7 +19,6 @@ use judge_sandbox::{Ending, OwnFiles, RunLimits, RunRequest, SharedFolder, Stdou
 use tempfile::TempDir;
 
 use super::InstalledToolchain;
-use super::builds::CPU_LIMIT;
 use super::compiler::{failure_for_stop, limits, may_have_failed_through_sandbox};
 use super::compiler_messages::CompilerMessages;
 use super::installed_toolchain::{FIXED_VARIABLES, SYSTEM_PATH};
@@ -74,7 +74,7 @@ impl Shell {
         let request = self.request(
             line,
             folder,
-            limits(CPU_LIMIT),
+            limits(USUAL_COMPILE_TIME.0),
             InstalledToolchain::compile_environment,
         );
         let stdin = self.runner.empty_input()?;
@@ -86,7 +86,7 @@ impl Shell {
         }
         let messages = CompilerMessages::new(&outcome.stderr, &self.path_inside(folder));
         let cause = match (outcome.stop, outcome.ending) {
-            (Some(stop), _) => failure_for_stop(stop, &outcome, CPU_LIMIT, &messages)?,
+            (Some(stop), _) => failure_for_stop(stop, &outcome, USUAL_COMPILE_TIME.0, &messages)?,
             (None, Ending::Exited(0)) => return Ok(None),
             (None, Ending::Exited(code)) => CompileFailure::SetupFailed { code },
             (None, Ending::Signaled(signal)) => CompileFailure::SetupFailed {

@@ -16,6 +16,7 @@ use judge_language::CandidateSearch;
 use judge_model::fault::BuildError;
 use judge_model::job::{FileContents, Job};
 use judge_model::judgement::Judgement;
+use judge_model::score::Number;
 
 use self::candidate_judge::CandidateJudge;
 use self::judging_attempt::JudgingAttempt;
@@ -58,7 +59,17 @@ async fn judge_programs(
         rules: &job.hand_in,
         included: &read_included_files(&job.problem),
     };
-    let candidates = search.all_in(&contents.load(&job.submission)?)?;
+    let submission = contents.load(&job.submission)?;
+    let candidates = search.all_in(&submission)?;
     let judge = CandidateJudge::new(engine, job, &set);
-    Ok(several_programs::settle(&judge, &candidates).await)
+    let judgement = several_programs::settle(&judge, &candidates).await;
+    if judgement.score == Some(Number(0.0))
+        && let Some(reserve) = search.reserve_in(&submission, &candidates[0])
+    {
+        let reserves = Box::pin(judge.judge(&reserve)).await;
+        if reserves.score > judgement.score {
+            return Ok(reserves);
+        }
+    }
+    Ok(judgement)
 }

@@ -26,7 +26,7 @@ use crate::course_engine::{CourseEngine, as_error};
 const MAIN_SOLUTION_LABEL: &str = "main";
 
 pub async fn complete(engine: &CourseEngine, package: &mut ProblemPackage) -> Result<()> {
-    leave_out_unknown_languages(engine, package);
+    leave_out_unknown_languages(engine, package).await;
     choose_reference(engine, package);
     package.problem.tests = tests_with_files(AuthoringTools::new(engine, package)).await?;
     if let Some(rule) = package.time_rule.take() {
@@ -38,14 +38,21 @@ pub async fn complete(engine: &CourseEngine, package: &mut ProblemPackage) -> Re
 
 /// Drops the solutions and validators that we cannot run, with a warning. No verdict depends on them, and real packages
 /// are full of languages that we lack.
-fn leave_out_unknown_languages(engine: &CourseEngine, package: &mut ProblemPackage) {
+async fn leave_out_unknown_languages(engine: &CourseEngine, package: &mut ProblemPackage) {
+    let solutions = package.solutions.iter().map(|solution| &solution.program);
+    let mut unknown = Vec::new();
+    for program in solutions.chain(&package.validators) {
+        if !can_run(engine, program).await {
+            unknown.push(program.clone());
+        }
+    }
     let mut left_out = Vec::new();
     let solutions = &mut package.solutions;
-    for solution in solutions.extract_if(.., |solution| !can_run(engine, &solution.program)) {
+    for solution in solutions.extract_if(.., |solution| unknown.contains(&solution.program)) {
         left_out.push(solution.program.name());
     }
     let validators = &mut package.validators;
-    for validator in validators.extract_if(.., |validator| !can_run(engine, validator)) {
+    for validator in validators.extract_if(.., |validator| unknown.contains(validator)) {
         left_out.push(validator.name());
     }
     if !left_out.is_empty() {
@@ -56,7 +63,7 @@ fn leave_out_unknown_languages(engine: &CourseEngine, package: &mut ProblemPacka
     }
 }
 
-fn can_run(engine: &CourseEngine, program: &Program) -> bool {
+async fn can_run(engine: &CourseEngine, program: &Program) -> bool {
     let Ok(submission) = read_program(program) else {
         return false;
     };
@@ -67,7 +74,22 @@ fn can_run(engine: &CourseEngine, program: &Program) -> bool {
     if plan.language.family == LanguageFamily::Executable {
         return plan.sources.files.iter().any(is_shell_script);
     }
-    true
+    !plan.language.is_secondary()
+        || engine
+            .inner
+            .builder
+            .is_installed(&engine.language_set, plan.language)
+            .await
+}
+
+/// Few machines have every secondary language, so a package's answers and its time limit rest on one only if they must.
+pub fn is_in_secondary_language(engine: &CourseEngine, program: &Program) -> bool {
+    let Ok(submission) = read_program(program) else {
+        return false;
+    };
+    engine
+        .first_plan(&submission)
+        .is_ok_and(|plan| plan.language.is_secondary())
 }
 
 fn is_shell_script(file: &SourceFile) -> bool {
@@ -81,6 +103,7 @@ fn is_shell_script(file: &SourceFile) -> bool {
 fn choose_reference(engine: &CourseEngine, package: &mut ProblemPackage) {
     if let Some(first) = package.solutions.first()
         && first.expectation.label == MAIN_SOLUTION_LABEL
+        && !is_in_secondary_language(engine, &first.program)
     {
         return;
     }
@@ -88,7 +111,13 @@ fn choose_reference(engine: &CourseEngine, package: &mut ProblemPackage) {
         .solutions
         .iter()
         .filter(|solution| solution.expectation.is_accepted());
-    let quickest = accepted.min_by_key(|solution| start_up_time(engine, &solution.program));
+    let quickest = accepted.min_by_key(|solution| {
+        let program = &solution.program;
+        (
+            is_in_secondary_language(engine, program),
+            start_up_time(engine, program),
+        )
+    });
     package.reference = quickest.map(|solution| solution.program.clone());
 }
 

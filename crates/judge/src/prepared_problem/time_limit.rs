@@ -10,6 +10,7 @@ use judge_model::verdict::Verdict;
 use judge_report::wording::judgement_message;
 
 use super::PreparedProblem;
+use super::foreign::is_in_secondary_language;
 use crate::course_engine::{CourseEngine, JobOptions};
 
 /// Wrong solutions are measured up to this multiple of the limit that the right ones give. One that hangs must not
@@ -29,6 +30,11 @@ pub async fn derive_time_limit(
         .solutions
         .iter()
         .partition(|solution| solution.expectation.is_accepted());
+    let is_primary = |solution: &&Solution| !is_in_secondary_language(engine, &solution.program);
+    if accepted.iter().any(is_primary) {
+        accepted.retain(is_primary);
+        wrong.retain(is_primary);
+    }
     // The format demands a solution to derive from, so a package cannot rule out all the accepted ones.
     if accepted.iter().any(|solution| is_timed(solution)) {
         accepted.retain(|solution| is_timed(solution));

@@ -84,7 +84,9 @@ pub fn detect_language<'a>(languages: &'a Languages, file: &SourceFile) -> Optio
     if file.path.ends_with(".C") && looks_like_cpp(&file.text()) {
         return languages.named("cpp").ok();
     }
-    if let Some(language) = languages.of_file(&file.path) {
+    if let Some(language) = languages.of_file(&file.path)
+        && !(language.family == LanguageFamily::Bash && is_for_no_shell(file))
+    {
         return Some(language);
     }
     languages.named(language_of_shebang(file)?).ok()
@@ -109,6 +111,18 @@ fn cpp_among<'a>(
 
 fn looks_like_cpp(text: &str) -> bool {
     CPP_MARKS.iter().any(|mark| text.contains(mark))
+}
+
+/// Whether the system could start the file as it is. A carriage return would become part of its interpreter's name.
+pub fn can_be_executed(file: &SourceFile) -> bool {
+    file.bytes.starts_with(b"#!") && !file.bytes.contains(&b'\r')
+}
+
+/// Whether its `#!` line names something else, such as `awk`.
+fn is_for_no_shell(file: &SourceFile) -> bool {
+    let text = file.text();
+    let first_line = text.lines().next().unwrap_or_default();
+    file.bytes.starts_with(b"#!") && !first_line.contains("sh")
 }
 
 /// Our name for the language of a file that starts with `#!`.

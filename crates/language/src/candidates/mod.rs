@@ -3,6 +3,7 @@
 mod asked_for;
 mod detection;
 mod ranking;
+mod secondary;
 
 use std::rc::Rc;
 
@@ -15,9 +16,11 @@ use judge_model::submission::{Entry, SourceFile, Submission};
 
 pub use self::asked_for::{check_globs, keep_files_asked_for, without_copy_number};
 use self::asked_for::{names_class, names_file};
-use self::detection::{LanguageChoice, detect_language};
+use self::detection::{LanguageChoice, can_be_executed, detect_language};
 pub use self::ranking::USUAL_MAIN_NAMES;
 use self::ranking::{Ranking, Start};
+use self::secondary::settle_secondary_files;
+use crate::notebook::NotebookCode;
 use crate::{
     EntryPoints, FileUses, IncludedFiles, Language, LanguageFamily, Languages, is_unit_test,
 };
@@ -65,7 +68,13 @@ impl<'a> Candidate<'a> {
             rules: &HandInRules::default(),
             included: &IncludedFiles::default(),
         };
-        search.likeliest_in(submission)
+        let mut candidate = search.likeliest_in(submission)?;
+        // A problem's own script is run by the shell that it names.
+        let is_shell = candidate.language.family == LanguageFamily::Bash;
+        if is_shell && submission.language.is_none() && can_be_executed(&candidate.main) {
+            candidate.language = languages.named("executable")?;
+        }
+        Ok(candidate)
     }
 
     /// As a list of several programs names it.
@@ -78,8 +87,11 @@ impl<'a> Candidate<'a> {
     }
 
     /// Fails if a source is UTF-16 without a byte order mark. A compiler would reject such a file, which would score
-    /// zero for the way that it was saved.
+    /// zero for the way that it was saved. The same goes for a damaged notebook.
     pub(crate) fn check_is_readable(&self) -> Result<(), UnclearProgram> {
+        if self.language.is_notebook() && self.language.owns(&self.main.path) {
+            NotebookCode::read(&self.main)?;
+        }
         for file in self.work.all_files() {
             let is_part =
                 self.language.accepts(&file.path) && !self.work.entry.is_rival(&file.path);
@@ -133,8 +145,9 @@ impl<'a> CandidateSearch<'a, '_> {
     }
 
     fn find(&self, mut work: Submission) -> Result<Vec<Candidate<'a>>, BuildError> {
+        let choice = LanguageChoice::new(self.languages, &work, self.rules)?;
+        settle_secondary_files(self.languages, &mut work, self.rules, &choice);
         let files = work.clone();
-        let choice = LanguageChoice::new(self.languages, &files, self.rules)?;
         let uses = FileUses::among(self.languages, self.languages.sources_of(&files));
         let ranking = Ranking::new(&uses, files.entry.likely_names());
         let mut starts = self.stated_starts(&files, &ranking, &choice);
@@ -180,12 +193,16 @@ impl<'a> CandidateSearch<'a, '_> {
         choice: &LanguageChoice<'a>,
     ) -> Vec<Start<'f>> {
         let entry = self.rules.entry.as_deref();
+        let secondary = self.languages.secondary_among(&work.files);
+        let is_source = |file: &SourceFile| {
+            self.languages.is_source(&file.path) || secondary.iter().any(|own| own.owns(&file.path))
+        };
         let mut starts = Vec::new();
         for file in work.all_files().filter(|file| choice.allows(file)) {
             let is_stated = match &work.entry {
                 Entry::Stated(path) if *path != file.path => continue,
                 Entry::Stated(_) => true,
-                Entry::Unstated { .. } if !self.languages.is_source(&file.path) => continue,
+                Entry::Unstated { .. } if !is_source(file) => continue,
                 Entry::Unstated { .. } => entry.is_some_and(|entry| names_file(entry, file)),
             };
             let mut classes = ranking.main_classes(file);

@@ -10,7 +10,7 @@ use judge_model::submission::{
 use super::source_text::SourceText;
 use super::{BuildSources, Project, RenamedFile, go_module};
 use crate::fallbacks::FileSet;
-use crate::syntax::{ClassOutline, code_only, python};
+use crate::syntax::{ClassOutline, code_only, haskell_module, kotlin, python};
 use crate::{Language, LanguageFamily, Link};
 
 /// No module or class can be called this.
@@ -102,6 +102,7 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
             sources.renamed_main = Some(RenamedFile {
                 our_name: file_name(&path).to_owned(),
                 own_name: original.name().to_owned(),
+                cells: text.cells.clone(),
             });
         }
         // Renaming may have given two files one path.
@@ -158,6 +159,12 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
                     .clone()
                     .or(has_several.then(first_class).flatten())
             }
+            LanguageFamily::Kotlin => Some(kotlin::main_class(&main.text, stem(path))),
+            LanguageFamily::Haskell => Some(haskell_module(&code()).unwrap_or("Main").to_owned()),
+            LanguageFamily::TypeScript => Some(format!(
+                "{}js",
+                path.strip_suffix("ts").or(path.strip_suffix("js"))?
+            )),
             LanguageFamily::Python if python::deepest_relative_import(&code()) > 0 => {
                 Some(folder(path).trim_end_matches('/').replace('/', "."))
             }
@@ -169,6 +176,10 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
     fn acceptable_path(&self, file: &SourceFile) -> String {
         let path = self.path_in_build(file);
         if !self.is_main(file) && self.is_found_by_name(file) {
+            // Pascal's names have no letter case, and its compiler looks for a unit's file in lower case.
+            if self.language.family == LanguageFamily::Pascal && self.language.owns(&path) {
+                return format!("{}{}", folder(&path), file_name(&path).to_lowercase());
+            }
             return path;
         }
         let Some(extension) = self.extension_for_compiler(file) else {
@@ -185,7 +196,8 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
                 go_module::is_built_as_package(self.project) || !self.is_beside_main(file)
             }
             LanguageFamily::Rust | LanguageFamily::JavaScript => true,
-            LanguageFamily::Java | LanguageFamily::CSharp => false,
+            LanguageFamily::Java | LanguageFamily::CSharp | LanguageFamily::Kotlin => false,
+            _ if self.language.is_secondary() && !self.language.is_notebook() => true,
             _ => self.is_imported(file),
         }
     }
@@ -199,6 +211,9 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
         let has_foreign_extension = self.is_main(file) && !self.language.accepts(&file.path);
         // Python imports nothing but `.py`.
         let is_python = self.language.family == LanguageFamily::Python;
+        if self.language.is_notebook() {
+            return Some("py".to_owned());
+        }
         if has_foreign_extension || is_python {
             return self.language.extensions.first().cloned();
         }
@@ -256,11 +271,12 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
     }
 
     fn gets_neutral_name(&self, file: &SourceFile) -> bool {
-        if !self.is_main(file) || self.is_imported(file) {
+        if !self.is_main(file) || (self.is_imported(file) && !self.language.is_notebook()) {
             return false;
         }
         match self.language.family {
-            LanguageFamily::Java => false,
+            // A shell script may print its own name, and Kotlin's traces hold its class's.
+            LanguageFamily::Java | LanguageFamily::Bash | LanguageFamily::Kotlin => false,
             // Run under its own name, `random.py` would import itself in place of the standard module.
             LanguageFamily::Python => true,
             // Under one name, identical files are built once.
@@ -282,6 +298,8 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
             }
             // Other folders are other packages, which `go build` finds by itself.
             LanguageFamily::Go => self.language.owns(path) && self.is_beside_main(file),
+            // These find the other files by themselves, in the folders of `{headers}`.
+            LanguageFamily::Haskell | LanguageFamily::Pascal => false,
             _ => self.language.owns(path),
         }
     }

@@ -2,6 +2,7 @@
 //! accepts, and with their data beside them.
 
 mod c_repairs;
+mod delphi_project;
 mod go_module;
 mod layout;
 mod node_package;
@@ -24,6 +25,7 @@ use self::selection::Selection;
 pub use self::source_text::GuessedText;
 use self::source_text::SourceText;
 use crate::fallbacks::{Change, FileSet};
+use crate::notebook::CellStarts;
 use crate::{Candidate, FileUses, LanguageFamily};
 
 /// A ready executable's name in the build folder.
@@ -42,7 +44,7 @@ pub struct BuildSources {
     pub library: Option<String>,
     /// The path of the file in which the program starts.
     pub main: String,
-    /// The Java or C# class to start, or the Python package that the main file runs in.
+    /// The class or the module to start, or the Python package that the main file runs in.
     pub class: Option<String>,
     /// Its working folder starts with a copy of `files`, and is not empty.
     pub(crate) runs_among_its_files: bool,
@@ -65,6 +67,8 @@ pub struct BuildSources {
 pub struct RenamedFile {
     our_name: String,
     own_name: String,
+    /// Set if it was a notebook.
+    cells: Option<CellStarts>,
 }
 
 /// What a plan decides about the sources.
@@ -157,8 +161,8 @@ impl BuildSources {
     fn add_project(&mut self, project: &Project<'_, '_>) {
         let layout = BuildLayout::new(project);
         for &file in &project.selection.sources {
-            self.size += file.bytes.len() as u64;
             let mut text = SourceText::read(project, file, self);
+            self.size += text.size_handed_in as u64;
             text.repair(project, file, &mut self.repairs);
             layout.add_source(file, text, self);
         }
@@ -226,9 +230,15 @@ impl BuildSources {
 
     /// Puts the author's name for the main file back into a compiler's or a runtime's message.
     pub fn restore_file_name(&self, message: &str) -> String {
-        match &self.renamed_main {
-            Some(file) => message.replace(&file.our_name, &escape_line(&file.own_name)),
-            None => message.to_owned(),
+        let Some(file) = &self.renamed_main else {
+            return message.to_owned();
+        };
+        let own_name = escape_line(&file.own_name);
+        match &file.cells {
+            Some(cells) => cells
+                .name_cells_in(message, &file.our_name)
+                .replace(&file.our_name, &own_name),
+            None => message.replace(&file.our_name, &own_name),
         }
     }
 

@@ -11,7 +11,7 @@ use super::rust_library::RustLibrary;
 use crate::fallbacks::{Change, FileSet};
 use crate::outline::FileOutline;
 use crate::uses::Versions;
-use crate::{Candidate, FileUses, LanguageFamily, Link};
+use crate::{Candidate, FileUses, Language, LanguageFamily, Link};
 
 /// Both lists keep the order of the submission.
 pub struct Selection<'a> {
@@ -136,7 +136,10 @@ impl<'a> Selector<'_, 'a> {
     }
 
     fn is_other_source(&self, file: &SourceFile) -> bool {
-        file.path != self.candidate.main.path && self.candidate.language.accepts(&file.path)
+        let language = self.candidate.language;
+        // One notebook cannot import another.
+        let is_notebook = language.is_notebook() && language.owns(&file.path);
+        file.path != self.candidate.main.path && language.accepts(&file.path) && !is_notebook
     }
 
     /// Whether it goes into the usual build even if nothing seems to use it.
@@ -160,7 +163,7 @@ impl<'a> Selector<'_, 'a> {
         }
         if !language.accepts(&file.path) {
             let is_named = sources.iter().any(|source| self.uses.names(source, file));
-            return if is_named {
+            return if is_named || outline.language.is_some_and(Language::is_secondary) {
                 Fate::Data
             } else {
                 Fate::LeftOut(LeftOutReason::OtherLanguage)

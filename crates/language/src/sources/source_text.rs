@@ -8,9 +8,10 @@ use judge_model::hand_in::SourceEncoding;
 use judge_model::repair::Repair;
 use judge_model::submission::SourceFile;
 
-use super::{BuildSources, Project, c_repairs, rust_library};
+use super::{BuildSources, Project, c_repairs, delphi_project, rust_library};
 use crate::LanguageFamily;
 use crate::fallbacks::Change;
+use crate::notebook::{CellStarts, NotebookCode};
 use crate::syntax::ScannedSource;
 
 /// Old DOS editors end a file with this.
@@ -29,6 +30,10 @@ pub struct SourceText {
     pub text: String,
     /// What it is written back in. `X_USER_DEFINED` gives each byte a letter of its own, and so keeps any code page.
     encoding: &'static Encoding,
+    /// In bytes. Of a notebook, only the code counts.
+    pub size_handed_in: usize,
+    /// Set for a notebook.
+    pub(super) cells: Option<CellStarts>,
 }
 
 /// A source whose encoding had to be guessed, and that has letters outside ASCII where they matter.
@@ -49,6 +54,17 @@ impl SourceText {
         file: &SourceFile,
         sources: &mut BuildSources,
     ) -> Self {
+        let language = project.candidate.language;
+        if language.is_notebook()
+            && project.is_main(file)
+            && let Ok(code) = NotebookCode::read(file)
+        {
+            return Self {
+                size_handed_in: code.python.len(),
+                cells: Some(code.cells),
+                ..Self::new(file, code.python, UTF_8)
+            };
+        }
         let family = project.family();
         let decoded = decode(&file.bytes);
         let mut encoding = decoded.encoding;
@@ -76,19 +92,22 @@ impl SourceText {
             && !project.choices.has(&Change::ConvertToUtf8)
         {
             let text = with_unix_lines(&decode_as(&file.bytes, X_USER_DEFINED).text);
-            return Self {
-                text,
-                encoding: X_USER_DEFINED,
-            };
+            return Self::new(file, text, X_USER_DEFINED);
         }
         if let Some(comment) = comment {
             // In a UTF-8 copy the comment would be untrue.
             text = empty_the_comment(&text, comment.line_index);
         }
         sources.repairs.extend(conversion(file, encoding));
+        Self::new(file, text, UTF_8)
+    }
+
+    fn new(file: &SourceFile, text: String, encoding: &'static Encoding) -> Self {
         Self {
             text,
-            encoding: UTF_8,
+            encoding,
+            size_handed_in: file.bytes.len(),
+            cells: None,
         }
     }
 
@@ -110,6 +129,9 @@ impl SourceText {
         }
         if project.choices.has(&Change::BuildLibraryAsModule) && project.is_main(file) {
             text = rust_library::add_as_module(text, project, repairs);
+        }
+        if project.choices.has(&Change::AdaptDelphiProject) {
+            text = delphi_project::adapt(text, repairs);
         }
         self.text = text;
     }

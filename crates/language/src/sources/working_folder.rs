@@ -7,14 +7,16 @@ use judge_model::submission::{SourceFile, folder, folders_above};
 
 use super::layout::BuildLayout;
 use super::{BuildSources, Project, paths_of};
-use crate::LanguageFamily;
 use crate::fallbacks::Change;
 use crate::syntax::words;
 
 /// These tell us how to build a program. They are no reason to copy it for each test.
 const PROJECT_SETTINGS: [&str; 2] = ["Cargo.toml", "package.json"];
 /// A script with one of these looks at the folder that it lies in, and may write there.
-const OWN_FOLDER_SIGNS: [&str; 5] = [
+const OWN_FOLDER_SIGNS: [&str; 8] = [
+    "__FILE__",
+    "__DIR__",
+    "__dir__",
     "__file__",
     "__dirname",
     "__filename",
@@ -134,10 +136,7 @@ fn may_need_its_files(project: &Project<'_, '_>) -> bool {
     if selection.data.iter().any(is_real_data) {
         return true;
     }
-    if !matches!(
-        project.family(),
-        LanguageFamily::Python | LanguageFamily::JavaScript
-    ) {
+    if !project.family().is_interpreted() {
         return false;
     }
     let main_code = project.code_of(&project.candidate.main);

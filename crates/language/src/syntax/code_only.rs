@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::lexicon::Lexicon;
+use super::lexicon_scanner::LexiconScanner;
 use crate::LanguageFamily;
 
 /// The longest character literal, in bytes, with its quotes and escapes.
@@ -10,15 +12,15 @@ const LONGEST_CHARACTER: usize = 16;
 const LONGEST_RAW_DELIMITER: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-enum PieceKind {
+pub(super) enum PieceKind {
     Comment,
     Literal,
 }
 
 /// A part of a source that is not code.
-struct Piece {
-    kind: PieceKind,
-    range: Range<usize>,
+pub(super) struct Piece {
+    pub kind: PieceKind,
+    pub range: Range<usize>,
 }
 
 /// A source, with its comments and literals found.
@@ -42,6 +44,10 @@ pub fn code_only(family: LanguageFamily, source: &str) -> String {
 
 impl<'a> ScannedSource<'a> {
     pub fn new(family: LanguageFamily, source: &'a str) -> Self {
+        if let Some(lexicon) = Lexicon::of(family) {
+            let pieces = LexiconScanner::scan(family, lexicon, source);
+            return Self { source, pieces };
+        }
         let mut scanner = Scanner {
             family,
             source,
@@ -77,6 +83,12 @@ impl<'a> ScannedSource<'a> {
             .map(|piece| self.source[piece.range.clone()].trim_matches(['"', '\'', '`']))
     }
 
+    /// Each with its marks.
+    pub fn comments(&self) -> impl Iterator<Item = &'a str> {
+        self.pieces_of(PieceKind::Comment)
+            .map(|piece| &self.source[piece.range.clone()])
+    }
+
     fn pieces_of(&self, kind: PieceKind) -> impl Iterator<Item = &Piece> {
         self.pieces.iter().filter(move |piece| piece.kind == kind)
     }
@@ -110,27 +122,31 @@ impl Scanner<'_> {
             (LanguageFamily::Python, [b'#', ..]) => Some(line_length(rest)),
             (LanguageFamily::Python, _) => None,
             (_, [b'/', b'/', ..]) => Some(line_length(rest)),
-            (LanguageFamily::Rust, [b'/', b'*', ..]) => Some(nested_comment_length(rest)),
+            (LanguageFamily::Rust, [b'/', b'*', ..]) => Some(nested_length(rest, "/*", "*/")),
             (_, [b'/', b'*', ..]) => Some(raw_length(rest, 2, "*/")),
             _ => None,
         }
     }
 
     fn literal_at(&mut self, offset: usize) -> Option<usize> {
-        use LanguageFamily::{C, CSharp, Go, Java, JavaScript, Python, Rust};
+        use LanguageFamily::{C, CSharp, Go, Java, JavaScript, Python, Rust, TypeScript};
 
         let rest = &self.source[offset..];
         match (self.family, rest.as_bytes()) {
             (C, [b'R', b'"', ..]) => cpp_raw_string_length(rest),
             (Rust, [b'r', b'"' | b'#', ..]) => rust_raw_string_length(rest),
-            (Rust, [b'"', ..]) | (JavaScript, [b'`', ..]) => Some(escaped_length(rest, &rest[..1])),
+            (Rust, [b'"', ..]) | (JavaScript | TypeScript, [b'`', ..]) => {
+                Some(escaped_length(rest, &rest[..1]))
+            }
             (Java | Python, [b'"', b'"', b'"', ..]) | (Python, [b'\'', b'\'', b'\'', ..]) => {
                 Some(escaped_length(rest, &rest[..3]))
             }
             (CSharp, [b'"', b'"', b'"', ..]) => Some(raw_length(rest, 3, "\"\"\"")),
             (CSharp, [b'@', b'"', ..] | [b'@', b'$', b'"', ..]) => Some(verbatim_length(rest)),
             (Go, [b'`', ..]) => Some(raw_length(rest, 1, "`")),
-            (Python | JavaScript, [b'\'', ..]) => self.one_line_string_at(offset, '\''),
+            (Python | JavaScript | TypeScript, [b'\'', ..]) => {
+                self.one_line_string_at(offset, '\'')
+            }
             (_, [b'"', ..]) => self.one_line_string_at(offset, '"'),
             (_, [b'\'', ..]) => character_length(rest),
             _ => None,
@@ -155,12 +171,12 @@ impl Scanner<'_> {
     }
 }
 
-fn line_length(text: &str) -> usize {
+pub(super) fn line_length(text: &str) -> usize {
     text.find('\n').unwrap_or(text.len())
 }
 
 /// The length of `text` up to the end of the first `close` after `start`. What is never closed runs to the end.
-fn raw_length(text: &str, start: usize, close: &str) -> usize {
+pub(super) fn raw_length(text: &str, start: usize, close: &str) -> usize {
     match text[start..].find(close) {
         Some(inner_length) => start + inner_length + close.len(),
         None => text.len(),
@@ -180,13 +196,14 @@ fn escaped_length(text: &str, quote: &str) -> usize {
     text.len()
 }
 
-fn nested_comment_length(text: &str) -> usize {
+/// The length of a comment that may hold others. `open` and `close` have two bytes each.
+pub(super) fn nested_length(text: &str, open: &str, close: &str) -> usize {
     let mut depth = 0;
     let mut offset = 0;
     while offset < text.len() {
-        match text.as_bytes()[offset..] {
-            [b'/', b'*', ..] => depth += 1,
-            [b'*', b'/', ..] => depth -= 1,
+        match &text.as_bytes()[offset..] {
+            rest if rest.starts_with(open.as_bytes()) => depth += 1,
+            rest if rest.starts_with(close.as_bytes()) => depth -= 1,
             _ => {
                 offset += 1;
                 continue;
@@ -234,7 +251,7 @@ fn verbatim_length(text: &str) -> usize {
 }
 
 /// Nothing if the quote opens no character, as in Rust's `'a` and C++'s `1'000`.
-fn character_length(text: &str) -> Option<usize> {
+pub(super) fn character_length(text: &str) -> Option<usize> {
     let inner = &text[1..text.floor_char_boundary(LONGEST_CHARACTER)];
     let mut letters = inner.char_indices();
     let (_, first) = letters.next()?;

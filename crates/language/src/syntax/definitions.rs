@@ -1,7 +1,7 @@
 //! The names that a file defines for others, in the languages where a file is used without being imported.
 
-use super::ClassOutline;
 use super::tokens::{is_word, tokens};
+use super::{ClassOutline, kotlin};
 use crate::LanguageFamily;
 
 /// A C statement with one of these words defines nothing that another file can use.
@@ -12,6 +12,7 @@ pub fn defined_names(family: LanguageFamily, code: &str) -> Vec<String> {
     let mut names = match family {
         LanguageFamily::C => c_definitions(code),
         LanguageFamily::Go => go_definitions(code),
+        LanguageFamily::Kotlin => kotlin::definitions(code),
         LanguageFamily::Java => ClassOutline::of(family, code).types,
         LanguageFamily::CSharp => [
             ClassOutline::of(family, code).types,

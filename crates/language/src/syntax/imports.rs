@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use judge_model::submission::{file_name, folder, stem};
+use judge_model::submission::{file_name, folder, folders_above, stem};
 
 use super::tokens::words;
 use super::{ScannedSource, python};
@@ -23,7 +23,16 @@ impl<'a> Imports<'a> {
         let names = match family {
             LanguageFamily::C => c_includes(&source.without_comments()),
             LanguageFamily::Python => python::imported_modules(source),
-            LanguageFamily::JavaScript => javascript_modules(importer, source),
+            LanguageFamily::JavaScript | LanguageFamily::TypeScript => {
+                javascript_modules(importer, source)
+            }
+            LanguageFamily::Haskell => haskell_imports(&source.code()),
+            LanguageFamily::Pascal => pascal_units(source),
+            LanguageFamily::Ruby => ruby_files(source),
+            LanguageFamily::Php
+            | LanguageFamily::R
+            | LanguageFamily::Bash
+            | LanguageFamily::Sql => file_names(&source.without_comments()).collect(),
             LanguageFamily::Rust => rust_modules(source),
             LanguageFamily::Go => source.literals().map(file_name).map(String::from).collect(),
             _ => HashSet::new(),
@@ -46,6 +55,20 @@ impl<'a> Imports<'a> {
             LanguageFamily::C => self.names.contains(&file_name(path).to_ascii_lowercase()),
             LanguageFamily::Python => self.contains_python_file(path),
             LanguageFamily::JavaScript => self.contains_javascript_file(path),
+            // A module is imported by the name that it is compiled to.
+            LanguageFamily::TypeScript => {
+                self.contains_javascript_file(path)
+                    || path
+                        .strip_suffix("ts")
+                        .is_some_and(|start| self.names.contains(&format!("{start}js")))
+            }
+            LanguageFamily::Haskell => self.contains_haskell_file(path),
+            LanguageFamily::Pascal => self.names.contains(&stem(path).to_lowercase()),
+            LanguageFamily::Ruby => self.names.contains(stem(path)),
+            LanguageFamily::Php
+            | LanguageFamily::R
+            | LanguageFamily::Bash
+            | LanguageFamily::Sql => self.names.contains(file_name(path)),
             LanguageFamily::Rust => self.contains_rust_file(path),
             LanguageFamily::Go => self.contains_go_file(path),
             _ => false,
@@ -80,6 +103,12 @@ impl<'a> Imports<'a> {
             Some(folder) => self.names.contains(folder),
             None => false,
         }
+    }
+
+    /// `import A.B` reads `A/B.hs`, in any folder.
+    fn contains_haskell_file(&self, path: &str) -> bool {
+        let module = without_extension(path);
+        folders_above(path).any(|outer| self.names.contains(&module[outer.len()..]))
     }
 
     /// `mod name;` reads `name.rs` or `name/mod.rs`.
@@ -175,4 +204,56 @@ fn rust_modules(source: &ScannedSource<'_>) -> HashSet<String> {
     let paths = source.literals().filter(|text| text.ends_with(".rs"));
     names.extend(paths.map(file_name).map(String::from));
     names
+}
+
+/// The imported modules, as paths.
+fn haskell_imports(code: &str) -> HashSet<String> {
+    let imports = code.lines().filter_map(|line| line.strip_prefix("import "));
+    let modules = imports.filter_map(first_haskell_module);
+    modules.map(|module| module.replace('.', "/")).collect()
+}
+
+/// The name in its `module` line, if it has one. `code` has no comments or literals.
+pub fn haskell_module(code: &str) -> Option<&str> {
+    let header = code.trim_start().strip_prefix("module")?;
+    first_haskell_module(header.strip_prefix(char::is_whitespace)?)
+}
+
+fn first_haskell_module(text: &str) -> Option<&str> {
+    let mut names = text.split(|letter: char| letter.is_whitespace() || letter == '(');
+    names.find(|name| name.starts_with(char::is_uppercase))
+}
+
+/// The units in `uses` and the files in `{$I name}`, in lower case and without extensions.
+fn pascal_units(source: &ScannedSource<'_>) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for statement in source.code().to_lowercase().split(';') {
+        let units = words(statement).skip_while(|word| *word != "uses");
+        names.extend(units.skip(1).map(String::from));
+    }
+    for directive in source.comments().map(str::to_lowercase) {
+        if let Some(("{$i" | "{$include", path)) = directive.split_once(' ') {
+            let path = path.trim_matches([' ', '\'', '}']);
+            names.insert(stem(included_file_name(path)).to_owned());
+        }
+    }
+    names
+}
+
+/// The names that it requires or loads, without extensions.
+fn ruby_files(source: &ScannedSource<'_>) -> HashSet<String> {
+    let loads = |word: &str| word.starts_with("require") || word.ends_with("load");
+    let mut names = HashSet::new();
+    for line in source.without_comments().lines() {
+        if words(line).any(loads) {
+            names.extend(file_names(line).map(|name| stem(&name).to_owned()));
+        }
+    }
+    names
+}
+
+/// All that may be a file's name, with or without quotes.
+fn file_names(text: &str) -> impl Iterator<Item = String> {
+    let ends_name = |letter: char| !letter.is_alphanumeric() && !"._-".contains(letter);
+    text.split(ends_name).map(String::from)
 }

@@ -6,6 +6,9 @@ mod csharp;
 mod definitions;
 mod imports;
 mod javascript;
+pub mod kotlin;
+mod lexicon;
+mod lexicon_scanner;
 pub mod python;
 mod tokens;
 
@@ -13,6 +16,8 @@ pub use self::classes::{ClassOutline, MainClass};
 pub use self::code_only::{ScannedSource, code_only};
 pub use self::csharp::has_top_level_statements;
 pub use self::definitions::defined_names;
-pub use self::imports::{Imports, included_file_name, local_include, system_include};
+pub use self::imports::{
+    Imports, haskell_module, included_file_name, local_include, system_include,
+};
 pub use self::javascript::{ModuleKind, evident_module_kind};
 pub use self::tokens::words;

@@ -87,6 +87,13 @@ fn installation_root(program: &Path) -> Option<&Path> {
             return Some(folder);
         }
     }
+    // So do npm's.
+    let packages = program
+        .ancestors()
+        .filter(|folder| folder.ends_with("node_modules"));
+    if let Some(outermost) = packages.last() {
+        return Some(outermost);
+    }
     let folder = program.parent()?;
     if folder.ends_with("bin") {
         return folder.parent();

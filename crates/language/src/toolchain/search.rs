@@ -16,8 +16,9 @@ use crate::{Language, Languages, ToolchainRecipe};
 
 const VERSION_COLUMNS: usize = 100;
 /// How the names of the variables begin that decide where a version manager's shim leads.
-const VERSION_VARIABLES: [&str; 10] = [
+const VERSION_VARIABLES: [&str; 11] = [
     "PYENV_",
+    "RBENV_",
     "RUSTUP_",
     "ASDF_",
     "MISE_",
@@ -29,7 +30,8 @@ const VERSION_VARIABLES: [&str; 10] = [
     "GOTOOLCHAIN",
 ];
 /// The files in the home folder that decide the same.
-const VERSION_FILES: [&str; 8] = [
+const VERSION_FILES: [&str; 9] = [
+    ".rbenv/version",
     ".pyenv/version",
     ".rustup/settings.toml",
     ".tool-versions",
@@ -103,8 +105,11 @@ impl ToolchainSearch<'_> {
                 self.add_program(word, recipe, &mut toolchain)?;
             }
         }
-        for (placeholder, pattern) in &recipe.find {
-            add_files_beside_compiler(placeholder, pattern, &mut toolchain)?;
+        let beside = recipe.find_beside.as_ref();
+        let beside = beside.and_then(|word| toolchain.programs.get(word));
+        let compiler = PathBuf::from(beside.unwrap_or(&toolchain.path));
+        for (placeholder, patterns) in &recipe.find {
+            add_files_beside(&compiler, placeholder, patterns, &mut toolchain)?;
         }
         add_settings_in_etc(recipe, &mut toolchain);
         for path in &recipe.expose {
@@ -140,13 +145,16 @@ impl ToolchainSearch<'_> {
     }
 }
 
-fn add_files_beside_compiler(
+fn add_files_beside(
+    compiler: &Path,
     placeholder: &str,
-    pattern: &str,
+    patterns: &str,
     toolchain: &mut Toolchain,
 ) -> Result<(), String> {
-    let compiler = PathBuf::from(&toolchain.path);
-    let folder = compiler.parent().unwrap_or(&compiler);
+    let folder = compiler.parent().unwrap_or(compiler);
+    let mut places = patterns.split('|');
+    let pattern = places.find(|pattern| !glob(folder, pattern).is_empty());
+    let pattern = pattern.or(patterns.split('|').next()).unwrap_or_default();
     let files = glob(folder, pattern);
     let Some(first) = files.first() else {
         return Err(format!("{} has no {pattern}", folder.display()));

@@ -3,8 +3,8 @@
 use judge_model::encoding::{SAVE_AS_UTF8, UTF16_WITHOUT_MARK};
 use judge_model::error::Error;
 use judge_model::fault::{
-    BuildError, CandidateScore, CheckerFailure, Fault, LanguageCommand, SelfTestFailure,
-    UnclearProgram,
+    BuildError, CandidateScore, CheckerFailure, Fault, LanguageCommand, NotebookFault,
+    SelfTestFailure, UnclearProgram,
 };
 use judge_model::problem::Role;
 use judge_model::score::ExcessScore;
@@ -106,7 +106,8 @@ fn unclear_program_error(unclear: &UnclearProgram) -> Error {
         UnclearProgram::SeveralPrograms { .. } => {
             "[[assign]] in overrides.toml, or `entry` in problem.toml, says which counts".to_owned()
         }
-        UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
+        UnclearProgram::UnreadableNotebook { .. } => "ask for the notebook again, or grade it by hand".to_owned(),
+ UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
         UnclearProgram::GuessedEncoding { .. } => {
             "set `encoding` in problem.toml, or under [defaults] in judge.toml, to the code page that your students use"
                 .to_owned()
@@ -192,6 +193,14 @@ impl InWords for UnclearProgram {
             Self::GuessedEncoding { path, guess } => format!(
                 "{path} is not UTF-8, and the failure may come from our guess that it is {guess}"
             ),
+            Self::UnreadableNotebook { path, fault } => match fault {
+                NotebookFault::Damaged(error) => {
+                    format!("{path} cannot be read as a notebook: {error}")
+                }
+                NotebookFault::OtherLanguage(language) => {
+                    format!("{path} is a notebook in {language}, and only those in Python are run")
+                }
+            },
             Self::Utf16WithoutMark { path } => format!("{path} {UTF16_WITHOUT_MARK}"),
         }
     }

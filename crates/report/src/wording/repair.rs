@@ -56,6 +56,9 @@ impl InWords for Repair {
             Self::NamedEachGoFile => {
                 "built every Go file, whatever system it is meant for".to_owned()
             }
+            Self::AdaptedDelphiProject => {
+                "left out Delphi's `{$R *.res}` and the `System.` in its units' names".to_owned()
+            }
             Self::DroppedImplicitUsings => "built without C#'s implicit usings".to_owned(),
             Self::StartedInTopFolder => "ran it from its top folder".to_owned(),
             Self::RanAsEsModule => "ran it as an ES module".to_owned(),

@@ -75,6 +75,18 @@ impl<'a> FolderLevel<'a> {
         self.entries.iter().map(|entry| entry.head).collect()
     }
 
+    /// Whether any file, however deep, has a path that fits.
+    pub fn has_file(&self, fits: impl Fn(&str) -> bool) -> bool {
+        let mut entries = self.entries.iter();
+        entries.any(|entry| {
+            fits(if entry.head_is_folder() {
+                entry.rest
+            } else {
+                entry.head
+            })
+        })
+    }
+
     pub fn has_folders(&self) -> bool {
         self.entries.iter().any(LevelEntry::head_is_folder)
     }

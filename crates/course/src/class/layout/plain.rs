@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_language::Languages;
+use judge_language::{Languages, Precedence};
 use judge_model::submission::extension;
 
 use super::level::{FolderLevel, LevelEntry};
@@ -19,9 +19,10 @@ pub fn read(level: &FolderLevel<'_>, languages: &Languages) -> ClassLayout {
     };
     let mut entries = Vec::new();
     let mut left_out = BTreeSet::new();
+    let work = possible_work(level, languages);
     for entry in &level.entries {
         // Beside students' folders, a loose document is not a student.
-        if kind == LayoutKind::Folders && is_loose_document(entry, languages) {
+        if kind == LayoutKind::Folders && !work.contains(entry.head) {
             left_out.insert(entry.head);
         } else {
             entries.push(with_owner(entry, languages));
@@ -37,9 +38,13 @@ pub fn read(level: &FolderLevel<'_>, languages: &Languages) -> ClassLayout {
 
 /// The names in the level that could each be one student's work.
 pub fn possible_work<'a>(level: &FolderLevel<'a>, languages: &Languages) -> BTreeSet<&'a str> {
+    // In a class that writes other languages, a loose script is the teacher's.
+    let takes_scripts = !level.has_file(|path| languages.is_source(path));
     let mut heads = BTreeSet::new();
     for entry in &level.entries {
-        if !is_loose_document(entry, languages) {
+        let precedence = languages.precedence_of(entry.head);
+        let is_script = takes_scripts && precedence.is_some_and(|own| own < Precedence::Chore);
+        if is_script || !is_loose_document(entry, languages) {
             heads.insert(entry.head);
         }
     }
@@ -79,7 +84,7 @@ fn student_id<'a>(entry: &LevelEntry<'a>, languages: &Languages) -> &'a str {
     }
     let id = without_extension(entry.head);
     // `ada.py.txt` has two extensions.
-    if extension(entry.head) == "txt" && languages.is_source(id) {
+    if extension(entry.head) == "txt" && (languages.is_source(id) || languages.is_secondary(id)) {
         return without_extension(id);
     }
     id

@@ -25,6 +25,10 @@ impl Decided {
         let mut pool = handed_in.clone();
         if !pool.sources.iter().any(|file| self.covers(&file.path)) {
             pool.sources.append(&mut pool.earlier);
+            let covered = pool.sources.iter().chain(&pool.beside);
+            let leading = languages.leading_among(covered.filter(|file| self.covers(&file.path)));
+            let is_source = |file: &mut SourceFile| leading.makes_source_of(&file.path);
+            pool.sources.extend(pool.beside.extract_if(.., is_source));
         }
         let student = StudentFiles::new(languages, &pool, &[]);
         let mut files: Vec<&SourceFile> = student.all.iter().collect();

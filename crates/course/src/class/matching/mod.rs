@@ -2,7 +2,7 @@
 //!
 //! `name_reader` says which problem a path names. `programs` finds the student's programs and the problem of each.
 //! `assembler` adds to a program the files that it needs. `decided` does so for the teacher's choices. `garbled` finds
-//! where a guessed name puts a grade in doubt.
+//! where a guessed name puts a grade in doubt. `secondary` finds work among the files that were taken for data.
 
 mod assembler;
 mod decided;
@@ -10,6 +10,7 @@ mod duplicates;
 mod garbled;
 mod name_reader;
 mod programs;
+mod secondary;
 mod student_files;
 mod whole_folder;
 
@@ -27,6 +28,7 @@ use self::duplicates::drop_duplicates;
 pub use self::garbled::GarbledFiles;
 use self::name_reader::{FileRole, NameReader};
 use self::programs::{FoundPrograms, StrayProgram, StudentProgram};
+use self::secondary::SecondaryWork;
 use self::student_files::StudentFiles;
 use super::guessed_encodings::GuessedEncodings;
 use super::problem_names::ProblemNames;
@@ -102,14 +104,41 @@ impl<'a> ProblemMatcher<'a> {
         handed_in: &HandedInFiles,
         decided: &[Decided],
     ) -> MatchedWork {
+        let sort_sources =
+            |files: &HandedInFiles, only| self.sort_sources(owner, files, decided, only);
+        let mut matched = sort_sources(handed_in, self.only);
+        let secondary =
+            SecondaryWork::find(self.languages, handed_in, |files| sort_sources(files, None));
+        if let Some(only) = self.only
+            && secondary.is_on(&self.problems[only].id)
+        {
+            // With work that is named after the problem, that on another is no slip.
+            let by_names = sort_sources(handed_in, None);
+            if by_names.unmatched.is_empty() && !by_names.work.contains_key(&self.problems[only].id)
+            {
+                matched = by_names;
+            }
+        }
+        secondary.fill_gaps(&mut matched, self.problems);
+        matched.unused = matched.paths_not_accounted_for(handed_in);
+        matched
+    }
+
+    fn sort_sources(
+        &self,
+        owner: FileOwner<'_>,
+        handed_in: &HandedInFiles,
+        decided: &[Decided],
+        only: Option<usize>,
+    ) -> MatchedWork {
         let reader = NameReader::new(&self.names, owner);
         let files = StudentFiles::new(self.languages, handed_in, decided);
-        let found = FoundPrograms::find(&files, &reader, self.only);
+        let found = FoundPrograms::find(&files, &reader, only);
         let assembler = WorkAssembler::new(self.problems, &files, &reader, &found);
 
         let mut matched = MatchedWork::default();
         for (&problem, programs) in &found.by_problem {
-            let passed_over = if self.only == Some(problem) {
+            let passed_over = if only == Some(problem) {
                 &found.passed_over[..]
             } else {
                 &[]
@@ -147,7 +176,6 @@ impl<'a> ProblemMatcher<'a> {
                 matched.unmatched.push(unmatched);
             }
         }
-        matched.unused = matched.paths_not_accounted_for(handed_in);
         matched
     }
 

@@ -2,11 +2,17 @@
 
 use judge_course::class::{Decided, Student, is_at_or_under};
 use judge_course::overrides::Overrides;
+use judge_language::Languages;
 use judge_model::event::Events;
 use judge_model::packaging::PackagingRepair;
 
 /// Takes the files that are to be ignored from the student. Returns the decisions that say which problem files are for.
-pub fn apply(student: &mut Student, overrides: &Overrides, events: &Events) -> Vec<Decided> {
+pub fn apply(
+    student: &mut Student,
+    languages: &Languages,
+    overrides: &Overrides,
+    events: &Events,
+) -> Vec<Decided> {
     let mut decided = Vec::new();
     for assignment in &overrides.assignments {
         if assignment.student != student.id {
@@ -14,7 +20,7 @@ pub fn apply(student: &mut Student, overrides: &Overrides, events: &Events) -> V
         }
         let name = assignment.file.trim_end_matches('/');
         let was_found = match &assignment.problem {
-            Some(problem) if has_source_at(student, name) => {
+            Some(problem) if has_source_at(student, languages, name) => {
                 let (path, problem) = (name.to_owned(), problem.clone());
                 decided.push(Decided { path, problem });
                 true
@@ -33,8 +39,13 @@ pub fn apply(student: &mut Student, overrides: &Overrides, events: &Events) -> V
     decided
 }
 
-fn has_source_at(student: &Student, name: &str) -> bool {
-    let mut sources = student.files.sources.iter().chain(&student.files.earlier);
+fn has_source_at(student: &Student, languages: &Languages, name: &str) -> bool {
+    let files = &student.files;
+    let secondary = files
+        .beside
+        .iter()
+        .filter(|file| languages.is_secondary(&file.path));
+    let mut sources = files.sources.iter().chain(&files.earlier).chain(secondary);
     sources.any(|file| is_at_or_under(&file.path, name))
 }
 

@@ -229,7 +229,12 @@ fn match_work_to_problems(
     let matcher = ProblemMatcher::new(engine.languages(), &known, only_problem);
     let mut work = Vec::new();
     for mut student in students {
-        let decided = assignments::apply(&mut student, &inputs.overrides, &engine.events);
+        let decided = assignments::apply(
+            &mut student,
+            engine.languages(),
+            &inputs.overrides,
+            &engine.events,
+        );
         work.push(StudentWork::new(student, &decided, &matcher, spool)?);
     }
     Ok(work)

@@ -58,7 +58,15 @@ fn limits_with_allowances(problem: &Problem, languages: &Languages) -> Vec<(Stri
     let mut raised = Vec::new();
     for language in languages.all() {
         let limits = problem.limits_with(language.allowance());
-        if limits != problem.limits {
+        // Listing every secondary language would bury the rest.
+        let is_asked_for = |name: &String| {
+            languages
+                .named(name)
+                .is_ok_and(|own| own.name == language.name)
+        };
+        let is_listed =
+            !language.is_secondary() || problem.hand_in.languages.iter().any(is_asked_for);
+        if is_listed && limits != problem.limits {
             raised.push((language.title.clone(), limits));
         }
     }
