@@ -214,6 +214,7 @@ impl ToolchainRecipe {
         // Syntax must be checked by the interpreter that will run the program.
         if let Some(compiler) = self.compile.0.first_mut()
             && self.run.0.first() == Some(compiler)
+            && self.find_beside.is_none()
         {
             compiler.clone_from(interpreter);
         }

@@ -14,6 +14,17 @@ need go golang-go
 need rustc rustc
 command -v dotnet >/dev/null || need mcs mono-mcs libmono-system-numerics4.0-cil
 
+# Some of these are large, so each is installed only if the machine that exported this had it.
+exported_with() { [[ $(<"$source_dir/toolchains.json") == *"\"$1\":"* ]]; }
+if exported_with typescript; then need tsc node-typescript; fi
+if exported_with kotlin; then need kotlinc kotlin; fi
+if exported_with haskell; then need ghc ghc; fi
+if exported_with ruby; then need ruby ruby; fi
+if exported_with php; then need php php-cli php-mbstring; fi
+if exported_with r; then need Rscript r-base-core; fi
+if exported_with pascal; then need fpc fp-compiler; fi
+if exported_with sql; then need sqlite3 sqlite3; fi
+
 if [ ${#missing[@]} -gt 0 ]; then
     export DEBIAN_FRONTEND=noninteractive
     { apt-get update && apt-get install --yes --no-install-recommends "${missing[@]}"; } ||

@@ -271,9 +271,20 @@ fn language_named<'a>(report: &'a Value, name: &str) -> &'a Value {
 #[test]
 fn doctor_really_runs_each_toolchain() {
     let course = Course::empty();
-    // Only C and Python keep their toolchains, since the others are slow to try.
+    // These are slow to try.
     let mut settings = String::from("[languages]\n");
-    for name in ["cpp", "rust", "java", "csharp", "javascript", "go"] {
+    for name in [
+        "cpp",
+        "rust",
+        "java",
+        "csharp",
+        "javascript",
+        "go",
+        "typescript",
+        "kotlin",
+        "haskell",
+        "r",
+    ] {
         settings += &format!("{name}.compile = 'no-such-compiler'\n");
     }
     course.write("judge.toml", settings);
@@ -283,6 +294,7 @@ fn doctor_really_runs_each_toolchain() {
     let python_version = text_of(&language_named(&report, "python")["version"]);
     assert!(python_version.starts_with("Python 3"), "{python_version}");
     assert!(number_of(&language_named(&report, "c")["startup_ms"]) > 0.0);
+    assert!(number_of(&language_named(&report, "bash")["startup_ms"]) > 0.0);
     let java_problem = text_of(&language_named(&report, "java")["problem"]);
     assert_contains(java_problem, "`no-such-compiler` was not found");
     assert_eq!(report["timing"]["runs"], 10);

@@ -34,6 +34,7 @@ mod release;
 mod reports;
 mod rosters;
 mod round_trip;
+mod secondary_languages;
 mod settings;
 mod sites;
 mod source_encodings;

@@ -35,11 +35,12 @@ function tokens(path, text) {
   if (!syntax) return [[text, ""]];
 
   const keywords = new Set(syntax.keywords);
+  const isKeyword = (word) => keywords.has(syntax.ignoresCase ? word.toLowerCase() : word);
   const pieces = [];
   let plainFrom = 0;
   for (const match of text.matchAll(tokenPattern(syntax))) {
     const end = match.index + match[0].length;
-    const kind = kindOfToken(match, keywords, text[end]);
+    const kind = kindOfToken(match, isKeyword, text[end]);
     if (kind === "") continue;
     pieces.push([text.slice(plainFrom, match.index), ""]);
     pieces.push([match[0], kind]);
@@ -63,10 +64,10 @@ function tokenPattern(syntax) {
   return new RegExp(alternatives.join("|"), "gm");
 }
 
-function kindOfToken(match, keywords, nextCharacter) {
+function kindOfToken(match, isKeyword, nextCharacter) {
   for (const kind of ["comment", "string", "directive", "number"]) {
     if (match.groups[kind] !== undefined) return kind;
   }
-  if (keywords.has(match[0])) return "keyword";
+  if (isKeyword(match[0])) return "keyword";
   return nextCharacter === "(" ? "call" : "";
 }

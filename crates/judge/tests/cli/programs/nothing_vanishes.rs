@@ -26,7 +26,7 @@ const FOLDERS: [&str; 12] = [
     "node_modules/x/",
     ".hidden/",
 ];
-const FILES: [(&str, &str); 20] = [
+const FILES: [(&str, &str); 22] = [
     ("main.py", SUM_PY),
     (
         "sum.py",
@@ -49,7 +49,9 @@ const FILES: [(&str, &str); 20] = [
     ("shot.png", "PNG"),
     ("Makefile", "all:"),
     (".env", "A=1"),
-    ("notes.kt", "fun main() {}"),
+    ("notes.scala", "object Notes"),
+    ("run.sh", "python3 main.py"),
+    ("echo.sh", "cat"),
 ];
 
 type Work = BTreeMap<String, &'static str>;

@@ -35,7 +35,7 @@ pub fn have(program: &str) -> bool {
     require(program, on_path(program).is_some())
 }
 
-/// Requires the toolchain for a source file. Those for C, Python and Rust are taken for granted.
+/// Requires the toolchain for a source file. Those for C, Python, Rust and Bash are taken for granted.
 pub fn have_toolchain_for(file: &str) -> bool {
     let extension = file.rsplit('.').next();
     match extension {
@@ -44,6 +44,14 @@ pub fn have_toolchain_for(file: &str) -> bool {
         Some("cs") => have("dotnet"),
         Some("js" | "mjs") => have("node"),
         Some("go") => have("go"),
+        Some("ts") => have("tsc"),
+        Some("kt") => have("kotlinc"),
+        Some("hs") => have("ghc"),
+        Some("rb") => have("ruby"),
+        Some("php") => have("php"),
+        Some("R") => have("Rscript"),
+        Some("pas" | "dpr") => have("fpc"),
+        Some("sql") => have("sqlite3"),
         _ => true,
     }
 }
