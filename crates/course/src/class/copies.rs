@@ -87,16 +87,20 @@ pub fn settle_copies(files: &[SourceFile], repairs: &mut Vec<PackagingRepair>) -
 
 fn as_copy<'a>(file: &'a SourceFile, all: &[SourceFile]) -> FileCopy<'a> {
     let NumberedName { name, number } = split_mark(file, all);
-    // `.C` may mean C++, so it alone keeps its case.
-    let extension = if file.path.ends_with(".C") {
-        "C".to_owned()
-    } else {
-        extension(&file.path)
-    };
+
+    let extension = meant_extension(&file.path);
     FileCopy {
         file,
         meant_path: format!("{}{name}.{extension}", folder(&file.path)),
         number,
+    }
+}
+
+/// In lower case, but `.C` may mean C++, and `.R` is how R's files are named in the code that loads them.
+fn meant_extension(path: &str) -> String {
+    match path.rsplit_once('.') {
+        Some((_, capital @ ("C" | "R"))) => capital.to_owned(),
+        _ => extension(path),
     }
 }
 
@@ -121,13 +125,27 @@ fn code_asks_for(name: &str, file: &SourceFile, all: &[SourceFile]) -> bool {
     if file.mentions(&format!("class {name}")) {
         return true;
     }
-    let imports = [
+    let mut imports = vec![
         format!("import {name}"),
         format!("from {name}"),
         format!("mod {name}"),
         format!("./{name}"),
-        format!("{name}.{}\"", extension(&file.path)),
+        format!("{name}.{}\"", meant_extension(&file.path)),
     ];
+    match extension(&file.path).as_str() {
+        "rb" => imports.extend([format!("'{name}'"), format!("\"{name}\"")]),
+        "php" | "r" | "sh" | "sql" => {
+            imports.push(format!("{name}.{}", meant_extension(&file.path)))
+        }
+        // A unit's file must have the unit's name.
+        "pas" | "pp" => {
+            return file
+                .text()
+                .to_lowercase()
+                .contains(&format!("unit {};", name.to_lowercase()));
+        }
+        _ => {}
+    }
     for other in all {
         if stem(&other.path).starts_with(name) || !other.mentions(name) {
             continue;

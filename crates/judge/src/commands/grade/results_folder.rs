@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use judge_course::class::{FilledRoster, Spool};
+use judge_language::notebook_as_python;
 use judge_model::error::Result;
 use judge_model::grades::Grades;
 use judge_model::student_view::FeedbackPolicy;
+use judge_model::submission::{SourceFile, extension};
 use judge_model::text::list;
 use judge_report::{feedback, gradebook, html, json, write_json};
 
@@ -48,7 +50,7 @@ pub fn write(
     folder.add(RESULTS, |out| write_json(out, &json::grades(grades)))?;
     folder.add(GRADEBOOK, |out| gradebook::write(out, grades))?;
     folder.add(REPORT, |out| {
-        html::write(out, grades, &|file| spool.load(file))
+        html::write(out, grades, &|file| spool.load(file).map(as_shown))
     })?;
     if let Some(roster) = upload {
         folder.add(UPLOAD, |out| out.write_all(&roster.bytes))?;
@@ -89,4 +91,12 @@ fn summary(upload: Option<&FilledRoster>) -> Vec<String> {
     }
     written.extend([FEEDBACK.to_owned(), RESULTS.to_owned()]);
     written
+}
+
+/// Of a notebook, the report shows the code.
+fn as_shown(file: SourceFile) -> SourceFile {
+    if extension(&file.path) != "ipynb" {
+        return file;
+    }
+    notebook_as_python(&file).unwrap_or(file)
 }

@@ -104,7 +104,10 @@ fn php_may_include_its_own_files() {
 #[test]
 fn r_may_source_its_own_files() {
     let main = "source('Add.R')\r\ncat(add(scan(file('stdin'), quiet = TRUE)))\r\n";
-    assert_accepted(&[("task.R", main), ("Add.R", "add <- function(all) sum(all)")]);
+    assert_accepted(&[
+        ("task.R", main),
+        ("Add-1.R", "add <- function(all) sum(all)"),
+    ]);
 }
 
 #[test]
