@@ -10,7 +10,7 @@ use crate::discovery::{self, MAX_DEPTH};
 use crate::files::shorten;
 use crate::listing::Listing;
 use crate::package::{self, is_archive};
-use crate::{flag_names, formats, native, plain, toml_file};
+use crate::{check_settings, flag_names, formats, native, plain, toml_file};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::job::CourseLanguages;
 use judge_model::names::{is_problem_path, suggest};
@@ -125,7 +125,9 @@ impl Course {
             Ok(package) => package,
             Err(error) => return Err(self.error_naming_zips(error)),
         };
-        flag_names::check(self, &package).map_err(|error| self.error_naming_zips(error))?;
+        flag_names::check(self, &package)
+            .and_then(|()| check_settings::complete(self, &mut package))
+            .map_err(|error| self.error_naming_zips(error))?;
         for warning in &mut package.warnings {
             *warning = self.naming_zips(warning);
         }

@@ -2,6 +2,7 @@
 //!
 //! This API is private to the judge workspace and may change in any release.
 
+mod check_settings;
 pub mod class;
 mod course;
 mod discovery;

@@ -46,6 +46,10 @@ pub struct Language {
     /// `judge.toml` gives its `compile` or its `run` command.
     #[serde(skip)]
     pub has_teachers_command: bool,
+    /// These turn on the compiler's usual warnings, for `[checks.warnings]`.
+    pub warning_flags: Words,
+    /// With these, code that has no `main` builds too.
+    pub library_flags: Words,
     /// About how long a build takes, so that long ones can start first.
     pub usual_build: Time,
     time_factor: Option<f64>,

@@ -2,6 +2,7 @@
 
 use judge_model::error::{Error, Result};
 use judge_model::job::CourseLanguages;
+use judge_model::limits::Allowance;
 use judge_model::names::suggest;
 use judge_model::settings::LanguageSettings;
 use judge_model::submission::{SourceFile, Submission, extension};
@@ -73,6 +74,15 @@ impl Languages {
 
     pub fn all(&self) -> &[Language] {
         &self.all
+    }
+
+    /// The allowance of each instrument that this command or script uses.
+    pub fn allowances_for(&self, script: &str) -> impl Iterator<Item = Allowance> {
+        let used = self
+            .instruments
+            .iter()
+            .filter(|row| row.when.is_match(script));
+        used.map(Instrument::allowance)
     }
 
     /// By its name, its title or an alias.

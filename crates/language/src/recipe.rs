@@ -33,6 +33,8 @@ pub struct ToolchainRecipe {
     pub run: Words,
     /// The teacher's flags, for `{flags}`.
     pub flags: Words,
+    /// Those that a compiler gets wherever a shell line starts it.
+    pub shell_flags: Vec<String>,
 
     pub env: BTreeMap<String, String>,
     /// Laid over `env` while compiling.
@@ -94,6 +96,7 @@ impl Default for ToolchainRecipe {
             compile_parts: Words::default(),
             run: Words(vec!["{exe}".to_owned()]),
             flags: Words::default(),
+            shell_flags: Vec::new(),
 
             env: BTreeMap::new(),
             compile_env: BTreeMap::new(),
@@ -201,6 +204,7 @@ impl ToolchainRecipe {
             flags.0.push(flag.clone());
         }
         self.set_flags(&flags);
+        self.shell_flags.extend_from_slice(&addition.shell_flags);
         self.env.extend(addition.env.clone());
         self.check_placeholders()
     }

@@ -69,9 +69,30 @@ pub enum Fault {
         failure: CheckerFailure,
         last_line: Option<String>,
     },
+    /// `check` is its key under `[checks]`.
+    CheckNotMade {
+        check: String,
+        obstacle: CheckObstacle,
+    },
     ScoreTooHigh(ExcessScore),
     /// A file could not be read or written, a setting is wrong, or the sandbox failed.
     Other(Error),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CheckObstacle {
+    /// The style command needs this program.
+    ToolMissing(String),
+    /// The style command itself failed, or passed a limit. These are its words.
+    CommandBroken(String),
+    /// The compiler fails on a correct program with AddressSanitizer, in this way.
+    SanitizerBroken(SelfTestFailure),
+    /// The work does not build with the check's flags. These are the compiler's words.
+    NotBuilt(String),
+    /// With AddressSanitizer, no test ran to its end.
+    NoTestFinished,
+    /// A ready executable was handed in.
+    NoSources,
 }
 
 /// Why a submission's files do not make one program that can be built.

@@ -59,6 +59,8 @@ pub struct LanguageAddition {
     /// Its name, its title or an alias.
     pub language: String,
     pub flags: Vec<String>,
+    /// For the C or C++ compiler wherever a shell line starts it, as through a Makefile.
+    pub shell_flags: Vec<String>,
     pub env: BTreeMap<String, String>,
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Unmet;
+use crate::checks::FailedCheck;
 use crate::digest::Digest;
 use crate::evidence::Evidence;
 use crate::fault::{BuildError, Fault};
@@ -147,6 +148,9 @@ pub enum TestReason {
     },
     /// What this test needs did not build, though other tests could be run.
     NotBuilt(Arc<CompileError>),
+    CheckFailed(Box<FailedCheck>),
+    /// The check found nothing, but earns nothing either, since no scored test passed.
+    CheckNotEarned,
     /// The test was skipped, since this many tests of its group had timed out in a row.
     AfterTimeouts(u32),
     /// Boxed, since it is large and rare, and a class has very many tests.
@@ -212,6 +216,13 @@ impl TestResult {
         }
     }
 
+    pub fn failed_check(&self) -> Option<&FailedCheck> {
+        match &self.reason {
+            Some(TestReason::CheckFailed(check)) => Some(check),
+            _ => None,
+        }
+    }
+
     /// Why the verdict is `JE`, if it is.
     pub fn fault(&self) -> Option<&Fault> {
         match &self.reason {
@@ -248,6 +259,21 @@ impl Judgement {
             return self.verdict == Verdict::Accepted;
         }
         self.verdict == Verdict::Accepted && self.score >= Some(self.max_score)
+    }
+
+    /// Takes away every point if a required check has failed.
+    pub fn enforce_required_checks(&mut self) {
+        let is_fatal =
+            |test: &&TestResult| test.failed_check().is_some_and(|check| check.is_required);
+        let (Some(failed), Some(score)) = (self.tests.iter().find(is_fatal), &mut self.score)
+        else {
+            return;
+        };
+        *score = Number(0.0);
+        for group in &mut self.groups {
+            group.score = Number(0.0);
+            group.blocked_by = Some(failed.name.clone());
+        }
     }
 
     /// Leaves the work ungraded. The tests' results stay, for the teacher to see.

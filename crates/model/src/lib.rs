@@ -5,6 +5,7 @@
 pub mod accents;
 pub mod authoring;
 pub mod case;
+pub mod checks;
 pub mod comparison;
 pub mod diagnosis;
 pub mod digest;

@@ -51,6 +51,8 @@ pub struct PointRules {
     /// The course's default gives way to the sum of the groups' points, if every group states them.
     pub course_default: Option<f64>,
     pub groups: BTreeMap<String, GroupSettings>,
+    /// What the checks are worth together, if there are any.
+    pub checks: Option<f64>,
 }
 
 impl ProblemPackage {

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Case, DataFile};
+use crate::checks::Check;
 use crate::comparison::Comparison;
 use crate::exit_codes::ExitCodes;
 use crate::hand_in::HandInRules;
@@ -52,6 +53,8 @@ pub struct Problem {
     /// All must accept. With none, each test's comparison decides, unless an ICPC interactor does.
     pub checkers: Vec<Checker>,
     pub interactor: Option<Checker>,
+    /// Each has a test of the kind `Check`, once the problem is whole.
+    pub checks: Vec<Check>,
 }
 
 /// How a test's input and answer are read.

@@ -2,6 +2,7 @@
 
 mod cases;
 mod checked;
+mod checks;
 mod words;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::cases::{CaseSettings, CasesFile, NamedFiles, Text, Texts};
 pub use self::checked::amount;
 use self::checked::{above_zero, count, factor, file_name};
+pub use self::checks::ChecksSettings;
 pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::exit_codes::ExitCodes;
@@ -130,6 +132,8 @@ pub struct ProblemSettings {
     pub validator_args: Option<Words>,
     /// Points and rules for the folders under tests/.
     pub groups: BTreeMap<String, GroupSettings>,
+    /// Tests of the work as a whole: for leaks, warnings, banned names and style.
+    pub checks: ChecksSettings,
     /// What labelled solutions must score, by their path under solutions/.
     pub solutions: BTreeMap<String, SolutionSettings>,
     /// Tests that the generator makes: each test's name, and the arguments "SEED SIZE ...".
@@ -288,6 +292,7 @@ impl ProblemSettings {
             validator_args: self.validator_args.or(defaults.validator_args.clone()),
             groups,
             flags,
+            checks: self.checks.or(&defaults.checks),
             ..self
         }
     }

@@ -48,6 +48,8 @@ pub struct StudentTest {
     pub sample: bool,
     pub verdict: Verdict,
     pub credit: Credit,
+    /// It is a check that found nothing, but no scored test passed. The verdicts show as much.
+    pub is_unearned_check: bool,
     /// How many timeouts in a row had it skipped. The verdicts show as much.
     pub skipped_after_timeouts: Option<u32>,
     /// The teacher's own words, which are meant for students whatever the policy.
@@ -105,12 +107,21 @@ fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
             reason: test.reason.clone(),
             evidence: test.evidence.clone(),
         });
+    } else if let Some(check) = test.failed_check() {
+        // Its evidence comes from the student's files alone.
+        failure = Some(FailureDetails {
+            reason: Some(TestReason::CheckFailed(Box::new(
+                check.without_hidden_name(),
+            ))),
+            evidence: test.evidence.clone(),
+        });
     }
     StudentTest {
         name: test.name.clone(),
         sample: test.sample,
         verdict: test.verdict,
         credit: test.credit,
+        is_unearned_check: test.reason == Some(TestReason::CheckNotEarned),
         skipped_after_timeouts: test.skipped_after_timeouts(),
         hint: test.hint.clone(),
         failure,

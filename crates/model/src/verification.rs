@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::judgement::{Judgement, TestResult};
 use crate::package::{Expectation, ExpectedScore};
+use crate::problem::TestKind;
 use crate::score::Number;
 use crate::verdict::Verdict;
 
@@ -132,7 +133,9 @@ fn verdict_shortfall(expectation: &Expectation, judgement: &Judgement) -> Option
         if test.verdict == Verdict::Skipped {
             continue;
         }
-        if !expectation.permitted.contains(&test.verdict) {
+        // A wrong solution may fail checks as well, whatever its label.
+        let is_excused = test.kind == TestKind::Check && !expectation.is_accepted();
+        if !is_excused && !expectation.permitted.contains(&test.verdict) {
             return Some(Shortfall::ForbiddenVerdict(Box::new(test.clone())));
         }
         verdicts.push(test.verdict);

@@ -5,6 +5,7 @@ use std::mem::{Discriminant, discriminant};
 use judge_model::case::Unmet;
 use judge_model::judgement::{TestReason, TestResult};
 use judge_model::mismatch::Hint;
+use judge_model::problem::TestKind;
 use judge_model::run::{ProgramExit, RunFailure, SIGABRT};
 use judge_model::verdict::Verdict;
 
@@ -34,12 +35,12 @@ enum FailureCause {
     RareSignal,
 }
 
-/// The failed tests, with those that failed alike together, in order of first appearance.
+/// The failed tests but the checks, with those that failed alike together, in order of first appearance.
 pub fn group_failures(tests: &[TestResult]) -> Vec<Vec<&TestResult>> {
     let mut kinds = Vec::new();
     let mut groups: Vec<Vec<&TestResult>> = Vec::new();
     for test in tests {
-        if !test.verdict.is_failure() {
+        if !test.verdict.is_failure() || test.kind == TestKind::Check {
             continue;
         }
         let kind = FailureKind {

@@ -12,7 +12,7 @@ use judge_model::text::{escape_line, escape_text, list};
 use crate::evidence::show_failure_to_student;
 use crate::page::Page;
 use crate::table::Table;
-use crate::wording::{InWords, compile_failure_message, skipped_after_timeouts};
+use crate::wording::{CHECK_NOT_EARNED, InWords, compile_failure_message, skipped_after_timeouts};
 
 const LONGEST_FILE_STEM: usize = 60;
 const MOST_MISSING_TITLES: usize = 50;
@@ -174,6 +174,8 @@ fn test_row(test: &StudentTest) -> Vec<String> {
         row.push(test.verdict.in_words().to_owned());
     } else if let Some(timeouts) = test.skipped_after_timeouts {
         row.push(skipped_after_timeouts(timeouts));
+    } else if test.is_unearned_check {
+        row.push(CHECK_NOT_EARNED.to_owned());
     }
     row
 }

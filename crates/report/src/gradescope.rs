@@ -2,6 +2,7 @@
 //!
 //! Of a hidden test it gives only the verdict and the hint, and only once grades are published.
 
+use judge_model::judgement::TestReason;
 use judge_model::problem::Problem;
 use judge_model::score::{Combine, Credit, Number};
 use judge_model::student_view::{
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::evidence::show_failure_to_student;
 use crate::page::Page;
-use crate::wording::{InWords, compile_failure_message, skipped_after_timeouts};
+use crate::wording::{CHECK_NOT_EARNED, InWords, compile_failure_message, skipped_after_timeouts};
 
 const UNGRADED: &str =
     "This submission could not be graded, and has no score yet. Please tell your teacher.";
@@ -152,7 +153,7 @@ fn tests_that_ran(problem: &Problem, judged: &StudentJudgement) -> Vec<Gradescop
             name: format!("{}: {}", problem.title, test.name),
             points: EarnedPoints::default(),
             passed: test.verdict == Verdict::Accepted,
-            visibility: if test.sample {
+            visibility: if test.sample || is_open_finding(test) {
                 VISIBLE
             } else {
                 AFTER_PUBLISHED
@@ -170,7 +171,19 @@ fn tests_that_ran(problem: &Problem, judged: &StudentJudgement) -> Vec<Gradescop
     entries
 }
 
+/// Whether it is a failed check that says nothing about a hidden test.
+fn is_open_finding(test: &StudentTest) -> bool {
+    let reason = test
+        .failure
+        .as_ref()
+        .and_then(|details| details.reason.as_ref());
+    matches!(reason, Some(TestReason::CheckFailed(check)) if !check.rests_on_hidden_test())
+}
+
 fn describe_test(test: &StudentTest) -> String {
+    if test.is_unearned_check {
+        return format!("{} ({CHECK_NOT_EARNED})", test.verdict);
+    }
     if let Some(timeouts) = test.skipped_after_timeouts {
         return format!("{} ({})", test.verdict, skipped_after_timeouts(timeouts));
     }

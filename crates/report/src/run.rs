@@ -1,6 +1,7 @@
 //! The report on one submission.
 
 use judge_model::judgement::{Judgement, RepeatReason, TestResult};
+use judge_model::problem::TestKind;
 use judge_model::text::{count, escape_line, escape_text, list, shorten};
 use judge_model::units::{Size, measured_time};
 use judge_model::verdict::Verdict;
@@ -56,6 +57,7 @@ pub fn show_judgement(page: &mut Page, judgement: &Judgement, verbosity: Verbosi
         }
     }
     show_failures(page, &judgement.tests, verbosity);
+    show_checks(page, &judgement.tests);
     page.gap();
     show_repeats(page, &judgement.tests);
     show_skipped_after_timeouts(page, &judgement.tests);
@@ -158,6 +160,16 @@ fn show_failures(page: &mut Page, tests: &[TestResult], verbosity: Verbosity) {
     for alike in only_named {
         let verdict = paint_bold_verdict(alike[0].verdict);
         page.paragraph(&format!("{verdict} also on {}", test_names(alike)));
+    }
+}
+
+/// Each says something of its own, so none is left out.
+fn show_checks(page: &mut Page, tests: &[TestResult]) {
+    for test in tests {
+        if test.kind == TestKind::Check && test.reason.is_some() {
+            page.gap();
+            show_failure(page, test);
+        }
     }
 }
 

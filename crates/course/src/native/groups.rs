@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::pairing::is_sample;
+use judge_model::checks::CHECKS_GROUP;
 use judge_model::package::PointRules;
-use judge_model::problem::Test;
+use judge_model::problem::{Test, TestKind};
 use judge_model::score::{Combine, Group, Member, Number};
 use judge_model::settings::{GroupSettings, Scoring};
 
@@ -54,8 +55,11 @@ pub(super) fn share_points(
     points: &PointRules,
     warnings: &mut Vec<String>,
 ) -> Group {
-    let groups = group_tests(tests, &points.groups);
-    let claims = PointClaims::of(&groups);
+    let mut groups = group_tests(tests, &points.groups);
+    let mut claims = PointClaims::of(&groups);
+    // The checks' points are set aside even while their tests are not listed.
+    claims.stated_total += points.checks.unwrap_or(0.0);
+    groups.extend(group_of_checks(tests, points.checks));
     let max = match points.own {
         Some(own) => own,
         None if claims.all_stated => claims.stated_total,
@@ -81,14 +85,35 @@ pub(super) fn share_points(
     }
 }
 
-/// The groups, in the order of their first tests.
+fn group_of_checks(tests: &[Test], points: Option<f64>) -> Option<UnscoredGroup<'static>> {
+    let indexes = (0..tests.len()).filter(|&index| tests[index].kind == TestKind::Check);
+    let test_indexes: Vec<usize> = indexes.collect();
+    if test_indexes.is_empty() {
+        return None;
+    }
+    Some(UnscoredGroup {
+        name: CHECKS_GROUP,
+        test_indexes,
+        settings: GroupSettings {
+            points,
+            ..GroupSettings::default()
+        },
+    })
+}
+
+/// The groups but that of the checks, in the order of their first tests.
 fn group_tests<'a>(
     tests: &'a [Test],
     settings: &BTreeMap<String, GroupSettings>,
 ) -> Vec<UnscoredGroup<'a>> {
-    let has_hidden_tests = tests.iter().any(|test| !test.sample);
+    let has_hidden_tests = tests
+        .iter()
+        .any(|test| !test.sample && test.kind != TestKind::Check);
     let mut groups: Vec<UnscoredGroup<'a>> = Vec::new();
     for (index, test) in tests.iter().enumerate() {
+        if test.kind == TestKind::Check {
+            continue;
+        }
         let name = group_of(test);
         if let Some(group) = groups.iter_mut().find(|group| group.name == name) {
             group.test_indexes.push(index);

@@ -71,6 +71,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         own: own_settings.points,
         course_default: defaults.points,
         groups: settings.groups.clone(),
+        checks: settings::points_of_checks(&settings),
     };
     let statement = find_statement(&entries);
 
@@ -118,6 +119,7 @@ pub(crate) fn from_tests(
         own: None,
         course_default: settings.points,
         groups: settings.groups.clone(),
+        checks: settings::points_of_checks(settings),
     };
     let problem = Problem {
         scoring: groups::share_points(&tests, &point_rules, &mut Vec::new()),

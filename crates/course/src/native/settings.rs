@@ -25,10 +25,20 @@ pub(super) fn problem_without_files(id: &str, settings: &ProblemSettings) -> Pro
         test_file_mode,
         hand_in: settings.hand_in_rules(),
         flags: settings.flags.clone(),
+        checks: settings.checks.checks(),
         exit_codes: settings.exit_code.clone().unwrap_or_default(),
         stop_after_timeouts: settings.stop_after_timeouts,
         ..Problem::default()
     }
+}
+
+pub(super) fn points_of_checks(settings: &ProblemSettings) -> Option<f64> {
+    let points = settings
+        .checks
+        .checks()
+        .into_iter()
+        .map(|check| check.points);
+    points.reduce(|sum, more| sum + more)
 }
 
 /// A test that has no files, but says how tests are validated and checked.

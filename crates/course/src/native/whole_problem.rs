@@ -1,5 +1,6 @@
 //! Adds the tests that are not cases to a problem, and shares its points among them all.
 
+use judge_model::checks::Check;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{Problem, ScoreRule, Test};
 
@@ -10,6 +11,7 @@ use crate::score_rules::set_score_rules;
 pub fn whole_problem(package: &ProblemPackage, suite_tests: Vec<Test>) -> Problem {
     let mut problem = package.problem.clone();
     problem.tests.extend(suite_tests);
+    problem.tests.extend(problem.checks.iter().map(Check::test));
     if problem.tests.len() == package.problem.tests.len() {
         return problem;
     }

@@ -19,7 +19,7 @@ use crate::memo::Memo;
 use crate::{Cache, EngineOptions};
 
 pub struct Builds {
-    compiler: Rc<Compiler>,
+    pub compiler: Rc<Compiler>,
     preparations: Rc<Preparations>,
     folders: Memo<(Digest, CacheKind), Rc<BuildFolder>>,
     cache: Rc<Cache>,

@@ -56,7 +56,7 @@ impl BuiltProgram {
     }
 
     /// The compile error, if the build failed. The `Builder` never hands out such a program.
-    pub(super) fn compile_error(&self) -> Option<CompileError> {
+    pub(crate) fn compile_error(&self) -> Option<CompileError> {
         Some(CompileError {
             cause: self.folder.report.failure.clone()?,
             messages: self.compiler_messages(),

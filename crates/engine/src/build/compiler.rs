@@ -60,6 +60,8 @@ pub struct CompilerReport {
     pub exit_code: Option<i32>,
     /// The start of what the compiler said, escaped.
     pub messages: String,
+    /// Each line that speaks of a warning, escaped, even beyond the start.
+    pub warnings: Vec<String>,
 }
 
 impl Compiler {
@@ -98,6 +100,7 @@ impl Compiler {
             failure,
             exit_code,
             messages: messages.shortened(),
+            warnings: messages.warning_lines(),
         })
     }
 

@@ -56,6 +56,16 @@ impl CompilerMessages {
         escaped.collect::<Vec<_>>().join("\n")
     }
 
+    pub fn warning_lines(&self) -> Vec<String> {
+        let warnings = self
+            .text
+            .lines()
+            .filter(|line| line.contains("warning") || line.contains("Warning"));
+        warnings
+            .map(|line| shorten(&escape_text(line), COLUMNS))
+            .collect()
+    }
+
     /// A source can make a compiler print any words, but only by way of an ordinary error. So the report must stand
     /// where a compiler puts it, no source may hold it, and nothing else may be wrong.
     pub fn report_a_crash(&self, sources: &[SourceFile]) -> bool {

@@ -16,6 +16,7 @@ mod working_copy;
 pub use self::builder::Builder;
 pub use self::builds::build_key;
 pub use self::built_program::BuiltProgram;
+pub use self::compiler::{CompileStep, CompilerReport, write_file};
 pub use self::installed_toolchain::InstalledToolchain;
 pub use self::language_set::LanguageSet;
 pub use self::self_tests::SelfTests;

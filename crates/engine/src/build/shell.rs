@@ -14,17 +14,20 @@ use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
 use judge_model::fault::Fault;
 use judge_model::judgement::{CompileError, CompileFailure};
+use judge_model::submission::SourceFile;
+use judge_model::text::shell_words;
 use judge_model::units::Size;
 use judge_sandbox::{Ending, OwnFiles, RunLimits, RunRequest, SharedFolder, Stdout};
 use tempfile::TempDir;
 
 use super::InstalledToolchain;
-use super::compiler::{failure_for_stop, limits, may_have_failed_through_sandbox};
+use super::compiler::{failure_for_stop, limits, may_have_failed_through_sandbox, write_file};
 use super::compiler_messages::CompilerMessages;
 use super::installed_toolchain::{FIXED_VARIABLES, SYSTEM_PATH};
 use crate::VERSION;
-use crate::run::{CaseSetup, FinishedRun, Runner};
+use crate::run::{CaseSetup, FinishedRun, Runner, shorten_report};
 
+const C_COMPILERS: [&str; 6] = ["gcc", "cc", "clang", "g++", "c++", "clang++"];
 const SHELL: &str = "/bin/sh";
 /// A shell exits with this plus the number of the signal that ended its last command.
 const SIGNAL_BASE: i32 = 128;
@@ -49,6 +52,10 @@ impl Shell {
             .collect();
         for (name, program) in programs {
             symlink(program, links.path().join(name)).writing(links.path())?;
+        }
+        let mut recipes = toolchains.iter().map(|one| &one.recipe);
+        if let Some(recipe) = recipes.find(|recipe| !recipe.shell_flags.is_empty()) {
+            wrap_compilers(links.path(), &recipe.shell_flags)?;
         }
         Ok(Self {
             runner,
@@ -120,7 +127,7 @@ impl Shell {
             outcome.ending = Ending::Signaled(code - SIGNAL_BASE);
         }
         let our_folder = format!("{}/", self.path_inside(line.folder).display());
-        let stderr = outcome.stderr.text().replace(&our_folder, "");
+        let stderr = shorten_report(outcome.stderr.text().replace(&our_folder, ""), line.files);
         let languages: Vec<&Language> = self.toolchains.iter().map(|one| &one.language).collect();
         let run = FinishedRun::of(outcome, stderr, line.limits.patience, &languages)?;
         Ok((run, output))
@@ -202,6 +209,8 @@ pub struct ShellLine<'a> {
     pub text: &'a str,
     pub args: &'a [String],
     pub folder: &'a Path,
+    /// Those that the folder started with.
+    pub files: &'a [SourceFile],
     pub limits: RunLimits,
     pub case: CaseSetup,
 }
@@ -215,6 +224,26 @@ impl ShellLine<'_> {
         }
         format!("{} \"$@\"", self.text)
     }
+}
+
+/// Puts a script in place of each C and C++ compiler, which adds these flags.
+fn wrap_compilers(links: &Path, flags: &[String]) -> Result<()> {
+    for name in C_COMPILERS {
+        let path = links.join(name);
+        let mut program = name.to_owned();
+        if let Ok(linked) = path.read_link() {
+            program = linked.display().to_string();
+            std::fs::remove_file(&path).writing(&path)?;
+        }
+        // The script's own folder is the first on `PATH`.
+        let script = format!(
+            "#!/bin/sh\nPATH=${{PATH#*:}} exec {} \"$@\" {}\n",
+            shell_words(&[program]),
+            shell_words(flags)
+        );
+        write_file(&path, script.as_bytes())?;
+    }
+    Ok(())
 }
 
 fn share(folder: &Path) -> SharedFolder {

@@ -1,6 +1,7 @@
 //! Takes one job from its files to its judgement.
 
 mod candidate_judge;
+mod checks;
 mod guessed_encoding;
 mod judging_attempt;
 mod parts;
@@ -26,6 +27,14 @@ use crate::Engine;
 use crate::problem_files::read_included_files;
 
 pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
+    if checks::are_selected_in(job) {
+        return Box::pin(checks::judge_with_checks(engine, job, contents)).await;
+    }
+    judge_tests(engine, job, contents).await
+}
+
+/// For a job that selects no checks.
+async fn judge_tests(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
     let parts = parts::split(job);
     let judging = parts.iter().map(|part| judge_part(engine, part, contents));
     let judgements = join_all(judging).await;

@@ -101,7 +101,7 @@ fn enter_results(part_job: &Job, judgement: &Judgement, results: &PendingResults
     for (index, result) in part_job.selected_tests().into_iter().zip(&judgement.tests) {
         if let Some(error) = &error {
             results.enter(index, not_built(result, error));
-        } else if result.verdict != Verdict::Skipped {
+        } else if result.verdict != Verdict::Skipped || result.kind == TestKind::Check {
             results.enter(index, result.clone());
         }
     }

@@ -120,6 +120,7 @@ impl<'a> PendingResults<'a> {
             Verdict::JudgeError => (None, Vec::new()),
             _ => (Some(scores.score), scores.groups),
         };
+        judgement.enforce_required_checks();
     }
 
     /// The selected tests' results, and the scores that they add up to.

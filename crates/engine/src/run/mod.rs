@@ -17,5 +17,6 @@ pub use self::finished_run::FinishedRun;
 pub use self::helper_runner::{HelperOutput, HelperRunner};
 pub use self::runner::Runner;
 
+pub use self::sanitizer_report::{SanitizerReport, shorten_report};
 pub use self::supervisors::{EarlySupervisor, Supervisors, Turn};
 pub use self::visibility::{exposed_paths, hidden_paths};

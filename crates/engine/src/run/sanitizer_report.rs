@@ -13,6 +13,13 @@ const LIBRARY_MARKS: [&str; 2] = [" /usr/", " ../"];
 /// What follows these in the first line is addresses.
 const DETAIL_MARKS: [&str; 4] = [" on ", ": ", " (", " 0x"];
 
+pub struct SanitizerReport {
+    /// Such as `AddressSanitizer: heap-buffer-overflow`.
+    pub cause: String,
+    /// Paths and lines, the innermost call first.
+    pub places: Vec<(String, usize)>,
+}
+
 /// Standard error with the report at its end, if it has one, cut down to the places in these `files`.
 pub fn shorten_report(stderr: String, files: &[SourceFile]) -> String {
     let Some((start, cause)) = find_cause(&stderr) else {
@@ -36,6 +43,21 @@ pub fn shorten_report(stderr: String, files: &[SourceFile]) -> String {
         lines.push(format!("{PLACE_MARK}{path}:{line}"));
     }
     lines.join("\n") + "\n"
+}
+
+impl SanitizerReport {
+    /// Reads what `shorten_report` wrote.
+    pub fn in_lines(lines: &[String]) -> Option<Self> {
+        let text = lines.join("\n");
+        let (start, cause) = find_cause(&text)?;
+        let mut places = Vec::new();
+        for line in text[start..].lines() {
+            if let Some((path, number)) = line.strip_prefix(PLACE_MARK).and_then(path_and_line) {
+                places.push((path.to_owned(), number));
+            }
+        }
+        Some(Self { cause, places })
+    }
 }
 
 /// Where the last report starts, and its cause. The program's own words may come before it.

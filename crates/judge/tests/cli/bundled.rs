@@ -54,6 +54,13 @@ fn verdicts_earned(students: &[Value]) -> BTreeSet<&str> {
 }
 
 #[test]
+fn the_example_with_checks_verifies() {
+    let mut judge = judge_in(&repository());
+    judge.args(["verify", "examples/checks-reverse"]);
+    Ran::of(&mut judge).exits(0).says("partial/leaks.c");
+}
+
+#[test]
 fn the_example_class_earns_every_verdict_but_a_judge_error() {
     let out = tempfile::tempdir().unwrap();
     let mut judge = judge_in(&repository());

@@ -72,3 +72,24 @@ fn valgrind_in_the_run_command_passes_sound_programs_and_fails_others() {
         assert_contains(&judgement.to_string(), "sum.c:5");
     }
 }
+
+#[test]
+fn valgrind_in_a_cases_line_gets_the_room_that_it_needs() {
+    if !have("valgrind") {
+        return;
+    }
+    let course = Course::empty();
+    course.write(
+        "problems/sum/problem.toml",
+        "time-limit = '100ms'\nmemory-limit = 16\n",
+    );
+    let case = "[[case]]\nname = 'adds'\nstdin = '2 3'\nstdout = '5'\nsetup = 'gcc -g sum.c'\n\
+                run = 'valgrind -q --leak-check=full --error-exitcode=9 ./a.out'\n";
+    course.write("problems/sum/tests/cases.toml", case);
+    for level in LEVELS.into_iter().filter(|level| level_works(level)) {
+        assert_verdict(&run_at(&course, level, SUM_C), "AC");
+        let judgement = run_at(&course, level, &sum_after("*(char *)malloc(9) = 1;"));
+        assert_verdict(&judgement, "RE");
+        assert_contains(&judgement.to_string(), "sum.c:5");
+    }
+}

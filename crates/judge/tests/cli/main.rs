@@ -7,6 +7,7 @@ mod bad_input;
 mod bundled;
 mod cache;
 mod checkers;
+mod checks;
 mod commands;
 mod confinement;
 mod doubts;

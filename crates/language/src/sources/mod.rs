@@ -158,6 +158,14 @@ impl BuildSources {
         sources
     }
 
+    /// Files that are laid out as they are, for a command that is no build.
+    pub fn of_files(files: Vec<SourceFile>) -> Self {
+        Self {
+            files,
+            ..Self::default()
+        }
+    }
+
     fn add_project(&mut self, project: &Project<'_, '_>) {
         let layout = BuildLayout::new(project);
         for &file in &project.selection.sources {

@@ -72,6 +72,12 @@ impl<'a> ScannedSource<'a> {
         self.blank_out(self.pieces.iter())
     }
 
+    /// Where each literal lies in the source, with its quotes.
+    pub fn literal_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.pieces_of(PieceKind::Literal)
+            .map(|piece| piece.range.clone())
+    }
+
     /// With spaces in place of comments.
     pub fn without_comments(&self) -> String {
         self.blank_out(self.pieces_of(PieceKind::Comment))

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::files::FileStamp;
 use self::files::{link_chain, path_text};
+pub(crate) use self::program_path::find_program;
 pub use self::search::ToolchainSearch;
 pub(crate) use self::shim::Shim;
 use crate::Placeholders;

@@ -76,7 +76,8 @@ pub fn fault_as_error(fault: &Fault) -> Error {
             failure,
             last_line,
         } => checker_error(*role, program, failure, last_line.as_deref()),
-        Fault::ScoreTooHigh(excess) => excess_score_error(excess),
+        Fault::CheckNotMade { check, obstacle } => super::checks::check_error(check, obstacle),
+ Fault::ScoreTooHigh(excess) => excess_score_error(excess),
         Fault::Other(error) => error.clone(),
     }
 }

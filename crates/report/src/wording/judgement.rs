@@ -37,6 +37,8 @@ impl InWords for TestReason {
                 format!("{} gave {:.0}% of the points", by.in_words(), share * 100.0)
             }
             Self::NotBuilt(error) => format!("the program {}", error.in_words()),
+            Self::CheckFailed(check) => check.in_words(),
+            Self::CheckNotEarned => super::CHECK_NOT_EARNED.to_owned(),
             Self::AfterTimeouts(timeouts) => skipped_after_timeouts(*timeouts),
             Self::Fault(fault) => fault.in_words(),
         }

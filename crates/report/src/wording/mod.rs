@@ -4,6 +4,7 @@
 
 mod build;
 mod case;
+mod checks;
 mod fault;
 mod grades;
 mod insight;
@@ -18,6 +19,7 @@ mod verification;
 
 pub use self::build::build_error;
 pub(crate) use self::build::compile_failure_message;
+pub(crate) use self::checks::CHECK_NOT_EARNED;
 pub use self::fault::fault_as_error;
 pub(crate) use self::grades::score_or;
 pub(crate) use self::judgement::skipped_after_timeouts;

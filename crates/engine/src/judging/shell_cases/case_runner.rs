@@ -215,6 +215,7 @@ impl<'a> ShellCaseRunner<'a> {
         scheduling: Scheduling,
     ) -> Result<(FinishedRun, File), Fault> {
         let mut line = ShellLine {
+            files: &self.work.files,
             text,
             args: &case.test.args,
             folder: self.folder.path(),

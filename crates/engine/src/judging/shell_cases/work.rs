@@ -11,7 +11,7 @@ use judge_model::error::Error;
 use judge_model::fault::BuildError;
 use judge_model::job::Job;
 use judge_model::judgement::{CompileError, CompileFailure, Judgement};
-use judge_model::limits::Limits;
+use judge_model::limits::{Allowance, Limits};
 use judge_model::packaging::PackagingRepair;
 use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, Submission, extension, file_name, shared_folder};
@@ -35,6 +35,8 @@ pub struct ShellWork {
     pub toolchains: Vec<Rc<InstalledToolchain>>,
     /// The student's, with the one of most files first.
     pub languages: Vec<Language>,
+    /// For tools such as valgrind in the teacher's lines and scripts.
+    instruments: Vec<Allowance>,
     own_paths: Vec<String>,
     repairs: Vec<Repair>,
 }
@@ -54,6 +56,7 @@ impl ShellWork {
         let mut work = Self {
             source_bytes: sources.map(|file| file.bytes.len() as u64).sum(),
             languages: languages_among(&set.languages, &files),
+            instruments: Vec::new(),
             own_paths: Vec::new(),
             toolchains: Vec::new(),
             repairs: asked_for.repairs,
@@ -65,6 +68,10 @@ impl ShellWork {
         let included = work.included_files(job)?;
         let mut scripts = teachers_lines(job);
         scripts.extend(included.iter().filter(|file| is_script(file)).cloned());
+        for script in &scripts {
+            work.instruments
+                .extend(set.languages.allowances_for(&script.text()));
+        }
         work.lay_out(included, &scripts);
         scripts.extend(work.files.iter().filter(|file| is_script(file)).cloned());
         for language in work.languages_called_for(&set.languages, &scripts) {
@@ -86,11 +93,15 @@ impl ShellWork {
         judgement.limits = self.limits(job);
     }
 
-    /// With the largest allowance that any of the toolchains gets.
+    /// With the largest allowance that any of the toolchains or instruments gets.
     pub fn limits(&self, job: &Job) -> Limits {
         let mut limits = job.problem.limits;
-        for toolchain in &self.toolchains {
-            let own = job.problem.limits_with(toolchain.language.allowance());
+        let of_toolchains = self
+            .toolchains
+            .iter()
+            .map(|toolchain| toolchain.language.allowance());
+        for allowance in of_toolchains.chain(self.instruments.iter().copied()) {
+            let own = job.problem.limits_with(allowance);
             limits.time = limits.time.max(own.time);
             limits.memory = limits.memory.max(own.memory);
         }

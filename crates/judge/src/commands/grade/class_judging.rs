@@ -161,6 +161,7 @@ fn shorten_later_failures(judgement: &mut Judgement) {
     let mut hidden_failures = 0;
     for test in &mut judgement.tests {
         if !test.sample
+            && test.failed_check().is_none()
             && let Some(evidence) = &mut test.evidence
         {
             hidden_failures += 1;
