@@ -79,7 +79,7 @@ fn text_of(path: &Path, bytes: &[u8]) -> Result<String> {
 
 /// An error about a setting that parsed but makes no sense. It points at the first line of the TOML or YAML file that
 /// has `word` outside a comment.
-pub(crate) fn error_at_word(file: &Path, word: &str, message: impl Display) -> Error {
+pub fn error_at_word(file: &Path, word: &str, message: impl Display) -> Error {
     let text = read_text(file).unwrap_or_default();
     for (index, line) in text.lines().enumerate() {
         if before_comment(line).contains(word) {

@@ -26,7 +26,7 @@ pub mod unfinished_test;
 mod yaml_file;
 
 pub use self::course::{Course, SETTINGS_FILE};
-pub use self::files::{read_text, shorten};
+pub use self::files::{error_at_word, read_text, shorten};
 pub use self::listing::Listing;
 pub use self::native::{
     CASES_FILE, cases_text, group_of, group_of_folder, settings_of_case, whole_problem,

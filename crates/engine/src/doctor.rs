@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::{Instant, SystemTime};
 
-use judge_language::Language;
-use judge_model::diagnosis::{Diagnosis, LanguageHealth, Timing};
+use judge_language::{Frameworks, Language};
+use judge_model::diagnosis::{Diagnosis, FrameworkHealth, LanguageHealth, Timing};
 use judge_model::fault::Fault;
 use judge_model::isolation::IsolationLevel;
 use judge_model::problem::Problem;
@@ -42,8 +42,37 @@ pub async fn diagnose(engine: &Engine, set: &LanguageSet) -> Diagnosis {
         jobs: engine.parallel_runs(),
         cache: engine.cache.root().display().to_string(),
         languages: healths,
+        frameworks: framework_healths(&engine.builder, set).await,
         timing: time_fixed_work(&engine.builder, set).await,
     }
+}
+
+/// Only looks for each framework, since some take long to prepare. Grading tries one on the reference.
+async fn framework_healths(builder: &Builder, set: &LanguageSet) -> Vec<FrameworkHealth> {
+    let mut healths = Vec::new();
+    for framework in &Frameworks::built_in().all {
+        let finding = async {
+            builder
+                .toolchains
+                .find(set, &framework.as_installed(&set.languages)?)
+                .await
+        };
+        let mut health = FrameworkHealth {
+            name: framework.name.clone(),
+            ..FrameworkHealth::default()
+        };
+        match finding.await {
+            Ok(toolchain) => {
+                health.path.clone_from(&toolchain.found.framework_path);
+                health
+                    .version
+                    .clone_from(&toolchain.found.framework_version);
+            }
+            Err(fault) => health.problem = Some(fault),
+        }
+        healths.push(health);
+    }
+    healths
 }
 
 /// The version line of each toolchain that is installed, by language.

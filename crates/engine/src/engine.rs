@@ -10,11 +10,13 @@ use judge_model::fault::Fault;
 use judge_model::isolation::IsolationLevel;
 use judge_model::job::{CourseLanguages, FileContents, Job};
 use judge_model::judgement::Judgement;
+use judge_model::suite::SuiteListing;
 
 use crate::build::{Builder, LanguageSet, Toolchains};
 use crate::run::{Runner, Supervisors, hidden_paths};
 use crate::{
     Cache, EarlySupervisor, HelperRunner, OutputChecker, Snapshots, TestRunner, Workspace, judging,
+    suite,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +47,7 @@ pub struct Engine {
     pub output_checker: Rc<OutputChecker>,
     pub helper_runner: HelperRunner,
     pub snapshots: Rc<Snapshots>,
+
     pub(crate) events: Events,
     pub(crate) supervisors: Rc<Supervisors>,
     // These are dropped last, so that programs end before their folders go.
@@ -103,6 +106,20 @@ impl Engine {
         // The cache was removed under the job. The temporary one has taken its place.
         self.events.planned(judgement.tests.len());
         Box::pin(judging::judge(self, job, contents)).await
+    }
+
+    /// Runs the problem's suite on the job's submission, to find which tests it has.
+    pub async fn list_suite_tests(
+        &self,
+        job: &Job,
+        contents: &FileContents,
+    ) -> Result<SuiteListing, Fault> {
+        let first_cache = self.cache.kind();
+        let listing = Box::pin(suite::list_tests(self, job, contents)).await;
+        if listing.is_ok() || self.cache.kind() == first_cache {
+            return listing;
+        }
+        Box::pin(suite::list_tests(self, job, contents)).await
     }
 
     /// The judgement, `JE`, for a job that its caller could not complete.

@@ -18,6 +18,7 @@ mod problem_files;
 mod rereadable;
 mod run;
 mod snapshot;
+mod suite;
 mod test_file;
 mod workspace;
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use judge_language::IncludedFiles;
 use judge_model::digest::Digest;
@@ -70,6 +70,22 @@ pub(crate) fn read_included_files(problem: &Problem) -> IncludedFiles {
         included.add(language, read_files(folder));
     }
     included
+}
+
+/// Each file by its path from the folder that holds its library.
+pub(crate) fn read_libraries(paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
+    let mut all = Vec::new();
+    for path in paths {
+        let mut files = read_files(path)?;
+        if path.is_dir() {
+            let folder = format!("{}/", name_of(path));
+            files
+                .iter_mut()
+                .for_each(|file| file.path.insert_str(0, &folder));
+        }
+        all.append(&mut files);
+    }
+    Ok(all)
 }
 
 /// A file, or every file in a folder. Links are followed: a package's have been checked, and a teacher's are their own.

@@ -21,6 +21,7 @@ use judge_model::judgement::Judgement;
 use judge_model::limits::Limits;
 use judge_model::problem::{Problem, Program, Role, Test};
 use judge_model::submission::Submission;
+use judge_model::suite::SuiteListing;
 use judge_report::wording::{InWords, fault_as_error};
 
 use crate::prepared_problem::PreparedProblem;
@@ -144,6 +145,30 @@ impl CourseEngine {
             .await)
     }
 
+    /// Runs the problem's suite on one of its own programs, or on no files at all.
+    pub async fn list_suite_tests(
+        &self,
+        problem: &Problem,
+        program: Option<&Program>,
+    ) -> Result<SuiteListing> {
+        let submission = program.map(read_program).transpose()?.unwrap_or_default();
+        let mut contents = FileContents::default();
+        let job = Job {
+            problem: Arc::new(problem.clone()),
+            problem_hashes: None,
+            submission: contents.store(&submission),
+            hand_in: problem.hand_in.for_own_solutions(),
+            languages: Arc::new(self.language_set.settings.for_problem(problem)),
+            tests: TestSelection::All,
+            after_failure: AfterFailure::Continue,
+            limits: None,
+        };
+        self.inner
+            .list_suite_tests(&job, &contents)
+            .await
+            .map_err(as_error)
+    }
+
     /// Fails if the problem's `languages` or `submit` cannot be followed.
     pub fn check_hand_in_rules(&self, rules: &HandInRules) -> Result<()> {
         for name in &rules.languages {
@@ -154,7 +179,8 @@ impl CourseEngine {
 
     /// Fails if there is nothing to judge, or it cannot be read. Breaking the problem's rules is for a verdict to say.
     pub fn check_has_program(&self, problem: &Problem, submission: &Submission) -> Result<()> {
-        if problem.has_shell_lines() && !submission.files.is_empty() {
+        let needs_no_start = problem.has_shell_lines() || problem.takes_parts_of_programs();
+        if needs_no_start && !submission.files.is_empty() {
             return Ok(());
         }
         let search = CandidateSearch {

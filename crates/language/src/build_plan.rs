@@ -8,6 +8,7 @@ use judge_model::repair::Repair;
 use judge_model::submission::{SourceFile, Submission};
 
 use crate::fallbacks::{Change, FileSet};
+use crate::overlay::TeachersCode;
 use crate::sources::SourceChoices;
 use crate::{BuildSources, Candidate, FileUses, Language, Standing, ToolchainRecipe};
 
@@ -38,7 +39,7 @@ impl<'a> BuildPlan<'a> {
             work: Rc::new(work),
             main: file,
             class: None,
-            included: Vec::new(),
+            teachers: TeachersCode::default(),
             encoding: None,
         };
         let uses = FileUses::default();

@@ -1,8 +1,10 @@
 //! One language: a `[[language]]` row of `languages.toml`.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
+use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::job::LanguageAddition;
 use judge_model::limits::Allowance;
@@ -17,7 +19,7 @@ use crate::fallbacks::{Fallback, Standards};
 use crate::instrument::Instrument;
 use crate::notebook::NotebookCode;
 use crate::pattern::Pattern;
-use crate::{Precedence, ToolchainRecipe};
+use crate::{Framework, Precedence, ToolchainRecipe};
 
 const CRASH_COLUMNS: usize = 160;
 
@@ -65,6 +67,9 @@ pub struct Language {
     /// Tried after any result short of full marks.
     #[serde(rename = "second-try")]
     pub(crate) second_tries: Vec<Fallback>,
+    /// Set for the form of a language that builds and runs one suite.
+    #[serde(skip)]
+    pub framework: Option<Arc<Framework>>,
 }
 
 /// Which rules for finding the main file and for naming and repairing sources apply.
@@ -162,6 +167,19 @@ impl Language {
         }
         let code = NotebookCode::read(file).map(|code| code.python);
         code.unwrap_or_default().into()
+    }
+
+    /// Tells its toolchain from that of any other language or suite of one course.
+    pub fn toolchain_id(&self) -> String {
+        match &self.framework {
+            Some(_) => Digest::of(&self.toolchains).to_string(),
+            None => self.name.clone(),
+        }
+    }
+
+    pub(crate) fn add_to_allowance(&mut self, time: Time, memory: Size) {
+        self.extra_time = Time(self.extra_time.0 + time.0);
+        self.extra_memory = Size(self.extra_memory.0 + memory.0);
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {

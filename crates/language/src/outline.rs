@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use judge_model::submission::{SourceFile, file_name, stem};
 
+use crate::overlay::WEAK_MARK;
 use crate::syntax::{Imports, ScannedSource, defined_names, has_top_level_statements, words};
 use crate::{Language, LanguageFamily, Languages, is_unit_test};
 
@@ -110,6 +111,9 @@ fn main_function(language: &Language, code: &str) -> MainFunction {
     let Some(found) = entry.regex().find(code) else {
         return MainFunction::Absent;
     };
+    if code[..found.start()].ends_with(WEAK_MARK) {
+        return MainFunction::Absent;
+    }
     if is_inside_condition(&code[..found.start()]) {
         return MainFunction::Conditional;
     }

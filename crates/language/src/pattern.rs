@@ -1,4 +1,4 @@
-//! A regular expression in `languages.toml`.
+//! A regular expression in `languages.toml` or `frameworks.toml`.
 
 use std::sync::OnceLock;
 
@@ -18,6 +18,14 @@ impl Pattern {
     pub(crate) fn regex(&self) -> &Regex {
         self.compiled
             .get_or_init(|| Regex::new(&self.text).expect("a test compiles every built-in pattern"))
+    }
+
+    /// Matches what either does.
+    pub(crate) fn or(&self, other: &Self) -> Self {
+        Self {
+            text: format!("(?:{})|(?:{})", self.text, other.text),
+            compiled: OnceLock::new(),
+        }
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {

@@ -1,7 +1,9 @@
 //! One way to compile and run a language: a `[[language.toolchain]]` row of `languages.toml`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::job::LanguageAddition;
 use judge_model::names::suggest;
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::pattern::Pattern;
 use crate::placeholders::{KNOWN_PLACEHOLDERS, placeholder_names};
 use crate::syntax::{code_only, has_top_level_statements};
+use crate::toolchain::FrameworkLookup;
 use crate::{BuildSources, LanguageFamily};
 
 pub const USUAL_COMPILE_TIME: Time = Time::millis(30_000);
@@ -63,17 +66,33 @@ pub struct ToolchainRecipe {
     /// Makes the folder that is `{prepared}` in `run`.
     pub prepare_run: Option<Preparation>,
     pub(crate) too_old: Option<TooOld>,
+    /// Finds the test framework that it needs.
+    pub(crate) lookup: Option<FrameworkLookup>,
 }
 
 /// Work that is done once for a toolchain, from our sources alone, and then shown read-only to every build or run.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Preparation {
     /// Only sources that match this need it.
     pub(crate) when: Option<Pattern>,
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     pub commands: Vec<Words>,
+    /// These come last, and only make things quicker. The folder is kept even if one fails.
+    #[serde(default)]
+    pub optional_commands: Vec<Words>,
+    /// Set for a suite's preparation, without which nothing can be built.
+    #[serde(skip_deserializing)]
+    pub libraries: Option<SuiteLibraries>,
+}
+
+/// The teacher's files that a suite's preparation starts with. In a key, their hash stands for them.
+#[derive(Clone, Debug, Serialize)]
+pub struct SuiteLibraries {
+    #[serde(skip)]
+    pub files: Arc<[SourceFile]>,
+    pub(crate) hash: Digest,
 }
 
 /// Recognises failed builds that a newer toolchain might not have.
@@ -112,6 +131,7 @@ impl Default for ToolchainRecipe {
             prepare_compile: None,
             prepare_run: None,
             too_old: None,
+            lookup: None,
         }
     }
 }
@@ -249,7 +269,7 @@ impl ToolchainRecipe {
 
     /// Stores the teacher's flags. If no command has `{flags}`, they go straight after the compiler's name, or else
     /// after the interpreter's.
-    fn set_flags(&mut self, flags: &Words) {
+    pub(crate) fn set_flags(&mut self, flags: &Words) {
         self.flags = flags.clone();
         // rustc refuses a second edition, where other compilers let the last flag win.
         if flags.0.iter().any(|flag| flag.starts_with("--edition")) {

@@ -125,6 +125,11 @@ impl<'a> FileUses<'a> {
             .map(|&index| self.outlines[index].file)
     }
 
+    pub fn imports(&self, user: &SourceFile, file: &SourceFile) -> bool {
+        self.outline(user)
+            .is_some_and(|outline| outline.imports.contains(&file.path))
+    }
+
     /// Whether a string in `user` holds this file's name. The file may be of any kind.
     pub fn names(&self, user: &SourceFile, file: &SourceFile) -> bool {
         self.outline(user)

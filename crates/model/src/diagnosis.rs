@@ -16,6 +16,7 @@ pub struct Diagnosis {
     pub jobs: usize,
     pub cache: String,
     pub languages: Vec<LanguageHealth>,
+    pub frameworks: Vec<FrameworkHealth>,
     pub timing: Option<Timing>,
 }
 
@@ -40,6 +41,16 @@ pub struct LanguageHealth {
     pub startup_memory_bytes: Option<u64>,
     pub extra_time_ms: f64,
     pub extra_memory_bytes: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct FrameworkHealth {
+    pub name: String,
+    /// Where it was found, unless it is a part of its language's toolchain.
+    pub path: Option<String>,
+    pub version: Option<String>,
+    /// Why it cannot be used.
+    pub problem: Option<Fault>,
 }
 
 /// CPU times of the same fixed work, run several times. Field names are the JSON interface.

@@ -48,6 +48,11 @@ pub enum Fault {
     ToolMissing {
         name: String,
     },
+    /// Our driver for a test framework, or one of the problem's libraries, does not compile.
+    FrameworkNotBuilt {
+        framework: String,
+        compiler_messages: String,
+    },
     /// Even alone, and with time to wait, the program hardly got a core.
     MachineTooBusy,
     /// Somebody removed files of the cache while a build or a run was using them.
@@ -109,6 +114,11 @@ pub enum UnclearProgram {
     },
     Utf16WithoutMark {
         path: String,
+    },
+    /// The problem has code to include, but none for this language. All are given by their titles.
+    NothingIncludedFor {
+        language: Box<str>,
+        others: Box<[String]>,
     },
     /// The program failed, and might not have if this file were read in another encoding than the one guessed.
     GuessedEncoding {

@@ -13,6 +13,15 @@ pub struct HandInRules {
     pub entry: Option<String>,
     /// That of the sources which are not UTF-8.
     pub encoding: Option<SourceEncoding>,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Author {
+    #[default]
+    Student,
+    /// Their solution may be a whole program in a language that has no included files.
+    Teacher,
 }
 
 /// It is written as its name, such as `windows-1251`.
@@ -25,6 +34,7 @@ impl HandInRules {
     pub fn for_own_solutions(&self) -> Self {
         Self {
             encoding: self.encoding,
+            author: Author::Teacher,
             ..Self::default()
         }
     }

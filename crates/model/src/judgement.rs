@@ -16,6 +16,7 @@ use crate::problem::{Role, Test, TestKind};
 use crate::repair::Repair;
 use crate::run::RunFailure;
 use crate::score::{Credit, GroupScore, Number, TestScore};
+use crate::suite::SuiteFailure;
 use crate::units::Size;
 use crate::verdict::Verdict;
 
@@ -77,6 +78,11 @@ pub enum CompileFailure {
     /// The teacher's `setup` line ended with this exit code.
     SetupFailed {
         code: i32,
+    },
+    /// The compiler refused it together with a hidden suite. Its messages may quote those tests.
+    RejectedWithHiddenTests {
+        /// What the tests use, and the work lacks.
+        missing: Vec<String>,
     },
     /// The problem takes only other languages. All are given by their titles, and boxed to keep every error small.
     LanguageNotAllowed {
@@ -151,6 +157,7 @@ pub enum TestReason {
     CheckFailed(Box<FailedCheck>),
     /// The check found nothing, but earns nothing either, since no scored test passed.
     CheckNotEarned,
+    Suite(Box<SuiteFailure>),
     /// The test was skipped, since this many tests of its group had timed out in a row.
     AfterTimeouts(u32),
     /// Boxed, since it is large and rare, and a class has very many tests.

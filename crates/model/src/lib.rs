@@ -35,6 +35,7 @@ pub mod score;
 pub mod settings;
 pub mod student_view;
 pub mod submission;
+pub mod suite;
 pub mod text;
 pub mod transfer;
 pub mod units;

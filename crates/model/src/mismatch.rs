@@ -58,6 +58,8 @@ pub enum Hint {
     PrintedOnStderr,
     /// What was expected is there, but only as part of a longer word or number.
     InsideLongerWord,
+    /// A suite uses these names, and the work lacks them.
+    MissingNames(Vec<String>),
     /// The program and the interactor were each waiting for the other.
     BothWaiting,
 }

@@ -16,6 +16,7 @@ use crate::limits::{Allowance, Limits};
 use crate::names::name_of;
 use crate::score::Group;
 use crate::settings::Words;
+use crate::suite::{Suite, SuiteTest};
 use crate::units::Time;
 
 /// What only its author needs, such as solutions and validators, is in the `ProblemPackage` around it.
@@ -46,6 +47,7 @@ pub struct Problem {
     pub exit_codes: ExitCodes,
     /// After this many timeouts in a row, a group's other tests are skipped. 0 says that they never are.
     pub stop_after_timeouts: Option<u32>,
+    pub suite: Option<Suite>,
     /// In the order that they run.
     pub tests: Vec<Test>,
     /// The group that holds all the others.
@@ -71,6 +73,7 @@ pub enum TestFileMode {
 pub struct Test {
     pub name: String,
     pub kind: TestKind,
+    pub suite_test: Option<SuiteTest>,
     /// Its share of its group's points, beside the other tests'. Without one it is 1.
     pub weight: Option<f64>,
     /// The teacher's words for a student who fails it.
@@ -227,6 +230,11 @@ impl Problem {
     pub fn checkers_give_points(&self) -> bool {
         self.checkers_and_interactor()
             .any(|checker| checker.part_scores == PartScores::Points)
+    }
+
+    /// Whether the teacher's code may call the work, which then need not be a program.
+    pub fn takes_parts_of_programs(&self) -> bool {
+        self.suite.is_some() || !self.included.is_empty()
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Test> {

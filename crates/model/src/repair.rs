@@ -38,6 +38,15 @@ pub enum Repair {
         file: String,
         new_name: String,
     },
+    /// The teacher's code uses the file under another name, or in another folder.
+    TakenFor {
+        file: String,
+        wanted: String,
+    },
+    /// The teacher's code looks for the Java classes in this package. It is empty for the default one.
+    MovedToPackage {
+        package: String,
+    },
     /// An `#include` line that Visual Studio writes into every new project.
     LeftOutVisualStudioInclude {
         line: String,
@@ -97,6 +106,8 @@ pub enum LeftOutReason {
     NotAskedFor,
     /// The teacher's included files have the same paths.
     Replaced,
+    /// They would change how the problem's suite is run.
+    BelongsToSuite,
     /// The program did better with an empty working folder.
     BetterWithout,
 }

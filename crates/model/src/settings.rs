@@ -3,6 +3,7 @@
 mod cases;
 mod checked;
 mod checks;
+mod suite;
 mod words;
 
 use std::collections::BTreeMap;
@@ -14,10 +15,11 @@ pub use self::cases::{CaseSettings, CasesFile, NamedFiles, Text, Texts};
 pub use self::checked::amount;
 use self::checked::{above_zero, count, factor, file_name};
 pub use self::checks::ChecksSettings;
+pub use self::suite::SuiteSettings;
 pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::exit_codes::ExitCodes;
-use crate::hand_in::{HandInRules, SourceEncoding};
+use crate::hand_in::{Author, HandInRules, SourceEncoding};
 use crate::lateness::{Deadline, Penalty};
 use crate::problem::{Convention, PartScores};
 use crate::units::{Size, Time, Written};
@@ -130,7 +132,8 @@ pub struct ProblemSettings {
     pub checker_args: Option<Words>,
     /// Arguments for the validator.
     pub validator_args: Option<Words>,
-    /// Points and rules for the folders under tests/.
+    pub suite: SuiteSettings,
+    /// Points and rules for the folders under tests/ and suite/.
     pub groups: BTreeMap<String, GroupSettings>,
     /// Tests of the work as a whole: for leaks, warnings, banned names and style.
     pub checks: ChecksSettings,
@@ -283,6 +286,7 @@ impl ProblemSettings {
             files: self.files.or(defaults.files.clone()),
             encoding: self.encoding.or(defaults.encoding),
             exit_code: self.exit_code.or(defaults.exit_code.clone()),
+            suite: self.suite.or(&defaults.suite),
             stop_after_timeouts: self.stop_after_timeouts.or(defaults.stop_after_timeouts),
             raw_tests: self.raw_tests.or(defaults.raw_tests),
             reference: self.reference.or(defaults.reference.clone()),
@@ -304,6 +308,7 @@ impl ProblemSettings {
             // An empty one takes back the course's.
             entry: self.entry.clone().filter(|entry| !entry.is_empty()),
             encoding: self.encoding,
+            author: Author::Student,
         }
     }
 

@@ -1,11 +1,14 @@
 //! The one function that decides what a student may see of a judgement. Whatever reaches students goes through it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::evidence::Evidence;
 use crate::fault::{Fault, UnclearProgram};
 use crate::judgement::{CompileFailure, Judgement, TestReason, TestResult};
 use crate::limits::Limits;
+use crate::mismatch::Hint;
+use crate::problem::TestKind;
 use crate::repair::Repair;
 use crate::score::{Credit, GroupScore, Number};
 use crate::verdict::Verdict;
@@ -54,6 +57,8 @@ pub struct StudentTest {
     pub skipped_after_timeouts: Option<u32>,
     /// The teacher's own words, which are meant for students whatever the policy.
     pub hint: Option<String>,
+    /// What a hidden test of a suite uses, and the work lacks.
+    pub missing_names: Vec<String>,
     /// Only for a failed test that the policy lets the student look into.
     pub failure: Option<FailureDetails>,
 }
@@ -72,19 +77,24 @@ pub fn student_view(judgement: &Judgement, policy: FeedbackPolicy) -> StudentVie
         };
         return StudentView::Ungraded { unclear_program };
     };
+    let compile_failure = judgement.compile_error().map(|error| error.cause.clone());
+    let may_quote_hidden_tests = matches!(
+        compile_failure,
+        Some(CompileFailure::RejectedWithHiddenTests { .. })
+    );
+    let mut compiler_messages = judgement.compiler_messages().to_owned();
+    if may_quote_hidden_tests && policy == FeedbackPolicy::Verdicts {
+        compiler_messages.clear();
+    }
     StudentView::Graded(StudentJudgement {
         verdict: judgement.verdict,
         score,
         limits: judgement.limits,
         repairs: judgement.repairs.clone(),
         groups: judgement.groups.clone(),
-        compile_failure: judgement.compile_error().map(|error| error.cause.clone()),
-        compiler_messages: judgement.compiler_messages().to_owned(),
-        tests: judgement
-            .tests
-            .iter()
-            .map(|test| student_test(test, policy))
-            .collect(),
+        compile_failure,
+        compiler_messages,
+        tests: student_tests(&judgement.tests, policy),
     })
 }
 
@@ -97,6 +107,40 @@ fn without_scores(unclear: &UnclearProgram) -> UnclearProgram {
         }
     }
     unclear
+}
+
+/// A hidden test of a suite goes by its number in its group, since an id such as `test_add[-73-1]` holds the input.
+fn student_tests(tests: &[TestResult], policy: FeedbackPolicy) -> Vec<StudentTest> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let mut shown = Vec::new();
+    for test in tests {
+        let mut view = student_test(test, policy);
+        if test.kind == TestKind::Suite && !test.sample && policy == FeedbackPolicy::Verdicts {
+            let group = test.name.split('/').next().unwrap_or_default();
+            let number = counts.entry(group).or_default();
+            *number += 1;
+            view.name = format!("{group}/test {number}");
+            view.missing_names = missing_names(test).to_vec();
+        }
+        shown.push(view);
+    }
+    shown
+}
+
+fn missing_names(test: &TestResult) -> &[String] {
+    if let Some(TestReason::NotBuilt(error)) = &test.reason
+        && let CompileFailure::RejectedWithHiddenTests { missing } = &error.cause
+    {
+        return missing;
+    }
+    match test
+        .evidence
+        .as_ref()
+        .and_then(|evidence| evidence.hint.as_ref())
+    {
+        Some(Hint::MissingNames(names)) => names,
+        _ => &[],
+    }
 }
 
 fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
@@ -124,6 +168,7 @@ fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
         is_unearned_check: test.reason == Some(TestReason::CheckNotEarned),
         skipped_after_timeouts: test.skipped_after_timeouts(),
         hint: test.hint.clone(),
+        missing_names: Vec::new(),
         failure,
     }
 }

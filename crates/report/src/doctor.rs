@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_model::diagnosis::{Diagnosis, LanguageHealth, Timing};
+use judge_model::diagnosis::{Diagnosis, FrameworkHealth, LanguageHealth, Timing};
 use judge_model::isolation::IsolationLevel;
 use judge_model::text::{escape_line, escape_text};
 use judge_model::units::{Size, measured_time};
@@ -26,6 +26,11 @@ pub fn show_diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
         page.gap();
         let lines = describe_language(language);
         show_labelled(page, &escape_line(&language.name), &lines.join("\n"));
+    }
+    page.gap();
+    page.line(paint(BOLD, "Test frameworks"));
+    for framework in &diagnosis.frameworks {
+        show_labelled(page, &framework.name, &describe_framework(framework));
     }
 }
 
@@ -145,6 +150,18 @@ fn describe_language(language: &LanguageHealth) -> Vec<String> {
         }
     }
     lines
+}
+
+fn describe_framework(framework: &FrameworkHealth) -> String {
+    if let Some(fault) = &framework.problem {
+        let label = paint(CAUTION, "unusable:");
+        return format!("{label} {}", escape_text(&fault.in_words()));
+    }
+    let Some(path) = &framework.path else {
+        return "needs only its language".to_owned();
+    };
+    let version = framework.version.as_deref().unwrap_or("installed");
+    format!("{} {}", escape_line(version), paint(DIM, escape_line(path)))
 }
 
 fn allowance_warning(language_name: &str) -> String {

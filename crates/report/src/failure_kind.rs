@@ -9,7 +9,7 @@ use judge_model::problem::TestKind;
 use judge_model::run::{ProgramExit, RunFailure, SIGABRT};
 use judge_model::verdict::Verdict;
 
-use crate::wording::explain_signal;
+use crate::wording::{InWords, explain_signal};
 
 /// The same verdict for the same cause, whatever the numbers.
 #[derive(PartialEq)]
@@ -31,6 +31,8 @@ enum FailureCause {
     Abort(String),
     ExitCode,
     Signal(i32),
+    /// What a framework or a compiler said. Two assertions that say different things are both worth showing.
+    Reported(String),
     /// Any of the signals that have no usual cause.
     RareSignal,
 }
@@ -67,6 +69,9 @@ fn cause_of(test: &TestResult) -> FailureCause {
     }
     if let Some(TestReason::Unmet(unmet)) = &test.reason {
         return FailureCause::Unmet(discriminant(unmet));
+    }
+    if let Some(reason @ (TestReason::Suite(_) | TestReason::NotBuilt(_))) = &test.reason {
+        return FailureCause::Reported(reason.in_words());
     }
     if matches!(test.verdict, Verdict::WrongAnswer | Verdict::Partial)
         && let Some(evidence) = &test.evidence

@@ -12,7 +12,10 @@ use judge_model::text::{escape_line, escape_text, list};
 use crate::evidence::show_failure_to_student;
 use crate::page::Page;
 use crate::table::Table;
-use crate::wording::{CHECK_NOT_EARNED, InWords, compile_failure_message, skipped_after_timeouts};
+use crate::wording::{
+    CHECK_NOT_EARNED, InWords, compile_failure_message, skipped_after_timeouts,
+    verdict_of_student_test,
+};
 
 const LONGEST_FILE_STEM: usize = 60;
 const MOST_MISSING_TITLES: usize = 50;
@@ -171,7 +174,7 @@ fn show_tests(page: &mut Page, tests: &[StudentTest]) {
 fn test_row(test: &StudentTest) -> Vec<String> {
     let mut row = vec![escape_line(&test.name), test.verdict.to_string()];
     if test.verdict.is_failure() {
-        row.push(test.verdict.in_words().to_owned());
+        row.push(verdict_of_student_test(test));
     } else if let Some(timeouts) = test.skipped_after_timeouts {
         row.push(skipped_after_timeouts(timeouts));
     } else if test.is_unearned_check {

@@ -15,7 +15,10 @@ use serde_json::{Value, json};
 
 use crate::evidence::show_failure_to_student;
 use crate::page::Page;
-use crate::wording::{CHECK_NOT_EARNED, InWords, compile_failure_message, skipped_after_timeouts};
+use crate::wording::{
+    CHECK_NOT_EARNED, InWords, compile_failure_message, skipped_after_timeouts,
+    verdict_of_student_test,
+};
 
 const UNGRADED: &str =
     "This submission could not be graded, and has no score yet. Please tell your teacher.";
@@ -188,7 +191,7 @@ fn describe_test(test: &StudentTest) -> String {
         return format!("{} ({})", test.verdict, skipped_after_timeouts(timeouts));
     }
     if test.failure.is_none() && test.hint.is_none() {
-        return format!("{} ({})", test.verdict, test.verdict.in_words());
+        return format!("{} ({})", test.verdict, verdict_of_student_test(test));
     }
     let mut page = Page::default();
     show_failure_to_student(&mut page, test);

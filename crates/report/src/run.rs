@@ -134,7 +134,12 @@ fn group_name<'a>(judgement: &'a Judgement, test: &'a TestResult) -> &'a str {
     if test.sample {
         return "sample";
     }
-    match test.name.rsplit_once('/') {
+    // A framework's id may have slashes of its own.
+    let split = match test.kind {
+        TestKind::Suite => test.name.split_once('/'),
+        TestKind::Case | TestKind::Check => test.name.rsplit_once('/'),
+    };
+    match split {
         Some((folder, _)) => folder,
         None => "tests",
     }

@@ -21,8 +21,8 @@ mod protocol;
 #[cfg(target_os = "linux")]
 pub use linux::{SpawnedSupervisor, Stdout, Supervisor, become_supervisor_if_asked};
 pub use protocol::{
-    CapturedStream, Ending, Isolation, OwnFiles, RunLimits, RunOutcome, RunRequest, SharedFolder,
-    StopReason, SupervisorSetup,
+    CapturedStream, Ending, Isolation, Lap, LapRule, OwnFiles, RunLimits, RunOutcome, RunRequest,
+    SharedFolder, StopReason, SupervisorSetup,
 };
 
 /// A failure of the sandbox itself, never of the program inside it.

@@ -89,6 +89,29 @@ pub struct RunRequest {
     /// Stop the run once it has emptied its standard input, which is a pipe, and waits for more.
     pub stop_when_input_awaited: bool,
     pub limits: RunLimits,
+    pub laps: Option<LapRule>,
+}
+
+/// Lets one process run several tests. A mark in its `Stdout::File` starts a lap, and the limits on
+/// CPU time and wall time hold for each lap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LapRule {
+    pub mark: u8,
+    /// Starts a lap that gets `extra` time, as the first lap does.
+    pub long_mark: Option<u8>,
+    pub extra: Duration,
+    /// The whole run may take as much time as this many long laps.
+    pub most: u32,
+}
+
+/// What a run had used when a piece of its output that held a mark was read.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Lap {
+    /// The length of the output up to the end of that piece.
+    pub output_bytes: u64,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak_memory_bytes: u64,
 }
 
 /// Files that a program finds in its scratch space, and may change. Paths are relative to the
@@ -203,6 +226,8 @@ pub struct RunOutcome {
     /// How much the program wrote to a `Stdout::File`, including what was past the limit.
     pub output_bytes: u64,
     pub stderr: CapturedStream,
+    /// Empty without a `LapRule`.
+    pub laps: Vec<Lap>,
     /// Whether the sandbox or a stalled machine may have made a system call fail or the program
     /// wait.
     pub disturbed: bool,

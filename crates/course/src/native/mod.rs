@@ -10,6 +10,7 @@ mod misnamed_helpers;
 mod misnamed_settings;
 mod settings;
 mod solutions;
+mod suite;
 mod test_list;
 mod unanswered;
 mod whole_problem;
@@ -64,7 +65,25 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     let helpers = Helpers::find(&entries, &settings)?;
     let data_files = data_files::of_problem(dir, &own_settings, defaults)?;
     let tests = test_list::read(dir, &settings, &helpers, &data_files, &mut warnings)?;
-    group_checks::check(&dir.join(SETTINGS_FILE), &tests, &own_settings.groups)?;
+
+    let suite = suite::read(
+        dir,
+        &entries,
+        &own_settings.suite,
+        &settings.suite,
+        &mut warnings,
+    )?;
+    let suite_groups = suite
+        .as_ref()
+        .map(suite::possible_groups)
+        .transpose()?
+        .unwrap_or_default();
+    group_checks::check(
+        &dir.join(SETTINGS_FILE),
+        &tests,
+        &suite_groups,
+        &own_settings.groups,
+    )?;
     let solutions = solutions::read(dir, &settings, &mut warnings)?;
     bare_limits::warn(&settings, &mut warnings);
     let point_rules = PointRules {
@@ -82,6 +101,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         tests,
         included: included_folders(dir)?,
         data_files,
+        suite,
         checkers: Vec::from_iter(helpers.checker),
         interactor: helpers.interactor,
         ..settings::problem_without_files(&listing.id, &settings)

@@ -115,7 +115,7 @@ impl Builder {
     }
 
     /// Tries the plans in order until one builds. If none does, the error is that of the program as it was written.
-    async fn first_that_builds(
+    pub(crate) async fn first_that_builds(
         &self,
         set: &LanguageSet,
         candidate: &Candidate<'_>,

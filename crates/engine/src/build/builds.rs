@@ -102,7 +102,7 @@ impl Builds {
             prepared = self
                 .preparations
                 .folder_for(toolchain, preparation, &plan.sources.files)
-                .await;
+                .await?;
         }
         Ok(BuiltProgram::new(
             toolchain.clone(),
@@ -192,7 +192,7 @@ impl Builds {
         let prepared = self
             .preparations
             .folder_for(toolchain, preparation, &plan.sources.files)
-            .await;
+            .await?;
         let staged = self.cache.stage_folder()?;
         write_sources(&staged.path(), toolchain, plan)?;
         let prepared_path = prepared.as_deref().map(HeldFolder::path);

@@ -115,6 +115,7 @@ impl BuiltProgram {
             own_files,
             stop_when_input_awaited: false,
             limits,
+            laps: None,
         }
     }
 

@@ -88,6 +88,7 @@ impl Compiler {
             own_files: OwnFiles::default(),
             stop_when_input_awaited: false,
             limits: limits(step.cpu_limit),
+            laps: None,
         };
         let outcome = self.run_with_one_repeat(&request).await?;
         let messages = CompilerMessages::new(&outcome.stderr, &folder_inside);

@@ -92,6 +92,7 @@ impl InstalledToolchain {
         }
         let mut placeholders = self.found.placeholders();
         placeholders.set("entry", &sources.main);
+        placeholders.set_list("tests", sources.tests.clone());
         placeholders.set("classpath", class_path.join(":"));
         placeholders.set_list("class", sources.class.iter().cloned().collect());
         placeholders.set("dir", build_folder.display());

@@ -6,29 +6,31 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use judge_language::{Language, Languages, Toolchain, ToolchainSearch};
+use judge_language::{Language, Languages, SuiteCode, Toolchain, ToolchainSearch};
 use judge_model::digest::Digest;
 use judge_model::error::Result;
 use judge_model::fault::Fault;
 use judge_model::job::CourseLanguages;
-use judge_model::problem::{Program, Role};
+use judge_model::problem::{Problem, Program, Role};
 use judge_model::submission::Submission;
+use judge_model::suite::SuiteFiles;
 
 use super::{BuiltProgram, InstalledToolchain};
 use crate::cache::CacheKind;
 use crate::memo::Memo;
 use crate::offload::offload;
-use crate::problem_files::read_program;
+use crate::problem_files::{read_files, read_included_files, read_libraries, read_program};
 use crate::{Cache, VERSION};
 
 pub struct LanguageSet {
     pub settings: Arc<CourseLanguages>,
     pub languages: Arc<Languages>,
-    /// By the language's name.
+    /// By the language's `toolchain_id`.
     pub(super) toolchains: Memo<String, Rc<InstalledToolchain>>,
     /// Checkers, generators and the like.
     pub(super) problem_programs: Memo<(Program, Role, CacheKind), Rc<BuiltProgram>>,
     problem_sources: RefCell<HashMap<Program, Rc<Submission>>>,
+    suites: Memo<SuiteFiles, Rc<SuiteCode>>,
     /// A language's name and its toolchain, from `look_up_early`.
     found_early: RefCell<Option<(String, Toolchain)>>,
 }
@@ -41,6 +43,7 @@ impl LanguageSet {
             toolchains: Memo::default(),
             problem_programs: Memo::default(),
             problem_sources: RefCell::default(),
+            suites: Memo::default(),
             found_early: RefCell::default(),
         })
     }
@@ -54,6 +57,27 @@ impl LanguageSet {
         let sources = Rc::new(read_program(program)?);
         known.insert(program.clone(), sources.clone());
         Ok(sources)
+    }
+
+    /// A suite as it was when first read, so that an edit halfway through a grading does not split the class.
+    pub(crate) async fn suite_code(
+        &self,
+        problem: &Problem,
+        suite: &SuiteFiles,
+    ) -> Result<Rc<SuiteCode>, Fault> {
+        let read = async {
+            let files = read_files(&suite.folder)?;
+            let libraries = read_libraries(&suite.libraries)?;
+            let included = read_included_files(problem);
+            Ok(Rc::new(SuiteCode::new(
+                &self.languages,
+                suite,
+                files,
+                libraries,
+                &included,
+            )?))
+        };
+        self.suites.get(suite.clone(), read).await
     }
 
     /// Takes the toolchain for this source from the cache, if it is there, before anybody is waiting for it.
@@ -87,7 +111,7 @@ impl LanguageSet {
 
     fn take_found_early(&self, language: &Language) -> Option<Toolchain> {
         let mut found = self.found_early.borrow_mut();
-        let (_, toolchain) = found.take_if(|(name, _)| *name == language.name)?;
+        let (_, toolchain) = found.take_if(|(name, _)| *name == language.toolchain_id())?;
         Some(toolchain)
     }
 

@@ -11,7 +11,7 @@ use judge_model::submission::SourceFile;
 use serde::{Deserialize, Serialize};
 
 use super::InstalledToolchain;
-use super::compiler::{CompileStep, Compiler, write_recipe_files};
+use super::compiler::{CompileStep, Compiler, write_file, write_recipe_files};
 use crate::Cache;
 use crate::cache::{CacheKind, HeldFolder, StagedFolder};
 use crate::memo::Memo;
@@ -48,18 +48,23 @@ impl Preparations {
         }
     }
 
-    /// The prepared folder, if there is a preparation, these files need it, and it works.
+    /// The prepared folder, if there is a preparation, these files need it, and it works. Only a suite's must work.
     pub async fn folder_for(
         &self,
         toolchain: &InstalledToolchain,
         preparation: Option<&Preparation>,
         files: &[SourceFile],
-    ) -> Option<Rc<HeldFolder>> {
-        let preparation = preparation?;
+    ) -> Result<Option<Rc<HeldFolder>>, Fault> {
+        let Some(preparation) = preparation else {
+            return Ok(None);
+        };
         if !files.iter().any(|file| preparation.is_wanted_by(file)) {
-            return None;
+            return Ok(None);
         }
-        Box::pin(self.folder(toolchain, preparation)).await
+        match Box::pin(self.folder(toolchain, preparation)).await {
+            Err(_) if preparation.libraries.is_none() => Ok(None),
+            folder => folder,
+        }
     }
 
     /// Makes the folder now if the cache lacks it, and these files will need it.
@@ -72,16 +77,17 @@ impl Preparations {
         let key = preparation_key(toolchain, preparation);
         let is_cached = self.cache.folder_note::<()>(key).is_some();
         if !is_cached && files.iter().any(|file| preparation.is_wanted_by(file)) {
-            self.folder(toolchain, preparation).await;
+            // A failure is met again by the builds.
+            let _ = self.folder(toolchain, preparation).await;
         }
     }
 
-    /// Finds or makes the prepared folder. A failure gives `None`, since without the folder things are only slower.
+    /// Finds or makes the prepared folder. It is `None` if the commands fail, and without it things are only slower.
     async fn folder(
         &self,
         toolchain: &InstalledToolchain,
         preparation: &Preparation,
-    ) -> Option<Rc<HeldFolder>> {
+    ) -> Result<Option<Rc<HeldFolder>>, Fault> {
         let key = preparation_key(toolchain, preparation);
         let find_or_make = async {
             let folder = match self.cache.folder::<()>(key) {
@@ -91,7 +97,7 @@ impl Preparations {
             Ok(folder.map(Rc::new))
         };
         let memo_key = (key, self.cache.kind());
-        self.folders.get(memo_key, find_or_make).await.ok()?
+        self.folders.get(memo_key, find_or_make).await
     }
 
     async fn make(
@@ -133,7 +139,18 @@ impl Preparations {
     ) -> Result<Option<StagedFolder>, Fault> {
         let staged = self.cache.stage_folder()?;
         write_recipe_files(&staged.path(), &preparation.files)?;
-        for command in &preparation.commands {
+        for file in preparation
+            .libraries
+            .iter()
+            .flat_map(|libraries| libraries.files.iter())
+        {
+            write_file(&staged.path().join(&file.path), &file.bytes)?;
+        }
+        for command in preparation
+            .commands
+            .iter()
+            .chain(&preparation.optional_commands)
+        {
             let step = CompileStep {
                 toolchain,
                 command: &command.0,
@@ -142,9 +159,20 @@ impl Preparations {
                 prepared: None,
                 cpu_limit: CPU_LIMIT,
             };
-            if self.compiler.run(&step).await?.failure.is_some() {
+            let report = self.compiler.run(&step).await?;
+            if report.failure.is_none() {
+                continue;
+            }
+            if preparation.optional_commands.contains(command) {
+                break;
+            }
+            if preparation.libraries.is_none() {
                 return Ok(None);
             }
+            return Err(Fault::FrameworkNotBuilt {
+                framework: toolchain.language.title.clone(),
+                compiler_messages: report.messages,
+            });
         }
         Ok(Some(staged))
     }

@@ -162,6 +162,7 @@ impl Shell {
             links: Vec::new(),
             own_files: OwnFiles::default(),
             stop_when_input_awaited: false,
+            laps: None,
             limits,
         }
     }

@@ -50,6 +50,6 @@ impl Toolchains {
             let toolchain = InstalledToolchain::new(language, found, &self.supervisors);
             Ok(Rc::new(toolchain))
         };
-        set.toolchains.get(language.name.clone(), search).await
+        set.toolchains.get(language.toolchain_id(), search).await
     }
 }

@@ -51,8 +51,8 @@ impl<'a> CandidateJudge<'a> {
                 best = judgement;
             }
         }
-        let guessed = plans.first().sources.guessed;
-        if let Some(doubt) = guessed_encoding::doubt_about(&best, &guessed, &self.job.problem) {
+        let sources = plans.first().sources;
+        if let Some(doubt) = guessed_encoding::doubt_about(&best, &sources, &self.job.problem) {
             best.put_in_doubt(doubt);
         }
         best

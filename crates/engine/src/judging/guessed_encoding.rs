@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::io::Read;
 
-use judge_language::GuessedText;
+use judge_language::{BuildSources, GuessedText};
 use judge_model::encoding::decode;
 use judge_model::fault::{Fault, UnclearProgram};
 use judge_model::judgement::Judgement;
 use judge_model::problem::{Problem, Test};
+use judge_model::submission::SourceFile;
 
 /// How much of each test file is looked at.
 const READ_BYTES: u64 = 256 << 10;
@@ -15,9 +16,10 @@ const READ_BYTES: u64 = 256 << 10;
 /// Why the judgement cannot stand, if a guess could have changed it.
 pub fn doubt_about(
     judgement: &Judgement,
-    guessed: &[GuessedText],
+    sources: &BuildSources,
     problem: &Problem,
 ) -> Option<Fault> {
+    let guessed = &sources.guessed;
     if guessed.is_empty() {
         return None;
     }
@@ -25,7 +27,7 @@ pub fn doubt_about(
         // A compiler takes any letters in a string.
         guessed.iter().find(|source| source.is_in_code)
     } else {
-        first_unconfirmed(judgement, guessed, problem)
+        first_unconfirmed(judgement, sources, problem)
     }?;
     Some(Fault::UnclearProgram(UnclearProgram::GuessedEncoding {
         path: suspect.path.clone(),
@@ -37,15 +39,24 @@ pub fn doubt_about(
 /// it gives.
 fn first_unconfirmed<'a>(
     judgement: &Judgement,
-    guessed: &'a [GuessedText],
+    sources: &'a BuildSources,
     problem: &Problem,
 ) -> Option<&'a GuessedText> {
     let mut unconfirmed: Vec<(&GuessedText, &String)> = Vec::new();
-    for source in guessed {
+    for source in &sources.guessed {
         unconfirmed.extend(source.words.iter().map(|word| (source, word)));
     }
     // What an interactor expects stands in no file.
     let mut could_matter = problem.interactor.is_some();
+    // A suite or a driver has its tests in its code.
+    for text in sources
+        .teachers_files()
+        .map(SourceFile::text)
+        .filter(|text| !text.is_ascii())
+    {
+        could_matter |= judgement.verdict.is_failure();
+        unconfirmed.retain(|(_, word)| !text.contains(*word));
+    }
     for test in problem.cases() {
         let text = text_of(test);
         if text.is_ascii() {

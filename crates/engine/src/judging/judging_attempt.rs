@@ -16,7 +16,7 @@ use super::TestRun;
 use super::pending_results::PendingResults;
 use super::result_cache::ResultCache;
 use crate::build::{InstalledToolchain, build_key};
-use crate::{BuiltProgram, Checkers, Engine, LanguageSet};
+use crate::{BuiltProgram, Checkers, Engine, LanguageSet, suite};
 
 pub struct JudgingAttempt<'a> {
     engine: &'a Engine,
@@ -91,7 +91,11 @@ impl<'a> JudgingAttempt<'a> {
         let program = program?;
         let checkers = checkers?;
         self.judgement.compiler_warnings = program.compiler_messages();
-        self.run_tests(&program, &checkers, cache.as_ref()).await;
+        if program.toolchain.language.framework.is_some() {
+            Box::pin(self.run_suite(&program, cache.as_ref())).await?;
+        } else {
+            self.run_tests(&program, &checkers, cache.as_ref()).await;
+        }
         if self.results.has_failure() {
             builder.builds.discard_after_failure(program);
         } else {
@@ -129,6 +133,23 @@ impl<'a> JudgingAttempt<'a> {
         let journal_key = ResultCache::journal_key(toolchain, plan, problem, limits);
         let journal = self.engine.cache.journal(journal_key);
         Ok(Some(ResultCache::new(journal, problem, hashes, &checkers)?))
+    }
+
+    async fn run_suite(
+        &self,
+        program: &BuiltProgram,
+        cache: Option<&ResultCache>,
+    ) -> Result<(), Fault> {
+        let limits = self.judgement.limits;
+        let ran = suite::run_tests(self.engine, self.job, program, limits, &self.results).await?;
+        for &index in &ran {
+            if let (Some(cache), Some(result)) = (cache, self.results.result(index)) {
+                cache.add(index, &result, program);
+            }
+        }
+        self.run_count.set(ran.len());
+        self.engine.events.finished(ran.len());
+        Ok(())
     }
 
     async fn run_tests(

@@ -13,7 +13,7 @@ mod test_runner;
 mod timeouts;
 
 use futures_util::future::join_all;
-use judge_language::CandidateSearch;
+use judge_language::{Candidate, CandidateSearch};
 use judge_model::fault::BuildError;
 use judge_model::job::{FileContents, Job};
 use judge_model::judgement::Judgement;
@@ -22,9 +22,10 @@ use judge_model::score::Number;
 use self::candidate_judge::CandidateJudge;
 use self::judging_attempt::JudgingAttempt;
 use self::parts::{Part, PartJob};
+pub use self::pending_results::PendingResults;
 pub use self::test_runner::{TestOutcome, TestRun, TestRunner};
-use crate::Engine;
 use crate::problem_files::read_included_files;
+use crate::{Engine, LanguageSet, suite};
 
 pub async fn judge(engine: &Engine, job: &Job, contents: &FileContents) -> Judgement {
     if checks::are_selected_in(job) {
@@ -46,9 +47,9 @@ async fn judge_part(engine: &Engine, part: &PartJob, contents: &FileContents) ->
     let PartJob { part, job } = part;
     let judged = match part {
         Part::ShellCases => Box::pin(shell_cases::judge(engine, job, contents)).await,
-        Part::Program | Part::SuiteGroup(_) | Part::Checks => {
-            judge_programs(engine, job, contents).await
-        }
+
+        Part::Suite(build) => Box::pin(suite::judge_build(engine, job, contents, *build)).await,
+        Part::Program | Part::Checks => judge_programs(engine, job, contents).await,
     };
     judged.unwrap_or_else(|error| give_up(engine, job, error))
 }
@@ -81,4 +82,14 @@ async fn judge_programs(
         }
     }
     Ok(judgement)
+}
+
+/// There is at least one candidate, and the likeliest comes first.
+pub async fn judge_candidates(
+    engine: &Engine,
+    job: &Job,
+    set: &LanguageSet,
+    candidates: &[Candidate<'_>],
+) -> Judgement {
+    several_programs::settle(&CandidateJudge::new(engine, job, set), candidates).await
 }

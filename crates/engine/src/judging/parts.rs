@@ -18,8 +18,9 @@ pub enum Part {
     Program,
     /// The submission's files, for the teacher's shell lines.
     ShellCases,
-    /// The submission's code, built with the suite's files of this group.
-    SuiteGroup(String),
+
+    /// The submission's code, in the suite's build with this index.
+    Suite(usize),
     Checks,
 }
 
@@ -34,10 +35,7 @@ impl Part {
         match test.kind {
             TestKind::Case if test.has_shell_lines() => Self::ShellCases,
             TestKind::Case => Self::Program,
-            TestKind::Suite => {
-                let group = test.name.split('/').next().unwrap_or_default();
-                Self::SuiteGroup(group.to_owned())
-            }
+            TestKind::Suite => Self::Suite(test.suite_test.as_ref().map_or(0, |test| test.build)),
             TestKind::Check => Self::Checks,
         }
     }

@@ -55,6 +55,10 @@ impl<'a> PendingResults<'a> {
         &self.selected
     }
 
+    pub fn result(&self, index: usize) -> Option<TestResult> {
+        self.results.borrow()[index].clone()
+    }
+
     pub fn has_failure(&self) -> bool {
         let results = self.results.borrow();
         let mut known = results.iter().flatten();
@@ -164,7 +168,7 @@ impl<'a> PendingResults<'a> {
     }
 
     /// Whether the test has no result yet, and no failure has made it needless.
-    fn is_wanted(&self, index: usize) -> bool {
+    pub fn is_wanted(&self, index: usize) -> bool {
         if self.results.borrow()[index].is_some() {
             return false;
         }

@@ -6,6 +6,7 @@ use judge_language::{Candidate, Standing};
 use judge_model::fault::{CandidateScore, Fault, UnclearProgram};
 use judge_model::judgement::Judgement;
 use judge_model::score::Number;
+use judge_model::verdict::Verdict;
 
 use super::candidate_judge::CandidateJudge;
 
@@ -37,8 +38,8 @@ pub async fn settle(judge: &CandidateJudge<'_>, candidates: &[Candidate<'_>]) ->
         }
         let score = other_judgement.score;
         is_clear &= match other.standing {
-            Standing::Equal => score == judgement.score,
-            _ => score.is_some() && score <= judgement.score,
+            Standing::Equal => merit(&other_judgement) == merit(&judgement),
+            _ => score.is_some() && merit(&other_judgement) <= merit(&judgement),
         };
         scores.push(score);
     }
@@ -46,6 +47,16 @@ pub async fn settle(judge: &CandidateJudge<'_>, candidates: &[Candidate<'_>]) ->
         judgement.put_in_doubt(several_programs(candidates, &scores));
     }
     judgement
+}
+
+/// On a part of the tests, a group's score may hide what a program has passed.
+fn merit(judgement: &Judgement) -> (Option<Number>, usize) {
+    let is_part = judgement.unselected_tests > 0;
+    let scored_passes = judgement
+        .tests
+        .iter()
+        .filter(|test| is_part && !test.sample && test.verdict == Verdict::Accepted);
+    (judgement.score, scored_passes.count())
 }
 
 /// `scores` are those of the first candidates.

@@ -9,7 +9,7 @@ use judge_model::error::{FileContext, Result};
 use judge_model::limits::Limits;
 use judge_model::problem::{Problem, Test};
 use judge_model::units::{Size, Time};
-use judge_sandbox::{RunLimits, RunRequest, SharedFolder};
+use judge_sandbox::{LapRule, RunLimits, RunRequest, SharedFolder};
 
 use super::{CaseSetup, Supervisors};
 use crate::BuiltProgram;
@@ -45,6 +45,8 @@ pub struct Execution<'a> {
     /// The program writes this file in place of standard output.
     pub output_file: Option<String>,
     pub case: CaseSetup,
+    /// Set for a suite, whose limits on time hold for each test.
+    pub laps: Option<LapRule>,
 }
 
 /// Whether time spent waiting for a core counts against the wall limit.
@@ -76,6 +78,7 @@ impl<'a> Execution<'a> {
             links: Vec::new(),
             output_file: None,
             case: CaseSetup::default(),
+            laps: None,
         }
     }
 
@@ -139,10 +142,11 @@ impl<'a> Execution<'a> {
     pub fn request(&self, supervisors: &Supervisors) -> Rc<RunRequest> {
         let mut shared = self.program.request(self.sandbox_limits(), supervisors);
         let is_plain = self.args.is_empty() && self.shares.is_empty() && self.links.is_empty();
-        if is_plain && self.case == CaseSetup::default() {
+        if is_plain && self.laps.is_none() && self.case == CaseSetup::default() {
             return shared;
         }
         let request = Rc::make_mut(&mut shared);
+        request.laps = self.laps;
         request.command.extend_from_slice(&self.args);
         request.shares.extend_from_slice(&self.shares);
         request.links.extend_from_slice(&self.links);

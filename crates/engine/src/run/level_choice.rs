@@ -43,6 +43,7 @@ async fn run_empty_script(supervisors: &Supervisors) -> Result<()> {
         links: Vec::new(),
         own_files: Default::default(),
         stop_when_input_awaited: false,
+        laps: None,
         limits: RunLimits {
             cpu: AMPLE_TIME,
             wall: AMPLE_TIME,

@@ -69,7 +69,7 @@ pub fn open_written_or_empty(path: &Path) -> io::Result<File> {
 }
 
 /// A read-only copy that has no path. Handed the real file, a program could reopen it for writing through `/proc`.
-fn sealed_copy(content: &dyn Rereadable) -> io::Result<File> {
+pub fn sealed_copy(content: &dyn Rereadable) -> io::Result<File> {
     let mut copy = memory_file("input")?;
     content.copy_to(&mut copy)?;
     let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;

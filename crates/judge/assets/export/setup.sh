@@ -45,11 +45,7 @@ trap 'rm -rf "$trial"' EXIT
 mkdir "$trial/trial"
 echo "2 3" >"$trial/trial/1.in"
 echo "5" >"$trial/trial/1.out"
-cat >"$trial/add" <<'END'
-#!/bin/sh
-read -r a b
-echo $((a + b))
-END
+printf '%s\n' '#!/bin/sh' 'read -r a b' "echo \$((a + b))" >"$trial/add"
 if ! run_judge -C "$trial" run ./trial ./add; then
     echo "error: judge cannot run a trial program in its sandbox on this image, so it could grade nothing" >&2
     exit 1

@@ -1,6 +1,7 @@
 //! A problem that is ready to judge with: every test has its files, and there is a time limit.
 
 mod foreign;
+mod suite_tests;
 mod time_limit;
 
 use std::sync::Arc;
@@ -36,7 +37,7 @@ impl PreparedProblem {
 
     /// Generates the tests that are missing, and derives a time limit if the package gives none.
     pub async fn new(engine: &CourseEngine, mut package: ProblemPackage) -> Result<Self> {
-        if package.problem.tests.is_empty() {
+        if package.problem.tests.is_empty() && package.problem.suite.is_none() {
             return Err(Error::in_file(&package.dir, "this problem has no tests")
                 .help("add tests/1.in and tests/1.out"));
         }
@@ -51,8 +52,9 @@ impl PreparedProblem {
         } else {
             Box::pin(foreign::complete(engine, &mut package)).await?;
         }
+        let suite_tests = Box::pin(suite_tests::list_tests(engine, &mut package)).await?;
         Ok(Self {
-            problem: Arc::new(whole_problem(&package, Vec::new())),
+            problem: Arc::new(whole_problem(&package, suite_tests)),
             package,
             snapshot: OnceCell::new(),
         })

@@ -87,6 +87,10 @@ int main(void) {
 #[test]
 fn included_files_are_added_to_submissions_in_their_language_alone() {
     let course = course_with_a_c_driver();
+    course.write(
+        "problems/sum/problem.toml",
+        "languages = [\"c\", \"python\"]",
+    );
     let adds = "int add(int a, int b) { return a + b; }";
     let multiplies = "int add(int a, int b) { return a * b; }";
 

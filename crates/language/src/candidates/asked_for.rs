@@ -80,11 +80,14 @@ fn matches(matcher: &GlobMatcher, file: &SourceFile) -> bool {
     matcher.is_match(&file.path) || matcher.is_match(without_copy_number(&file.path))
 }
 
-/// `caesar.c` for `caesar-1.c`, which is what Canvas calls a file that is handed in again.
+/// `caesar.c` for `caesar-1.c` or `caesar (1).c`, which is what Canvas and browsers call a second file of a name.
 pub fn without_copy_number(path: &str) -> String {
-    match stem(path).rsplit_once('-') {
+    let in_brackets = stem(path)
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('));
+    match in_brackets.or(stem(path).rsplit_once('-')) {
         Some((name, number)) if number.parse::<u8>().is_ok() => {
-            format!("{}{name}.{}", folder(path), extension(path))
+            format!("{}{}.{}", folder(path), name.trim_end(), extension(path))
         }
         _ => path.to_owned(),
     }

@@ -14,13 +14,16 @@ use judge_model::judgement::{CompileError, CompileFailure};
 use judge_model::repair::Repair;
 use judge_model::submission::{Entry, SourceFile, Submission};
 
+use self::asked_for::names_class;
+pub(crate) use self::asked_for::names_file;
 pub use self::asked_for::{check_globs, keep_files_asked_for, without_copy_number};
-use self::asked_for::{names_class, names_file};
+
 use self::detection::{LanguageChoice, can_be_executed, detect_language};
 pub use self::ranking::USUAL_MAIN_NAMES;
 use self::ranking::{Ranking, Start};
 use self::secondary::settle_secondary_files;
 use crate::notebook::NotebookCode;
+use crate::overlay::TeachersCode;
 use crate::{
     EntryPoints, FileUses, IncludedFiles, Language, LanguageFamily, Languages, is_unit_test,
 };
@@ -35,8 +38,7 @@ pub struct Candidate<'a> {
     pub(crate) main: SourceFile,
     /// Set if the main file has several classes that could start.
     pub(crate) class: Option<String>,
-    /// The paths of the teacher's included files.
-    pub(crate) included: Vec<String>,
+    pub(crate) teachers: TeachersCode,
     pub(crate) encoding: Option<SourceEncoding>,
 }
 
@@ -79,8 +81,11 @@ impl<'a> Candidate<'a> {
 
     /// As a list of several programs names it.
     pub fn unscored(&self) -> CandidateScore {
+        let anchor = self.teachers.anchor.as_ref();
         CandidateScore {
-            path: self.main.path.clone(),
+            path: anchor
+                .map_or(&self.main.path, |anchor| &anchor.handed_in_as)
+                .clone(),
             class: self.class.clone(),
             score: None,
         }
@@ -108,15 +113,17 @@ impl<'a> Candidate<'a> {
 impl<'a> CandidateSearch<'a, '_> {
     /// At least one candidate, with the likeliest first.
     pub fn all_in(&self, submission: &Submission) -> Result<Vec<Candidate<'a>>, BuildError> {
-        let work = keep_files_asked_for(self.languages, submission, self.rules)?;
-        let found = self.find(work)?;
+        let work = self.files_asked_for(submission)?;
+        let mut found = self.find(work.clone())?;
+        if found.is_empty() {
+            found.extend(self.only_headers(work));
+        }
         if found.is_empty() {
             return Err(self.why_none(submission));
         }
         let mut candidates: Vec<Candidate<'a>> = Vec::new();
-        for candidate in found {
-            let candidate = self.included.lay_over(self.languages, candidate)?;
-            // With a driver of the teacher's, every file of a language makes the same program.
+        for candidate in self.with_included_files(found)? {
+            // An included file may have replaced the main files of several.
             let is_known = candidates
                 .iter()
                 .any(|known| known.unscored() == candidate.unscored());
@@ -128,6 +135,73 @@ impl<'a> CandidateSearch<'a, '_> {
             only.standing = Standing::Likeliest;
         }
         candidates[0].check_is_readable().map_err(Fault::from)?;
+        Ok(candidates)
+    }
+
+    pub(crate) fn files_asked_for(
+        &self,
+        submission: &Submission,
+    ) -> Result<Submission, BuildError> {
+        Ok(keep_files_asked_for(
+            self.languages,
+            submission,
+            self.rules,
+        )?)
+    }
+
+    /// Work that the teacher's driver can use may have no source but a header.
+    fn only_headers(&self, work: Submission) -> Option<Candidate<'a>> {
+        let mut languages = self.included.languages(self.languages);
+        languages.retain(|language| {
+            self.included
+                .has_driver(self.languages, language, self.rules)
+        });
+        languages.into_iter().find_map(|language| {
+            let is_header =
+                |file: &&SourceFile| language.accepts(&file.path) && !language.owns(&file.path);
+            Some(Candidate {
+                language,
+                standing: Standing::Likeliest,
+                main: work.files.iter().find(is_header)?.clone(),
+                work: Rc::new(work.clone()),
+                class: None,
+                teachers: TeachersCode::default(),
+                encoding: self.rules.encoding,
+            })
+        })
+    }
+
+    /// A program in a language that the teacher's code does not cover is passed over if another is covered.
+    fn with_included_files(
+        &self,
+        mut found: Vec<Candidate<'a>>,
+    ) -> Result<Vec<Candidate<'a>>, Fault> {
+        let check = |candidate: &Candidate<'_>| {
+            self.included
+                .check_covers(self.languages, candidate.language, self.rules)
+        };
+        if found.iter().all(|candidate| check(candidate).is_err()) {
+            check(&found[0])?;
+        }
+        found.retain(|candidate| check(candidate).is_ok());
+        let mut candidates = Vec::new();
+        let mut driven_languages = Vec::new();
+        for candidate in found {
+            let name = &candidate.language.name;
+            if driven_languages.contains(&name) {
+                continue;
+            }
+            if self
+                .included
+                .has_driver(self.languages, candidate.language, self.rules)
+            {
+                driven_languages.push(name);
+            }
+            candidates.extend(
+                self.included
+                    .lay_over(self.languages, self.rules, candidate)?,
+            );
+        }
         Ok(candidates)
     }
 
@@ -177,7 +251,7 @@ impl<'a> CandidateSearch<'a, '_> {
                         work: work.clone(),
                         main: file.clone(),
                         class,
-                        included: Vec::new(),
+                        teachers: TeachersCode::default(),
                         encoding: self.rules.encoding,
                     }),
             );
@@ -227,7 +301,7 @@ impl<'a> CandidateSearch<'a, '_> {
         starts
     }
 
-    fn why_none(&self, submission: &Submission) -> BuildError {
+    pub(crate) fn why_none(&self, submission: &Submission) -> BuildError {
         let mut known = submission
             .files
             .iter()

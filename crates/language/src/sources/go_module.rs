@@ -6,11 +6,12 @@ use judge_model::submission::{SourceFile, folder};
 use super::{BuildSources, Project};
 use crate::fallbacks::Change;
 
-const MODULE_FILE: &str = "go.mod";
+pub(super) const MODULE_FILE: &str = "go.mod";
 
 /// Whether Go itself is to choose the files of the main package, by their names and their build constraints.
 pub(super) fn is_built_as_package(project: &Project<'_, '_>) -> bool {
-    project.nearest_settings(MODULE_FILE).is_some() && !project.choices.has(&Change::NameEachGoFile)
+    let has_module = project.nearest_settings(MODULE_FILE).is_some();
+    project.is_suite() || (has_module && !project.choices.has(&Change::NameEachGoFile))
 }
 
 pub(super) fn arrange_build(project: &Project<'_, '_>, sources: &mut BuildSources) {

@@ -49,8 +49,12 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
                 .used_directly_by(user, &[Link::Import, Link::Literal]);
             layout.imported.extend(used.map(|file| file.path.as_str()));
         }
+        // The work has been put where the teacher's code looks for it.
+        if !project.candidate.teachers.paths.is_empty() {
+            layout.root = "";
+        }
         layout.keep_named_folders();
-        if project.family() == LanguageFamily::Python {
+        if project.family() == LanguageFamily::Python && !project.is_suite() {
             layout.keep_python_package();
         }
         layout
@@ -175,7 +179,7 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
     /// A path that no compiler takes for an option, a list, a pattern or another kind of file.
     fn acceptable_path(&self, file: &SourceFile) -> String {
         let path = self.path_in_build(file);
-        if !self.is_main(file) && self.is_found_by_name(file) {
+        if self.project.is_teachers(file) || (!self.is_main(file) && self.is_found_by_name(file)) {
             // Pascal's names have no letter case, and its compiler looks for a unit's file in lower case.
             if self.language.family == LanguageFamily::Pascal && self.language.owns(&path) {
                 return format!("{}{}", folder(&path), file_name(&path).to_lowercase());
@@ -271,7 +275,8 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
     }
 
     fn gets_neutral_name(&self, file: &SourceFile) -> bool {
-        if !self.is_main(file) || (self.is_imported(file) && !self.language.is_notebook()) {
+        let keeps_name = self.is_imported(file) && !self.language.is_notebook();
+        if !self.is_main(file) || keeps_name || self.project.is_teachers(file) {
             return false;
         }
         match self.language.family {

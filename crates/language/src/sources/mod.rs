@@ -9,6 +9,7 @@ mod node_package;
 mod rust_library;
 mod selection;
 mod source_text;
+mod suite_build;
 mod working_folder;
 
 use std::collections::BTreeSet;
@@ -44,6 +45,10 @@ pub struct BuildSources {
     pub library: Option<String>,
     /// The path of the file in which the program starts.
     pub main: String,
+    /// What a framework is told to run: its test files, their folder, or their classes.
+    pub tests: Vec<String>,
+    /// The paths of the teacher's files.
+    pub teachers_paths: Vec<String>,
     /// The class or the module to start, or the Python package that the main file runs in.
     pub class: Option<String>,
     /// Its working folder starts with a copy of `files`, and is not empty.
@@ -59,7 +64,7 @@ pub struct BuildSources {
     pub guessed: Vec<GuessedText>,
     /// Set if the main file is built under a name of ours.
     pub renamed_main: Option<RenamedFile>,
-    /// In bytes, of the sources that are used, as they were handed in.
+    /// In bytes, of the student's sources that are used, as they were handed in.
     pub size: u64,
 }
 
@@ -99,6 +104,14 @@ impl Project<'_, '_> {
 
     fn is_main(&self, file: &SourceFile) -> bool {
         file.path == self.candidate.main.path
+    }
+
+    fn is_teachers(&self, file: &SourceFile) -> bool {
+        self.candidate.teachers.has(file)
+    }
+
+    fn is_suite(&self) -> bool {
+        self.candidate.language.framework.is_some()
     }
 
     /// A source's code, without comments and literals.
@@ -169,12 +182,25 @@ impl BuildSources {
     fn add_project(&mut self, project: &Project<'_, '_>) {
         let layout = BuildLayout::new(project);
         for &file in &project.selection.sources {
+            let (repairs, guesses) = (self.repairs.len(), self.guessed.len());
             let mut text = SourceText::read(project, file, self);
-            self.size += text.size_handed_in as u64;
+            let size = text.size_handed_in as u64;
             text.repair(project, file, &mut self.repairs);
             layout.add_source(file, text, self);
+            if project.is_teachers(file) {
+                // What was done to it is not the student's business.
+                self.repairs.truncate(repairs);
+                self.guessed.truncate(guesses);
+            } else {
+                self.size += size;
+            }
         }
         working_folder::add_data(project, &layout, self);
+        self.teachers_paths
+            .clone_from(&project.candidate.teachers.paths);
+        if project.is_suite() {
+            return suite_build::arrange_build(project, &layout, self);
+        }
         match project.family() {
             LanguageFamily::C => c_repairs::arrange_build(project, self),
             LanguageFamily::Rust => rust_library::arrange_build(project, &layout, self),
@@ -191,6 +217,7 @@ impl BuildSources {
             &self.parts,
             &self.library,
             &self.main,
+            &self.tests,
             &self.class,
         );
         Digest::of(&(hashes(&self.files), named))
@@ -199,6 +226,12 @@ impl BuildSources {
     /// Where among its files the program starts, unless it starts in an empty folder.
     pub fn working_folder(&self) -> Option<&str> {
         self.runs_among_its_files.then_some(&self.start_folder)
+    }
+
+    pub fn teachers_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files
+            .iter()
+            .filter(|file| self.teachers_paths.contains(&file.path))
     }
 
     pub(crate) fn compiled_files(&self) -> impl Iterator<Item = &SourceFile> {

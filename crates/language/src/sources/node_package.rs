@@ -43,6 +43,10 @@ pub(super) fn add_settings(
         sources.repairs.push(repair);
     }
     settings.insert("type".to_owned(), name.into());
+    if project.is_suite() && mixes_kinds(project) {
+        // A recent Node then looks at each file by itself.
+        settings.remove("type");
+    }
     let path = own.map_or(SETTINGS_FILE.to_owned(), |file| layout.path_in_build(file));
     let json = Value::Object(settings).to_string();
     sources.files.retain(|file| file.path != path);
@@ -52,10 +56,19 @@ pub(super) fn add_settings(
 /// That of the main file, or else of the first file that it imports which shows one. The extensions `.mjs` and `.cjs`
 /// speak for themselves.
 fn evident_kind(project: &Project<'_, '_>) -> Option<ModuleKind> {
+    evident_kinds(project).first().copied()
+}
+
+fn mixes_kinds(project: &Project<'_, '_>) -> bool {
+    let kinds = evident_kinds(project);
+    kinds.contains(&ModuleKind::Module) && kinds.contains(&ModuleKind::Script)
+}
+
+fn evident_kinds(project: &Project<'_, '_>) -> Vec<ModuleKind> {
     let mut files = project.uses.reach(&project.candidate.main, &[Link::Import]);
     files.retain(|file| !["mjs", "cjs"].contains(&extension(&file.path).as_str()));
-    let mut codes = files.into_iter().map(|file| project.code_of(file));
-    codes.find_map(evident_module_kind)
+    let codes = files.into_iter().map(|file| project.code_of(file));
+    codes.filter_map(evident_module_kind).collect()
 }
 
 fn other_than(kind: ModuleKind) -> ModuleKind {

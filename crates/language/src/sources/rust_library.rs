@@ -88,18 +88,22 @@ pub(super) fn arrange_build(
     layout: &BuildLayout<'_, '_>,
     sources: &mut BuildSources,
 ) {
+    take_edition_from_manifest(project, sources);
+    if !project.choices.has(&Change::BuildLibraryAsModule)
+        && let Some(library) = RustLibrary::used_by(project.candidate, project.uses)
+    {
+        sources.parts = vec![layout.path_in_build(library.file)];
+        sources.library = Some(library.name);
+    }
+}
+
+pub(super) fn take_edition_from_manifest(project: &Project<'_, '_>, sources: &mut BuildSources) {
     let Candidate { main, work, .. } = project.candidate;
     if let Some(manifest) = Manifest::above(main, work)
         && let Some(edition) = manifest.text("package", "edition")
         && EDITIONS.contains(&edition)
     {
         sources.own_standard = Some(format!("--edition={edition}"));
-    }
-    if !project.choices.has(&Change::BuildLibraryAsModule)
-        && let Some(library) = RustLibrary::used_by(project.candidate, project.uses)
-    {
-        sources.parts = vec![layout.path_in_build(library.file)];
-        sources.library = Some(library.name);
     }
 }
 

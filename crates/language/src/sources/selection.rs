@@ -60,7 +60,7 @@ impl<'a> Selection<'a> {
         let mut fates = Vec::new();
         for file in candidate.work.all_files() {
             let path = file.path.as_str();
-            let fate = if !path.starts_with(top) {
+            let fate = if !path.starts_with(top) && !candidate.teachers.has(file) {
                 Fate::LeftOut(LeftOutReason::OutsideModule)
             } else if chosen_paths.contains(path) {
                 Fate::Source
@@ -84,15 +84,21 @@ impl<'a> Selector<'_, 'a> {
         let Candidate {
             main,
             work,
-            included,
+            teachers,
             ..
         } = self.candidate;
         let mut sources = vec![main];
         // The teacher's files are never dropped for being unused.
         let own = work.files.iter().filter(|file| self.is_other_source(file));
-        let (teachers, students): (Vec<_>, Vec<_>) =
-            own.partition(|file| included.contains(&file.path));
-        sources.extend(teachers.into_iter().filter(|file| self.is_plain_part(file)));
+        let (mut always, students): (Vec<_>, Vec<_>) = own.partition(|file| {
+            teachers.has(file)
+                || teachers
+                    .anchor
+                    .as_ref()
+                    .is_some_and(|anchor| anchor.path == file.path)
+        });
+        always.retain(|file| self.is_plain_part(file));
+        sources.extend(always);
 
         if self.candidate.language.family == LanguageFamily::Rust {
             sources.extend(
@@ -150,6 +156,9 @@ impl<'a> Selector<'_, 'a> {
         if is_companion(outline) {
             return true;
         }
+        if self.candidate.language.framework.is_some() {
+            return self.candidate.teachers.has(file) || !outline.is_unit_test;
+        }
         !(outline.is_unit_test || clashes_with_main(outline))
     }
 
@@ -158,6 +167,9 @@ impl<'a> Selector<'_, 'a> {
         let Some(outline) = self.uses.outline(file).filter(|own| own.is_source) else {
             return Fate::Data;
         };
+        if self.candidate.teachers.has(file) {
+            return Fate::Data;
+        }
         if work.entry.is_rival(&file.path) && !outline.is_unit_test {
             return Fate::Rival;
         }

@@ -70,7 +70,11 @@ pub(super) fn add_data(
     } else {
         sources.start_folder = usual_start(project, sources);
     }
-    let is_emptied = project.choices.has(&Change::EmptyWorkingFolder) && may_be_misled(project);
+    // The teacher's files are never taken away.
+    let may_be_emptied = !data.iter().any(|file| project.is_teachers(file)) && !project.is_suite();
+    let is_emptied = project.choices.has(&Change::EmptyWorkingFolder)
+        && may_be_emptied
+        && may_be_misled(project);
     if !(sources.runs_among_its_files && is_emptied) {
         sources.used.available = paths_of(data);
         return;

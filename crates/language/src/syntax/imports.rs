@@ -172,13 +172,13 @@ fn javascript_modules(importer: &str, source: &ScannedSource<'_>) -> HashSet<Str
     let mut paths = HashSet::new();
     for piece in source.literals() {
         if piece.starts_with("./") || piece.starts_with("../") {
-            paths.insert(resolve(folder(importer), piece));
+            paths.insert(resolve_path(folder(importer), piece));
         }
     }
     paths
 }
 
-fn resolve(base: &str, relative: &str) -> String {
+pub fn resolve_path(base: &str, relative: &str) -> String {
     let mut parts = Vec::new();
     for part in base.split('/').chain(relative.split('/')) {
         match part {

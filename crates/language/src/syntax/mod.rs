@@ -17,7 +17,7 @@ pub use self::code_only::{ScannedSource, code_only};
 pub use self::csharp::has_top_level_statements;
 pub use self::definitions::defined_names;
 pub use self::imports::{
-    Imports, haskell_module, included_file_name, local_include, system_include,
+    Imports, haskell_module, included_file_name, local_include, resolve_path, system_include,
 };
 pub use self::javascript::{ModuleKind, evident_module_kind};
 pub use self::tokens::words;

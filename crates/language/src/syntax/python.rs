@@ -22,9 +22,47 @@ const PASSIVE_STARTS: [&str; 7] = [
 
 /// The modules that it may import, as paths: `from a.b import c` gives `a`, `a/b` and `a/b/c`.
 pub fn imported_modules(source: &ScannedSource<'_>) -> HashSet<String> {
-    let code = source.code();
+    let mut paths = modules_in_statements(&source.code());
+    if loads_modules_by_name(source) {
+        paths.extend(source.literals().filter_map(module_as_path));
+    }
+    let mut modules = HashSet::new();
+    for path in paths {
+        let packages = path.match_indices('/').map(|(end, _)| &path[..end]);
+        modules.extend(packages.map(String::from));
+        modules.insert(path);
+    }
+    modules
+}
+
+/// Only those that it names outright: `from a.b import c` gives `a/b` and `a/b/c`.
+pub fn named_modules(source: &ScannedSource<'_>) -> Vec<String> {
+    let mut paths = modules_in_statements(&source.code());
+    let text = source.without_comments();
+    for function in IMPORT_FUNCTIONS {
+        let arguments = text
+            .split(function)
+            .skip(1)
+            .filter_map(|after| after.strip_prefix('('));
+        let names = arguments
+            .filter_map(|after| after.strip_prefix(['"', '\''])?.split(['"', '\'']).next());
+        paths.extend(names.filter_map(module_as_path));
+    }
+    paths.retain(|path| !path.is_empty() && !path.ends_with(['*', '/']));
+    paths
+}
+
+fn loads_modules_by_name(source: &ScannedSource<'_>) -> bool {
+    words(&source.code()).any(|word| IMPORT_FUNCTIONS.contains(&word))
+}
+
+fn module_as_path(dotted: &str) -> Option<String> {
+    (dotted.len() <= LONGEST_MODULE).then(|| dotted.trim_start_matches('.').replace('.', "/"))
+}
+
+fn modules_in_statements(code: &str) -> Vec<String> {
     let mut dotted = Vec::new();
-    for statement in simple_statements(&logical_lines(&code)) {
+    for statement in simple_statements(&logical_lines(code)) {
         if let Some(list) = statement.strip_prefix("import ") {
             dotted.extend(listed_names(list).map(String::from));
         } else if let Some((package, list)) = from_import(statement) {
@@ -32,19 +70,10 @@ pub fn imported_modules(source: &ScannedSource<'_>) -> HashSet<String> {
             dotted.extend(listed_names(list).map(|name| format!("{package}.{name}")));
         }
     }
-    if words(&code).any(|word| IMPORT_FUNCTIONS.contains(&word)) {
-        dotted.extend(source.literals().map(String::from));
-    }
-    dotted.retain(|module| module.len() <= LONGEST_MODULE);
-
-    let mut modules = HashSet::new();
-    for module in dotted {
-        let path = module.trim_start_matches('.').replace('.', "/");
-        let packages = path.match_indices('/').map(|(end, _)| &path[..end]);
-        modules.extend(packages.map(String::from));
-        modules.insert(path);
-    }
-    modules
+    dotted
+        .iter()
+        .filter_map(|module| module_as_path(module))
+        .collect()
 }
 
 /// The most dots that any of its relative imports starts with. `code` has no comments or literals.

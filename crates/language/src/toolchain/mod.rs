@@ -1,6 +1,7 @@
 //! A recipe as it is installed on this machine: the real programs behind its names, and the folders that they need.
 
 mod files;
+mod framework_lookup;
 mod probe;
 mod program_path;
 mod search;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::files::FileStamp;
 use self::files::{link_chain, path_text};
+pub(crate) use self::framework_lookup::FrameworkLookup;
 pub(crate) use self::program_path::find_program;
 pub use self::search::ToolchainSearch;
 pub(crate) use self::shim::Shim;
@@ -26,6 +28,9 @@ pub struct Toolchain {
     pub version: String,
     /// The compiler, or else the interpreter.
     pub path: String,
+    /// Where its test framework was found, and that one's version if it tells.
+    pub framework_path: Option<String>,
+    pub framework_version: Option<String>,
     /// Real paths, by the word that names them in a command.
     pub programs: BTreeMap<String, String>,
     /// Canonical folders and files that must be readable.

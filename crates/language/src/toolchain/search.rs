@@ -62,8 +62,15 @@ impl ToolchainSearch<'_> {
                 programs.push(found.map(|path| (path_text(&path), FileStamp::of(&path))));
             }
         }
+        // A framework may be found through either.
+        let mut places = None;
+        if self.language.framework.is_some() {
+            let path = env::var_os("PATH").unwrap_or_default();
+            places = Some((path_text(path.as_ref()), path_text(self.course_root)));
+        }
         Digest::of(&(
             &self.language.toolchains,
+            places,
             programs,
             version_variables(),
             version_file_stamps(),
@@ -111,6 +118,9 @@ impl ToolchainSearch<'_> {
         for (placeholder, patterns) in &recipe.find {
             add_files_beside(&compiler, placeholder, patterns, &mut toolchain)?;
         }
+        if let Some(lookup) = &recipe.lookup {
+            lookup.add_to(&mut toolchain, recipe, self.course_root)?;
+        }
         add_settings_in_etc(recipe, &mut toolchain);
         for path in &recipe.expose {
             toolchain.add_root(path.as_ref());
@@ -129,7 +139,12 @@ impl ToolchainSearch<'_> {
     ) -> Result<(), String> {
         // `java` must be the one that came with `javac`.
         let beside_compiler = Path::new(&toolchain.path).parent();
-        let Some(found) = find_program(word, recipe, beside_compiler, self.course_root) else {
+        let interpreter = match &recipe.lookup {
+            Some(lookup) => lookup.interpreter(recipe)?,
+            None => None,
+        };
+        let on_path = || find_program(word, recipe, beside_compiler, self.course_root);
+        let Some(found) = interpreter.or_else(on_path) else {
             let preferred_name = word.split('|').next().unwrap_or(word);
             return Err(format!("`{preferred_name}` was not found"));
         };

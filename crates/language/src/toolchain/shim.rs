@@ -80,7 +80,7 @@ impl Shim {
 }
 
 /// The first part of a script's text, or `None` if the file does not start with `#!`.
-fn script_start(path: &Path) -> Option<String> {
+pub fn script_start(path: &Path) -> Option<String> {
     let mut start = Vec::new();
     let file = File::open(path).ok()?;
     file.take(SCRIPT_BYTES).read_to_end(&mut start).ok()?;

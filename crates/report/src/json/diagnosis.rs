@@ -1,6 +1,8 @@
 //! The JSON of what `doctor` found.
 
-use judge_model::diagnosis::{Diagnosis, LanguageHealth, Timing, UnavailableLevel};
+use judge_model::diagnosis::{
+    Diagnosis, FrameworkHealth, LanguageHealth, Timing, UnavailableLevel,
+};
 use judge_model::isolation::IsolationLevel;
 use serde::Serialize;
 
@@ -16,6 +18,11 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> impl Serialize {
         jobs: diagnosis.jobs,
         cache: &diagnosis.cache,
         languages: diagnosis.languages.iter().map(LanguageJson::new).collect(),
+        frameworks: diagnosis
+            .frameworks
+            .iter()
+            .map(FrameworkJson::new)
+            .collect(),
         timing: diagnosis.timing.as_ref(),
     }
 }
@@ -29,7 +36,27 @@ struct DiagnosisJson<'a> {
     jobs: usize,
     cache: &'a str,
     languages: Vec<LanguageJson<'a>>,
+    frameworks: Vec<FrameworkJson<'a>>,
     timing: Option<&'a Timing>,
+}
+
+#[derive(Serialize)]
+struct FrameworkJson<'a> {
+    name: &'a str,
+    path: Option<&'a str>,
+    version: Option<&'a str>,
+    problem: Option<String>,
+}
+
+impl<'a> FrameworkJson<'a> {
+    fn new(health: &'a FrameworkHealth) -> Self {
+        Self {
+            name: &health.name,
+            path: health.path.as_deref(),
+            version: health.version.as_deref(),
+            problem: health.problem.as_ref().map(InWords::in_words),
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use judge_model::fault::BuildError;
 use judge_model::judgement::{CompileError, CompileFailure};
 use judge_model::text::list;
 
-use super::InWords;
+use super::{InWords, missing_names};
 
 const MOST_LISTED: usize = 20;
 
@@ -37,7 +37,10 @@ impl InWords for CompileFailure {
             Self::SetupFailed { code } => {
                 format!("was not built, since the setup ended with exit code {code}")
             }
-            Self::LanguageNotAllowed { language, allowed } => {
+            Self::RejectedWithHiddenTests { missing } if missing.is_empty() => {
+"does not compile with the hidden tests; check its names, parameters and types against the statement".to_owned() }
+Self::RejectedWithHiddenTests { missing } => format!("does not compile with the hidden tests: {}", missing_names(missing)),
+Self::LanguageNotAllowed { language, allowed } => {
                 format!(
                     "is in {language}; this problem takes only {}",
                     list(allowed, MOST_LISTED)

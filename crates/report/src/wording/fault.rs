@@ -28,7 +28,9 @@ pub fn fault_as_error(fault: &Fault) -> Error {
             join_without_repeats(causes, ", and "),
             join_without_repeats(remedies, ", or ")
         )),
-        Fault::ToolchainBroken {
+        Fault::FrameworkNotBuilt { framework, compiler_messages } => Error::judge(format!(
+"{framework} or one of the suite's libraries does not compile:\n{compiler_messages}")).help("check `libraries` and the flags; code that needs the student's belongs in include/"),
+Fault::ToolchainBroken {
             language,
             path,
             symptom,
@@ -108,7 +110,8 @@ fn unclear_program_error(unclear: &UnclearProgram) -> Error {
             "[[assign]] in overrides.toml, or `entry` in problem.toml, says which counts".to_owned()
         }
         UnclearProgram::UnreadableNotebook { .. } => "ask for the notebook again, or grade it by hand".to_owned(),
- UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
+ UnclearProgram::NothingIncludedFor { .. } => "add a folder for it to include/, or say with `languages` in problem.toml which are allowed".to_owned(),
+UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
         UnclearProgram::GuessedEncoding { .. } => {
             "set `encoding` in problem.toml, or under [defaults] in judge.toml, to the code page that your students use"
                 .to_owned()
@@ -202,6 +205,10 @@ impl InWords for UnclearProgram {
                     format!("{path} is a notebook in {language}, and only those in Python are run")
                 }
             },
+            Self::NothingIncludedFor { language, others } => format!(
+                "the work is in {language}, and the problem has its own code only for {}",
+                list(others, MOST_PROGRAMS)
+            ),
             Self::Utf16WithoutMark { path } => format!("{path} {UTF16_WITHOUT_MARK}"),
         }
     }

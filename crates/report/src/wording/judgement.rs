@@ -39,6 +39,7 @@ impl InWords for TestReason {
             Self::NotBuilt(error) => format!("the program {}", error.in_words()),
             Self::CheckFailed(check) => check.in_words(),
             Self::CheckNotEarned => super::CHECK_NOT_EARNED.to_owned(),
+            Self::Suite(failure) => failure.in_words(),
             Self::AfterTimeouts(timeouts) => skipped_after_timeouts(*timeouts),
             Self::Fault(fault) => fault.in_words(),
         }

@@ -2,7 +2,7 @@
 
 use judge_model::mismatch::{Hint, Mismatch};
 
-use super::InWords;
+use super::{InWords, missing_names};
 
 const END_OF_OUTPUT: &str = "the end of the output";
 const NO_NUMBER: &str = "no more numbers";
@@ -80,6 +80,10 @@ impl InWords for Hint {
                 "It was printed on standard error. Print it on standard output."
             }
             Self::InsideLongerWord => "It is there only as part of a longer word or number.",
+            Self::MissingNames(names) => &format!(
+                "Check the spelling and the parameters: {}.",
+                missing_names(names)
+            ),
             Self::BothWaiting => {
                 "Both sides were waiting. Does the program flush its output after each line?"
             }

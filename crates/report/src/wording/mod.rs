@@ -13,6 +13,7 @@ mod mismatch;
 mod packaging;
 mod repair;
 mod run;
+mod suite;
 #[cfg(test)]
 mod tests;
 mod verification;
@@ -25,6 +26,7 @@ pub(crate) use self::grades::score_or;
 pub(crate) use self::judgement::skipped_after_timeouts;
 pub use self::judgement::{judgement_message, test_message};
 pub(crate) use self::run::explain_signal;
+pub(crate) use self::suite::{missing_names, verdict_of_student_test};
 pub use self::verification::shortfall_message;
 
 /// A value that a report says as a phrase or a sentence.

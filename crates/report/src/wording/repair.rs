@@ -28,6 +28,15 @@ impl InWords for Repair {
                 format!("removed the byte order mark from {file}")
             }
             Self::RenamedAfterClass { file, new_name } => format!("compiled {file} as {new_name}"),
+            Self::TakenFor { file, wanted } => {
+                format!("took {file} for {wanted}, which the problem's code uses")
+            }
+            Self::MovedToPackage { package } if package.is_empty() => {
+                "took its classes out of their package, as the problem's code expects".to_owned()
+            }
+            Self::MovedToPackage { package } => {
+                format!("put its classes in the package {package}, as the problem's code expects")
+            }
             Self::LeftOutVisualStudioInclude { line } => format!("left out Visual Studio's {line}"),
             Self::CorrectedInclude { written, path } => {
                 format!("read #include \"{written}\" as {path}")
@@ -87,6 +96,7 @@ impl InWords for LeftOutReason {
             Self::OutsideModule => "outside the program's Go module",
             Self::NotAskedFor => "not among the files that the problem asks for",
             Self::Replaced => "replaced by the problem's own",
+            Self::BelongsToSuite => "the problem decides how its tests are run",
             Self::BetterWithout => "the program does better in an empty working folder",
         };
         words.to_owned()

@@ -133,7 +133,7 @@ impl<'a> ProblemMatcher<'a> {
     ) -> MatchedWork {
         let reader = NameReader::new(&self.names, owner);
         let files = StudentFiles::new(self.languages, handed_in, decided);
-        let found = FoundPrograms::find(&files, &reader, only);
+        let found = FoundPrograms::find(&files, &reader, self.problems, only);
         let assembler = WorkAssembler::new(self.problems, &files, &reader, &found);
 
         let mut matched = MatchedWork::default();

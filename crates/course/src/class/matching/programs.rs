@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use judge_model::problem::Problem;
 use judge_model::submission::{SourceFile, folder};
 
 use super::name_reader::{FileRole, NameReader};
@@ -39,14 +40,20 @@ pub struct FoundPrograms<'a> {
 impl<'a> FoundPrograms<'a> {
     /// Sorts the programs by problem, and keeps the rest as strays. `only` is the problem that is being graded, if
     /// there is just one.
-    pub fn find(files: &StudentFiles<'a>, reader: &NameReader<'_>, only: Option<usize>) -> Self {
+    pub fn find(
+        files: &StudentFiles<'a>,
+        reader: &NameReader<'_>,
+        problems: &[Problem],
+        only: Option<usize>,
+    ) -> Self {
+        let takes_headers = || problems.iter().any(Problem::takes_parts_of_programs);
         let mut found = Self::default();
         for main in &files.mains {
             found.add_main(main, reader);
         }
         // Work without a `main` is still work: the compiler will say what is wrong with it.
         for helper in &files.helpers {
-            if files.has_language(helper) {
+            if files.has_language(helper) || (takes_headers() && files.is_lone_header(helper)) {
                 found.add_if_work(helper, files, reader, only);
             }
         }

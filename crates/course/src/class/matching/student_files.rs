@@ -1,7 +1,7 @@
 //! Divides a student's sources into those in which a program starts and the rest.
 
 use judge_language::{EntryPoints, FileUses, Languages, is_unit_test};
-use judge_model::submission::{SourceFile, folder, shared_folder, stem};
+use judge_model::submission::{SourceFile, extension, folder, shared_folder, stem};
 
 use super::Decided;
 use crate::class::HandedInFiles;
@@ -74,6 +74,13 @@ impl<'a> StudentFiles<'a> {
     /// Whether the file's name tells its language. A header's name does not.
     pub fn has_language(&self, file: &SourceFile) -> bool {
         self.languages.of_file(&file.path).is_some()
+    }
+
+    /// Whether it is a header that nothing includes. Under the teacher's code, that can be the whole work.
+    pub fn is_lone_header(&self, file: &SourceFile) -> bool {
+        let mut users = self.all.iter().filter(|user| !is_unit_test(user));
+        let is_included = users.any(|user| self.uses.imports(user, file));
+        self.languages.is_source(&file.path) && !is_included && extension(&file.path) != "mod"
     }
 
     /// Whether a helper may be the work on a problem, rather than only a part of another program.

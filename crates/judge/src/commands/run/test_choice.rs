@@ -32,6 +32,14 @@ pub fn chosen_tests(problem: &Problem, args: &RunArgs) -> Result<Vec<usize>> {
 
 /// A pattern matches a test's whole name or its group. If that finds nothing, it matches the last part of a name.
 fn matching_tests(problem: &Problem, pattern: &str) -> Result<Vec<usize>> {
+    // A suite's ids may have brackets, which a glob would misread.
+    if let Some(index) = problem
+        .tests
+        .iter()
+        .position(|test| test.suite_test.is_some() && test.name == pattern)
+    {
+        return Ok(vec![index]);
+    }
     let glob = match Glob::new(pattern.trim_end_matches('/')) {
         Ok(glob) => glob.compile_matcher(),
         Err(error) => return Err(Error::input(format!("--test: {error}"))),

@@ -92,6 +92,12 @@ async fn check_everything(
     let package = &prepared.package;
     // Preparing the problem may have added warnings.
     verification.warnings.clone_from(&package.warnings);
+    verification.tests =
+        Vec::from_iter(prepared.problem.tests.iter().map(|test| test.name.clone()));
+    let further_tests = prepared.problem.tests.len() - package.problem.tests.len();
+    engine
+        .events
+        .planned(further_tests * package.reference_and_solutions().len());
     let solutions = package.reference_and_solutions();
     let checking = solutions
         .iter()

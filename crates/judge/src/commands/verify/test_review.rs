@@ -40,7 +40,7 @@ impl TestReview {
     }
 }
 
-/// The problem has at least one test.
+/// Looks at the cases alone.
 pub async fn review(tools: AuthoringTools<'_>) -> TestReview {
     let problem = tools.problem;
     let mut review = TestReview {
@@ -52,7 +52,7 @@ pub async fn review(tools: AuthoringTools<'_>) -> TestReview {
     review.record(duplicate_tests(problem));
     review.warnings.extend(cases_without_expectations(problem));
 
-    let step = problem.tests.len().div_ceil(SPOT_CHECKS);
+    let step = problem.tests.len().div_ceil(SPOT_CHECKS).max(1);
     let usual_tests = problem
         .tests
         .iter()
@@ -71,7 +71,12 @@ fn missing_parts(package: &ProblemPackage) -> Vec<String> {
     if package.statement.is_none() {
         warnings.push("there is no statement; write statement.md");
     }
-    if package.problem.samples().next().is_none() {
+    let has_sample_suite = package
+        .problem
+        .suite
+        .as_ref()
+        .is_some_and(|suite| suite.has_samples);
+    if package.problem.samples().next().is_none() && !has_sample_suite {
         warnings.push("there is no sample; students see only the tests in tests/sample");
     }
     if package.reference.is_none() {

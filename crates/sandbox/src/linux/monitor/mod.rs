@@ -3,6 +3,7 @@
 mod cpu_usage;
 mod file_usage;
 mod input_watch;
+mod lap_clock;
 mod memory_usage;
 mod output_capture;
 mod output_pipe;
@@ -17,12 +18,13 @@ use rustix::io::Errno;
 use self::cpu_usage::CpuUsage;
 use self::file_usage::FileUsage;
 pub use self::input_watch::InputWatch;
+use self::lap_clock::LapClock;
 use self::memory_usage::MemoryUsage;
 pub use self::output_capture::OutputCapture;
 use super::confinement::Confinement;
 use super::launcher::RunningProgram;
 use super::processes::{LiveProcess, ReapedProcess, count_tasks, reap_finished_children};
-use crate::{Ending, RunOutcome, RunRequest, StopReason};
+use crate::{Ending, Lap, RunOutcome, RunRequest, StopReason};
 
 /// After a slow measurement, we wait this many times as long as it took before we repeat it.
 const SLOW_MEASUREMENT_SPACING: u32 = 30;
@@ -56,6 +58,7 @@ pub struct Monitor<'a> {
     ending: Option<Ending>,
     cpu: CpuUsage,
     memory: MemoryUsage,
+    clock: LapClock,
     /// The longest that any one thread has waited for a core.
     longest_wait: Duration,
     machine_stalled: bool,
@@ -77,10 +80,11 @@ impl<'a> Monitor<'a> {
     pub fn new(
         confinement: &'a Confinement,
         request: &'a RunRequest,
-        output: OutputCapture,
+        mut output: OutputCapture,
         input_watch: Option<InputWatch>,
         program: RunningProgram,
     ) -> Self {
+        output.watch_for_marks(request.laps);
         let started = program.started;
         Self {
             confinement,
@@ -91,6 +95,7 @@ impl<'a> Monitor<'a> {
             ending: None,
             cpu: CpuUsage::default(),
             memory: MemoryUsage::new(request.limits.memory_bytes),
+            clock: LapClock::new(request.laps, request.limits),
             longest_wait: Duration::ZERO,
             machine_stalled: false,
             output_delay: Some(FIRST_OUTPUT_DELAY),
@@ -128,6 +133,7 @@ impl<'a> Monitor<'a> {
             peak_memory_bytes: self.memory.peak_bytes(),
             output_bytes: self.output.stdout_bytes(),
             stderr,
+            laps: self.clock.into_laps(),
             disturbed: self.machine_stalled,
             work_folder: self.confinement.work_folder_inside.clone(),
         })
@@ -186,12 +192,27 @@ impl<'a> Monitor<'a> {
 
     fn read_output(&mut self) -> io::Result<()> {
         let bytes_read = self.output.read_once()?;
+        if let Some(mark) = self.output.take_mark() {
+            self.start_lap(mark);
+        }
         self.output_delay = if 0 < bytes_read && bytes_read < SMALL_READ_BYTES {
             Some(OUTPUT_DELAY)
         } else {
             None
         };
         Ok(())
+    }
+
+    fn start_lap(&mut self, mark: u8) {
+        let processes = self.confinement.list_processes(self.program.pid);
+        self.sample_cpu_and_memory(&processes);
+        let lap = Lap {
+            output_bytes: self.output.stdout_bytes(),
+            cpu: self.cpu.total(),
+            wall: self.program.started.elapsed(),
+            peak_memory_bytes: self.memory.peak_bytes(),
+        };
+        self.clock.start_lap(mark, lap, self.longest_wait);
     }
 
     /// Returns the limit that the run has passed, if a sample was due and found one.
@@ -241,7 +262,7 @@ impl<'a> Monitor<'a> {
     /// This reads a file for each thread, and matters only at the wall limit. So it is done seldom
     /// until then.
     fn sample_waiting_if_due(&mut self, processes: &[LiveProcess]) {
-        let wall_deadline = self.program.started + self.request.limits.wall;
+        let wall_deadline = self.program.started + self.clock.wall_deadline(Duration::ZERO);
         if Instant::now() < self.next_waiting_sample.min(wall_deadline) {
             return;
         }
@@ -280,7 +301,7 @@ impl<'a> Monitor<'a> {
         if self.memory.peak_bytes() > limits.memory_bytes {
             return Some(StopReason::Memory);
         }
-        if self.cpu.total() > limits.cpu {
+        if self.cpu.total() > self.clock.cpu_deadline() {
             return Some(StopReason::Cpu);
         }
         if passed_file_cap.is_some() {
@@ -289,7 +310,7 @@ impl<'a> Monitor<'a> {
         if count_tasks(processes) > limits.tasks + TASK_SLACK {
             return Some(StopReason::Tasks);
         }
-        let wall_limit = limits.wall + self.longest_wait.min(limits.patience);
+        let wall_limit = self.clock.wall_deadline(self.longest_wait);
         if self.ending.is_none() && self.program.started.elapsed() > wall_limit {
             return Some(StopReason::Wall);
         }

@@ -8,10 +8,10 @@ use std::os::fd::OwnedFd;
 use rustix::event::PollFd;
 
 use super::output_pipe::OutputPipe;
-use crate::CapturedStream;
 use crate::linux::errors::IoContext;
 use crate::linux::launcher::OutputWriters;
 use crate::linux::messages::StdoutMode;
+use crate::{CapturedStream, LapRule};
 
 const READ_BUFFER_BYTES: usize = 64 * 1024;
 const KEPT_HEAD_BYTES: usize = 16 * 1024;
@@ -24,6 +24,9 @@ pub struct OutputCapture {
     stdout_limit_bytes: u64,
     stderr_pipe: OutputPipe,
     stderr: CapturedStream,
+    lap_rule: Option<LapRule>,
+    /// The last mark in standard output, until it is taken.
+    mark: Option<u8>,
 }
 
 /// Standard output that we copy from a pipe into the judge's file.
@@ -47,6 +50,8 @@ impl OutputCapture {
             stdout_limit_bytes,
             stderr_pipe,
             stderr: CapturedStream::default(),
+            lap_rule: None,
+            mark: None,
         };
         let stdout_writer = match (mode, destination) {
             (StdoutMode::Merged, _) => stderr_writer.try_clone()?,
@@ -80,6 +85,14 @@ impl OutputCapture {
         self.stderr_pipe.add_if_open_to(watched);
     }
 
+    pub fn watch_for_marks(&mut self, rule: Option<LapRule>) {
+        self.lap_rule = rule;
+    }
+
+    pub fn take_mark(&mut self) -> Option<u8> {
+        self.mark.take()
+    }
+
     /// How much standard output we have read, including what was past the limit.
     pub fn stdout_bytes(&self) -> u64 {
         self.stdout_bytes
@@ -109,6 +122,9 @@ impl OutputCapture {
         file.write_all(&bytes[..stored_count])
             .context("store the program's output")?;
         self.stdout_bytes += bytes.len() as u64;
+        if let Some(rule) = &self.lap_rule {
+            self.mark = rule.last_mark_in(bytes).or(self.mark);
+        }
         Ok(bytes.len())
     }
 

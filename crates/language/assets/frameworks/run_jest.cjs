@@ -1,0 +1,67 @@
+// Runs the test files that are named on the command line with Jest, in this process.
+"use strict";
+
+const fs = require("fs");
+const path = require("path");
+const events = require("./judge_events.cjs");
+
+const TEACHERS_SETTINGS = ["jest.config.js", "jest.config.cjs", "jest.config.json"];
+const LIBRARIES = (process.env.NODE_PATH ?? "").split(":").filter(Boolean);
+const files = process.argv.slice(2);
+
+/** The path of Jest itself or of a package that comes with it, if it is installed. */
+function find(name) {
+  try {
+    return require.resolve(name, { paths: [...LIBRARIES, process.env.JUDGE_FRAMEWORK].filter(Boolean) });
+  } catch {
+    return undefined;
+  }
+}
+
+/** How the ids of a file's tests begin. */
+function scopeOf(file) {
+  return files.length === 1 ? "" : path.relative(".", file) + "::";
+}
+
+/** Babel is slow, so it is used only for `import`, and for moving `jest.mock` to the top of a file. */
+function transform() {
+  const settings = fs.existsSync("package.json") ? JSON.parse(fs.readFileSync("package.json", "utf8")) : {};
+  const toCommonJs = settings.type !== "commonjs" && find("@babel/plugin-transform-modules-commonjs");
+  const hasMocks = files.some((file) => fs.readFileSync(file, "utf8").includes("jest.mock("));
+  if (toCommonJs) {
+    // Without the plugin, Jest runs the modules as they are.
+    fs.rmSync("package.json", { force: true });
+    fs.writeFileSync("package.json", JSON.stringify({ ...settings, type: "commonjs" }));
+  } else if (!hasMocks) {
+    return {};
+  }
+  const babel = { babelrc: false, configFile: false, plugins: toCommonJs ? [toCommonJs] : [] };
+  return { "\\.js$": [find("babel-jest"), babel] };
+}
+
+async function main() {
+  const wanted = files.filter((file) => !events.isSkipped(scopeOf(file)));
+  const teachers = TEACHERS_SETTINGS.find((name) => fs.existsSync(name));
+  const own = teachers ? require(path.resolve(teachers)) : {};
+  const config = {
+    transform: transform(),
+    ...(own.default ?? own),
+    rootDir: process.cwd(),
+    roots: ["<rootDir>"],
+    modulePaths: LIBRARIES,
+    testMatch: ["**/*"],
+    testEnvironment: path.join(__dirname, "jest_environment.cjs"),
+    reporters: [path.join(__dirname, "jest_reporter.cjs")],
+    collectCoverage: false,
+    bail: 0,
+  };
+  const options = { _: wanted, runTestsByPath: true, runInBand: true, watchman: false, cache: false, ci: true };
+  if (wanted.length > 0) {
+    await require(find("jest")).runCLI({ ...options, config: JSON.stringify(config) }, [process.cwd()]);
+  }
+  events.send("done");
+  process.exit(0);
+}
+
+module.exports = { find, scopeOf };
+main();

@@ -1,0 +1,12 @@
+//! Test frameworks as data. A suite's files and a submission go in, and candidates to build come out.
+
+mod assets;
+mod candidates;
+mod framework;
+mod libraries;
+mod suite_code;
+mod suite_language;
+mod test_files;
+
+pub use self::framework::{Framework, Frameworks, ResultReader};
+pub use self::suite_code::{SuiteBuild, SuiteCode};
