@@ -52,6 +52,9 @@ pub fn real_program(
         }
     }
     if let Some(script) = script {
+        if let Some(program) = behind_conda_wrapper(found, &script) {
+            return Ok(program);
+        }
         expose_programs_named_in(&script, toolchain);
     }
     Ok(last_link_of_same_name(found))
@@ -88,6 +91,18 @@ pub fn script_start(path: &Path) -> Option<String> {
         return None;
     }
     Some(decode(&start).text.into_owned())
+}
+
+/// Some of conda's packages start their program by a line that works only in an activated environment.
+fn behind_conda_wrapper(wrapper: &Path, script: &str) -> Option<PathBuf> {
+    let command = script
+        .lines()
+        .nth(1)?
+        .strip_prefix("exec ${CONDA_PREFIX}/")?;
+    let real_wrapper = wrapper.canonicalize().ok()?;
+    let prefix = real_wrapper.parent()?.parent()?;
+    let program = prefix.join(command.strip_suffix(" \"$@\"")?);
+    is_executable(&program).then_some(program)
 }
 
 /// A script that we cannot ask is run as it is, and so needs whatever it starts.
