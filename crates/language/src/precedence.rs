@@ -95,10 +95,16 @@ impl<'a> LeadingLanguages<'a> {
             self.precedence = Some(precedence);
             self.languages.clear();
         }
-        let is_new = |own: &&Language| self.languages.iter().all(|known| known.name != own.name);
-        if self.precedence == Some(precedence) {
-            self.languages.extend(language.filter(is_new));
+        if let Some(language) = language
+            && self.precedence == Some(precedence)
+            && !self.has(language)
+        {
+            self.languages.push(language);
         }
+    }
+
+    pub fn has(&self, language: &Language) -> bool {
+        self.languages.iter().any(|own| own.name == language.name)
     }
 
     /// Whether the file is in a secondary language that leads. It is then a source.

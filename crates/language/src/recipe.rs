@@ -139,11 +139,15 @@ impl Default for ToolchainRecipe {
 impl ToolchainRecipe {
     /// What its compiler and its runtime may be called.
     pub fn program_names(&self) -> impl Iterator<Item = &str> {
-        let first_words = [&self.compile, &self.run]
-            .into_iter()
-            .filter_map(|words| words.0.first());
-        first_words.flat_map(|word| word.split('|'))
+        let commands = [&self.compile, &self.run].into_iter();
+        // The `java` that starts Kotlin's compiler is not a name for it.
+        let words = match self.main_program.as_ref().or(self.find_beside.as_ref()) {
+            Some(own) => vec![own],
+            None => commands.filter_map(|words| words.0.first()).collect(),
+        };
+        words.into_iter().flat_map(|word| word.split('|'))
     }
+
     pub fn preparations(&self) -> impl Iterator<Item = &Preparation> {
         self.prepare_compile.iter().chain(&self.prepare_run)
     }
@@ -242,7 +246,7 @@ impl ToolchainRecipe {
         {
             compiler.clone_from(interpreter);
         }
-        self.main_program = None;
+        self.main_program.take_if(|program| program != interpreter);
         self.run = run.clone();
         self.prepare_run = None;
         Ok(())

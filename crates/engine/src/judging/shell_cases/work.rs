@@ -33,7 +33,7 @@ pub struct ShellWork {
     pub source_bytes: u64,
     /// The installed ones that the files or the lines call for. Those of the student's own languages come first.
     pub toolchains: Vec<Rc<InstalledToolchain>>,
-    /// The student's, with the one of most files first.
+    /// The student's, with the likeliest first.
     pub languages: Vec<Language>,
     /// For tools such as valgrind in the teacher's lines and scripts.
     instruments: Vec<Allowance>,
@@ -229,7 +229,9 @@ fn languages_among(languages: &Languages, files: &[SourceFile]) -> Vec<Language>
     };
     let mut found: Vec<&Language> = languages.all().iter().collect();
     found.retain(|language| needs_toolchain(language) && file_count(language) > 0);
-    found.sort_by_key(|language| Reverse(file_count(language)));
+    // Scripts and notes may well outnumber the sources beside them.
+    let leading = languages.leading_among(files);
+    found.sort_by_key(|language| (!leading.has(language), Reverse(file_count(language))));
     found.into_iter().cloned().collect()
 }
 

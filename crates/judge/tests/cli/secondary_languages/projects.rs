@@ -129,6 +129,45 @@ fn a_scripts_first_line_still_counts() {
 }
 
 #[test]
+fn scripts_get_their_arguments() {
+    let course = Course::empty();
+    let case = "[[case]]\nname = 'a'\nargs = ['two words', '-n']\nstdout = 'two words -n'";
+    course.write("problems/echo/tests/cases.toml", case);
+    for (file, source) in [
+        ("a.rb", "puts ARGV.join(' ')"),
+        ("a.php", "<?php echo $argv[1], ' ', $argv[2];"),
+        ("my echo.R", "cat(commandArgs(trailingOnly = TRUE))"),
+        ("a.sh", "echo \"$1\" \"$2\""),
+    ] {
+        if have_toolchain_for(file) {
+            assert_verdict(&course.submit("echo", file, source), "AC");
+        }
+    }
+}
+
+#[test]
+fn a_teachers_line_can_call_the_compilers() {
+    if !have_toolchain_for("a.ts") {
+        return;
+    }
+    let course = Course::empty();
+    let case = "[[case]]\nname = 'a'\nsetup = 'tsc --version && bash build.sh'\nrun = 'cat built'\nstdout = '5'";
+    course.write("problems/sum/tests/cases.toml", case);
+
+    let judgement = run(
+        &course,
+        &[
+            ("a.ts", ""),
+            ("build.sh", "echo 5 >built"),
+            ("clean.sh", "rm built"),
+        ],
+    );
+
+    assert_verdict(&judgement, "AC");
+    assert_eq!(judgement["language"], "typescript");
+}
+
+#[test]
 fn pascal_may_have_units_and_use_crt() {
     let main = "program Task;\nuses Crt, mytools;\nvar a, b: Integer;
 begin ClrScr; TextColor(Red); ReadLn(a, b); WriteLn(Add(a, b)); ReadKey; ReadLn end.";
