@@ -119,7 +119,7 @@ fn a_time_limit_is_derived_and_labels_are_checked() {
     let solutions = [
         ("accepted/slow.c", SUM_IN_200_MS),
         ("accepted/old.py", python_2),
-        ("accepted/other.hs", "main = pure ()"),
+        ("accepted/other.ml", "let () = ()"),
         ("accepted/a.out", "\x7fELF\0"),
         ("run_time_error/hog.py", "x = [0] * 10**13"),
         ("mine/odd.py", labelled_in_a_comment),
@@ -134,9 +134,23 @@ fn a_time_limit_is_derived_and_labels_are_checked() {
         .judge(&["verify"])
         .exits(0)
         .says("time limit is 2 s")
-        .says("old.py, other.hs")
+        .says("old.py, other.ml")
         .says("ideas/unsure.py is not checked")
         .says("mine/odd.py");
+}
+
+#[test]
+fn a_solution_in_a_secondary_language_is_checked_but_sets_no_time_limit() {
+    let course = package("limits:\n  time_multiplier: 20");
+    fs::remove_file(course.path("problems/p/.timelimit")).unwrap();
+    let slow = "for ((i = 0; i < 100000; i++)); do :; done\nread a b\necho $((a + b))";
+    course.write("problems/p/submissions/accepted/quick.c", SUM_C);
+    course.write("problems/p/submissions/accepted/slow.sh", slow);
+
+    course
+        .judge(&["verify"])
+        .says("accepted/slow.sh")
+        .says("time limit is 1 s");
 }
 
 #[test]
