@@ -2,7 +2,11 @@
 //!
 //! This API is private to the judge workspace and may change in any release.
 
+<<<<<<< HEAD
 mod check_settings;
+=======
+pub mod autograders;
+>>>>>>> 65939c8 (Import GitHub Classroom and VPL assignments, and test cases through the binary)
 pub mod class;
 mod course;
 mod discovery;

@@ -83,7 +83,8 @@ fn is_matched(pattern: &str, output: &[u8], expected: &Expected) -> Result<bool>
     let plain = with_unix_line_ends(output);
     Ok(match expected.comparison.layout {
         CompareMode::Exact => regex.is_match(output),
-        CompareMode::Trimmed => regex.is_match(plain.trim_ascii()),
+        CompareMode::ExactLines => regex.is_match(&plain),
+ CompareMode::Trimmed => regex.is_match(plain.trim_ascii()),
         _ => regex.is_match(&plain) || regex.is_match(plain.trim_ascii_end()),
     })
 }

@@ -6,6 +6,7 @@ mod authoring;
 mod bad_input;
 mod bundled;
 mod cache;
+mod cases;
 mod checkers;
 mod checks;
 mod commands;

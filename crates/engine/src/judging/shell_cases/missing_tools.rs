@@ -11,10 +11,10 @@ const AFTER_NAME: [&str; 3] = [
     ": No such file or directory",
 ];
 const BEFORE_MODULE: &str = ": No module named ";
-/// A student's Makefile may start these. Any other name counts only where the teacher's own line starts it.
-const BUILD_TOOLS: [&str; 14] = [
+/// A student's Makefile or package.json may start these. Any other name counts only where the teacher's own line starts it.
+const BUILD_TOOLS: [&str; 17] = [
     "make", "cmake", "cc", "c++", "gcc", "g++", "clang", "clang++", "javac", "java", "python",
-    "python3", "rustc", "valgrind",
+    "python3", "rustc", "valgrind", "pytest", "jest", "mocha",
 ];
 const TEST_MODULES: [&str; 1] = ["pytest"];
 /// They are on no `PATH`, and are never missing.

@@ -127,12 +127,12 @@ pub enum Command {
         after_help = "Examples:\n  judge stress knight-game greedy.py\n  judge stress knight-game submissions.zip --save"
     )]
     Stress(StressArgs),
-    /// Turn an ICPC, Polygon, SoftUni or plain package into a native problem
+    /// Turn an ICPC, Polygon, SoftUni or plain package, or a Classroom or VPL assignment, into a problem
     #[command(
-        after_help = "Examples:\n  judge import ~/contest/different\n  judge import tests.zip --id week-1/two-sum"
+        after_help = "Examples:\n  judge import ~/contest/different\n  judge import tests.zip --id week-1/two-sum\n  judge import vpl_evaluate.cases --id change"
     )]
     Import {
-        /// A package's folder or zip, or a folder of packages
+        /// A package's folder or zip, an assignment's folder or file of tests, or a folder of those
         source: PathBuf,
         /// The new problem's id, with any folders above it [default: the package's name]
         #[arg(long)]

@@ -1,5 +1,6 @@
 //! `judge import`: turns packages of any format into native problems.
 
+mod assignments;
 mod conversion;
 mod labels;
 mod solutions;
@@ -10,6 +11,7 @@ mod unused_files;
 use std::path::Path;
 
 use judge_course::Course;
+use judge_course::autograders::read_assignments;
 use judge_model::error::{Error, Result};
 use judge_model::package::ProblemPackage;
 use judge_model::submission::file_name;
@@ -45,15 +47,16 @@ async fn import_all(
     id: Option<&str>,
 ) -> Result<Vec<TransferredProblem>> {
     let course = &session.course;
+    let found = read_assignments(source)?;
+    if !found.is_empty() {
+        return assignments::import(course, found, source, id);
+    }
     let packages = source::read_packages(course, source)?;
     if id.is_some() && packages.len() > 1 {
-        let count = packages.len();
-        let message = format!("there are {count} problems here, and --id names one");
-        return Err(
-            Error::in_file(source, message).help("leave --id out, or import them one at a time")
-        );
+        return Err(too_many_for_one_id(source, packages.len()));
     }
-    let names = choose_names(course, &packages, id)?;
+    let names = Vec::from_iter(packages.iter().map(|package| name_for(&package.problem.id, id)));
+    check_names_are_free(course, &names)?;
     let secrets = vec![source.to_owned()];
     let engine = session.start_engine(&packages, secrets).await?;
     let mut tree = FileTree::default();
@@ -61,33 +64,37 @@ async fn import_all(
     for (package, name) in packages.into_iter().zip(&names) {
         imported.push(add_problem(&mut tree, course, &engine, package, name).await?);
     }
-    // Only `--id` can put folders in a name, so all the problems go in the same folder.
-    let first_path = course.problems_dir().join(&names[0]);
-    tree.write_to_folder(first_path.parent().unwrap_or(&first_path))?;
+    write_problems(&tree, course, &names)?;
     Ok(imported)
 }
 
-/// Each package's path under `problems`. It fails if one is taken.
-fn choose_names(
-    course: &Course,
-    packages: &[ProblemPackage],
-    id: Option<&str>,
-) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for package in packages {
-        let name = match id {
-            Some(id) => id.to_owned(),
-            None => safe_name(&package.problem.id, char::is_alphanumeric),
-        };
-        let dir = course
-            .place_for(&name)
-            .map_err(|error| error.help(CHOOSE_ANOTHER_ID))?;
-        if names.contains(&name) {
+fn too_many_for_one_id(source: &Path, count: usize) -> Error {
+    let message = format!("there are {count} problems here, and --id names one");
+    Error::in_file(source, message).help("leave --id out, or import them one at a time")
+}
+
+/// A problem's path under `problems`.
+fn name_for(own_name: &str, id: Option<&str>) -> String {
+    match id {
+        Some(id) => id.to_owned(),
+        None => safe_name(own_name, char::is_alphanumeric),
+    }
+}
+
+fn check_names_are_free(course: &Course, names: &[String]) -> Result<()> {
+    for (index, name) in names.iter().enumerate() {
+        let dir = course.place_for(name).map_err(|error| error.help(CHOOSE_ANOTHER_ID))?;
+        if names[..index].contains(name) {
             return Err(Error::in_file(&dir, "this problem already exists").help(CHOOSE_ANOTHER_ID));
         }
-        names.push(name);
     }
-    Ok(names)
+    Ok(())
+}
+
+/// Only `--id` can put folders in a name, so all the problems go in the same folder.
+fn write_problems(tree: &FileTree, course: &Course, names: &[String]) -> Result<()> {
+    let first_path = course.problems_dir().join(&names[0]);
+    tree.write_to_folder(first_path.parent().unwrap_or(&first_path))
 }
 
 /// Converts a package, tries the result, and adds it to the tree in a folder named after its new id.

@@ -59,7 +59,7 @@ async fn run_programs(
     Ok(notes)
 }
 
-fn defaults_change_comparison(course: &Course, id: &str) -> Error {
+pub fn defaults_change_comparison(course: &Course, id: &str) -> Error {
     Error::in_file(
         &course.root.join(SETTINGS_FILE),
         format!("[defaults] would change how {id} is compared"),
@@ -77,6 +77,6 @@ fn not_imported(original: &ProblemPackage, temporary_folder: &Path, cause: Error
 }
 
 /// The temporary folder is gone before anybody reads of it, so messages must not name it.
-fn without_folder(text: &str, temporary_folder: &Path) -> String {
+pub fn without_folder(text: &str, temporary_folder: &Path) -> String {
     text.replace(&format!("{}/", temporary_folder.display()), "")
 }
