@@ -20,7 +20,10 @@ const SUITE_GROUP: &str = "pytest";
 
 pub enum Step {
     Test(ClassroomTest),
-    Pytest { setup: String, points: f64 },
+    Pytest {
+        setup: String,
+        points: f64,
+    },
     /// A workflow's own command, between the tests.
     Command(String),
     /// A job begins.
@@ -58,9 +61,15 @@ struct Converter {
 }
 
 pub fn assignment(file: &Path, steps: Vec<Step>) -> Result<Assignment> {
-    if !steps.iter().any(|step| matches!(step, Step::Test(_) | Step::Pytest { .. })) {
-        return Err(Error::in_file(file, "this holds no tests of GitHub Classroom's")
-            .help("import the assignment's repository, or its autograding.json or classroom.yml"));
+    if !steps
+        .iter()
+        .any(|step| matches!(step, Step::Test(_) | Step::Pytest { .. }))
+    {
+        return Err(
+            Error::in_file(file, "this holds no tests of GitHub Classroom's").help(
+                "import the assignment's repository, or its autograding.json or classroom.yml",
+            ),
+        );
     }
     let repository = repository_around(file);
     let mut converter = Converter {
@@ -79,7 +88,10 @@ pub fn assignment(file: &Path, steps: Vec<Step>) -> Result<Assignment> {
 
 fn repository_around(file: &Path) -> PathBuf {
     let folder = folder_around(file);
-    let github = folder.ancestors().take(2).find(|above| above.ends_with(".github"));
+    let github = folder
+        .ancestors()
+        .take(2)
+        .find(|above| above.ends_with(".github"));
     github.and_then(Path::parent).unwrap_or(&folder).to_owned()
 }
 
@@ -89,7 +101,9 @@ impl Converter {
             Step::Test(test) => self.add_test(test),
             Step::Pytest { setup, points } => {
                 if let Some(rest) = self.offline(&setup) {
-                    self.assignment.note(format!("the pytest suite has no setup, so `{rest}` is left out"));
+                    self.assignment.note(format!(
+                        "the pytest suite has no setup, so `{rest}` is left out"
+                    ));
                 }
                 *self.suite_points.get_or_insert(0.0) += points;
             }
@@ -140,7 +154,8 @@ impl Converter {
 
     fn note_unused_commands(&mut self) {
         for command in std::mem::take(&mut self.commands) {
-            self.assignment.note(format!("`{command}` comes before no case, and is left out"));
+            self.assignment
+                .note(format!("`{command}` comes before no case, and is left out"));
         }
     }
 
@@ -155,7 +170,8 @@ impl Converter {
         if let Some(points) = self.suite_points
             && self.copy_pytest_files()?
         {
-            self.assignment.set("suite", toml::toml! { framework = "pytest" });
+            self.assignment
+                .set("suite", toml::toml! { framework = "pytest" });
             points_by_group.push((SUITE_GROUP, points));
         }
         let mut assignment = self.assignment;
@@ -163,9 +179,13 @@ impl Converter {
         if total == 0.0 && !points_by_group.is_empty() {
             assignment.note("no test has points, so the problem is worth 0; set the weights and the points to grade it");
         }
-        let group = |(name, points): (&str, f64)| (name.to_owned(), toml::toml! { points = points }.into());
+        let group =
+            |(name, points): (&str, f64)| (name.to_owned(), toml::toml! { points = points }.into());
         assignment.set("points", total);
-        assignment.set("groups", Table::from_iter(points_by_group.into_iter().map(group)));
+        assignment.set(
+            "groups",
+            Table::from_iter(points_by_group.into_iter().map(group)),
+        );
         Ok(assignment)
     }
 
@@ -185,7 +205,10 @@ impl Converter {
              put those that students must not change in include/default/",
         );
         // Hidden files are not taken from a student's folder.
-        let lines = assignment.cases.iter().flat_map(|case| case.setup.iter().chain(&case.run));
+        let lines = assignment
+            .cases
+            .iter()
+            .flat_map(|case| case.setup.iter().chain(&case.run));
         let mut hidden = files_named_in(lines, &self.repository);
         hidden.retain(|name| name.starts_with('.') || name.contains("/."));
         assignment.give_files(&self.repository, hidden);
@@ -195,11 +218,16 @@ impl Converter {
     fn copy_pytest_files(&mut self) -> Result<bool> {
         let mut paths = Vec::new();
         for entry in files_below(&self.repository)? {
-            let path = entry.path().strip_prefix(&self.repository).unwrap_or(entry.path());
+            let path = entry
+                .path()
+                .strip_prefix(&self.repository)
+                .unwrap_or(entry.path());
             paths.push(path.to_string_lossy().into_owned());
         }
         paths.retain(|path| path.ends_with(".py") && is_plain_file_in(&self.repository, path));
-        let named = |test: fn(&str) -> bool| Vec::from_iter(paths.iter().filter(|path| test(&name_of(path.as_ref()))));
+        let named = |test: fn(&str) -> bool| {
+            Vec::from_iter(paths.iter().filter(|path| test(&name_of(path.as_ref()))))
+        };
         let mut tests = named(|name| name.ends_with("_test.py"));
         if tests.is_empty() {
             tests = named(|name| name.starts_with("test_"));
@@ -212,7 +240,10 @@ impl Converter {
             return Ok(false);
         }
         for path in tests.into_iter().chain(named(|name| name == "conftest.py")) {
-            let copy = (format!("suite/{SUITE_GROUP}/{path}"), self.repository.join(path));
+            let copy = (
+                format!("suite/{SUITE_GROUP}/{path}"),
+                self.repository.join(path),
+            );
             self.assignment.copies.push(copy);
         }
         Ok(true)
@@ -252,7 +283,9 @@ fn check_can_run(case: &CaseSettings) -> Result<(), String> {
     }
     let lines = || case.setup.iter().chain(&case.run);
     if let Some(tool) = lines().find_map(|line| downloading_tool(line)) {
-        return Err(format!("`{tool}` downloads what it needs; a [suite] can run such tests"));
+        return Err(format!(
+            "`{tool}` downloads what it needs; a [suite] can run such tests"
+        ));
     }
     let texts = case.stdin.iter().chain(&case.stdout).map(|text| &text.0);
     if lines().chain(texts).any(|text| text.contains("${{")) {

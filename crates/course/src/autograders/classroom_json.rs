@@ -58,7 +58,10 @@ impl JsonTest {
             run: self.run,
             input,
             matching,
-            minutes: self.timeout.filter(|minutes| *minutes > 0.0).unwrap_or(DEFAULT_MINUTES),
+            minutes: self
+                .timeout
+                .filter(|minutes| *minutes > 0.0)
+                .unwrap_or(DEFAULT_MINUTES),
             points: self.points.unwrap_or(0.0),
         })
     }

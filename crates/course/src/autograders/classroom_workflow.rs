@@ -31,7 +31,11 @@ pub fn has_graders(file: &Path) -> bool {
 pub fn read(file: &Path) -> Result<Vec<Step>> {
     let workflow = yaml_file::parse(file, &read_text(file)?)?;
     let mut steps = Vec::new();
-    for job in workflow["jobs"].as_hash().into_iter().flat_map(|jobs| jobs.values()) {
+    for job in workflow["jobs"]
+        .as_hash()
+        .into_iter()
+        .flat_map(|jobs| jobs.values())
+    {
         steps.push(Step::FreshFolder);
         for yaml in job["steps"].as_vec().into_iter().flatten() {
             WorkflowStep { file, yaml }.add_to(&mut steps)?;
@@ -43,7 +47,10 @@ pub fn read(file: &Path) -> Result<Vec<Step>> {
 impl WorkflowStep<'_> {
     fn add_to(&self, steps: &mut Vec<Step>) -> Result<()> {
         let uses = text_of(&self.yaml["uses"]);
-        let action = uses.split('@').next().and_then(|path| path.rsplit('/').next());
+        let action = uses
+            .split('@')
+            .next()
+            .and_then(|path| path.rsplit('/').next());
         match action.unwrap_or_default() {
             IO_GRADER => {
                 let matching = self.matching(steps)?;
@@ -72,7 +79,10 @@ impl WorkflowStep<'_> {
             run: self.input("command"),
             input: self.input("input"),
             matching,
-            minutes: self.number("timeout")?.filter(|minutes| *minutes > 0.0).unwrap_or(DEFAULT_MINUTES),
+            minutes: self
+                .number("timeout")?
+                .filter(|minutes| *minutes > 0.0)
+                .unwrap_or(DEFAULT_MINUTES),
             points: self.points()?,
         }))
     }
@@ -92,7 +102,11 @@ impl WorkflowStep<'_> {
             "contains" | "included" => Ok(Matching::Included(expected)),
             "regex" => Ok(Matching::Pattern(expected)),
             _ => {
-                let word = if method.is_empty() { IO_GRADER } else { &method };
+                let word = if method.is_empty() {
+                    IO_GRADER
+                } else {
+                    &method
+                };
                 let message = format!("`{method}` is no `comparison-method`");
                 Err(error_at_word(self.file, word, message).help("write exact, contains or regex"))
             }
@@ -118,7 +132,10 @@ impl WorkflowStep<'_> {
         match text.parse::<f64>() {
             Ok(number) if (0.0..=1e9).contains(&number) => Ok(Some(number)),
             _ if text.is_empty() => Ok(None),
-            _ => Err(error_at_word(self.file, &text, format!("`{key}` is `{text}`")).help("write a number, 0 or more")),
+            _ => Err(
+                error_at_word(self.file, &text, format!("`{key}` is `{text}`"))
+                    .help("write a number, 0 or more"),
+            ),
         }
     }
 

@@ -65,7 +65,9 @@ fn read_file(file: &Path) -> Result<Vec<Assignment>> {
     }
     let steps = if has_extension(file, &["json"]) {
         classroom_json::read(file)?
-    } else if has_extension(file, &["yml", "yaml"]) && !PACKAGE_FILES.contains(&name_of(file).as_str()) {
+    } else if has_extension(file, &["yml", "yaml"])
+        && !PACKAGE_FILES.contains(&name_of(file).as_str())
+    {
         classroom_workflow::read(file)?
     } else {
         return Ok(Vec::new());
@@ -86,7 +88,15 @@ fn read_folder(dir: &Path) -> Result<Vec<Assignment>> {
     }
     // Teachers keep copies of the one that Classroom made.
     files.sort_by_key(|file| name_of(file) != "classroom.yml");
-    files.extend([CLASSROOM_FILE, "autograding.json", "classroom.yml", VPL_FILE].map(|name| dir.join(name)));
+    files.extend(
+        [
+            CLASSROOM_FILE,
+            "autograding.json",
+            "classroom.yml",
+            VPL_FILE,
+        ]
+        .map(|name| dir.join(name)),
+    );
     match files.iter().find(|file| file.is_file()) {
         Some(file) => read_file(file),
         None => Ok(Vec::new()),
@@ -126,18 +136,35 @@ impl Assignment {
 
     fn leave_out(&mut self, case: CaseSettings, reason: String) {
         let name = case.name.clone().unwrap_or_default().0;
-        self.note(format!("the test `{name}` does not count, since {reason}; it is a comment in cases.toml"));
+        self.note(format!(
+            "the test `{name}` does not count, since {reason}; it is a comment in cases.toml"
+        ));
         self.left_out.push((case, reason));
     }
 
     /// A name that a case may have, and that none has yet.
     fn free_name(&self, wanted: &str) -> Text {
-        let known = Vec::from_iter(self.cases.iter().chain(self.left_out.iter().map(|(case, _)| case)));
-        let words = Vec::from_iter(wanted.split(|letter: char| letter.is_whitespace() || letter.is_control()));
-        let plain: String = words.join(" ").replace('/', "-").chars().take(LONGEST_CASE_NAME).collect();
+        let known = Vec::from_iter(
+            self.cases
+                .iter()
+                .chain(self.left_out.iter().map(|(case, _)| case)),
+        );
+        let words = Vec::from_iter(
+            wanted.split(|letter: char| letter.is_whitespace() || letter.is_control()),
+        );
+        let plain: String = words
+            .join(" ")
+            .replace('/', "-")
+            .chars()
+            .take(LONGEST_CASE_NAME)
+            .collect();
         let mut name = plain.trim().to_owned();
         let mut number = known.len();
-        while name.is_empty() || known.iter().any(|case| case.name.as_ref().is_some_and(|own| own.0 == name)) {
+        while name.is_empty()
+            || known
+                .iter()
+                .any(|case| case.name.as_ref().is_some_and(|own| own.0 == name))
+        {
             number += 1;
             name = format!("{} {number}", plain.trim()).trim().to_owned();
         }
@@ -151,8 +178,12 @@ impl Assignment {
         if names.is_empty() {
             return;
         }
-        self.copies.extend(names.iter().map(|name| (name.clone(), folder.join(name))));
-        self.note(format!("the tests name {}, so `files` gives every run the copy from here", names.join(", ")));
+        self.copies
+            .extend(names.iter().map(|name| (name.clone(), folder.join(name))));
+        self.note(format!(
+            "the tests name {}, so `files` gives every run the copy from here",
+            names.join(", ")
+        ));
         self.set("files", names);
     }
 
@@ -163,8 +194,15 @@ impl Assignment {
             parts.push(cases_text(self.cases.clone())?);
         }
         for (case, reason) in &self.left_out {
-            let text = format!("Left out, since {reason}.\n{}", cases_text(vec![case.clone()])?);
-            parts.push(text.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect());
+            let text = format!(
+                "Left out, since {reason}.\n{}",
+                cases_text(vec![case.clone()])?
+            );
+            parts.push(
+                text.lines()
+                    .map(|line| format!("# {line}").trim_end().to_owned() + "\n")
+                    .collect(),
+            );
         }
         Ok((!parts.is_empty()).then(|| parts.join("\n")))
     }
@@ -175,7 +213,9 @@ fn files_named_in<'a>(texts: impl IntoIterator<Item = &'a String>, folder: &Path
     let is_separator = |letter: char| letter.is_whitespace() || "\"'<>|;&()".contains(letter);
     let words = texts.into_iter().flat_map(|text| text.split(is_separator));
     let names = words.filter_map(|word| crate::working_name(word).ok());
-    names.filter(|name| is_plain_file_in(folder, name)).collect()
+    names
+        .filter(|name| is_plain_file_in(folder, name))
+        .collect()
 }
 
 /// A link in a stranger's repository may lead to any file of the teacher's.

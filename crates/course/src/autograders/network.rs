@@ -27,7 +27,8 @@ pub struct OfflineLine {
 
 impl OfflineLine {
     pub fn of(line: &str) -> Self {
-        static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| [COMMAND, PREFIXES, FETCHING].map(compile));
+        static PATTERNS: LazyLock<[Regex; 3]> =
+            LazyLock::new(|| [COMMAND, PREFIXES, FETCHING].map(compile));
         let [command, prefixes, fetching] = &*PATTERNS;
         let line = line.replace("\r\n", "\n");
         let mut removed = Vec::new();
@@ -67,13 +68,25 @@ mod tests {
     fn only_the_commands_that_fetch_are_taken_out() {
         for (line, rest, removed) in [
             ("sudo -H pip3 install pytest", None, 1),
-            ("sudo apt-get update && sudo apt-get install -y gcc && make", Some("make"), 2),
+            (
+                "sudo apt-get update && sudo apt-get install -y gcc && make",
+                Some("make"),
+                2,
+            ),
             ("make 2>&1; npm ci\n./a", Some("make 2>&1; true\n./a"), 1),
-            ("echo 'a; curl b' && npm test", Some("echo 'a; curl b' && npm test"), 0),
+            (
+                "echo 'a; curl b' && npm test",
+                Some("echo 'a; curl b' && npm test"),
+                0,
+            ),
             ("", None, 0),
         ] {
             let offline = OfflineLine::of(line);
-            assert_eq!((offline.rest.as_deref(), offline.removed.len()), (rest, removed), "{line}");
+            assert_eq!(
+                (offline.rest.as_deref(), offline.removed.len()),
+                (rest, removed),
+                "{line}"
+            );
         }
         assert_eq!(downloading_tool("./gradlew test"), Some("gradlew"));
     }

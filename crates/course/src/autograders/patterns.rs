@@ -70,7 +70,11 @@ impl Translator<'_> {
             'W' => "[[:^word:]]",
             'b' => r"(?-u:\b)",
             's' | 'S' | 'B' | '1'..='9' => &kept,
-            'd' | 'D' | 'n' | 'r' | 't' | 'f' | 'v' | 'x' | 'u' | 'c' | 'k' | '0' if is_javascript => &kept,
+            'd' | 'D' | 'n' | 'r' | 't' | 'f' | 'v' | 'x' | 'u' | 'c' | 'k' | '0'
+                if is_javascript =>
+            {
+                &kept
+            }
             '<' | '>' if !is_javascript => &kept,
             _ => return self.push_literal(letter),
         };
@@ -78,9 +82,16 @@ impl Translator<'_> {
 
     /// After a `{`, which stands for itself unless a count follows.
     fn brace(&mut self) {
-        let inside: String = self.rest.clone().take_while(|&letter| letter != '}').collect();
+        let inside: String = self
+            .rest
+            .clone()
+            .take_while(|&letter| letter != '}')
+            .collect();
         let is_closed = self.rest.clone().any(|letter| letter == '}');
-        let is_count = is_closed && inside.chars().all(|letter| letter.is_ascii_digit() || letter == ',');
+        let is_count = is_closed
+            && inside
+                .chars()
+                .all(|letter| letter.is_ascii_digit() || letter == ',');
         self.written += match inside.chars().next() {
             Some('0'..='9') if is_count => "{",
             Some(',') if is_count && self.dialect != Dialect::JavaScript => "{0",
@@ -108,7 +119,8 @@ impl Translator<'_> {
         while let Some(letter) = self.rest.next_if(|&letter| letter != ']') {
             let next = self.rest.peek().copied();
             let is_range = letter == '-' && may_start_range && next != Some(']');
-            let is_set = letter == '\\' && is_javascript && next.is_some_and(|next| "dDsSwW".contains(next));
+            let is_set =
+                letter == '\\' && is_javascript && next.is_some_and(|next| "dDsSwW".contains(next));
             match letter {
                 '\\' if is_javascript => self.escape(),
                 '[' if !is_javascript && next == Some(':') => self.named_class(),

@@ -28,9 +28,11 @@ const MOST_LISTED: usize = 12;
 pub fn assignments(file: &Path) -> Result<Vec<Assignment>> {
     let parsed = vpl_file::parse(&read_text(file)?);
     if parsed.cases.is_empty() {
-        return Err(Error::in_file(file, "this holds no cases").help("each starts with a line such as `case = first`"));
+        return Err(Error::in_file(file, "this holds no cases")
+            .help("each starts with a line such as `case = first`"));
     }
-    let mut variations = BTreeSet::from_iter(parsed.cases.iter().map(|case| case.variation.as_str()));
+    let mut variations =
+        BTreeSet::from_iter(parsed.cases.iter().map(|case| case.variation.as_str()));
     if variations.len() > 1 {
         variations.remove("");
     }
@@ -43,7 +45,9 @@ pub fn assignments(file: &Path) -> Result<Vec<Assignment>> {
         note_odd_lines(&mut assignment, &parsed);
         if has_several {
             assignment.variation = Some(variation.to_owned());
-            assignment.note(format!("this is the variation `{variation}`; grade each student on their own one"));
+            assignment.note(format!(
+                "this is the variation `{variation}`; grade each student on their own one"
+            ));
         }
         assignments.push(assignment);
     }
@@ -66,10 +70,15 @@ fn convert(file: &Path, cases: &[VplCase]) -> Result<Assignment> {
     ));
     let at_stake: f64 = assignment.cases.iter().filter_map(|case| case.weight).sum();
     if !is_about(at_stake, MAX_GRADE) && !assignment.cases.is_empty() {
-        assignment.set("groups", toml::toml! { hidden = { points = MAX_GRADE, scoring = "deduct" } });
+        assignment.set(
+            "groups",
+            toml::toml! { hidden = { points = MAX_GRADE, scoring = "deduct" } },
+        );
         assignment.note("a failed case takes its weight off the grade, so for another grade scale the weights too");
     }
-    let texts = cases.iter().flat_map(|case| [&case.input, &case.arguments, &case.program]);
+    let texts = cases
+        .iter()
+        .flat_map(|case| [&case.input, &case.arguments, &case.program]);
     assignment.give_files(&folder, files_named_in(texts, &folder));
     note_other_files(&mut assignment, file, &folder)?;
     Ok(assignment)
@@ -108,7 +117,11 @@ fn add_case(assignment: &mut Assignment, vpl: &VplCase, usual_reduction: f64) {
         case.exit_code = exit_code;
     }
     add_call(assignment, &mut case, vpl);
-    case.weight = Some(vpl.grade_reduction.as_deref().map_or(usual_reduction, reduction));
+    case.weight = Some(
+        vpl.grade_reduction
+            .as_deref()
+            .map_or(usual_reduction, reduction),
+    );
     if vpl.program.contains("vpl_") || (case.run.is_some() && vpl.arguments.contains("vpl_")) {
         obstacle = Some("its `program to run` needs a file that VPL makes".to_owned());
     }
@@ -128,8 +141,12 @@ fn add_call(assignment: &mut Assignment, case: &mut CaseSettings, vpl: &VplCase)
     if !vpl.program.is_empty() {
         // VPL does not look on `PATH`.
         let start = if vpl.program.contains('/') { "" } else { "./" };
-        case.run = shlex::try_quote(&format!("{start}{}", vpl.program)).ok().map(String::from);
-        assignment.note("a `program to run` has become a `run` line; add a `setup` if it needs the work built");
+        case.run = shlex::try_quote(&format!("{start}{}", vpl.program))
+            .ok()
+            .map(String::from);
+        assignment.note(
+            "a `program to run` has become a `run` line; add a `setup` if it needs the work built",
+        );
     }
 }
 
@@ -137,17 +154,36 @@ fn add_call(assignment: &mut Assignment, case: &mut CaseSettings, vpl: &VplCase)
 fn expectation(output: &str) -> Result<CaseSettings, String> {
     let text = output.trim_ascii();
     let mut case = CaseSettings::default();
-    if let Some(quoted) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+    if let Some(quoted) = text
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
         case.stdout = Some(Text(quoted.to_owned()));
         case.compare = Some(CompareMode::ExactLines);
         // That comparison passes any number of newlines at the end.
-        let last_line = quoted.trim_end().rfind('\n').map_or(0, |newline| newline + 1);
-        let start = if quoted.trim_end().is_empty() { "^" } else { "" };
-        case.matches = Texts(vec![format!("{start}{}", ending_with(&quoted[last_line..]))]);
-    } else if let Some(quoted) = text.strip_prefix("*\"").and_then(|rest| rest.strip_suffix('"')) {
+        let last_line = quoted
+            .trim_end()
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
+        let start = if quoted.trim_end().is_empty() {
+            "^"
+        } else {
+            ""
+        };
+        case.matches = Texts(vec![format!(
+            "{start}{}",
+            ending_with(&quoted[last_line..])
+        )]);
+    } else if let Some(quoted) = text
+        .strip_prefix("*\"")
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
         case.compare = Some(CompareMode::ExactLines);
         case.matches = Texts(vec![ending_with(quoted)]);
-    } else if let Some((pattern, flags)) = text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
+    } else if let Some((pattern, flags)) = text
+        .strip_prefix('/')
+        .and_then(|rest| rest.rsplit_once('/'))
+    {
         return pattern_expectation(pattern, flags);
     } else if has_only_numbers(text) {
         let (mode, numbers) = match text.strip_prefix('*') {
@@ -167,20 +203,35 @@ fn expectation(output: &str) -> Result<CaseSettings, String> {
 
 /// One newline more is forgiven, unless the text ends with one.
 fn ending_with(text: &str) -> String {
-    let newline = if text.is_empty() || text.ends_with('\n') { "" } else { "\\n?" };
+    let newline = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "\\n?"
+    };
     format!("{}{newline}$", literal(text))
 }
 
 fn pattern_expectation(pattern: &str, flags: &str) -> Result<CaseSettings, String> {
     if !flags.chars().all(|flag| matches!(flag, 'i' | 'm' | ' ')) {
-        return Err(format!("VPL refuses the flags after its pattern /{pattern}/"));
+        return Err(format!(
+            "VPL refuses the flags after its pattern /{pattern}/"
+        ));
     }
-    let dialect = if flags.contains('m') { Dialect::PosixByLine } else { Dialect::Posix };
-    let translated = translate(pattern, dialect).map_err(|reason| format!("{reason}, in /{pattern}/"))?;
+    let dialect = if flags.contains('m') {
+        Dialect::PosixByLine
+    } else {
+        Dialect::Posix
+    };
+    let translated =
+        translate(pattern, dialect).map_err(|reason| format!("{reason}, in /{pattern}/"))?;
     Ok(CaseSettings {
         compare: Some(CompareMode::ExactLines),
         ignore_ascii_case: flags.contains('i').then_some(true),
-        matches: Texts(vec![if pattern.is_empty() { "^".to_owned() } else { translated }]),
+        matches: Texts(vec![if pattern.is_empty() {
+            "^".to_owned()
+        } else {
+            translated
+        }]),
         ..CaseSettings::default()
     })
 }
@@ -202,14 +253,24 @@ fn reduction(text: &str) -> f64 {
 /// As C's `atof` reads it: the longest start that is a number, or else 0.
 fn leading_number(text: &str) -> f64 {
     const LONGEST_NUMBER: usize = 32;
-    let mut starts = (1..=text.len().min(LONGEST_NUMBER)).rev().filter_map(|end| text.get(..end));
-    starts.find_map(|start| start.parse().ok().filter(|number: &f64| number.is_finite())).unwrap_or(0.0)
+    let mut starts = (1..=text.len().min(LONGEST_NUMBER))
+        .rev()
+        .filter_map(|end| text.get(..end));
+    starts
+        .find_map(|start| start.parse().ok().filter(|number: &f64| number.is_finite()))
+        .unwrap_or(0.0)
 }
 
 fn note_odd_lines(assignment: &mut Assignment, parsed: &VplFile) {
     for (lines, what) in [
-        (&parsed.unknown_lines, "are left out, since VPL's standard evaluator does not know them"),
-        (&parsed.swallowed_lines, "count as a part of the input or the output above them, as they do in VPL"),
+        (
+            &parsed.unknown_lines,
+            "are left out, since VPL's standard evaluator does not know them",
+        ),
+        (
+            &parsed.swallowed_lines,
+            "count as a part of the input or the output above them, as they do in VPL",
+        ),
     ] {
         if !lines.is_empty() {
             let numbers = list(lines.iter().map(usize::to_string), MOST_LISTED);
@@ -221,12 +282,21 @@ fn note_odd_lines(assignment: &mut Assignment, parsed: &VplFile) {
 fn note_other_files(assignment: &mut Assignment, file: &Path, folder: &Path) -> Result<()> {
     let mut others = Vec::new();
     for entry in list_folder(folder)? {
-        let is_copied = assignment.copies.iter().any(|(name, _)| *name == entry.name);
+        let is_copied = assignment
+            .copies
+            .iter()
+            .any(|(name, _)| *name == entry.name);
         if is_copied || !entry.path.is_file() || entry.path.file_name() == file.file_name() {
             continue;
         }
-        if entry.name.starts_with("vpl_") && entry.name.ends_with(".sh") && entry.path.metadata().is_ok_and(|own| own.len() > 0) {
-            assignment.note(format!("{} is left out; say what it does with `setup` and `run`", entry.name));
+        if entry.name.starts_with("vpl_")
+            && entry.name.ends_with(".sh")
+            && entry.path.metadata().is_ok_and(|own| own.len() > 0)
+        {
+            assignment.note(format!(
+                "{} is left out; say what it does with `setup` and `run`",
+                entry.name
+            ));
         } else {
             others.push(entry.name);
         }

@@ -42,7 +42,13 @@ struct Parser {
     output_end: String,
 }
 
-const SHORT_STATEMENTS: [&str; 5] = ["expectedexitcode", "programtorun", "programarguments", "failmessage", "variation"];
+const SHORT_STATEMENTS: [&str; 5] = [
+    "expectedexitcode",
+    "programtorun",
+    "programarguments",
+    "failmessage",
+    "variation",
+];
 
 pub fn parse(text: &str) -> VplFile {
     let mut parser = Parser::default();
@@ -67,7 +73,10 @@ impl Parser {
         if let Some((kind, _)) = self.open {
             let name = statement.as_ref().map_or("", |(name, _)| name);
             let has_marker = !self.end_marker(kind).is_empty();
-            let ends_value = matches!((name, kind), ("output" | "gradereduction" | "case", _) | ("input", LongValue::Output));
+            let ends_value = matches!(
+                (name, kind),
+                ("output" | "gradereduction" | "case", _) | ("input", LongValue::Output)
+            );
             if has_marker || !ends_value {
                 if !has_marker && SHORT_STATEMENTS.contains(&name) {
                     self.file.swallowed_lines.push(number);

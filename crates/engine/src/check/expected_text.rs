@@ -84,7 +84,7 @@ fn is_matched(pattern: &str, output: &[u8], expected: &Expected) -> Result<bool>
     Ok(match expected.comparison.layout {
         CompareMode::Exact => regex.is_match(output),
         CompareMode::ExactLines => regex.is_match(&plain),
- CompareMode::Trimmed => regex.is_match(plain.trim_ascii()),
+        CompareMode::Trimmed => regex.is_match(plain.trim_ascii()),
         _ => regex.is_match(&plain) || regex.is_match(plain.trim_ascii_end()),
     })
 }

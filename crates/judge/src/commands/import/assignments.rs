@@ -19,7 +19,11 @@ pub fn import(
     source: &Path,
     id: Option<&str>,
 ) -> Result<Vec<TransferredProblem>> {
-    if id.is_some() && assignments.iter().any(|other| other.name != assignments[0].name) {
+    if id.is_some()
+        && assignments
+            .iter()
+            .any(|other| other.name != assignments[0].name)
+    {
         return Err(too_many_for_one_id(source, assignments.len()));
     }
     let mut names = Vec::new();

@@ -55,7 +55,11 @@ async fn import_all(
     if id.is_some() && packages.len() > 1 {
         return Err(too_many_for_one_id(source, packages.len()));
     }
-    let names = Vec::from_iter(packages.iter().map(|package| name_for(&package.problem.id, id)));
+    let names = Vec::from_iter(
+        packages
+            .iter()
+            .map(|package| name_for(&package.problem.id, id)),
+    );
     check_names_are_free(course, &names)?;
     let secrets = vec![source.to_owned()];
     let engine = session.start_engine(&packages, secrets).await?;
@@ -83,7 +87,9 @@ fn name_for(own_name: &str, id: Option<&str>) -> String {
 
 fn check_names_are_free(course: &Course, names: &[String]) -> Result<()> {
     for (index, name) in names.iter().enumerate() {
-        let dir = course.place_for(name).map_err(|error| error.help(CHOOSE_ANOTHER_ID))?;
+        let dir = course
+            .place_for(name)
+            .map_err(|error| error.help(CHOOSE_ANOTHER_ID))?;
         if names[..index].contains(name) {
             return Err(Error::in_file(&dir, "this problem already exists").help(CHOOSE_ANOTHER_ID));
         }

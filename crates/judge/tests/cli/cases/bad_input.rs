@@ -8,8 +8,16 @@ fn each_mistake_gets_its_file_its_line_and_a_remedy() {
         ("stdot = 'a'", 5, "did you mean `stdout`"),
         ("stdin = 'a'\nmatches = '(a'", 6, "unclosed group"),
         ("matches = '(?=a)'", 5, "look-around"),
-        ("files = { a = 'data.txt' }", 5, "there is no file `data.txt`"),
-        ("output-files = { a = '../../../../judge.toml' }", 5, "not in the problem's folder"),
+        (
+            "files = { a = 'data.txt' }",
+            5,
+            "there is no file `data.txt`",
+        ),
+        (
+            "output-files = { a = '../../../../judge.toml' }",
+            5,
+            "not in the problem's folder",
+        ),
         ("files = { '../a' = 'cases.toml' }", 5, "no name for a file"),
         ("name = 'first'", 4, "there is already a test hidden/first"),
         ("name = 'a/b'", 5, "without a `/`"),
@@ -43,8 +51,14 @@ fn a_missing_data_file_and_a_misnamed_file_of_cases_are_named() {
         .says("problem.toml:2: there is no file `word.txt`")
         .says("did you mean `words.txt`");
     course.write("problems/tool/problem.toml", "");
-    course.write("problems/tool/tests/hidden/case.toml", "[[case]]\nstdout = 'b'\n");
-    course.judge(&["show", "tool"]).exits(2).says("only from a file called cases.toml");
+    course.write(
+        "problems/tool/tests/hidden/case.toml",
+        "[[case]]\nstdout = 'b'\n",
+    );
+    course
+        .judge(&["show", "tool"])
+        .exits(2)
+        .says("only from a file called cases.toml");
 }
 
 #[test]

@@ -26,19 +26,31 @@ fn the_json_form_keeps_its_rules_of_matching_and_its_points() {
         { "name": "ahead", "run": run, "output": "(?=G)", "comparison": "regex", "points": 64 },
     ]});
     let course = Course::empty();
-    course.write("judge.toml", "[defaults]\nignore-case = true\nexit-code = 'any'");
-    course.write("repository/.github/classroom/autograding.json", utf16(&format!("{tests:#}")));
+    course.write(
+        "judge.toml",
+        "[defaults]\nignore-case = true\nexit-code = 'any'",
+    );
+    course.write(
+        "repository/.github/classroom/autograding.json",
+        utf16(&format!("{tests:#}")),
+    );
     course.write("repository/.github/check.sh", "test -f b.py");
     course.write("repository/tests/note.txt", "");
     import(&course, "repository")
         .exits(0)
         .says("`sudo -H pip3 install x` needs the network")
         .says("the test `ahead` does not count");
-    assert_contains(&course.read("problems/tool/tests/sample/cases.toml"), "# name = \"ahead\"");
+    assert_contains(
+        &course.read("problems/tool/tests/sample/cases.toml"),
+        "# name = \"ahead\"",
+    );
 
     let judgement = course.submit("tool", "main.py", ECHO);
     assert_verdicts_as_named(&judgement);
-    assert_eq!((&judgement["score"], &judgement["max_score"]), (&json!(13), &json!(63)));
+    assert_eq!(
+        (&judgement["score"], &judgement["max_score"]),
+        (&json!(13), &json!(63))
+    );
     assert!(number_of(&judgement["limits"]["time_ms"]) >= 120_000.0);
 }
 
@@ -63,16 +75,23 @@ fn the_workflow_form_trims_its_input_and_drops_fractions_of_points() {
         .says("`gradlew` downloads");
     let judgement = course.submit("tool", "main.py", ECHO);
     assert_verdicts_as_named(&judgement);
-    assert_eq!((&judgement["score"], &judgement["max_score"]), (&json!(2), &json!(5)));
+    assert_eq!(
+        (&judgement["score"], &judgement["max_score"]),
+        (&json!(2), &json!(5))
+    );
 }
 
 #[test]
 fn a_broken_file_gets_its_line_and_nothing_is_written() {
     let course = Course::empty();
     course.write("autograding.json", "{\"tests\": [\n{\"name\": \"a\"}]}");
-    import(&course, "autograding.json").exits(2).says("autograding.json:2: missing field `run`");
+    import(&course, "autograding.json")
+        .exits(2)
+        .says("autograding.json:2: missing field `run`");
     course.write("autograding.json", "{\"tests\": []}");
-    import(&course, "autograding.json").exits(2).says("holds no tests");
+    import(&course, "autograding.json")
+        .exits(2)
+        .says("holds no tests");
     course.write(
         "w.yml",
         "jobs:\n  a:\n    steps:\n    - uses: x/autograding-io-grader@v1\n      with:\n        comparison-method: fuzzy\n",

@@ -41,8 +41,16 @@ fn texts_stand_alone_and_in_order() {
 { name = "WA all must hold", args = ["print('a')"], stdout = "a", contains = ["b"] },
 ]"#,
     );
-    assert_message(&judgement, "WA order", r#"must contain "10" after "4", but has it only before"#);
-    assert_message(&judgement, "WA absent", r#"standard error must not contain "Traceback""#);
+    assert_message(
+        &judgement,
+        "WA order",
+        r#"must contain "10" after "4", but has it only before"#,
+    );
+    assert_message(
+        &judgement,
+        "WA absent",
+        r#"standard error must not contain "Traceback""#,
+    );
     let evidence = &case(&judgement, "WA stream")["evidence"];
     assert_contains(text_of(&evidence["hint"]), "printed on standard error");
     let evidence = &case(&judgement, "WA longer")["evidence"];
@@ -77,7 +85,11 @@ fn a_wrong_exit_code_is_a_wrong_answer_and_a_signal_never_passes() {
 { name = "RE exception", args = ["1 / 0"], exit-code = 1, contains = ["Usage"] },
 ]"#,
     );
-    assert_message(&judgement, "WA zero", "ended with exit code 0, but must end with 1");
+    assert_message(
+        &judgement,
+        "WA zero",
+        "ended with exit code 0, but must end with 1",
+    );
     assert_message(&judgement, "RE exception", "ZeroDivisionError");
 }
 
@@ -91,7 +103,11 @@ fn one_alternative_is_enough() {
 { name = "WA other code", args = ["print('yes'); exit(2)"], any-of = [{ stdout = "yes" }, { exit-code = 1 }] },
 ]"#,
     );
-    assert_message(&judgement, "WA neither", r#"expected "yes", got "n"; or ended with exit code 0"#);
+    assert_message(
+        &judgement,
+        "WA neither",
+        r#"expected "yes", got "n"; or ended with exit code 0"#,
+    );
 }
 
 #[test]
@@ -117,10 +133,20 @@ fn ends_with_lets_a_program_prompt_on_a_pair_of_files_too() {
     let course = Course::empty();
     course.write("problems/tool/problem.toml", "compare = 'ends-with'");
     course.test("tool", "hidden/1", "41\r\n", "4\r\n");
-    let prompting = |answer: &str| course.submit("tool", "main.py", format!("input('Change owed: ')\nprint('{answer}')"));
+    let prompting = |answer: &str| {
+        course.submit(
+            "tool",
+            "main.py",
+            format!("input('Change owed: ')\nprint('{answer}')"),
+        )
+    };
     assert_outcome(&prompting("4"), "AC", 100.0);
     assert_verdict(&prompting("-4"), "WA");
-    assert_message(&prompting("14"), "1", r#"expected "4" at the end of the output, got "Change owed: 14""#);
+    assert_message(
+        &prompting("14"),
+        "1",
+        r#"expected "4" at the end of the output, got "Change owed: 14""#,
+    );
 }
 
 #[test]
@@ -133,7 +159,10 @@ fn cases_keep_their_order_and_share_points_by_weight() {
     assert_eq!(test_verdicts(&judgement), ["AC", "WA"]);
     assert_outcome(&judgement, "WA", 60.0);
 
-    course.write("problems/tool/problem.toml", "[groups.hidden]\npoints = 10\nscoring = 'deduct'");
+    course.write(
+        "problems/tool/problem.toml",
+        "[groups.hidden]\npoints = 10\nscoring = 'deduct'",
+    );
     assert_outcome(&course.submit("tool", "main.py", EVALUATOR), "WA", 8.0);
     assert_outcome(&course.submit("tool", "main.py", "def"), "CE", 0.0);
 }

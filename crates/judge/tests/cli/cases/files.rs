@@ -19,16 +19,27 @@ fn written_files_are_compared_as_text_or_byte_for_byte() {
 ]"#,
     );
     course.write("problems/tool/tests/hidden/data/1.in", "a,b\n");
-    course.write("problems/tool/tests/hidden/data/1.out", utf16("a,b\r\nc\r\n"));
+    course.write(
+        "problems/tool/tests/hidden/data/1.out",
+        utf16("a,b\r\nc\r\n"),
+    );
     course.write("problems/tool/tests/hidden/data/1.bin", b"\0\r\n\xff");
     course.write("work/main.py", format!("{EVALUATOR}NAME = 'my_out.csv'\n"));
     course.write("work/my_out.csv", "a,b\nc\n");
     for level in LEVELS.into_iter().filter(|level| level_works(level)) {
         let judgement = run_at(&course, level, "work");
         assert_verdicts_as_named(&judgement);
-        assert_message(&judgement, "WA text", r#"the file o is wrong: line 2, column 1: expected "c", got "d""#);
+        assert_message(
+            &judgement,
+            "WA text",
+            r#"the file o is wrong: line 2, column 1: expected "c", got "d""#,
+        );
         assert_message(&judgement, "WA handed in", "must write the file my_out.csv");
-        assert_message(&judgement, "WA binary", "at byte offset 1: expected 0x0d, got 0x0a");
+        assert_message(
+            &judgement,
+            "WA binary",
+            "at byte offset 1: expected 0x0d, got 0x0a",
+        );
         assert!(case(&judgement, "WA text")["evidence"]["diff"].is_object());
     }
 }
@@ -48,7 +59,10 @@ fn a_case_wins_over_the_problem_and_the_problem_over_the_student() {
     course.write("problems/tool/words.txt", "problem");
     course.write("problems/tool/other.txt", "case");
     course.write("problems/tool/tests/hidden/data/set/deep/a.csv", "a");
-    course.write("work/src/main.py", format!("{EVALUATOR}NAMES = 'words.txt', 'own.txt'\n"));
+    course.write(
+        "work/src/main.py",
+        format!("{EVALUATOR}NAMES = 'words.txt', 'own.txt'\n"),
+    );
     course.write("work/src/words.txt", "student");
     course.write("work/src/own.txt", "own");
     for level in LEVELS.into_iter().filter(|level| level_works(level)) {
@@ -63,7 +77,10 @@ fn the_course_can_give_every_pair_of_files_its_data() {
     course.write("judge.toml", "[defaults]\nfiles = ['words.txt']");
     course.write("words.txt", "shared");
     course.test("tool", "1", "", "shared");
-    assert_verdict(&course.submit("tool", "main.py", "print(open('words.txt').read())"), "AC");
+    assert_verdict(
+        &course.submit("tool", "main.py", "print(open('words.txt').read())"),
+        "AC",
+    );
 }
 
 #[test]
@@ -84,9 +101,15 @@ fn a_regrade_runs_just_the_cases_that_have_changed() {
         (cached, tests[1]["hint"].clone())
     };
     assert_eq!(cached().0, [false, false]);
-    course.write("problems/tool/tests/hidden/cases.toml", cases("stdout = '2'\nhint = 'new'"));
+    course.write(
+        "problems/tool/tests/hidden/cases.toml",
+        cases("stdout = '2'\nhint = 'new'"),
+    );
     assert_eq!(cached(), (vec![true, true], "new".into()));
-    course.write("problems/tool/tests/hidden/cases.toml", cases("stdout = '2'\nexit-code = 1"));
+    course.write(
+        "problems/tool/tests/hidden/cases.toml",
+        cases("stdout = '2'\nexit-code = 1"),
+    );
     assert_eq!(cached().0, [true, false]);
     course.write("problems/tool/tests/hidden/a.txt", "y");
     assert_eq!(cached().0, [false, true]);

@@ -28,7 +28,14 @@ fn course_with(cases: &str) -> Course {
 
 fn run_at(course: &Course, level: &str, submission: &str) -> Value {
     course
-        .judge(&["run", "tool", submission, "--format=json", "--isolation", level])
+        .judge(&[
+            "run",
+            "tool",
+            submission,
+            "--format=json",
+            "--isolation",
+            level,
+        ])
         .json()
 }
 
@@ -48,7 +55,11 @@ fn assert_verdicts_as_named(judgement: &Value) {
     for test in tests {
         let name = text_of(&test["name"]).rsplit('/').next().unwrap();
         let verdict = name.split(' ').next().unwrap();
-        assert_eq!(test["verdict"], verdict, "{test:#}\n{}", judgement["message"]);
+        assert_eq!(
+            test["verdict"], verdict,
+            "{test:#}\n{}",
+            judgement["message"]
+        );
     }
 }
 
@@ -64,5 +75,8 @@ fn the_example_verifies_without_a_warning() {
     let ran = course.judge(&["verify", example.to_str().unwrap(), "--format=json"]);
     let verification = &ran.exits(0).json()["problems"][0];
     assert_eq!(items_of(&verification["solutions"]).len(), 2);
-    assert!(items_of(&verification["warnings"]).is_empty(), "{verification:#}");
+    assert!(
+        items_of(&verification["warnings"]).is_empty(),
+        "{verification:#}"
+    );
 }

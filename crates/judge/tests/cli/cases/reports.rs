@@ -45,7 +45,10 @@ fn a_hint_reaches_a_student_who_sees_nothing_else_of_the_case() {
     let course = course();
     let results = course.grade_as_json().json();
     let judgement = &student(&results, "ada")["problems"][0];
-    assert_eq!(case(judgement, "shift")["hint"], "Capitals stay <b>capitals</b>");
+    assert_eq!(
+        case(judgement, "shift")["hint"],
+        "Capitals stay <b>capitals</b>"
+    );
     let letter = course.read("results/feedback/ada.txt");
     assert_contains(&letter, "hint: Capitals stay <b>capitals</b>");
     assert_lacks(&letter, "secret");
@@ -73,10 +76,14 @@ fn show_gives_all_of_a_sample() {
 #[test]
 fn students_get_the_sample_cases_and_the_data_files() {
     let course = course();
-    course.judge(&["export", "--as=student", "--out=handout"]).exits(0);
+    course
+        .judge(&["export", "--as=student", "--out=handout"])
+        .exits(0);
     assert_eq!(course.read("handout/problems/tool/words.txt"), "shared");
     assert!(!course.path("handout/problems/tool/tests/hidden").exists());
-    course.judge(&["-C", "handout", "run", "tool", "../class/ada"]).exits(0);
+    course
+        .judge(&["-C", "handout", "run", "tool", "../class/ada"])
+        .exits(0);
 }
 
 #[test]
@@ -86,7 +93,9 @@ fn a_copy_in_the_native_format_scores_the_same_and_keeps_the_hints() {
         "problems/tool/problem.toml",
         "files = ['words.txt']\n[groups.hidden]\npoints = 10\nscoring = 'deduct'",
     );
-    course.judge(&["import", "problems/tool", "--id", "copy"]).exits(0);
+    course
+        .judge(&["import", "problems/tool", "--id", "copy"])
+        .exits(0);
     for problem in ["tool", "copy"] {
         let judgement = course.submit(problem, "main.py", EVALUATOR);
         assert_eq!(test_verdicts(&judgement), ["AC", "WA", "AC"]);
@@ -99,11 +108,18 @@ fn a_copy_in_the_native_format_scores_the_same_and_keeps_the_hints() {
 #[test]
 fn an_autograder_carries_the_cases_and_gives_their_hints() {
     let course = course();
-    course.judge(&["export", "--as=gradescope", "--out=grader.zip"]).exits(0);
+    course
+        .judge(&["export", "--as=gradescope", "--out=grader.zip"])
+        .exits(0);
     let archive = std::fs::File::open(course.path("grader.zip")).unwrap();
-    ::zip::ZipArchive::new(archive).unwrap().extract(course.path("grader")).unwrap();
+    ::zip::ZipArchive::new(archive)
+        .unwrap()
+        .extract(course.path("grader"))
+        .unwrap();
     course.write("root/submission/tool.py", EVALUATOR);
-    course.judge(&["-C", "grader/course", "autograde", "../../root"]).exits(0);
+    course
+        .judge(&["-C", "grader/course", "autograde", "../../root"])
+        .exits(0);
     let results = course.read_json("root/results/results.json");
     assert_eq!(results["score"], 25);
     assert_contains(&results.to_string(), "Capitals stay");
@@ -112,11 +128,17 @@ fn an_autograder_carries_the_cases_and_gives_their_hints() {
 
 #[test]
 fn an_icpc_package_takes_plain_cases_and_names_what_it_cannot_say() {
-    let course = course_with("[[case]]\nname = 'one'\nstdin = \"1\\n\"\nstdout = \"2\\n\"\nargs = ['x']\n");
+    let course =
+        course_with("[[case]]\nname = 'one'\nstdin = \"1\\n\"\nstdout = \"2\\n\"\nargs = ['x']\n");
     course.test("tool", "sample/1", "0\n", "1\n");
     let export = || course.judge(&["export", "--as=icpc", "--out=out"]);
-    export().exits(2).says("cannot express `args` in the case hidden/one");
-    course.write("problems/tool/tests/hidden/cases.toml", "[[case]]\nname = 'one'\nstdin = \"1\\n\"\nstdout = \"2\\n\"\n");
+    export()
+        .exits(2)
+        .says("cannot express `args` in the case hidden/one");
+    course.write(
+        "problems/tool/tests/hidden/cases.toml",
+        "[[case]]\nname = 'one'\nstdin = \"1\\n\"\nstdout = \"2\\n\"\n",
+    );
     course.write("problems/tool/problem.toml", "compare = 'ends-with'");
     export().exits(2).says("ends-with");
     course.write("problems/tool/problem.toml", "");
@@ -127,7 +149,11 @@ fn an_icpc_package_takes_plain_cases_and_names_what_it_cannot_say() {
 #[test]
 fn students_who_miss_the_same_text_share_a_mistake() {
     let course = course_with("[[case]]\nname = 'usage'\ncontains = ['Usage']\n");
-    for (id, source) in [("ada", "print('usage')"), ("bo", "print(\"usage\")"), ("cy", "print('Usage')")] {
+    for (id, source) in [
+        ("ada", "print('usage')"),
+        ("bo", "print(\"usage\")"),
+        ("cy", "print('Usage')"),
+    ] {
         course.write(&format!("class/{id}/tool.py"), source);
     }
     course

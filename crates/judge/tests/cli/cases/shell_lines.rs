@@ -82,7 +82,9 @@ fn a_case_can_go_on_in_the_same_folder_even_when_it_is_run_alone() {
 ]"#,
     );
     assert_verdicts_as_named(&course.submit("tool", "main.py", "print(1)"));
-    course.judge(&["run", "tool", "main.py", "--test", "AC second"]).exits(0);
+    course
+        .judge(&["run", "tool", "main.py", "--test", "AC second"])
+        .exits(0);
 }
 
 #[test]
@@ -99,7 +101,12 @@ fn a_class_needs_no_entry_point_and_all_of_a_students_programs_are_there() {
     for _ in 0..2 {
         let results = course.grade_as_json().exits(0).json();
         for (id, total) in [("ada", 100.0), ("bo", 25.0), ("cy", 50.0)] {
-            assert_eq!(student(&results, id)["total"], total, "{:#}", student(&results, id));
+            assert_eq!(
+                student(&results, id)["total"],
+                total,
+                "{:#}",
+                student(&results, id)
+            );
         }
     }
 }

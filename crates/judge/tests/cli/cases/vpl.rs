@@ -77,7 +77,11 @@ fn reductions_are_taken_off_the_grade_down_to_zero() {
          case = b\ngrade reduction = 1.5\ninput = 2\noutput = 2\n\
          case = c\ninput = 3\noutput = 3\n",
     );
-    assert_outcome(&course.submit("tool", "main.py", "print(input())"), "AC", 10.0);
+    assert_outcome(
+        &course.submit("tool", "main.py", "print(input())"),
+        "AC",
+        10.0,
+    );
     assert_outcome(&course.submit("tool", "main.py", "print(1)"), "WA", 5.17);
     let judgement = course.submit("tool", "main.py", "print(2)");
     assert_outcome(&judgement, "WA", 0.0);
@@ -98,6 +102,12 @@ fn each_variation_is_a_problem_and_odd_lines_are_named() {
         .says("does not know them: 2")
         .says("as they do in VPL: 7")
         .says("the test `none` does not count");
-    assert_eq!(test_verdicts(&course.submit("tool-a", "main.py", "print(1)")), ["AC", "WA"]);
-    assert_eq!(test_verdicts(&course.submit("tool-b", "main.py", "print(1)")), ["AC", "AC"]);
+    assert_eq!(
+        test_verdicts(&course.submit("tool-a", "main.py", "print(1)")),
+        ["AC", "WA"]
+    );
+    assert_eq!(
+        test_verdicts(&course.submit("tool-b", "main.py", "print(1)")),
+        ["AC", "AC"]
+    );
 }
