@@ -2,11 +2,8 @@
 //!
 //! This API is private to the judge workspace and may change in any release.
 
-<<<<<<< HEAD
-mod check_settings;
-=======
 pub mod autograders;
->>>>>>> 65939c8 (Import GitHub Classroom and VPL assignments, and test cases through the binary)
+mod check_settings;
 pub mod class;
 mod course;
 mod discovery;

@@ -1,6 +1,7 @@
 //! Runs a built program once, and collects its output.
 
-use std::fs::File;
+use std::borrow::Cow;
+use std::fs::{self, File};
 use std::future::pending;
 use std::os::fd::AsFd;
 use std::rc::Rc;
@@ -16,6 +17,7 @@ use crate::Workspace;
 
 /// Our name for the file that a program writes in place of standard output.
 const NAMED_OUTPUT: &str = "output";
+const NO_READ_AHEAD: &str = include_str!("../../assets/no_read_ahead.cjs");
 
 pub struct Runner {
     pub supervisors: Rc<Supervisors>,
@@ -81,8 +83,10 @@ impl Runner {
         let workspace = self.workspace.path();
         let output = streams::output_file(Size(request.limits.output_bytes), workspace)
             .writing(workspace)?;
-        let mut pipe = None;
+        let mut request = Cow::Borrowed(request);
+        let (mut pipe, mut _script_folder) = (None, None);
         if request.stop_when_input_awaited {
+            _script_folder = Some(self.keep_node_from_reading_ahead(request.to_mut())?);
             pipe = Some(streams::endless_input(stdin).writing(workspace)?);
         }
         let stdin = match &pipe {
@@ -96,9 +100,22 @@ impl Runner {
         };
         let outcome = self
             .supervisors
-            .run(request, stdin, stdout, pending())
+            .run(&request, stdin, stdout, pending())
             .await?;
         Ok((outcome, output))
+    }
+
+    /// Otherwise a Node program that has finished with its input would seem to wait for more.
+    fn keep_node_from_reading_ahead(&self, request: &mut RunRequest) -> Result<TempDir> {
+        let folder = self.workspace.new_folder()?;
+        let name = "no_read_ahead.cjs";
+        fs::write(folder.path().join(name), NO_READ_AHEAD).writing(folder.path())?;
+        let share = SharedFolder::read_only("preload", folder.path());
+        let script = self.supervisors.path_inside(&share).join(name);
+        request.shares.push(share);
+        let options = format!("--require {script:?}");
+        request.env.push(("NODE_OPTIONS".to_owned(), options));
+        Ok(folder)
     }
 
     /// Makes `file_name` in the working folder lead into a new folder, which outlasts the run.

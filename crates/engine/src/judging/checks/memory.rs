@@ -32,7 +32,7 @@ const FLAGS: [&str; 6] = [
 const OPTIMISATIONS: [&str; 2] = ["-O0", "-O1"];
 /// A report ends in a signal, which no test lets pass.
 const OPTIONS: &str = "abort_on_error=1:detect_leaks=1:detect_stack_use_after_return=1:allocator_may_return_null=1:\
-                       detect_odr_violation=0:quarantine_size_mb=64";
+                       detect_odr_violation=0:quarantine_size_mb=64:verify_asan_link_order=0";
 /// With these, a function may still be running when the program ends.
 const EARLY_ENDS: [&str; 7] = [
     "exit",

@@ -104,7 +104,7 @@ fn new_goes_only_as_deep_as_problems_are_found() {
 
 #[test]
 fn the_published_schemas_are_current() {
-    for name in ["judge", "problem"] {
+    for name in ["judge", "problem", "cases"] {
         let path = repository().join(format!("schemas/{name}.schema.json"));
         let published = fs::read_to_string(path).unwrap();
 

@@ -96,7 +96,7 @@ fn a_regrade_runs_just_the_cases_that_have_changed() {
     course.write("class/ada/tool.py", EVALUATOR);
     let cached = || {
         let results = course.grade_as_json().json();
-        let tests = items_of(&student(&results, "ada")["problems"][0]["tests"]).to_vec();
+        let tests = items_of(&student(&results, "ada")["problems"]["tool"]["tests"]).to_vec();
         let cached = Vec::from_iter(tests.iter().map(|test| test["cached"] == true));
         (cached, tests[1]["hint"].clone())
     };

@@ -44,7 +44,7 @@ fn course() -> Course {
 fn a_hint_reaches_a_student_who_sees_nothing_else_of_the_case() {
     let course = course();
     let results = course.grade_as_json().json();
-    let judgement = &student(&results, "ada")["problems"][0];
+    let judgement = &student(&results, "ada")["problems"]["tool"];
     assert_eq!(
         case(judgement, "shift")["hint"],
         "Capitals stay <b>capitals</b>"
@@ -131,6 +131,10 @@ fn an_icpc_package_takes_plain_cases_and_names_what_it_cannot_say() {
     let course =
         course_with("[[case]]\nname = 'one'\nstdin = \"1\\n\"\nstdout = \"2\\n\"\nargs = ['x']\n");
     course.test("tool", "sample/1", "0\n", "1\n");
+    course.write(
+        "problems/tool/solutions/accepted/add.py",
+        "print(int(input()) + 1)",
+    );
     let export = || course.judge(&["export", "--as=icpc", "--out=out"]);
     export()
         .exits(2)

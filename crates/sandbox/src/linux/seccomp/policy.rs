@@ -218,6 +218,8 @@ fn restrict_limits_and_scheduling(filter: &mut FilterBuilder, role: BrokerRole) 
     // If these failed, Mono would say so on standard output.
     let scheduler_calls = [SYS_sched_setscheduler, SYS_sched_setparam];
     filter.always(&scheduler_calls, PretendSuccess);
+    // `make` sets its children's IDs to the ones that they have already.
+    filter.always(&[SYS_setresuid, SYS_setresgid], PretendSuccess);
 }
 
 /// LeakSanitizer stops the program's threads from a helper process, and reads their registers. It
