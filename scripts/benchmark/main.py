@@ -13,6 +13,7 @@ import large_output
 import listing
 import overhead
 import rivals
+import suites
 import table
 from beside import Comparison, compare
 from course import temporary_course
@@ -26,12 +27,14 @@ BENCHMARKS = {
     "start": overhead.START_UP,
     "compare": large_output.LARGE_OUTPUT,
     "class": classes.MIXED_CLASS,
+    "pytest": suites.PYTEST,
+    "junit": suites.JUNIT_5,
     "scale": classes.MANY_STUDENTS,
     "list": listing.MANY_PROBLEMS,
 }
 # These rows time other tools and not the judge.
 RIVALS = "rivals"
-ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "scale", "list"]
+ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "pytest", "junit", "scale", "list"]
 
 
 def executable(argument: str) -> Path:

@@ -16,7 +16,7 @@ use judge_model::error::{Error, Result};
 use judge_model::event::Events;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::hand_in::HandInRules;
-use judge_model::job::{AfterFailure, FileContents, Job, TestSelection};
+use judge_model::job::{AfterFailure, FileContents, HashedFile, Job, TestSelection};
 use judge_model::judgement::Judgement;
 use judge_model::limits::Limits;
 use judge_model::problem::{Problem, Program, Role, Test};
@@ -120,6 +120,9 @@ impl CourseEngine {
             after_failure: options.after_failure,
             limits: options.limits,
         };
+        if let Some(fault) = &problem.suite_fault {
+            return self.inner.give_up(&job, fault.clone());
+        }
         if options.results == TestResults::Cached {
             match problem.snapshot(self).await {
                 Ok(snapshot) => {
@@ -150,23 +153,30 @@ impl CourseEngine {
         &self,
         problem: &Problem,
         program: Option<&Program>,
-    ) -> Result<SuiteListing> {
+    ) -> Result<SuiteListing, Fault> {
         let submission = program.map(read_program).transpose()?.unwrap_or_default();
         let mut contents = FileContents::default();
-        let job = Job {
+        let job = self.job_on_own_program(problem, contents.store(&submission));
+        self.inner.list_suite_tests(&job, &contents).await
+    }
+
+    pub async fn suite_groups(&self, problem: &Problem) -> Result<Vec<String>, Fault> {
+        self.inner
+            .suite_groups(&self.job_on_own_program(problem, Submission::default()))
+            .await
+    }
+
+    fn job_on_own_program(&self, problem: &Problem, submission: Submission<HashedFile>) -> Job {
+        Job {
             problem: Arc::new(problem.clone()),
             problem_hashes: None,
-            submission: contents.store(&submission),
+            submission,
             hand_in: problem.hand_in.for_own_solutions(),
             languages: Arc::new(self.language_set.settings.for_problem(problem)),
             tests: TestSelection::All,
             after_failure: AfterFailure::Continue,
             limits: None,
-        };
-        self.inner
-            .list_suite_tests(&job, &contents)
-            .await
-            .map_err(as_error)
+        }
     }
 
     /// Fails if the problem's `languages` or `submit` cannot be followed.

@@ -23,7 +23,7 @@ pub enum Purpose {
     Judging,
     /// It is built once, to be run on inputs that are not the problem's tests.
     Running,
-    /// A checker or the like. Its author would rather hear of a file that breaks the build.
+    /// A checker or the like, or work that is built only for its errors. No file that breaks the build is left out.
     ProblemProgram,
 }
 

@@ -182,7 +182,7 @@ impl Language {
         self.extra_memory = Size(self.extra_memory.0 + memory.0);
     }
 
-    pub(crate) fn is_called(&self, name: &str) -> bool {
+    pub fn is_called(&self, name: &str) -> bool {
         let mut known_names = [&self.name, &self.title].into_iter().chain(&self.aliases);
         known_names.any(|known| known.eq_ignore_ascii_case(name))
     }

@@ -43,7 +43,7 @@ pub use self::placeholders::Placeholders;
 pub use self::precedence::{LeadingLanguages, Precedence};
 pub use self::recipe::{Preparation, ToolchainRecipe, USUAL_COMPILE_TIME};
 pub use self::sources::{BuildSources, GuessedText};
-pub use self::suites::{Framework, Frameworks, ResultReader, SuiteBuild, SuiteCode};
+pub use self::suites::{CommandSuite, Framework, Frameworks, ResultReader, SuiteBuild, SuiteCode};
 pub use self::toolchain::{FileStamp, Toolchain, ToolchainSearch};
 pub use self::unit_tests::is_unit_test;
 pub use self::uses::{FileUses, Link};

@@ -129,7 +129,7 @@ pub struct TestResult {
     pub repeated: Option<RepeatReason>,
     /// Tells whether two wrong answers are the same.
     pub output_hash: Option<Digest>,
-    /// Only a failed test has any.
+    /// Only a failed test has any, or the last of a suite whose process has leaked.
     pub evidence: Option<Arc<Evidence>>,
     /// Taken from the cache, not run this time.
     pub cached: bool,

@@ -16,7 +16,7 @@ use crate::limits::{Allowance, Limits};
 use crate::names::name_of;
 use crate::score::Group;
 use crate::settings::Words;
-use crate::suite::{Suite, SuiteTest};
+use crate::suite::{Suite, SuiteCommand, SuiteTest};
 use crate::units::Time;
 
 /// What only its author needs, such as solutions and validators, is in the `ProblemPackage` around it.
@@ -255,7 +255,11 @@ impl Problem {
 
     /// Whether any test has a shell line, which may use any file that was handed in.
     pub fn has_shell_lines(&self) -> bool {
-        self.tests.iter().any(Test::has_shell_lines)
+        self.tests.iter().any(Test::has_shell_lines) || self.suite_command().is_some()
+    }
+
+    pub fn suite_command(&self) -> Option<&SuiteCommand> {
+        self.suite.as_ref()?.files.command.as_ref()
     }
 
     pub fn samples(&self) -> impl Iterator<Item = &Test> {

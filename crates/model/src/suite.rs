@@ -80,6 +80,8 @@ pub enum SuiteFailure {
     EndedEarly,
     /// The framework finished without coming to it.
     NotRun,
+    /// The teacher's command left no report of this name with any test in it.
+    NoReport(String),
 }
 
 /// Its texts are bounded and escaped.
@@ -120,9 +122,11 @@ impl SuiteFailure {
         match self {
             Self::Assertion(_) | Self::Skipped => Verdict::WrongAnswer,
             Self::TimedOut(_) => Verdict::TimeLimit,
-            Self::Exception(_) | Self::SetUp(_) | Self::EndedEarly | Self::NotRun => {
-                Verdict::RuntimeError
-            }
+            Self::Exception(_)
+            | Self::SetUp(_)
+            | Self::EndedEarly
+            | Self::NotRun
+            | Self::NoReport(_) => Verdict::RuntimeError,
         }
     }
 
@@ -132,7 +136,7 @@ impl SuiteFailure {
             | Self::Exception(report)
             | Self::TimedOut(report)
             | Self::SetUp(report) => Some(report),
-            Self::Skipped | Self::EndedEarly | Self::NotRun => None,
+            Self::Skipped | Self::EndedEarly | Self::NotRun | Self::NoReport(_) => None,
         }
     }
 

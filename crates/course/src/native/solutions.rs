@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::SETTINGS_FILE;
 use super::helpers::may_be_program;
-use crate::files::{FolderEntry, error_at_word, list_folder};
+use crate::files::{FolderEntry, error_at_word, has_extension, list_folder};
 use crate::listing::Listing;
 use judge_model::error::Result;
 use judge_model::names::suggest;
 use judge_model::package::{Expectation, ExpectedScore, Solution, SolutionTiming};
 use judge_model::problem::Program;
 use judge_model::settings::ProblemSettings;
+
 use judge_model::verdict::Verdict;
 
 /// In the order in which solutions are listed.
@@ -25,6 +26,16 @@ const LABELS: [&str; 8] = [
     "rejected",
 ];
 
+const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
+
+/// What a header is that lies in a label's folder.
+#[derive(Clone, Copy, PartialEq)]
+enum Headers {
+    AreIgnored,
+    /// Under the teacher's code, it goes with the sources beside it. If there are none, it is a solution by itself.
+    MayBeSolutions,
+}
+
 pub(super) fn read(
     dir: &Path,
     settings: &ProblemSettings,
@@ -34,13 +45,19 @@ pub(super) fn read(
     if !top.exists() {
         return Ok(Vec::new());
     }
+    let has_teachers_code = settings.suite.framework.is_some() || dir.join("include").is_dir();
+    let headers = if has_teachers_code {
+        Headers::MayBeSolutions
+    } else {
+        Headers::AreIgnored
+    };
     let mut solutions = Vec::new();
     for entry in list_folder(&top)? {
         let label = entry.name.to_lowercase().replace('_', "-");
         if let Some(expectation) = expectation_of(&label)
             && entry.path.is_dir()
         {
-            solutions.extend(solutions_in(&entry, &expectation)?);
+            solutions.extend(solutions_in(&entry, &expectation, headers)?);
         } else if may_be_program(&entry.name) {
             warnings.push(format!(
                 "solutions/{} is not checked, since it is no label: {}",
@@ -86,17 +103,34 @@ fn expectation_of(label: &str) -> Option<Expectation> {
     Some(Expectation::failing_with(label, failures))
 }
 
-fn solutions_in(folder: &FolderEntry, expectation: &Expectation) -> Result<Vec<Solution>> {
+fn solutions_in(
+    folder: &FolderEntry,
+    expectation: &Expectation,
+    headers: Headers,
+) -> Result<Vec<Solution>> {
+    let entries = list_folder(&folder.path)?;
+    let is_header = |entry: &&FolderEntry| {
+        headers == Headers::MayBeSolutions && has_extension(&entry.name, &HEADER_EXTENSIONS)
+    };
+    let (own_headers, mut programs): (Vec<_>, Vec<_>) = entries.iter().partition(is_header);
+    programs.retain(|entry| may_be_program(&entry.name));
+    if programs.is_empty() {
+        programs.clone_from(&own_headers);
+    }
     let mut solutions = Vec::new();
-    for entry in list_folder(&folder.path)? {
-        if may_be_program(&entry.name) {
-            solutions.push(Solution {
-                timing: SolutionTiming::ByLabel,
-                name: format!("{}/{}", folder.name, entry.name),
-                program: Program::at(entry.path),
-                expectation: expectation.clone(),
-            });
+    for entry in programs {
+        let mut program = Program::at(entry.path.clone());
+        if !is_header(&entry) {
+            program
+                .beside
+                .extend(own_headers.iter().map(|header| header.path.clone()));
         }
+        solutions.push(Solution {
+            timing: SolutionTiming::ByLabel,
+            name: format!("{}/{}", folder.name, entry.name),
+            program,
+            expectation: expectation.clone(),
+        });
     }
     Ok(solutions)
 }

@@ -204,7 +204,7 @@ impl<'a> JudgingAttempt<'a> {
 }
 
 /// What is known before anything has been built.
-pub(super) fn blank_judgement(engine: &Engine, job: &Job) -> Judgement {
+pub fn blank_judgement(engine: &Engine, job: &Job) -> Judgement {
     Judgement {
         problem: job.problem.id.clone(),
         language: None,
@@ -227,7 +227,7 @@ pub(super) fn blank_judgement(engine: &Engine, job: &Job) -> Judgement {
     }
 }
 
-pub(super) fn check_source_size(bytes: u64, limits: Limits) -> Result<(), BuildError> {
+pub fn check_source_size(bytes: u64, limits: Limits) -> Result<(), BuildError> {
     if bytes <= limits.source.0 {
         return Ok(());
     }

@@ -21,8 +21,11 @@ use judge_model::score::Number;
 
 use self::candidate_judge::CandidateJudge;
 use self::judging_attempt::JudgingAttempt;
+pub(crate) use self::judging_attempt::{blank_judgement, check_source_size};
 use self::parts::{Part, PartJob};
-pub use self::pending_results::PendingResults;
+pub(crate) use self::pending_results::PendingResults;
+pub(crate) use self::result_cache::ResultCache;
+pub(crate) use self::shell_cases::{ShellFolder, ShellWork, missing_tool};
 pub use self::test_runner::{TestOutcome, TestRun, TestRunner};
 use crate::problem_files::read_included_files;
 use crate::{Engine, LanguageSet, suite};
@@ -47,7 +50,6 @@ async fn judge_part(engine: &Engine, part: &PartJob, contents: &FileContents) ->
     let PartJob { part, job } = part;
     let judged = match part {
         Part::ShellCases => Box::pin(shell_cases::judge(engine, job, contents)).await,
-
         Part::Suite(build) => Box::pin(suite::judge_build(engine, job, contents, *build)).await,
         Part::Program | Part::Checks => judge_programs(engine, job, contents).await,
     };

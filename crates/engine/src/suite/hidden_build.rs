@@ -32,7 +32,7 @@ pub async fn hide_messages(
     };
     match engine
         .builder
-        .first_that_builds(set, &alone, Purpose::Running)
+        .first_that_builds(set, &alone, Purpose::ProblemProgram)
         .await
     {
         Ok(program) => engine.builder.builds.discard(program),

@@ -6,10 +6,10 @@ use judge_model::fault::{BuildError, Fault};
 use judge_model::job::{FileContents, Job};
 use judge_model::problem::{Test, TestKind};
 use judge_model::submission::Submission;
-use judge_model::suite::{ListedBuild, SAMPLE_GROUP, SuiteListing};
+use judge_model::suite::{ListedBuild, SAMPLE_GROUP, Suite, SuiteListing};
 
 use super::suite_run::SuiteRun;
-use super::{code_of, suite_of};
+use super::{code_of, command, suite_of};
 use crate::problem_files::read_included_files;
 use crate::{BuiltProgram, Engine, LanguageSet};
 
@@ -19,6 +19,11 @@ pub async fn list_tests(
     job: &Job,
     contents: &FileContents,
 ) -> Result<SuiteListing, Fault> {
+    let suite = suite_of(job)?;
+    if let Some(line) = &suite.files.command {
+        let code = command::read_suite(suite, line)?;
+        return command::list_tests(engine, job, contents, suite, &code).await;
+    }
     let set = engine.builder.language_set(&job.languages)?;
     let lister = Lister {
         engine,
@@ -45,19 +50,7 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     async fn list(&self, build: &SuiteBuild) -> Result<ListedBuild, Fault> {
-        let folder = &suite_of(self.job)?.files.folder;
-        let files = build.files.iter().zip(&build.origins);
-        let mut files =
-            Vec::from_iter(files.map(|(file, origin)| (file.path.clone(), folder.join(origin))));
-        files.sort_by_key(|(path, _)| !build.tests.contains(path));
-        let mut listed = ListedBuild {
-            group: build.group.clone(),
-            name_start: build.name_start.clone(),
-            files,
-            compile_error: None,
-            trouble: None,
-            tests: Vec::new(),
-        };
+        let mut listed = blank_listing(suite_of(self.job)?, build);
         match self.build(build).await {
             Ok(program) => self.run(build, &program, &mut listed).await?,
             Err(BuildError::Source(error)) => listed.compile_error = Some(error),
@@ -90,12 +83,7 @@ impl Lister<'_> {
         while !run.progress.is_over() {
             run.start_process(&[]).await?;
         }
-        let test_named = |id: &str| Test {
-            name: format!("{}{id}", build.name_start),
-            kind: TestKind::Suite,
-            sample: build.group == SAMPLE_GROUP,
-            ..Test::default()
-        };
+        let test_named = |id: &str| listed_test(build, id);
         for id in run.progress.seen_ids() {
             listed
                 .tests
@@ -106,5 +94,30 @@ impl Lister<'_> {
             .first_trouble()
             .map(|outcome| run.result_of(&test_named(""), Some(outcome)));
         Ok(())
+    }
+}
+
+pub fn blank_listing(suite: &Suite, build: &SuiteBuild) -> ListedBuild {
+    let mut files = Vec::new();
+    for (file, origin) in build.files.iter().zip(&build.origins) {
+        files.push((file.path.clone(), suite.files.folder.join(origin)));
+    }
+    files.sort_by_key(|(path, _)| !build.tests.contains(path));
+    ListedBuild {
+        group: build.group.clone(),
+        name_start: build.name_start.clone(),
+        files,
+        compile_error: None,
+        trouble: None,
+        tests: Vec::new(),
+    }
+}
+
+pub fn listed_test(build: &SuiteBuild, id: &str) -> Test {
+    Test {
+        name: format!("{}{id}", build.name_start),
+        kind: TestKind::Suite,
+        sample: build.group == SAMPLE_GROUP,
+        ..Test::default()
     }
 }

@@ -1,5 +1,6 @@
 //! Runs a problem's unit tests on a submission, as few processes as the failures allow.
 
+mod command;
 mod hidden_build;
 mod listing;
 mod process;
@@ -9,12 +10,15 @@ mod suite_run;
 mod test_outcome;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use judge_language::{CandidateSearch, SuiteCode};
+use judge_language::{CandidateSearch, SuiteBuild, SuiteCode};
+use judge_model::digest::Digest;
 use judge_model::error::Error;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::{FileContents, Job};
-use judge_model::judgement::Judgement;
+use judge_model::judgement::{Judgement, TestResult};
+use judge_model::mismatch::Hint;
 use judge_model::suite::{SAMPLE_GROUP, Suite};
 
 pub use self::listing::list_tests;
@@ -30,6 +34,11 @@ pub async fn judge_build(
     contents: &FileContents,
     index: usize,
 ) -> Result<Judgement, BuildError> {
+    let suite = suite_of(job)?;
+    if let Some(line) = &suite.files.command {
+        let code = command::read_suite(suite, line)?;
+        return command::judge_group(engine, job, contents, &code, index).await;
+    }
     let set = engine.builder.language_set(&job.languages)?;
     let code = code_of(&set, job).await?;
     let build = &code.builds[index];
@@ -54,20 +63,49 @@ fn suite_of(job: &Job) -> Result<&Suite, Fault> {
     Ok(suite.ok_or(Error::judge("the suite did not come with the job"))?)
 }
 
-/// Fails if the files are not those on which the tests were listed, since a test that is gone would fail everybody.
+/// The names of the suite's groups, as far as its files tell without a run.
+pub async fn groups(engine: &Engine, job: &Job) -> Result<Vec<String>, Fault> {
+    let suite = suite_of(job)?;
+    let groups_of =
+        |builds: &[SuiteBuild]| builds.iter().map(|build| build.group.clone()).collect();
+    if let Some(line) = &suite.files.command {
+        return Ok(groups_of(&command::read_suite(suite, line)?.builds));
+    }
+    let set = engine.builder.language_set(&job.languages)?;
+    Ok(groups_of(&code_of(&set, job).await?.builds))
+}
+
 async fn code_of(set: &LanguageSet, job: &Job) -> Result<Rc<SuiteCode>, Fault> {
     let suite = suite_of(job)?;
     let code = set.suite_code(&job.problem, &suite.files).await?;
-    if suite.listed_on.is_some_and(|hash| hash != code.hash) {
+    check_is_as_listed(suite, code.hash)?;
+    Ok(code)
+}
+
+/// Fails if the files are not those on which the tests were listed, since a test that is gone would fail everybody.
+fn check_is_as_listed(suite: &Suite, files_hash: Digest) -> Result<(), Fault> {
+    if suite.listed_on.is_some_and(|hash| hash != files_hash) {
         let path = suite.files.folder.display().to_string();
         return Err(Fault::TestFileChanged { path });
     }
-    Ok(code)
+    Ok(())
+}
+
+fn with_missing_names(job: &Job, mut result: TestResult, names: Vec<String>) -> TestResult {
+    let names = names_in_interface(job, names);
+    if let Some(evidence) = &mut result.evidence
+        && !names.is_empty()
+    {
+        Arc::make_mut(evidence).hint = Some(Hint::MissingNames(names));
+    }
+    result
 }
 
 /// Those of `names` that a student may be told of.
 fn names_in_interface(job: &Job, mut names: Vec<String>) -> Vec<String> {
     let interface = job.problem.suite.as_ref().map(|suite| &suite.interface);
     names.retain(|name| interface.is_some_and(|known| known.contains(name)));
+    names.sort();
+    names.dedup();
     names
 }

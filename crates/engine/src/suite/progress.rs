@@ -16,6 +16,7 @@ use judge_model::verdict::Verdict;
 use super::process::{SuiteProcess, Usage};
 use super::readers::{Complaint, EventKind, FailureKind, TestEnding};
 use super::test_outcome::{Cause, TestOutcome};
+use crate::run::SanitizerReport;
 
 pub struct SuiteProgress<'a> {
     language: &'a Language,
@@ -178,6 +179,20 @@ impl<'a> SuiteProgress<'a> {
             self.blame(&process, running, &reading);
         } else {
             self.has_ended = self.unfair.is_empty();
+            self.keep_leak_report(&process);
+        }
+    }
+
+    fn keep_leak_report(&mut self, process: &SuiteProcess) {
+        let stderr = process.run.stderr_excerpt();
+        if process.run.facts.exit.is_success() || SanitizerReport::in_lines(&stderr.lines).is_none()
+        {
+            return;
+        }
+        let has_passed = |id: &&str| self.outcomes.get(*id).is_some_and(TestOutcome::has_passed);
+        let last = self.listed.iter().copied().rfind(has_passed);
+        if let Some(outcome) = last.and_then(|id| self.outcomes.get_mut(id)) {
+            outcome.leak_report = Some(stderr);
         }
     }
 
@@ -267,6 +282,7 @@ impl<'a> SuiteProgress<'a> {
                 cause,
                 usage,
                 repeated,
+                leak_report: None,
             },
         );
         reading.has_advanced = true;
@@ -357,6 +373,7 @@ impl<'a> SuiteProgress<'a> {
             cause,
             usage,
             repeated,
+            leak_report: None,
         };
         if running.is_some() {
             return self.settle(culprit, outcome);

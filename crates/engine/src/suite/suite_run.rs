@@ -1,7 +1,6 @@
 //! Starts one process after another for a built suite, until each test has its result.
 
 use std::io::Read;
-use std::sync::Arc;
 
 use judge_language::Framework;
 use judge_model::error::{Error, FileContext};
@@ -9,16 +8,16 @@ use judge_model::fault::Fault;
 use judge_model::job::Job;
 use judge_model::judgement::TestResult;
 use judge_model::limits::Limits;
-use judge_model::mismatch::Hint;
+
 use judge_model::problem::Test;
 use judge_model::suite::MOST_TESTS;
 use judge_model::units::Size;
 
-use super::names_in_interface;
 use super::process::SuiteProcess;
 use super::progress::SuiteProgress;
 use super::readers::{lap_rule, read_events, skip_request};
 use super::test_outcome::TestOutcome;
+use super::with_missing_names;
 use crate::judging::PendingResults;
 use crate::run::{Execution, Patience, streams};
 use crate::{BuiltProgram, Engine};
@@ -185,12 +184,7 @@ impl<'a> SuiteRun<'a> {
     /// Without an outcome, the test was not run.
     pub fn result_of(&self, test: &Test, outcome: Option<&TestOutcome>) -> TestResult {
         let outcome = outcome.cloned().unwrap_or_default();
-        let mut result = outcome.result(test);
-        let missing =
-            names_in_interface(self.job, self.framework.missing_names_in(&outcome.words()));
-        if let (Some(evidence), false) = (&mut result.evidence, missing.is_empty()) {
-            Arc::make_mut(evidence).hint = Some(Hint::MissingNames(missing));
-        }
-        result
+        let missing = self.framework.missing_names_in(&outcome.words());
+        with_missing_names(self.job, outcome.result(test), missing)
     }
 }

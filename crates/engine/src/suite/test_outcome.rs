@@ -27,6 +27,8 @@ pub struct TestOutcome {
     pub cause: Cause,
     pub usage: Usage,
     pub repeated: Option<RepeatReason>,
+    /// What a sanitizer reported as the process ended, after this test. It is for `[checks.memory]`.
+    pub leak_report: Option<Excerpt>,
 }
 
 #[derive(Clone, Default)]
@@ -37,6 +39,11 @@ pub enum Cause {
     /// The process ended or passed a limit. Without a failure, it exited with 0.
     Stopped {
         failure: Option<RunFailure>,
+        stderr: Excerpt,
+    },
+    /// A command ended well, and wrote no report of this name.
+    NoReport {
+        name: String,
         stderr: Excerpt,
     },
     #[default]
@@ -52,7 +59,9 @@ impl TestOutcome {
     pub fn words(&self) -> String {
         match &self.cause {
             Cause::Failed(_, complaint) => complaint.message.clone(),
-            Cause::Stopped { stderr, .. } => stderr.lines.join("\n"),
+            Cause::Stopped { stderr, .. } | Cause::NoReport { stderr, .. } => {
+                stderr.lines.join("\n")
+            }
             Cause::Passed | Cause::Skipped | Cause::NotRun => String::new(),
         }
     }
@@ -69,13 +78,22 @@ impl TestOutcome {
         let mut evidence = Evidence::default();
         let failure = match &self.cause {
             Cause::Passed => {
+                let report = self
+                    .leak_report
+                    .clone()
+                    .map(|stderr| Evidence { stderr, ..evidence });
                 return TestResult {
                     credit: Credit::Share(1.0),
+                    evidence: report.map(Arc::new),
                     ..result
                 };
             }
             Cause::Skipped => SuiteFailure::Skipped,
             Cause::NotRun => SuiteFailure::NotRun,
+            Cause::NoReport { name, stderr } => {
+                evidence.stderr = stderr.clone();
+                SuiteFailure::NoReport(escape_line(name))
+            }
             Cause::Failed(kind, complaint) => {
                 evidence.output = Excerpt::head(complaint.output.as_bytes(), OUTPUT_LINES);
                 evidence.diff = complaint.values.as_ref().and_then(diff_of);

@@ -9,19 +9,22 @@ use std::sync::Arc;
 use judge_course::whole_problem;
 use judge_engine::ProblemSnapshot;
 use judge_model::error::{Error, Result};
+use judge_model::fault::Fault;
 use judge_model::package::{PackageFormat, ProblemPackage};
-use judge_model::problem::Problem;
+use judge_model::problem::{Problem, Test};
 use judge_report::wording::InWords;
 use tokio::sync::OnceCell;
 
 use crate::authoring_tools::stamp::check_if_outdated;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
-use crate::course_engine::CourseEngine;
+use crate::course_engine::{CourseEngine, as_error};
 
 pub struct PreparedProblem {
     pub package: ProblemPackage,
     /// The package's problem with its suite's tests and its checks. Every job shares it.
     pub problem: Arc<Problem>,
+    /// Why the suite could not be run on this machine. All work on the problem is then left ungraded.
+    pub suite_fault: Option<Fault>,
     snapshot: OnceCell<ProblemSnapshot>,
 }
 
@@ -31,12 +34,39 @@ impl PreparedProblem {
         Self {
             problem: Arc::new(package.problem.clone()),
             package,
+            suite_fault: None,
             snapshot: OnceCell::new(),
         }
     }
 
-    /// Generates the tests that are missing, and derives a time limit if the package gives none.
-    pub async fn new(engine: &CourseEngine, mut package: ProblemPackage) -> Result<Self> {
+    /// For a problem on which nothing will be judged. It has the right points, but only stand-ins for a suite's tests.
+    pub async fn without_running(engine: &CourseEngine, package: ProblemPackage) -> Self {
+        let stand_ins = suite_tests::stand_ins(engine, &package).await;
+        Self::with_suite_tests(package, stand_ins)
+    }
+
+    fn with_suite_tests(package: ProblemPackage, tests: Vec<Test>) -> Self {
+        Self {
+            problem: Arc::new(whole_problem(&package, tests)),
+            package,
+            suite_fault: None,
+            snapshot: OnceCell::new(),
+        }
+    }
+
+    /// Generates the tests that are missing, lists those of a suite, and derives a time limit if the package gives none.
+    pub async fn new(engine: &CourseEngine, package: ProblemPackage) -> Result<Self> {
+        let prepared = Self::even_without_framework(engine, package).await?;
+        match prepared.suite_fault {
+            Some(fault) => Err(as_error(fault)),
+            None => Ok(prepared),
+        }
+    }
+
+    async fn even_without_framework(
+        engine: &CourseEngine,
+        mut package: ProblemPackage,
+    ) -> Result<Self> {
         if package.problem.tests.is_empty() && package.problem.suite.is_none() {
             return Err(Error::in_file(&package.dir, "this problem has no tests")
                 .help("add tests/1.in and tests/1.out"));
@@ -52,18 +82,19 @@ impl PreparedProblem {
         } else {
             Box::pin(foreign::complete(engine, &mut package)).await?;
         }
-        let suite_tests = Box::pin(suite_tests::list_tests(engine, &mut package)).await?;
-        Ok(Self {
-            problem: Arc::new(whole_problem(&package, suite_tests)),
-            package,
-            snapshot: OnceCell::new(),
-        })
+        match Box::pin(suite_tests::list_tests(engine, &mut package)).await? {
+            Ok(tests) => Ok(Self::with_suite_tests(package, tests)),
+            Err(fault) => Ok(Self {
+                suite_fault: Some(fault),
+                ..Self::without_running(engine, package).await
+            }),
+        }
     }
 
     /// Like `new`, for commands that judge somebody else's work. There a broken problem is no verdict on the work, and
     /// a generated test that is out of date gets a warning, since tests never change unasked.
     pub async fn for_judging(engine: &CourseEngine, package: ProblemPackage) -> Result<Self> {
-        let prepared = Self::new(engine, package)
+        let prepared = Self::even_without_framework(engine, package)
             .await
             .map_err(Error::check_as_judge_error)?;
         for test in prepared.problem.cases() {

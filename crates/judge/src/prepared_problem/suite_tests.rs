@@ -4,11 +4,14 @@ use std::path::Path;
 
 use globset::Glob;
 use judge_model::error::{Error, Result};
+use judge_model::fault::Fault;
 use judge_model::judgement::TestResult;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::{Test, TestKind};
 use judge_model::submission::file_name;
-use judge_model::suite::{ListedBuild, MOST_TESTS, SAMPLE_GROUP, Suite, SuiteFailure, SuiteTest};
+use judge_model::suite::{
+    ListedBuild, MOST_TESTS, SAMPLE_GROUP, Suite, SuiteFailure, SuiteTest, TOP_GROUP,
+};
 use judge_model::text::{count, escape_line, list};
 use judge_model::verdict::Verdict;
 use judge_report::wording::{InWords, test_message};
@@ -25,17 +28,42 @@ enum Subject {
     Nothing,
 }
 
-/// Also completes the package's `Suite`, and adds to its warnings.
-pub async fn list_tests(engine: &CourseEngine, package: &mut ProblemPackage) -> Result<Vec<Test>> {
+/// One test for each group of the suite.
+pub async fn stand_ins(engine: &CourseEngine, package: &ProblemPackage) -> Vec<Test> {
+    if package.problem.suite.is_none() {
+        return Vec::new();
+    }
+    let mut groups = engine
+        .suite_groups(&package.problem)
+        .await
+        .unwrap_or(vec![TOP_GROUP.to_owned()]);
+    groups.dedup();
+    let stand_in = |group: String| Test {
+        name: format!("{group}/*"),
+        kind: TestKind::Suite,
+        sample: group == SAMPLE_GROUP,
+        ..Test::default()
+    };
+    groups.into_iter().map(stand_in).collect()
+}
+
+/// Also completes the package's `Suite`, and adds to its warnings. An error is the problem's, and a fault this machine's.
+pub async fn list_tests(
+    engine: &CourseEngine,
+    package: &mut ProblemPackage,
+) -> Result<Result<Vec<Test>, Fault>> {
     let Some(mut suite) = package.problem.suite.clone() else {
-        return Ok(Vec::new());
+        return Ok(Ok(Vec::new()));
     };
     let (subject, program) = match (&package.reference, &package.starter) {
         (Some(reference), _) => (Subject::Reference, Some(reference)),
         (None, Some(starter)) => (Subject::Starter, Some(starter)),
         (None, None) => (Subject::Nothing, None),
     };
-    let listing = engine.list_suite_tests(&package.problem, program).await?;
+    let listing = match engine.list_suite_tests(&package.problem, program).await {
+        Ok(listing) => listing,
+        Err(fault) => return Ok(Err(fault)),
+    };
     if listing.builds.is_empty() {
         return Err(Error::in_file(
             &suite.files.folder,
@@ -61,7 +89,7 @@ pub async fn list_tests(engine: &CourseEngine, package: &mut ProblemPackage) -> 
     (suite.listed_on, suite.interface) = (Some(listing.files_hash), listing.interface);
     suite.has_samples = tests.iter().any(|test| test.sample);
     package.problem.suite = Some(suite);
-    Ok(tests)
+    Ok(Ok(tests))
 }
 
 fn test_of(result: &TestResult, index: usize, build: &ListedBuild, suite: &Suite) -> Test {

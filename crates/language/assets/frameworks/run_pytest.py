@@ -14,7 +14,7 @@ import judge_events as events
 gc.disable()
 events.set_up_interpreter()
 
-import pytest  # noqa: E402
+import pytest
 
 SETTINGS_FILES = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
 USUAL_ENDINGS = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)

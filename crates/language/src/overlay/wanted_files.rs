@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_model::submission::{SourceFile, extension, folder};
+use judge_model::submission::{SourceFile, extension, folder, stem};
 
 use crate::syntax::{ScannedSource, code_only, local_include, python, resolve_path, words};
 use crate::{Language, LanguageFamily};
@@ -21,6 +21,8 @@ pub struct WantedFiles {
     pub paths: Vec<String>,
     /// These have the names of well-known modules, so they count only if the student has them and no others.
     pub unlikely_paths: Vec<String>,
+    /// Each name that Python code takes from a module, after that module's path.
+    names_used: Vec<(String, String)>,
 }
 
 impl WantedFiles {
@@ -40,6 +42,9 @@ impl WantedFiles {
                 wanted.paths.push(path);
             }
         }
+        if language.family == LanguageFamily::Python {
+            wanted.find_names_used(teachers);
+        }
         let is_rust_suite = language.family == LanguageFamily::Rust && language.framework.is_some();
         if is_rust_suite && wanted.paths.is_empty() {
             wanted.paths.push(RUST_LIBRARY.to_owned());
@@ -53,9 +58,34 @@ impl WantedFiles {
         fitting.retain(|path| {
             extension(path) == extension(&file.path) && !self.is_name_in_module(path)
         });
+        if fitting.len() > 1 {
+            fitting.retain(|path| {
+                self.names_used
+                    .iter()
+                    .any(|(module, name)| module == *path && file.mentions(name))
+            });
+        }
         match fitting[..] {
             [only] => Some(only),
             _ => None,
+        }
+    }
+
+    fn find_names_used(&mut self, teachers: &[SourceFile]) {
+        let codes: Vec<String> = teachers
+            .iter()
+            .map(|file| code_only(LanguageFamily::Python, &file.text()))
+            .collect();
+        for path in &self.paths {
+            if self.is_name_in_module(path) {
+                let module = format!("{}.py", folder(path).trim_end_matches('/'));
+                self.names_used.push((module, stem(path).to_owned()));
+            }
+            let access = format!("{}.", stem(path));
+            let after_dots = codes.iter().flat_map(|code| code.split(&access).skip(1));
+            let names = after_dots.filter_map(|after| words(after).next());
+            self.names_used
+                .extend(names.map(|name| (path.clone(), name.to_owned())));
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use judge_model::fault::{BuildError, Fault};
+use judge_model::fault::{BuildError, Fault, UnclearProgram};
 use judge_model::judgement::{CompileError, CompileFailure};
-use judge_model::repair::LeftOutReason;
-use judge_model::submission::{SourceFile, Submission, folder, stem};
+use judge_model::repair::{LeftOutReason, Repair};
+use judge_model::submission::{SourceFile, Submission, extension, folder, stem};
 
 use super::framework::MainOwner;
 use super::suite_code::is_compiled_apart;
@@ -15,7 +15,10 @@ use crate::overlay::{
     placements,
 };
 use crate::syntax::code_only;
-use crate::{Candidate, CandidateSearch, LanguageFamily, SuiteBuild, SuiteCode};
+use crate::{
+    Candidate, CandidateSearch, LanguageFamily, SuiteBuild, SuiteCode, is_unit_test,
+    notebook_as_python, without_copy_number,
+};
 
 impl SuiteCode {
     /// At least one candidate, with the likeliest first.
@@ -27,6 +30,9 @@ impl SuiteCode {
     ) -> Result<Vec<Candidate<'a>>, BuildError> {
         let mut work = search.files_asked_for(submission)?;
         let base = search.languages.named(&self.framework.language)?;
+        if self.language.family == LanguageFamily::Python {
+            add_code_of_notebooks(&mut work, build).map_err(Fault::from)?;
+        }
         self.check_language(search, &work, submission)?;
         let mut included = search
             .included
@@ -48,6 +54,11 @@ impl SuiteCode {
             included
                 .iter()
                 .map(|file| SourceFile::new(&file.path, &b""[..])),
+        );
+        wanting.extend(
+            self.library_paths
+                .iter()
+                .map(|path| SourceFile::new(path, &b""[..])),
         );
         let mut candidates = Vec::new();
         for placement in placements(search.languages, &self.language, &work, &wanting) {
@@ -183,6 +194,27 @@ impl SuiteCode {
         }
     }
 
+    /// A compiler reads a header only where a source includes it, and the tests may be the only ones that do.
+    fn includes_of_own_headers(&self, candidate: &Candidate<'_>) -> String {
+        let own = || {
+            candidate
+                .work
+                .files
+                .iter()
+                .filter(|file| !candidate.teachers.has(file))
+        };
+        if self.language.family != LanguageFamily::C
+            || own().any(|file| self.language.owns(&file.path))
+        {
+            return String::new();
+        }
+        let used = own().filter(|file| {
+            self.language.accepts(&file.path) && candidate.main.mentions(file.name())
+        });
+        used.map(|file| format!("#include \"{}\"\n", file.name()))
+            .collect()
+    }
+
     /// The same work with none of the build's files, so that a compiler can say nothing of them. It is `None` if the
     /// work cannot do without them, as when it includes a header of theirs.
     pub fn without_tests<'a>(
@@ -192,7 +224,8 @@ impl SuiteCode {
     ) -> Option<Candidate<'a>> {
         let (name, text) = self.framework.empty_test.first_key_value()?;
         let test = &candidate.main;
-        let text = text.replace("{package}", &package_of_tests(test));
+        let mut text = text.replace("{package}", &package_of_tests(test));
+        text.insert_str(0, &self.includes_of_own_headers(candidate));
         let empty = SourceFile::new(format!("{}{name}", folder(&test.path)), text.as_bytes());
 
         let mut work = Submission::clone(&candidate.work);
@@ -206,8 +239,7 @@ impl SuiteCode {
             } else {
                 file.name()
             };
-            !candidate.teachers.tests.contains(&file.path)
-                && work.all_files().any(|own| own.mentions(name))
+            work.all_files().any(|own| own.mentions(name))
         };
         if hidden.iter().any(is_needed) {
             return None;
@@ -223,6 +255,36 @@ impl SuiteCode {
             ..candidate.clone()
         })
     }
+}
+
+/// Tests can import a notebook as they would a module of its name. One beside Python files counts only if they do.
+fn add_code_of_notebooks(work: &mut Submission, build: &SuiteBuild) -> Result<(), UnclearProgram> {
+    let has_python = work
+        .files
+        .iter()
+        .any(|file| extension(&file.path) == "py" && !is_unit_test(file));
+    let mut modules = Vec::new();
+    for notebook in work
+        .all_files()
+        .filter(|file| extension(&file.path) == "ipynb")
+    {
+        let name = without_copy_number(&notebook.path);
+        let is_imported = build.files.iter().any(|test| test.mentions(stem(&name)));
+        let has_module = work
+            .all_files()
+            .any(|file| file.name() == format!("{}.py", stem(&name)));
+        if !has_module && (is_imported || !has_python) {
+            modules.push((notebook.path.clone(), notebook_as_python(notebook)?));
+        }
+    }
+    for (file, module) in modules {
+        work.repairs.push(Repair::TakenFor {
+            file,
+            wanted: module.path.clone(),
+        });
+        work.files.push(module);
+    }
+    Ok(())
 }
 
 impl SuiteBuild {

@@ -2,11 +2,13 @@
 
 mod assets;
 mod candidates;
+mod command_suite;
 mod framework;
 mod libraries;
 mod suite_code;
 mod suite_language;
 mod test_files;
 
+pub use self::command_suite::CommandSuite;
 pub use self::framework::{Framework, Frameworks, ResultReader};
 pub use self::suite_code::{SuiteBuild, SuiteCode};

@@ -27,6 +27,7 @@ pub struct SuiteCode {
     pub builds: Vec<SuiteBuild>,
     /// Covers the suite's files and its libraries.
     pub hash: Digest,
+    pub(super) library_paths: Vec<String>,
 }
 
 /// Test files of one group that are built and run together. It has no file of any hidden group but its own.
@@ -86,6 +87,7 @@ impl SuiteCode {
             language: maker.for_tests(&sources)?,
             builds: Vec::new(),
             hash,
+            library_paths: libraries.iter().map(|file| file.path.clone()).collect(),
         };
         for (group, group_files) in code.groups_of(&files) {
             code.add_builds(&group, group_files, settings);
@@ -207,21 +209,29 @@ impl SuiteCode {
 
     /// The words that the tests share with a solution, such as the names of its functions.
     pub fn names_shared_with(&self, solution: &Submission) -> Vec<String> {
-        let words_of = |file: &SourceFile| -> Vec<String> {
-            words(&file.text())
-                .chain(words(&file.path))
-                .map(String::from)
-                .collect()
-        };
-        let own: BTreeSet<String> = solution.all_files().flat_map(words_of).collect();
         let mut files: Vec<&SourceFile> =
             self.builds.iter().flat_map(|build| &build.files).collect();
         files.retain(|file| {
             self.language.accepts(&file.path) && !self.framework.is_own_file(&file.path)
         });
-        let used: BTreeSet<String> = files.into_iter().flat_map(words_of).collect();
-        own.intersection(&used).cloned().collect()
+        shared_words(files, solution)
     }
+}
+
+pub(super) fn shared_words(tests: Vec<&SourceFile>, solution: &Submission) -> Vec<String> {
+    let words_of = |file: &SourceFile| -> Vec<String> {
+        words(&file.text())
+            .chain(words(&file.path))
+            .map(String::from)
+            .collect()
+    };
+    let own: BTreeSet<String> = solution.all_files().flat_map(words_of).collect();
+    let used: BTreeSet<String> = tests.into_iter().flat_map(words_of).collect();
+    // A number may be a test's input.
+    let names = own
+        .intersection(&used)
+        .filter(|word| !word.starts_with(char::is_numeric));
+    names.cloned().collect()
 }
 
 impl GroupFile {
@@ -234,7 +244,7 @@ impl GroupFile {
 }
 
 /// With its `/`. It is empty for a file at the top.
-fn top_folder(path: &str) -> &str {
+pub(super) fn top_folder(path: &str) -> &str {
     path.find('/').map_or("", |slash| &path[..=slash])
 }
 

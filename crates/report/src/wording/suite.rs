@@ -18,6 +18,9 @@ impl InWords for SuiteFailure {
             Self::SetUp(_) => "loading the code, or a step that the tests share, failed",
             Self::Skipped => "the test was skipped, which does not pass it",
             Self::EndedEarly => "the program exited before the test had finished",
+            Self::NoReport(name) => {
+                &format!("the command ended without writing its tests to {name}")
+            }
             Self::NotRun => "the framework ended without running this test",
         };
         let Some(report) = self.report() else {

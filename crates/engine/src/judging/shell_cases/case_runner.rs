@@ -290,7 +290,11 @@ impl<'a> ShellCaseRunner<'a> {
     }
 
     fn check_no_tool_is_missing(&self, case: ShellCase<'_>, messages: &str) -> Result<(), Fault> {
-        match missing_tool(case.case, messages, self.shell) {
+        match missing_tool(
+            &Vec::from_iter(case.case.lines().map(String::as_str)),
+            messages,
+            self.shell,
+        ) {
             Some(name) => Err(Fault::ToolMissing { name }),
             None => Ok(()),
         }

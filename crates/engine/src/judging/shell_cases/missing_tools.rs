@@ -1,7 +1,5 @@
 //! Tells when a shell line failed because this machine lacks a program, which is no fault of the student's.
 
-use judge_model::case::Case;
-
 use crate::build::Shell;
 
 /// How a shell, `make`, `env` and Python say that a name leads nowhere.
@@ -24,11 +22,11 @@ const SHELL_WORDS: [&str; 16] = [
 ];
 
 /// The first program that `messages` say was not found, if a line needs it and it really is missing.
-pub fn missing_tool(case: &Case, messages: &str, shell: &Shell) -> Option<String> {
+pub fn missing_tool(lines: &[&str], messages: &str, shell: &Shell) -> Option<String> {
     for message in messages.lines() {
         if let Some((_, module)) = message.split_once(BEFORE_MODULE)
             && TEST_MODULES.contains(&module)
-            && case.lines().any(|line| line.contains(module))
+            && lines.iter().any(|line| line.contains(module))
         {
             return Some(module.to_owned());
         }
@@ -43,7 +41,7 @@ pub fn missing_tool(case: &Case, messages: &str, shell: &Shell) -> Option<String
             .next()
             .unwrap_or(before)
             .trim_matches(['\'', '‘', '’']);
-        let is_needed = BUILD_TOOLS.contains(&name) || case.lines().any(|line| starts(line, name));
+        let is_needed = BUILD_TOOLS.contains(&name) || lines.iter().any(|line| starts(line, name));
         if is_needed && !name.contains('/') && !SHELL_WORDS.contains(&name) && !shell.finds(name) {
             return Some(name.to_owned());
         }

@@ -12,7 +12,9 @@ use judge_model::judgement::{CompileError, Judgement, TestReason, TestResult};
 use judge_model::submission::hashes;
 
 use self::case_runner::ShellCaseRunner;
-use self::work::ShellWork;
+pub(crate) use self::folder::ShellFolder;
+pub(crate) use self::missing_tools::missing_tool;
+pub(crate) use self::work::ShellWork;
 use super::judging_attempt::{blank_judgement, check_source_size};
 use super::pending_results::PendingResults;
 use super::result_cache::ResultCache;
@@ -25,7 +27,7 @@ pub async fn judge(
     contents: &FileContents,
 ) -> Result<Judgement, BuildError> {
     let set = engine.builder.language_set(&job.languages)?;
-    let work = ShellWork::gather(engine, &set, job, contents.load(&job.submission)?).await?;
+    let work = ShellWork::gather(engine, &set, job, contents.load(&job.submission)?, &[]).await?;
     let mut judgement = blank_judgement(engine, job);
     work.describe_in(&mut judgement, job);
     check_source_size(work.source_bytes, judgement.limits)?;

@@ -42,11 +42,13 @@ pub struct ShellWork {
 }
 
 impl ShellWork {
+    /// `suite_files` are laid over the work, as the included files are.
     pub async fn gather(
         engine: &Engine,
         set: &LanguageSet,
         job: &Job,
         submission: Submission,
+        suite_files: &[SourceFile],
     ) -> Result<Self, BuildError> {
         let asked_for = keep_files_asked_for(&set.languages, &submission, &job.hand_in)?;
         let files: Vec<SourceFile> = asked_for.all_files().cloned().collect();
@@ -65,7 +67,9 @@ impl ShellWork {
         };
         work.check_hand_in_rules(&set.languages, job)?;
 
-        let included = work.included_files(job)?;
+        let mut included = work.included_files(job)?;
+        included.retain(|file| suite_files.iter().all(|own| own.path != file.path));
+        included.extend_from_slice(suite_files);
         let mut scripts = teachers_lines(job);
         scripts.extend(included.iter().filter(|file| is_script(file)).cloned());
         for script in &scripts {
@@ -137,11 +141,13 @@ impl ShellWork {
     /// Those for the first of the student's languages that has any, or else those for every language.
     fn included_files(&self, job: &Job) -> Result<Vec<SourceFile>, Error> {
         let included = &job.problem.included;
-        let names = self.languages.iter().map(|language| language.name.as_str());
-        for name in names.chain([DEFAULT_INCLUDE]) {
-            if let Some((_, folder)) = included.iter().find(|(own, _)| own == name) {
-                return read_files(folder);
-            }
+        let of_language =
+            |language: &Language| included.iter().find(|(name, _)| language.is_called(name));
+        let default = included
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(DEFAULT_INCLUDE));
+        if let Some((_, folder)) = self.languages.iter().find_map(of_language).or(default) {
+            return read_files(folder);
         }
         match included.as_slice() {
             [] => Ok(Vec::new()),
@@ -242,7 +248,8 @@ fn teachers_lines(job: &Job) -> Vec<SourceFile> {
         .tests
         .iter()
         .filter_map(|test| test.case.as_ref());
-    let lines = cases.flat_map(|case| case.lines());
+    let of_suite = job.problem.suite_command().map(|command| &command.run);
+    let lines = cases.flat_map(|case| case.lines()).chain(of_suite);
     lines
         .map(|line| SourceFile::new("", line.as_bytes()))
         .collect()

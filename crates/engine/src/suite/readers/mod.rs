@@ -2,6 +2,7 @@
 
 mod driver_lines;
 mod go_test;
+pub mod junit_xml;
 mod libtest;
 
 use std::time::Duration;

@@ -248,7 +248,7 @@ async fn prepare_if_handed_in(
 ) -> Result<PreparedProblem> {
     let id = &package.problem.id;
     if !class.iter().any(|work| work.problems.contains_key(id)) {
-        return Ok(PreparedProblem::as_it_is(package.clone()));
+        return Ok(PreparedProblem::without_running(engine, package.clone()).await);
     }
     PreparedProblem::for_judging(engine, package.clone()).await
 }

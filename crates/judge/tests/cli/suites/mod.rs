@@ -1,7 +1,13 @@
 //! Unit tests as a problem's tests.
 
+mod bad_input;
+mod command;
 mod frameworks;
+mod habits;
+mod hidden;
+mod limits;
 mod samples;
+mod scoring;
 
 use serde_json::Value;
 
@@ -15,6 +21,41 @@ fn course_with(settings: &str, files: &[(&str, &str)]) -> Course {
         course.write(&format!("problems/calc/{path}"), text);
     }
     course
+}
+
+const ADDS: &str = "def add(a, b):\n    return a + b\n";
+
+/// A unittest file that imports `add`. Each test is a name and its one statement.
+fn python_tests(tests: &[(&str, &str)]) -> String {
+    let mut text =
+        "import time, unittest\nfrom calc import add\n\nclass T(unittest.TestCase):\n".to_owned();
+    for (name, statement) in tests {
+        text += &format!("    def {name}(self):\n        {statement}\n");
+    }
+    text
+}
+
+/// A course with a unittest suite, whose reference is `ADDS`.
+fn python_course(settings: &str, files: &[(&str, &str)]) -> Course {
+    let course = course_with(&format!("{settings}\n"), files);
+    if !settings.contains("[suite]") {
+        course.write(
+            "problems/calc/problem.toml",
+            format!("{settings}\n[suite]\nframework = \"unittest\"\n"),
+        );
+    }
+    course.write("problems/calc/solutions/accepted/right.py", ADDS);
+    course
+}
+
+/// `judge run`'s JSON for a folder with these files.
+fn run_on(course: &Course, folder: &str, files: &[(&str, &str)]) -> Value {
+    for (path, text) in files {
+        course.write(&format!("{folder}/{path}"), text);
+    }
+    course
+        .judge(&["run", "calc", folder, "--format=json"])
+        .json()
 }
 
 fn grade_of<'a>(results: &'a Value, id: &str) -> &'a Value {
