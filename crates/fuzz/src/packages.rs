@@ -86,6 +86,8 @@ fn show_statement(package: &ProblemPackage, markdown: &str) {
         languages: Vec::new(),
         submit: Vec::new(),
         entry: None,
+        flags: package.problem.flags.clone(),
+        checks: Vec::new(),
         language_limits: Vec::new(),
         samples: Vec::new(),
     };

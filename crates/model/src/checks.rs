@@ -100,6 +100,14 @@ impl Check {
         format!("{CHECKS_GROUP}/{}", self.rule.name())
     }
 
+    /// The teacher's files that it needs.
+    pub fn files(&self) -> &[(String, PathBuf)] {
+        match &self.rule {
+            CheckRule::Style(command) => &command.files,
+            _ => &[],
+        }
+    }
+
     pub fn test(&self) -> Test {
         Test {
             name: self.test_name(),

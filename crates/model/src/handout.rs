@@ -2,12 +2,16 @@
 
 pub mod markup;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
+use crate::checks::{Check, CheckRule};
 use crate::exit_codes::ExitCodes;
 use crate::limits::Limits;
 use crate::package::{PackageFormat, ProblemPackage};
 use crate::score::{Group, Number};
+use crate::settings::Words;
 
 #[derive(Debug, Serialize)]
 pub struct ProblemSummary {
@@ -33,6 +37,15 @@ pub struct GroupSummary {
 }
 
 #[derive(Debug, Serialize)]
+pub struct CheckSummary {
+    pub name: &'static str,
+    pub max_score: Number,
+    pub required: bool,
+    /// The names that it bans.
+    pub names: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
 pub struct Handout {
     #[serde(flatten)]
     pub summary: ProblemSummary,
@@ -47,6 +60,9 @@ pub struct Handout {
     /// Globs for the files to hand in. Without any, all count.
     pub submit: Vec<String>,
     pub entry: Option<String>,
+    /// The teacher's flags for this problem, by language.
+    pub flags: BTreeMap<String, Words>,
+    pub checks: Vec<CheckSummary>,
     /// The names of the teacher's files in every working folder.
     pub files: Vec<String>,
     /// For the languages that get an allowance, by their title.
@@ -84,6 +100,20 @@ impl ProblemSummary {
             "derived".to_owned()
         } else {
             self.limits.time.to_string()
+        }
+    }
+}
+
+impl From<&Check> for CheckSummary {
+    fn from(check: &Check) -> Self {
+        Self {
+            name: check.rule.name(),
+            max_score: Number::points(check.points),
+            required: check.is_required,
+            names: match &check.rule {
+                CheckRule::Banned { names } => names.clone(),
+                _ => Vec::new(),
+            },
         }
     }
 }

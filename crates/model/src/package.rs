@@ -40,6 +40,10 @@ pub struct ProblemPackage {
     pub solutions: Vec<Solution>,
     /// What students begin from.
     pub starter: Option<Program>,
+    /// Whether students get the included files, if the problem says.
+    pub export_include: Option<bool>,
+    /// Known once the problem has been prepared.
+    pub suite_tests: Vec<Test>,
     /// Oddities found while reading, for `verify` to show.
     pub warnings: Vec<String>,
 }

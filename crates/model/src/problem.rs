@@ -237,6 +237,10 @@ impl Problem {
         self.suite.is_some() || !self.included.is_empty()
     }
 
+    pub fn has_suite_or_checks(&self) -> bool {
+        self.suite.is_some() || !self.checks.is_empty()
+    }
+
     pub fn cases(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.kind == TestKind::Case)
     }

@@ -120,6 +120,8 @@ pub struct ProblemSettings {
     pub stop_after_timeouts: Option<u32>,
     /// Flags for this problem, by language, such as c = "-std=c11 -Wall". They come after the course's own.
     pub flags: BTreeMap<String, Words>,
+    /// Set to false to keep include/ out of `judge export --as student`.
+    pub export_include: Option<bool>,
     /// Use test files byte for byte, without repairing encodings and line endings.
     pub raw_tests: Option<bool>,
     /// The solution that gives answers, relative to the problem's folder; `{id}` stands for the problem's id.
@@ -288,6 +290,7 @@ impl ProblemSettings {
             exit_code: self.exit_code.or(defaults.exit_code.clone()),
             suite: self.suite.or(&defaults.suite),
             stop_after_timeouts: self.stop_after_timeouts.or(defaults.stop_after_timeouts),
+            export_include: self.export_include.or(defaults.export_include),
             raw_tests: self.raw_tests.or(defaults.raw_tests),
             reference: self.reference.or(defaults.reference.clone()),
             convention: self.convention.or(defaults.convention),

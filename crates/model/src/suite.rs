@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
@@ -29,6 +30,20 @@ pub struct Suite {
     pub listed_on: Option<Digest>,
     /// The names that the tests and the reference share. Only these are told to a student who lacks them.
     pub interface: Vec<String>,
+    /// If there are any, the suite is not run to find its tests.
+    pub listed: Vec<ListedTest>,
+}
+
+/// A sample test, as a students' export names it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListedTest {
+    pub name: String,
+    /// The framework's name for it.
+    pub id: String,
+    /// Which of the suite's builds holds it, counted from 0.
+    pub build: usize,
+    pub hint: Option<String>,
 }
 
 /// Where one of a problem's tests is found in its suite.

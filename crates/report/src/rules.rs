@@ -1,7 +1,7 @@
 //! The limits and rules that follow a problem's statement, the same on a terminal and on a web page.
 
-use judge_model::handout::{Handout, ProblemSummary};
-use judge_model::text::{escape_line, list};
+use judge_model::handout::{CheckSummary, Handout, ProblemSummary};
+use judge_model::text::{escape_line, list, shell_words};
 
 use crate::wording::InWords;
 
@@ -51,8 +51,33 @@ pub fn rules_of(handout: &Handout) -> Vec<LabelledRule> {
             format!("with {}", handout.exit_code),
         ));
     }
+    for (language, flags) in &handout.flags {
+        rules.push(LabelledRule::new(
+            "Flags",
+            escape_line(format!("{} for {language}", shell_words(&flags.0))),
+        ));
+    }
+    for check in &handout.checks {
+        rules.push(LabelledRule::new("Check", describe_check(check)));
+    }
     rules.push(LabelledRule::new("Points", describe_points(problem)));
     rules
+}
+
+fn describe_check(check: &CheckSummary) -> String {
+    let mut text = match check.name {
+        "memory" => "no leaks or invalid accesses".to_owned(),
+        "warnings" => "no compiler warnings".to_owned(),
+        "banned" => format!("no use of {}", escape_line(check.names.join(", "))),
+        other => other.to_owned(),
+    };
+    if check.max_score.0 > 0.0 {
+        text += &format!(", worth {}", check.max_score);
+    }
+    if check.required {
+        text += "; required for any points";
+    }
+    text
 }
 
 fn describe_limits(problem: &ProblemSummary) -> String {

@@ -120,6 +120,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         reference: solutions::reference(listing, &settings, &solutions),
         solutions,
         starter: find_starter(&entries),
+        export_include: settings.export_include,
         warnings,
         ..ProblemPackage::default()
     })

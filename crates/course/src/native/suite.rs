@@ -77,6 +77,7 @@ pub(super) fn read(
         weights: weights
             .map(|(glob, weight)| (glob.clone(), weight.0.unwrap_or(1.0)))
             .collect(),
+        listed: settings.listed.clone(),
         hints: settings.hints.clone().into_iter().collect(),
         files: SuiteFiles {
             libraries: libraries(dir, &framework, settings)?,

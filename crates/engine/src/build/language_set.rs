@@ -60,7 +60,7 @@ impl LanguageSet {
     }
 
     /// A suite as it was when first read, so that an edit halfway through a grading does not split the class.
-    pub(crate) async fn suite_code(
+    pub async fn suite_code(
         &self,
         problem: &Problem,
         suite: &SuiteFiles,

@@ -41,7 +41,7 @@ pub async fn judge_build(
     }
     let set = engine.builder.language_set(&job.languages)?;
     let code = code_of(&set, job).await?;
-    let build = &code.builds[index];
+    let build = build_at(&code.builds, index)?;
     let search = CandidateSearch {
         languages: &set.languages,
         rules: &job.hand_in,
@@ -56,6 +56,13 @@ pub async fn judge_build(
         Box::pin(hiding).await?;
     }
     Ok(judgement)
+}
+
+fn build_at(builds: &[SuiteBuild], index: usize) -> Result<&SuiteBuild, Error> {
+    builds.get(index).ok_or_else(|| {
+        Error::judge("`listed` under [suite] names a test whose file is gone")
+            .help("restore the files in suite/, or export the problem again")
+    })
 }
 
 fn suite_of(job: &Job) -> Result<&Suite, Fault> {

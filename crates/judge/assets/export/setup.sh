@@ -25,6 +25,13 @@ if exported_with r; then need Rscript r-base-core; fi
 if exported_with pascal; then need fpc fp-compiler; fi
 if exported_with sql; then need sqlite3 sqlite3; fi
 
+# The test frameworks and the tools that the problems use.
+if [ -f "$source_dir/packages.txt" ]; then
+    while read -r package; do
+        dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
+    done <"$source_dir/packages.txt"
+fi
+
 if [ ${#missing[@]} -gt 0 ]; then
     export DEBIAN_FRONTEND=noninteractive
     { apt-get update && apt-get install --yes --no-install-recommends "${missing[@]}"; } ||
@@ -52,3 +59,9 @@ if ! run_judge -C "$trial" run ./trial ./add; then
 fi
 
 run_judge -C "$source_dir/course" check-toolchains "$source_dir/toolchains.json"
+
+if [ -f "$source_dir/problems-to-try.txt" ]; then
+    mapfile -t problems <"$source_dir/problems-to-try.txt"
+    run_judge -C "$source_dir/course" verify -- "${problems[@]}" ||
+        echo "warning: a suite or a check does not work on this image; install what it needs in setup.sh" >&2
+fi

@@ -6,6 +6,7 @@ use std::path::Path;
 use judge_course::class::{FileOwner, HandedInFiles, ProblemMatcher, Upload};
 use judge_model::error::{Error, Result};
 use judge_model::packaging::PackagingRepair;
+use judge_model::problem::Problem;
 use judge_model::settings::ArchiveLimits;
 use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
 use judge_model::verdict::Verdict;
@@ -84,7 +85,7 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
         let prepared = PreparedProblem::for_judging(&engine, package).await?;
         let judgement = engine.judge(&prepared, &work, &JobOptions::default()).await;
         graded.push(AutogradedProblem {
-            problem: prepared.package.problem,
+            problem: Problem::clone(&prepared.problem),
             judgement: Some(judgement),
         });
     }

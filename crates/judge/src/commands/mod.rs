@@ -38,7 +38,7 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Init { dir } => scaffold::init_command(global, dir.as_deref()),
         Command::List => list::command(global),
         Command::Man { dir } => manual::man_command(dir),
-        Command::New { id } => scaffold::new_command(global, id),
+        Command::New(args) => scaffold::new_command(global, args),
         Command::Run(args) => run::command(global, args).await,
         Command::Schema { file } => schema::command(*file),
         Command::Show { problem } => show::command(global, problem),

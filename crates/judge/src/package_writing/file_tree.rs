@@ -10,6 +10,7 @@ use judge_engine::{Rereadable, TestFile};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::names::is_junk;
 use judge_model::problem::TestFileMode;
+use judge_model::submission::SourceFile;
 use walkdir::{DirEntry, WalkDir};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -53,6 +54,15 @@ impl FileTree {
     pub fn add_script(&mut self, name: impl Into<String>, text: impl Into<Vec<u8>>) {
         let content = PlannedContent::Bytes(text.into());
         self.insert(name.into(), content, EXECUTABLE_MODE);
+    }
+
+    /// It is executable if it starts with `#!`.
+    pub fn add_source(&mut self, name: String, file: &SourceFile) {
+        if file.bytes.starts_with(b"#!") {
+            self.add_script(name, &*file.bytes);
+        } else {
+            self.add(name, &*file.bytes);
+        }
     }
 
     /// The file is written as programs get it.

@@ -6,6 +6,7 @@ mod flat_groups;
 mod native;
 mod program_copier;
 pub mod program_files;
+mod sample_suite;
 mod solutions;
 mod statement;
 
@@ -19,8 +20,9 @@ pub use self::file_tree::FileTree;
 pub use self::flat_groups::{FlatGroup, FlatGroups, SAMPLE_GROUP, SAMPLE_PLACE};
 pub use self::native::{ArgumentsFor, NativeHelper, NativePackage, Recipients, hand_in_keys};
 pub use self::program_copier::ProgramCopier;
+pub use self::sample_suite::sample_suite_files;
 pub use self::solutions::{SolutionCopier, judge_solution};
-pub use self::statement::StatementCopy;
+pub use self::statement::{StatementCopy, is_private};
 use crate::cli::args::Global;
 use crate::cli::output;
 

@@ -45,7 +45,8 @@ impl PreparedProblem {
         Self::with_suite_tests(package, stand_ins)
     }
 
-    fn with_suite_tests(package: ProblemPackage, tests: Vec<Test>) -> Self {
+    fn with_suite_tests(mut package: ProblemPackage, tests: Vec<Test>) -> Self {
+        package.suite_tests.clone_from(&tests);
         Self {
             problem: Arc::new(whole_problem(&package, tests)),
             package,

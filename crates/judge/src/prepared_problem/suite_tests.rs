@@ -10,7 +10,7 @@ use judge_model::package::ProblemPackage;
 use judge_model::problem::{Test, TestKind};
 use judge_model::submission::file_name;
 use judge_model::suite::{
-    ListedBuild, MOST_TESTS, SAMPLE_GROUP, Suite, SuiteFailure, SuiteTest, TOP_GROUP,
+    ListedBuild, ListedTest, MOST_TESTS, SAMPLE_GROUP, Suite, SuiteFailure, SuiteTest, TOP_GROUP,
 };
 use judge_model::text::{count, escape_line, list};
 use judge_model::verdict::Verdict;
@@ -55,6 +55,9 @@ pub async fn list_tests(
     let Some(mut suite) = package.problem.suite.clone() else {
         return Ok(Ok(Vec::new()));
     };
+    if !suite.listed.is_empty() {
+        return Ok(Ok(suite.listed.iter().map(listed_sample).collect()));
+    }
     let (subject, program) = match (&package.reference, &package.starter) {
         (Some(reference), _) => (Subject::Reference, Some(reference)),
         (None, Some(starter)) => (Subject::Starter, Some(starter)),
@@ -90,6 +93,20 @@ pub async fn list_tests(
     suite.has_samples = tests.iter().any(|test| test.sample);
     package.problem.suite = Some(suite);
     Ok(Ok(tests))
+}
+
+fn listed_sample(listed: &ListedTest) -> Test {
+    Test {
+        name: listed.name.clone(),
+        kind: TestKind::Suite,
+        sample: true,
+        hint: listed.hint.clone(),
+        suite_test: Some(SuiteTest {
+            build: listed.build,
+            id: listed.id.clone(),
+        }),
+        ..Test::default()
+    }
 }
 
 fn test_of(result: &TestResult, index: usize, build: &ListedBuild, suite: &Suite) -> Test {

@@ -165,7 +165,7 @@ impl Framework {
         !self.empty_test.is_empty()
     }
 
-    pub(crate) fn is_own_file(&self, path: &str) -> bool {
+    pub fn is_own_file(&self, path: &str) -> bool {
         let mut patterns = self.editions.iter().flat_map(|edition| &edition.bundled);
         patterns.any(|pattern| pattern.is_match(path))
     }

@@ -13,7 +13,7 @@ use super::framework::BuildGrouping;
 use super::libraries::Libraries;
 use super::suite_language::SuiteLanguage;
 use super::test_files::{apply_edits, matches, prepare_test, tests_among};
-use crate::overlay::folders_climbed;
+use crate::overlay::{folders_climbed, module_name, rust_crate_name};
 use crate::syntax::words;
 use crate::{Framework, Frameworks, IncludedFiles, Language, LanguageFamily, Languages};
 
@@ -205,6 +205,19 @@ impl SuiteCode {
             own.file.path.insert_str(0, &TESTS_FOLDER.repeat(levels));
         }
         files.extend(data);
+    }
+
+    /// What the build's tests call the student's crate or module, in Rust and Go.
+    pub fn library_name(&self, build: &SuiteBuild) -> Option<String> {
+        let test = build
+            .files
+            .iter()
+            .find(|file| build.tests.contains(&file.path))?;
+        match self.language.family {
+            LanguageFamily::Rust => rust_crate_name(test),
+            LanguageFamily::Go => Some(module_name(test)),
+            _ => None,
+        }
     }
 
     /// The words that the tests share with a solution, such as the names of its functions.

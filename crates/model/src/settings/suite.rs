@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Words, amount};
+use crate::suite::ListedTest;
 
 /// How the unit tests in suite/ are run.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
@@ -25,6 +26,8 @@ pub struct SuiteSettings {
     pub libraries: Option<Words>,
     /// Lifts @Disabled, #[ignore] and the like.
     pub run_disabled: Option<bool>,
+    /// The tests, where no reference is at hand to show them. `judge export --as student` writes this.
+    pub listed: Vec<ListedTest>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]

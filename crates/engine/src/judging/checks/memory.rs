@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use judge_language::LanguageFamily;
+use judge_language::{LanguageFamily, find_names};
 use judge_model::checks::{CheckFinding, MemoryError, MemoryFinding, SourcePlace};
 use judge_model::fault::{CheckObstacle, Fault};
 use judge_model::job::{AfterFailure, Job, LanguageAddition, TestSelection};
@@ -34,14 +34,16 @@ const OPTIMISATIONS: [&str; 2] = ["-O0", "-O1"];
 const OPTIONS: &str = "abort_on_error=1:detect_leaks=1:detect_stack_use_after_return=1:allocator_may_return_null=1:\
                        detect_odr_violation=0:quarantine_size_mb=64:verify_asan_link_order=0";
 /// With these, a function may still be running when the program ends.
-const EARLY_ENDS: [&str; 7] = [
+const EARLY_ENDS: [&str; 9] = [
     "exit",
-    "err",
-    "errx",
-    "error",
+    "err(",
+    "errx(",
+    "error(",
     "pthread_create",
     "thrd_create",
     "thread",
+    "jthread",
+    "async",
 ];
 const TIME_FACTOR: u32 = 20;
 const MEMORY_FACTOR: u64 = 4;
@@ -142,7 +144,7 @@ fn sanitized_job(work: &TestedWork<'_>, tests: &[usize], optimisation: &str) -> 
         .chain([optimisation])
         .map(String::from)
         .collect();
-    let env = variables(&work.files);
+    let env = variables(work);
     let languages = work.set.languages.all().iter();
     let additions = languages
         .filter(|language| language.family == LanguageFamily::C)
@@ -185,9 +187,15 @@ fn with_reports_kept(problem: &Problem) -> Problem {
 
 /// Memory that the stack points to is no leak. But once `main` has returned, such a pointer is only a leftover, and
 /// would hide a leak by chance.
-fn variables(files: &StudentFiles) -> BTreeMap<String, String> {
-    let mut sources = files.own.iter().chain(&files.included);
-    let may_end_early = sources.any(|file| EARLY_ENDS.iter().any(|name| file.mentions(name)));
+fn variables(work: &TestedWork<'_>) -> BTreeMap<String, String> {
+    let names = EARLY_ENDS.map(String::from);
+    let mut sources = work.files.own.iter().chain(&work.files.teachers);
+    let may_end_early = sources.any(|file| {
+        let mut languages = work.set.languages.all().iter();
+        let language = languages
+            .find(|language| language.family == LanguageFamily::C && language.accepts(&file.path));
+        language.is_some_and(|language| !find_names(language, file, &names).is_empty())
+    });
     let leak_options = if may_end_early {
         ""
     } else {
@@ -208,7 +216,7 @@ fn finding_on(test: &TestResult, files: &StudentFiles) -> Option<MemoryFinding> 
         && report
             .places
             .iter()
-            .all(|(path, _)| files.at(path).is_none());
+            .all(|(path, _)| files.is_teachers(path));
     if is_teachers {
         return None;
     }

@@ -3,17 +3,18 @@
 use judge_language::{Language, Languages};
 use judge_model::error::Result;
 use judge_model::judgement::Judgement;
+use judge_model::names::simplify_name;
 use judge_model::problem::Problem;
 use judge_model::repair::{LeftOutReason, Repair};
-use judge_model::submission::{SourceFile, Submission, file_name};
+use judge_model::submission::{SourceFile, Submission, extension, file_name, stem};
 
 use crate::problem_files::read_files;
 
 pub struct StudentFiles {
     /// The sources that count, as they were handed in.
     pub own: Vec<SourceFile>,
-    /// All that lies in `include/`.
-    pub included: Vec<SourceFile>,
+    /// All that lies in `include/` and `suite/`.
+    pub teachers: Vec<SourceFile>,
 }
 
 impl StudentFiles {
@@ -23,9 +24,19 @@ impl StudentFiles {
         problem: &Problem,
         languages: &Languages,
     ) -> Result<Self> {
-        let mut included = Vec::new();
-        for (_, folder) in &problem.included {
-            included.extend(read_files(folder)?);
+        let mut teachers = Vec::new();
+        let suite = problem
+            .suite
+            .iter()
+            .map(|suite| &suite.files.folder)
+            .filter(|folder| folder.is_dir());
+        for folder in problem
+            .included
+            .iter()
+            .map(|(_, folder)| folder)
+            .chain(suite)
+        {
+            teachers.extend(read_files(folder)?);
         }
         let program = judgement
             .language
@@ -37,7 +48,7 @@ impl StudentFiles {
             let is_source = languages.is_source(&file.path)
                 || program.is_some_and(|language| language.accepts(&file.path))
                 || (is_entry && !file.is_native_executable());
-            let is_teachers = included.iter().any(|theirs| theirs.bytes == file.bytes);
+            let is_teachers = teachers.iter().any(|theirs| theirs.bytes == file.bytes);
             // A shell line may build any file that it finds.
             let is_in_reach =
                 problem.has_shell_lines() && judgement.files.available.contains(&file.path);
@@ -46,7 +57,7 @@ impl StudentFiles {
                 own.push(file.clone());
             }
         }
-        Ok(Self { own, included })
+        Ok(Self { own, teachers })
     }
 
     /// The student's file that a tool's message means by this path.
@@ -58,7 +69,36 @@ impl StudentFiles {
         let same_path = same_name
             .clone()
             .find(|file| is_same_file(&file.path, path));
-        same_path.or_else(|| same_name.next())
+        same_path
+            .or_else(|| same_name.next())
+            .or_else(|| self.renamed_to(path))
+    }
+
+    /// Whether a file of a build is the teacher's.
+    pub fn is_teachers(&self, path: &str) -> bool {
+        let has_name = |file: &SourceFile| file.name() == file_name(path);
+        self.teachers.iter().any(has_name) && !self.own.iter().any(has_name)
+    }
+
+    /// A file may be built under the name that the teacher's code expects, or without its odd letters.
+    fn renamed_to(&self, path: &str) -> Option<&SourceFile> {
+        if self.is_teachers(path) {
+            return None;
+        }
+        let mut alike: Vec<&SourceFile> = self
+            .own
+            .iter()
+            .filter(|file| extension(&file.path) == extension(path))
+            .collect();
+        if alike.len() > 1 {
+            alike.retain(|file| {
+                simplify_name(stem(&file.path)).starts_with(&simplify_name(stem(path)))
+            });
+        }
+        match alike[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 }
 

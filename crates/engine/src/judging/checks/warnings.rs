@@ -168,8 +168,7 @@ impl Warnings {
             let name = file_name(path);
             let is_built = !path.starts_with('/')
                 && program.sources.files.iter().any(|file| file.name() == name);
-            let is_included = work.files.included.iter().any(|file| file.name() == name);
-            let is_students = is_built && (!is_included || work.files.at(path).is_some());
+            let is_students = is_built && !work.files.is_teachers(path);
             let line = program.sources.restore_file_name(line);
             if is_students && !self.lines.contains(&line) {
                 self.lines.push(line);

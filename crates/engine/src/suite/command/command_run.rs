@@ -18,7 +18,7 @@ use judge_model::units::{Size, Time};
 
 use crate::build::{Shell, ShellLine};
 use crate::judging::{ShellFolder, ShellWork, missing_tool};
-use crate::run::{CaseSetup, FinishedRun, Patience, run_limits};
+use crate::run::{CaseSetup, FinishedRun, Patience, SanitizerReport, run_limits};
 use crate::suite::process::Usage;
 use crate::suite::readers::{Complaint, FailureKind, TestEnding, junit_xml};
 use crate::suite::test_outcome::{Cause, TestOutcome};
@@ -164,6 +164,7 @@ impl<'a> CommandRun<'a> {
                 report.add(id, ending);
             }
         }
+        report.keep_leak_report(run);
         Ok(report)
     }
 
@@ -183,6 +184,17 @@ impl<'a> CommandRun<'a> {
 }
 
 impl CommandReport {
+    /// A test that fails may leave before it has freed its memory, so only a leak among passes is kept.
+    fn keep_leak_report(&mut self, run: &FinishedRun) {
+        let stderr = run.stderr_excerpt();
+        let have_passed = self.tests.iter().all(|(_, outcome)| outcome.has_passed());
+        if have_passed && SanitizerReport::in_lines(&stderr.lines).is_some() {
+            for (_, outcome) in &mut self.tests {
+                outcome.leak_report = Some(stderr.clone());
+            }
+        }
+    }
+
     /// Of two words on one test, a failure counts.
     fn add(&mut self, id: String, ending: TestEnding) {
         self.was_written = true;

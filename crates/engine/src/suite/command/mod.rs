@@ -14,7 +14,7 @@ use judge_model::suite::{ListedBuild, Suite, SuiteCommand, SuiteListing};
 use self::command_run::CommandRun;
 use super::listing::{blank_listing, listed_test};
 use super::test_outcome::TestOutcome;
-use super::{check_is_as_listed, with_missing_names};
+use super::{build_at, check_is_as_listed, with_missing_names};
 use crate::judging::{PendingResults, ResultCache, blank_judgement, check_source_size};
 use crate::problem_files::read_files;
 use crate::{Checkers, Engine};
@@ -43,7 +43,7 @@ pub async fn judge_group(
         engine,
         job,
         code,
-        &code.builds[index],
+        build_at(&code.builds, index)?,
         contents.load(&job.submission)?,
     )
     .await?;

@@ -105,11 +105,10 @@ pub enum Command {
         problems: Vec<String>,
     },
     /// Write a commented problem that already verifies
-    #[command(after_help = "Example:\n  judge new week-1/two-sum")]
-    New {
-        /// The new problem's id, with any folders above it
-        id: String,
-    },
+    #[command(
+        after_help = "Examples:\n  judge new week-1/two-sum\n  judge new adder --kind suite --language java"
+    )]
+    New(NewArgs),
     /// Make the tests that problem.toml lists as generator calls
     #[command(after_help = "Example:\n  judge gen bombs")]
     Gen {
@@ -240,6 +239,29 @@ pub struct GradeArgs {
     /// Build and run everything again, and leave the cache as it is
     #[arg(long)]
     pub no_cache: bool,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The new problem's id, with any folders above it
+    pub id: String,
+    /// How the work is tested [default: io]
+    #[arg(long)]
+    pub kind: Option<ProblemKind>,
+    /// The language of its solution and its starter, and the only one that it takes [default: python]
+    #[arg(long)]
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ProblemKind {
+    /// Pairs of an input and an output
+    Io,
+    /// Cases with arguments and exit codes
+    Cli,
+    /// Unit tests
+    Suite,
 }
 
 #[derive(Args)]

@@ -1,18 +1,25 @@
 //! A Gradescope autograder: two scripts, this program, and a course with what judging needs.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use judge_course::{Course, SETTINGS_FILE};
 use judge_engine::toolchain_versions;
+use judge_model::checks::CheckRule;
 use judge_model::error::{FileContext, Result};
 use judge_model::package::{PackageFormat, ProblemPackage};
+use judge_model::problem::Problem;
 use serde_json::json;
 
 use super::course_settings;
+use super::plain_framework::PlainFramework;
 use crate::course_engine::CourseEngine;
 use crate::package_writing::{FileTree, NativePackage, Recipients, hand_in_keys};
 
 const SETUP_SCRIPT: &str = include_str!("../../../assets/export/setup.sh");
+/// Each is the name of its Debian package too.
+const SHELL_TOOLS: [&str; 3] = ["make", "cmake", "valgrind"];
 const RUN_SCRIPT: &str = include_str!("../../../assets/export/run_autograder");
 
 /// The problem in the native format if that scores it the same, and otherwise its whole package.
@@ -24,6 +31,25 @@ pub fn problem_files(
 ) -> Result<FileTree> {
     if course.settings.grading.late_penalty.is_some() {
         notes.push("the late penalty is left out; set it in Gradescope".to_owned());
+    }
+    for check in &package.problem.checks {
+        if let CheckRule::Style(command) = &check.rule {
+            notes.push(format!(
+                "the style check runs `{}`; see that setup.sh installs what it needs",
+                command.run
+            ));
+        }
+    }
+    if package
+        .problem
+        .suite
+        .as_ref()
+        .is_some_and(|suite| suite.files.command.is_some())
+    {
+        notes.push(
+            "the suite runs a command of yours; see that setup.sh installs what it needs"
+                .to_owned(),
+        );
     }
     match NativePackage::new(engine, package, Recipients::Teachers) {
         Ok(native) if native.score_differences.is_empty() => Ok(native.to_tree()),
@@ -74,6 +100,32 @@ pub async fn add_autograder(
     tree.add(format!("course/{SETTINGS_FILE}"), settings);
     let this_program = std::env::current_exe().reading("this program".as_ref())?;
     tree.copy("judge", &this_program, &this_program)
+}
+
+/// Lists for `setup.sh` the packages to install, and the problems to try on the image.
+pub fn add_needs(tree: &mut FileTree, problems: &[Arc<Problem>]) {
+    let mut packages = BTreeSet::new();
+    let mut tried = BTreeSet::new();
+    for problem in problems {
+        let framework = problem
+            .suite
+            .as_ref()
+            .and_then(|suite| PlainFramework::named(&suite.files.framework));
+        packages.extend(framework.into_iter().flat_map(|framework| framework.debian));
+        let cases = problem.tests.iter().filter_map(|test| test.case.as_ref());
+        for line in cases.flat_map(|case| case.lines()) {
+            let used = SHELL_TOOLS.iter().filter(|tool| line.contains(**tool));
+            packages.extend(used.map(|tool| tool.to_string()));
+        }
+        if problem.has_suite_or_checks() {
+            tried.insert(problem.id.clone());
+        }
+    }
+    for (name, lines) in [("packages.txt", packages), ("problems-to-try.txt", tried)] {
+        if !lines.is_empty() {
+            tree.add(name, Vec::from_iter(lines).join("\n") + "\n");
+        }
+    }
 }
 
 /// What a package that is included whole takes from the course's `[defaults]`.

@@ -3,6 +3,7 @@
 mod destination;
 mod gradescope;
 mod icpc;
+mod plain_framework;
 mod student;
 
 use judge_course::{Course, SETTINGS_FILE, read_text};
@@ -14,7 +15,7 @@ use judge_model::transfer::TransferredProblem;
 use self::destination::ExportDestination;
 use crate::cli::Exit;
 use crate::cli::args::{ExportArgs, ExportFormat, Global};
-use crate::course_engine::CourseEngine;
+use crate::course_engine::{CourseEngine, as_error};
 use crate::package_writing::{FileTree, print_written};
 use crate::prepared_problem::PreparedProblem;
 use crate::session::Session;
@@ -37,6 +38,8 @@ pub async fn command(global: &Global, args: &ExportArgs) -> Result<Exit> {
 struct GatheredExport {
     files: FileTree,
     problems: Vec<TransferredProblem>,
+    /// What the students' README says about running each sample suite.
+    suite_guides: Vec<String>,
 }
 
 async fn gather(
@@ -47,22 +50,32 @@ async fn gather(
     let packages = session.problems(&args.problems)?;
     let engine = session.start_engine(&packages, Vec::new()).await?;
     let mut export = GatheredExport::default();
+    let mut exported = Vec::new();
     for package in packages {
         let prepared = PreparedProblem::for_judging(&engine, package).await?;
+        if let Some(fault) = prepared.suite_fault {
+            return Err(as_error(fault));
+        }
         let package = &prepared.package;
         let folder = problem_folder(package, args.kind)?;
         let mut notes = Vec::new();
-        let files = problem_files(session, &engine, package, args.kind, &mut notes).await?;
+        let mut files = problem_files(session, &engine, package, args.kind, &mut notes).await?;
+        if matches!(args.kind, ExportFormat::Student) {
+            let guide = student::add_work_folder(&mut files, session, &engine, package).await?;
+            export.suite_guides.extend(guide);
+        }
         let problem = destination.describe(package, &folder, notes);
         refuse_same_folder(&export.problems, &problem, &folder)?;
         export.files.add_folder(&folder, files);
         export.problems.push(problem);
+        exported.push(prepared.problem.clone());
     }
     let course = &session.course;
     match args.kind {
-        ExportFormat::Student => student::add_course(&mut export.files, course, &export.problems)?,
+        ExportFormat::Student => student::add_course(&mut export, course)?,
         ExportFormat::Gradescope => {
-            gradescope::add_autograder(&mut export.files, course, &engine).await?
+            gradescope::add_autograder(&mut export.files, course, &engine).await?;
+            gradescope::add_needs(&mut export.files, &exported);
         }
         ExportFormat::Icpc => {}
     }

@@ -32,7 +32,13 @@ pub async fn try_and_add_solutions(
     if read_back.blank_test.comparison != native.comparison {
         return Err(defaults_change_comparison(course, &listing.id));
     }
-    let mut notes = run_programs(native, &PreparedProblem::as_it_is(read_back))
+    let mut converted = PreparedProblem::as_it_is(read_back);
+    if converted.problem.has_suite_or_checks() {
+        converted = PreparedProblem::new(native.programs.engine, converted.package)
+            .await
+            .map_err(|error| not_imported(original, folder, error))?;
+    }
+    let mut notes = run_programs(native, &converted)
         .await
         .map_err(|error| not_imported(original, folder, error))?;
     for note in &mut notes {

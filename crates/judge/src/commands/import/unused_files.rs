@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use judge_model::checks::Check;
 use judge_model::names::{is_junk, name_of};
 use judge_model::package::ProblemPackage;
 use judge_model::text::list;
@@ -51,6 +52,19 @@ fn used_paths(package: &ProblemPackage, statement: &StatementCopy) -> HashSet<Pa
             .data_files
             .iter()
             .map(|file| file.path.clone()),
+    );
+    used.extend(package.starter.iter().map(|starter| starter.path.clone()));
+    if let Some(suite) = &package.problem.suite {
+        used.insert(suite.files.folder.clone());
+        used.extend(suite.files.libraries.iter().cloned());
+    }
+    used.extend(
+        package
+            .problem
+            .checks
+            .iter()
+            .flat_map(Check::files)
+            .map(|(_, path)| path.clone()),
     );
     for (_language, folder) in &package.problem.included {
         used.insert(folder.clone());

@@ -43,6 +43,8 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
         languages: problem.hand_in.languages.clone(),
         submit: problem.hand_in.submit.clone(),
         entry: problem.hand_in.entry.clone(),
+        flags: problem.flags.clone(),
+        checks: problem.checks.iter().map(Into::into).collect(),
         language_limits: limits_with_allowances(problem, &languages),
         files: problem
             .data_files

@@ -19,7 +19,13 @@ pub struct NativeGroup<'a> {
 }
 
 pub fn native_groups<'a>(problem: &'a Problem, flat: &FlatGroups) -> Vec<NativeGroup<'a>> {
-    let names = names_by_place(flat);
+    let mut names = names_by_place(flat);
+    // Their points are then stated by their names, which a suite's folders share.
+    if problem.has_suite_or_checks() {
+        for (&place, name) in &mut names {
+            name.clone_from(&flat.groups[place].name);
+        }
+    }
     let mut groups = Vec::new();
     for (&place, name) in &names {
         let group = &flat.groups[place];

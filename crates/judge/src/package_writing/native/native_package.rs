@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use judge_course::whole_problem;
 use judge_model::comparison::Comparison;
 use judge_model::error::{Error, Result};
 use judge_model::names::name_of;
@@ -10,15 +11,17 @@ use judge_model::problem::{Problem, Program};
 use judge_model::submission::{extension, stem};
 
 use super::cases::add_cases;
+use super::checks::add_check;
 use super::groups::{NativeGroup, native_groups};
 use super::helpers::{ArgumentsFor, NativeHelper};
 use super::problem_toml::ProblemTomlWriter;
+use super::suite::add_suite;
 use crate::course_engine::CourseEngine;
 use crate::package_writing::file_names::native_test_names;
 use crate::package_writing::program_files::{private_programs, used_libraries};
 use crate::package_writing::{
-    FileTree, FlatGroups, ProgramCopier, StatementCopy, cannot_express, common_value,
-    full_score_in_use, has_checker_or_interactor, refuse_test_arguments_and_files,
+    FileTree, FlatGroups, ProgramCopier, SolutionCopier, StatementCopy, cannot_express,
+    common_value, full_score_in_use, has_checker_or_interactor, refuse_test_arguments_and_files,
 };
 
 const FORMAT: &str = "the native format";
@@ -69,6 +72,19 @@ impl<'a> NativePackage<'a> {
         native.add_included_files()?;
         for file in &problem.data_files {
             native.files.copy(&file.name, &file.path, &file.path)?;
+        }
+        for check in &problem.checks {
+            add_check(&mut native.files, &mut native.settings, check)?;
+        }
+        add_suite(&mut native.files, &mut native.settings, package, recipients)?;
+        native.add_starter()?;
+        if problem.has_suite_or_checks() {
+            // The groups so far have shared the points among the cases alone.
+            let whole = whole_problem(package, package.suite_tests.clone());
+            native.settings.set_scoring(&whole.scoring);
+            if recipients == Recipients::Teachers {
+                native.add_reference()?;
+            }
         }
         Ok(native)
     }
@@ -163,7 +179,9 @@ impl<'a> NativePackage<'a> {
             let Some(full_score) = common_value(full_scores) else {
                 return Err(self.cannot_express("tests of one group with different full scores"));
             };
-            self.settings.add_group(group, full_score);
+            if !group.name.is_empty() {
+                self.settings.add_group(group, full_score);
+            }
             add_test_files(&mut self.files, problem, group);
             add_cases(&mut self.files, group, self.comparison)?;
         }
@@ -205,11 +223,34 @@ impl<'a> NativePackage<'a> {
     }
 
     fn add_included_files(&mut self) -> Result<()> {
+        if self.original.export_include == Some(false) {
+            self.settings.set("export-include", toml_edit::value(false));
+        }
         for (language, folder) in &self.original.problem.included {
             let name = format!("include/{language}");
             self.files.copy(&name, folder, &self.original.dir)?;
         }
         Ok(())
+    }
+
+    fn add_starter(&mut self) -> Result<()> {
+        let Some(starter) = &self.original.starter else {
+            return Ok(());
+        };
+        self.programs
+            .copy_alone(&mut self.files, "starter", starter)
+    }
+
+    /// Its run tells which tests a suite has, and whether the checks work on another machine.
+    fn add_reference(&mut self) -> Result<()> {
+        let Some(reference) = &self.original.reference else {
+            return Ok(());
+        };
+        let name = self.programs.name_for_copy(reference);
+        let mut copier = SolutionCopier::new(self.programs);
+        copier
+            .copy(&mut self.files, "solutions/accepted", &name, reference)
+            .map(drop)
     }
 
     fn cannot_express(&self, feature: &str) -> Error {

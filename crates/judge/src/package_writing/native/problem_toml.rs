@@ -1,9 +1,11 @@
 //! Writes a native problem's `problem.toml`.
 
+use judge_model::checks::CHECKS_GROUP;
 use judge_model::comparison::{Comparison, LetterCase};
 use judge_model::exit_codes::ExitCodes;
 use judge_model::hand_in::HandInRules;
 use judge_model::problem::{Convention, PartScores, Problem, TestFileMode};
+use judge_model::score::{Combine, Group};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::groups::NativeGroup;
@@ -127,6 +129,24 @@ impl ProblemTomlWriter {
         }
     }
 
+    /// In place of what `add_group` wrote. The tests outside any group get what the others leave.
+    pub(super) fn set_scoring(&mut self, scoring: &Group) {
+        self.document["points"] = number(scoring.max);
+        for group in scoring.all() {
+            if ["", CHECKS_GROUP].contains(&group.name.as_str()) {
+                continue;
+            }
+            let keys = self.table("groups", &group.name);
+            keys["points"] = number(group.max);
+            keys["requires"] = list(&group.requires);
+            keys["scoring"] = value(match group.combine {
+                Combine::All => "all",
+                Combine::Deduct => "deduct",
+                _ => "each",
+            });
+        }
+    }
+
     pub(super) fn set_arguments(&mut self, helper: ArgumentsFor, args: &[String]) {
         self.document[helper.key()] = list(args);
     }
@@ -149,6 +169,10 @@ impl ProblemTomlWriter {
         self.document["reference"] = value(path);
     }
 
+    pub(super) fn set(&mut self, key: &str, item: Item) {
+        self.document[key] = item;
+    }
+
     pub fn has_reference(&self) -> bool {
         self.document.contains_key("reference")
     }
@@ -158,7 +182,7 @@ impl ProblemTomlWriter {
     }
 
     /// The table `[parent.name]`, which is made if need be. `[parent]` gets no heading of its own.
-    fn table(&mut self, parent: &str, name: &str) -> &mut Item {
+    pub(super) fn table(&mut self, parent: &str, name: &str) -> &mut Item {
         let mut without_heading = Table::new();
         without_heading.set_implicit(true);
         let parent = self
@@ -170,7 +194,7 @@ impl ProblemTomlWriter {
 }
 
 /// The amount as a TOML number, without a needless `.0`.
-fn number(amount: f64) -> Item {
+pub(super) fn number(amount: f64) -> Item {
     if amount.fract() == 0.0 && amount.abs() < LARGEST_WHOLE_NUMBER {
         value(amount as i64)
     } else {
@@ -178,7 +202,7 @@ fn number(amount: f64) -> Item {
     }
 }
 
-fn list(words: &[String]) -> Item {
+pub(super) fn list(words: &[String]) -> Item {
     value(Array::from_iter(words))
 }
 

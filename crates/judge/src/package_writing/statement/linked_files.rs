@@ -10,10 +10,12 @@ use judge_model::submission::stem;
 use crate::package_writing::NativeHelper;
 use crate::package_writing::program_files::program_paths;
 
-const PRIVATE_FOLDERS: [&str; 4] = ["tests", "data/secret", "solutions", "submissions"];
+const PRIVATE_FOLDERS: [&str; 5] = ["tests", "suite", "data/secret", "solutions", "submissions"];
 /// Beside a native statement, these would be read as part of the problem.
-const RESERVED_NAMES: [&str; 6] = [
+const RESERVED_NAMES: [&str; 8] = [
     "tests",
+    "suite",
+    "starter",
     "solutions",
     "include",
     "problem.toml",
@@ -100,7 +102,7 @@ fn is_at_or_below(real: &Path, top: &Path) -> bool {
 }
 
 /// Whether a file is a hidden test's or a program's, or lies in a folder for those.
-fn is_private(package: &ProblemPackage, real: &Path) -> bool {
+pub fn is_private(package: &ProblemPackage, real: &Path) -> bool {
     let mut private = program_paths(package);
     for test in &package.problem.tests {
         if !test.sample {
@@ -108,6 +110,22 @@ fn is_private(package: &ProblemPackage, real: &Path) -> bool {
             private.extend(test.answer.clone());
             private.extend(test.data_paths().map(Path::to_owned));
         }
+    }
+    private.extend(
+        package
+            .problem
+            .suite
+            .iter()
+            .map(|suite| suite.files.folder.clone()),
+    );
+    if package.export_include == Some(false) {
+        private.extend(
+            package
+                .problem
+                .included
+                .iter()
+                .map(|(_, folder)| folder.clone()),
+        );
     }
     for folder in PRIVATE_FOLDERS {
         private.push(package.dir.join(folder));

@@ -12,6 +12,7 @@ use judge_model::package::ProblemPackage;
 use judge_model::submission::extension;
 use pulldown_cmark::{Event, LinkType, Tag};
 
+pub use self::linked_files::is_private;
 use self::linked_files::{LeftOutLink, LinkRefusal};
 
 #[derive(Default)]

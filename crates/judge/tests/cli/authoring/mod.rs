@@ -4,6 +4,7 @@ mod add_test;
 mod generating;
 mod group_arguments;
 mod killed;
+mod kinds;
 mod starting;
 mod unmarked_utf16;
 mod watching;

@@ -13,6 +13,10 @@ fn each_kind_of_error_is_named_with_its_line() {
             "what is allocated at a.c:5 is never freed, on sample/1",
         ),
         (
+            r#"char *line = 0; size_t size; int error = getline(&line, &size, stdin); /* exit */"#,
+            "never freed",
+        ),
+        (
             "char *p = malloc(8); p[8] = 1; free(p);",
             "outside an array or a block of memory at a.c:5",
         ),
@@ -94,6 +98,22 @@ fn a_leak_in_the_teachers_driver_is_not_the_students() {
         "WA",
         "add.c:2",
     );
+}
+
+#[test]
+fn a_file_that_is_built_under_another_name_is_still_the_students() {
+    let course = sum_with(SETTINGS);
+    let driver = sum_in_c_with("a = add(a, 0);").replace("<stdlib.h>", "\"add.h\"");
+    course.write("problems/sum/include/c/main.c", driver);
+    let leaky =
+        "#include <stdlib.h>\nlong add(long a, long b) { return *(long *)malloc(8) = a + b; }\n";
+    course
+        .write("work/add-1.h", "long add(long, long);\n")
+        .write("work/my add (1).c", leaky);
+    let judgement = course
+        .judge(&["run", "sum", "work", "--format=json"])
+        .json();
+    assert_check_says(&judgement, "memory", "WA", "my add (1).c:2");
 }
 
 #[test]

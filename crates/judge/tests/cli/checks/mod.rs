@@ -1,6 +1,7 @@
 //! `[checks]`: memory, warnings, banned names and style.
 
 mod banned;
+mod exports;
 mod memory;
 mod scoring;
 mod style;

@@ -72,6 +72,17 @@ fn a_problem_takes_the_courses_checks_unless_it_turns_them_off() {
 }
 
 #[test]
+fn students_are_told_of_the_checks_and_the_flags_beforehand() {
+    let course = sum_with(&format!(
+        "{BANS_SUM}required = true\n[checks.memory]\npoints = 5\n[flags]\nc = '-std=c11'\n"
+    ));
+    let ran = course.judge(&["show", "sum"]).exits(0);
+    ran.says("no use of sum; required")
+        .says("invalid accesses, worth 5")
+        .says("-std=c11");
+}
+
+#[test]
 fn a_check_can_be_chosen_by_its_name() {
     let course = sum_with(BANS_SUM);
     course.write("a.py", USES_SUM);

@@ -210,3 +210,29 @@ fn setup_tries_the_sandbox_and_compares_the_toolchains() {
         .says("Landlock is not available")
         .says("cannot run a trial program");
 }
+
+#[test]
+fn the_autograder_runs_a_suite_and_checks_and_installs_the_framework() {
+    if !level_works("landlock") || !crate::suites::frameworks::have_pytest() {
+        return;
+    }
+    let course = Course::empty();
+    course.judge(&["new", "adder", "--kind", "suite"]).exits(0);
+    let settings = "[suite]\nframework = 'pytest'\n[checks.banned]\nnames = 'abs'\npoints = 10\n";
+    course.write("problems/adder/problem.toml", settings);
+    let autograder = AutograderFolder::exported_from(&course);
+
+    let right = autograder.grade(&[("adder.py", "def add(a, b): return a + b\n")]);
+    assert_eq!(right["score"], 100, "{right}");
+    assert_lacks(&right.to_string(), "negative");
+    let banned = autograder.grade(&[("adder.py", "def add(a, b): return a + b + abs(0)\n")]);
+    assert_eq!(banned["score"], 90, "{banned}");
+    let check = items_of(&banned["tests"]).last().unwrap();
+    assert_eq!(check["visibility"], "visible");
+    assert_contains(text_of(&check["output"]), "adder.py:1");
+
+    autograder.make_bare_image();
+    let ran = autograder.set_up_without("namespaces").exits(0);
+    ran.says("python3-pytest; work that needs them")
+        .says("adder");
+}

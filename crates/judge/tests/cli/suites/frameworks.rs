@@ -14,7 +14,7 @@ const HIDDEN: [[&str; 3]; 3] = [
     ["d_secret_less", "sub(7001, 3)", "6998"],
 ];
 
-fn course_for(exercise: &Exercise, further_settings: &str) -> Course {
+pub(super) fn course_for(exercise: &Exercise, further_settings: &str) -> Course {
     let Exercise {
         framework,
         test_name,

@@ -1,8 +1,10 @@
 //! Unit tests as a problem's tests.
 
 mod bad_input;
+mod checks;
 mod command;
-mod frameworks;
+mod exports;
+pub mod frameworks;
 mod habits;
 mod hidden;
 mod limits;

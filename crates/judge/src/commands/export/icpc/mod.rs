@@ -43,6 +43,7 @@ pub async fn problem_files(
     package: &ProblemPackage,
     notes: &mut Vec<String>,
 ) -> Result<FileTree> {
+    check_coursework(package, notes)?;
     refuse_named_files(package)?;
     cases::check(package, notes)?;
     refuse_test_arguments_and_files(package, FORMAT)?;
@@ -60,6 +61,28 @@ pub async fn problem_files(
     settings::add(&mut tree, &plan, notes);
     submissions::add(&mut tree, programs, &plan, notes).await?;
     Ok(tree)
+}
+
+/// An ICPC system only runs a program on inputs, and builds it with flags of its own.
+fn check_coursework(package: &ProblemPackage, notes: &mut Vec<String>) -> Result<()> {
+    let problem = &package.problem;
+    if problem.suite.is_some() {
+        return Err(cannot_express(package, FORMAT, "a suite of unit tests"));
+    }
+    for check in &problem.checks {
+        let table = format!("[checks.{}]", check.rule.name());
+        if check.points > 0.0 || check.is_required {
+            return Err(cannot_express(package, FORMAT, &table));
+        }
+        notes.push(format!("{table} is lost, since the format has no checks"));
+    }
+    if !problem.flags.is_empty() {
+        notes.push("[flags] is lost: the contest system has its own flags".to_owned());
+    }
+    if package.starter.is_some() {
+        notes.push("starter/ is left out".to_owned());
+    }
+    Ok(())
 }
 
 fn refuse_named_files(package: &ProblemPackage) -> Result<()> {

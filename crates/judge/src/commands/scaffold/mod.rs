@@ -1,13 +1,16 @@
 //! `judge init` and `judge new`: write a starter course or a new problem, from the files in `assets/starter`.
 
+mod kinds;
+
 use std::path::{Path, PathBuf};
 
+use judge_language::Languages;
 use judge_model::error::Result;
 use judge_model::submission::file_name;
 use serde_json::json;
 
 use super::schema::schema_text;
-use crate::cli::args::{Global, SchemaKind};
+use crate::cli::args::{Global, NewArgs, ProblemKind, SchemaKind};
 use crate::cli::{Exit, output};
 use crate::files::create_all;
 use crate::session::Session;
@@ -15,7 +18,7 @@ use crate::session::Session;
 /// Builds the named files of a starter folder into the binary, as pairs of a name and a text.
 macro_rules! embed {
     ($folder:literal: $($name:literal),+ $(,)?) => {
-        &[$(($name, include_str!(concat!("../../assets/starter/", $folder, "/", $name)))),+]
+        &[$(($name, include_str!(concat!("../../../assets/starter/", $folder, "/", $name)))),+]
     };
 }
 
@@ -32,6 +35,8 @@ const STARTER_ID: &str = "sum";
 /// The title in the starter problem's files, which a new problem's own title replaces.
 const STARTER_TITLE: &str = "Sum";
 
+const USUAL_LANGUAGE: &str = "python";
+
 const SCHEMA_FOLDER: &str = ".schemas";
 const COURSE_SCHEMA: &str = "judge.schema.json";
 const PROBLEM_SCHEMA: &str = "problem.schema.json";
@@ -46,8 +51,8 @@ pub fn init_command(global: &Global, dir: Option<&Path>) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// `name` is an id, or a path under `problems/` that ends in one.
-pub fn new_command(global: &Global, name: &str) -> Result<Exit> {
+pub fn new_command(global: &Global, args: &NewArgs) -> Result<Exit> {
+    let name = &args.id;
     let session = Session::open(global, None)?;
     let id = file_name(name);
     let dir = session.course.place_for(name)?;
@@ -55,7 +60,15 @@ pub fn new_command(global: &Global, name: &str) -> Result<Exit> {
     if session.course.root.join(SCHEMA_FOLDER).is_dir() {
         first_line = schema_directive(name);
     }
-    let files = problem_files(&dir, &title_from_id(id), &first_line);
+    let title = title_from_id(id);
+    let files = if args.kind.is_none() && args.language.is_none() {
+        problem_files(&dir, &title, &first_line)
+    } else {
+        let languages = Languages::new(&session.languages())?;
+        let language = languages.named(args.language.as_deref().unwrap_or(USUAL_LANGUAGE))?;
+        let files = kinds::files_of(args.kind.unwrap_or(ProblemKind::Io), &language.name, &title)?;
+        placed_in(&dir, files, &first_line)
+    };
     create_all(&files)?;
     session.close();
     print_created(global, files, &format!("judge verify {id}"))?;
@@ -95,6 +108,17 @@ fn problem_files(dir: &Path, title: &str, first_line: &str) -> StarterFiles {
         files.push((dir.join(name), text.into_bytes()));
     }
     files
+}
+
+fn placed_in(dir: &Path, files: kinds::TemplateFiles, first_line: &str) -> StarterFiles {
+    let mut placed = StarterFiles::new();
+    for (name, mut text) in files {
+        if name == "problem.toml" {
+            text.insert_str(0, first_line);
+        }
+        placed.push((dir.join(name), text.into_bytes()));
+    }
+    placed
 }
 
 fn toml_string(text: &str) -> String {
