@@ -246,6 +246,9 @@ impl Converter {
             );
             self.assignment.copies.push(copy);
         }
+        self.assignment.note(
+            "put a solution in solutions/accepted/, since its run tells which tests the suite has",
+        );
         Ok(true)
     }
 }

@@ -54,7 +54,7 @@ impl<'a> FoundPrograms<'a> {
         // Work without a `main` is still work: the compiler will say what is wrong with it.
         for helper in &files.helpers {
             if files.has_language(helper) || (takes_headers() && files.is_lone_header(helper)) {
-                found.add_if_work(helper, files, reader, only);
+                found.add_if_work(helper, files, reader, problems, only);
             }
         }
         if let Some(only) = only {
@@ -88,11 +88,14 @@ impl<'a> FoundPrograms<'a> {
         file: &'a SourceFile,
         files: &StudentFiles<'a>,
         reader: &NameReader<'_>,
+        problems: &[Problem],
         only: Option<usize>,
     ) {
         let reading = reader.read_path(&file.path, FileRole::Helper);
         if let [problem] = reading.problems[..] {
-            if !self.by_problem.contains_key(&problem) && files.may_stand_alone(file) {
+            let is_work =
+                problems[problem].takes_parts_of_programs() || files.may_stand_alone(file);
+            if is_work && !self.by_problem.contains_key(&problem) {
                 let program = StudentProgram {
                     main: file,
                     project: reading.project,

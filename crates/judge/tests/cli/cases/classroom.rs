@@ -99,3 +99,31 @@ fn a_broken_file_gets_its_line_and_nothing_is_written() {
     import(&course, "w.yml").exits(2).says("w.yml:6:");
     assert!(!course.path("problems").exists());
 }
+
+#[test]
+fn the_python_grader_becomes_a_suite() {
+    if !have("pytest-3") {
+        return;
+    }
+    let course = Course::empty();
+    course.write(
+        "repository/.github/workflows/classroom.yml",
+        "jobs:\n  a:\n    steps:\n    - uses: x/autograding-python-grader@v1\n      with:\n        max-score: 8\n",
+    );
+    course.write(
+        "repository/calc_test.py",
+        "from calc import add\ndef test_one(): assert add(1, 1) == 2\ndef test_two(): assert add(2, 2) == 4\n",
+    );
+    import(&course, "repository")
+        .exits(0)
+        .says("put a solution in solutions/accepted/");
+    course.write(
+        "problems/tool/solutions/accepted/calc.py",
+        "def add(a, b): return a + b",
+    );
+    let judgement = course.submit("tool", "calc.py", "def add(a, b): return a * b");
+    assert_eq!(
+        (&judgement["score"], &judgement["max_score"]),
+        (&json!(4), &json!(8))
+    );
+}

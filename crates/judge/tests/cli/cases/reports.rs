@@ -164,3 +164,24 @@ fn students_who_miss_the_same_text_share_a_mistake() {
         .judge(&["grade", "class"])
         .says("2 students print the same wrong output on hidden/usage");
 }
+
+#[test]
+fn work_for_a_driver_counts_though_another_program_could_use_it() {
+    let course = course_with("[[case]]\nstdout = '7'\n");
+    course.write(
+        "problems/tool/include/c/driver.c",
+        "#include <stdio.h>\nint size(void);\nint main(void) { printf(\"%d\", size()); }\n",
+    );
+    course.test("other", "1", "", "");
+    course.write("class/ada/tool/table.c", "int size(void) { return 7; }\n");
+    course.write(
+        "class/ada/other/other.c",
+        "int size(void);\nint main(void) { return size() - 7; }\n",
+    );
+    course.write("class/bo/other.py", "");
+    let results = course.judge(&["grade", "class", "--format=json"]).json();
+    assert_eq!(
+        student(&results, "ada")["problems"]["tool"]["verdict"],
+        "AC"
+    );
+}
