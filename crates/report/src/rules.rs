@@ -1,7 +1,7 @@
 //! The limits and rules that follow a problem's statement, the same on a terminal and on a web page.
 
 use judge_model::handout::{CheckSummary, Handout, ProblemSummary};
-use judge_model::text::{escape_line, list, shell_words};
+use judge_model::text::{escape_line, list};
 
 use crate::wording::InWords;
 
@@ -54,7 +54,7 @@ pub fn rules_of(handout: &Handout) -> Vec<LabelledRule> {
     for (language, flags) in &handout.flags {
         rules.push(LabelledRule::new(
             "Flags",
-            escape_line(format!("{} for {language}", shell_words(&flags.0))),
+            escape_line(format!("{} for {language}", flags.0.join(" "))),
         ));
     }
     for check in &handout.checks {

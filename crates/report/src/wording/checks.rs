@@ -68,10 +68,10 @@ impl InWords for MemoryFinding {
                 format!("the program makes an invalid access to memory{at}")
             }
         };
-        format!(
-            "{error}, on {}",
-            self.test.as_deref().unwrap_or("a hidden test")
-        )
+        match &self.test {
+            Some(name) => format!("{error}, on the test {name}"),
+            None => format!("{error}, on a hidden test"),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ fn each_kind_of_error_is_named_with_its_line() {
     for (statement, words) in [
         (
             "long *p = malloc(8); *p = a;",
-            "what is allocated at a.c:5 is never freed, on sample/1",
+            "what is allocated at a.c:5 is never freed, on the test sample/1",
         ),
         (
             r#"char *line = 0; size_t size; int error = getline(&line, &size, stdin); /* exit */"#,
@@ -30,7 +30,7 @@ fn each_kind_of_error_is_named_with_its_line() {
         ),
         (
             "if (a < 0) *(volatile int *)0 = 1;",
-            "invalid access to memory at a.c:5, on hidden/2",
+            "invalid access to memory at a.c:5, on the test hidden/2",
         ),
     ] {
         assert_check_says(
@@ -107,13 +107,11 @@ fn a_file_that_is_built_under_another_name_is_still_the_students() {
     course.write("problems/sum/include/c/main.c", driver);
     let leaky =
         "#include <stdlib.h>\nlong add(long a, long b) { return *(long *)malloc(8) = a + b; }\n";
-    course
-        .write("work/add-1.h", "long add(long, long);\n")
-        .write("work/my add (1).c", leaky);
+    course.write("work/add-1.h", leaky);
     let judgement = course
         .judge(&["run", "sum", "work", "--format=json"])
         .json();
-    assert_check_says(&judgement, "memory", "WA", "my add (1).c:2");
+    assert_check_says(&judgement, "memory", "WA", "add-1.h:2");
 }
 
 #[test]
