@@ -95,8 +95,12 @@ impl FinishedRun {
     /// Whether the wall limit ended a run that had long waited for a core, or that the sandbox or the machine held up.
     pub fn was_starved(&self) -> bool {
         let outcome = &self.outcome;
-        outcome.stop == Some(StopReason::Wall)
-            && (outcome.waiting > outcome.wall / STARVED_PART || outcome.disturbed)
+        outcome.stop == Some(StopReason::Wall) && (self.has_waited_long() || outcome.disturbed)
+    }
+
+    /// Whether it spent much of its time waiting for a core.
+    pub fn has_waited_long(&self) -> bool {
+        self.outcome.waiting > self.outcome.wall / STARVED_PART
     }
 
     /// The end of standard error, unless that would cut off the cause of a crash.

@@ -6,6 +6,7 @@ mod listing;
 mod process;
 mod progress;
 mod readers;
+mod renamed_tests;
 mod suite_run;
 mod test_outcome;
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use judge_model::judgement::RepeatReason;
 use judge_model::limits::Limits;
 use judge_model::run::{RunFacts, RunFailure};
 use judge_model::units::Size;
@@ -60,6 +61,26 @@ impl SuiteProcess {
             wall: facts.wall,
             memory: facts.memory,
         }
+    }
+
+    /// Why its early end may be no fault of the work.
+    pub fn reason_to_repeat(&self) -> Option<RepeatReason> {
+        let outcome = &self.run.outcome;
+        if self.run.was_starved() {
+            return Some(RepeatReason::Starved);
+        }
+        (outcome.stop.is_none() && outcome.disturbed).then_some(RepeatReason::Disturbed)
+    }
+
+    /// What may have made its tests slow by the clock.
+    pub fn why_held_up(&self) -> Option<RepeatReason> {
+        if self.run.has_waited_long() {
+            return Some(RepeatReason::Starved);
+        }
+        self.run
+            .outcome
+            .disturbed
+            .then_some(RepeatReason::Disturbed)
     }
 
     /// Why it ended, if `usage` is charged to whatever was running then. Nothing if it just exited with 0.

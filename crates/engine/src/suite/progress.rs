@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use judge_language::{Framework, Language};
+use judge_model::error::Result;
 use judge_model::evidence::Excerpt;
 use judge_model::judgement::RepeatReason;
 use judge_model::limits::Limits;
@@ -15,6 +16,7 @@ use judge_model::verdict::Verdict;
 
 use super::process::{SuiteProcess, Usage};
 use super::readers::{Complaint, EventKind, FailureKind, TestEnding};
+use super::renamed_tests::pair_ids;
 use super::test_outcome::{Cause, TestOutcome};
 use crate::run::SanitizerReport;
 
@@ -32,6 +34,8 @@ pub struct SuiteProgress<'a> {
     scope_failures: Vec<ScopeFailure>,
     /// The tests whose last run may have been unfair. The next process runs alone.
     unfair: HashMap<String, RepeatReason>,
+    /// For listed ids, those under which the tests ran, where they differ.
+    renamed: HashMap<String, String>,
     has_ended: bool,
 }
 
@@ -59,6 +63,8 @@ struct Reading {
     /// Whether this process has settled anything, so that the next would get further.
     has_advanced: bool,
     is_done: bool,
+    /// Why a framework's own timeout, which goes by the clock, may have been unfair in this process.
+    held_up: Option<RepeatReason>,
     /// The tests that were unfair in the last process, which are being repeated in this one.
     repeated: HashMap<String, RepeatReason>,
 }
@@ -80,6 +86,7 @@ impl<'a> SuiteProgress<'a> {
             parents: HashSet::new(),
             scope_failures: Vec::new(),
             unfair: HashMap::new(),
+            renamed: HashMap::new(),
             has_ended: false,
         }
     }
@@ -128,8 +135,26 @@ impl<'a> SuiteProgress<'a> {
         Some(&failure.outcome)
     }
 
+    /// Call this once it is over. Fails if it is unclear which test is which.
+    pub fn find_renamed_tests(&mut self, unwanted: &[&str]) -> Result<()> {
+        let mut missing = self.listed.to_vec();
+        missing.retain(|id| self.outcome_of(id).is_none());
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let was_run = |id: &&str| {
+            self.outcome_of(id)
+                .is_some_and(|outcome| !matches!(outcome.cause, Cause::Skipped))
+        };
+        let mut unlisted: Vec<&str> = self.seen_ids().filter(was_run).collect();
+        unlisted.retain(|id| !self.listed.contains(id));
+        self.renamed = pair_ids(self.framework, &missing, &unlisted, unwanted)?;
+        Ok(())
+    }
+
     /// Nothing while it is not settled.
     pub fn outcome_of(&self, id: &str) -> Option<&TestOutcome> {
+        let id = self.renamed.get(id).map_or(id, String::as_str);
         let own = self.outcomes.get(id);
         let has_failed =
             own.is_some_and(|own| !matches!(own.cause, Cause::Passed | Cause::Skipped));
@@ -160,6 +185,7 @@ impl<'a> SuiteProgress<'a> {
         skipped.extend(unwanted.iter().map(|id| (*id).to_owned()));
         let mut reading = Reading {
             repeated: std::mem::take(&mut self.unfair),
+            held_up: process.why_held_up(),
             ..Reading::default()
         };
         for event in std::mem::take(&mut process.events) {
@@ -260,11 +286,21 @@ impl<'a> SuiteProgress<'a> {
             TestEnding::Skipped => Cause::Skipped,
             TestEnding::Failed(kind, complaint) => self.cause_of_failure(kind, complaint, usage),
         };
-        if usage.cpu > self.limits.time.0 && !self.parents.contains(&id) {
-            if !reading.repeated.contains_key(&id) {
-                self.unfair.insert(id, RepeatReason::Borderline);
-                return;
+        reading.has_advanced = true;
+        let is_too_slow = usage.cpu > self.limits.time.0 && !self.parents.contains(&id);
+        let doubt = match cause {
+            _ if is_too_slow => Some(RepeatReason::Borderline),
+            Cause::Failed(FailureKind::Timeout, _) if !self.parents.contains(&id) => {
+                reading.held_up
             }
+            _ => None,
+        };
+        let repeated = reading.repeated.get(&id).copied();
+        if let (Some(reason), None) = (doubt, repeated) {
+            self.unfair.insert(id, reason);
+            return;
+        }
+        if is_too_slow {
             let failure = RunFailure::TooMuchCpuTime {
                 used: usage.cpu,
                 limit: self.limits.time,
@@ -275,7 +311,6 @@ impl<'a> SuiteProgress<'a> {
                 stderr: Excerpt::default(),
             };
         }
-        let repeated = reading.repeated.get(&id).copied();
         self.settle(
             id,
             TestOutcome {
@@ -285,7 +320,6 @@ impl<'a> SuiteProgress<'a> {
                 leak_report: None,
             },
         );
-        reading.has_advanced = true;
     }
 
     fn cause_of_failure(&self, kind: FailureKind, mut complaint: Complaint, usage: Usage) -> Cause {
@@ -361,7 +395,7 @@ impl<'a> SuiteProgress<'a> {
             .map_or(&reading.scope, |(id, _)| id)
             .clone();
         let repeated = reading.repeated.get(&culprit).copied();
-        if let (Some(reason), None) = (reason_to_repeat(process), repeated) {
+        if let (Some(reason), None) = (process.reason_to_repeat(), repeated) {
             self.unfair.insert(culprit, reason);
             return;
         }
@@ -389,12 +423,4 @@ impl<'a> SuiteProgress<'a> {
             Reach::TestsNotRun,
         );
     }
-}
-
-fn reason_to_repeat(process: &SuiteProcess) -> Option<RepeatReason> {
-    let outcome = &process.run.outcome;
-    if process.run.was_starved() {
-        return Some(RepeatReason::Starved);
-    }
-    (outcome.stop.is_none() && outcome.disturbed).then_some(RepeatReason::Disturbed)
 }

@@ -74,6 +74,9 @@ pub async fn run_tests(
             .filter(|(index, _)| !is_wanted(**index) && !entered.contains(*index));
         let unwanted: Vec<&str> = others.map(|(_, id)| *id).collect();
         run.start_process(&unwanted).await?;
+        if run.progress.is_over() {
+            run.progress.find_renamed_tests(&unwanted)?;
+        }
         // A later failure can take back a pass, so every result is entered again.
         for (&index, id) in indexes.iter().zip(&ids) {
             let outcome = run.progress.outcome_of(id);

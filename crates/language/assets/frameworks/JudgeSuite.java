@@ -147,6 +147,10 @@ public final class JudgeSuite implements TestExecutionListener {
         Throwable cause = result.getThrowable().orElse(new AssertionError());
         if (test.isTest() && hasFailed) {
             sendFailure(kindOf(cause), idOf(test), cause);
+            if (kindOf(cause).equals("timeout")) {
+                // The test's thread may run on at the cost of later tests, so those get a new process.
+                Runtime.getRuntime().halt(0);
+            }
         } else if (test.isTest()) {
             send(result.getStatus() == TestExecutionResult.Status.SUCCESSFUL ? "pass" : "skip", idOf(test));
         } else if (hasFailed) {
@@ -161,7 +165,8 @@ public final class JudgeSuite implements TestExecutionListener {
 
     private static String kindOf(Throwable cause) {
         if (cause instanceof AssertionError) {
-            return "fail";
+            String message = String.valueOf(cause.getMessage());
+            return message.matches("(?s).*execution (timed out after|exceeded timeout of) .*") ? "timeout" : "fail";
         }
         String name = cause.getClass().getSimpleName();
         return name.equals("TimeoutException") || name.equals("TestTimedOutException") ? "timeout" : "error";

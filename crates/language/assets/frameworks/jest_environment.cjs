@@ -31,8 +31,17 @@ module.exports = class extends (installed.TestEnvironment ?? installed) {
     events.send("load", this.scope);
   }
 
-  handleTestEvent({ name, test }, state) {
-    if (name === "test_start") {
+  /** How the ids of the tests in a `describe` block begin. */
+  scopeOfBlock(block) {
+    return block.parent ? `${this.scope}${fullName(block)} > ` : this.scope;
+  }
+
+  handleTestEvent({ name, test, describeBlock, hook }, state) {
+    if (name === "run_describe_start") {
+      if (events.isSkipped(this.scopeOfBlock(describeBlock))) describeBlock.mode = "skip";
+    } else if (name === "hook_start" && hook.type.endsWith("All")) {
+      events.send("load", this.scopeOfBlock(hook.parent));
+    } else if (name === "test_start") {
       this.ids.set(test, events.uniqueId(this.scope + fullName(test)));
       if (events.isSkipped(this.ids.get(test))) test.mode = "skip";
       else events.send("start", this.ids.get(test));

@@ -30,6 +30,8 @@ def set_up_interpreter() -> None:
     del sys.path[0]
     for variable in ("JUDGE_LIBRARIES", "JUDGE_SITE_PACKAGES", "JUDGE_FRAMEWORK"):
         sys.path += [folder for folder in os.environ.get(variable, "").split(":") if folder and folder not in sys.path]
+    # Tests may start the student's program as `python calc.py`.
+    os.environ["PATH"] = os.path.dirname(sys.executable) + ":" + os.environ.get("PATH", os.defpath)
     if runs_disabled:
         import unittest
 

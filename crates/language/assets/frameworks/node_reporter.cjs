@@ -44,6 +44,12 @@ module.exports = async function* report(source) {
   events.send("done");
 };
 
+/** How the ids begin of the tests in the running suite of this name. */
+module.exports.scopeOf = (name) => {
+  const suite = open.findLast((one) => one.name === name);
+  return suite === undefined ? "" : suite.id + SEPARATOR;
+};
+
 /** The id of the test of this name that is about to start. */
 module.exports.takeId = (name) => {
   const test = open.findLast((one) => one.name === name && !one.hasStarted);

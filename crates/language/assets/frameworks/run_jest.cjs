@@ -3,9 +3,10 @@
 
 const fs = require("fs");
 const path = require("path");
+const { pathToFileURL } = require("url");
 const events = require("./judge_events.cjs");
 
-const TEACHERS_SETTINGS = ["jest.config.js", "jest.config.cjs", "jest.config.json"];
+const TEACHERS_SETTINGS = ["jest.config.js", "jest.config.cjs", "jest.config.mjs", "jest.config.json"];
 const LIBRARIES = (process.env.NODE_PATH ?? "").split(":").filter(Boolean);
 const files = process.argv.slice(2);
 
@@ -39,13 +40,28 @@ function transform() {
   return { "\\.js$": [find("babel-jest"), babel] };
 }
 
+/** The file is read as the kind of module that it is, which need not be the kind of the tests. */
+async function teachersSettings() {
+  const name = TEACHERS_SETTINGS.find((one) => fs.existsSync(one));
+  if (name === undefined) return {};
+  const text = fs.readFileSync(name, "utf8").replace(/^\uFEFF/, "");
+  if (name.endsWith(".json")) return JSON.parse(text);
+  const copy = path.resolve(/^\s*export\s+default\b/m.test(text) ? ".jest-settings.mjs" : ".jest-settings.cjs");
+  fs.writeFileSync(copy, text);
+  const settings = (await import(pathToFileURL(copy))).default;
+  return typeof settings === "function" ? settings() : settings;
+}
+
 async function main() {
   const wanted = files.filter((file) => !events.isSkipped(scopeOf(file)));
-  const teachers = TEACHERS_SETTINGS.find((name) => fs.existsSync(name));
-  const own = teachers ? require(path.resolve(teachers)) : {};
+  const teachers = await teachersSettings();
+  // Babel is set up here, since the presets that the teacher's project has installed are not at hand.
+  const otherTransforms = Object.entries(teachers.transform ?? {}).filter(([, tool]) => tool !== "babel-jest");
   const config = {
-    transform: transform(),
-    ...(own.default ?? own),
+    ...teachers,
+    transform: { ...Object.fromEntries(otherTransforms), ...transform() },
+    projects: undefined,
+    testRegex: undefined,
     rootDir: process.cwd(),
     roots: ["<rootDir>"],
     modulePaths: LIBRARIES,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import random
 import sys
 from collections.abc import Generator
 from typing import Any
@@ -32,6 +33,8 @@ class Reporter:
     def pytest_load_initial_conftests(self) -> None:
         # Only now, so that no module of the student's can stand in for a plugin.
         sys.path.insert(0, os.getcwd())
+        # Random parameters are part of the ids, and every student should meet the same ones.
+        random.seed(0)
         gc.freeze()
         gc.enable()
 

@@ -198,7 +198,12 @@ pub fn folders_climbed(language: &Language, file: &SourceFile) -> usize {
     let mut levels = climbs.max().unwrap_or(0);
     let code = source.code();
     let names_outer_folder = [".parent.parent", ".parents[1]", "dirname(os.path.dirname("];
-    if names_outer_folder.iter().any(|sign| code.contains(sign)) {
+    let imports_own_folder = ["from tests.", "from tests import", "import tests."];
+    if names_outer_folder
+        .iter()
+        .chain(&imports_own_folder)
+        .any(|sign| code.contains(sign))
+    {
         levels = levels.max(1);
     }
     levels.saturating_sub(file.path.matches('/').count())

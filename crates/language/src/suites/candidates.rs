@@ -5,7 +5,7 @@ use std::rc::Rc;
 use judge_model::fault::{BuildError, Fault, UnclearProgram};
 use judge_model::judgement::{CompileError, CompileFailure};
 use judge_model::repair::{LeftOutReason, Repair};
-use judge_model::submission::{SourceFile, Submission, extension, folder, stem};
+use judge_model::submission::{SourceFile, Submission, extension, folder, shared_folder, stem};
 
 use super::framework::MainOwner;
 use super::suite_code::is_compiled_apart;
@@ -43,9 +43,7 @@ impl SuiteCode {
             !is_compiled_apart(&self.framework, base, file)
                 && build.files.iter().all(|own| own.path != file.path)
         });
-        leave_out(&mut work, LeftOutReason::BelongsToSuite, |file| {
-            self.is_reserved(file)
-        });
+        self.leave_out_reserved(&mut work);
 
         // A driver for the problem's cases is not run here, so what it imports does not count.
         let mut wanting = build.files.clone();
@@ -104,6 +102,16 @@ impl SuiteCode {
             cause,
             messages: String::new(),
         }))
+    }
+
+    fn leave_out_reserved(&self, work: &mut Submission) {
+        // Those in the folders of other problems are not worth a word.
+        let own_folder = shared_folder(work.files.iter().map(|file| file.path.as_str()));
+        work.beside
+            .retain(|file| file.path.starts_with(own_folder) || !self.is_reserved(file));
+        leave_out(work, LeftOutReason::BelongsToSuite, |file| {
+            self.is_reserved(file)
+        });
     }
 
     fn is_reserved(&self, file: &SourceFile) -> bool {

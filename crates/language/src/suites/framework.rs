@@ -34,6 +34,8 @@ pub struct Framework {
     pub(crate) builds: BuildGrouping,
     /// Stands between the id of a test and the rest of its subtest's.
     pub nesting: Option<String>,
+    /// From where this matches, an id can hold a test's parameters, and so may differ from run to run.
+    varying_id: Option<Pattern>,
     /// Matches the paths of test files. If it matches none in a group, `test_code` decides.
     pub(crate) test_names: Option<Pattern>,
     /// Matches the text of a file that holds tests.
@@ -160,6 +162,12 @@ impl Framework {
         Some((groups["expected"].to_owned(), groups["actual"].to_owned()))
     }
 
+    /// The start of the id that is the same in every run. Nothing if all of it is.
+    pub fn fixed_part_of<'a>(&self, id: &'a str) -> Option<&'a str> {
+        let varying = self.varying_id.as_ref()?.regex().find(id)?;
+        Some(&id[..varying.start()])
+    }
+
     /// Whether its compiler sees the tests, and so may quote them.
     pub fn compiles_tests(&self) -> bool {
         !self.empty_test.is_empty()
@@ -181,6 +189,7 @@ mod tests {
         assert_eq!(frameworks.len(), 11);
         for row in frameworks {
             let optional = [
+                &row.varying_id,
                 &row.test_names,
                 &row.test_code,
                 &row.ignored,

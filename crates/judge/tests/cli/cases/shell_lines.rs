@@ -117,3 +117,17 @@ fn a_folder_that_the_line_names_is_kept() {
     course.write("work/repository/src/main.py", "print(1)");
     course.judge(&["run", "tool", "work"]).exits(0);
 }
+
+#[test]
+fn a_shell_can_fork_while_its_children_end() {
+    let course = course_with(
+        r#"[[case]]
+run = 'for i in $(seq 60); do true & true & echo | cat | cat > /dev/null; wait; done; echo ok'
+stdout = "ok"
+"#,
+    );
+    course.write("work/main.py", "");
+    for level in LEVELS.into_iter().filter(|level| level_works(level)) {
+        assert_verdict(&run_at(&course, level, "work"), "AC");
+    }
+}

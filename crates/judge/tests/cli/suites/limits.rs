@@ -27,9 +27,10 @@ fn burning(seconds: &str) -> String {
 
 #[test]
 fn tests_that_together_pass_the_time_limit_share_one_process() {
-    let course = course_of("time-limit = \"300ms\"", 5);
+    // Together they also pass the kernel's limit for a single test, which is 3 s.
+    let course = course_of("time-limit = \"700ms\"", 7);
     let counts_its_calls =
-        burning("0.2") + "    calls.append(a)\n    assert len(calls) == a + 1\ncalls = []\n";
+        burning("0.5") + "    calls.append(a)\n    assert len(calls) == a + 1\ncalls = []\n";
 
     assert_outcome(
         &course.submit("calc", "calc.py", counts_its_calls),

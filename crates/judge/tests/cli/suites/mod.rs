@@ -7,6 +7,8 @@ mod exports;
 pub mod frameworks;
 mod habits;
 mod hidden;
+mod hooks;
+mod ids;
 mod limits;
 mod samples;
 mod scoring;

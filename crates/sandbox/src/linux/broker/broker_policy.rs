@@ -12,6 +12,7 @@ use super::brokered_call::BrokeredCall;
 use super::caller::Caller;
 use super::decoding::decode_call;
 use super::file_broker::FileBroker;
+use super::shell_signals::make_shell_restart_calls;
 use super::sockets::{SocketBroker, SocketFolders};
 use crate::linux::processes::{ProcessTree, count_tasks};
 
@@ -71,6 +72,11 @@ impl BrokerPolicy {
                 self.decide_on_new_task()
             }
             BrokeredCall::Signal { target } => self.decide_on_signal(target),
+            BrokeredCall::HandleChildSignal { action } => {
+                // If this fails, the shell is no worse off than without it.
+                let _ = make_shell_restart_calls(caller, action);
+                Ok(BrokerAnswer::LetThrough)
+            }
             BrokeredCall::UsePath(path, operation) => self
                 .files()?
                 .handle_path_call(caller, &self.tree, path, operation),

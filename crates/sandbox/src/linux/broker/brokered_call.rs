@@ -17,6 +17,10 @@ pub enum BrokeredCall {
     Signal {
         target: i32,
     },
+    /// Sets what SIGCHLD does. `action` is the address of the kernel's `struct sigaction`.
+    HandleChildSignal {
+        action: u64,
+    },
     UsePath(PathArgument, PathOperation),
     NewName {
         from: PathArgument,

@@ -25,6 +25,8 @@ pub fn decode_call(number: c_long, arguments: [u64; 6]) -> Option<BrokeredCall> 
         SYS_rt_sigqueueinfo | SYS_rt_tgsigqueueinfo => signal(a),
         // Attaching is the only request that the filter passes on. It stops its target, as a signal does.
         SYS_ptrace => signal(b),
+        // The filter passes it on only for SIGCHLD.
+        SYS_rt_sigaction => BrokeredCall::HandleChildSignal { action: b },
         SYS_openat => open_file(path_at(a, b), c, d),
         SYS_newfstatat => stat_file(path_at(a, b), c, FinalLink::from_flags(d)),
         SYS_statx => statx_file(path_at(a, b), FinalLink::from_flags(c), d, e),

@@ -15,6 +15,7 @@ mod file_changes;
 mod listener;
 mod located_path;
 mod redirected_files;
+mod shell_signals;
 mod sockets;
 
 use std::io;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, Rlimit, getrlimit};
 
+use crate::RunRequest;
 use crate::linux::program_user::USER_NAME;
 use crate::linux::scratch::HARD_CAP_SLACK_BYTES;
-use crate::{RunLimits, RunRequest};
 
 /// The kernel's CPU limit lies this far above ours. It matters only if the keeper and the
 /// supervisor are killed together.
@@ -58,7 +58,7 @@ impl LaunchPlan {
         stdin: OwnedFd,
         output: OutputWriters,
     ) -> io::Result<Self> {
-        let kernel_limits = kernel_limits(&request.limits, settings.task_limit);
+        let kernel_limits = kernel_limits(request, settings.task_limit);
         let start = settings.work_folder.join(&request.own_files.start);
         let cwd = request.cwd.as_ref().unwrap_or(&start);
         Ok(Self {
@@ -73,9 +73,13 @@ impl LaunchPlan {
     }
 }
 
-fn kernel_limits(limits: &RunLimits, task_limit: Option<u32>) -> Vec<KernelLimit> {
+fn kernel_limits(request: &RunRequest, task_limit: Option<u32>) -> Vec<KernelLimit> {
+    let limits = &request.limits;
+    let cpu = request
+        .laps
+        .map_or(limits.cpu, |rule| rule.for_whole_run(limits.cpu));
     let file_bytes = limits.scratch_bytes + HARD_CAP_SLACK_BYTES;
-    let cpu_seconds = limits.cpu.as_secs() + CPU_LIMIT_SLACK_SECONDS;
+    let cpu_seconds = cpu.as_secs() + CPU_LIMIT_SLACK_SECONDS;
     let mut kernel_limits = vec![
         closest_allowed_limit(Resource::Core, 0),
         raisable_stack_limit(limits.stack_bytes),

@@ -62,8 +62,7 @@ impl LapClock {
         let Some(rule) = self.rule else {
             return limit;
         };
-        let of_whole_run = (limit + rule.extra).saturating_mul(rule.most);
-        (lap_start + limit + self.extra).min(of_whole_run)
+        (lap_start + limit + self.extra).min(rule.for_whole_run(limit))
     }
 
     fn present_lap(&self) -> Lap {
@@ -76,6 +75,11 @@ impl LapClock {
 }
 
 impl LapRule {
+    /// The time that all laps together may take.
+    pub(crate) fn for_whole_run(&self, limit_of_lap: Duration) -> Duration {
+        (limit_of_lap + self.extra).saturating_mul(self.most)
+    }
+
     pub(super) fn last_mark_in(&self, output: &[u8]) -> Option<u8> {
         let mut bytes = output.iter().copied();
         bytes.rfind(|&byte| byte == self.mark || Some(byte) == self.long_mark)

@@ -35,7 +35,7 @@ const HARMLESS_CALLS: &[c_long] = &[
     // The caller's own limits.
     SYS_getrlimit, SYS_setrlimit,
     // Receiving signals.
-    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
     // Clocks and timers.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
@@ -77,6 +77,7 @@ pub fn build_filter(role: BrokerRole) -> Vec<sock_filter> {
     super::legacy_calls::add_legacy_calls(&mut filter, brokered);
     add_open_and_stat(&mut filter, brokered);
     add_clone(&mut filter, brokered);
+    add_sigaction(&mut filter, brokered);
     keep_descriptors_countable(&mut filter);
     restrict_sockets(&mut filter, role);
     restrict_ioctl(&mut filter);
@@ -135,6 +136,16 @@ fn add_clone(filter: &mut FilterBuilder, brokered: FilterAction) {
         ArgumentRule::if_none_set(flags, NEW_NAMESPACES, brokered),
     ];
     filter.by_argument(SYS_clone, &rules, Fail(EPERM));
+}
+
+/// The broker has a say only in how a shell hears of its children.
+fn add_sigaction(filter: &mut FilterBuilder, brokered: FilterAction) {
+    let (signal, new_action) = (CallArgument(0), CallArgument(1));
+    let rules = [
+        ArgumentRule::if_equal(new_action, 0, Allow),
+        ArgumentRule::if_equal(signal, SIGCHLD, brokered),
+    ];
+    filter.by_argument(SYS_rt_sigaction, &rules, Allow);
 }
 
 /// A thread could hide descriptors from our count by taking a table of its own. A process could
