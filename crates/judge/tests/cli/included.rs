@@ -110,6 +110,17 @@ fn a_main_of_the_students_gives_way_to_the_driver() {
 
     assert_outcome(&course.submit("sum", "calc.c", &with_main), "AC", 100.0);
     assert_outcome(&course.submit("sum", "main.c", &with_main), "AC", 100.0);
+    let header = "int add(int, int);\n";
+    course.write("problems/sum/include/c/calc.h", header);
+    assert_outcome(
+        &run_on(
+            &course,
+            "work",
+            &[("main.c", &with_main), ("calc.h", header)],
+        ),
+        "AC",
+        100.0,
+    );
 }
 
 #[test]

@@ -67,6 +67,8 @@ public final class JudgeSuite implements TestExecutionListener {
             .filters(isOwn, isWanted)
             .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true")
             .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
+        // JUnit lets an OutOfMemoryError through, and its own threads would then keep the process alive.
+        Thread.currentThread().setUncaughtExceptionHandler(new Ender());
         LauncherFactory.create().execute(request.build(), new JudgeSuite());
         send("done");
         // A thread that the student left running is not worth waiting for.
@@ -208,6 +210,20 @@ public final class JudgeSuite implements TestExecutionListener {
         String start = field.substring(0, Math.min(field.length(), LONGEST_FIELD));
         return start.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")
             .replace('\026', '?').replace('\027', '?');
+    }
+
+    private static final class Ender implements Thread.UncaughtExceptionHandler {
+        private final PrintStream errors = System.err;
+
+        @Override
+        public void uncaughtException(Thread thread, Throwable cause) {
+            try {
+                errors.print("Exception in thread \"main\" ");
+                cause.printStackTrace(errors);
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        }
     }
 
     /** Skips single runs of parameterised tests and of test factories, which no filter sees. */

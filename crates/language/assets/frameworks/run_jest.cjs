@@ -8,6 +8,10 @@ const events = require("./judge_events.cjs");
 
 const TEACHERS_SETTINGS = ["jest.config.js", "jest.config.cjs", "jest.config.mjs", "jest.config.json"];
 const LIBRARIES = (process.env.NODE_PATH ?? "").split(":").filter(Boolean);
+const MODULE_SYNTAX = /^\s*(import\s*[\w{*'"]|export\s*[\w{*])/m;
+const SCRIPT_SYNTAX = /\bmodule\.exports\b|\bexports\.\w|\brequire\(/;
+/** For Jest's `moduleNameMapper`: finds each renamed script by its old name. */
+const oldNames = {};
 const files = process.argv.slice(2);
 
 /** The path of Jest itself or of a package that comes with it, if it is installed. */
@@ -24,18 +28,44 @@ function scopeOf(file) {
   return files.length === 1 ? "" : path.relative(".", file) + "::";
 }
 
+function setModuleKind(settings, type) {
+  fs.rmSync("package.json", { force: true });
+  fs.writeFileSync("package.json", JSON.stringify({ ...settings, type }));
+}
+
+/** Jest tells a CommonJS script among modules only by its extension. */
+function renameScripts(folder) {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    const file = path.join(folder, entry.name);
+    if (entry.isDirectory()) renameScripts(file);
+    else if (file.endsWith(".js") && !files.includes(file) && !isModule(file) && holds(file, SCRIPT_SYNTAX)) {
+      fs.renameSync(file, file.replace(/js$/, "cjs"));
+      oldNames[`^(\\..*/${path.basename(file, ".js").replace(/\W/g, "\\$&")})\\.js$`] = ["$1.js", "$1.cjs"];
+    }
+  }
+}
+
+function holds(file, pattern) {
+  return pattern.test(fs.readFileSync(file, "utf8"));
+}
+
+function isModule(file) {
+  return holds(file, MODULE_SYNTAX);
+}
+
 /** Babel is slow, so it is used only for `import`, and for moving `jest.mock` to the top of a file. */
 function transform() {
   const settings = fs.existsSync("package.json") ? JSON.parse(fs.readFileSync("package.json", "utf8")) : {};
   const toCommonJs = settings.type !== "commonjs" && find("@babel/plugin-transform-modules-commonjs");
   const hasMocks = files.some((file) => fs.readFileSync(file, "utf8").includes("jest.mock("));
   if (toCommonJs) {
+    setModuleKind(settings, "commonjs");
+  } else if (settings.type === undefined && files.some(isModule)) {
     // Without the plugin, Jest runs the modules as they are.
-    fs.rmSync("package.json", { force: true });
-    fs.writeFileSync("package.json", JSON.stringify({ ...settings, type: "commonjs" }));
-  } else if (!hasMocks) {
-    return {};
+    setModuleKind(settings, "module");
+    renameScripts(".");
   }
+  if (!toCommonJs && !hasMocks) return {};
   const babel = { babelrc: false, configFile: false, plugins: toCommonJs ? [toCommonJs] : [] };
   return { "\\.js$": [find("babel-jest"), babel] };
 }
@@ -60,6 +90,7 @@ async function main() {
   const config = {
     ...teachers,
     transform: { ...Object.fromEntries(otherTransforms), ...transform() },
+    moduleNameMapper: { ...teachers.moduleNameMapper, ...oldNames },
     projects: undefined,
     testRegex: undefined,
     rootDir: process.cwd(),

@@ -22,9 +22,9 @@ __attribute__((weak)) void setUp(void) {}
 __attribute__((weak)) void tearDown(void) {}
 
 static void send_failure(const char *name) {
-    const char *failure = strstr(printed, "FAIL");
-    const char *message = failure == NULL ? NULL : strchr(failure, ':');
-    const char *place = strchr(printed, ':');
+    const char *failure = judge_find(printed, "FAIL");
+    const char *message = failure == NULL ? NULL : judge_find(failure, ":");
+    const char *place = judge_find(printed, ":");
     judge_send_failure("fail", name, message ? message + 1 : "", Unity.TestFile, place ? atol(place + 1) : 0);
 }
 

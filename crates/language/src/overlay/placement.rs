@@ -296,15 +296,16 @@ fn rename_lone_file(
 
 /// A student's only source is their work, even if it is called `main.c` as the driver is.
 fn keep_lone_source(language: &Language, work: &mut Submission, teachers: &[SourceFile]) {
+    let is_replaced = |own: &SourceFile| teachers.iter().any(|file| file.name() == own.name());
+    let is_teachers_header = |file: &SourceFile| is_replaced(file) && !language.owns(&file.path);
     let mut sources = work
         .files
         .iter()
-        .filter(|file| language.accepts(&file.path));
+        .filter(|file| language.accepts(&file.path) && !is_teachers_header(file));
     let (Some(only), None) = (sources.next(), sources.next()) else {
         return;
     };
-    let is_replaced = teachers.iter().any(|file| file.name() == only.name());
-    if is_replaced && language.family == LanguageFamily::C && language.owns(&only.path) {
+    if is_replaced(only) && language.family == LanguageFamily::C && language.owns(&only.path) {
         let (path, new_path) = (only.path.clone(), format!("own-{}", only.name()));
         rename(work, &path, &new_path);
     }

@@ -1,6 +1,6 @@
 //! Finds the files that hold a group's tests, and makes the few edits with which they run under our driver.
 
-use judge_model::submission::SourceFile;
+use judge_model::submission::{SourceFile, stem};
 use judge_model::suite::DisabledTests;
 
 use crate::overlay::edit_text;
@@ -26,10 +26,26 @@ pub fn tests_among<'a>(
     if !named.is_empty() {
         return named;
     }
-    sources.retain(|file| {
+    let (mut tests, others): (Vec<_>, Vec<_>) = sources.into_iter().partition(|file| {
         file.name() != PYTEST_FIXTURES && matches(&framework.test_code, &file.text())
     });
-    sources
+    if language.family == LanguageFamily::Java {
+        add_heirs(&mut tests, others);
+    }
+    tests
+}
+
+/// A Java class may inherit all its tests, and so show no sign of them.
+fn add_heirs<'a>(tests: &mut Vec<&'a SourceFile>, mut others: Vec<&'a SourceFile>) {
+    let mut index = 0;
+    while let Some(&test) = tests.get(index) {
+        let names_it = |file: &mut &SourceFile| {
+            let code = code_only(LanguageFamily::Java, &file.text());
+            words(&code).any(|word| word == stem(&test.path))
+        };
+        tests.extend(others.extract_if(.., names_it));
+        index += 1;
+    }
 }
 
 pub fn matches(pattern: &Option<Pattern>, text: &str) -> bool {

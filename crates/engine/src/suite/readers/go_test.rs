@@ -15,7 +15,9 @@ pub fn read(output: &[u8]) -> Vec<Event> {
     let mut printed_by: HashMap<String, String> = HashMap::new();
     let mut speaker = String::new();
     for line in marked_lines(output, &[MARK]) {
-        *printed_by.entry(speaker.clone()).or_default() += &String::from_utf8_lossy(line.before);
+        let printed = String::from_utf8_lossy(line.before);
+        add_values_of_example(&mut events, &printed);
+        *printed_by.entry(speaker.clone()).or_default() += &printed;
         let mut words = line.text.split_whitespace();
         let (first, second) = (words.next(), words.next());
         let id = words.next().unwrap_or_default().to_owned();
@@ -50,6 +52,20 @@ pub fn read(output: &[u8]) -> Vec<Event> {
         events.pop();
     }
     events
+}
+
+/// Go prints what an example gave, and what it should have, after the line that says that it failed.
+fn add_values_of_example(events: &mut [Event], printed: &str) {
+    let values = printed
+        .strip_prefix("got:\n")
+        .and_then(|rest| rest.rsplit_once("\nwant:\n"));
+    if let Some((actual, expected)) = values
+        && let Some(event) = events.last_mut()
+        && let EventKind::End(_, TestEnding::Failed(_, complaint)) = &mut event.kind
+    {
+        printed.clone_into(&mut complaint.message);
+        complaint.values = Some((expected.trim_end().to_owned(), actual.trim_end().to_owned()));
+    }
 }
 
 /// `t.Errorf` prints `    calc_test.go:12: text`, with further lines indented more. The rest is the work's own output.

@@ -77,7 +77,12 @@ fn missing_parts(package: &ProblemPackage) -> Vec<String> {
         .as_ref()
         .is_some_and(|suite| suite.has_samples);
     if package.problem.samples().next().is_none() && !has_sample_suite {
-        warnings.push("there is no sample; students see only the tests in tests/sample");
+        warnings.push(match package.problem.suite {
+            Some(_) => {
+                "there is no sample; students see only the tests in suite/sample and tests/sample"
+            }
+            None => "there is no sample; students see only the tests in tests/sample",
+        });
     }
     if package.reference.is_none() {
         warnings.push("nothing vouches for the answers; put a solution in solutions/accepted");

@@ -1,8 +1,8 @@
 //! What a suite has around its tests: hooks, timeouts, helpers and settings.
 
-use super::frameworks::{have_junit, have_pytest};
+use super::frameworks::{have_junit, have_pytest, unity_library};
 use super::{ADDS, course_with, python_course};
-use crate::support::{assert_outcome, have, test_verdicts};
+use crate::support::{assert_contains, assert_outcome, have, test_verdicts};
 
 #[test]
 fn a_javascript_hook_that_ends_the_process_costs_only_its_own_block() {
@@ -44,7 +44,7 @@ fn a_javascript_hook_that_ends_the_process_costs_only_its_own_block() {
 }
 
 #[test]
-fn jests_settings_may_be_of_another_kind_of_module_than_the_tests() {
+fn jests_settings_and_the_work_may_be_of_another_kind_of_module_than_the_tests() {
     if !have("jest") {
         return;
     }
@@ -56,13 +56,15 @@ fn jests_settings_may_be_of_another_kind_of_module_than_the_tests() {
             ("suite/jest.config.js", settings),
             (
                 "suite/calc.spec.js",
-                "import { add } from './calc';\ntest('it', () => expect(add(ONE, 1)).toBe(2));",
+                "import { add } from './calc.js';\ntest('it', () => expect(add(ONE, 1)).toBe(2));",
             ),
             ("solutions/accepted/calc.js", adds),
         ],
     );
 
-    assert_outcome(&course.submit("calc", "calc.js", adds), "AC", 100.0);
+    for work in [adds, "module.exports = { add: (a, b) => a + b };"] {
+        assert_outcome(&course.submit("calc", "calc.js", work), "AC", 100.0);
+    }
 }
 
 #[test]
@@ -114,4 +116,83 @@ def test_it():
     );
 
     assert_outcome(&course.submit("calc", "calc.py", ADDS), "AC", 100.0);
+}
+
+#[test]
+fn junit_runs_inherited_tests_and_ends_when_memory_runs_out() {
+    if !have_junit() {
+        return;
+    }
+    let base = "import org.junit.jupiter.api.*;
+        abstract class Base { @Test @Timeout(60) void adds() { Checks.same(2, Calc.add(1, 1)); } }";
+    let checks =
+        "class Checks { static void same(int a, int b) { org.junit.Assert.assertEquals(a, b); } }";
+    let source = |body: &str| format!("class Calc {{ static int add(int a, int b) {{ {body} }} }}");
+    let course = course_with(
+        "[suite]\nframework = \"junit\"",
+        &[
+            ("suite/Checks.java", checks),
+            ("suite/hidden/Base.java", base),
+            ("suite/hidden/Heir.java", "class Heir extends Base { }"),
+            ("solutions/accepted/Calc.java", &source("return a + b;")),
+        ],
+    );
+
+    let judgement = course.submit(
+        "calc",
+        "Calc.java",
+        source("return new long[1 << 28].length;"),
+    );
+
+    assert_eq!(test_verdicts(&judgement), ["MLE"], "{judgement}");
+}
+
+#[test]
+fn a_students_functions_may_have_the_names_of_the_c_librarys() {
+    let Some(library) = unity_library() else {
+        return;
+    };
+    let tests = "#include \"unity.h\"\nint add(int, int);
+        void test_first(void) { add(-1, 0); }\nvoid test_second(void) { TEST_ASSERT_EQUAL(2, add(1, 1)); }";
+    let course = course_with(
+        &format!("[suite]\nframework = \"unity\"\n{library}"),
+        &[
+            ("suite/test_calc.c", tests),
+            (
+                "solutions/accepted/calc.c",
+                "int add(int a, int b) { return a + b; }",
+            ),
+        ],
+    );
+    let source = "int add(int a, int b) { if (a < 0) __builtin_trap(); return a + b; }
+        int read(void) { return 0; }\nint dup(int top) { return -top; }
+        char *strstr(const char *text, const char *part) { return (char *)text; }";
+
+    assert_eq!(
+        test_verdicts(&course.submit("calc", "calc.c", source)),
+        ["RE", "AC"]
+    );
+}
+
+#[test]
+fn a_go_example_shows_what_it_printed() {
+    if !have("go") {
+        return;
+    }
+    let tests = "package calc\nimport \"fmt\"\nfunc ExampleAdd() {\nfmt.Println(Add(2, 3))\n// Output: 5\n}\n";
+    let source = |sum: &str| format!("package calc\nfunc Add(a, b int) int {{ return {sum} }}\n");
+    let course = course_with(
+        "[suite]\nframework = \"go\"",
+        &[
+            ("suite/calc_test.go", tests),
+            ("solutions/accepted/calc.go", &source("a + b")),
+        ],
+    );
+
+    let judgement = course.submit("calc", "calc.go", source("a * b"));
+
+    assert_contains(
+        &judgement["tests"][0]["message"].to_string(),
+        r"got:\n6\nwant:\n5",
+    );
 }
