@@ -30,7 +30,7 @@ function wrapHooks(kind, around) {
 
 /** A suite's hook that never returns is to cost that suite alone. */
 function announceSuiteHook(suite, run) {
-  if (suite.name === ROOT) return run();
+  if (suite === undefined || suite.name === ROOT) return run();
   return letReporterCatchUp().then(() => {
     const scope = reporter.scopeOf(suite.name);
     events.send("load", scope);
