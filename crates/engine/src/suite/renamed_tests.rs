@@ -1,5 +1,5 @@
-//! Finds the listed tests that ran under other ids. An id may hold a parameter, such as a random number or a constant of
-//! the student's, and then differs from the one in the reference's run.
+//! Finds the listed tests that ran under other ids. An id may hold a parameter, such as a random number or a constant
+//! of the student's, and then differs from the one in the reference's run.
 
 use std::collections::HashMap;
 
