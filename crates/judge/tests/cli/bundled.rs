@@ -5,6 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::suites::frameworks::{have_junit, have_pytest};
 use crate::support::{Ran, items_of, judge_in, number_of, repository};
 
 #[test]
@@ -58,6 +59,16 @@ fn the_example_with_checks_verifies() {
     let mut judge = judge_in(&repository());
     judge.args(["verify", "examples/checks-reverse"]);
     Ran::of(&mut judge).exits(0).says("partial/leaks.c");
+}
+
+#[test]
+fn the_examples_with_a_suite_or_a_driver_verify() {
+    let examples = [("suite-pytest", have_pytest()), ("suite-junit", have_junit()), ("include-driver", true)];
+    for (name, _) in examples.into_iter().filter(|(_, has_framework)| *has_framework) {
+        let mut judge = judge_in(&repository());
+        judge.args(["verify", &format!("examples/{name}")]);
+        Ran::of(&mut judge).exits(0).does_not_say("warning");
+    }
 }
 
 #[test]

@@ -1,0 +1,5 @@
+#include "gcd.h"
+
+long gcd(long a, long b) {
+    return 0;
+}
