@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import site
 import sys
 from types import TracebackType
@@ -56,6 +55,7 @@ def send(kind: str, *fields: str) -> None:
 def describe(error: BaseException, compared: tuple[object, object] | None = None) -> list[str]:
     """The fields of a failure: its message, its place, and the expected and the actual value if there are such."""
     import linecache
+    import re
     import traceback
 
     message = "".join(traceback.format_exception_only(type(error), error)).strip()

@@ -6,8 +6,6 @@ import gc
 import os
 import random
 import sys
-from collections.abc import Generator
-from typing import Any
 
 import judge_events as events
 
@@ -15,11 +13,16 @@ import judge_events as events
 gc.disable()
 events.set_up_interpreter()
 
+from collections.abc import Generator
+from typing import Any
+
 import pytest
 
 SETTINGS_FILES = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
 USUAL_ENDINGS = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
 SHOWN_OUTPUT = 2000
+# Each plugin costs time. These only serve somebody at a terminal.
+UNUSED_PLUGINS = ("cacheprovider", "stepwise", "pastebin", "setuponly", "setupplan", "freeze_support")
 
 
 class Reporter:
@@ -105,10 +108,11 @@ def main() -> None:
     if not files:
         events.finish()
     options = ["-qq", "--tb=no", "--rootdir=.", "--confcutdir=.", "--maxfail=0", "--continue-on-collection-errors"]
-    options += ["-p", "no:cacheprovider"]
     if not any(os.path.exists(name) for name in SETTINGS_FILES):
         # Otherwise pytest would look in the folders above.
         options += ["-c", os.path.join(os.path.dirname(__file__), "pytest.ini")]
+    for name in UNUSED_PLUGINS:
+        options += ["-p", f"no:{name}"]
     # What pytest prints for people is of no use here.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     sys.exit(pytest.main([*options, "--", *files], plugins=[Reporter()]))
