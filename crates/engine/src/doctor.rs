@@ -59,6 +59,7 @@ async fn framework_healths(builder: &Builder, set: &LanguageSet) -> Vec<Framewor
         };
         let mut health = FrameworkHealth {
             name: framework.name.clone(),
+            comes_with_problems: framework.comes_with_problems(),
             ..FrameworkHealth::default()
         };
         match finding.await {

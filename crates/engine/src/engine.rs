@@ -122,11 +122,6 @@ impl Engine {
         Box::pin(suite::list_tests(self, job, contents)).await
     }
 
-    /// The groups that the job's suite has, found without running it.
-    pub async fn suite_groups(&self, job: &Job) -> Result<Vec<String>, Fault> {
-        suite::groups(self, job).await
-    }
-
     /// The judgement, `JE`, for a job that its caller could not complete.
     pub fn give_up(&self, job: &Job, fault: Fault) -> Judgement {
         judging::give_up(self, job, fault.into())

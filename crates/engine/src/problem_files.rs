@@ -1,16 +1,14 @@
 //! Reads the files that a problem names: its own programs and its included files.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
-use judge_language::IncludedFiles;
+use judge_language::{IncludedFiles, read_files};
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
-use judge_model::names::{is_junk, name_of};
+use judge_model::names::name_of;
 use judge_model::problem::{Problem, Program};
 use judge_model::submission::{Entry, SourceFile, Submission, stem};
-use walkdir::{DirEntry, WalkDir};
 
 /// Any Python validator can import this module of ours.
 const STRICT_INPUT_NAME: &str = "strict_input.py";
@@ -86,36 +84,6 @@ pub(crate) fn read_libraries(paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
         all.append(&mut files);
     }
     Ok(all)
-}
-
-/// A file, or every file in a folder. Links are followed: a package's have been checked, and a teacher's are their own.
-pub(crate) fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
-    let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(is_worth_reading) {
-        // Only the kind is kept, since the walker's own message would repeat the path.
-        let entry = entry
-            .map_err(|error| io::Error::from(error).kind())
-            .reading(path)?;
-        if entry.file_type().is_file() {
-            let bytes = fs::read(entry.path()).reading(entry.path())?;
-            files.push(SourceFile::new(relative_path(&entry, path), bytes));
-        }
-    }
-    Ok(files)
-}
-
-/// Whether an entry is neither junk nor Cargo's `target` folder. The path that the walk starts from is always read.
-fn is_worth_reading(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0 || !(is_junk(&name) || name == "target")
-}
-
-fn relative_path(entry: &DirEntry, top: &Path) -> String {
-    match entry.path().strip_prefix(top) {
-        Ok(relative) if entry.depth() > 0 => relative.to_string_lossy().into_owned(),
-        _ => entry.file_name().to_string_lossy().into_owned(),
-    }
 }
 
 pub fn hash_file(path: &Path) -> Result<Digest> {

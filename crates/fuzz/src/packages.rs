@@ -5,8 +5,8 @@ use std::path::Path;
 
 use judge_course::class::Roster;
 use judge_course::{Course, statement};
-use judge_model::handout::Handout;
 use judge_model::handout::markup::without_comments;
+use judge_model::handout::{Handout, ProblemSummary};
 use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
 use judge_report::{page::Page, problems};
@@ -78,7 +78,7 @@ fn assert_score_is_finite(problem: &Problem) {
 fn show_statement(package: &ProblemPackage, markdown: &str) {
     let handout = Handout {
         files: Vec::new(),
-        summary: package.into(),
+        summary: ProblemSummary::new(package, &package.problem),
         statement: Some(without_comments(markdown)),
         input_file: None,
         output_file: None,

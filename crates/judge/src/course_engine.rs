@@ -160,12 +160,6 @@ impl CourseEngine {
         self.inner.list_suite_tests(&job, &contents).await
     }
 
-    pub async fn suite_groups(&self, problem: &Problem) -> Result<Vec<String>, Fault> {
-        self.inner
-            .suite_groups(&self.job_on_own_program(problem, Submission::default()))
-            .await
-    }
-
     fn job_on_own_program(&self, problem: &Problem, submission: Submission<HashedFile>) -> Job {
         Job {
             problem: Arc::new(problem.clone()),

@@ -7,7 +7,7 @@ mod build_plans;
 mod candidates;
 mod entry_points;
 mod fallbacks;
-
+mod folder_files;
 mod instrument;
 mod language;
 mod languages;
@@ -34,6 +34,7 @@ pub use self::candidates::{
     without_copy_number,
 };
 pub use self::entry_points::EntryPoints;
+pub use self::folder_files::read_files;
 pub use self::language::{Language, LanguageFamily};
 pub use self::languages::Languages;
 pub use self::name_search::find_names;
@@ -43,7 +44,9 @@ pub use self::placeholders::Placeholders;
 pub use self::precedence::{LeadingLanguages, Precedence};
 pub use self::recipe::{Preparation, ToolchainRecipe, USUAL_COMPILE_TIME};
 pub use self::sources::{BuildSources, GuessedText};
-pub use self::suites::{CommandSuite, Framework, Frameworks, ResultReader, SuiteBuild, SuiteCode};
+pub use self::suites::{
+    CommandSuite, Framework, Frameworks, ResultReader, SuiteBuild, SuiteCode, suite_groups,
+};
 pub use self::toolchain::{FileStamp, Toolchain, ToolchainSearch};
 pub use self::unit_tests::is_unit_test;
 pub use self::uses::{FileUses, Link};

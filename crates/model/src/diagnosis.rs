@@ -46,6 +46,8 @@ pub struct LanguageHealth {
 #[derive(Debug, Default)]
 pub struct FrameworkHealth {
     pub name: String,
+    /// It is never installed. Each problem has a copy.
+    pub comes_with_problems: bool,
     /// Where it was found, unless it is a part of its language's toolchain.
     pub path: Option<String>,
     pub version: Option<String>,

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::checks::{Check, CheckRule};
+use crate::checks::{CHECKS_GROUP, Check, CheckRule};
 use crate::exit_codes::ExitCodes;
 use crate::limits::Limits;
 use crate::package::{PackageFormat, ProblemPackage};
+use crate::problem::{Problem, Test, TestKind};
 use crate::score::{Group, Number};
 use crate::settings::Words;
 
@@ -26,7 +27,10 @@ pub struct ProblemSummary {
     pub time_limit_derived: bool,
     /// How output is checked, in words.
     pub check: String,
+    /// Without the checks. A suite's tests count only once it has been run.
     pub test_count: usize,
+    /// The framework, if there is a suite.
+    pub suite: Option<String>,
     pub groups: Vec<GroupSummary>,
 }
 
@@ -94,16 +98,6 @@ impl Sample {
     }
 }
 
-impl ProblemSummary {
-    pub fn time_limit(&self) -> String {
-        if self.time_limit_derived {
-            "derived".to_owned()
-        } else {
-            self.limits.time.to_string()
-        }
-    }
-}
-
 impl From<&Check> for CheckSummary {
     fn from(check: &Check) -> Self {
         Self {
@@ -118,9 +112,10 @@ impl From<&Check> for CheckSummary {
     }
 }
 
-impl From<&ProblemPackage> for ProblemSummary {
-    fn from(package: &ProblemPackage) -> Self {
-        let problem = &package.problem;
+impl ProblemSummary {
+    /// `problem` is the package's, with its suite's tests and its checks.
+    pub fn new(package: &ProblemPackage, problem: &Problem) -> Self {
+        let is_known = |test: &&Test| test.kind != TestKind::Check && !test.is_stand_in();
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
@@ -130,8 +125,20 @@ impl From<&ProblemPackage> for ProblemSummary {
             limits: problem.limits,
             time_limit_derived: package.time_rule.is_some(),
             check: describe_check(package),
-            test_count: problem.tests.len(),
-            groups: groups_with_points(&problem.scoring),
+            test_count: problem.tests.iter().filter(is_known).count(),
+            suite: problem
+                .suite
+                .as_ref()
+                .map(|suite| suite.files.framework.clone()),
+            groups: groups_with_known_points(package, problem),
+        }
+    }
+
+    pub fn time_limit(&self) -> String {
+        if self.time_limit_derived {
+            "derived".to_owned()
+        } else {
+            self.limits.time.to_string()
         }
     }
 }
@@ -143,7 +150,32 @@ fn describe_check(package: &ProblemPackage) -> String {
     if !package.problem.checkers.is_empty() {
         return "by a checker".to_owned();
     }
-    package.blank_test.comparison.to_string()
+    let comparison = package.blank_test.comparison.to_string();
+    let Some(suite) = &package.problem.suite else {
+        return comparison;
+    };
+    let by_suite = match suite.files.command {
+        Some(_) => "by unit tests".to_owned(),
+        None => format!("by {} tests", suite.files.framework),
+    };
+    if package.problem.tests.is_empty() {
+        return by_suite;
+    }
+    format!("{comparison}, and {by_suite}")
+}
+
+/// Groups that state no points share them by their numbers of tests, which stand-ins do not tell.
+fn groups_with_known_points(package: &ProblemPackage, problem: &Problem) -> Vec<GroupSummary> {
+    let states_points = |group: &GroupSummary| {
+        let settings = package.point_rules.groups.get(&group.name);
+        group.name == CHECKS_GROUP || settings.is_some_and(|settings| settings.points.is_some())
+    };
+    let groups = groups_with_points(&problem.scoring);
+    let sharing = groups.iter().filter(|group| !states_points(group));
+    if sharing.count() > 1 && problem.tests.iter().any(Test::is_stand_in) {
+        return groups.into_iter().filter(states_points).collect();
+    }
+    groups
 }
 
 fn groups_with_points(root: &Group) -> Vec<GroupSummary> {

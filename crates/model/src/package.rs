@@ -42,7 +42,7 @@ pub struct ProblemPackage {
     pub starter: Option<Program>,
     /// Whether students get the included files, if the problem says.
     pub export_include: Option<bool>,
-    /// Known once the problem has been prepared.
+    /// Until the problem has been prepared, these are stand-ins: one for each group of the suite.
     pub suite_tests: Vec<Test>,
     /// Oddities found while reading, for `verify` to show.
     pub warnings: Vec<String>,

@@ -272,6 +272,11 @@ impl Problem {
 }
 
 impl Test {
+    /// Whether it holds the place of a group's tests, in a suite that has not been run.
+    pub fn is_stand_in(&self) -> bool {
+        self.kind == TestKind::Suite && self.suite_test.is_none()
+    }
+
     /// The teacher's line that is run in place of the program.
     pub fn run_line(&self) -> Option<&str> {
         self.case.as_ref()?.run.as_deref()

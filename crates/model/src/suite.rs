@@ -24,9 +24,7 @@ pub struct Suite {
     pub weights: Vec<(String, f64)>,
     /// The same for hints.
     pub hints: Vec<(String, String)>,
-    /// Known once the tests are listed, as the next two are.
-    pub has_samples: bool,
-    /// That of the files on which the tests were listed.
+    /// That of the files on which the tests were listed, once they are.
     pub listed_on: Option<Digest>,
     /// The names that the tests and the reference share. Only these are told to a student who lacks them.
     pub interface: Vec<String>,

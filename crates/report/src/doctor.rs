@@ -157,6 +157,9 @@ fn describe_framework(framework: &FrameworkHealth) -> String {
         let label = paint(CAUTION, "unusable:");
         return format!("{label} {}", escape_text(&fault.in_words()));
     }
+    if framework.comes_with_problems {
+        return "needs its language, and a copy in the problem's `libraries`".to_owned();
+    }
     let Some(path) = &framework.path else {
         return "needs only its language".to_owned();
     };

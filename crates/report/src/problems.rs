@@ -28,13 +28,21 @@ pub fn show_list(page: &mut Page, problems: &[ProblemSummary]) {
         table.add_row(vec![
             escape_line(&problem.id),
             shorten(&escape_line(&problem.title), room_for_title),
-            problem.test_count.to_string(),
+            describe_tests(problem),
             problem.time_limit(),
             problem.limits.memory.to_string(),
             problem.max_score.to_string(),
         ]);
     }
     page.table("", &table);
+}
+
+fn describe_tests(problem: &ProblemSummary) -> String {
+    match (problem.test_count, &problem.suite) {
+        (cases, None) => cases.to_string(),
+        (0, Some(_)) => "suite".to_owned(),
+        (cases, Some(_)) => format!("{cases}+suite"),
+    }
 }
 
 pub fn show_handout(page: &mut Page, handout: &Handout) {

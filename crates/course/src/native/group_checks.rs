@@ -15,11 +15,10 @@ use judge_model::settings::GroupSettings;
 pub(super) fn check(
     file: &Path,
     tests: &[Test],
-    suite_groups: &[String],
+
     groups: &BTreeMap<String, GroupSettings>,
 ) -> Result<()> {
-    let mut known_groups = groups_with_tests(tests);
-    known_groups.extend(suite_groups.iter().map(String::as_str));
+    let known_groups = groups_with_tests(tests);
     for (name, group) in groups {
         check_has_tests(file, name, &known_groups)?;
         for required in &group.requires {

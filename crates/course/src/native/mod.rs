@@ -31,6 +31,7 @@ use crate::{statement, toml_file};
 use judge_model::error::{Error, Result};
 use judge_model::package::{PackageFormat, PointRules, ProblemPackage};
 use judge_model::problem::{Problem, Program, Test};
+use judge_model::score::Group;
 use judge_model::settings::ProblemSettings;
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
@@ -73,17 +74,12 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         &settings.suite,
         &mut warnings,
     )?;
-    let suite_groups = suite
-        .as_ref()
-        .map(suite::possible_groups)
-        .transpose()?
-        .unwrap_or_default();
-    group_checks::check(
-        &dir.join(SETTINGS_FILE),
-        &tests,
-        &suite_groups,
-        &own_settings.groups,
-    )?;
+    let suite_tests = match &suite {
+        Some(suite) => suite::stand_ins(suite)?,
+        None => Vec::new(),
+    };
+    let all_tests = [tests.as_slice(), &suite_tests].concat();
+    group_checks::check(&dir.join(SETTINGS_FILE), &all_tests, &own_settings.groups)?;
     let solutions = solutions::read(dir, &settings, &mut warnings)?;
     bare_limits::warn(&settings, &mut warnings);
     let point_rules = PointRules {
@@ -92,12 +88,20 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         groups: settings.groups.clone(),
         checks: settings::points_of_checks(&settings),
     };
+    let mut scoring = groups::share_points(&all_tests, &point_rules, &mut warnings);
+    if suite.is_some() {
+        // The cases alone, until `whole_problem` adds the suite's tests.
+        scoring = Group {
+            max: scoring.max,
+            ..groups::share_points(&tests, &point_rules, &mut Vec::new())
+        };
+    }
     let statement = find_statement(&entries);
 
     let mut problem = Problem {
         title: title(listing, &settings, statement.as_deref())?,
         aliases: settings.aliases.clone(),
-        scoring: groups::share_points(&tests, &point_rules, &mut warnings),
+        scoring,
         tests,
         included: included_folders(dir)?,
         data_files,
@@ -121,6 +125,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         solutions,
         starter: find_starter(&entries),
         export_include: settings.export_include,
+        suite_tests,
         warnings,
         ..ProblemPackage::default()
     })

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use globset::Glob;
-use judge_language::Frameworks;
+use judge_language::{Frameworks, suite_groups};
 use judge_model::error::{Error, Result};
+use judge_model::problem::{Test, TestKind};
 use judge_model::settings::SuiteSettings;
-use judge_model::suite::{
-    COMMAND, DisabledTests, Suite, SuiteCommand, SuiteFiles, TOP_GROUP, group_of_suite_folder,
-};
+use judge_model::suite::{COMMAND, DisabledTests, SAMPLE_GROUP, Suite, SuiteCommand, SuiteFiles};
 
 use super::SETTINGS_FILE;
-use crate::files::{FolderEntry, error_at_word, list_folder};
+use crate::files::{FolderEntry, error_at_word};
 
 const SUITE_FOLDER: &str = "suite";
 const FRAMEWORK_HELP: &str =
@@ -159,13 +158,16 @@ fn libraries(dir: &Path, framework: &str, settings: &SuiteSettings) -> Result<Ve
     Ok(paths)
 }
 
-/// The groups that the suite may turn out to have.
-pub(super) fn possible_groups(suite: &Suite) -> Result<Vec<String>> {
-    let mut groups = vec![TOP_GROUP.to_owned()];
-    for entry in list_folder(&suite.files.folder)? {
-        if entry.path.is_dir() {
-            groups.push(group_of_suite_folder(&entry.name).to_owned());
-        }
-    }
-    Ok(groups)
+/// One test for each of the suite's groups, which holds its place until the real ones are listed.
+pub(super) fn stand_ins(suite: &Suite) -> Result<Vec<Test>> {
+    let stand_in = |group: String| Test {
+        name: format!("{group}/*"),
+        kind: TestKind::Suite,
+        sample: group == SAMPLE_GROUP,
+        ..Test::default()
+    };
+    Ok(suite_groups(&suite.files)?
+        .into_iter()
+        .map(stand_in)
+        .collect())
 }

@@ -2,15 +2,15 @@
 
 use judge_model::checks::Check;
 use judge_model::package::ProblemPackage;
-use judge_model::problem::{Problem, ScoreRule, Test};
+use judge_model::problem::{Problem, ScoreRule};
 
 use super::groups::share_points;
 use crate::score_rules::set_score_rules;
 
-/// The problem as work is judged on it. `suite_tests` are those that its suite was found to have.
-pub fn whole_problem(package: &ProblemPackage, suite_tests: Vec<Test>) -> Problem {
+/// The problem as work is judged on it.
+pub fn whole_problem(package: &ProblemPackage) -> Problem {
     let mut problem = package.problem.clone();
-    problem.tests.extend(suite_tests);
+    problem.tests.extend_from_slice(&package.suite_tests);
     problem.tests.extend(problem.checks.iter().map(Check::test));
     if problem.tests.len() == package.problem.tests.len() {
         return problem;

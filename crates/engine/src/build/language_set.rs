@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use judge_language::{Language, Languages, SuiteCode, Toolchain, ToolchainSearch};
+use judge_language::{Language, Languages, SuiteCode, Toolchain, ToolchainSearch, read_files};
 use judge_model::digest::Digest;
 use judge_model::error::Result;
 use judge_model::fault::Fault;
@@ -19,7 +19,7 @@ use super::{BuiltProgram, InstalledToolchain};
 use crate::cache::CacheKind;
 use crate::memo::Memo;
 use crate::offload::offload;
-use crate::problem_files::{read_files, read_included_files, read_libraries, read_program};
+use crate::problem_files::{read_included_files, read_libraries, read_program};
 use crate::{Cache, VERSION};
 
 pub struct LanguageSet {

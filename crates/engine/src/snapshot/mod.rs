@@ -12,6 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::{fs, io};
 
+use judge_language::read_files;
 use judge_model::digest::Digest;
 use judge_model::error::{FileContext, Result};
 use judge_model::fault::Fault;
@@ -21,7 +22,6 @@ use judge_model::units::Size;
 
 use self::watched_path::{PathState, WatchedPath};
 use crate::offload::offload_if_large;
-use crate::problem_files::read_files;
 use crate::{TestFile, Workspace};
 
 const LARGEST_COPY: Size = Size::mib(1);

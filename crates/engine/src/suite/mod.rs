@@ -71,18 +71,6 @@ fn suite_of(job: &Job) -> Result<&Suite, Fault> {
     Ok(suite.ok_or(Error::judge("the suite did not come with the job"))?)
 }
 
-/// The names of the suite's groups, as far as its files tell without a run.
-pub async fn groups(engine: &Engine, job: &Job) -> Result<Vec<String>, Fault> {
-    let suite = suite_of(job)?;
-    let groups_of =
-        |builds: &[SuiteBuild]| builds.iter().map(|build| build.group.clone()).collect();
-    if let Some(line) = &suite.files.command {
-        return Ok(groups_of(&command::read_suite(suite, line)?.builds));
-    }
-    let set = engine.builder.language_set(&job.languages)?;
-    Ok(groups_of(&code_of(&set, job).await?.builds))
-}
-
 async fn code_of(set: &LanguageSet, job: &Job) -> Result<Rc<SuiteCode>, Fault> {
     let suite = suite_of(job)?;
     let code = set.suite_code(&job.problem, &suite.files).await?;

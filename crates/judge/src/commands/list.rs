@@ -1,5 +1,6 @@
 //! `judge list`: the course's problems, with their limits.
 
+use judge_course::whole_problem;
 use judge_model::error::Result;
 use judge_model::handout::ProblemSummary;
 use judge_report::problems;
@@ -16,7 +17,10 @@ pub fn command(global: &Global) -> Result<Exit> {
         session.events.warning(session.course.no_problems());
     }
     session.close();
-    let summaries: Vec<ProblemSummary> = packages.iter().map(ProblemSummary::from).collect();
+    let summaries: Vec<ProblemSummary> = packages
+        .iter()
+        .map(|package| ProblemSummary::new(package, &whole_problem(package)))
+        .collect();
     output::print(global, &json!({ "problems": summaries }), |page| {
         problems::show_list(page, &summaries);
     })?;

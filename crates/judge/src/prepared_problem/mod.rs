@@ -11,7 +11,7 @@ use judge_engine::ProblemSnapshot;
 use judge_model::error::{Error, Result};
 use judge_model::fault::Fault;
 use judge_model::package::{PackageFormat, ProblemPackage};
-use judge_model::problem::{Problem, Test};
+use judge_model::problem::Problem;
 use judge_report::wording::InWords;
 use tokio::sync::OnceCell;
 
@@ -39,19 +39,11 @@ impl PreparedProblem {
         }
     }
 
-    /// For a problem on which nothing will be judged. It has the right points, but only stand-ins for a suite's tests.
-    pub async fn without_running(engine: &CourseEngine, package: ProblemPackage) -> Self {
-        let stand_ins = suite_tests::stand_ins(engine, &package).await;
-        Self::with_suite_tests(package, stand_ins)
-    }
-
-    fn with_suite_tests(mut package: ProblemPackage, tests: Vec<Test>) -> Self {
-        package.suite_tests.clone_from(&tests);
+    /// With its checks, and with its suite's tests as far as they are known. It has the right points either way.
+    pub fn without_running(package: ProblemPackage) -> Self {
         Self {
-            problem: Arc::new(whole_problem(&package, tests)),
-            package,
-            suite_fault: None,
-            snapshot: OnceCell::new(),
+            problem: Arc::new(whole_problem(&package)),
+            ..Self::as_it_is(package)
         }
     }
 
@@ -84,10 +76,13 @@ impl PreparedProblem {
             Box::pin(foreign::complete(engine, &mut package)).await?;
         }
         match Box::pin(suite_tests::list_tests(engine, &mut package)).await? {
-            Ok(tests) => Ok(Self::with_suite_tests(package, tests)),
+            Ok(suite_tests) => Ok(Self::without_running(ProblemPackage {
+                suite_tests,
+                ..package
+            })),
             Err(fault) => Ok(Self {
                 suite_fault: Some(fault),
-                ..Self::without_running(engine, package).await
+                ..Self::without_running(package)
             }),
         }
     }

@@ -10,7 +10,7 @@ use judge_model::package::ProblemPackage;
 use judge_model::problem::{Test, TestKind};
 use judge_model::submission::file_name;
 use judge_model::suite::{
-    ListedBuild, ListedTest, MOST_TESTS, SAMPLE_GROUP, Suite, SuiteFailure, SuiteTest, TOP_GROUP,
+    ListedBuild, ListedTest, MOST_TESTS, SAMPLE_GROUP, Suite, SuiteFailure, SuiteTest,
 };
 use judge_model::text::{count, escape_line, list};
 use judge_model::verdict::Verdict;
@@ -26,25 +26,6 @@ enum Subject {
     Reference,
     Starter,
     Nothing,
-}
-
-/// One test for each group of the suite.
-pub async fn stand_ins(engine: &CourseEngine, package: &ProblemPackage) -> Vec<Test> {
-    if package.problem.suite.is_none() {
-        return Vec::new();
-    }
-    let mut groups = engine
-        .suite_groups(&package.problem)
-        .await
-        .unwrap_or(vec![TOP_GROUP.to_owned()]);
-    groups.dedup();
-    let stand_in = |group: String| Test {
-        name: format!("{group}/*"),
-        kind: TestKind::Suite,
-        sample: group == SAMPLE_GROUP,
-        ..Test::default()
-    };
-    groups.into_iter().map(stand_in).collect()
 }
 
 /// Also completes the package's `Suite`, and adds to its warnings. An error is the problem's, and a fault this machine's.
@@ -90,7 +71,7 @@ pub async fn list_tests(
     package.warnings.extend(warning_of_skipped(&skipped));
     check_globs_match(package, &suite, &tests)?;
     (suite.listed_on, suite.interface) = (Some(listing.files_hash), listing.interface);
-    suite.has_samples = tests.iter().any(|test| test.sample);
+
     package.problem.suite = Some(suite);
     Ok(Ok(tests))
 }

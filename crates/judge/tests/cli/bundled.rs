@@ -63,8 +63,15 @@ fn the_example_with_checks_verifies() {
 
 #[test]
 fn the_examples_with_a_suite_or_a_driver_verify() {
-    let examples = [("suite-pytest", have_pytest()), ("suite-junit", have_junit()), ("include-driver", true)];
-    for (name, _) in examples.into_iter().filter(|(_, has_framework)| *has_framework) {
+    let examples = [
+        ("suite-pytest", have_pytest()),
+        ("suite-junit", have_junit()),
+        ("include-driver", true),
+    ];
+    for (name, _) in examples
+        .into_iter()
+        .filter(|(_, has_framework)| *has_framework)
+    {
         let mut judge = judge_in(&repository());
         judge.args(["verify", &format!("examples/{name}")]);
         Ran::of(&mut judge).exits(0).does_not_say("warning");

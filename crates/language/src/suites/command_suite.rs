@@ -6,7 +6,8 @@ use judge_model::repair::LeftOutReason;
 use judge_model::submission::{SourceFile, Submission, extension, hashes};
 use judge_model::suite::{SAMPLE_GROUP, group_of_suite_folder};
 
-use super::suite_code::{shared_words, top_folder};
+use super::groups::top_folder;
+use super::suite_code::shared_words;
 use super::test_files::matches;
 use crate::overlay::leave_out;
 use crate::{Framework, Frameworks, SuiteBuild, is_unit_test};

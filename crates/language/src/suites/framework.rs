@@ -173,6 +173,13 @@ impl Framework {
         !self.empty_test.is_empty()
     }
 
+    /// Whether it is never installed, so that each problem must bring a copy.
+    pub fn comes_with_problems(&self) -> bool {
+        self.editions
+            .iter()
+            .all(|edition| edition.bundled.is_some())
+    }
+
     pub fn is_own_file(&self, path: &str) -> bool {
         let mut patterns = self.editions.iter().flat_map(|edition| &edition.bundled);
         patterns.any(|pattern| pattern.is_match(path))

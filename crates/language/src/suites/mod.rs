@@ -4,6 +4,7 @@ mod assets;
 mod candidates;
 mod command_suite;
 mod framework;
+mod groups;
 mod libraries;
 mod suite_code;
 mod suite_language;
@@ -11,4 +12,5 @@ mod test_files;
 
 pub use self::command_suite::CommandSuite;
 pub use self::framework::{Framework, Frameworks, ResultReader};
+pub use self::groups::suite_groups;
 pub use self::suite_code::{SuiteBuild, SuiteCode};

@@ -7,9 +7,10 @@ use judge_model::digest::Digest;
 use judge_model::fault::Fault;
 use judge_model::names::natural_order;
 use judge_model::submission::{SourceFile, Submission, extension, folder, hashes};
-use judge_model::suite::{SAMPLE_GROUP, SuiteFiles, TOP_GROUP, group_of_suite_folder};
+use judge_model::suite::SuiteFiles;
 
 use super::framework::BuildGrouping;
+use super::groups::{GroupFile, groups_of};
 use super::libraries::Libraries;
 use super::suite_language::SuiteLanguage;
 use super::test_files::{apply_edits, matches, prepare_test, tests_among};
@@ -41,13 +42,6 @@ pub struct SuiteBuild {
     pub files: Vec<SourceFile>,
     /// For each of `files`, its path under `suite/`.
     pub origins: Vec<String>,
-}
-
-/// A file in a group.
-#[derive(Clone)]
-struct GroupFile {
-    file: SourceFile,
-    origin: String,
 }
 
 impl SuiteCode {
@@ -89,46 +83,10 @@ impl SuiteCode {
             hash,
             library_paths: libraries.iter().map(|file| file.path.clone()).collect(),
         };
-        for (group, group_files) in code.groups_of(&files) {
+        for (group, group_files) in groups_of(framework, base, &files) {
             code.add_builds(&group, group_files, settings);
         }
         Ok(code)
-    }
-
-    /// Each folder that holds tests is a group, and so are the test files at the top. The hidden groups share the rest.
-    fn groups_of(&self, files: &[SourceFile]) -> Vec<(String, Vec<GroupFile>)> {
-        let mut folders: Vec<&str> = files.iter().map(|file| top_folder(&file.path)).collect();
-        folders.sort_by(|left, right| natural_order(left, right));
-        folders.dedup();
-        let mut groups: Vec<(String, Vec<GroupFile>)> = Vec::new();
-        let mut shared = Vec::new();
-        for name in folders {
-            let mut own: Vec<&SourceFile> = files.iter().collect();
-            own.retain(|file| top_folder(&file.path) == name);
-            let tests = tests_among(&self.framework, &self.language, &own);
-            let group = group_of_suite_folder(name.trim_end_matches('/'));
-            if tests.is_empty() || name.is_empty() {
-                let others = own.iter().filter(|file| !tests.contains(file));
-                shared.extend(others.map(|file| GroupFile::new(file, "")));
-                own.clone_from(&tests);
-            }
-            if !tests.is_empty() {
-                groups.push((
-                    group.to_owned(),
-                    own.iter().map(|file| GroupFile::new(file, name)).collect(),
-                ));
-            }
-        }
-        for (group, own) in &mut groups {
-            for other in &shared {
-                let may_have = group != SAMPLE_GROUP || self.framework.is_own_file(&other.origin);
-                if may_have && own.iter().all(|known| known.file.path != other.file.path) {
-                    own.push(other.clone());
-                }
-            }
-        }
-        groups.sort_by_key(|(group, _)| (group != SAMPLE_GROUP, group == TOP_GROUP));
-        groups
     }
 
     fn add_builds(&mut self, group: &str, mut files: Vec<GroupFile>, settings: &SuiteFiles) {
@@ -245,20 +203,6 @@ pub(super) fn shared_words(tests: Vec<&SourceFile>, solution: &Submission) -> Ve
         .intersection(&used)
         .filter(|word| !word.starts_with(char::is_numeric));
     names.cloned().collect()
-}
-
-impl GroupFile {
-    fn new(file: &SourceFile, group_folder: &str) -> Self {
-        Self {
-            file: SourceFile::new(&file.path[group_folder.len()..], file.bytes.clone()),
-            origin: file.path.clone(),
-        }
-    }
-}
-
-/// With its `/`. It is empty for a file at the top.
-pub(super) fn top_folder(path: &str) -> &str {
-    path.find('/').map_or("", |slash| &path[..=slash])
 }
 
 /// Whether it goes among the libraries alone. A framework's header stays too, since tests may include it by its path.

@@ -34,7 +34,7 @@ impl Framework {
         };
         let mut editions: Vec<&Edition> = self.editions.iter().collect();
         // Of a framework that every problem brings along, only the language can be missing.
-        if editions.iter().any(|edition| edition.bundled.is_none()) {
+        if !self.comes_with_problems() {
             editions.retain(|edition| edition.bundled.is_none());
         }
         maker.with_editions(editions)

@@ -1,14 +1,12 @@
 //! Tells the student's own code from the teacher's, and from files that play no part in the program.
 
-use judge_language::{Language, Languages};
+use judge_language::{Language, Languages, read_files};
 use judge_model::error::Result;
 use judge_model::judgement::Judgement;
 use judge_model::names::simplify_name;
 use judge_model::problem::Problem;
 use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, Submission, extension, file_name, stem};
-
-use crate::problem_files::read_files;
 
 pub struct StudentFiles {
     /// The sources that count, as they were handed in.

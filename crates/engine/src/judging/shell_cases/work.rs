@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use judge_language::{
-    Language, LanguageFamily, Languages, keep_files_asked_for, without_copy_number,
+    Language, LanguageFamily, Languages, keep_files_asked_for, read_files, without_copy_number,
 };
 use judge_model::error::Error;
 use judge_model::fault::BuildError;
@@ -17,7 +17,6 @@ use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, Submission, extension, file_name, shared_folder};
 
 use crate::build::InstalledToolchain;
-use crate::problem_files::read_files;
 use crate::{Engine, LanguageSet};
 
 /// The included files for every language that has none of its own.

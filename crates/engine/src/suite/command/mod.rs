@@ -2,7 +2,7 @@
 
 mod command_run;
 
-use judge_language::{CommandSuite, Frameworks, SuiteBuild};
+use judge_language::{CommandSuite, Frameworks, SuiteBuild, read_files};
 use judge_model::digest::Digest;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::{FileContents, Job};
@@ -16,7 +16,6 @@ use super::listing::{blank_listing, listed_test};
 use super::test_outcome::TestOutcome;
 use super::{build_at, check_is_as_listed, with_missing_names};
 use crate::judging::{PendingResults, ResultCache, blank_judgement, check_source_size};
-use crate::problem_files::read_files;
 use crate::{Checkers, Engine};
 
 pub fn read_suite(suite: &Suite, command: &SuiteCommand) -> Result<CommandSuite, Fault> {

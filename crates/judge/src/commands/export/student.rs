@@ -125,7 +125,7 @@ fn public_part(package: &ProblemPackage, notes: &mut Vec<String>) -> ProblemPack
         );
     }
 
-    let max_score = whole_problem(package, package.suite_tests.clone()).max_score();
+    let max_score = whole_problem(package).max_score();
     let of_checks: f64 = public.problem.checks.iter().map(|check| check.points).sum();
     public.problem.scoring = even_scoring(public.problem.tests.len(), max_score);
     public.point_rules = PointRules {

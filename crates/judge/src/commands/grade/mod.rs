@@ -169,7 +169,7 @@ async fn grade_class(
         layout: class.layout.name(),
         problems: problems
             .iter()
-            .map(|prepared| ProblemSummary::from(&prepared.package))
+            .map(|prepared| ProblemSummary::new(&prepared.package, &prepared.problem))
             .collect(),
         insights: insights::find(&students, &inputs.graded),
         changes: changes::since(&results_folder::results_file(args), &students, events),
@@ -248,7 +248,7 @@ async fn prepare_if_handed_in(
 ) -> Result<PreparedProblem> {
     let id = &package.problem.id;
     if !class.iter().any(|work| work.problems.contains_key(id)) {
-        return Ok(PreparedProblem::without_running(engine, package.clone()).await);
+        return Ok(PreparedProblem::without_running(package.clone()));
     }
     PreparedProblem::for_judging(engine, package.clone()).await
 }

@@ -2,11 +2,11 @@
 
 mod samples;
 
-use judge_course::statement;
+use judge_course::{statement, whole_problem};
 use judge_language::Languages;
 use judge_model::error::Result;
-use judge_model::handout::Handout;
 use judge_model::handout::markup::without_comments;
+use judge_model::handout::{Handout, ProblemSummary};
 use judge_model::limits::Limits;
 use judge_model::package::ProblemPackage;
 use judge_model::problem::Problem;
@@ -35,7 +35,7 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
         statement = Some(session.course.naming_zips(&markdown));
     }
     Ok(Handout {
-        summary: package.into(),
+        summary: ProblemSummary::new(package, &whole_problem(package)),
         statement,
         input_file: problem.input_file.clone(),
         output_file: problem.output_file.clone(),
@@ -58,6 +58,10 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
 /// For each language that gets more than the problem's own limits, its title and its limits.
 fn limits_with_allowances(problem: &Problem, languages: &Languages) -> Vec<(String, Limits)> {
     let mut raised = Vec::new();
+    if problem.tests.is_empty() && problem.suite.is_some() {
+        // Only the framework's language can be used, and its allowance is for the framework.
+        return raised;
+    }
     for language in languages.all() {
         let limits = problem.limits_with(language.allowance());
         // Listing every secondary language would bury the rest.

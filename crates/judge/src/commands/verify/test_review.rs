@@ -71,11 +71,7 @@ fn missing_parts(package: &ProblemPackage) -> Vec<String> {
     if package.statement.is_none() {
         warnings.push("there is no statement; write statement.md");
     }
-    let has_sample_suite = package
-        .problem
-        .suite
-        .as_ref()
-        .is_some_and(|suite| suite.has_samples);
+    let has_sample_suite = package.suite_tests.iter().any(|test| test.sample);
     if package.problem.samples().next().is_none() && !has_sample_suite {
         warnings.push(match package.problem.suite {
             Some(_) => {

@@ -80,7 +80,7 @@ impl<'a> NativePackage<'a> {
         native.add_starter()?;
         if problem.has_suite_or_checks() {
             // The groups so far have shared the points among the cases alone.
-            let whole = whole_problem(package, package.suite_tests.clone());
+            let whole = whole_problem(package);
             native.settings.set_scoring(&whole.scoring);
             if recipients == Recipients::Teachers {
                 native.add_reference()?;

@@ -214,3 +214,32 @@ fn a_problem_that_nobody_handed_in_keeps_its_points() {
 
     assert_eq!(grade_of(&results, "ada-example")["max_score"], 7);
 }
+
+#[test]
+fn list_and_show_know_a_suites_points_without_running_it() {
+    let course = course_with_two_tests("[groups.hidden]\npoints = 7\n[groups.io]\npoints = 3");
+    course.test("calc", "io/1", "1 2\n", "3\n");
+
+    let listed = course.judge(&["list", "--format=json"]).json();
+
+    assert_eq!(listed["problems"][0]["max_score"], 10);
+    assert_eq!(listed["problems"][0]["suite"], "unittest");
+    course.judge(&["list"]).says("1+suite");
+    course
+        .judge(&["show", "calc"])
+        .says("by unittest tests")
+        .says("10 (io 3, hidden 7)");
+}
+
+#[test]
+fn points_that_add_up_across_cases_and_a_suite_get_no_warning() {
+    let course =
+        course_with_two_tests("points = 10\n[groups.hidden]\npoints = 7\n[groups.io]\npoints = 3");
+    course.test("calc", "io/1", "", "");
+
+    let verified = course.judge(&["verify", "--format=json"]).json();
+
+    let warnings = verified["problems"][0]["warnings"].to_string();
+    assert!(!warnings.contains("add up"), "{warnings}");
+    assert_eq!(verified["problems"][0]["status"], "verified");
+}
