@@ -28,7 +28,7 @@ pub fn try_outputs(choice: usize, parts: &[&[u8]]) {
 
 fn chosen_rules(choice: usize) -> Comparison {
     let mut rules = Comparison {
-        layout: CompareMode::ALL[choice % CompareMode::ALL.len()],
+        layout: CompareMode::OF_WHOLE_OUTPUT[choice % CompareMode::OF_WHOLE_OUTPUT.len()],
         ..Comparison::default()
     };
     if choice & TOLERANCE_BIT != 0 {

@@ -89,7 +89,7 @@ impl Tolerance {
 
 impl CompareMode {
     /// Those under which all of the output counts.
-    pub const ALL: [Self; 8] = [
+    pub const OF_WHOLE_OUTPUT: [Self; 8] = [
         Self::Exact,
         Self::ExactLines,
         Self::Lines,

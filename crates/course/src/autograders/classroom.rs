@@ -270,6 +270,7 @@ fn expect(case: &mut CaseSettings, matching: Matching) -> Result<(), String> {
         Matching::Pattern(pattern) if pattern.is_empty() => return Ok(()),
         Matching::Pattern(pattern) => {
             case.compare = Some(CompareMode::Trimmed);
+            // If it cannot be translated, the teacher finds it in the comment that stands for the case.
             case.matches = Texts(vec![pattern.clone()]);
             case.matches = Texts(vec![translate(&pattern, Dialect::JavaScript)?]);
             return Ok(());

@@ -65,7 +65,7 @@ pub fn compare(
     if rules.skip_bom && output.head(UTF8_BYTE_ORDER_MARK.len())? == UTF8_BYTE_ORDER_MARK {
         actual = Stream::starting_at(output, UTF8_BYTE_ORDER_MARK.len() as u64);
     }
-    if !CompareMode::ALL.contains(&rules.layout) {
+    if !CompareMode::OF_WHOLE_OUTPUT.contains(&rules.layout) {
         parts::compare(&expected.peek(u64::MAX)?, &actual.peek(u64::MAX)?, rules)
     } else if rules.layout.is_unordered() {
         compare_in_any_order(expected, actual, rules)

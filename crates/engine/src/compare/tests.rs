@@ -57,7 +57,7 @@ fn canonical(text: &str, mode: CompareMode) -> Vec<String> {
         CompareMode::Tokens | CompareMode::UnorderedTokens => {
             text.split_whitespace().map(String::from).collect()
         }
-        other => unreachable!("{other:?} is not among `CompareMode::ALL`"),
+        other => unreachable!("{other:?} is not among `CompareMode::OF_WHOLE_OUTPUT`"),
     };
     if mode.is_unordered() {
         parts.sort();
@@ -142,7 +142,7 @@ proptest! {
         let output = SlowReader { bytes: actual.as_bytes(), bytes_per_read: 9 - step };
         let case = if ignore_case { LetterCase::Ignored } else { LetterCase::Matters };
         let folded = if ignore_case { actual.to_lowercase() } else { actual.clone() };
-        for mode in CompareMode::ALL {
+        for mode in CompareMode::OF_WHOLE_OUTPUT {
             let found = compare(&answer, &output, &Comparison { case, ..rules(mode) }).unwrap();
             let should_match = canonical(&expected, mode) == canonical(&folded, mode);
             prop_assert_eq!(found.is_none(), should_match, "{:?}", mode);
@@ -163,9 +163,9 @@ proptest! {
     fn any_bytes_give_a_small_printable_report(
         expected: Vec<u8>,
         actual: Vec<u8>,
-        mode in 0..CompareMode::ALL.len(),
+        mode in 0..CompareMode::OF_WHOLE_OUTPUT.len(),
     ) {
-        let found = compare(&expected.as_slice(), &actual.as_slice(), &rules(CompareMode::ALL[mode])).unwrap();
+        let found = compare(&expected.as_slice(), &actual.as_slice(), &rules(CompareMode::OF_WHOLE_OUTPUT[mode])).unwrap();
         if let Some(found) = found {
             prop_assert!(found.diff.rows.len() <= 11);
             prop_assert!(!all_shown_text(&found.diff).contains(char::is_control));

@@ -51,11 +51,13 @@ pub async fn settle(judge: &CandidateJudge<'_>, candidates: &[Candidate<'_>]) ->
 
 /// On a part of the tests, a group's score may hide what a program has passed.
 fn merit(judgement: &Judgement) -> (Option<Number>, usize) {
-    let is_part = judgement.unselected_tests > 0;
+    if judgement.unselected_tests == 0 {
+        return (judgement.score, 0);
+    }
     let scored_passes = judgement
         .tests
         .iter()
-        .filter(|test| is_part && !test.sample && test.verdict == Verdict::Accepted);
+        .filter(|test| !test.sample && test.verdict == Verdict::Accepted);
     (judgement.score, scored_passes.count())
 }
 

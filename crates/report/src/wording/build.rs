@@ -7,6 +7,8 @@ use judge_model::text::list;
 use super::{InWords, missing_names};
 
 const MOST_LISTED: usize = 20;
+const NOT_WITH_HIDDEN_TESTS: &str = "does not compile with the hidden tests";
+const CHECK_SIGNATURES: &str = "check its names, parameters and types against the statement";
 
 /// `what` names the program, such as "the checker check.cpp".
 pub fn build_error(error: &BuildError, what: &str) -> String {
@@ -38,9 +40,12 @@ impl InWords for CompileFailure {
                 format!("was not built, since the setup ended with exit code {code}")
             }
             Self::RejectedWithHiddenTests { missing } if missing.is_empty() => {
-"does not compile with the hidden tests; check its names, parameters and types against the statement".to_owned() }
-Self::RejectedWithHiddenTests { missing } => format!("does not compile with the hidden tests: {}", missing_names(missing)),
-Self::LanguageNotAllowed { language, allowed } => {
+                format!("{NOT_WITH_HIDDEN_TESTS}; {CHECK_SIGNATURES}")
+            }
+            Self::RejectedWithHiddenTests { missing } => {
+                format!("{NOT_WITH_HIDDEN_TESTS}: {}", missing_names(missing))
+            }
+            Self::LanguageNotAllowed { language, allowed } => {
                 format!(
                     "is in {language}; this problem takes only {}",
                     list(allowed, MOST_LISTED)

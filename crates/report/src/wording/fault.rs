@@ -28,9 +28,11 @@ pub fn fault_as_error(fault: &Fault) -> Error {
             join_without_repeats(causes, ", and "),
             join_without_repeats(remedies, ", or ")
         )),
-        Fault::FrameworkNotBuilt { framework, compiler_messages } => Error::judge(format!(
-"{framework} or one of the suite's libraries does not compile:\n{compiler_messages}")).help("check `libraries` and the flags; code that needs the student's belongs in include/"),
-Fault::ToolchainBroken {
+        Fault::FrameworkNotBuilt {
+            framework,
+            compiler_messages,
+        } => framework_error(framework, compiler_messages),
+        Fault::ToolchainBroken {
             language,
             path,
             symptom,
@@ -48,7 +50,8 @@ Fault::ToolchainBroken {
             symptom.in_words()
         ))
         .help(format!(
-            "correct [languages.{language}] in judge.toml; `self-test` is the text of a program that prints hello"
+            "correct [languages.{language}] in judge.toml; \
+             `self-test` is the text of a program that prints hello"
         )),
         Fault::ToolchainTooOld {
             remedy,
@@ -60,8 +63,7 @@ Fault::ToolchainBroken {
         } => Error::judge(format!(
             "the compiler itself failed ({ending})\n{compiler_messages}"
         )),
-        Fault::ToolMissing { name } => Error::judge(format!("a case's command needs `{name}`, which was not found"))
-            .help("install it for the whole system, or beside a toolchain's programs; a student's own program needs ./ before it"),
+        Fault::ToolMissing { name } => missing_tool_error(name),
         Fault::MachineTooBusy => {
             Error::judge("the machine is too busy to give the program a fair run")
                 .help("try again when it is quieter")
@@ -79,9 +81,23 @@ Fault::ToolchainBroken {
             last_line,
         } => checker_error(*role, program, failure, last_line.as_deref()),
         Fault::CheckNotMade { check, obstacle } => super::checks::check_error(check, obstacle),
- Fault::ScoreTooHigh(excess) => excess_score_error(excess),
+        Fault::ScoreTooHigh(excess) => excess_score_error(excess),
         Fault::Other(error) => error.clone(),
     }
+}
+
+fn framework_error(framework: &str, messages: &str) -> Error {
+    let what = format!("{framework} or one of the suite's libraries");
+    Error::judge(format!("{what} does not compile:\n{messages}"))
+        .help("check `libraries` and the flags; code that needs the student's belongs in include/")
+}
+
+fn missing_tool_error(name: &str) -> Error {
+    let message = format!("a case's command needs `{name}`, which was not found");
+    Error::judge(message).help(
+        "install it for the whole system, or beside a toolchain's programs; \
+         a student's own program needs ./ before it",
+    )
 }
 
 fn cannot_start_error(language: &str, command: LanguageCommand, messages: &str) -> Error {
@@ -109,11 +125,16 @@ fn unclear_program_error(unclear: &UnclearProgram) -> Error {
         UnclearProgram::SeveralPrograms { .. } => {
             "[[assign]] in overrides.toml, or `entry` in problem.toml, says which counts".to_owned()
         }
-        UnclearProgram::UnreadableNotebook { .. } => "ask for the notebook again, or grade it by hand".to_owned(),
- UnclearProgram::NothingIncludedFor { .. } => "add a folder for it to include/, or say with `languages` in problem.toml which are allowed".to_owned(),
-UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
+        UnclearProgram::UnreadableNotebook { .. } => {
+            "ask for the notebook again, or grade it by hand".to_owned()
+        }
+        UnclearProgram::NothingIncludedFor { .. } => "add a folder for it to include/, \
+             or say with `languages` in problem.toml which are allowed"
+            .to_owned(),
+        UnclearProgram::Utf16WithoutMark { .. } => SAVE_AS_UTF8.to_owned(),
         UnclearProgram::GuessedEncoding { .. } => {
-            "set `encoding` in problem.toml, or under [defaults] in judge.toml, to the code page that your students use"
+            "set `encoding` in problem.toml, or under [defaults] in judge.toml, \
+             to the code page that your students use"
                 .to_owned()
         }
     };

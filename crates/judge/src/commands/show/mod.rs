@@ -3,7 +3,7 @@
 mod samples;
 
 use judge_course::{statement, whole_problem};
-use judge_language::Languages;
+use judge_language::{Frameworks, Language, Languages};
 use judge_model::error::Result;
 use judge_model::handout::markup::without_comments;
 use judge_model::handout::{Handout, ProblemSummary};
@@ -55,26 +55,29 @@ pub fn handout(session: &Session, package: &ProblemPackage) -> Result<Handout> {
     })
 }
 
-/// For each language that gets more than the problem's own limits, its title and its limits.
+/// For each language or framework that gets more than the problem's own limits, its title and its limits.
 fn limits_with_allowances(problem: &Problem, languages: &Languages) -> Vec<(String, Limits)> {
-    let mut raised = Vec::new();
-    if problem.tests.is_empty() && problem.suite.is_some() {
-        // Only the framework's language can be used, and its allowance is for the framework.
-        return raised;
+    let mut runtimes = Vec::new();
+    let suite = problem.suite.as_ref();
+    let framework =
+        suite.and_then(|suite| Frameworks::built_in().named(&suite.files.framework).ok());
+    runtimes.extend(framework.and_then(|framework| framework.as_installed(languages).ok()));
+    if framework.is_none() || !problem.tests.is_empty() {
+        let all = languages.all().iter();
+        runtimes.extend(all.filter(|language| is_listed(language, problem)).cloned());
     }
-    for language in languages.all() {
-        let limits = problem.limits_with(language.allowance());
-        // Listing every secondary language would bury the rest.
-        let is_asked_for = |name: &String| {
-            languages
-                .named(name)
-                .is_ok_and(|own| own.name == language.name)
-        };
-        let is_listed =
-            !language.is_secondary() || problem.hand_in.languages.iter().any(is_asked_for);
-        if is_listed && limits != problem.limits {
-            raised.push((language.title.clone(), limits));
+    let mut raised = Vec::new();
+    for runtime in runtimes {
+        let limits = problem.limits_with(runtime.allowance());
+        if limits != problem.limits {
+            raised.push((runtime.title, limits));
         }
     }
     raised
+}
+
+/// Listing every secondary language would bury the rest.
+fn is_listed(language: &Language, problem: &Problem) -> bool {
+    let mut asked_for = problem.hand_in.languages.iter();
+    !language.is_secondary() || asked_for.any(|name| language.is_called(name))
 }

@@ -227,8 +227,9 @@ fn list_and_show_know_a_suites_points_without_running_it() {
     course.judge(&["list"]).says("1+suite");
     course
         .judge(&["show", "calc"])
+        .says("unittest 1.1 s, 92 MiB")
         .says("by unittest tests")
-        .says("10 (io 3, hidden 7)");
+        .says("10 (io 3 and hidden 7)");
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn check(package: &ProblemPackage, notes: &mut Vec<String>) -> Result<()> {
             return refuse(&format!("{feature} in the case {}", test.name));
         }
         let mode = test.comparison.layout;
-        if problem.checkers.is_empty() && !CompareMode::ALL.contains(&mode) {
+        if problem.checkers.is_empty() && !CompareMode::OF_WHOLE_OUTPUT.contains(&mode) {
             return refuse(&format!("`compare = \"{}\"`", mode.name()));
         }
     }
