@@ -69,15 +69,19 @@ pub fn warn_of_legacy_encoding(tools: AuthoringTools<'_>, path: &Path, label: &s
 
 /// Warns if the test's answer holds only white space. `label` stands for the test in the warning.
 pub fn warn_of_empty_answer(tools: AuthoringTools<'_>, test: &Test, label: &str) -> Result<()> {
-    let Some(answer) = &test.answer else {
-        return Ok(());
-    };
-    if holds_only_white_space(File::open(answer).reading(answer)?) {
+    if has_empty_answer(test)? {
         tools.engine.events.warning(format!(
             "the answer to {label} is empty; check that a right program prints nothing for it"
         ));
     }
     Ok(())
+}
+
+pub fn has_empty_answer(test: &Test) -> Result<bool> {
+    match &test.answer {
+        Some(answer) => Ok(holds_only_white_space(File::open(answer).reading(answer)?)),
+        None => Ok(false),
+    }
 }
 
 fn holds_only_white_space(file: File) -> bool {

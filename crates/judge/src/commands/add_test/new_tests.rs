@@ -20,7 +20,7 @@ use super::placement::{Placement, free_name};
 use super::solution_trials::{WrongSolutions, try_solutions};
 use super::writing::{TestToWrite, write_all};
 use crate::authoring_tools::content::{
-    hash_of_what_is_given, warn_of_empty_answer, warn_of_legacy_encoding,
+    has_empty_answer, hash_of_what_is_given, warn_of_empty_answer, warn_of_legacy_encoding,
 };
 use crate::authoring_tools::draft_test::DraftTest;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
@@ -193,8 +193,22 @@ async fn answer_and_try(
 ) -> Result<WrongSolutions> {
     as_case::adopt_exit_code(tools, &mut draft.test).await?;
     give_answer(tools, draft, new_test.expected.as_ref(), label).await?;
+    refuse_if_work_is_no_program(tools.problem, &draft.test, label)?;
     warn_of_empty_answer(tools, &draft.test, label)?;
     try_solutions(tools, &draft.test, label).await
+}
+
+/// Work for a suite usually only defines things. Everybody would pass a test of what that prints.
+fn refuse_if_work_is_no_program(problem: &Problem, test: &Test, label: &str) -> Result<()> {
+    let has_only_suite = problem.suite.is_some() && problem.cases().next().is_none();
+    if has_only_suite && has_empty_answer(test)? {
+        let message =
+            format!("the answer to {label} is empty, and this problem has only unit tests");
+        return Err(
+            Error::check(message).help("add the test to a file in suite/; nothing was added")
+        );
+    }
+    Ok(())
 }
 
 /// The draft's test under this name, with the paths that it will be written to.

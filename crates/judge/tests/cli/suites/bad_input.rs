@@ -156,3 +156,15 @@ fn a_missing_framework_leaves_its_problem_ungraded_and_says_what_to_install() {
     assert_contains(&problem_of("pytest").to_string(), "pip install pytest");
     assert!(problem_of("unittest").is_null());
 }
+
+#[test]
+fn an_input_for_work_that_prints_nothing_is_not_added() {
+    let tests = python_tests(&[PASSES]);
+    let course = python_course("", &[("suite/hidden/test_calc.py", &tests)]);
+    course.write("new.txt", "1 2\n");
+
+    let ran = course.judge(&["add-test", "calc", "--input", "new.txt"]);
+
+    ran.exits(1).says("a file in suite/");
+    assert!(!course.path("problems/calc/tests").exists());
+}
