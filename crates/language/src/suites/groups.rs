@@ -1,5 +1,7 @@
 //! Sorts a suite's files into groups.
 
+use std::sync::LazyLock;
+
 use judge_model::error::Result;
 use judge_model::names::natural_order;
 use judge_model::submission::SourceFile;
@@ -7,6 +9,9 @@ use judge_model::suite::{SAMPLE_GROUP, SuiteFiles, TOP_GROUP, group_of_suite_fol
 
 use super::test_files::{matches, tests_among};
 use crate::{CommandSuite, Framework, Frameworks, Language, Languages, read_files};
+
+/// A course may have many suites.
+static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
 
 /// A file in a group.
 #[derive(Clone)]
@@ -27,9 +32,9 @@ pub fn suite_groups(suite: &SuiteFiles) -> Result<Vec<String>> {
         return Ok(builds.into_iter().map(|build| build.group).collect());
     }
     let framework = Frameworks::built_in().named(&suite.framework)?;
-    let languages = Languages::built_in();
+
     files.retain(|file| !matches(&framework.ignored, &file.path));
-    let groups = groups_of(framework, languages.named(&framework.language)?, &files);
+    let groups = groups_of(framework, LANGUAGES.named(&framework.language)?, &files);
     Ok(groups.into_iter().map(|(name, _)| name).collect())
 }
 
