@@ -30,6 +30,7 @@ fn nobody_is_graded_on_a_problem_whose_test_cannot_be_read() {
 #[test]
 fn an_unreadable_included_file_stops_only_its_own_language() {
     let course = Course::with_sum();
+    course.write("problems/sum/problem.toml", "languages = ['c', 'python']");
     let folder = course.path("problems/sum/include/c");
     fs::create_dir_all(&folder).unwrap();
     symlink("nowhere", folder.join("helper.h")).unwrap();
