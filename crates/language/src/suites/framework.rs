@@ -191,12 +191,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn all_of_a_plain_id_is_fixed_except_where_titles_are_free_text() {
+        for row in &Frameworks::built_in().all {
+            let expected = match row.name.as_str() {
+                "node" | "jest" => Some(""),
+                _ => None,
+            };
+            assert_eq!(row.fixed_part_of("adds"), expected, "{}", row.name);
+        }
+    }
+
+    #[test]
     fn every_built_in_pattern_is_valid() {
         let frameworks = &Frameworks::built_in().all;
         assert_eq!(frameworks.len(), 11);
         for row in frameworks {
             let optional = [
-                &row.varying_id,
                 &row.test_names,
                 &row.test_code,
                 &row.ignored,
