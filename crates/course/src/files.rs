@@ -80,9 +80,20 @@ fn text_of(path: &Path, bytes: &[u8]) -> Result<String> {
 /// An error about a setting that parsed but makes no sense. It points at the first line of the TOML or YAML file that
 /// has `word` outside a comment.
 pub fn error_at_word(file: &Path, word: &str, message: impl Display) -> Error {
+    error_after_word(file, "", word, message)
+}
+
+/// Like `error_at_word`, but looks only from the first line that has `heading`.
+pub(crate) fn error_after_word(
+    file: &Path,
+    heading: &str,
+    word: &str,
+    message: impl Display,
+) -> Error {
     let text = read_text(file).unwrap_or_default();
-    for (index, line) in text.lines().enumerate() {
-        if before_comment(line).contains(word) {
+    let lines = text.lines().map(before_comment).enumerate();
+    for (index, line) in lines.skip_while(|(_, line)| !line.contains(heading)) {
+        if line.contains(word) {
             return Error::at_line(file, index + 1, message);
         }
     }

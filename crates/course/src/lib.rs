@@ -2,6 +2,7 @@
 //!
 //! This API is private to the judge workspace and may change in any release.
 
+pub mod assignment;
 pub mod autograders;
 mod check_settings;
 pub mod class;
@@ -13,6 +14,7 @@ mod flag_names;
 mod formats;
 mod icpc;
 mod listing;
+pub mod marks;
 mod native;
 pub mod overrides;
 mod package;
@@ -21,7 +23,10 @@ mod plain;
 mod polygon;
 mod score_rules;
 mod scripts;
+mod spreadsheet;
 pub mod statement;
+pub mod stored_results;
+pub mod student_index;
 pub mod toml_file;
 pub mod unfinished_test;
 mod yaml_file;

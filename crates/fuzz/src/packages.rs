@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use judge_course::class::Roster;
+use judge_course::class::{ColumnChoice, Roster};
 use judge_course::{Course, statement};
 use judge_model::handout::markup::without_comments;
 use judge_model::handout::{Handout, ProblemSummary};
@@ -37,7 +37,7 @@ pub fn try_file(choice: usize, contents: &[u8]) {
 
     let course = Course::open(folder).unwrap();
     if name == "roster.csv" {
-        let _ = Roster::read(&path, None);
+        let _ = Roster::read(&path, ColumnChoice::Unstated);
     } else if name == "problem.tex" {
         let _ = statement::read(&path);
     } else if let Ok(package) = course.problem(&folder.to_string_lossy()) {

@@ -1,6 +1,6 @@
 //! A time or a size that can be read is written in a form that reads back the same.
 
-use judge_model::lateness::Deadline;
+use judge_model::lateness::WrittenTime;
 use judge_model::units::{Size, Time};
 
 pub fn try_text(text: &str) {
@@ -11,5 +11,5 @@ pub fn try_text(text: &str) {
         assert_eq!(size.to_string().parse(), Ok(size));
     }
     // It only must not panic.
-    let _ = text.parse::<Deadline>();
+    let _ = text.parse::<WrittenTime>();
 }

@@ -14,6 +14,7 @@ use judge_language::{
 };
 use judge_model::error::{Error, Result};
 use judge_model::event::Events;
+use judge_model::evidence::EvidenceSize;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::hand_in::HandInRules;
 use judge_model::job::{AfterFailure, FileContents, HashedFile, Job, TestSelection};
@@ -42,6 +43,7 @@ pub struct FirstPlan<'a> {
 pub struct JobOptions {
     pub tests: TestSelection,
     pub after_failure: AfterFailure,
+    pub evidence: EvidenceSize,
     pub results: TestResults,
     /// Replaces the problem's limits, allowance included.
     pub limits: Option<Limits>,
@@ -118,6 +120,7 @@ impl CourseEngine {
             languages: Arc::new(self.language_set.settings.for_problem(&problem.problem)),
             tests: options.tests.clone(),
             after_failure: options.after_failure,
+            evidence: options.evidence,
             limits: options.limits,
         };
         if let Some(fault) = &problem.suite_fault {
@@ -169,6 +172,7 @@ impl CourseEngine {
             languages: Arc::new(self.language_set.settings.for_problem(problem)),
             tests: TestSelection::All,
             after_failure: AfterFailure::Continue,
+            evidence: EvidenceSize::Brief,
             limits: None,
         }
     }
@@ -284,6 +288,7 @@ impl CourseEngine {
             test,
             program,
             limits: problem.limits_with(program.allowance()),
+            evidence: EvidenceSize::Brief,
         };
         self.inner.test_runner.run(&test_run).await
     }

@@ -5,11 +5,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::mismatch::Hint;
-use crate::text::{escape_to_width, shell_words};
+use crate::text::{escape_line, escape_to_width, shell_words};
 
 const HEAD_COLUMNS: usize = 72;
 /// Last lines get more room, since they are usually error messages.
 const TAIL_COLUMNS: usize = 144;
+/// How much of each text `EvidenceSize::Whole` keeps.
+pub const WHOLE_TEXT_BYTES: usize = 1 << 20;
+/// What is left of each excerpt in evidence that has been shortened.
+const SHORT_EXCERPT_LINES: usize = 2;
+
+/// How much a judgement keeps of a failed test's input and output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum EvidenceSize {
+    #[default]
+    Brief,
+    /// It is for a job whose results are not cached.
+    Whole,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
@@ -19,6 +32,8 @@ pub struct Evidence {
     pub arguments: Excerpt,
     /// The start of the input.
     pub input: Excerpt,
+    /// Only whole evidence has it.
+    pub answer: Excerpt,
     pub diff: Option<Diff>,
     /// The start of the output, where no diff shows it.
     pub output: Excerpt,
@@ -71,7 +86,61 @@ pub struct DiffPiece<'a> {
     pub differs: bool,
 }
 
+impl Evidence {
+    /// Just enough to tell what went wrong: the first rows that differ, and a line or two of the rest.
+    pub fn shortened(&self) -> Self {
+        Self {
+            input: Excerpt::default(),
+            diff: self.diff.as_ref().map(Diff::shortened),
+            output: self.output.keeping(0),
+            transcript: self.transcript.keeping_last(),
+            stderr: self.stderr.keeping_last(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Diff {
+    fn shortened(&self) -> Self {
+        let mut rows = Vec::new();
+        for side in [DiffSide::Expected, DiffSide::Actual] {
+            rows.extend(self.rows.iter().find(|row| row.side == side).cloned());
+        }
+        Self {
+            cut: self.cut || rows.len() < self.rows.len(),
+            rows,
+            ..self.clone()
+        }
+    }
+}
+
 impl Excerpt {
+    /// The lines in the first `most_bytes`, however long they are.
+    pub fn of_start(bytes: &[u8], most_bytes: usize) -> Self {
+        let start = &bytes[..bytes.len().min(most_bytes)];
+        Self {
+            lines: split_lines(start).map(escape_line).collect(),
+            cut: start.len() < bytes.len(),
+        }
+    }
+
+    /// A few lines, from this index on.
+    fn keeping(&self, first: usize) -> Self {
+        let lines: Vec<String> = self.lines[first..]
+            .iter()
+            .take(SHORT_EXCERPT_LINES)
+            .cloned()
+            .collect();
+        Self {
+            cut: self.cut || lines.len() < self.lines.len(),
+            lines,
+        }
+    }
+
+    fn keeping_last(&self) -> Self {
+        self.keeping(self.lines.len().saturating_sub(SHORT_EXCERPT_LINES))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }

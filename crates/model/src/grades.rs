@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use jiff::civil::DateTime;
 use serde::Serialize;
 
+use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::handout::ProblemSummary;
 use crate::insight::Insight;
 use crate::isolation::IsolationLevel;
 use crate::job::HashedFile;
 use crate::judgement::{Judgement, TestResult};
-use crate::lateness::Penalty;
-use crate::packaging::{PackagingRepair, UnmatchedFile, UnreadableFile};
+use crate::lateness::{HandIn, Lateness, LatenessDoubt, Penalty, Schedule};
+use crate::marks::ItemMark;
+use crate::packaging::{
+    CloneFault, FeedbackAddress, PackagingRepair, UnmatchedFile, UnreadableFile,
+};
 use crate::score::Number;
 use crate::verdict::Verdict;
 
@@ -24,13 +27,27 @@ pub struct Grades {
     pub graded_at: String,
     /// The kind of download that was recognised, such as `Canvas`.
     pub layout: &'static str,
+    pub assignment: Option<GradedAssignment>,
     pub problems: Vec<ProblemSummary>,
+    /// The ids of the problems that nobody handed in, if the teacher did not say which were set. They count for nothing.
+    pub unset_problems: Vec<String>,
     pub students: Vec<StudentGrades>,
     pub insights: Vec<Insight>,
     /// Against the results that these replace.
     pub changes: Vec<ScoreChange>,
     /// What the teacher was warned of during the grading.
     pub warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct GradedAssignment {
+    pub id: String,
+    pub title: String,
+    /// The whole class's.
+    pub schedule: Schedule,
+    pub late_penalty: Option<Penalty>,
+    /// Of its rules, overrides and marks. It tells whether results are out of date.
+    pub decisions_hash: Digest,
 }
 
 /// A score that a regrade has moved. Field names are the JSON interface.
@@ -48,11 +65,13 @@ pub struct ScoreChange {
 pub struct StudentGrades {
     pub id: String,
     pub name: String,
-    pub late: bool,
-    /// The teacher's reason, where an override decided `late`.
-    pub late_reason: Option<String>,
-    /// The site's status or time, where only that could say whether the work is late and it cannot be read.
-    pub unread_status: Option<String>,
+    /// Those that hold from one assignment to the next, such as a login or an address.
+    pub lasting_ids: Vec<String>,
+    /// The id of their work in the download, which for a team is the team's.
+    pub submitter_id: Option<String>,
+    /// Of the latest work that counts.
+    pub hand_in: HandIn,
+    pub feedback_address: Option<FeedbackAddress>,
     /// Which of the download's uploads this is. The members of a team have the same.
     pub upload: Option<usize>,
     /// Nothing while any of their problems is ungraded.
@@ -61,6 +80,8 @@ pub struct StudentGrades {
     pub problems: Vec<Grade>,
     pub unmatched: Vec<UnmatchedFile>,
     pub notes: Vec<StudentNote>,
+    /// The markers' comments on no one problem.
+    pub comments: Vec<String>,
 }
 
 /// Something about all that a student handed in, rather than about one problem.
@@ -68,15 +89,6 @@ pub struct StudentGrades {
 pub enum StudentNote {
     Packaging(PackagingRepair),
     Unreadable(UnreadableFile),
-    /// An override decided whether the work counts as late.
-    LatenessOverridden {
-        late: bool,
-        reason: String,
-    },
-    AfterDeadline {
-        handed_in: DateTime,
-        due: DateTime,
-    },
 }
 
 impl StudentNote {
@@ -85,13 +97,12 @@ impl StudentNote {
         match self {
             Self::Packaging(repair) => repair.left_out(),
             Self::Unreadable(file) => std::slice::from_ref(&file.path),
-            _ => &[],
         }
     }
 }
 
 /// One student on one problem.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Grade {
     /// The problem's id.
     pub problem: String,
@@ -107,6 +118,21 @@ pub struct Grade {
     pub files: Vec<HashedFile>,
     /// Shared by the students who handed in the same work.
     pub judgement: Option<Arc<Judgement>>,
+    /// One for each item of the rubric, unless there is nothing to mark.
+    pub marks: Vec<ItemMark>,
+    /// The markers' comments on no one item.
+    pub comments: Vec<String>,
+    /// The commits that were judged, latest first, if there was more than one.
+    pub commits: Vec<JudgedCommit>,
+}
+
+/// One of a clone's commits that could count for a problem.
+#[derive(Clone, Debug)]
+pub struct JudgedCommit {
+    pub hand_in: HandIn,
+    /// What the tests gave, less any penalty. Nothing if that is not known.
+    pub score: Option<Number>,
+    pub counts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -135,10 +161,13 @@ pub enum UngradedReason {
     NotASource {
         path: String,
     },
-    /// A late penalty would change the score, and this status or time on the site cannot be read.
-    LatenessUnknown {
-        status: String,
-    },
+    /// A late penalty would change the score, and the work may be late.
+    LatenessUnknown(LatenessDoubt),
+    /// The work is late, but not by any known time, on which the penalty depends.
+    DelayUnknown(Penalty),
+    BrokenClone(CloneFault),
+    /// These items of the rubric have no mark.
+    Unmarked(Vec<String>),
 }
 
 /// A step from what the tests gave to the score in the gradebook.
@@ -151,7 +180,10 @@ pub struct Adjustment {
 
 #[derive(Clone, Debug)]
 pub enum AdjustmentReason {
-    Late(Penalty),
+    /// The penalty's deduction was taken this many times.
+    Late { penalty: Penalty, times: u32 },
+    /// The work came after the assignment had closed.
+    Closed,
     /// With the teacher's reason.
     Override(String),
 }
@@ -166,7 +198,7 @@ pub enum AdjustmentKind {
 impl Adjustment {
     pub fn kind(&self) -> AdjustmentKind {
         match self.reason {
-            AdjustmentReason::Late(_) => AdjustmentKind::Late,
+            AdjustmentReason::Late { .. } | AdjustmentReason::Closed => AdjustmentKind::Late,
             AdjustmentReason::Override(_) => AdjustmentKind::Override,
         }
     }
@@ -177,12 +209,57 @@ impl Grade {
         self.judgement.as_ref().map(|judgement| judgement.verdict)
     }
 
+    /// Files that make no one program are a question for the teacher, and no error of the judge's.
+    pub fn shown_verdict(&self) -> Option<Verdict> {
+        let judgement = self.judgement.as_ref()?;
+        match judgement.fault() {
+            Some(Fault::UnclearProgram(_)) => None,
+            _ => Some(judgement.verdict),
+        }
+    }
+
     /// The tests' results. The list is empty if no work was judged.
     pub fn tests(&self) -> &[TestResult] {
         match &self.judgement {
             Some(judgement) => &judgement.tests,
             None => &[],
         }
+    }
+
+    /// The commit that counts, if there was a choice.
+    pub fn counted_commit(&self) -> Option<&JudgedCommit> {
+        self.commits.iter().find(|commit| commit.counts)
+    }
+
+    /// Takes off what lateness costs. The work is ungraded if that cannot be known.
+    pub fn apply_lateness(&mut self, lateness: &Lateness, penalty: Option<Penalty>) {
+        let Some(Number(score)) = self.score else {
+            return;
+        };
+        if score <= 0.0 {
+            return;
+        }
+        let costs_something = |penalty: &Penalty| penalty.deduction.apply(score) < score;
+        match (lateness, penalty.filter(costs_something)) {
+            (Lateness::AfterClosing(_), _) => self.adjust(0.0, AdjustmentReason::Closed),
+            (Lateness::Late(delay), Some(penalty)) => match penalty.times(*delay) {
+                Some(times) => {
+                    let left = penalty.in_all(times).apply(score);
+                    self.adjust(left, AdjustmentReason::Late { penalty, times });
+                }
+                None => self.leave_ungraded(UngradedReason::DelayUnknown(penalty)),
+            },
+            (Lateness::Unknown(doubt), Some(_)) => {
+                self.leave_ungraded(UngradedReason::LatenessUnknown(doubt.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn leave_ungraded(&mut self, reason: UngradedReason) {
+        self.status = GradeStatus::Ungraded;
+        self.score = None;
+        self.reason = Some(reason);
     }
 
     /// Changes the score, and records why.
@@ -198,6 +275,10 @@ impl Grade {
 }
 
 impl StudentGrades {
+    pub fn is_late(&self) -> bool {
+        self.hand_in.lateness.is_late()
+    }
+
     /// The name, with the id that overrides need.
     pub fn name_and_id(&self) -> String {
         if self.name == self.id {
@@ -208,13 +289,24 @@ impl StudentGrades {
 }
 
 impl Grades {
+    /// Of the problems that were set.
     pub fn max_total(&self) -> Number {
-        Number::points(
-            self.problems
-                .iter()
-                .map(|problem| problem.max_score.0)
-                .sum(),
-        )
+        let mut total = 0.0;
+        for problem in &self.problems {
+            if self.was_set(&problem.id) {
+                total += problem.max_score.0;
+            }
+        }
+        Number::points(total)
+    }
+
+    pub fn max_total_with_unset(&self) -> Number {
+        let scores = self.problems.iter().map(|problem| problem.max_score.0);
+        Number::points(scores.sum())
+    }
+
+    pub fn was_set(&self, problem: &str) -> bool {
+        !self.unset_problems.iter().any(|id| id == problem)
     }
 
     /// Whether everything handed in was graded.

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::checks::{CHECKS_GROUP, Check, CheckRule};
 use crate::exit_codes::ExitCodes;
 use crate::limits::Limits;
+use crate::marks::RubricItem;
 use crate::package::{PackageFormat, ProblemPackage};
 use crate::problem::{Problem, Test, TestKind};
 use crate::score::{Group, Number};
@@ -32,6 +33,8 @@ pub struct ProblemSummary {
     /// The framework, if there is a suite.
     pub suite: Option<String>,
     pub groups: Vec<GroupSummary>,
+    /// Its points are part of `max_score` only in the grading of an assignment.
+    pub rubric: Vec<RubricItem>,
 }
 
 #[derive(Debug, Serialize)]
@@ -131,6 +134,7 @@ impl ProblemSummary {
                 .as_ref()
                 .map(|suite| suite.files.framework.clone()),
             groups: groups_with_known_points(package, problem),
+            rubric: package.rubric.clone(),
         }
     }
 

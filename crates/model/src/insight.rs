@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::judgement::TestReason;
 use crate::package::PackageFormat;
 use crate::verdict::Verdict;
 
@@ -16,17 +17,22 @@ pub struct Insight {
 
 #[derive(Debug)]
 pub enum Finding {
-    /// Nearly everyone who ran the test fails it in the same way, so the test may be what is wrong.
+    /// Nearly everyone who ran the test fails it in the same way, and hardly any program passes it. So the test may be
+    /// what is wrong.
     SuspectTest {
         test: String,
         failure: SharedFailure,
         students_who_ran_it: usize,
+        /// The problem's other tests of which the same holds.
+        further_tests: Vec<String>,
     },
-    /// The students print the same wrong output on this test, and on this many further ones.
+    /// The students fail this test in the same way, and this many further ones.
     SameMistake {
         test: String,
         failure: SharedFailure,
         further_tests: usize,
+        /// On some of the further tests, only most of them agree.
+        has_exceptions: bool,
     },
     IdenticalSources {
         student_names: Vec<String>,
@@ -54,6 +60,8 @@ pub enum SharedFailure {
     },
     /// A checker rejected the same output from each.
     SameOutput,
+    /// As the first of them did. The others may differ in its numbers.
+    Crash(Box<TestReason>),
     Verdict(Verdict),
 }
 
@@ -64,6 +72,7 @@ pub enum InsightKind {
     RightOutputWrongExit,
     SuspectTest,
     SameMistake,
+    SameCrash,
     IdenticalSources,
 }
 
@@ -71,6 +80,10 @@ impl Insight {
     pub fn kind(&self) -> InsightKind {
         match self.finding {
             Finding::SuspectTest { .. } => InsightKind::SuspectTest,
+            Finding::SameMistake {
+                failure: SharedFailure::Crash(_),
+                ..
+            } => InsightKind::SameCrash,
             Finding::SameMistake { .. } => InsightKind::SameMistake,
             Finding::IdenticalSources { .. } => InsightKind::IdenticalSources,
             Finding::RightOutputWrongExit { .. } | Finding::RightOutputThenSignal { .. } => {

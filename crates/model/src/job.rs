@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::evidence::EvidenceSize;
 use crate::hand_in::HandInRules;
 use crate::limits::Limits;
 use crate::problem::Problem;
@@ -28,6 +29,7 @@ pub struct Job {
     pub languages: Arc<CourseLanguages>,
     pub tests: TestSelection,
     pub after_failure: AfterFailure,
+    pub evidence: EvidenceSize,
     /// Replaces the problem's limits, allowance included.
     pub limits: Option<Limits>,
 }
@@ -195,6 +197,7 @@ mod tests {
             languages: Arc::new(languages),
             tests: TestSelection::Only(vec![0]),
             after_failure: AfterFailure::Stop,
+            evidence: EvidenceSize::Brief,
             limits: Some(Limits::default()),
         }
     }

@@ -9,7 +9,9 @@ use crate::text::list;
 
 /// How alike two names must be, from 0 to 1, for one to be suggested for the other.
 const LEAST_SIMILARITY: f64 = 0.75;
+const LEAST_LIKENESS_OF_SLIP: f64 = 0.85;
 const MOST_LISTED_CHOICES: usize = 24;
+const MOST_WORDS_IN_NAME: usize = 8;
 
 const JUNK_STARTS: [char; 3] = ['.', '#', '~'];
 const JUNK_ENDS: [&str; 7] = [
@@ -81,6 +83,27 @@ pub fn simplify_name(name: &str) -> String {
         .filter(|letter| letter.is_alphanumeric())
         .flat_map(char::to_lowercase)
         .collect()
+}
+
+/// Each rotation of a person's names, run together: `Ada Example` gives `adaexample` and `exampleada`.
+pub fn spellings_of(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = name.split([' ', ',', '_']).map(simplify_name).collect();
+    words.retain(|word| !word.is_empty());
+    words.truncate(MOST_WORDS_IN_NAME);
+    let mut spellings = Vec::new();
+    for _ in 0..words.len() {
+        spellings.push(words.concat());
+        words.rotate_left(1);
+    }
+    spellings
+}
+
+/// Whether two names differ by no more than a slip of the finger. Other digits mean somebody else.
+pub fn are_nearly_same(one: &str, other: &str) -> bool {
+    let has_same_digits = one
+        .matches(char::is_numeric)
+        .eq(other.matches(char::is_numeric));
+    has_same_digits && strsim::normalized_damerau_levenshtein(one, other) >= LEAST_LIKENESS_OF_SLIP
 }
 
 /// A spreadsheet saves the id `00123` as `123`. An id that is not a number stays as it is.

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::limits::Limits;
+use crate::marks::RubricItem;
 use crate::problem::{Problem, Program, Test};
 use crate::settings::GroupSettings;
 use crate::units::Time;
@@ -40,6 +41,8 @@ pub struct ProblemPackage {
     pub solutions: Vec<Solution>,
     /// What students begin from.
     pub starter: Option<Program>,
+    /// What markers give points for.
+    pub rubric: Vec<RubricItem>,
     /// Whether students get the included files, if the problem says.
     pub export_include: Option<bool>,
     /// Until the problem has been prepared, these are stand-ins: one for each group of the suite.

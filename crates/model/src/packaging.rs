@@ -147,6 +147,41 @@ pub enum UnreadableReason {
     Roster(RosterDoubt),
 }
 
+/// Why a git clone cannot be dated.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CloneFault {
+    /// With the git library's own message.
+    Damaged {
+        error: String,
+    },
+    NoCommits,
+    /// Its history lies in another folder, or is reached by a link. That could be anybody's.
+    Borrowed,
+    /// Its history ends before it gets back to the deadline.
+    Shallow,
+    Reftable,
+    TooLarge,
+}
+
+/// What a course site needs to give a file of feedback to the right student.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FeedbackAddress {
+    /// The participant or the team.
+    Moodle { name: String, id: String },
+    Canvas {
+        /// The submitter's name and id, as in `exampleada_4821`.
+        owner: String,
+        /// The files that were handed in. Feedback is a reply to one of them, and takes its name.
+        files: Vec<CanvasFile>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CanvasFile {
+    pub id: String,
+    pub name: String,
+}
+
 /// A cap of `[archives]`, or one that follows from it, with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExceededCap {

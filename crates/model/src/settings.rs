@@ -4,10 +4,12 @@ mod cases;
 mod checked;
 mod checks;
 mod suite;
+mod term;
 mod words;
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,12 +18,14 @@ pub use self::checked::amount;
 use self::checked::{above_zero, count, factor, file_name};
 pub use self::checks::ChecksSettings;
 pub use self::suite::SuiteSettings;
+pub use self::term::{AssignmentSettings, GradingSettings, RubricItemSettings};
 pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::exit_codes::ExitCodes;
 use crate::hand_in::{Author, HandInRules, SourceEncoding};
-use crate::lateness::{Deadline, Penalty};
+use crate::marks::RubricItem;
 use crate::problem::{Convention, PartScores};
+use crate::score::Number;
 use crate::units::{Size, Time, Written};
 
 /// A course's `judge.toml`.
@@ -33,21 +37,11 @@ pub struct CourseSettings {
     /// Changes to built-in languages, and new languages, by name.
     pub languages: BTreeMap<String, LanguageSettings>,
     pub grading: GradingSettings,
+    /// The term's assignments, by id.
+    #[schemars(with = "BTreeMap<String, AssignmentSettings>")]
+    pub assignments: IndexMap<String, AssignmentSettings>,
     /// Caps on each student's archives and folders.
     pub archives: ArchiveLimits,
-}
-
-/// How a class is graded.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct GradingSettings {
-    /// Taken from each problem of a late student: "20%" of its score, or "5 points".
-    pub late_penalty: Option<Penalty>,
-    /// A local time such as "2026-03-14 23:59". Where a download has times, it decides who is late.
-    #[schemars(with = "Option<String>")]
-    pub due: Option<Deadline>,
-    /// Show hidden tests' inputs and diffs in the students' feedback.
-    pub reveal_hidden: bool,
 }
 
 /// A problem's `problem.toml`.
@@ -139,6 +133,9 @@ pub struct ProblemSettings {
     pub groups: BTreeMap<String, GroupSettings>,
     /// Tests of the work as a whole: for leaks, warnings, banned names and style.
     pub checks: ChecksSettings,
+    /// What markers give points for, by name.
+    #[schemars(with = "BTreeMap<String, RubricItemSettings>")]
+    pub rubric: IndexMap<String, RubricItemSettings>,
     /// What labelled solutions must score, by their path under solutions/.
     pub solutions: BTreeMap<String, SolutionSettings>,
     /// Tests that the generator makes: each test's name, and the arguments "SEED SIZE ...".
@@ -268,6 +265,8 @@ impl ProblemSettings {
         groups.extend(self.groups);
         let mut flags = defaults.flags.clone();
         flags.extend(self.flags);
+        let mut rubric = defaults.rubric.clone();
+        rubric.extend(self.rubric);
         Self {
             time_limit: self.time_limit.or(defaults.time_limit),
             memory_limit: self.memory_limit.or(defaults.memory_limit),
@@ -299,6 +298,7 @@ impl ProblemSettings {
             validator_args: self.validator_args.or(defaults.validator_args.clone()),
             groups,
             flags,
+            rubric,
             checks: self.checks.or(&defaults.checks),
             ..self
         }
@@ -313,6 +313,21 @@ impl ProblemSettings {
             encoding: self.encoding,
             author: Author::Student,
         }
+    }
+
+    /// An item without points takes back the course's.
+    pub fn rubric_items(&self) -> Vec<RubricItem> {
+        let mut items = Vec::new();
+        for (name, item) in &self.rubric {
+            if item.points > 0.0 {
+                items.push(RubricItem {
+                    name: name.clone(),
+                    max_score: Number::points(item.points),
+                    description: item.description.clone(),
+                });
+            }
+        }
+        items
     }
 
     fn has_tolerance(&self) -> bool {

@@ -68,6 +68,7 @@ pub fn show_evidence(page: &mut Page, evidence: &Evidence) {
     show_excerpt(page, "command", &evidence.command, ExcerptOf::End);
     show_excerpt(page, "arguments", &evidence.arguments, ExcerptOf::End);
     show_excerpt(page, "input", &evidence.input, ExcerptOf::Start);
+    show_excerpt(page, "answer", &evidence.answer, ExcerptOf::Start);
     show_excerpt(page, "output", &evidence.output, ExcerptOf::Start);
     show_excerpt(page, TRANSCRIPT_TITLE, &evidence.transcript, ExcerptOf::End);
     if let Some(diff) = &evidence.diff {

@@ -2,23 +2,18 @@
 
 use std::io::{self, Write};
 
-use judge_model::encoding::UTF8_BYTE_ORDER_MARK;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
-use judge_model::text::escape_line;
+use judge_model::lateness::Lateness;
 
+use crate::spreadsheet::{text_cell, write_rows};
 use crate::wording::{InWords, score_or};
 
 pub fn write(out: &mut dyn Write, grades: &Grades) -> io::Result<()> {
-    // Without the mark, Excel reads the file in the system's code page.
-    out.write_all(UTF8_BYTE_ORDER_MARK)?;
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(out);
-    csv.write_record(headings(grades))?;
-    for student in &grades.students {
-        csv.write_record(student_row(student))?;
-    }
-    csv.flush()
+    let students = grades
+        .students
+        .iter()
+        .map(|student| student_row(grades, student));
+    write_rows(out, [headings(grades)].into_iter().chain(students))
 }
 
 fn headings(grades: &Grades) -> Vec<String> {
@@ -30,31 +25,33 @@ fn headings(grades: &Grades) -> Vec<String> {
     row
 }
 
-fn student_row(student: &StudentGrades) -> Vec<String> {
+fn student_row(grades: &Grades, student: &StudentGrades) -> Vec<String> {
     let mut row = vec![text_cell(&student.id), text_cell(&student.name)];
     for grade in &student.problems {
         row.push(score_or(grade.score, ""));
     }
     row.push(score_or(student.total, ""));
     row.push(late_cell(student).to_owned());
-    row.push(text_cell(&notes(student).join(" | ")));
+    row.push(text_cell(&notes(grades, student).join(" | ")));
     row
 }
 
 fn late_cell(student: &StudentGrades) -> &'static str {
-    if student.unread_status.is_some() {
-        return "unknown";
+    match student.hand_in.lateness {
+        Lateness::Unknown(_) => "unknown",
+        Lateness::Late(_) | Lateness::AfterClosing(_) => "yes",
+        Lateness::OnTime | Lateness::WithinGrace(_) => "no",
     }
-    if student.late { "yes" } else { "no" }
 }
 
-fn notes(student: &StudentGrades) -> Vec<String> {
+fn notes(grades: &Grades, student: &StudentGrades) -> Vec<String> {
     let mut notes = Vec::new();
     let ungraded = problems_with_status(student, GradeStatus::Ungraded);
     if !ungraded.is_empty() {
         notes.push(format!("ungraded: {}", ungraded.join(" ")));
     }
-    let missing = problems_with_status(student, GradeStatus::Missing);
+    let mut missing = problems_with_status(student, GradeStatus::Missing);
+    missing.retain(|problem| grades.was_set(problem));
     if !missing.is_empty() {
         notes.push(format!("missing: {}", missing.join(" ")));
     }
@@ -66,6 +63,11 @@ fn notes(student: &StudentGrades) -> Vec<String> {
                 adjustment.to,
                 adjustment.reason.in_words()
             ));
+        }
+    }
+    for grade in &student.problems {
+        if grade.marks.iter().any(|mark| mark.sources_changed) {
+            notes.push(format!("{} has changed since it was marked", grade.problem));
         }
     }
     for unmatched in &student.unmatched {
@@ -82,13 +84,4 @@ fn problems_with_status(student: &StudentGrades, status: GradeStatus) -> Vec<&st
         }
     }
     ids
-}
-
-/// Keeps a spreadsheet from running a student's text as a formula.
-fn text_cell(text: &str) -> String {
-    let text = escape_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        return format!("'{text}");
-    }
-    text
 }

@@ -56,6 +56,11 @@ impl Page {
         }
     }
 
+    /// From now on nothing is cut or wrapped to fit a terminal.
+    pub fn keep_lines_whole(&mut self) {
+        self.terminal_columns = None;
+    }
+
     /// Adds a line that is never wrapped.
     pub fn line(&mut self, text: impl AsRef<str>) {
         self.text.push_str(text.as_ref().trim_end());

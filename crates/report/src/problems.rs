@@ -1,6 +1,8 @@
 //! The reports of `list` and `show`.
 
 use judge_model::handout::{Handout, ProblemSummary};
+use judge_model::marks::points_of_rubric;
+use judge_model::score::Number;
 use judge_model::text::{escape_line, escape_text, shorten};
 
 use crate::markdown::{show_markdown, starts_with_title};
@@ -31,10 +33,21 @@ pub fn show_list(page: &mut Page, problems: &[ProblemSummary]) {
             describe_tests(problem),
             problem.time_limit(),
             problem.limits.memory.to_string(),
-            problem.max_score.to_string(),
+            describe_points(problem),
         ]);
     }
     page.table("", &table);
+}
+
+fn describe_points(problem: &ProblemSummary) -> String {
+    if problem.rubric.is_empty() {
+        return problem.max_score.to_string();
+    }
+    format!(
+        "{}+{}",
+        problem.max_score,
+        Number::points(points_of_rubric(&problem.rubric))
+    )
 }
 
 fn describe_tests(problem: &ProblemSummary) -> String {

@@ -1,6 +1,7 @@
 //! The limits and rules that follow a problem's statement, the same on a terminal and on a web page.
 
 use judge_model::handout::{CheckSummary, Handout, ProblemSummary};
+use judge_model::marks::RubricItem;
 use judge_model::text::{escape_line, list};
 
 use crate::wording::InWords;
@@ -61,7 +62,18 @@ pub fn rules_of(handout: &Handout) -> Vec<LabelledRule> {
         rules.push(LabelledRule::new("Check", describe_check(check)));
     }
     rules.push(LabelledRule::new("Points", describe_points(problem)));
+    for item in &problem.rubric {
+        rules.push(LabelledRule::new("Marked", describe_rubric_item(item)));
+    }
     rules
+}
+
+fn describe_rubric_item(item: &RubricItem) -> String {
+    let mut text = format!("{}, worth {} more", item.name, item.max_score);
+    if !item.description.is_empty() {
+        text += &format!(": {}", item.description);
+    }
+    escape_line(text)
 }
 
 fn describe_check(check: &CheckSummary) -> String {

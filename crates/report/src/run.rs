@@ -8,10 +8,10 @@ use judge_model::verdict::Verdict;
 
 use crate::evidence::show_failure;
 use crate::failure_kind::group_failures;
-use crate::marks::paint_marks;
 use crate::page::Page;
 use crate::style::{BOLD, CAUTION, DIM, paint, paint_bold_verdict, paint_verdict, verdict_style};
 use crate::table::{Align, Table};
+use crate::verdict_marks::paint_marks;
 use crate::wording::{InWords, judgement_message, test_message};
 
 /// A brief report shows this many kinds of failure with their evidence.

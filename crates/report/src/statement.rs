@@ -30,7 +30,7 @@ pub fn page(handout: &Handout, pictures: &[(String, Vec<u8>)]) -> String {
 }
 
 /// For text between tags, and not for an attribute.
-fn escape_html(text: &str) -> String {
+pub(crate) fn escape_html(text: &str) -> String {
     let mut escaped = String::new();
     html::push_html(&mut escaped, [Event::Text(text.into())].into_iter());
     escaped

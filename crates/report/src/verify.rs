@@ -7,10 +7,10 @@ use judge_model::verdict::Verdict;
 use judge_model::verification::{Shortfall, SolutionCheck, Verification, VerificationStatus};
 
 use crate::evidence::show_evidence;
-use crate::marks::{MOST_MARKS, paint_marks};
 use crate::page::Page;
 use crate::style::{BAD, BOLD, CAUTION, DIM, GOOD, paint, paint_verdict};
 use crate::table::{Align, Table};
+use crate::verdict_marks::{MOST_MARKS, paint_marks};
 use crate::wording::{score_or, shortfall_message};
 
 const LEGEND: &str =

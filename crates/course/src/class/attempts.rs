@@ -6,11 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::error::Result;
+use judge_model::lateness::HandInTime;
 use judge_model::names::natural_order;
-use judge_model::packaging::{PackagingRepair, TakenAttempt, UnreadableFile, UnreadableReason};
+use judge_model::packaging::{
+    FeedbackAddress, PackagingRepair, TakenAttempt, UnreadableFile, UnreadableReason,
+};
 use judge_model::settings::ArchiveLimits;
-use judge_model::submission::SourceFile;
 
+use super::clones::ClonePlace;
 use super::collector::UnpackedWork;
 use super::download::Download;
 use super::layout::{EntryContent, StudentEntry};
@@ -145,29 +148,20 @@ impl AttemptReader<'_> {
         }
         let first = taken.first().expect("the time is that of an entry");
         let work = self.unpack(id, &taken);
-        let store = |files: &[SourceFile]| {
-            files
-                .iter()
-                .map(|file| self.spool.store(file))
-                .collect::<Result<_>>()
-        };
+        let exactly = taken.iter().find_map(|entry| entry.submitted_exactly);
         Ok(Student {
             id: id.to_owned(),
             name: first.name.clone(),
+            submitter_id: Some(id.to_owned()),
             late: taken.iter().any(|entry| entry.late),
-            submitted,
+            submitted: exactly
+                .map(HandInTime::Exact)
+                .or(submitted.map(HandInTime::OnClock)),
             unread_time: taken.iter().find_map(|entry| entry.unread_time.clone()),
-            files: HandedInFiles {
-                sources: store(&work.files)?,
-                beside: store(&work.beside)?,
-                earlier: Vec::new(),
-            },
+            feedback_address: feedback_address(&taken),
+            clone: ClonePlace::among(&taken, self.download),
             upload: Some(first.index),
-            unreadable: work.unreadable,
-            others: work.others,
-            repairs: work.repairs,
-            guessed_encodings: work.guessed_encodings,
-            ..Student::default()
+            ..Student::with_work(work, self.spool)?
         })
     }
 
@@ -218,4 +212,20 @@ impl AttemptReader<'_> {
         work.unreadable.extend(typed);
         work
     }
+}
+
+/// On Canvas, each file has an address of its own.
+fn feedback_address(entries: &[&StudentEntry]) -> Option<FeedbackAddress> {
+    let mut addresses = entries
+        .iter()
+        .filter_map(|entry| entry.feedback_address.clone());
+    let mut address = addresses.next()?;
+    for other in addresses {
+        if let FeedbackAddress::Canvas { files, .. } = &mut address
+            && let FeedbackAddress::Canvas { files: more, .. } = other
+        {
+            files.extend(more);
+        }
+    }
+    Some(address)
 }

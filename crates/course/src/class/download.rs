@@ -96,6 +96,14 @@ impl Download {
         })
     }
 
+    /// Where an entry lies on disk. Nothing for one in a zip.
+    pub fn real_path(&self, index: usize) -> Option<&Path> {
+        match &self.storage {
+            DownloadStorage::Folder(real_paths) => Some(&real_paths[index]),
+            DownloadStorage::Zip(_) => None,
+        }
+    }
+
     pub fn is_zip(&self) -> bool {
         matches!(self.storage, DownloadStorage::Zip(_))
     }

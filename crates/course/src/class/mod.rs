@@ -6,11 +6,13 @@
 //! 2. `layout` recognises the site from the entries' names, and says whose each entry is.
 //! 3. `attempts` picks each student's latest attempt, and `unpacker` collects its sources.
 //! 4. `roster` gives the students their real ids and names, if the teacher gave one.
-//! 5. `matching` says which of a student's files are the work on which problem.
+//! 5. `clones` dates git clones, and reads their earlier commits.
+//! 6. `matching` says which of a student's files are the work on which problem.
 
 mod archive;
 mod attempts;
 mod caps;
+mod clones;
 mod collector;
 mod copies;
 mod dates;
@@ -32,23 +34,25 @@ mod words;
 
 use std::path::Path;
 
-use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::error::{Error, Result};
 use judge_model::job::HashedFile;
-use judge_model::lateness::OwnDeadline;
-use judge_model::packaging::{PackagingRepair, UnreadableFile};
+use judge_model::lateness::{HandInTime, OwnDeadline};
+use judge_model::packaging::{CloneFault, FeedbackAddress, PackagingRepair, UnreadableFile};
 use judge_model::settings::ArchiveLimits;
 use judge_model::submission::SourceFile;
 use judge_model::text::list;
 
+pub(crate) use self::archive::ZIP_SIGNATURE;
+pub use self::clones::{ClonePlace, CloneReader};
+use self::collector::UnpackedWork;
 use self::download::Download;
 pub use self::guessed_encodings::GuessedEncodings;
 pub use self::layout::LayoutKind;
 pub use self::matching::{
     Decided, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher, is_at_or_under,
 };
-pub use self::roster::{FilledRoster, GradingRound, Roster};
+pub use self::roster::{ColumnChoice, FilledRoster, GradingRound, Roster};
 pub use self::spool::Spool;
 pub use self::upload::{Upload, UploadError, read_upload};
 pub use self::words::is_numbered_task;
@@ -70,10 +74,20 @@ pub struct Class {
 pub struct Student {
     pub id: String,
     pub name: String,
+    /// Those that hold from one assignment to the next.
+    pub lasting_ids: Vec<String>,
+    /// The id that the download gives the work, whatever a roster calls its owner.
+    pub submitter_id: Option<String>,
+    pub feedback_address: Option<FeedbackAddress>,
+    /// Where the work's history is, if it is a git clone.
+    pub clone: Option<ClonePlace>,
+    /// The commit that `submitted` is the time of.
+    pub commit: Option<String>,
+    pub clone_fault: Option<CloneFault>,
     /// Whether the course site marked the work as late.
     pub late: bool,
-    /// When the attempt that was taken was handed in, in local time.
-    pub submitted: Option<DateTime>,
+    /// When the attempt that was taken was handed in.
+    pub submitted: Option<HandInTime>,
     /// The time on some of the work, as the site wrote it, if it cannot be read.
     pub unread_time: Option<String>,
     pub own_deadline: Option<OwnDeadline>,
@@ -127,6 +141,28 @@ impl HandedInFiles<HashedFile> {
 }
 
 impl Student {
+    /// Somebody, as yet without a name, who handed in this work.
+    fn with_work(work: UnpackedWork, spool: &Spool) -> Result<Self> {
+        let store = |files: &[SourceFile]| {
+            files
+                .iter()
+                .map(|file| spool.store(file))
+                .collect::<Result<_>>()
+        };
+        Ok(Self {
+            files: HandedInFiles {
+                sources: store(&work.files)?,
+                beside: store(&work.beside)?,
+                earlier: Vec::new(),
+            },
+            unreadable: work.unreadable,
+            others: work.others,
+            repairs: work.repairs,
+            guessed_encodings: work.guessed_encodings,
+            ..Self::default()
+        })
+    }
+
     pub fn as_owner(&self) -> FileOwner<'_> {
         FileOwner {
             name: &self.name,
@@ -146,13 +182,14 @@ pub fn read_class(
 ) -> Result<Class> {
     let mut download = Download::open(path)?;
     let layout = layout::recognise(&mut download, roster, languages)?;
-    let students =
+    let mut students =
         attempts::read_students(layout.entries, &mut download, languages, limits, spool)?;
     if students.is_empty() {
         return Err(Error::in_file(path, "there are no students here").help(
             "give a course site's download, or a folder that holds a folder or a file for each student",
         ));
     }
+    give_lasting_ids(&mut students, layout.kind);
     let guessed_encodings = download.guessed_encodings();
     let mut warnings = layout.warnings;
     warnings.extend(garbled_students_warning(&students, &guessed_encodings));
@@ -163,6 +200,20 @@ pub fn read_class(
         ownerless: layout.ownerless,
         guessed_encodings,
     })
+}
+
+fn give_lasting_ids(students: &mut [Student], layout: LayoutKind) {
+    let assignment_prefix = clones::shared_prefix(students);
+    for student in students {
+        if let Some(prefix) = &assignment_prefix
+            && let Some(login) = student.id.strip_prefix(prefix)
+        {
+            student.lasting_ids.push(login.to_owned());
+        }
+        if layout.is_lasting_id(&student.id, &student.name) {
+            student.lasting_ids.push(student.id.clone());
+        }
+    }
 }
 
 fn garbled_students_warning(

@@ -89,12 +89,23 @@ impl<'a> Unpacker<'a> {
 
     /// Adds one of the download's entries, under the path that the student gave it.
     pub fn add_entry(&mut self, download: &mut Download, index: usize, path: &str) {
+        let mut entry = download.entries[index].clone();
+        entry.path = path.to_owned();
+        self.add_listed(&entry, || download.reader(index));
+    }
+
+    /// Adds an entry from anywhere. It is opened only if it is wanted.
+    pub fn add_listed<R: Read>(
+        &mut self,
+        entry: &ListedEntry,
+        open: impl FnOnce() -> io::Result<R>,
+    ) {
         if self.refusal.is_some() {
             return;
         }
         let before = self.collector.so_far();
-        if let Err(error) = self.read_from_download(download, index, path) {
-            self.record_failure(path, error, before);
+        if let Err(error) = self.read_listed(entry, open) {
+            self.record_failure(&entry.path, error, before);
         }
     }
 
@@ -132,17 +143,14 @@ impl<'a> Unpacker<'a> {
         self.collector.add_unreadable(path, reason);
     }
 
-    fn read_from_download(
+    fn read_listed<R: Read>(
         &mut self,
-        download: &mut Download,
-        index: usize,
-        path: &str,
+        entry: &ListedEntry,
+        open: impl FnOnce() -> io::Result<R>,
     ) -> UnpackResult {
-        let mut entry = download.entries[index].clone();
-        entry.path = path.to_owned();
-        match self.count_and_choose(&entry)? {
-            Treatment::Read => self.read_entry(&entry, &mut download.reader(index)?)?,
-            Treatment::SetAside => self.set_aside(&entry, download.reader(index).ok()),
+        match self.count_and_choose(entry)? {
+            Treatment::Read => self.read_entry(entry, &mut open()?)?,
+            Treatment::SetAside => self.set_aside(entry, open().ok()),
             Treatment::Skip => {}
         }
         Ok(())

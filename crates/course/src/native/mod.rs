@@ -124,6 +124,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         reference: solutions::reference(listing, &settings, &solutions),
         solutions,
         starter: find_starter(&entries),
+        rubric: settings.rubric_items(),
         export_include: settings.export_include,
         suite_tests,
         warnings,
@@ -159,6 +160,7 @@ pub(crate) fn from_tests(
         point_rules,
         dir: listing.dir.clone(),
         blank_test,
+        rubric: settings.rubric_items(),
         warnings,
         ..ProblemPackage::default()
     }

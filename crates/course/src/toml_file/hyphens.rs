@@ -4,7 +4,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// The keys directly inside these tables are names that the teacher chose.
-const TABLES_OF_NAMES: [&str; 8] = [
+const TABLES_OF_NAMES: [&str; 10] = [
+    "assignments",
+    "rubric",
     "weights",
     "hints",
     "flags",

@@ -180,6 +180,7 @@ impl<'a> JudgingAttempt<'a> {
                 test: &self.job.problem.tests[index],
                 program,
                 limits: self.judgement.limits,
+                evidence: self.job.evidence,
             };
             let result = self.engine.test_runner.run(&test_run).await.result;
             if let Some(cache) = cache {

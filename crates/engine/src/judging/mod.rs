@@ -2,6 +2,7 @@
 
 mod candidate_judge;
 mod checks;
+mod failed_run;
 mod guessed_encoding;
 mod judging_attempt;
 mod parts;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use judge_model::case::Case;
-use judge_model::error::{FileContext, Result};
-use judge_model::evidence::{Evidence, Excerpt};
+use judge_model::error::Result;
+use judge_model::evidence::EvidenceSize;
 use judge_model::fault::Fault;
 use judge_model::judgement::{RepeatReason, TestReason, TestResult};
 use judge_model::limits::Limits;
@@ -15,13 +15,11 @@ use judge_model::problem::{Convention, Problem, Test};
 use judge_model::run::RunFailure;
 use judge_model::verdict::Verdict;
 
+use super::failed_run::FailedRun;
 use crate::build::SelfTests;
 use crate::check::{CaseRun, Interaction, interact};
 use crate::run::{Execution, FinishedRun, Patience, Runner, Supervisors, Turn, streams};
-use crate::{BuiltProgram, CheckResult, Checkers, OutputChecker, Rereadable, Snapshots, TestFile};
-
-/// How much of a failed test's input is shown.
-const INPUT_LINES: usize = 5;
+use crate::{BuiltProgram, CheckResult, Checkers, OutputChecker, Snapshots};
 
 pub struct TestRunner {
     pub(crate) runner: Rc<Runner>,
@@ -38,6 +36,7 @@ pub struct TestRun<'a> {
     pub test: &'a Test,
     pub program: &'a BuiltProgram,
     pub limits: Limits,
+    pub evidence: EvidenceSize,
 }
 
 pub struct TestOutcome {
@@ -117,7 +116,8 @@ impl TestRunner {
         if repeated.is_some() {
             checked = self.run_once(test_run, Scheduling::Alone).await?;
         }
-        let outcome = checked.into_outcome(test_run.problem, test_run.test, repeated)?;
+        let outcome =
+            checked.into_outcome(test_run.problem, test_run.test, repeated, test_run.evidence)?;
         if outcome.result.verdict.is_failure() {
             self.self_tests.check(&test_run.program.toolchain).await?;
         }
@@ -308,6 +308,7 @@ impl CheckedRun {
         problem: &Problem,
         test: &Test,
         repeated: Option<RepeatReason>,
+        size: EvidenceSize,
     ) -> Result<TestOutcome> {
         let Self {
             run,
@@ -316,8 +317,13 @@ impl CheckedRun {
         } = self;
         let mut evidence = None;
         if result.verdict.is_failure() {
-            add_what_was_given(&mut result.evidence, problem, test)?;
-            result.evidence.stderr = run.stderr_excerpt();
+            let failed_run = FailedRun {
+                problem,
+                test,
+                run: &run,
+                output: &output,
+            };
+            failed_run.add_evidence(&mut result, size)?;
             evidence = Some(Arc::new(result.evidence));
         }
         let result = TestResult {
@@ -360,12 +366,4 @@ pub(super) fn reason_to_repeat(checked: &CheckedRun) -> Option<RepeatReason> {
         return Some(RepeatReason::Disturbed);
     }
     None
-}
-
-fn add_what_was_given(evidence: &mut Evidence, problem: &Problem, test: &Test) -> Result<()> {
-    let input = TestFile::input_of(problem, test)?;
-    evidence.input = input.first_lines(INPUT_LINES).reading(&test.input)?;
-    evidence.arguments = Excerpt::of_arguments(&test.args);
-    evidence.command = Excerpt::tail(test.run_line().unwrap_or_default().as_bytes(), INPUT_LINES);
-    Ok(())
 }

@@ -188,6 +188,6 @@ impl<'a> SuiteRun<'a> {
     pub fn result_of(&self, test: &Test, outcome: Option<&TestOutcome>) -> TestResult {
         let outcome = outcome.cloned().unwrap_or_default();
         let missing = self.framework.missing_names_in(&outcome.words());
-        with_missing_names(self.job, outcome.result(test), missing)
+        with_missing_names(self.job, outcome.result(test, self.job.evidence), missing)
     }
 }

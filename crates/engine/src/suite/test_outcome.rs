@@ -5,7 +5,7 @@ use std::sync::Arc;
 use judge_language::Framework;
 use judge_model::comparison::{CompareMode, Comparison};
 use judge_model::digest::Digest;
-use judge_model::evidence::{Diff, Evidence, Excerpt};
+use judge_model::evidence::{Diff, Evidence, EvidenceSize, Excerpt, WHOLE_TEXT_BYTES};
 use judge_model::judgement::{RepeatReason, TestReason, TestResult};
 use judge_model::problem::Test;
 use judge_model::run::RunFailure;
@@ -66,7 +66,7 @@ impl TestOutcome {
         }
     }
 
-    pub fn result(&self, test: &Test) -> TestResult {
+    pub fn result(&self, test: &Test, size: EvidenceSize) -> TestResult {
         let mut result = TestResult {
             verdict: Verdict::Accepted,
             cpu_ms: self.usage.cpu.as_micros() as f64 / 1000.0,
@@ -95,7 +95,11 @@ impl TestOutcome {
                 SuiteFailure::NoReport(escape_line(name))
             }
             Cause::Failed(kind, complaint) => {
-                evidence.output = Excerpt::head(complaint.output.as_bytes(), OUTPUT_LINES);
+                let output = complaint.output.as_bytes();
+                evidence.output = match size {
+                    EvidenceSize::Brief => Excerpt::head(output, OUTPUT_LINES),
+                    EvidenceSize::Whole => Excerpt::of_start(output, WHOLE_TEXT_BYTES),
+                };
                 evidence.diff = complaint.values.as_ref().and_then(diff_of);
                 if *kind == FailureKind::Assertion {
                     result.output_hash = Some(Digest::of_bytes(complaint.message.as_bytes()));

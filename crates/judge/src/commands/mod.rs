@@ -8,9 +8,11 @@ mod doctor;
 mod export;
 mod generate;
 mod grade;
+mod gradebook;
 mod import;
 mod list;
 mod manual;
+mod marks;
 mod run;
 mod scaffold;
 mod schema;
@@ -34,10 +36,12 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Export(args) => export::command(global, args).await,
         Command::Gen { problems } => generate::command(global, problems).await,
         Command::Grade(args) => grade::command(global, args).await,
+        Command::Gradebook(args) => gradebook::command(global, args),
         Command::Import { source, id } => import::command(global, source, id.as_deref()).await,
         Command::Init { dir } => scaffold::init_command(global, dir.as_deref()),
         Command::List => list::command(global),
         Command::Man { dir } => manual::man_command(dir),
+        Command::Marks(args) => marks::command(global, args),
         Command::New(args) => scaffold::new_command(global, args),
         Command::Run(args) => run::command(global, args).await,
         Command::Schema { file } => schema::command(*file),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use judge_model::error::{Error, FileContext, Result};
 
-pub use self::output_folder::OutputFolder;
+pub use self::output_folder::{OutputFolder, Writer};
 
 /// What any new file gets, before the umask. A temporary file would otherwise be for its owner alone.
 const ORDINARY_FILE_MODE: u32 = 0o666;

@@ -14,14 +14,21 @@ use super::{check_can_write_in, folder_of, is_taken, wait_for_other_judges, writ
 
 /// Lies inside the output folder, and holds the record and the staged files.
 const OWN_FOLDER: &str = ".judge";
-const RECORD_FILE: &str = "written.json";
 const WRITE_BUFFER_BYTES: usize = 64 * 1024;
 
 /// The name of each file that we wrote, and the hashes that it may have: two while it is being replaced.
 type WrittenFiles = BTreeMap<String, Vec<Digest>>;
 
+/// Each has a record of its own, so that neither takes the other's files for its outdated ones.
+#[derive(Clone, Copy)]
+pub enum Writer {
+    Grading,
+    Gradebook,
+}
+
 pub struct OutputFolder {
     dir: PathBuf,
+    writer: Writer,
     /// Where the new files wait until `commit`.
     staging: Workspace,
     staged: WrittenFiles,
@@ -29,17 +36,21 @@ pub struct OutputFolder {
 
 impl OutputFolder {
     /// Fails if one of these names is taken by something that we did not write.
-    pub fn check<'a>(dir: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let written = read_record(dir);
+    pub fn check<'a>(
+        dir: &Path,
+        writer: Writer,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<()> {
+        let written = read_record(dir, writer);
         for name in names {
             let path = dir.join(name);
             for folder in path.ancestors().skip(1) {
                 if folder.exists() && !folder.is_dir() {
-                    return Err(not_ours(folder));
+                    return Err(not_ours(folder, writer));
                 }
             }
             if is_taken(&path) && !written.contains_key(name) {
-                return Err(not_ours(&path));
+                return Err(not_ours(&path, writer));
             }
         }
         Ok(())
@@ -52,12 +63,13 @@ impl OutputFolder {
         check_can_write_in(&dir.join(inner_folder))
     }
 
-    pub fn begin(dir: &Path) -> Result<Self> {
+    pub fn begin(dir: &Path, writer: Writer) -> Result<Self> {
         let own_folder = dir.join(OWN_FOLDER);
         fs::create_dir_all(&own_folder).writing(dir)?;
         Workspace::remove_abandoned(&own_folder);
         Ok(Self {
             dir: dir.to_owned(),
+            writer,
             staging: Workspace::inside(&own_folder)?,
             staged: WrittenFiles::new(),
         })
@@ -80,14 +92,18 @@ impl OutputFolder {
     /// if a new one needs its name, it is renamed. Returns the paths that such files got.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
         let _lock = wait_for_other_judges(&self.dir.join(OWN_FOLDER))?;
-        Self::check(&self.dir, self.staged.keys().map(String::as_str))?;
+        Self::check(
+            &self.dir,
+            self.writer,
+            self.staged.keys().map(String::as_str),
+        )?;
 
         // With both versions on record, a commit that is interrupted leaves no file that looks like the teacher's.
-        let mut old_and_new = read_record(&self.dir);
+        let mut old_and_new = read_record(&self.dir, self.writer);
         for (name, hashes) in &self.staged {
             old_and_new.entry(name.clone()).or_default().extend(hashes);
         }
-        write_record(&self.dir, &old_and_new)?;
+        write_record(&self.dir, self.writer, &old_and_new)?;
 
         let mut renamed = Vec::new();
         for (name, hashes) in &old_and_new {
@@ -103,23 +119,34 @@ impl OutputFolder {
                 let _ = fs::remove_file(&path);
             }
         }
-        write_record(&self.dir, &self.staged)?;
+        write_record(&self.dir, self.writer, &self.staged)?;
         Ok(renamed)
     }
 }
 
-fn not_ours(path: &Path) -> Error {
-    let message = "the judge did not write this, and will not overwrite it";
-    Error::in_file(path, message).help("move it away, or choose another folder with --out")
+fn not_ours(path: &Path, writer: Writer) -> Error {
+    let help = match writer {
+        Writer::Grading => "move it away, or choose another folder with --out",
+        Writer::Gradebook => "move it away",
+    };
+    Error::in_file(
+        path,
+        "the judge did not write this, and will not overwrite it",
+    )
+    .help(help)
 }
 
-fn record_path(dir: &Path) -> PathBuf {
-    dir.join(OWN_FOLDER).join(RECORD_FILE)
+fn record_path(dir: &Path, writer: Writer) -> PathBuf {
+    let name = match writer {
+        Writer::Grading => "written.json",
+        Writer::Gradebook => "written-for-term.json",
+    };
+    dir.join(OWN_FOLDER).join(name)
 }
 
 /// Reads the record of the files that we wrote. A record that is missing or damaged counts as empty.
-fn read_record(dir: &Path) -> WrittenFiles {
-    let bytes = fs::read(record_path(dir)).unwrap_or_default();
+fn read_record(dir: &Path, writer: Writer) -> WrittenFiles {
+    let bytes = fs::read(record_path(dir, writer)).unwrap_or_default();
     let mut written: WrittenFiles = serde_json::from_slice(&bytes).unwrap_or_default();
     // Recorded files get removed, so no name may lead out of the folder.
     written.retain(|name, _| stays_inside_folder(name));
@@ -131,8 +158,8 @@ fn stays_inside_folder(name: &str) -> bool {
     parts.all(|part| matches!(part, Component::Normal(_)))
 }
 
-fn write_record(dir: &Path, written: &WrittenFiles) -> Result<()> {
-    write_atomically(&record_path(dir), |out| {
+fn write_record(dir: &Path, writer: Writer, written: &WrittenFiles) -> Result<()> {
+    write_atomically(&record_path(dir, writer), |out| {
         Ok(serde_json::to_writer(out, written)?)
     })
 }

@@ -47,6 +47,7 @@ mod statements;
 mod stress;
 mod suites;
 mod support;
+mod term;
 mod timeouts;
 mod verdicts;
 mod verifying;

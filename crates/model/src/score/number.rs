@@ -17,6 +17,15 @@ impl Number {
         // Adding zero turns -0 into 0.
         Self(rounded + 0.0)
     }
+
+    /// There is no sum while any score is absent.
+    pub fn sum(scores: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let mut sum = 0.0;
+        for score in scores {
+            sum += score?.0;
+        }
+        Some(Self::points(sum))
+    }
 }
 
 impl Serialize for Number {

@@ -1,35 +1,53 @@
-// Reads the records that src/html/records.rs describes. Each is one line of JSON, parsed when it is asked for.
+// Reads the records that src/html describes. Each is one line of JSON, parsed when it is asked for.
 
 /**
  * @typedef {number} Line Where another record is.
  * @typedef {number | null} Score Null means ungraded, which is not zero.
- * @typedef {"late" | "override"} AdjustmentKind
+ * @typedef {"late" | "closed" | "override" | "changed"} GradeFlag
  *
  * @typedef {object} Problem
  * @property {string} id
  * @property {string} title
  * @property {number} max
- * @property {[name: string, studentsByVerdict: Record<string, number>][]} tests
+ * @property {boolean} wasSet Otherwise it counts for nothing.
+ * @property {string} command How the command starts that runs a student's work again.
+ * @property {ProblemTest[]} tests
+ *
+ * @typedef {object} ProblemTest
+ * @property {string} name
+ * @property {string} typedName For a shell.
+ * @property {Record<string, number>} studentsByVerdict
+ * @property {Line | null} inputLine Of an Excerpt.
  *
  * @typedef {object} Student
  * @property {string} id
  * @property {string} name
+ * @property {string | null} submitter Their id in the download, for a shell.
  * @property {boolean} late
+ * @property {string[]} timing When the work was due, and when it came.
+ * @property {boolean} hasExtension
+ * @property {boolean} isLatenessOverridden
  * @property {Score} total
  * @property {Cell[]} cells One for each problem.
  * @property {{file: string, reason: string, suggestions: string[]}[]} unmatched
  * @property {string[]} repairs
+ * @property {string[]} comments
  *
  * @typedef {object} Cell What the grid shows of one grade.
  * @property {"graded" | "missing" | "ungraded"} status
  * @property {Score} score
  * @property {string | null} verdict
- * @property {AdjustmentKind[]} adjustmentKinds
+ * @property {GradeFlag[]} flags
  * @property {Line} workLine
  *
  * @typedef {object} Work The rest of one grade.
  * @property {string | null} ungradedReason
- * @property {{kind: AdjustmentKind, from: Score, to: number, reason: string}[]} adjustments
+ * @property {Score} testsScore
+ * @property {{item: string, score: Score, max: number, comments: string[], sourcesChanged: boolean}[]} marks
+ * @property {{flag: GradeFlag, from: Score, to: number, reason: string}[]} adjustments
+ * @property {string[]} comments
+ * @property {string[]} commits A sentence for each that was judged.
+ * @property {string | null} commit The one that counts, if there was a choice.
  * @property {{path: string, sourceLine: Line}[]} files
  * @property {Line | null} judgementLine
  *
@@ -65,7 +83,7 @@
  *
  * @typedef {{lines: string[], cut: boolean}} Excerpt
  * @typedef {{rows: {side: "both" | "expected" | "actual", line: number, spans: string[]}[], cut: boolean}} Diff
- * @typedef {{kind: string, problem: string, students: string[], message: string}} Insight
+ * @typedef {{kind: string, problem: string, test: string | null, students: string[], message: string}} Insight
  */
 
 const recordLines = document.getElementById("data").textContent.trimEnd().split("\n");
@@ -78,11 +96,12 @@ function readRecord(line) {
 /** @returns {Student} */
 function readStudent(line) {
   const student = readRecord(line);
-  return { ...student, cells: student.cells.map(toCell), unmatched: student.unmatched.map(toUnmatchedFile) };
+  const about = readRecord(student.about);
+  return { ...student, ...about, cells: student.cells.map(toCell), unmatched: about.unmatched.map(toUnmatchedFile) };
 }
 
-function toCell([status, score, verdict, adjustmentKinds, workLine]) {
-  return { status, score, verdict, adjustmentKinds, workLine };
+function toCell([status, score, verdict, flags, workLine]) {
+  return { status, score, verdict, flags, workLine };
 }
 
 function toUnmatchedFile([file, reason, suggestions]) {
@@ -91,12 +110,8 @@ function toUnmatchedFile([file, reason, suggestions]) {
 
 /** @returns {Work} */
 function readWork(line) {
-  const [ungradedReason, adjustments, files, judgementLine] = readRecord(line);
-  return { ungradedReason, adjustments: adjustments.map(toAdjustment), files: files.map(toFile), judgementLine };
-}
-
-function toAdjustment([kind, from, to, reason]) {
-  return { kind, from, to, reason };
+  const [scoringLine, files, judgementLine] = readRecord(line);
+  return { ...readRecord(scoringLine), files: files.map(toFile), judgementLine };
 }
 
 function toFile([path, sourceLine]) {
@@ -122,13 +137,23 @@ function toTest([nameLine, verdict, cpuMs, wallMs, memoryKib, remarksLine]) {
   return { name, verdict, cpuMs, wallMs, memoryBytes, message, repeatedBecause, evidence, hint };
 }
 
-function toScoreChange([studentId, name, problemId, from, to]) {
-  return { studentId, name, problemId, from, to };
+/** @returns {Test | undefined} One student's result on one test, without reading the others. */
+function readTest(cell, name) {
+  const { judgementLine } = readWork(cell.workLine);
+  if (judgementLine === null) return undefined;
+  const [, , , tests] = readRecord(judgementLine);
+  const found = tests.find(([nameLine]) => readRecord(nameLine) === name);
+  return found && toTest(found);
+}
+
+function toScoreChange([studentId, problemId, from, to]) {
+  return { studentId, problemId, from, to };
 }
 
 /**
  * @type {{version: string, isolation: string, gradedAt: string, layout: string, maxTotal: number,
- *   problems: Problem[], students: Line[], insights: Insight[], changes: Array[]}}
+ *   assignment: {title: string, rules: string[]} | null,
+ *   problems: Problem[], students: Line[], insights: Insight[], changes: Array[], warnings: string[]}}
  */
 const report = readRecord(recordLines.length - 1);
 const problems = report.problems;
@@ -136,16 +161,21 @@ const students = report.students.map(readStudent);
 const studentsById = new Map(students.map((student) => [student.id, student]));
 const scoreChanges = report.changes.map(toScoreChange);
 
-/** The indexes of the problems for which somebody has work or a score. */
-const attemptedProblems = [...problems.keys()].filter(isAttempted);
+const sharedNames = repeatedIn(students.map((student) => student.name));
 
-function isAttempted(problemIndex) {
-  return students.some((student) => !isBlank(student.cells[problemIndex]));
+/** The indexes of the problems that count. */
+const setProblems = [...problems.keys()].filter((index) => problems[index].wasSet);
+
+function repeatedIn(texts) {
+  const seen = new Set();
+  const repeated = new Set();
+  for (const text of texts) (seen.has(text) ? repeated : seen).add(text);
+  return repeated;
 }
 
 /** Nothing was handed in, and the teacher gave no score either. */
 function isBlank(cell) {
-  return cell.status === "missing" && cell.adjustmentKinds.length === 0;
+  return cell.status === "missing" && cell.flags.length === 0;
 }
 
 /** @returns {number | null} */

@@ -42,6 +42,12 @@ function makeTag(tone, text) {
   return make(`span.tag.${tone}`, text);
 }
 
+/** @param {GradeFlag} flag */
+function makeFlagTag(flag) {
+  const { tone, tag } = FLAG_LOOKS[flag];
+  return makeTag(tone, tag);
+}
+
 /** A paragraph in a coloured box. */
 function makeNotice(tone, title, text) {
   return make(`p.notice.${tone}`, make("b", title), " ", text);
@@ -97,4 +103,28 @@ function makeUnfolded(summary, content) {
   const details = make("details", summary, make("div", content));
   details.open = true;
   return details;
+}
+
+/**
+ * Shows the first entries, and a link to the rest.
+ * @param {(() => Content)[]} entries Each is called only if it is shown.
+ */
+function fillList(list, entries, shownAtFirst) {
+  const itemsOf = (some) => some.map((makeEntry) => make("li", makeEntry()));
+  fill(list, itemsOf(entries.slice(0, shownAtFirst)));
+  if (entries.length <= shownAtFirst) return;
+  const link = makeLink(`Show ${entries.length - shownAtFirst} more`, () => {
+    list.lastChild.replaceWith(...itemsOf(entries.slice(shownAtFirst)));
+    // The link that had the focus is gone.
+    const firstNew = list.children[shownAtFirst];
+    firstNew.tabIndex = -1;
+    firstNew.focus();
+  });
+  list.append(make("li", link));
+}
+
+/** Fills the list of a card, which is hidden if there is nothing to list. */
+function fillCard(id, entries, shownAtFirst) {
+  byId(id).hidden = entries.length === 0;
+  fillList(byId(id).querySelector("ul"), entries, shownAtFirst);
 }

@@ -25,7 +25,7 @@ function startFilter() {
 
 function startUnattemptedCheckbox() {
   const label = byId("unattempted");
-  const unattempted = problems.length - attemptedProblems.length;
+  const unattempted = problems.length - setProblems.length;
   label.hidden = unattempted === 0;
   fill(label.querySelector("span"), `Show ${formatCount(unattempted, "problem")} that nobody handed in`);
   label.onchange = drawGrid;
@@ -120,7 +120,9 @@ function activateCell(cell) {
   setTabStop(cell);
   if (row === 0) {
     sortByColumn(column);
-  } else {
-    openDialog(gridState.listed[row - 1], column.problemIndex, gridState.listed);
+    return;
   }
+  const group = gridState.listed;
+  const onClose = (lastShown) => focusCell({ row: group.indexOf(lastShown) + 1, column: cell.cellIndex });
+  openView(studentView({ student: group[row - 1], problemIndex: column.problemIndex, group, onClose }));
 }

@@ -20,6 +20,8 @@ const FILTERS = {
   "With missing work": hasMissingWork,
   Late: (student) => student.late,
   Overridden: hasOverride,
+  "With an extension": (student) => student.hasExtension,
+  "Changed since marked": (student) => student.cells.some((cell) => cell.flags.includes("changed")),
 };
 
 /** @type {HTMLTableElement} */
@@ -46,17 +48,18 @@ function columnForProblem(problem, problemIndex) {
 }
 
 function hasMissingWork(student) {
-  return attemptedProblems.some((index) => student.cells[index].status === "missing");
+  return setProblems.some((index) => student.cells[index].status === "missing");
 }
 
 function hasOverride(student) {
-  return student.cells.some((cell) => cell.adjustmentKinds.includes("override"));
+  if (student.isLatenessOverridden || student.hasExtension) return true;
+  return student.cells.some((cell) => cell.flags.includes("override"));
 }
 
 /** Draws the headings and the rows. */
 function drawGrid() {
   const showUnattempted = byId("unattempted").querySelector("input").checked;
-  const shown = showUnattempted ? problemColumns : attemptedProblems.map((index) => problemColumns[index]);
+  const shown = showUnattempted ? problemColumns : setProblems.map((index) => problemColumns[index]);
   gridState.columns = [nameColumn, ...shown, totalColumn];
   if (!gridState.columns.includes(gridState.sortedBy)) gridState.sortedBy = nameColumn;
 
@@ -87,18 +90,7 @@ function drawRows() {
 
 function studentsToList() {
   const passesFilter = FILTERS[byId("filter").value];
-  const words = withoutCaseOrAccents(byId("search").value).split(/\s+/);
-  return students.filter((student) => passesFilter(student) && matchesSearch(student, words));
-}
-
-function matchesSearch(student, words) {
-  const nameAndId = withoutCaseOrAccents(`${student.name} ${student.id}`);
-  return words.every((word) => nameAndId.includes(word));
-}
-
-/** So that "zoe" finds Zoë. */
-function withoutCaseOrAccents(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return students.filter((student) => passesFilter(student) && matchesSearch(student, byId("search").value));
 }
 
 /** A second click on a heading turns the order round. Scores start with the highest. */
@@ -148,6 +140,8 @@ function makeRowsUpTo(count) {
     for (const column of gridState.columns) {
       const cell = studentCell(gridState.listed[index], column);
       cell.tabIndex = -1;
+      // On a narrow screen, each score stands beside its column's title.
+      cell.dataset.title = column.title;
       row.append(cell);
     }
     // ARIA counts from 1, and the headings come first.
@@ -165,18 +159,16 @@ function studentCell(student, column) {
 }
 
 function nameCell(student) {
-  const cell = make("th", student.name);
-  if (student.late) cell.append(makeTag("part", "late"));
+  const id = sharedNames.has(student.name) && make("span.quiet", student.id);
+  const cell = make("th", make("bdi", student.name), id, latenessTags(student));
   if (student.unmatched.length > 0) cell.append(makeTag("open", `${student.unmatched.length} unmatched`));
   return cell;
 }
 
 function scoreCell(cell, problem) {
   if (isBlank(cell)) return make("td.none", "missing");
-  const content = [];
-  if (cell.score !== null && cell.verdict) content.push(make("span.verdict", cell.verdict), " ");
-  content.push(formatScore(cell.score), cell.adjustmentKinds.map(adjustmentTag));
-  return make(`td.${cellTone(cell, problem)}`, content);
+  const verdict = cell.verdict && [make("span.verdict", cell.verdict), " "];
+  return make(`td.${cellTone(cell, problem)}`, verdict, formatScore(cell.score), cell.flags.map(makeFlagTag));
 }
 
 function setTabStop(cell) {

@@ -1,11 +1,13 @@
 // Starts the page. The scripts share one scope, in the order that src/html/mod.rs lists them.
 
-drawProvenance();
+drawHeading();
 drawCounts();
-startDistribution();
+drawToDo();
 drawFindings();
 startGrid();
 drawVerdictKey();
-drawChanges();
 drawPassRates();
+startDistribution();
+drawDecisions();
+drawChanges();
 startDialog();

@@ -5,7 +5,12 @@ const TALLEST_BAR_PX = 108;
 /** In the distribution's menu, where every other value is a problem's index. */
 const TOTAL_CHOICE = -1;
 
-function drawProvenance() {
+function drawHeading() {
+  if (report.assignment) {
+    document.title = `${report.assignment.title} · Class report`;
+    fill(byId("title"), report.assignment.title);
+    fill(byId("rules"), report.assignment.rules.join(" · "));
+  }
   const dateAndMinute = report.gradedAt.slice(0, "2026-03-14T23:59".length).replace("T", " at ");
   const [release] = report.version.split("+");
   fill(
@@ -17,7 +22,7 @@ function drawProvenance() {
 function drawCounts() {
   const counts = { graded: 0, missing: 0, ungraded: 0, unmatched: 0, late: 0 };
   for (const student of students) {
-    for (const cell of student.cells) counts[cell.status] += 1;
+    for (const index of setProblems) counts[student.cells[index].status] += 1;
     counts.unmatched += student.unmatched.length;
     if (student.late) counts.late += 1;
   }
@@ -47,9 +52,7 @@ function urgentCountView(label, number) {
 function drawVerdictKey() {
   const shown = new Set();
   for (const student of students) {
-    for (const cell of student.cells) {
-      if (cell.score !== null) shown.add(cell.verdict);
-    }
+    for (const cell of student.cells) shown.add(cell.verdict);
   }
   const content = [];
   for (const [verdict, words] of Object.entries(VERDICT_WORDS)) {
@@ -63,7 +66,7 @@ function drawVerdictKey() {
 function startDistribution() {
   const menu = byId("distribution-of");
   menu.append(new Option("Total", TOTAL_CHOICE));
-  for (const index of attemptedProblems) menu.append(new Option(problems[index].title, index));
+  for (const index of setProblems) menu.append(new Option(problems[index].title, index));
   menu.onchange = () => drawDistribution(Number(menu.value));
   drawDistribution(TOTAL_CHOICE);
 }

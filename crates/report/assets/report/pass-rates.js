@@ -11,20 +11,23 @@
 
 function drawPassRates() {
   const views = [];
-  for (const problem of problems) {
+  for (const [problemIndex, problem] of problems.entries()) {
     const rates = problem.tests.map(passRate);
-    if (rates.some(wasRun)) views.push(problemRatesView(problem.title, rates));
+    if (rates.some(wasRun)) views.push(problemRatesView(problemIndex, rates));
   }
   fill(byId("rates"), views.length > 0 ? views : make("p.quiet", "No test was run."));
 }
 
-/** @returns {PassRate} */
-function passRate([name, studentsByVerdict]) {
+/**
+ * @param {ProblemTest} test
+ * @returns {PassRate}
+ */
+function passRate({ name, studentsByVerdict }) {
   const passed = studentsByVerdict.AC ?? 0;
   const failures = [];
   let ran = passed;
   for (const [verdict, count] of Object.entries(studentsByVerdict)) {
-    if (verdict === "AC" || verdict === "SKIPPED" || verdict === "JE") continue;
+    if (!isFailure(verdict)) continue;
     ran += count;
     failures.push(`${count} ${verdict}`);
   }
@@ -36,16 +39,16 @@ function wasRun(rate) {
   return rate.ran > 0;
 }
 
-/** A small chart, which opens into a table. */
-function problemRatesView(title, rates) {
+/** The hardest tests, and a small chart that opens into a table of all. */
+function problemRatesView(problemIndex, rates) {
   const ratesOfTestsRun = rates.filter(wasRun);
   const summary = make(
     "summary",
-    make("b", title),
+    make("b", problems[problemIndex].title),
     make("span.strip", ratesOfTestsRun.map(smallBarView)),
-    make("span.quiet", describeHardestTest(ratesOfTestsRun)),
   );
-  return makeFolded(summary, () => makeTable(rates.map(passRateRow)));
+  const table = makeFolded(summary, () => makeTable(rates.map((rate) => passRateRow(problemIndex, rate))));
+  return make("div.problem-rates", table, hardestTestsView(problemIndex, ratesOfTestsRun));
 }
 
 function smallBarView({ name, percent }) {
@@ -54,17 +57,24 @@ function smallBarView({ name, percent }) {
   return view;
 }
 
-function describeHardestTest(rates) {
-  let hardest = rates[0];
-  for (const rate of rates) {
-    if (rate.percent < hardest.percent) hardest = rate;
-  }
-  if (hardest.percent === 100) return "every test passed";
-  return `hardest: ${hardest.name}, passed by ${hardest.passed} of ${hardest.ran}`;
+/** Compares the two fractions exactly. */
+function comparePassRates(one, other) {
+  return one.passed * other.ran - other.passed * one.ran;
 }
 
-function passRateRow(rate) {
+function hardestTestsView(problemIndex, rates) {
+  const [lowest] = [...rates].sort(comparePassRates);
+  if (lowest.passed === lowest.ran) return make("p.hardest.quiet", "Every test was passed by all who ran it.");
+  const tied = rates.filter((rate) => comparePassRates(rate, lowest) === 0);
+  const isOfAsMany = tied.every((rate) => rate.ran === lowest.ran);
+  const share = isOfAsMany ? `${lowest.passed} of ${lowest.ran}` : `${lowest.percent}%`;
+  const links = tied.map((rate) => makeTestLink(problemIndex, rate.name));
+  return make("p.hardest.people", make("span.quiet", `Hardest, passed by ${share}:`), links);
+}
+
+function passRateRow(problemIndex, rate) {
+  const link = makeTestLink(problemIndex, rate.name);
   const meter = make("span.meter", makeBar("width", `${rate.percent}%`));
-  if (!wasRun(rate)) return [rate.name, meter, "not run", "", ""];
-  return [rate.name, meter, `${rate.percent}%`, `${rate.passed} of ${rate.ran}`, rate.failures.join(", ")];
+  if (!wasRun(rate)) return [link, meter, "not run", "", ""];
+  return [link, meter, `${rate.percent}%`, `${rate.passed} of ${rate.ran}`, rate.failures.join(", ")];
 }

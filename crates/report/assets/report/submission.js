@@ -4,65 +4,82 @@
 const MOST_UNFOLDED_FILES = 5;
 const SHORTEST_FOLDED_FILE = 40_000;
 
-const ADJUSTMENT_LOOKS = {
-  late: { tone: "part", tag: "late penalty", title: "Late penalty" },
-  override: { tone: "open", tag: "overridden", title: "Overridden" },
-};
-
-/**
- * @param {Student} student
- * @param {Cell} cell
- */
-function submissionView(student, cell) {
+/** @param {string | null} [testName] The test to open at. Without one, it is the first that failed. */
+function submissionView(student, problemIndex, testName) {
+  const problem = problems[problemIndex];
+  const cell = student.cells[problemIndex];
   const work = readWork(cell.workLine);
   const judgement = work.judgementLine === null ? null : readJudgement(work.judgementLine);
-  const content = [statusNotices(student, cell, work, judgement), work.adjustments.map(adjustmentNotice)];
-  const files = work.files.map(fileView);
-  if (judgement) {
-    const repairs = new Set([...student.repairs, ...judgement.repairs]);
-    content.push(resultsView(judgement), repairsView([...repairs]), files, conditionsView(judgement));
-  } else {
-    content.push(repairsView([...new Set(student.repairs)]), files);
+  const content = [timingNotice(student), scoringView(work, problem)];
+  if (cell.status === "missing") {
+    content.push(makeNotice("none", "Missing", "Nothing was handed in for this problem."));
+    content.push(student.unmatched.map(unmatchedNotice));
   }
-  return content;
+  const files = work.files.map(fileView);
+  if (!judgement) return [content, repairsView([...new Set(student.repairs)]), files];
+
+  if (judgement.message && work.testsScore !== null) content.push(makeNotice("bad", "Not tested", judgement.message));
+  const commit = work.commit ? ` --commit ${work.commit}` : "";
+  const run = { problem, command: `${problem.command} --student=${student.submitter}${commit}` };
+  const repairs = new Set([...student.repairs, ...judgement.repairs]);
+  return [content, resultsView(judgement, run, testName), repairsView([...repairs]), files, conditionsView(judgement)];
 }
 
-/** Why the work is ungraded, untested or missing, if it is. */
-function statusNotices(student, cell, work, judgement) {
-  const notices = [];
-  const message = judgement?.message;
-  if (cell.score === null) {
-    notices.push(makeNotice("open", "Ungraded", work.ungradedReason ?? message));
-  } else if (message) {
-    notices.push(makeNotice("bad", "Not tested", message));
+function timingNotice(student) {
+  if (student.timing.length === 0) return null;
+  return make(`p.notice.timing.${student.late ? "part" : "none"}`, student.timing.join("\n"));
+}
+
+/**
+ * How the score came about, or why there is none.
+ * @param {Work} work
+ */
+function scoringView(work, problem) {
+  const content = [];
+  if (work.ungradedReason) content.push(makeNotice("open", "Ungraded", work.ungradedReason));
+  if (work.commits.length > 0) content.push(make("p.notice.none", work.commits.join("\n")));
+  if (work.marks.length > 0) content.push(marksView(work, problem));
+  return [content, work.adjustments.map(adjustmentNotice), work.comments.map(commentNotice)];
+}
+
+function marksView({ marks, testsScore }, problem) {
+  const rows = [];
+  const maxOfTests = problem.max - sumOf(marks.map((mark) => mark.max));
+  if (testsScore !== null) rows.push(["Tests", formatScoreOutOf(testsScore, maxOfTests), ""]);
+  for (const { item, score, max, comments, sourcesChanged } of marks) {
+    const remarks = [sourcesChanged && makeFlagTag("changed"), comments.map((comment) => make("p.message", comment))];
+    rows.push([item, score === null ? "not marked" : formatScoreOutOf(score, max), remarks]);
   }
-  if (cell.status === "missing") {
-    notices.push(makeNotice("none", "Missing", "Nothing was handed in for this problem."));
-    notices.push(student.unmatched.map(unmatchedNotice));
-  }
-  return notices;
+  const table = makeTable(rows);
+  table.classList.add("marks");
+  return table;
 }
 
 function unmatchedNotice(unmatchedFile) {
   return makeNotice("open", "Unmatched", describeUnmatchedFile(unmatchedFile));
 }
 
-function adjustmentNotice({ kind, from, to, reason }) {
-  const { tone, title } = ADJUSTMENT_LOOKS[kind];
-  return makeNotice(tone, title, `${formatScore(from)} → ${formatScore(to)}: ${reason}`);
+function commentNotice(comment) {
+  return makeNotice("none", "Comment", comment);
 }
 
-/** @param {AdjustmentKind} kind */
-function adjustmentTag(kind) {
-  const { tone, tag } = ADJUSTMENT_LOOKS[kind];
-  return makeTag(tone, tag);
+function adjustmentNotice(adjustment) {
+  const { tone, title } = FLAG_LOOKS[adjustment.flag];
+  return makeNotice(tone, title, describeAdjustment(adjustment));
 }
 
-/** @param {Judgement} judgement */
-function resultsView({ compiler, tests, groups }) {
+function describeAdjustment({ from, to, reason }) {
+  return `${formatScore(from)} → ${formatScore(to)}: ${reason}`;
+}
+
+/**
+ * @param {Judgement} judgement
+ * @param {Run} run
+ */
+function resultsView({ compiler, tests, groups }, run, testName) {
   const content = [];
   if (compiler) content.push(make("h3", "Compiler messages"), make("pre", compiler));
-  if (tests.some((test) => test.verdict !== "SKIPPED")) content.push(testsView(tests));
+  if (tests.some((test) => test.verdict !== "SKIPPED")) content.push(testsView(tests, run, testName));
   if (groups.length > 1) content.push(make("h3", "Groups"), makeTable(groups.map(groupRow)));
   return content;
 }

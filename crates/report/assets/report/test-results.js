@@ -1,36 +1,33 @@
-// Shows a submission's tests, and why each failed.
+// Shows a submission's tests. A failed one opens onto its evidence.
 
 const TEST_HEADINGS = ["Test", "Verdict", "CPU time", "Memory", "Message"];
 /** More passed tests than this in a row are in the way, so they start folded into one. */
 const MOST_UNFOLDED_PASSES = 3;
 /** Any other verdict gets a cross. */
 const VERDICT_SIGNS = { AC: "✓", SKIPPED: "–", JE: "?" };
-const DIFF_LABEL_WIDTH = "expected".length;
-const DIFF_SIDES = {
-  both: { label: "", tone: null },
-  expected: { label: "expected", tone: "good" },
-  actual: { label: "printed", tone: "bad" },
-};
 
 /**
- * The first failure starts with its evidence open.
+ * The chosen test, or else the first failure, starts with its evidence open.
  * @param {Test[]} tests
+ * @param {Run} run
  */
-function testsView(tests) {
+function testsView(tests, run, chosenName) {
   const passed = tests.filter((test) => test.verdict === "AC");
-  const firstFailure = tests.find((test) => test.verdict !== "AC" && test.verdict !== "SKIPPED");
+  const failed = tests.filter((test) => isFailure(test.verdict));
+  const chosen = failed.find((test) => test.name === chosenName);
   const headings = TEST_HEADINGS.map((heading) => make("span", heading));
   const content = [
     make("h3", "Tests ", make("span.quiet", `${passed.length} of ${tests.length} passed`)),
-    make("div.test-row.quiet", headings),
+    make("div.test-row.headings.quiet", headings),
   ];
   for (const group of groupOrdinaryPasses(tests)) {
     if (group.length > MOST_UNFOLDED_PASSES) {
       content.push(foldedPassesView(group));
-    } else if (group[0] === firstFailure) {
-      content.push(unfoldedTestView(firstFailure));
+    } else if (group[0] === (chosen ?? failed[0])) {
+      const details = makeUnfolded(make("summary.test-row", testColumns(group[0])), evidenceView(group[0], run));
+      content.push(make(chosen ? "div.test.chosen" : "div.test", details));
     } else {
-      content.push(group.map(testView));
+      content.push(group.map((test) => (isFailure(test.verdict) ? foldedFailureView(test, run) : plainTestView(test))));
     }
   }
   return content;
@@ -65,25 +62,17 @@ function foldedPassesView(tests) {
     make("span", `≤ ${formatSize(mostMemory)}`),
     make("span.quiet", `${tests[0].name} to ${tests.at(-1).name}`),
   );
-  const details = makeFolded(summary, () => tests.map(testView));
+  const details = makeFolded(summary, () => tests.map(plainTestView));
   return make("div.test", details);
 }
 
-function testView(test) {
-  if (!hasEvidence(test)) return make("div.test", make("div.test-row", testColumns(test)));
-  const summary = make("summary.test-row", testColumns(test));
-  const details = makeFolded(summary, () => evidenceView(test.evidence));
+function plainTestView(test) {
+  return make("div.test", make("div.test-row", testColumns(test)));
+}
+
+function foldedFailureView(test, run) {
+  const details = makeFolded(make("summary.test-row", testColumns(test)), () => evidenceView(test, run));
   return make("div.test", details);
-}
-
-function unfoldedTestView(test) {
-  if (!hasEvidence(test)) return testView(test);
-  const summary = make("summary.test-row", testColumns(test));
-  return make("div.test", makeUnfolded(summary, evidenceView(test.evidence)));
-}
-
-function hasEvidence(test) {
-  return test.evidence !== null && Object.keys(test.evidence).length > 0;
 }
 
 /** One element for each of TEST_HEADINGS. */
@@ -100,57 +89,8 @@ function testColumns(test) {
     memory.append(formatSize(test.memoryBytes));
   }
 
-  const message = make("span", test.message);
+  const message = make("span.message", test.message);
   if (test.hint) message.append(make("p.quiet", `Hint: ${test.hint}`));
   if (test.repeatedBecause) message.append(make("p.quiet", `Repeated alone, because ${test.repeatedBecause}.`));
   return [make("span", test.name), verdict, time, memory, message];
-}
-
-/** @param {Evidence} evidence */
-function evidenceView({ hint, command, arguments: args, diff, output, transcript, stderr, input }) {
-  const content = [];
-  if (hint) content.push(makeNotice("part", "Hint", hint));
-  if (command) content.push(endOfTextView("Command", command));
-  if (args) content.push(endOfTextView("Arguments", args));
-  if (diff && diff.rows.length > 0) content.push(diffView(diff));
-  if (output) content.push(startOfTextView("Output", output));
-  if (transcript) content.push(endOfTextView("Conversation (< to the program, > from it)", transcript));
-  if (stderr) content.push(endOfTextView("Standard error", stderr));
-  if (input) content.push(startOfTextView("Input", input));
-  return make("div.evidence", content);
-}
-
-function startOfTextView(title, excerpt) {
-  const lines = excerpt.cut ? [...excerpt.lines, "…"] : excerpt.lines;
-  return [make("h4", title), make("pre", lines.join("\n"))];
-}
-
-function endOfTextView(title, excerpt) {
-  const lines = excerpt.cut ? ["…", ...excerpt.lines] : excerpt.lines;
-  return [make("h4", title), make("pre", lines.join("\n"))];
-}
-
-/** @param {Diff} diff */
-function diffView(diff) {
-  const lastLine = Math.max(...diff.rows.map((row) => row.line));
-  const digits = String(lastLine).length;
-  const listing = make("pre.numbered.diff");
-  for (const row of diff.rows) {
-    const { label, tone } = DIFF_SIDES[row.side];
-    const line = makeNumberedLine(diffGutter(label, String(row.line), digits), row.spans.map(diffSpanView));
-    if (tone) line.classList.add(tone);
-    listing.append(line);
-  }
-  if (diff.cut) listing.append(makeNumberedLine(diffGutter("", "…", digits), ""));
-  return [make("h4", "Difference"), listing];
-}
-
-function diffGutter(label, lineNumber, digits) {
-  return `${label.padEnd(DIFF_LABEL_WIDTH)} ${lineNumber.padStart(digits)}`;
-}
-
-/** A row's spans are plain and differing by turns, starting with plain. */
-function diffSpanView(text, index) {
-  const differs = index % 2 === 1;
-  return differs && text !== "" ? make("mark", text) : text;
 }

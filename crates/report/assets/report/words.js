@@ -21,6 +21,22 @@ const VERDICT_WORDS = {
 /** Any other verdict is "bad". */
 const VERDICT_TONES = { AC: "good", PARTIAL: "part", JE: "open", SKIPPED: "none" };
 
+const FLAG_LOOKS = {
+  late: { tone: "part", tag: "late penalty", title: "Late penalty" },
+  closed: { tone: "bad", tag: "after closing", title: "Too late" },
+  override: { tone: "open", tag: "overridden", title: "Overridden" },
+  changed: { tone: "open", tag: "changed since marked" },
+};
+
+/** Namesakes are told apart by their ids. */
+function nameOf(student) {
+  return sharedNames.has(student.name) ? `${student.name} (${student.id})` : student.name;
+}
+
+function isFailure(verdict) {
+  return !["AC", "SKIPPED", "JE"].includes(verdict);
+}
+
 /** @param {Score} score */
 function formatScore(score) {
   if (score === null) return "ungraded";
@@ -47,12 +63,6 @@ function formatSize(bytes) {
 function describeUnmatchedFile({ file, reason, suggestions }) {
   if (suggestions.length === 0) return `${file} ${reason}`;
   return `${file} ${reason} (perhaps ${suggestions.join(" or ")})`;
-}
-
-/** A problem that is not in this report goes by its id. */
-function titleOfProblem(id) {
-  const index = indexOfProblem(id);
-  return index === null ? id : problems[index].title;
 }
 
 /** @returns {Tone} */

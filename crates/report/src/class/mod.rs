@@ -10,9 +10,11 @@ use judge_model::insight::{Insight, InsightKind};
 use judge_model::text::{count, escape_line, escape_text};
 use judge_model::verdict::Verdict;
 
+pub(crate) use self::score_table::name_cell;
+pub(crate) use self::unfinished::toml_string;
 use crate::page::Page;
 use crate::style::{BOLD, paint};
-use crate::wording::{InWords, score_or};
+use crate::wording::{InWords, date_and_time, lateness_note, score_or};
 
 /// The list of insights has room for this many, and for up to `MOST_EXTRA_INSIGHTS` more.
 const USUAL_INSIGHTS: usize = 6;
@@ -22,6 +24,11 @@ const MOST_EXTRA_INSIGHTS: usize = 6;
 pub fn show_grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) {
     score_table::show_scores(page, grades);
     show_section(page, "Overridden (marked *)", &override_lines(grades));
+    show_section(
+        page,
+        "Changed since it was marked",
+        &changed_source_lines(grades),
+    );
     show_insights(page, grades);
     show_section(
         page,
@@ -39,7 +46,7 @@ pub fn show_grades(page: &mut Page, grades: &Grades, out: &Path, written: &[Stri
 }
 
 /// A title and a list. A section with no lines is left out.
-fn show_section(page: &mut Page, title: &str, lines: &[String]) {
+pub(crate) fn show_section(page: &mut Page, title: &str, lines: &[String]) {
     if lines.is_empty() {
         return;
     }
@@ -70,9 +77,36 @@ fn override_lines(grades: &Grades) -> Vec<String> {
         }
     }
     for student in &grades.students {
-        if let Some(reason) = &student.late_reason {
-            let when = if student.late { "late" } else { "on time" };
-            lines.push(format!("{}: counted as {when}: {reason}", student.name));
+        let hand_in = &student.hand_in;
+        if let (Some(reason), Some(due)) = (&hand_in.extension, &hand_in.schedule.due) {
+            let line = format!(
+                "{}: extension to {}: {reason}",
+                student.name,
+                date_and_time(due)
+            );
+            lines.push(line.trim_end_matches([':', ' ']).to_owned());
+        }
+        if hand_in.overridden.is_some() {
+            lines.extend(lateness_note(hand_in).map(|note| format!("{}: {note}", student.name)));
+        }
+    }
+    lines
+}
+
+fn changed_source_lines(grades: &Grades) -> Vec<String> {
+    let mut lines = Vec::new();
+    for student in &grades.students {
+        for grade in &student.problems {
+            let changed = grade.marks.iter().filter(|mark| mark.sources_changed);
+            let items: Vec<&str> = changed.map(|mark| mark.item.as_str()).collect();
+            if !items.is_empty() {
+                lines.push(format!(
+                    "{}, {}: {}",
+                    student.name_and_id(),
+                    grade.problem,
+                    items.join(", ")
+                ));
+            }
         }
     }
     lines
@@ -138,7 +172,7 @@ fn summarise_students(grades: &Grades) -> String {
     let mut graded = 0;
     let mut missing = 0;
     let mut ungraded = 0;
-    for grade in every_grade(grades) {
+    for grade in every_grade(grades).filter(|grade| grades.was_set(&grade.problem)) {
         match grade.status {
             GradeStatus::Graded => graded += 1,
             GradeStatus::Missing => missing += 1,

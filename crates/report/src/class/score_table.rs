@@ -79,6 +79,12 @@ pub fn show_scores(page: &mut Page, grades: &Grades) {
         let ids = list(unattempted, MOST_UNATTEMPTED);
         page.paragraph(&format!("Nobody handed in {ids}."));
     }
+    if !grades.unset_problems.is_empty() {
+        page.paragraph(&format!(
+            "So the totals are out of {}. To say which problems were set, give --problem for each, or --assignment.",
+            grades.max_total()
+        ));
+    }
 }
 
 fn is_attempted(students: &[StudentGrades], problem_index: usize) -> bool {
@@ -160,16 +166,20 @@ fn name_cells(students: &[StudentGrades]) -> Vec<String> {
         if students_called[name.as_str()] > 1 {
             name = format!("{} {name}", student.id);
         }
-        let mut cell = shorten(&escape_line(name), NAME_COLUMNS);
-        if student.late {
+        let mut cell = name_cell(&name);
+        if student.is_late() {
             cell += " (late)";
         }
-        if student.late_reason.is_some() {
+        if student.hand_in.overridden.is_some() || student.hand_in.extension.is_some() {
             cell += "*";
         }
         cells.push(cell);
     }
     cells
+}
+
+pub(crate) fn name_cell(name: &str) -> String {
+    shorten(&escape_line(name), NAME_COLUMNS)
 }
 
 fn grade_cell(grade: &Grade, decimals: Decimals) -> String {
@@ -186,16 +196,19 @@ fn is_override(adjustment: &Adjustment) -> bool {
 
 fn paint_grade(grade: &Grade, decimals: Decimals) -> String {
     let Some(mut score) = grade.score else {
-        let mark = match grade.reason {
-            Some(UngradedReason::JudgeError(_)) => "JE",
-            _ => "?",
+        let mark = match grade.shown_verdict() {
+            Some(Verdict::JudgeError) => "JE".to_owned(),
+            Some(verdict) if matches!(grade.reason, Some(UngradedReason::Unmarked(_))) => {
+                format!("{verdict} ?")
+            }
+            _ => "?".to_owned(),
         };
         return paint(verdict_style(Verdict::JudgeError), mark);
     };
     if decimals == Decimals::Dropped {
         score = Number(score.0.floor());
     }
-    match grade.verdict() {
+    match grade.shown_verdict() {
         Some(verdict) => paint(verdict_style(verdict), format!("{verdict} {score}")),
         None if grade.status == GradeStatus::Missing => paint(DIM, "-"),
         None => score.to_string(),

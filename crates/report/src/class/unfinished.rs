@@ -71,7 +71,7 @@ pub fn show_unmatched(page: &mut Page, grades: &Grades) {
     show_section(page, "Unmatched", &lines);
     for student in &grades.students {
         if let Some(unmatched) = student.unmatched.first() {
-            show_example_assignment(page, student, unmatched);
+            show_example_decision(page, grades, student, unmatched);
             return;
         }
     }
@@ -85,13 +85,21 @@ fn describe_unmatched(student: &StudentGrades, unmatched: &UnmatchedFile) -> Str
     escape_line(line)
 }
 
-fn show_example_assignment(page: &mut Page, student: &StudentGrades, unmatched: &UnmatchedFile) {
+fn show_example_decision(
+    page: &mut Page,
+    grades: &Grades,
+    student: &StudentGrades,
+    unmatched: &UnmatchedFile,
+) {
     page.paragraph_after(
         "  ",
         "To settle one, add an alias to its problem.toml, or put this in overrides.toml:",
     );
     page.line("    [[assign]]");
     page.line(format!("    student = {}", toml_string(&student.id)));
+    if let Some(assignment) = &grades.assignment {
+        page.line(format!("    assignment = {}", toml_string(&assignment.id)));
+    }
     page.line(format!("    file = {}", toml_string(&unmatched.file)));
     if let Some(problem) = problem_to_assign(student, unmatched) {
         let problem = toml_string(problem);
@@ -117,6 +125,6 @@ fn problem_to_assign<'a>(student: &'a StudentGrades, unmatched: &UnmatchedFile) 
     without_grade.first().copied()
 }
 
-fn toml_string(text: &str) -> String {
+pub(crate) fn toml_string(text: &str) -> String {
     escape_line(toml::Value::from(text).to_string())
 }

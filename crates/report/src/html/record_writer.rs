@@ -4,24 +4,26 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use judge_model::digest::Digest;
-use judge_model::grades::{Adjustment, Grade, Grades, StudentGrades};
+use judge_model::evidence::Excerpt;
+use judge_model::grades::{Grade, Grades, StudentGrades};
 use judge_model::job::HashedFile;
 use judge_model::judgement::Judgement;
-use judge_model::text::{escape_line, escape_text};
+use judge_model::text::{escape_line, shell_words};
 use serde::Serialize;
 
-use super::LoadFile;
+use super::class_records::{ClassRecord, ProblemRecord, VerdictCounts};
 use super::records::{
-    AdjustmentRecord, CellRecord, ClassRecord, ConditionsRecord, JudgementRecord, NotesRecord,
-    RecordLine, RemarksRecord, SourceRecord, StudentRecord, TestRecord, UnmatchedRecord,
-    WorkRecord, escape_each,
+    CellRecord, CircumstancesRecord, ConditionsRecord, JudgementRecord, NotesRecord, RecordLine,
+    RemarksRecord, ScoringRecord, SourceRecord, StudentRecord, TestRecord, UnmatchedRecord,
+    WorkRecord, escape_each, escape_texts,
 };
-use crate::wording::{InWords, each_in_words};
+use super::{ReportSources, SHOWN_INPUT_BYTES};
+use crate::wording::{each_in_words, hand_in_sentences};
 
 /// Each method writes a record, unless the same one is there already, and returns its line.
 pub struct RecordWriter<'a> {
     out: &'a mut dyn Write,
-    load: LoadFile<'a>,
+    sources: &'a ReportSources<'a>,
     /// By the hash of the record's JSON.
     lines: HashMap<Digest, RecordLine>,
     /// By the hash of the file's own bytes, so that a copy is not even read.
@@ -29,10 +31,10 @@ pub struct RecordWriter<'a> {
 }
 
 impl<'a> RecordWriter<'a> {
-    pub fn new(out: &'a mut dyn Write, load: LoadFile<'a>) -> Self {
+    pub fn new(out: &'a mut dyn Write, sources: &'a ReportSources<'a>) -> Self {
         Self {
             out,
-            load,
+            sources,
             lines: HashMap::new(),
             source_lines: HashMap::new(),
         }
@@ -43,35 +45,66 @@ impl<'a> RecordWriter<'a> {
         for student in &grades.students {
             students.push(self.write_student(student)?);
         }
-        self.write(&ClassRecord::new(grades, students))
+        let mut problems = Vec::new();
+        for (index, problem) in grades.problems.iter().enumerate() {
+            let mut tests = Vec::new();
+            for counts in VerdictCounts::of_problem(grades, index) {
+                let input_line = self.write_input(index, &counts)?;
+                tests.push(counts.into_record(input_line));
+            }
+            problems.push(ProblemRecord::new(
+                grades,
+                problem,
+                self.sources.class,
+                tests,
+            ));
+        }
+        self.write(&ClassRecord::new(grades, problems, students))
+    }
+
+    /// Once for all who failed the test, and not at all if nobody did.
+    fn write_input(
+        &mut self,
+        problem_index: usize,
+        counts: &VerdictCounts<'_>,
+    ) -> io::Result<Option<RecordLine>> {
+        if !counts.has_failures() {
+            return Ok(None);
+        }
+        match (self.sources.load_input)(problem_index, counts.test) {
+            Some(start) => self
+                .write(&Excerpt::of_start(&start, SHOWN_INPUT_BYTES))
+                .map(Some),
+            None => Ok(None),
+        }
     }
 
     fn write_student(&mut self, student: &StudentGrades) -> io::Result<RecordLine> {
         let mut cells = Vec::new();
         for grade in &student.problems {
-            cells.push(CellRecord(
-                grade.status,
-                grade.score,
-                grade.verdict(),
-                grade.adjustments.iter().map(Adjustment::kind).collect(),
-                self.write_work(grade)?,
-            ));
+            cells.push(CellRecord::new(grade, self.write_work(grade)?));
         }
+        let about = self.write(&CircumstancesRecord {
+            late: student.is_late(),
+            timing: escape_texts(&hand_in_sentences(&student.hand_in)),
+            has_extension: student.hand_in.extension.is_some(),
+            is_lateness_overridden: student.hand_in.overridden.is_some(),
+            unmatched: student.unmatched.iter().map(UnmatchedRecord::new).collect(),
+            repairs: escape_each(&each_in_words(&student.notes)),
+            comments: escape_texts(&student.comments),
+        })?;
         self.write(&StudentRecord {
             id: escape_line(&student.id),
             name: escape_line(&student.name),
-            late: student.late,
+            submitter: student.submitter_id.clone().map(|id| shell_words(&[id])),
             total: student.total,
             cells,
-            unmatched: student.unmatched.iter().map(UnmatchedRecord::new).collect(),
-            repairs: escape_each(&each_in_words(&student.notes)),
+            about,
         })
     }
 
     fn write_work(&mut self, grade: &Grade) -> io::Result<RecordLine> {
-        let reason = grade.reason.as_ref().map(InWords::in_words);
-        let reason = reason.as_deref().map(escape_text);
-        let adjustments = grade.adjustments.iter().map(AdjustmentRecord::new);
+        let scoring = self.write(&ScoringRecord::new(grade))?;
         let mut files = Vec::new();
         for file in &grade.files {
             files.push((escape_line(&file.path), self.write_source(file)?));
@@ -80,7 +113,7 @@ impl<'a> RecordWriter<'a> {
             Some(judgement) => Some(self.write_judgement(judgement)?),
             None => None,
         };
-        self.write(&WorkRecord(reason, adjustments.collect(), files, judgement))
+        self.write(&WorkRecord(scoring, files, judgement))
     }
 
     fn write_source(&mut self, file: &HashedFile) -> io::Result<RecordLine> {
@@ -88,7 +121,8 @@ impl<'a> RecordWriter<'a> {
         if let Some(&line) = self.source_lines.get(&hash) {
             return Ok(line);
         }
-        let file = (self.load)(file).map_err(|error| io::Error::other(error.to_string()))?;
+        let file =
+            (self.sources.load_file)(file).map_err(|error| io::Error::other(error.to_string()))?;
         let line = self.write(&SourceRecord::new(&file))?;
         self.source_lines.insert(hash, line);
         Ok(line)

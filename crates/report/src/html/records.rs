@@ -1,16 +1,14 @@
-//! The records in `report.html`, which `data.js` reads. Each is made with its texts escaped.
+//! The records of students and their work in `report.html`, which `data.js` reads. Each is made with its texts escaped.
 //!
 //! A class has very many of some records. Those are tuple structs, which become arrays with no field names.
 
-use std::collections::{BTreeMap, HashMap};
-
 use judge_model::digest::Digest;
 use judge_model::encoding::decode;
-use judge_model::grades::{Adjustment, AdjustmentKind, GradeStatus, Grades, ScoreChange};
-use judge_model::insight::{Insight, InsightKind};
+use judge_model::grades::{Adjustment, AdjustmentReason, Grade, GradeStatus};
 use judge_model::isolation::IsolationLevel;
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::limits::Limits;
+use judge_model::marks::ItemMark;
 use judge_model::packaging::UnmatchedFile;
 use judge_model::score::{GroupScore, Number};
 use judge_model::submission::SourceFile;
@@ -28,129 +26,77 @@ const MOST_SOURCE_BYTES: usize = 256 * 1024;
 #[derive(Clone, Copy, Serialize)]
 pub struct RecordLine(pub usize);
 
-/// The last record, from which all others are reached.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ClassRecord<'a> {
-    version: &'a str,
-    isolation: IsolationLevel,
-    graded_at: &'a str,
-    layout: &'a str,
-    max_total: Number,
-    problems: Vec<ProblemRecord>,
-    students: Vec<RecordLine>,
-    insights: Vec<InsightRecord>,
-    changes: Vec<ChangeRecord>,
-}
-
-impl<'a> ClassRecord<'a> {
-    pub fn new(grades: &'a Grades, students: Vec<RecordLine>) -> Self {
-        let mut problems = Vec::new();
-        for (index, problem) in grades.problems.iter().enumerate() {
-            problems.push(ProblemRecord {
-                id: escape_line(&problem.id),
-                title: escape_line(&problem.title),
-                max: problem.max_score,
-                tests: count_verdicts(grades, index),
-            });
-        }
-        Self {
-            version: grades.judge_version,
-            isolation: grades.isolation,
-            graded_at: &grades.graded_at,
-            layout: grades.layout,
-            max_total: grades.max_total(),
-            problems,
-            students,
-            insights: grades.insights.iter().map(InsightRecord::new).collect(),
-            changes: grades.changes.iter().map(ChangeRecord::new).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct ProblemRecord {
-    id: String,
-    title: String,
-    max: Number,
-    /// With these, the page need not open every submission to draw pass rates.
-    tests: Vec<VerdictCounts>,
-}
-
-/// A test's name, and how many students got each verdict on it.
-#[derive(Serialize)]
-struct VerdictCounts(String, BTreeMap<Verdict, usize>);
-
-fn count_verdicts(grades: &Grades, problem_index: usize) -> Vec<VerdictCounts> {
-    let mut tests = Vec::new();
-    let mut index_by_name = HashMap::new();
-    for student in &grades.students {
-        for test in student.problems[problem_index].tests() {
-            let index = *index_by_name.entry(&test.name).or_insert(tests.len());
-            if index == tests.len() {
-                tests.push(VerdictCounts(escape_line(&test.name), BTreeMap::new()));
-            }
-            let VerdictCounts(_, counts) = &mut tests[index];
-            *counts.entry(test.verdict).or_default() += 1;
-        }
-    }
-    tests
-}
-
-#[derive(Serialize)]
-struct InsightRecord {
-    kind: InsightKind,
-    problem: String,
-    students: Vec<String>,
-    message: String,
-}
-
-impl InsightRecord {
-    fn new(insight: &Insight) -> Self {
-        Self {
-            kind: insight.kind(),
-            problem: escape_line(&insight.problem),
-            students: escape_each(&insight.students),
-            message: escape_text(&insight.in_words()),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct ChangeRecord(String, String, String, Option<Number>, Option<Number>);
-
-impl ChangeRecord {
-    fn new(change: &ScoreChange) -> Self {
-        Self(
-            escape_line(&change.student),
-            escape_line(&change.name),
-            escape_line(&change.problem),
-            change.from,
-            change.to,
-        )
-    }
-}
-
 #[derive(Serialize)]
 pub struct StudentRecord {
     pub id: String,
     pub name: String,
-    pub late: bool,
+    /// Their id in the download, as it is typed in a shell.
+    pub submitter: Option<String>,
     pub total: Option<Number>,
     pub cells: Vec<CellRecord>,
+    /// The line of their `CircumstancesRecord`.
+    pub about: RecordLine,
+}
+
+/// What is said of all of a student's work. Most students have the same.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CircumstancesRecord {
+    pub late: bool,
+    /// When the work was due, and when it came.
+    pub timing: Vec<String>,
+    pub has_extension: bool,
+    pub is_lateness_overridden: bool,
     pub unmatched: Vec<UnmatchedRecord>,
     pub repairs: Vec<String>,
+    pub comments: Vec<String>,
 }
 
 /// What the grid shows of one grade, and the line of its `WorkRecord`.
 #[derive(Serialize)]
 pub struct CellRecord(
-    pub GradeStatus,
-    pub Option<Number>,
-    pub Option<Verdict>,
-    pub Vec<AdjustmentKind>,
-    pub RecordLine,
+    GradeStatus,
+    Option<Number>,
+    Option<Verdict>,
+    Vec<GradeFlag>,
+    RecordLine,
 );
+
+impl CellRecord {
+    pub fn new(grade: &Grade, work: RecordLine) -> Self {
+        let mut flags: Vec<GradeFlag> = grade.adjustments.iter().map(GradeFlag::of).collect();
+        if grade.marks.iter().any(|mark| mark.sources_changed) {
+            flags.push(GradeFlag::Changed);
+        }
+        Self(
+            grade.status,
+            grade.score,
+            grade.shown_verdict(),
+            flags,
+            work,
+        )
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum GradeFlag {
+    Late,
+    Closed,
+    Override,
+    /// The sources have changed since they were marked.
+    Changed,
+}
+
+impl GradeFlag {
+    fn of(adjustment: &Adjustment) -> Self {
+        match adjustment.reason {
+            AdjustmentReason::Late { .. } => Self::Late,
+            AdjustmentReason::Closed => Self::Closed,
+            AdjustmentReason::Override(_) => Self::Override,
+        }
+    }
+}
 
 #[derive(Serialize)]
 pub struct UnmatchedRecord(String, String, Vec<String>);
@@ -168,22 +114,91 @@ impl UnmatchedRecord {
 /// The rest of one grade.
 #[derive(Serialize)]
 pub struct WorkRecord(
-    /// Why it is ungraded.
-    pub Option<String>,
-    pub Vec<AdjustmentRecord>,
+    /// Its `ScoringRecord`.
+    pub RecordLine,
     /// Each file's path and its `SourceRecord`.
     pub Vec<(String, RecordLine)>,
     /// Its `JudgementRecord`.
     pub Option<RecordLine>,
 );
 
+/// How a grade's score came about, or why there is none.
 #[derive(Serialize)]
-pub struct AdjustmentRecord(AdjustmentKind, Option<Number>, Number, String);
+#[serde(rename_all = "camelCase")]
+pub struct ScoringRecord {
+    ungraded_reason: Option<String>,
+    tests_score: Option<Number>,
+    marks: Vec<MarkRecord>,
+    adjustments: Vec<AdjustmentRecord>,
+    comments: Vec<String>,
+    /// A sentence for each commit that was judged.
+    commits: Vec<String>,
+    /// The one that counts, if there was a choice.
+    commit: Option<String>,
+}
+
+impl ScoringRecord {
+    pub fn new(grade: &Grade) -> Self {
+        let reason = grade.reason.as_ref().map(InWords::in_words);
+        Self {
+            ungraded_reason: reason.as_deref().map(escape_text),
+            tests_score: grade
+                .judgement
+                .as_ref()
+                .and_then(|judgement| judgement.score),
+            marks: grade.marks.iter().map(MarkRecord::new).collect(),
+            adjustments: grade
+                .adjustments
+                .iter()
+                .map(AdjustmentRecord::new)
+                .collect(),
+            comments: escape_texts(&grade.comments),
+            commits: each_in_words(&grade.commits),
+            commit: grade
+                .counted_commit()
+                .and_then(|counted| counted.hand_in.commit.clone()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MarkRecord {
+    item: String,
+    score: Option<Number>,
+    max: Number,
+    comments: Vec<String>,
+    sources_changed: bool,
+}
+
+impl MarkRecord {
+    fn new(mark: &ItemMark) -> Self {
+        Self {
+            item: escape_line(&mark.item),
+            score: mark.score,
+            max: mark.max_score,
+            comments: escape_texts(&mark.comments),
+            sources_changed: mark.sources_changed,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct AdjustmentRecord {
+    flag: GradeFlag,
+    from: Option<Number>,
+    to: Number,
+    reason: String,
+}
 
 impl AdjustmentRecord {
-    pub fn new(adjustment: &Adjustment) -> Self {
-        let reason = escape_text(&adjustment.reason.in_words());
-        Self(adjustment.kind(), adjustment.from, adjustment.to, reason)
+    fn new(adjustment: &Adjustment) -> Self {
+        Self {
+            flag: GradeFlag::of(adjustment),
+            from: adjustment.from,
+            to: adjustment.to,
+            reason: escape_text(&adjustment.reason.in_words()),
+        }
     }
 }
 
@@ -291,4 +306,9 @@ impl<'a> RemarksRecord<'a> {
 
 pub fn escape_each(texts: &[String]) -> Vec<String> {
     texts.iter().map(escape_line).collect()
+}
+
+/// Like `escape_each`, for texts of several lines.
+pub fn escape_texts(texts: &[String]) -> Vec<String> {
+    texts.iter().map(|text| escape_text(text)).collect()
 }

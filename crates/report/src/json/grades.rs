@@ -9,13 +9,15 @@ use judge_model::insight::{Insight, InsightKind};
 use judge_model::isolation::IsolationLevel;
 use judge_model::judgement::Judgement;
 use judge_model::limits::Limits;
+use judge_model::marks::{ItemMark, WorkVersion};
 use judge_model::packaging::UnmatchedFile;
 use judge_model::score::{GroupScore, Number};
 use judge_model::verdict::Verdict;
 use serde::{Serialize, Serializer};
 
+use super::hand_in::{AssignmentJson, CommitJson, HandInJson};
 use super::judgement::{FileFatesJson, TestJson};
-use crate::wording::{InWords, each_in_words, judgement_message};
+use crate::wording::{InWords, each_in_words, judgement_message, lateness_note};
 
 /// What `judge grade` prints, and writes to `results.json`.
 pub fn grades(grades: &Grades) -> impl Serialize {
@@ -24,7 +26,10 @@ pub fn grades(grades: &Grades) -> impl Serialize {
         isolation: grades.isolation,
         graded_at: &grades.graded_at,
         layout: grades.layout,
+        assignment: grades.assignment.as_ref().map(AssignmentJson::new),
+        max_total: grades.max_total(),
         problems: &grades.problems,
+        unset_problems: &grades.unset_problems,
         students: &grades.students,
         insights: grades.insights.iter().map(InsightJson::new).collect(),
         changes: &grades.changes,
@@ -38,7 +43,10 @@ struct GradesJson<'a> {
     isolation: IsolationLevel,
     graded_at: &'a str,
     layout: &'a str,
+    assignment: Option<AssignmentJson<'a>>,
+    max_total: Number,
     problems: &'a [ProblemSummary],
+    unset_problems: &'a [String],
     #[serde(serialize_with = "write_students")]
     students: &'a [StudentGrades],
     insights: Vec<InsightJson<'a>>,
@@ -55,7 +63,10 @@ fn write_students<S: Serializer>(students: &[StudentGrades], out: S) -> Result<S
 struct StudentJson<'a> {
     id: &'a str,
     name: &'a str,
+    lasting_ids: &'a [String],
     late: bool,
+    #[serde(flatten)]
+    hand_in: HandInJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     late_reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,20 +77,26 @@ struct StudentJson<'a> {
     unmatched: Vec<UnmatchedJson<'a>>,
     repairs: Vec<String>,
     left_out: Vec<&'a String>,
+    comments: &'a [String],
 }
 
 impl<'a> StudentJson<'a> {
     fn new(student: &'a StudentGrades) -> Self {
+        let mut repairs = each_in_words(&student.notes);
+        repairs.extend(lateness_note(&student.hand_in));
         Self {
             id: &student.id,
             name: &student.name,
-            late: student.late,
-            late_reason: student.late_reason.as_deref(),
-            unread_status: student.unread_status.as_deref(),
+            lasting_ids: &student.lasting_ids,
+            late: student.is_late(),
+            hand_in: HandInJson::new(&student.hand_in),
+            late_reason: student.hand_in.overridden.as_deref(),
+            unread_status: student.hand_in.lateness.unread_status(),
             total: student.total,
             problems: &student.problems,
             unmatched: student.unmatched.iter().map(UnmatchedJson::new).collect(),
-            repairs: each_in_words(&student.notes),
+            repairs,
+            comments: &student.comments,
             left_out: student
                 .notes
                 .iter()
@@ -104,7 +121,12 @@ struct GradeJson<'a> {
     max_score: Number,
     reason: Option<String>,
     adjustments: Vec<AdjustmentJson>,
+    marks: &'a [ItemMark],
+    comments: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    commits: Vec<CommitJson<'a>>,
     files: Vec<&'a str>,
+    version: WorkVersion,
     #[serde(flatten)]
     judged: Option<JudgedWorkJson<'a>>,
     tests: Vec<TestJson<'a>>,
@@ -119,6 +141,10 @@ impl<'a> GradeJson<'a> {
             max_score: grade.max_score,
             reason: grade.reason.as_ref().map(InWords::in_words),
             adjustments: grade.adjustments.iter().map(AdjustmentJson::new).collect(),
+            marks: &grade.marks,
+            comments: &grade.comments,
+            commits: grade.commits.iter().map(CommitJson::new).collect(),
+            version: WorkVersion::of(&grade.files),
             files: grade.files.iter().map(|file| file.path.as_str()).collect(),
             judged: grade.judgement.as_deref().map(JudgedWorkJson::new),
             tests: grade.tests().iter().map(TestJson::new).collect(),
@@ -129,6 +155,8 @@ impl<'a> GradeJson<'a> {
 /// The fields that a grade has only if some work was judged for it.
 #[derive(Serialize)]
 struct JudgedWorkJson<'a> {
+    /// Before marks, penalties and overrides.
+    tests_score: Option<Number>,
     message: String,
     language: Option<&'a str>,
     toolchain: Option<&'a str>,
@@ -146,6 +174,7 @@ struct JudgedWorkJson<'a> {
 impl<'a> JudgedWorkJson<'a> {
     fn new(judgement: &'a Judgement) -> Self {
         Self {
+            tests_score: judgement.score,
             message: judgement_message(judgement),
             language: judgement.language.as_deref(),
             toolchain: judgement.toolchain.as_deref(),

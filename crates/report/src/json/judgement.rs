@@ -135,6 +135,8 @@ pub struct EvidenceJson<'a> {
     arguments: &'a Excerpt,
     #[serde(skip_serializing_if = "Excerpt::is_empty")]
     input: &'a Excerpt,
+    #[serde(skip_serializing_if = "Excerpt::is_empty")]
+    answer: &'a Excerpt,
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<&'a Diff>,
     #[serde(skip_serializing_if = "Excerpt::is_empty")]
@@ -153,6 +155,7 @@ impl<'a> EvidenceJson<'a> {
             command: &evidence.command,
             arguments: &evidence.arguments,
             input: &evidence.input,
+            answer: &evidence.answer,
             diff: evidence.diff.as_ref(),
             output: &evidence.output,
             transcript: &evidence.transcript,

@@ -4,8 +4,10 @@
 
 mod diagnosis;
 mod grades;
+mod hand_in;
 mod judgement;
 mod stress;
+mod term;
 mod verification;
 
 use std::io::{self, Write};
@@ -17,6 +19,7 @@ pub use self::grades::grades;
 pub(crate) use self::judgement::EvidenceJson;
 pub use self::judgement::judgement;
 pub use self::stress::stress;
+pub use self::term::term;
 pub use self::verification::verifications;
 
 /// Raised only by a change that would break a reader, so that it can tell.

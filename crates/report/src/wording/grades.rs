@@ -2,10 +2,9 @@
 
 use judge_model::grades::{AdjustmentReason, StudentNote, UngradedReason};
 use judge_model::score::Number;
+use judge_model::text::count;
 
 use super::InWords;
-
-const DATE_AND_MINUTE: &str = "%F %R";
 
 /// The score, or `if_ungraded` where there is none.
 pub fn score_or(score: Option<Number>, if_ungraded: &str) -> String {
@@ -27,11 +26,41 @@ impl InWords for UngradedReason {
             Self::NotASource { path } => {
                 format!("{path} is named after it, but is not a source file that can be graded")
             }
-            Self::LatenessUnknown { status } => format!(
-                "the site's `{status}` may mean that the work is late; \
-                say `late = true` or `late = false` in an [[override]] in overrides.toml"
+            Self::LatenessUnknown(doubt) => format!(
+                "{}; say `late = true` or `late = false`, or give `handed-in`, in an [[override]] in overrides.toml",
+                doubt.in_words()
             ),
+            Self::DelayUnknown(penalty) => format!(
+                "the work is late, but has no time on it to work out {penalty} from; \
+                give `handed-in` in an [[override]] in overrides.toml"
+            ),
+            Self::BrokenClone(fault) => format!(
+                "{}; or give `handed-in` or `late` in an [[override]] in overrides.toml",
+                fault.in_words()
+            ),
+            Self::Unmarked(items) => {
+                format!(
+                    "no mark yet for {}; `judge marks` writes the sheets",
+                    items.join(", ")
+                )
+            }
         }
+    }
+}
+
+/// Without the remedies, which are the teacher's, and without a judge error's details, which may give an answer away.
+pub fn reason_for_student(reason: &UngradedReason) -> String {
+    match reason {
+        UngradedReason::JudgeError(_) => "the judge could not settle a result".to_owned(),
+        UngradedReason::Unreadable(_) => "some of the work could not be read or placed".to_owned(),
+        UngradedReason::OnlyInEarlierAttempt { files } => {
+            format!("only an earlier attempt has {files}")
+        }
+        UngradedReason::MayBeMeant { .. } | UngradedReason::NotASource { .. } => reason.in_words(),
+        UngradedReason::LatenessUnknown(_) => "it is not known whether the work is late".to_owned(),
+        UngradedReason::DelayUnknown(_) => "it is not known how late the work is".to_owned(),
+        UngradedReason::BrokenClone(_) => "the git history could not be read".to_owned(),
+        UngradedReason::Unmarked(items) => format!("no mark yet for {}", items.join(", ")),
     }
 }
 
@@ -42,15 +71,6 @@ impl InWords for StudentNote {
             Self::Unreadable(file) => {
                 format!("could not read {}: {}", file.path, file.reason.in_words())
             }
-            Self::LatenessOverridden { late, reason } => {
-                let when = if *late { "late" } else { "on time" };
-                format!("counted as {when}: {reason}")
-            }
-            Self::AfterDeadline { handed_in, due } => format!(
-                "counted as late: handed in {}, due {}",
-                handed_in.strftime(DATE_AND_MINUTE),
-                due.strftime(DATE_AND_MINUTE)
-            ),
         }
     }
 }
@@ -58,7 +78,15 @@ impl InWords for StudentNote {
 impl InWords for AdjustmentReason {
     fn in_words(&self) -> String {
         match self {
-            Self::Late(penalty) => format!("late: less {penalty}"),
+            Self::Late { penalty, times } => match penalty.per {
+                None => format!("late: less {penalty}"),
+                Some(period) => format!(
+                    "late: less {}, for {} begun at {penalty}",
+                    penalty.in_all(*times),
+                    count(*times as usize, period.name())
+                ),
+            },
+            Self::Closed => "it came after the assignment had closed".to_owned(),
             Self::Override(reason) => reason.clone(),
         }
     }

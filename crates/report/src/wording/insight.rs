@@ -7,6 +7,8 @@ use judge_model::text::{count, escape_line, list};
 use super::InWords;
 
 const MOST_NAMES: usize = 5;
+/// A framework's own message is on the second.
+const LINES_OF_CRASH: usize = 2;
 /// The teacher may want to decide on each of these students, so more of them are named.
 const MOST_NAMES_WITH_WRONG_EXIT: usize = 50;
 
@@ -18,21 +20,33 @@ impl InWords for Insight {
                 test,
                 failure,
                 students_who_ran_it,
-            } => format!(
-                "{students} of {students_who_ran_it} students {} on {}; the test may be wrong",
-                failure.in_words(),
-                escape_line(test)
-            ),
+                further_tests,
+            } => {
+                let (failure, test) = (failure.in_words(), escape_line(test));
+                let words =
+                    format!("{students} of {students_who_ran_it} students {failure} on {test}");
+                if further_tests.is_empty() {
+                    return format!("{words}; the test may be wrong");
+                }
+                let others = list(further_tests.iter().map(escape_line), MOST_NAMES);
+                format!(
+                    "{words}; the test may be wrong, and so may {others}, which nearly all fail alike too"
+                )
+            }
             Finding::SameMistake {
                 test,
                 failure,
                 further_tests,
+                has_exceptions,
             } => {
                 let test = escape_line(test);
                 let mut words = format!("{students} students {} on {test}", failure.in_words());
                 if *further_tests > 0 {
-                    words += ", and agree on ";
-                    words += &count(*further_tests, "more failed test");
+                    let who = if *has_exceptions { "most " } else { "" };
+                    words += &format!(
+                        ", and {who}agree on {}",
+                        count(*further_tests, "more failed test")
+                    );
                 }
                 words
             }
@@ -86,6 +100,11 @@ impl InWords for SharedFailure {
                 words
             }
             Self::SameOutput => "print the same wrong output".to_owned(),
+            Self::Crash(reason) => {
+                let words = reason.in_words();
+                let lines: Vec<&str> = words.lines().take(LINES_OF_CRASH).collect();
+                format!("fail alike ({})", lines.join(": "))
+            }
             Self::Verdict(verdict) => format!("get {verdict}"),
         }
     }

@@ -317,6 +317,7 @@ fn an_insight_counts_students_and_further_tests() {
             test: "hidden/3".to_owned(),
             failure,
             further_tests: 2,
+            has_exceptions: false,
         },
     };
     assert_words(

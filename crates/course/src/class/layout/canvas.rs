@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
+use judge_model::packaging::{CanvasFile, FeedbackAddress};
 use judge_model::text::list;
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::sites::ParsedNames;
 use super::{EntryContent, StudentEntry};
@@ -21,7 +22,7 @@ static NUMBERED_ENTRY_NAME: LazyLock<Regex> =
 fn entry_name_pattern(name: &str) -> Regex {
     let anonymous = r"(?<anonymous_late>LATE_)?anon_(?<anonymous_id>[0-9A-Za-z]+)";
     let named = format!(r"(?<name>{name})(?<late>_(?:LATE|late))?_(?<id>[1-9]\d*)");
-    let content = r"(?:[1-9]\d*_(?<file>.+)|(?<page>(?:text|link)\.html))";
+    let content = r"(?:(?<file_id>[1-9]\d*)_(?<file>.+)|(?<page>(?:text|link)\.html))";
     Regex::new(&format!("(?s)^(?:{anonymous}|{named})_{content}$"))
         .expect("a test uses the pattern")
 }
@@ -50,8 +51,29 @@ fn parse_with(pattern: &Regex, head: &str) -> Option<StudentEntry> {
         late: parts.name("late").is_some() || parts.name("anonymous_late").is_some(),
         content,
         path: path.as_str().to_owned(),
+        feedback_address: feedback_address(&parts),
         ..StudentEntry::default()
     })
+}
+
+/// Canvas takes the first two numbers between underscores for the ids, so the name must hold none.
+fn feedback_address(parts: &Captures<'_>) -> Option<FeedbackAddress> {
+    let file = CanvasFile {
+        id: parts.name("file_id")?.as_str().to_owned(),
+        name: parts["file"].to_owned(),
+    };
+    let owner = match parts.name("anonymous_id") {
+        Some(id) => format!("anon_{}", id.as_str()),
+        None => {
+            let mut name = parts["name"].replace('_', "");
+            if !name.contains(char::is_alphabetic) || name == "anon" {
+                name.insert_str(0, "student");
+            }
+            format!("{name}_{}", &parts["id"])
+        }
+    };
+    let files = vec![file];
+    Some(FeedbackAddress::Canvas { owner, files })
 }
 
 /// Rereads the entries in which the number that `parse` took for the id is the end of a group's name. Returns a warning

@@ -92,8 +92,17 @@ fn time_of(submission: &Yaml) -> Option<&str> {
 }
 
 /// Gives the entry to this submitter. The id is their student id, or else their email, their name or the folder's name.
+/// The time is like `2026-03-14 23:58:07.123 -07:00`, and its zone need not be the teacher's.
 fn with_owner(entry: &LevelEntry<'_>, submitter: &Yaml, time: Option<&str>) -> StudentEntry {
-    let submitted = time.and_then(local_time);
+    let in_iso_form = time
+        .unwrap_or_default()
+        .replacen(' ', "T", 1)
+        .replace(' ', "");
+    let submitted_exactly: Option<Timestamp> = in_iso_form.parse().ok();
+    let submitted: Option<DateTime> = match submitted_exactly {
+        Some(moment) => Some(TimeZone::system().to_datetime(moment)),
+        None => in_iso_form.parse().ok(),
+    };
     let unread_time = match submitted {
         Some(_) => None,
         None => time.map(str::to_owned),
@@ -107,6 +116,7 @@ fn with_owner(entry: &LevelEntry<'_>, submitter: &Yaml, time: Option<&str>) -> S
         name: name.unwrap_or(id.clone()),
         id,
         submitted,
+        submitted_exactly,
         unread_time,
         ..StudentEntry::default()
     })
@@ -118,14 +128,5 @@ fn as_text(value: &Yaml) -> Option<String> {
         Yaml::String(text) | Yaml::Real(text) if !text.is_empty() => Some(text.clone()),
         Yaml::Integer(number) => Some(number.to_string()),
         _ => None,
-    }
-}
-
-/// Reads a time such as `2026-03-14 23:58:07.123 -07:00`, whose zone need not be the teacher's.
-fn local_time(text: &str) -> Option<DateTime> {
-    let text = text.replacen(' ', "T", 1).replace(' ', "");
-    match text.parse::<Timestamp>() {
-        Ok(instant) => Some(TimeZone::system().to_datetime(instant)),
-        Err(_) => text.parse().ok(),
     }
 }

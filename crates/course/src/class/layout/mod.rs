@@ -11,10 +11,12 @@ mod sites;
 #[cfg(test)]
 mod tests;
 
+use jiff::Timestamp;
 use jiff::civil::DateTime;
 use judge_language::Languages;
 use judge_model::error::Result;
 use judge_model::names::name_of;
+use judge_model::packaging::FeedbackAddress;
 use judge_model::text::list;
 
 use self::level::FolderLevel;
@@ -48,6 +50,15 @@ impl LayoutKind {
             Self::Files => "files",
         }
     }
+
+    /// Whether a submitter's id holds beyond one assignment. Moodle's never do, nor do Canvas's anonymous ones.
+    pub fn is_lasting_id(self, id: &str, name: &str) -> bool {
+        match self {
+            Self::Moodle => false,
+            Self::Canvas => id != name || id.parse::<u64>().is_ok(),
+            _ => true,
+        }
+    }
 }
 
 pub struct ClassLayout {
@@ -65,6 +76,9 @@ pub struct StudentEntry {
     pub name: String,
     pub late: bool,
     pub submitted: Option<DateTime>,
+    /// The same time, if the site gives its zone.
+    pub submitted_exactly: Option<Timestamp>,
+    pub feedback_address: Option<FeedbackAddress>,
     /// The time as the site wrote it, if it cannot be read.
     pub unread_time: Option<String>,
     pub content: EntryContent,

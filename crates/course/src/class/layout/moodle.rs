@@ -3,6 +3,7 @@
 //! A team has its own name and number there. The default group has only a name, which is translated.
 
 use judge_model::encoding::decode;
+use judge_model::packaging::FeedbackAddress;
 
 use super::{EntryContent, StudentEntry};
 use crate::class::download::Download;
@@ -22,7 +23,13 @@ pub fn parse(head: &str) -> Option<StudentEntry> {
         "onlinetext" => EntryContent::TypedText,
         _ => EntryContent::File,
     };
+    let mut feedback_address = None;
+    if id.parse::<u64>().is_ok() {
+        let (name, id) = (name.to_owned(), id.to_owned());
+        feedback_address = Some(FeedbackAddress::Moodle { name, id });
+    }
     Some(StudentEntry {
+        feedback_address,
         id: id.to_owned(),
         name: name.to_owned(),
         content,

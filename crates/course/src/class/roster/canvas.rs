@@ -11,9 +11,9 @@ use judge_model::names::simplify_name;
 use super::RosterContents;
 use super::columns::GradeColumn;
 use super::person::Person;
-use super::row::SheetRow;
 use super::sheet::{CellPosition, RosterSheet};
 use crate::class::LayoutKind;
+use crate::spreadsheet::row::SheetRow;
 
 const MOST_NAME_COLUMNS: usize = 2;
 
@@ -73,6 +73,7 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
         site: Some(LayoutKind::Canvas),
         columns: gradebook.assignment_columns(rows.maximum_row)?,
         people: rows.people,
+        comment_column: None,
         canvas_frame: Some(CanvasFrame {
             heading_rows: header_row..first_student_row,
             identity_columns: 0..gradebook.section_column + 1,
@@ -165,6 +166,7 @@ impl<'a> CanvasGradebook<'a> {
             if let Some(id) = self.id_in(row, &other_ids) {
                 people.push(Person {
                     row: index,
+                    lasting_ids: [vec![id.clone()], other_ids.clone()].concat(),
                     id,
                     name,
                     other_ids,

@@ -45,7 +45,5 @@ fn may_be_group(student: &Student, owner: Option<&Person>, roster: &Roster) -> b
 
 /// Whether the work bears an anonymous id, which is in no export.
 pub fn is_anonymous(student: &Student, class: &Class) -> bool {
-    class.layout == LayoutKind::Canvas
-        && student.name == student.id
-        && student.id.parse::<u64>().is_err()
+    class.layout == LayoutKind::Canvas && !class.layout.is_lasting_id(&student.id, &student.name)
 }

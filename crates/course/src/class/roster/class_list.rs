@@ -2,7 +2,8 @@
 //!
 //! People are given by their index in the roster, and submitters by theirs in the class.
 
-use judge_model::packaging::{RosterDoubt, UnreadableFile, UnreadableReason};
+use judge_model::lateness::HandInTime;
+use judge_model::packaging::{FeedbackAddress, RosterDoubt, UnreadableFile, UnreadableReason};
 use judge_model::text::list;
 
 use super::Roster;
@@ -45,6 +46,8 @@ struct RosterComparison<'a> {
     /// The submitters who are not on the roster.
     strangers: Vec<usize>,
     possible_groups: Vec<String>,
+    /// Both are from Moodle, and each submitter is a participant on the roster.
+    has_moodle_participants: bool,
 }
 
 impl<'a> RosterComparison<'a> {
@@ -56,9 +59,13 @@ impl<'a> RosterComparison<'a> {
                 strangers.push(submitter);
             }
         }
+        let is_moodle = class.layout == LayoutKind::Moodle && roster.site == Some(class.layout);
+        let mut submitters = class.students.iter();
         Self {
             roster,
             class,
+            has_moodle_participants: is_moodle
+                && submitters.all(|one| roster.pairs(&one.id, &one.name)),
             possible_groups: possible_groups(roster, class, &identities),
             identities,
             strangers,
@@ -88,15 +95,30 @@ impl<'a> RosterComparison<'a> {
         if let Some(submitter) = self.identities.submitter_of[index] {
             student = self.class.students[submitter].clone();
             student.late |= person.late;
-            student.submitted = student.submitted.or(person.submitted);
+            student.submitted = student
+                .submitted
+                .or(person.submitted.map(HandInTime::OnClock));
             student.own_deadline = person.own_deadline;
             student.unread_status = person.unread_status.clone();
         } else {
             student.unreadable.extend(self.doubt_about_absence(index));
+            student.feedback_address = self.address_without_work(person);
         }
+        student.lasting_ids = person.lasting_ids.clone();
         student.id = person.id.clone();
         student.name = person.name.clone();
         student
+    }
+
+    /// Moodle takes feedback for any participant, unless the numbers in its download are those of teams.
+    fn address_without_work(&self, person: &Person) -> Option<FeedbackAddress> {
+        if !self.has_moodle_participants {
+            return None;
+        }
+        Some(FeedbackAddress::Moodle {
+            name: person.name.clone(),
+            id: person.id.clone(),
+        })
     }
 
     /// Why a person with no work in the download may have handed in some after all.

@@ -7,12 +7,12 @@ use judge_model::names::{simplify_name, suggest};
 use judge_model::problem::Problem;
 use judge_model::text::list;
 
-use super::Roster;
 use super::canvas::title_without_id;
-use super::numbers::{is_ambiguous, parse_number};
 use super::person::Person;
 use super::sheet::{CellPosition, RosterSheet};
+use super::{ColumnChoice, Roster};
 use crate::class::problem_names::ProblemNames;
+use crate::spreadsheet::numbers::{is_ambiguous, parse_number};
 
 const MOST_TITLES_LISTED: usize = 12;
 const MOST_NAMESAKES_LISTED: usize = 8;
@@ -98,8 +98,22 @@ pub enum ColumnScore {
     OfProblem(usize),
 }
 
-/// The column that `--column` names.
-pub fn named_by_teacher<'a>(roster: &'a Roster, name: &str) -> Result<&'a GradeColumn> {
+/// Nothing if the choice leaves it to `targets`.
+pub fn chosen<'a>(roster: &'a Roster, choice: ColumnChoice<'_>) -> Result<Option<&'a GradeColumn>> {
+    match choice {
+        ColumnChoice::Named(name) => named_by_teacher(roster, name).map(Some),
+        ColumnChoice::NamedInCanvas(name) if roster.canvas_frame.is_some() => {
+            named_by_teacher(roster, name).map(Some)
+        }
+        ColumnChoice::Titled(title) => match columns_called(title, &roster.columns)[..] {
+            [only] if !only.may_hold_notes => Ok(Some(only)),
+            _ => Ok(None),
+        },
+        ColumnChoice::NamedInCanvas(_) | ColumnChoice::Unstated => Ok(None),
+    }
+}
+
+fn named_by_teacher<'a>(roster: &'a Roster, name: &str) -> Result<&'a GradeColumn> {
     let path = &roster.sheet.path;
     if roster.site.is_none() {
         return Err(

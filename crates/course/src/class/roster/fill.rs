@@ -8,11 +8,12 @@ use judge_model::score::Number;
 use judge_model::text::{count, list};
 
 use super::columns::{ColumnScore, ColumnTarget, GradeColumn, is_exemption, quoted_titles};
-use super::numbers::{decimal_mark, parse_number};
+use super::moodle_comments::{FeedbackByStudent, add_comments};
 use super::person::Person;
 use super::sheet::{CellChanges, CellPosition};
 use super::{Roster, canvas_upload, moodle_upload};
 use crate::class::MOST_LISTED;
+use crate::spreadsheet::numbers::{decimal_mark, parse_number};
 
 pub struct FilledRoster {
     pub bytes: Vec<u8>,
@@ -47,13 +48,16 @@ pub fn fill_columns(
     roster: &Roster,
     targets: &[ColumnTarget<'_>],
     grades: &Grades,
+    feedback: FeedbackByStudent<'_>,
     round: GradingRound,
 ) -> Result<FilledRoster> {
     let mut cells = FilledCells::default();
     let mut warnings = Vec::new();
     for target in targets {
         let our_maximum = match target.score {
-            ColumnScore::Total => grades.max_total(),
+            ColumnScore::Total => {
+                total_to_scale_from(grades, target.column.maximum(&roster.sheet)?)
+            }
             ColumnScore::OfProblem(index) => grades.problems[index].max_score,
         };
         let filler = ColumnFiller::new(roster, target.column, our_maximum)?;
@@ -69,10 +73,21 @@ pub fn fill_columns(
     }
     let mut upload = match &roster.canvas_frame {
         Some(frame) => canvas_upload::write(roster, frame, &filled, &cells, grades),
-        None => moodle_upload::write(roster, &cells, round)?,
+        None => {
+            add_comments(roster, grades, feedback, &mut cells.changes);
+            moodle_upload::write(roster, &cells, round)?
+        }
     };
     upload.warnings.splice(0..0, warnings);
     Ok(upload)
+}
+
+/// Problems that nobody handed in are left out only if the sheet's own maximum shows that they were not set.
+fn total_to_scale_from(grades: &Grades, sheet_maximum: Option<f64>) -> Number {
+    if sheet_maximum == Some(grades.max_total().0) {
+        return grades.max_total();
+    }
+    grades.max_total_with_unset()
 }
 
 /// What goes in each student's cell, by student id. Ungraded students are left out.

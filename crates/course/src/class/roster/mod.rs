@@ -10,14 +10,12 @@ mod directory;
 mod fill;
 mod identify;
 mod moodle;
+mod moodle_comments;
 mod moodle_status;
 mod moodle_upload;
-mod numbers;
 mod person;
 mod plain;
-mod row;
 mod sheet;
-mod splitter;
 #[cfg(test)]
 mod tests;
 
@@ -32,6 +30,8 @@ use self::canvas::CanvasFrame;
 use self::columns::GradeColumn;
 use self::directory::PeopleDirectory;
 pub use self::fill::{FilledRoster, GradingRound};
+use self::moodle_comments::CommentColumn;
+pub use self::moodle_comments::FeedbackByStudent;
 use self::person::Person;
 use self::sheet::{CellChanges, RosterSheet};
 use super::{Class, LayoutKind};
@@ -48,23 +48,38 @@ pub struct Roster {
     /// Those that grades may go in.
     columns: Vec<GradeColumn>,
     canvas_frame: Option<CanvasFrame>,
+    /// Moodle's column for feedback, if the assignment has that turned on.
+    comment_column: Option<CommentColumn>,
+}
+
+/// Which column the grades go in.
+#[derive(Clone, Copy)]
+pub enum ColumnChoice<'a> {
+    Unstated,
+    Named(&'a str),
+    /// From an assignment's settings. Only Canvas has a column for each assignment.
+    NamedInCanvas(&'a str),
+    /// The column with this title, if there is just one.
+    Titled(&'a str),
 }
 
 /// What the reader of one kind of roster finds in a sheet.
+#[derive(Default)]
 struct RosterContents {
     site: Option<LayoutKind>,
     people: Vec<Person>,
     columns: Vec<GradeColumn>,
     canvas_frame: Option<CanvasFrame>,
+    /// Moodle's column for feedback, if the assignment has that turned on.
+    comment_column: Option<CommentColumn>,
 }
 
 impl Roster {
-    /// `column` is the teacher's name for the column that the grades go in.
-    pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
+    pub fn read(path: &Path, column: ColumnChoice<'_>) -> Result<Self> {
         Self::parse(path, &std::fs::read(path).reading(path)?, column)
     }
 
-    fn parse(path: &Path, bytes: &[u8], column: Option<&str>) -> Result<Self> {
+    fn parse(path: &Path, bytes: &[u8], column: ColumnChoice<'_>) -> Result<Self> {
         let sheet = RosterSheet::parse(path, bytes)?;
         let contents = read_contents(&sheet)?;
         let mut roster = Self {
@@ -74,11 +89,11 @@ impl Roster {
             people: contents.people,
             columns: contents.columns,
             canvas_frame: contents.canvas_frame,
+            comment_column: contents.comment_column,
         };
         roster.check_people()?;
         roster.check_copy_is_faithful(bytes)?;
-        if let Some(name) = column {
-            let chosen = columns::named_by_teacher(&roster, name)?;
+        if let Some(chosen) = columns::chosen(&roster, column)? {
             roster.columns = vec![chosen.clone()];
         } else {
             roster.columns.retain(|column| !column.may_hold_notes);
@@ -154,7 +169,12 @@ impl Roster {
     }
 
     /// The sheet that takes the grades to the site, or nothing for a plain list.
-    pub fn fill(&self, grades: &Grades, round: GradingRound) -> Result<Option<FilledRoster>> {
+    pub fn fill(
+        &self,
+        grades: &Grades,
+        feedback: FeedbackByStudent<'_>,
+        round: GradingRound,
+    ) -> Result<Option<FilledRoster>> {
         if self.site.is_none() {
             return Ok(None);
         }
@@ -163,7 +183,7 @@ impl Roster {
             graded.push(without_aliases(&problem.id, &problem.title));
         }
         let targets = columns::targets(self, &graded)?;
-        fill::fill_columns(self, &targets, grades, round).map(Some)
+        fill::fill_columns(self, &targets, grades, feedback, round).map(Some)
     }
 }
 

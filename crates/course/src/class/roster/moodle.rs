@@ -4,19 +4,22 @@
 //! Its columns are the identifier, the name, other ids, the status, perhaps three dates and the team, the grade, the
 //! maximum, and then more details, among them the time of the submission.
 
+use std::collections::HashSet;
+
 use judge_model::error::Result;
 use judge_model::lateness::{Deadline, OwnDeadline};
 use judge_model::names::simplify_name;
 
 use super::columns::GradeColumn;
+use super::moodle_comments::CommentColumn;
 use super::moodle_status::{MoodleStatus, remarks};
-use super::numbers::parse_number;
 use super::person::Person;
-use super::row::SheetRow;
 use super::sheet::{CellPosition, RosterSheet};
 use super::{ROWS_SEARCHED_FOR_HEADER, RosterContents};
 use crate::class::LayoutKind;
 use crate::class::dates::{has_year, parse_date};
+use crate::spreadsheet::numbers::parse_number;
+use crate::spreadsheet::row::SheetRow;
 
 /// Identifier, name, status, grade, maximum, and at least one more.
 const FEWEST_COLUMNS: usize = 6;
@@ -54,9 +57,14 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
         return Ok(None);
     };
     let time_columns = worksheet.find_time_columns(columns);
+    let id_columns =
+        worksheet.find_lasting_id_columns(time_columns.status.unwrap_or(columns.grade));
     let mut people = Vec::new();
     for &row in &worksheet.student_rows {
-        people.push(worksheet.person(row, columns, time_columns));
+        people.push(Person {
+            lasting_ids: sheet.rows[row].filled_ids(id_columns.iter().copied()),
+            ..worksheet.person(row, columns, time_columns)
+        });
     }
     let column = GradeColumn {
         index: columns.grade,
@@ -72,6 +80,7 @@ pub fn read(sheet: &RosterSheet) -> Result<Option<RosterContents>> {
         people,
         columns: vec![column],
         canvas_frame: None,
+        comment_column: worksheet.find_comment_column(columns),
     }))
 }
 
@@ -193,6 +202,43 @@ impl<'a> MoodleWorksheet<'a> {
             }
         }
         labelled
+    }
+
+    /// The site chooses which fields stand between the name and the status. Those that tell everybody apart are ids.
+    fn find_lasting_id_columns(&self, status: usize) -> Vec<usize> {
+        let mut columns = Vec::new();
+        for column in self.name_column + 1..status {
+            let filled: Vec<&str> = self.cells(column).filter(|cell| !cell.is_empty()).collect();
+            let distinct: HashSet<&str> = filled.iter().copied().collect();
+            let are_addresses = filled.iter().all(|cell| cell.contains('@'));
+            let are_words = filled.iter().all(|cell| !cell.contains(' '));
+            let most_have_one = filled.len() * 2 > self.student_rows.len();
+            if are_addresses || (are_words && most_have_one && distinct.len() == filled.len()) {
+                columns.push(column);
+            }
+        }
+        columns
+    }
+
+    /// In any language, it follows the two columns of times.
+    fn find_comment_column(&self, columns: GradeAndMaximum) -> Option<CommentColumn> {
+        let index = if self.header.has_label("maximumgrade") {
+            self.header.column_labelled("feedbackcomments")?
+        } else {
+            let mut times = columns.maximum + 1..self.header.cells.len();
+            times.find(|&column| self.holds_times(column))?;
+            times.find(|&column| self.holds_times(column))? + 1
+        };
+        let title = self.header.cell(index).to_owned();
+        // Each marker's own comments have a numbered column.
+        if title.is_empty() || title.contains(char::is_numeric) {
+            return None;
+        }
+        Some(CommentColumn { index, title })
+    }
+
+    fn holds_times(&self, column: usize) -> bool {
+        self.cells(column).all(|cell| cell == "-" || has_year(cell))
     }
 
     /// Whether the columns have a date in them, and nothing else.

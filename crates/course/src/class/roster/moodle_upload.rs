@@ -5,8 +5,8 @@ use judge_model::text::list;
 
 use super::Roster;
 use super::fill::{FilledCells, FilledRoster, GradingRound};
-use super::numbers::parse_number;
 use crate::class::MOST_LISTED;
+use crate::spreadsheet::numbers::parse_number;
 
 const REGRADE_WARNING: &str = "Moodle skips each row whose grade has changed there since the \
     worksheet was downloaded, as after an earlier upload, unless you tick the box that begins \
@@ -43,9 +43,16 @@ pub fn write(roster: &Roster, cells: &FilledCells, round: GradingRound) -> Resul
             ));
         }
     }
+    let mut columns = vec![column.title.clone()];
+    columns.extend(
+        roster
+            .comment_column
+            .as_ref()
+            .map(|column| column.title.clone()),
+    );
     Ok(FilledRoster {
         bytes: roster.sheet.to_bytes(&cells.changes),
-        columns: vec![column.title.clone()],
+        columns,
         warnings,
     })
 }

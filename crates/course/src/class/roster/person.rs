@@ -2,13 +2,12 @@
 
 use jiff::civil::DateTime;
 use judge_model::lateness::OwnDeadline;
-use judge_model::names::simplify_name;
+use judge_model::names::{simplify_name, spellings_of};
 
 /// On a scale from 0 to 1, names at least this alike may be one person's.
 const LEAST_LIKENESS: f64 = 0.85;
 /// In bytes. A shorter name turns up inside others by chance.
 const SHORTEST_CONTAINED: usize = 3;
-const MOST_WORDS_IN_NAME: usize = 8;
 
 #[derive(Default)]
 pub struct Person {
@@ -18,6 +17,8 @@ pub struct Person {
     pub name: String,
     /// Logins, addresses and student numbers.
     pub other_ids: Vec<String>,
+    /// Those of their ids that are surely theirs alone, and hold from one assignment to the next.
+    pub lasting_ids: Vec<String>,
     /// Cells that may name their team.
     pub teams: Vec<String>,
     pub late: bool,
@@ -33,7 +34,6 @@ pub struct Person {
 }
 
 impl Person {
-    /// Each rotation of the name's words, run together: `Ada Example` gives `adaexample` and `exampleada`.
     pub fn spellings(&self) -> Vec<String> {
         spellings_of(&self.name)
     }
@@ -84,16 +84,4 @@ impl Person {
         let mut words = name.split([' ', '_']).map(simplify_name);
         known.is_empty() || words.any(|word| word.len() > 1 && known.contains(&word))
     }
-}
-
-fn spellings_of(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = name.split([' ', ',', '_']).map(simplify_name).collect();
-    words.retain(|word| !word.is_empty());
-    words.truncate(MOST_WORDS_IN_NAME);
-    let mut spellings = Vec::new();
-    for _ in 0..words.len() {
-        spellings.push(words.concat());
-        words.rotate_left(1);
-    }
-    spellings
 }

@@ -3,9 +3,9 @@
 use judge_model::error::Result;
 
 use super::person::Person;
-use super::row::SheetRow;
 use super::sheet::RosterSheet;
 use super::{ROWS_SEARCHED_FOR_HEADER, RosterContents};
+use crate::spreadsheet::row::SheetRow;
 
 // In each list of headings, the best comes first.
 const ID_LABELS: &[&str] = &[
@@ -38,6 +38,8 @@ const NAME_LABELS: &[&str] = &[
     "имя",
     "фио",
 ];
+/// These columns may only count the rows.
+const COUNTER_LABELS: &[&str] = &["number", "no"];
 const GITHUB_LOGIN_LABEL: &str = "githubusername";
 /// GitHub Classroom's columns in which the members of a team have the same.
 const TEAM_LABELS: &[&str] = &["groupname", "studentrepositoryname"];
@@ -51,6 +53,7 @@ const SHORTEST_OTHER_ID: usize = 4;
 struct ListColumns {
     /// The best comes first.
     ids: Vec<usize>,
+    counters: Vec<usize>,
     github_login: Option<usize>,
     teams: Vec<usize>,
     /// The parts of the name, in the order in which they are said.
@@ -80,10 +83,8 @@ pub fn read(sheet: &RosterSheet) -> Result<RosterContents> {
         people.push(read_person(sheet, index, &columns)?);
     }
     Ok(RosterContents {
-        site: None,
         people,
-        columns: Vec::new(),
-        canvas_frame: None,
+        ..RosterContents::default()
     })
 }
 
@@ -145,6 +146,7 @@ impl ListColumns {
         }
         Self {
             ids: columns_labelled(header, ID_LABELS),
+            counters: columns_labelled(header, COUNTER_LABELS),
             github_login,
             teams,
             names,
@@ -220,6 +222,7 @@ fn read_person(sheet: &RosterSheet, index: usize, columns: &ListColumns) -> Resu
         id: id.to_owned(),
         name: name.to_owned(),
         other_ids: other_ids(row, columns),
+        lasting_ids: lasting_ids(row, columns, id),
         teams: row.filled_cells(columns.teams.iter().copied()),
         lacks_login: columns
             .github_login
@@ -235,6 +238,19 @@ fn other_ids(row: &SheetRow, columns: &ListColumns) -> Vec<String> {
         let may_be_id = columns.ids.contains(&column) || id.len() >= SHORTEST_OTHER_ID;
         if may_be_id && !columns.names.contains(&column) {
             ids.push(id.to_owned());
+        }
+    }
+    ids
+}
+
+/// The id, what the other columns of ids hold, and any address.
+fn lasting_ids(row: &SheetRow, columns: &ListColumns, id: &str) -> Vec<String> {
+    let mut ids = vec![id.to_owned()];
+    for column in 0..row.cells.len() {
+        let other = row.id(column);
+        let is_id = columns.ids.contains(&column) && !columns.counters.contains(&column);
+        if (is_id || other.contains('@')) && !other.is_empty() && other != id {
+            ids.push(other.to_owned());
         }
     }
     ids

@@ -9,9 +9,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use judge_model::encoding::decode_file;
 use judge_model::error::{Error, Result};
 
-use super::row::SheetRow;
-use super::splitter::split_rows;
 use crate::class::archive::ZIP_SIGNATURE;
+use crate::spreadsheet::row::SheetRow;
+use crate::spreadsheet::splitter::split_rows;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -163,7 +163,7 @@ impl RosterSheet {
 }
 
 /// Quotes the value if the old cell was quoted, or if it holds a quote or the delimiter, as a score with a decimal comma
-/// may. `value` must hold no line break.
+/// may. A line break in `value` must come from the old cell.
 fn quoted_if_needed(value: &str, old_cell: &str, delimiter: &str) -> String {
     if old_cell.starts_with('"') || value.contains(delimiter) || value.contains('"') {
         return format!("\"{}\"", value.replace('"', "\"\""));

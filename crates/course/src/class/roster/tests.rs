@@ -84,7 +84,7 @@ fn canvas_gradebook(lines: &[GradebookLine], style: SheetStyle) -> Vec<u8> {
 
 fn filled_by_judge(lines: &[GradebookLine], style: SheetStyle) -> Vec<u8> {
     let bytes = canvas_gradebook(lines, style);
-    let roster = Roster::parse(Path::new("grades.csv"), &bytes, None).unwrap();
+    let roster = Roster::parse(Path::new("grades.csv"), &bytes, ColumnChoice::Unstated).unwrap();
     let mut grades = HashMap::new();
     for person in &roster.people {
         let line = &lines[person.id.parse::<usize>().unwrap()];
@@ -123,7 +123,7 @@ proptest! {
     fn no_text_upsets_the_reader(
         text in "(,|,|,|;|\"|\n|\n|\r|ID|Student|Section|name|A \\(1\\)|Participant 5|100|я| ){0,60}",
     ) {
-        if let Ok(roster) = Roster::parse(Path::new("grades.csv"), text.as_bytes(), None) {
+        if let Ok(roster) = Roster::parse(Path::new("grades.csv"), text.as_bytes(), ColumnChoice::Unstated) {
             prop_assert!(!roster.people.is_empty());
         }
     }
@@ -133,7 +133,7 @@ proptest! {
 fn utf16_without_a_mark_is_refused_with_its_cause() {
     let text = "id,name\n1,Ada Example\n";
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let error = Roster::parse(Path::new("grades.csv"), &bytes, None)
+    let error = Roster::parse(Path::new("grades.csv"), &bytes, ColumnChoice::Unstated)
         .err()
         .unwrap();
     assert_eq!(

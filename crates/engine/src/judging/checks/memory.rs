@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use judge_language::{LanguageFamily, find_names};
 use judge_model::checks::{CheckFinding, MemoryError, MemoryFinding, SourcePlace};
+use judge_model::evidence::EvidenceSize;
 use judge_model::fault::{CheckObstacle, Fault};
 use judge_model::job::{AfterFailure, Job, LanguageAddition, TestSelection};
 use judge_model::judgement::{Judgement, TestReason, TestResult};
@@ -159,6 +160,7 @@ fn sanitized_job(work: &TestedWork<'_>, tests: &[usize], optimisation: &str) -> 
         problem: Arc::new(with_reports_kept(&work.job.problem)),
         tests: TestSelection::Only(tests.to_vec()),
         after_failure: AfterFailure::Continue,
+        evidence: EvidenceSize::Brief,
         limits: Some(Limits {
             time: Time(usual.time.0 * TIME_FACTOR),
             memory: Size(usual.memory.0 * MEMORY_FACTOR + EXTRA_MEMORY.0),

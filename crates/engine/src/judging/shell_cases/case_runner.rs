@@ -130,7 +130,7 @@ impl<'a> ShellCaseRunner<'a> {
             self.check_no_tool_is_missing(case, &checked.run.stderr)?;
         }
         Ok(checked
-            .into_outcome(&self.job.problem, case.test, repeated)?
+            .into_outcome(&self.job.problem, case.test, repeated, self.job.evidence)?
             .result)
     }
 
@@ -285,6 +285,7 @@ impl<'a> ShellCaseRunner<'a> {
             test: &test,
             program: &program,
             limits: self.work.limits(self.job),
+            evidence: self.job.evidence,
         };
         Ok(self.engine.test_runner.run(&test_run).await.result)
     }

@@ -104,7 +104,7 @@ fn result_of(job: &Job, test: &Test, outcome: &TestOutcome) -> TestResult {
     let words = outcome.words();
     let frameworks = Frameworks::built_in().all.iter();
     let missing = frameworks.flat_map(|framework| framework.missing_names_in(&words));
-    with_missing_names(job, outcome.result(test), missing.collect())
+    with_missing_names(job, outcome.result(test, job.evidence), missing.collect())
 }
 
 pub async fn list_tests(

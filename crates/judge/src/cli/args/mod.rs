@@ -1,12 +1,14 @@
 //! The command line. Scripts rely on these names, so they are added to and never changed.
 
 mod add_test_spellings;
+mod term;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use judge_model::lateness::Deadline;
+
+pub use self::term::{GradeArgs, GradebookArgs, MarksArgs};
 
 /// Runs students' programs on tests, in a sandbox, and grades them
 #[derive(Parser)]
@@ -92,9 +94,15 @@ pub enum Command {
     Run(RunArgs),
     /// Grade a class
     #[command(
-        after_help = "Examples:\n  judge grade class\n  judge grade submissions.zip --problem miner --roster grades.csv"
+        after_help = "Examples:\n  judge grade class\n  judge grade submissions.zip --problem miner --roster grades.csv\n  judge grade submissions.zip --assignment week-1"
     )]
     Grade(GradeArgs),
+    /// Write the sheets in which markers give points and comments
+    #[command(after_help = "Example:\n  judge marks --assignment week-1 --split 3")]
+    Marks(MarksArgs),
+    /// Join the assignments' results into one table for the term
+    #[command(after_help = "Example:\n  judge gradebook")]
+    Gradebook(GradebookArgs),
     /// Check that problems are sound, and that each labelled solution earns its label
     #[command(
         after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml"
@@ -206,39 +214,18 @@ pub struct RunArgs {
     /// Run again whenever the submission or the problem is saved
     #[arg(long)]
     pub watch: bool,
+    /// Take SUBMISSION for a class, as for `grade`, and run this student's work in it
+    #[arg(long, value_name = "ID")]
+    pub student: Option<String>,
+    /// Run that student's git clone as of this commit
+    #[arg(long, value_name = "ID", requires = "student")]
+    pub commit: Option<String>,
+    /// Show a failed test's input, answer, output and standard error whole, up to 1 MiB of each
+    #[arg(long)]
+    pub whole: bool,
     /// List every test, every kind of failure and the compiler's warnings
     #[arg(long, short)]
     pub verbose: bool,
-}
-
-#[derive(Args)]
-pub struct GradeArgs {
-    /// A course site's download, or a folder with a folder or file for each student
-    pub class: PathBuf,
-    /// Grade only this problem; may be repeated. With just one, any file name matches it
-    #[arg(long = "problem", value_name = "ID")]
-    pub problems: Vec<String>,
-    /// The course site's gradebook, to be filled in; or a plain list of ids and names
-    #[arg(long, value_name = "CSV")]
-    pub roster: Option<PathBuf>,
-    /// The roster's column to fill in, if it has several
-    #[arg(long, value_name = "NAME", requires = "roster")]
-    pub column: Option<String>,
-    /// Your own decisions on scores, lateness and file names [default: overrides.toml in the course]
-    #[arg(long, value_name = "FILE")]
-    pub overrides: Option<PathBuf>,
-    /// Work handed in after this local time is late, such as "2026-03-14 23:59"
-    #[arg(long, value_name = "TIME")]
-    pub due: Option<Deadline>,
-    /// Show hidden tests' inputs and diffs in the students' feedback
-    #[arg(long)]
-    pub reveal_hidden: bool,
-    /// Where the results go
-    #[arg(long, value_name = "DIR", default_value = "results")]
-    pub out: PathBuf,
-    /// Build and run everything again, and leave the cache as it is
-    #[arg(long)]
-    pub no_cache: bool,
 }
 
 #[derive(Args)]

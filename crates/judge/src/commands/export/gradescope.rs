@@ -29,8 +29,15 @@ pub fn problem_files(
     package: &ProblemPackage,
     notes: &mut Vec<String>,
 ) -> Result<FileTree> {
-    if course.settings.grading.late_penalty.is_some() {
+    let mut assignments = course.settings.assignments.values();
+    if course.settings.grading.late_penalty.is_some()
+        || assignments.any(|one| one.late_penalty.is_some())
+    {
         notes.push("the late penalty is left out; set it in Gradescope".to_owned());
+    }
+    if !package.rubric.is_empty() {
+        notes
+            .push("the autograder scores the tests alone; set the rubric in Gradescope".to_owned());
     }
     for check in &package.problem.checks {
         if let CheckRule::Style(command) = &check.rule {

@@ -10,16 +10,15 @@ use judge_course::class::Spool;
 use judge_language::Languages;
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
-use judge_model::evidence::{Diff, Evidence};
 use judge_model::job::HashedFile;
 use judge_model::judgement::Judgement;
 use judge_model::submission::Submission;
 
-use super::student_work::{ProblemWork, StudentWork};
+use super::student_work::{HandedInWork, ProblemWork};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 
-/// Beyond this many failed hidden tests, only the first difference is kept, which bounds a large class's memory.
+/// Beyond this many failed hidden tests, the evidence is shortened, which bounds a large class's memory.
 const FAILURES_IN_FULL: usize = 5;
 /// This many submissions are under way for each core, so that a core which becomes free always has work waiting.
 const SUBMISSIONS_PER_CORE: usize = 2;
@@ -43,11 +42,11 @@ impl ClassJudge<'_> {
     pub async fn judge_class(
         &self,
         problems: &[PreparedProblem],
-        class: &mut [StudentWork],
+        class: &mut [HandedInWork],
     ) -> Result<()> {
         let mut items = Vec::new();
         let mut places = Vec::new();
-        for student in class {
+        for student in class.iter_mut().flat_map(HandedInWork::versions_mut) {
             for (
                 id,
                 ProblemWork {
@@ -70,6 +69,21 @@ impl ClassJudge<'_> {
             *place = Some(judgement);
         }
         Ok(())
+    }
+
+    /// The teacher's own right solutions. One that cannot be read is left out.
+    pub async fn judge_accepted_solutions(&self, prepared: &PreparedProblem) -> Vec<Judgement> {
+        let mut judgements = Vec::new();
+        for solution in prepared.package.reference_and_solutions() {
+            if solution.expectation.is_accepted() {
+                self.engine.events.planned(prepared.problem.tests.len());
+                let judging = self
+                    .engine
+                    .judge_program(prepared, &solution.program, self.options);
+                judgements.extend(judging.await.ok());
+            }
+        }
+        judgements
     }
 
     /// The judgements are in the order of `items`. Items that are the same share one.
@@ -166,24 +180,8 @@ fn shorten_later_failures(judgement: &mut Judgement) {
         {
             hidden_failures += 1;
             if hidden_failures > FAILURES_IN_FULL {
-                *evidence = Arc::new(first_difference_and_hint(evidence));
+                *evidence = Arc::new(evidence.shortened());
             }
         }
     }
-}
-
-/// Keeps where the diff starts and what each side has there, but none of its rows.
-fn first_difference_and_hint(evidence: &Evidence) -> Evidence {
-    let mut short = Evidence {
-        hint: evidence.hint.clone(),
-        ..Evidence::default()
-    };
-    if let Some(diff) = &evidence.diff {
-        short.diff = Some(Diff {
-            rows: Vec::new(),
-            cut: true,
-            ..diff.clone()
-        });
-    }
-    short
 }

@@ -1,87 +1,86 @@
-//! Gets from what the tests gave to what goes in the gradebook: lateness first, and then the teacher's overrides.
+//! Gets from what the tests gave to what goes in the gradebook: marks first, then lateness, and then the teacher's
+//! overrides.
 
-use judge_course::overrides::{Decision, Overrides};
+use judge_course::overrides::Overrides;
 use judge_model::event::Events;
 use judge_model::grades::{
     AdjustmentReason, Grade, GradeStatus, StudentGrades, StudentNote, UngradedReason,
 };
-use judge_model::lateness::Penalty;
+use judge_model::lateness::{HandIn, Penalty};
 use judge_model::problem::Problem;
 use judge_model::score::Number;
 
+use super::best_version::{GradedVersion, choose};
 use super::doubts;
-use super::lateness::Deadlines;
-use super::student_work::StudentWork;
+use super::marking::Marking;
+use super::student_work::{HandedInWork, StudentWork};
 use crate::prepared_problem::PreparedProblem;
 
 pub struct GradeCalculator<'a> {
     pub problems: &'a [PreparedProblem],
     pub overrides: &'a Overrides,
     pub late_penalty: Option<Penalty>,
-    pub deadlines: Deadlines,
+    /// Only an assignment has marks.
+    pub marking: Option<&'a Marking<'a>>,
     pub events: &'a Events,
 }
 
 impl GradeCalculator<'_> {
-    pub fn grade(&self, mut work: StudentWork) -> StudentGrades {
-        let mut decisions: Vec<&Decision> = self.overrides.decisions.iter().collect();
-        decisions.retain(|decision| decision.student == work.student.id);
-        let lateness = self.deadlines.lateness(&work.student, &decisions);
+    pub fn grade(&self, mut work: HandedInWork) -> StudentGrades {
         let mut grades = Vec::with_capacity(self.problems.len());
         for prepared in self.problems {
-            let mut grade = grade_from_tests(&mut work, &prepared.problem);
-            if lateness.is_late {
-                self.apply_late_penalty(&mut grade);
-            } else if let Some(status) = &lateness.unread_status {
-                self.withhold_if_lateness_matters(&mut grade, status);
-            }
-            self.apply_override(&mut grade, &decisions);
-            grades.push(grade);
+            grades.push(self.grade_problem(&mut work, prepared));
         }
-        let student = work.student;
+        let hand_in = latest_that_counts(&work, &grades);
+        let student = work.latest.student;
         let mut notes = Vec::new();
         notes.extend(student.repairs.into_iter().map(StudentNote::Packaging));
-        notes.extend(lateness.note);
         notes.extend(student.unreadable.into_iter().map(StudentNote::Unreadable));
         StudentGrades {
+            comments: self
+                .marking
+                .map(|marking| marking.comments_on(&student.id, None))
+                .unwrap_or_default(),
             id: student.id,
             name: student.name,
-            late: lateness.is_late,
-            late_reason: lateness.reason,
-            unread_status: lateness.unread_status,
+            lasting_ids: student.lasting_ids,
+            submitter_id: student.submitter_id,
+            hand_in,
+            feedback_address: student.feedback_address,
             upload: student.upload,
-            total: total(&grades),
+            total: Number::sum(grades.iter().map(|grade| grade.score)),
             problems: grades,
-            unmatched: work.unmatched,
+            unmatched: work.latest.unmatched,
             notes,
         }
     }
 
-    fn withhold_if_lateness_matters(&self, grade: &mut Grade, status: &str) {
-        if let (Some(penalty), Some(Number(score))) = (self.late_penalty, grade.score)
-            && penalty.apply(score) < score
-        {
-            let status = status.to_owned();
-            grade.status = GradeStatus::Ungraded;
-            grade.score = None;
-            grade.reason = Some(UngradedReason::LatenessUnknown { status });
+    fn grade_problem(&self, work: &mut HandedInWork, prepared: &PreparedProblem) -> Grade {
+        let mut versions = Vec::new();
+        for version in work.versions_mut() {
+            versions.push(GradedVersion {
+                grade: grade_from_tests(version, &prepared.problem),
+                hand_in: version.hand_in.clone(),
+            });
         }
-    }
-
-    fn apply_late_penalty(&self, grade: &mut Grade) {
-        if let (Some(penalty), Some(Number(score))) = (self.late_penalty, grade.score)
-            && score > 0.0
-        {
-            grade.adjust(penalty.apply(score), AdjustmentReason::Late(penalty));
+        let GradedVersion { mut grade, hand_in } = choose(versions, self.late_penalty);
+        let student = &work.latest.student.id;
+        if let Some(marking) = self.marking {
+            marking.apply(
+                &mut grade,
+                student,
+                &prepared.package.rubric,
+                &hand_in.lateness,
+            );
         }
+        grade.apply_lateness(&hand_in.lateness, self.late_penalty);
+        self.apply_override(&mut grade, student);
+        grade
     }
 
     /// The teacher's score stands whatever came before, even on work that was missing or ungraded.
-    fn apply_override(&self, grade: &mut Grade, decisions: &[&Decision]) {
-        let about_problem = decisions
-            .iter()
-            .find(|decision| decision.problem.as_ref() == Some(&grade.problem));
-        let Some(decision) = about_problem else {
+    fn apply_override(&self, grade: &mut Grade, student: &str) {
+        let Some(decision) = self.overrides.on_score_of(student, &grade.problem) else {
             return;
         };
         let Some(score) = decision.score else {
@@ -89,8 +88,8 @@ impl GradeCalculator<'_> {
         };
         if score > grade.max_score.0 {
             self.events.warning(format!(
-                "{} gets {score} of {} on {} by an override",
-                decision.student, grade.max_score, grade.problem
+                "{student} gets {score} of {} on {} by an override",
+                grade.max_score, grade.problem
             ));
         }
         grade.adjust(score, AdjustmentReason::Override(decision.reason.clone()));
@@ -99,7 +98,18 @@ impl GradeCalculator<'_> {
     }
 }
 
-/// The grade before lateness and overrides. It is ungraded if anything puts it in doubt. The problem's files and
+/// A student is not late for a commit that counts for nothing.
+fn latest_that_counts(work: &HandedInWork, grades: &[Grade]) -> HandIn {
+    let counted: Vec<&HandIn> = grades
+        .iter()
+        .filter_map(Grade::counted_commit)
+        .map(|one| &one.hand_in)
+        .collect();
+    let latest = counted.into_iter().max_by_key(|hand_in| &hand_in.time);
+    latest.unwrap_or(&work.latest.hand_in).clone()
+}
+
+/// The grade before marks, lateness and overrides. It is ungraded if anything puts it in doubt. The problem's files and
 /// judgement are taken out of `work`.
 fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
     let mut grade = missing_grade(problem);
@@ -123,6 +133,9 @@ fn grade_from_tests(work: &mut StudentWork, problem: &Problem) -> Grade {
     if let Some(file) = work.garbled.casting_doubt_on(&grade) {
         ungraded_reason = Some(UngradedReason::Unreadable(file.clone()));
     }
+    if let Some(fault) = &work.student.clone_fault {
+        ungraded_reason = Some(UngradedReason::BrokenClone(fault.clone()));
+    }
     if ungraded_reason.is_none() && grade.score.is_some() {
         return grade;
     }
@@ -144,14 +157,8 @@ fn missing_grade(problem: &Problem) -> Grade {
         adjustments: Vec::new(),
         files: Vec::new(),
         judgement: None,
+        marks: Vec::new(),
+        comments: Vec::new(),
+        commits: Vec::new(),
     }
-}
-
-/// The sum of the scores. There is none while any problem is ungraded.
-fn total(grades: &[Grade]) -> Option<Number> {
-    let mut total = 0.0;
-    for grade in grades {
-        total += grade.score?.0;
-    }
-    Some(Number::points(total))
 }

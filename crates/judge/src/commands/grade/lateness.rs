@@ -1,34 +1,24 @@
-//! Decides whether a student's work is late.
+//! Decides whether a student's work is late, and by how much.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use judge_course::class::Student;
-use judge_course::overrides::Decision;
-use judge_model::grades::StudentNote;
-use judge_model::lateness::{Deadline, OwnDeadline};
+use judge_course::class::{CloneReader, Student};
+use judge_course::overrides::Overrides;
+use judge_model::error::Result;
+use judge_model::lateness::{
+    Deadline, HandIn, LateRules, Lateness, LatenessDoubt, OwnDeadline, Schedule,
+};
 
-#[derive(Default)]
-pub struct Lateness {
-    pub is_late: bool,
-    /// The teacher's reason, if an override decided.
-    pub reason: Option<String>,
-    /// How it was decided, where the student would want to know.
-    pub note: Option<StudentNote>,
-    /// The site's status or time, if nothing else could decide and it cannot be read.
-    pub unread_status: Option<String>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Deadlines {
-    /// From `--due` or the settings.
-    teachers: Option<Deadline>,
+pub struct Deadlines<'a> {
+    pub rules: &'a LateRules,
+    overrides: &'a Overrides,
     /// The due date that the site gives most of the class. Any other was set for that student.
     usual_on_site: Option<Deadline>,
 }
 
-impl Deadlines {
-    pub fn new(teachers: Option<Deadline>, class: &[Student]) -> Self {
+impl<'a> Deadlines<'a> {
+    pub fn new(rules: &'a LateRules, overrides: &'a Overrides, class: &[Student]) -> Self {
         let mut counts: BTreeMap<Deadline, usize> = BTreeMap::new();
         for student in class {
             if let Some(OwnDeadline::DueDate(due)) = student.own_deadline {
@@ -38,83 +28,129 @@ impl Deadlines {
         // Of dates that are equally common, it is the teacher's, or else the earliest.
         let commonest = counts
             .into_iter()
-            .max_by_key(|&(due, count)| (count, Some(due) == teachers, Reverse(due)));
+            .max_by_key(|&(due, count)| (count, Some(due) == rules.due, Reverse(due)));
         Self {
-            teachers,
+            rules,
+            overrides,
             usual_on_site: commonest.map(|(due, _count)| due),
         }
     }
 
     /// The teacher's deadline can give more time than the site did, but never less. A student whom the site gave less
     /// time than the class keeps that date.
-    pub fn of(self, student: &Student) -> Option<Deadline> {
+    pub fn due_before_extension(&self, student: &Student) -> Option<Deadline> {
         match student.own_deadline {
-            None => self.teachers,
+            None => self.rules.due,
             Some(OwnDeadline::Unreadable) => None,
             Some(OwnDeadline::DueDate(due)) if Some(due) < self.usual_on_site => Some(due),
             Some(OwnDeadline::DueDate(due) | OwnDeadline::Extension(due)) => {
-                self.teachers.max(Some(due))
+                self.rules.due.max(Some(due))
             }
         }
     }
 
-    /// An override decides. Without one, the teacher's deadline outranks the site's late mark, and that mark outranks
-    /// the site's own dates.
-    pub fn lateness(self, student: &Student, decisions: &[&Decision]) -> Lateness {
-        if let Some(lateness) = by_override(decisions) {
-            return lateness;
-        }
-        let mark_decides = student.late && self.teachers.is_none();
-        if !mark_decides && let Some(lateness) = self.by_time(student) {
-            return lateness;
-        }
-        Lateness {
-            is_late: student.late,
-            unread_status: self.unread_words(student),
-            ..Lateness::default()
-        }
+    pub fn extension_of(&self, student: &Student) -> Option<Deadline> {
+        let extension = self.overrides.extension_of(&student.id)?;
+        Some(extension.due.as_deadline(&self.rules.zone))
     }
 
-    fn unread_words(self, student: &Student) -> Option<String> {
+    /// An extension never takes time away, even if the class's deadline has since moved past it.
+    pub fn schedule_of(&self, student: &Student) -> Schedule {
+        let due = self
+            .due_before_extension(student)
+            .max(self.extension_of(student));
+        if due.is_none() && matches!(student.own_deadline, Some(OwnDeadline::Unreadable)) {
+            return Schedule::default();
+        }
+        self.rules.schedule(due)
+    }
+
+    /// Whether neither the site nor the teacher has said when the work came.
+    pub fn lacks_a_time(&self, student: &Student) -> bool {
+        let decision = self.overrides.on_lateness_of(&student.id);
+        let has_time = student.submitted.is_some() || student.unread_time.is_some();
+        !has_time && decision.is_none_or(|decision| decision.handed_in.is_none())
+    }
+
+    /// Gives a git clone its time, unless it has one. Returns its earlier commits that could count instead.
+    pub fn date_clone(
+        &self,
+        student: &mut Student,
+        clones: &mut CloneReader<'_>,
+    ) -> Result<Vec<Student>> {
+        if !self.lacks_a_time(student) {
+            return Ok(Vec::new());
+        }
+        if self.overrides.on_lateness_of(&student.id).is_none() {
+            let moments = self.schedule_of(student).last_moments();
+            return clones.date(student, &moments);
+        }
+        // The teacher has ruled on the work as it is, so its history is not needed.
+        clones.date(student, &[])?;
+        student.clone_fault = None;
+        Ok(Vec::new())
+    }
+
+    pub fn hand_in(&self, student: &Student) -> HandIn {
+        let decision = self.overrides.on_lateness_of(&student.id);
+        let stated_time = decision.and_then(|decision| decision.handed_in);
+        let time = stated_time.map(|time| time.start()).or(student.submitted);
+        let extension = self.overrides.extension_of(&student.id);
+        let mut hand_in = HandIn {
+            time: time.map(|time| time.in_zone(&self.rules.zone)),
+            commit: student.commit.clone(),
+            schedule: self.schedule_of(student),
+            lateness: Lateness::OnTime,
+            extension: extension.map(|extension| extension.reason.trim().to_owned()),
+            overridden: decision.map(|decision| decision.reason.clone()),
+        };
+        let by_time = hand_in
+            .time
+            .as_ref()
+            .map(|time| hand_in.schedule.lateness_at(time));
+        hand_in.lateness = match (decision.and_then(|decision| decision.late), by_time) {
+            (Some(false), _) => Lateness::OnTime,
+            // This also takes work that came after the closing.
+            (Some(true), by_time) => Lateness::Late(by_time.and_then(|lateness| lateness.delay())),
+            (None, Some(by_time)) if stated_time.is_some() && hand_in.schedule.due.is_some() => {
+                by_time
+            }
+            (None, by_time) => self.by_time_or_site(student, &hand_in, by_time),
+        };
+        hand_in
+    }
+
+    /// The teacher's deadline outranks the site's late mark, and that mark outranks the site's own dates.
+    fn by_time_or_site(
+        &self,
+        student: &Student,
+        hand_in: &HandIn,
+        by_time: Option<Lateness>,
+    ) -> Lateness {
+        let has_deadline = hand_in.schedule.due.is_some();
+        let is_extended = hand_in.extension.is_some();
+        let mark_decides = student.late && self.rules.due.is_none() && !is_extended;
+        // An attempt whose time cannot be read may be a later one.
+        let is_surely_last = student.unread_time.is_none();
+        if let Some(lateness) = by_time
+            && (lateness.is_late() || (has_deadline && is_surely_last && !mark_decides))
+        {
+            return lateness;
+        }
+        if student.late && is_extended {
+            return Lateness::Unknown(LatenessDoubt::MarkedDespiteExtension);
+        }
         if student.late {
-            return None;
+            return Lateness::Late(None);
         }
         // A time matters only against a deadline.
-        if self.of(student).is_some() && student.unread_time.is_some() {
-            return student.unread_time.clone();
-        }
-        student.unread_status.clone()
-    }
-
-    fn by_time(self, student: &Student) -> Option<Lateness> {
-        let Deadline(due) = self.of(student)?;
-        let handed_in = student.submitted?;
-        if handed_in <= due && student.unread_time.is_some() {
-            // The attempt whose time cannot be read may be a later one.
-            return None;
-        }
-        if handed_in <= due {
-            return Some(Lateness::default());
-        }
-        Some(Lateness {
-            is_late: true,
-            note: Some(StudentNote::AfterDeadline { handed_in, due }),
-            ..Lateness::default()
-        })
-    }
-}
-
-fn by_override(decisions: &[&Decision]) -> Option<Lateness> {
-    for decision in decisions {
-        if let Some(late) = decision.late {
-            let reason = decision.reason.clone();
-            return Some(Lateness {
-                is_late: late,
-                reason: Some(reason.clone()),
-                note: Some(StudentNote::LatenessOverridden { late, reason }),
-                unread_status: None,
-            });
+        let unread = match &student.unread_time {
+            Some(time) if has_deadline => Some(time),
+            _ => student.unread_status.as_ref(),
+        };
+        match unread {
+            Some(words) => Lateness::Unknown(LatenessDoubt::UnreadStatus(words.clone())),
+            None => Lateness::OnTime,
         }
     }
-    None
 }

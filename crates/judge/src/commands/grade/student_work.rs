@@ -8,12 +8,21 @@ use judge_model::error::Result;
 use judge_model::grades::UngradedReason;
 use judge_model::job::HashedFile;
 use judge_model::judgement::Judgement;
+use judge_model::lateness::HandIn;
 use judge_model::packaging::{PackagingRepair, UnmatchedFile};
 use judge_model::submission::Submission;
 
 use super::doubts::MissingWorkDoubts;
 
+pub struct HandedInWork {
+    pub latest: StudentWork,
+    /// Of a git clone, as it stood at the deadline and at the closing. The latest comes first.
+    pub earlier_commits: Vec<StudentWork>,
+}
+
+/// One version of a student's work.
 pub struct StudentWork {
+    pub hand_in: HandIn,
     /// Its files have moved to `problems` and `unmatched`.
     pub student: Student,
     /// By problem id.
@@ -31,9 +40,23 @@ pub struct ProblemWork {
     pub judgement: Option<Arc<Judgement>>,
 }
 
+impl HandedInWork {
+    /// The latest comes first.
+    pub fn versions(&self) -> impl Iterator<Item = &StudentWork> {
+        [&self.latest].into_iter().chain(&self.earlier_commits)
+    }
+
+    pub fn versions_mut(&mut self) -> impl Iterator<Item = &mut StudentWork> {
+        [&mut self.latest]
+            .into_iter()
+            .chain(&mut self.earlier_commits)
+    }
+}
+
 impl StudentWork {
     pub fn new(
         mut student: Student,
+        hand_in: HandIn,
         decided: &[Decided],
         matcher: &ProblemMatcher<'_>,
         spool: &Spool,
@@ -61,6 +84,7 @@ impl StudentWork {
             problems.insert(problem, work);
         }
         Ok(Self {
+            hand_in,
             student,
             problems,
             unmatched: matched.unmatched,

@@ -3,84 +3,66 @@
 use std::collections::HashMap;
 
 use judge_course::class::Student;
-use judge_course::overrides::Overrides;
 use judge_language::Languages;
 use judge_model::event::Events;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::judgement::Judgement;
-use judge_model::lateness::Deadline;
-use judge_model::names::{simplify_name, suggest};
+use judge_model::package::ProblemPackage;
 use judge_model::text::{count, list};
 use judge_model::verdict::Verdict;
 
 use super::lateness::Deadlines;
-use super::student_work::StudentWork;
+use super::student_work::HandedInWork;
 
 const MOST_LISTED: usize = 4;
 
-/// An override for somebody who is not in the class would do nothing, without a word.
-pub fn warn_of_unknown_students(overrides: &Overrides, students: &[Student], events: &Events) {
-    for id in overrides.students() {
-        if students.iter().any(|student| student.id == id) {
-            continue;
-        }
-        events.warning(format!(
-            "{}: `{id}` is not in this class; {}",
-            overrides.file.display(),
-            advice_for_unknown_id(id, students)
-        ));
-    }
-}
-
-fn advice_for_unknown_id(id: &str, students: &[Student]) -> String {
+pub fn warn_about_deadlines(students: &[Student], deadlines: &Deadlines<'_>, events: &Events) {
+    let due = deadlines.rules.due;
+    let mut without_time = Vec::new();
+    let mut with_sites_date = Vec::new();
+    let mut with_idle_extension = Vec::new();
     for student in students {
-        if simplify_name(&student.name) == simplify_name(id) {
-            return format!("give the student's id, `{}`", student.id);
+        let has_work = !student.files.sources.is_empty() && student.clone_fault.is_none();
+        if has_work && deadlines.lacks_a_time(student) {
+            without_time.push(&student.name);
+        }
+        if student.submitted.is_some() && deadlines.due_before_extension(student) != due {
+            with_sites_date.push(&student.name);
+        }
+        let extension = deadlines.extension_of(student);
+        if extension.is_some() && extension <= due {
+            with_idle_extension.push(&student.name);
         }
     }
-    // A number that is nearly the same is somebody else's.
-    if id.parse::<u64>().is_ok() {
-        return "gradebook.csv lists the ids".to_owned();
-    }
-    suggest(id, students.iter().map(|student| student.id.as_str()))
-}
-
-/// Warns of the work that a deadline cannot apply to. Call it only for a grading with a deadline.
-pub fn warn_of_work_without_time(students: &[Student], events: &Events) {
-    let mut names = Vec::new();
-    for student in students {
-        let has_time = student.submitted.is_some() || student.unread_time.is_some();
-        if !has_time && !student.files.sources.is_empty() {
-            names.push(&student.name);
-        }
-    }
-    if !names.is_empty() {
+    if !without_time.is_empty() && due.or(deadlines.rules.closes).is_some() {
         events.warning(format!(
             "the deadline has no effect on {}, whose work has no time on it that can be read: {}; \
             the site's own late marks still count",
-            count(names.len(), "student"),
-            list(&names, MOST_LISTED)
+            count(without_time.len(), "student"),
+            list(without_time, MOST_LISTED)
+        ));
+    }
+    if !with_sites_date.is_empty() && due.is_some() {
+        events.warning(format!(
+            "the deadline gives way to the due date or extension that the roster has for {}",
+            list(with_sites_date, MOST_LISTED)
+        ));
+    }
+    if !with_idle_extension.is_empty() {
+        events.warning(format!(
+            "the extension of {} is no later than the class's deadline, and has no effect; check its date",
+            list(with_idle_extension, MOST_LISTED)
         ));
     }
 }
 
-/// Names the students with work whom the site's dates take out of the teacher's deadline, `due`.
-pub fn warn_of_other_deadlines(
-    students: &[Student],
-    deadlines: Deadlines,
-    due: Deadline,
-    events: &Events,
-) {
-    let mut names = Vec::new();
-    for student in students {
-        if student.submitted.is_some() && deadlines.of(student) != Some(due) {
-            names.push(&student.name);
-        }
-    }
-    if !names.is_empty() {
+/// Call it only for a grading without an assignment.
+pub fn warn_of_rubrics_left_out(graded: &[ProblemPackage], events: &Events) {
+    let with_rubric = graded.iter().filter(|package| !package.rubric.is_empty());
+    let ids = list(with_rubric.map(|package| &package.problem.id), MOST_LISTED);
+    if !ids.is_empty() {
         events.warning(format!(
-            "the deadline gives way to the due date or extension that the roster has for {}",
-            list(names, MOST_LISTED)
+            "these scores are of the tests alone, without the rubric of {ids}; marks count with --assignment"
         ));
     }
 }
@@ -88,7 +70,7 @@ pub fn warn_of_other_deadlines(
 pub fn warn_of_unread_statuses(students: &[StudentGrades], events: &Events) {
     let mut unread = Vec::new();
     for student in students {
-        if let Some(status) = &student.unread_status {
+        if let Some(status) = student.hand_in.lateness.unread_status() {
             unread.push(format!("{} (`{status}`)", student.name));
         }
     }
@@ -101,7 +83,7 @@ pub fn warn_of_unread_statuses(students: &[StudentGrades], events: &Events) {
     }
 }
 
-/// Warns of the problems that nobody has a grade for. They were probably not set, yet they count in the maximum total.
+/// Warns of the problems that nobody has a grade for. They were probably not set, yet grades may be scaled as if they were.
 pub fn warn_of_problems_without_grades(grades: &Grades, events: &Events) {
     let mut ids = Vec::new();
     for (index, problem) in grades.problems.iter().enumerate() {
@@ -117,13 +99,14 @@ pub fn warn_of_problems_without_grades(grades: &Grades, events: &Events) {
         return;
     }
     events.warning(format!(
-        "nobody has a grade for {}, and the total is out of all the problems; --problem names the problems that were set",
+        "nobody has a grade for {}, and upload.csv takes the total to be out of all the problems, unless the column's \
+         maximum says otherwise; --problem names the problems that were set",
         list(ids, MOST_LISTED)
     ));
 }
 
 /// Warns of each language without a self-test in which everything fails alike, since its commands may be to blame.
-pub fn warn_of_untested_languages(languages: &Languages, class: &[StudentWork], events: &Events) {
+pub fn warn_of_untested_languages(languages: &Languages, class: &[HandedInWork], events: &Events) {
     for language in languages.all() {
         if !language.is_untested() {
             continue;
@@ -170,9 +153,9 @@ fn fail_the_same_tests(scored: &[&Judgement]) -> bool {
     scored.len() > verdicts_by_problem.len()
 }
 
-fn scored_work_in<'a>(language: &str, class: &'a [StudentWork]) -> Vec<&'a Judgement> {
+fn scored_work_in<'a>(language: &str, class: &'a [HandedInWork]) -> Vec<&'a Judgement> {
     let mut scored = Vec::new();
-    for work in class.iter().flat_map(|student| student.problems.values()) {
+    for work in class.iter().flat_map(|work| work.latest.problems.values()) {
         if let Some(judgement) = work.judgement.as_deref()
             && judgement.language.as_deref() == Some(language)
             && judgement.score.is_some()

@@ -1,5 +1,6 @@
 //! `judge run`: one submission on one problem.
 
+mod student_in_class;
 mod test_choice;
 mod watcher;
 
@@ -9,9 +10,10 @@ use std::slice;
 
 use judge_engine::EarlySupervisor;
 use judge_model::error::Result;
+use judge_model::evidence::EvidenceSize;
 use judge_model::job::{AfterFailure, TestSelection};
 use judge_model::judgement::Judgement;
-use judge_model::submission::Entry;
+use judge_model::submission::{Entry, Submission};
 use judge_model::verdict::Verdict;
 use judge_report::progress::{Progress, print_error};
 use judge_report::run::Verbosity;
@@ -67,7 +69,12 @@ async fn run_once(global: &Global, args: &RunArgs) -> Result<Exit> {
     output::print_tests(
         global,
         &json::judgement(&judgement),
-        |page| judge_report::run::show_judgement(page, &judgement, verbosity),
+        |page| {
+            if args.whole {
+                page.keep_lines_whole();
+            }
+            judge_report::run::show_judgement(page, &judgement, verbosity);
+        },
         |out| junit::write_judgement(out, &judgement),
     )?;
     Ok(match judgement.verdict {
@@ -88,11 +95,20 @@ async fn judge(
     setup.first_source = Some(args.submission.clone());
     let engine = CourseEngine::start(setup).await?;
 
-    let archive_limits = session.unpacking_for(slice::from_ref(&package));
-    let mut submission =
-        upload::read(&args.submission, engine.languages(), archive_limits)?.submission;
+    let mut submission = match &args.student {
+        Some(student) => {
+            student_in_class::read(session, engine.languages(), &package, args, student)?
+        }
+        None => {
+            let archive_limits = session.unpacking_for(slice::from_ref(&package));
+            let upload = upload::read(&args.submission, engine.languages(), archive_limits)?;
+            Submission {
+                entry: Entry::likely_called(package.problem.names().cloned()),
+                ..upload.submission
+            }
+        }
+    };
     submission.language.clone_from(&args.language);
-    submission.entry = Entry::likely_called(package.problem.names().cloned());
     let prepared = PreparedProblem::for_judging(&engine, package).await?;
     // In a class, files that make no program leave the work ungraded. Here they are for the user to put right.
     engine.check_has_program(&prepared.problem, &submission)?;
@@ -103,6 +119,9 @@ async fn judge(
         tests: TestSelection::Only(tests),
         ..JobOptions::default()
     };
+    if args.whole {
+        options.evidence = EvidenceSize::Whole;
+    }
     if args.fail_fast {
         options.after_failure = AfterFailure::Stop;
     }

@@ -76,6 +76,7 @@ impl<'a> NativePackage<'a> {
         for check in &problem.checks {
             add_check(&mut native.files, &mut native.settings, check)?;
         }
+        native.settings.set_rubric(&package.rubric);
         add_suite(&mut native.files, &mut native.settings, package, recipients)?;
         native.add_starter()?;
         if problem.has_suite_or_checks() {

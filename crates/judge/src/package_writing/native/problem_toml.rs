@@ -4,6 +4,7 @@ use judge_model::checks::CHECKS_GROUP;
 use judge_model::comparison::{Comparison, LetterCase};
 use judge_model::exit_codes::ExitCodes;
 use judge_model::hand_in::HandInRules;
+use judge_model::marks::RubricItem;
 use judge_model::problem::{Convention, PartScores, Problem, TestFileMode};
 use judge_model::score::{Combine, Group};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
@@ -97,6 +98,14 @@ impl ProblemTomlWriter {
         self.document.extend(hand_in_keys(&problem.hand_in));
         if let Some(timeouts) = problem.stop_after_timeouts {
             self.document["stop-after-timeouts"] = value(i64::from(timeouts));
+        }
+    }
+
+    pub(super) fn set_rubric(&mut self, items: &[RubricItem]) {
+        for item in items {
+            let table = self.table("rubric", &item.name);
+            table["points"] = number(item.max_score.0);
+            table["description"] = value(&item.description);
         }
     }
 

@@ -1,6 +1,8 @@
 //! `report.html`, as its reader sees and uses it in a browser.
 
 mod browser;
+mod moving_about;
+mod questions;
 
 use serde_json::json;
 
@@ -58,50 +60,6 @@ fn the_grid_sorts_and_searches() {
 }
 
 #[test]
-fn the_keyboard_alone_reaches_a_diff_and_comes_back() {
-    if !have("chromium") {
-        return;
-    }
-    let script = r##"
-        press("/");
-        const seen = { focusAfterSlash: document.activeElement.id };
-
-        for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "ArrowUp"]) press(key);
-        const adasCell = document.activeElement;
-        press("Enter");
-        seen.dialogIsModal = one("dialog").matches(":modal");
-        seen.diff = texts(".diff .line");
-        seen.differenceIsMarked = all("mark").length > 0;
-        seen.source = texts(".source .line").join("");
-        seen.lastHighlightedCall = texts(".source .call").at(-1);
-
-        press("j");
-        seen.nextStudent = one("#details-title bdi").textContent;
-
-        press("Escape");
-        seen.dialogIsOpenAfterEscape = one("dialog").open;
-        seen.focusIsBack = document.activeElement === adasCell;
-        seen.tabStopsInGrid = all('#grid [tabindex="0"]').length;
-        return seen;"##;
-
-    let seen = run_in_report(&small_class(), script);
-
-    let expected = json!({
-        "focusAfterSlash": "search",
-        "dialogIsModal": true,
-        "diff": ["-6\n", "6\n"],
-        "differenceIsMarked": true,
-        "source": ABSOLUTE,
-        "lastHighlightedCall": "abs",
-        "nextStudent": "bo",
-        "dialogIsOpenAfterEscape": false,
-        "focusIsBack": true,
-        "tabStopsInGrid": 1,
-    });
-    assert_eq!(seen, expected);
-}
-
-#[test]
 fn what_students_write_stays_text() {
     let name = "<img src=x onerror=document.title=1>";
     let source = "# </script><!-- <script> /* data */\nprint('</script><img src=x>')\n";
@@ -152,7 +110,7 @@ fn ungraded_missing_and_unmatched_work_are_told_apart() {
         const seen = {
             cells: texts("#grid tbody td"),
             tagsOnNames: texts("#grid tbody th .tag"),
-            firstFindings: texts("#findings .tag").slice(0, 3),
+            firstFindings: texts("#to-do .tag").slice(0, 3),
         };
         const total = one("#grid thead th:last-child");
         total.click();
@@ -267,12 +225,11 @@ fn adjustments_changes_and_insights_are_shown() {
     course.write("class/di/sum.py", ABSOLUTE);
     write_report(&course).exits(0);
     let script = r##"
-        const sharedMistake = all("#findings summary").find((line) => line.textContent.includes("-6"));
-        sharedMistake.click();
-        one(".people button").click();
+        const sharedMistake = all("#findings li").find((line) => line.textContent.includes("-6"));
+        sharedMistake.querySelector(".people button").click();
         return {
             tagsInGrid: texts("#grid .tag"),
-            madeTheMistake: texts(".people button"),
+            madeTheMistake: [...sharedMistake.querySelectorAll(".people button")].map((link) => link.textContent),
             adasNotice: one(".notice").textContent,
             adasChangeIsListed: texts("#changes li").some((line) => line.startsWith("ada") && line.endsWith("50 → 90")),
         };"##;
@@ -280,7 +237,7 @@ fn adjustments_changes_and_insights_are_shown() {
     let seen = run_in_report(&course, script);
 
     let expected = json!({
-        "tagsInGrid": ["overridden", "late", "late penalty"],
+        "tagsInGrid": ["overridden", "late", "lateness overridden", "late penalty"],
         "madeTheMistake": ["ada", "cy", "di"],
         "adasNotice": "Overridden 50 → 90: One <b>slip",
         "adasChangeIsListed": true,

@@ -18,15 +18,21 @@ const searchFor = (text) => {
   field.dispatchEvent(new Event("input"));
 };
 
-// Replaces the page with what `script` returns, or with the error that it throws.
-// The JSON is written as the numbers of its bytes, because the browser would escape text when it prints the page.
-const showAnswer = (script) => {
-  let answer;
-  try {
-    answer = script();
-  } catch (error) {
-    answer = error.stack;
-  }
-  const bytes = new TextEncoder().encode(JSON.stringify(answer));
-  document.documentElement.replaceChildren(`answer:${bytes.join(" ")}:`);
+// A point in the first such element whose text holds `text`, once that is in sight.
+const pointOn = (selector, text) => {
+  const element = all(selector).find((candidate) => candidate.textContent.includes(text));
+  if (!element) throw new Error(`no ${selector} with ${text}`);
+  element.scrollIntoView({ block: "center" });
+  const [box] = element.getClientRects();
+  return [box.left + Math.min(box.width / 2, 8), box.top + Math.min(box.height / 2, 8)];
+};
+
+// The text of each such element that reaches past the window's sides, or that is too narrow to read.
+const outOfSight = (selector) => {
+  const isHard = (element) => {
+    const { left, right, width, height } = element.getBoundingClientRect();
+    const isSqueezed = element.textContent.length > 12 && width < 80;
+    return height > 0 && (left < 0 || right > innerWidth || isSqueezed);
+  };
+  return all(selector).filter(isHard).map((element) => element.textContent);
 };

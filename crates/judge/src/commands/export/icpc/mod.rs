@@ -76,6 +76,9 @@ fn check_coursework(package: &ProblemPackage, notes: &mut Vec<String>) -> Result
         }
         notes.push(format!("{table} is lost, since the format has no checks"));
     }
+    if !package.rubric.is_empty() {
+        notes.push("[rubric] is lost, since the format has no marks".to_owned());
+    }
     if !problem.flags.is_empty() {
         notes.push("[flags] is lost: the contest system has its own flags".to_owned());
     }

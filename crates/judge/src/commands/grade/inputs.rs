@@ -1,0 +1,123 @@
+//! The teacher's side of a grading. All of it is read, and so checked, before any program runs.
+
+use std::path::PathBuf;
+
+use judge_course::assignment::{Assignment, RESULTS_FOLDER, course_late_rules};
+use judge_course::class::{ColumnChoice, Roster};
+use judge_course::marks::{MarkSheet, read_sheets};
+use judge_course::overrides::Overrides;
+use judge_course::stored_results::StoredResults;
+use judge_model::digest::Digest;
+use judge_model::error::Result;
+use judge_model::lateness::LateRules;
+use judge_model::package::ProblemPackage;
+
+use super::results_folder;
+use crate::cli::args::GradeArgs;
+use crate::session::{Session, problems_of};
+
+pub struct GradingInputs {
+    pub assignment: Option<AssignmentInputs>,
+    /// Where the results go.
+    pub out: PathBuf,
+    /// The results that these will replace.
+    pub earlier: Option<StoredResults>,
+    /// The problems that are graded.
+    pub graded: Vec<ProblemPackage>,
+    /// The graded problems, and then the course's others.
+    pub known: Vec<ProblemPackage>,
+    pub late_rules: LateRules,
+    pub roster: Option<Roster>,
+    pub overrides: Overrides,
+}
+
+pub struct AssignmentInputs {
+    pub settings: Assignment,
+    pub sheets: Vec<MarkSheet>,
+    pub decisions_hash: Digest,
+}
+
+impl GradingInputs {
+    pub fn read(session: &Session, args: &GradeArgs) -> Result<Self> {
+        let course = &session.course;
+        let assignment = match &args.assignment {
+            Some(id) => Some(Assignment::named(course, id)?),
+            None => None,
+        };
+        let out = match (&args.out, &assignment) {
+            (Some(out), _) => out.clone(),
+            (None, Some(assignment)) => assignment.results_folder.clone(),
+            (None, None) => PathBuf::from(RESULTS_FOLDER),
+        };
+        // Better to hear of this now than after the grading.
+        results_folder::check(&out, args)?;
+
+        let (graded, mut late_rules) = match &assignment {
+            Some(assignment) => (assignment.packages(course)?, assignment.late_rules.clone()),
+            None => (
+                session.problems(&args.problems)?,
+                course_late_rules(course)?,
+            ),
+        };
+        if let Some(due) = args.due {
+            late_rules.due = Some(due.as_deadline(&late_rules.zone));
+        }
+        let known = session.with_other_problems(&graded);
+        let roster = read_roster(args, assignment.as_ref(), &graded)?;
+        let overrides = Overrides::read(course, args.overrides.as_deref())?;
+        let ids: Vec<&str> = known
+            .iter()
+            .map(|package| package.problem.id.as_str())
+            .collect();
+        overrides.check_problems_exist(&ids)?;
+        Ok(Self {
+            overrides: overrides.for_grading(assignment.as_ref()),
+            assignment: match assignment {
+                Some(assignment) => Some(AssignmentInputs::read(assignment, &overrides)?),
+                None => None,
+            },
+            // Results that cannot be read are replaced all the same.
+            earlier: StoredResults::read(&out).ok().flatten(),
+            out,
+            graded,
+            known,
+            late_rules,
+            roster,
+        })
+    }
+}
+
+impl AssignmentInputs {
+    fn read(settings: Assignment, overrides: &Overrides) -> Result<Self> {
+        let sheets = read_sheets(&settings.marks_folder)?;
+        Ok(Self {
+            decisions_hash: settings.decisions_hash(overrides, &sheets),
+            settings,
+            sheets,
+        })
+    }
+}
+
+fn read_roster(
+    args: &GradeArgs,
+    assignment: Option<&Assignment>,
+    graded: &[ProblemPackage],
+) -> Result<Option<Roster>> {
+    let Some(path) = &args.roster else {
+        return Ok(None);
+    };
+    let column = match (&args.column, assignment) {
+        (Some(name), _) => ColumnChoice::Named(name),
+        (
+            None,
+            Some(Assignment {
+                column: Some(name), ..
+            }),
+        ) => ColumnChoice::NamedInCanvas(name),
+        (None, Some(assignment)) => ColumnChoice::Titled(&assignment.title),
+        (None, None) => ColumnChoice::Unstated,
+    };
+    let roster = Roster::read(path, column)?;
+    roster.check(&problems_of(graded))?;
+    Ok(Some(roster))
+}

@@ -1,0 +1,142 @@
+//! Adds the markers' points and comments to a grade.
+
+use std::collections::HashMap;
+
+use judge_course::marks::{GivenPoints, Marks};
+use judge_course::stored_results::{StoredGrade, StoredResults, StoredStudent};
+use judge_model::event::Events;
+use judge_model::grades::{Grade, GradeStatus, UngradedReason};
+use judge_model::lateness::Lateness;
+use judge_model::marks::{ItemMark, RubricItem, WorkVersion, points_of_rubric};
+use judge_model::score::Number;
+
+pub struct Marking<'a> {
+    marks: Marks,
+    /// From the results that the markers had before them, by id.
+    earlier: HashMap<&'a str, &'a StoredStudent>,
+    events: &'a Events,
+}
+
+impl<'a> Marking<'a> {
+    pub fn new(marks: Marks, earlier: Option<&'a StoredResults>, events: &'a Events) -> Self {
+        Self {
+            marks,
+            earlier: earlier
+                .map(StoredResults::students_by_id)
+                .unwrap_or_default(),
+            events,
+        }
+    }
+
+    pub fn comments_on(&self, student: &str, problem: Option<&str>) -> Vec<String> {
+        let given = self.marks.on(student, problem, None);
+        given
+            .map(|given| given.comments.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn apply(
+        &self,
+        grade: &mut Grade,
+        student: &str,
+        rubric: &[RubricItem],
+        lateness: &Lateness,
+    ) {
+        grade.max_score = Number::points(grade.max_score.0 + points_of_rubric(rubric));
+        grade.comments = self.comments_on(student, Some(&grade.problem));
+        let marks: Vec<ItemMark> = rubric
+            .iter()
+            .map(|item| self.mark_of(grade, student, item))
+            .collect();
+
+        // Work that is missing or too late scores 0 without marks. A marker may still have had it some other way.
+        let is_missing = grade.status == GradeStatus::Missing;
+        let is_closed = matches!(lateness, Lateness::AfterClosing(_));
+        let has_points = marks.iter().any(|mark| mark.score > Some(Number(0.0)));
+        let has_anything = marks
+            .iter()
+            .any(|mark| mark.score.is_some() || !mark.comments.is_empty());
+        let needs_marks = !is_closed && (!is_missing || has_points);
+        if !needs_marks && !has_anything {
+            return;
+        }
+        grade.marks = marks;
+        if !needs_marks || grade.score.is_none() {
+            return;
+        }
+        grade.status = GradeStatus::Graded;
+        grade.score = Number::sum(
+            grade
+                .marks
+                .iter()
+                .map(|mark| mark.score)
+                .chain([grade.score]),
+        );
+        if grade.score.is_none() {
+            let unmarked = grade.marks.iter().filter(|mark| mark.score.is_none());
+            let items = unmarked.map(|mark| mark.item.clone()).collect();
+            grade.leave_ungraded(UngradedReason::Unmarked(items));
+        }
+    }
+
+    fn mark_of(&self, grade: &Grade, student: &str, item: &RubricItem) -> ItemMark {
+        let given = self
+            .marks
+            .on(student, Some(&grade.problem), Some(&item.name));
+        let mut mark = ItemMark {
+            item: item.name.clone(),
+            score: None,
+            max_score: item.max_score,
+            comments: given
+                .map(|given| given.comments.clone())
+                .unwrap_or_default(),
+            marked_version: None,
+            sources_changed: false,
+        };
+        let Some(points) = given.and_then(|given| given.points.as_ref()) else {
+            return mark;
+        };
+        let version = WorkVersion::of(&grade.files);
+        let earlier = self
+            .earlier
+            .get(student)
+            .and_then(|earlier| earlier.problems.get(&grade.problem));
+        let marked_version = marked_version(points, &item.name, &version, earlier);
+        mark.score = Some(points.points);
+        mark.sources_changed = marked_version != version;
+        mark.marked_version = Some(marked_version);
+        if mark.sources_changed {
+            self.events.warning(format!(
+                "{}:{}: the sources of {student} for {} have changed since {} was marked; the mark still counts. \
+                 Change it, or confirm it with `{}` in a column `version`",
+                points.file.display(),
+                points.line,
+                grade.problem,
+                item.name,
+                version.0
+            ));
+        }
+        mark
+    }
+}
+
+/// The sources that the marker saw. The sheet says which, unless it has no such column or the mark has been changed
+/// since. Then they were those of the last grading.
+fn marked_version(
+    given: &GivenPoints,
+    item: &str,
+    present: &WorkVersion,
+    earlier: Option<&StoredGrade>,
+) -> WorkVersion {
+    if given.versions.contains(present) {
+        return present.clone();
+    }
+    let last_graded = earlier.and_then(|earlier| earlier.version.as_ref());
+    let mut earlier_marks = earlier.iter().flat_map(|earlier| &earlier.marks);
+    let marked = match earlier_marks.find(|mark| mark.item == item && mark.score.is_some()) {
+        Some(mark) if mark.score == Some(given.points) => mark.marked_version.as_ref(),
+        Some(_changed) => last_graded,
+        None => given.versions.first().or(last_graded),
+    };
+    marked.unwrap_or(present).clone()
+}

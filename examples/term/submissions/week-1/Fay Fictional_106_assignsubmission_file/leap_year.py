@@ -1,0 +1,3 @@
+n = int(input())
+answer = "yes" if n % 4 == 0 else "no"
+print(answer)

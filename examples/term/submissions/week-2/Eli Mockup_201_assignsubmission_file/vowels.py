@@ -1,0 +1,5 @@
+def f(t):
+    return sum(map(t.lower().count, "aeiou"))
+
+
+print(f(input()))
