@@ -25,7 +25,7 @@ function insightView(insight) {
   const sentence = make(
     "p",
     makeTag(tone, text),
-    make("b", problems[problemIndex].title),
+    make("b", `${problems[problemIndex].title}:`),
     ` ${insight.message}. `,
     insight.test && makeTestLink(problemIndex, insight.test, "See the test"),
   );

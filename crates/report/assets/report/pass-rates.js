@@ -9,6 +9,8 @@
  * @property {string[]} failures Such as "3 WA".
  */
 
+const MOST_HARDEST_NAMED = 20;
+
 function drawPassRates() {
   const views = [];
   for (const [problemIndex, problem] of problems.entries()) {
@@ -68,7 +70,8 @@ function hardestTestsView(problemIndex, rates) {
   const tied = rates.filter((rate) => comparePassRates(rate, lowest) === 0);
   const isOfAsMany = tied.every((rate) => rate.ran === lowest.ran);
   const share = isOfAsMany ? `${lowest.passed} of ${lowest.ran}` : `${lowest.percent}%`;
-  const links = tied.map((rate) => makeTestLink(problemIndex, rate.name));
+  const links = tied.slice(0, MOST_HARDEST_NAMED).map((rate) => makeTestLink(problemIndex, rate.name));
+  if (tied.length > links.length) links.push(make("span.quiet", `and ${tied.length - links.length} more, in the table`));
   return make("p.hardest.people", make("span.quiet", `Hardest, passed by ${share}:`), links);
 }
 

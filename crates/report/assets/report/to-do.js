@@ -1,6 +1,7 @@
 // What stands between the teacher and a finished gradebook.
 
 const TASKS_SHOWN_AT_FIRST = 8;
+const MOST_UNFOLDED_WARNINGS = 3;
 
 function drawToDo() {
   const entries = [];
@@ -75,5 +76,6 @@ function unsetProblemsView() {
 
 function warningsView() {
   const summary = make("summary", makeTag("part", formatCount(report.warnings.length, "warning")), "from the grading");
-  return makeFolded(summary, () => report.warnings.map((warning) => make("p.people.message", warning)));
+  const warnings = report.warnings.map((warning) => make("p.people.message", warning));
+  return warnings.length > MOST_UNFOLDED_WARNINGS ? makeFolded(summary, () => warnings) : makeUnfolded(summary, warnings);
 }
