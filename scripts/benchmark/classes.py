@@ -150,9 +150,13 @@ def large_class_against_small(judge: Judge, rounds: int) -> Iterator[Row]:
     small, large = measure_by_turns(
         rounds, partial(SMALL_GRADING.measure, judge), partial(LARGE_GRADING.measure, judge)
     )
+    yield row_for_large_class(LARGE_GRADING.title, small, large)
+
+
+def row_for_large_class(title: str, small: Measurement, large: Measurement) -> Row:
     cost = large.seconds / small.seconds
-    yield Row(
-        work=LARGE_GRADING.title,
+    return Row(
+        work=title,
         measured=duration(large.seconds),
         baseline=f"{SMALL_CLASS} students, {duration(small.seconds)}",
         result=f"{cost:.1f}x, {large.peak_mib:.0f} MiB",

@@ -15,6 +15,7 @@ import overhead
 import rivals
 import suites
 import table
+import term
 from beside import Comparison, compare
 from course import temporary_course
 from judge import Judge
@@ -30,11 +31,12 @@ BENCHMARKS = {
     "pytest": suites.PYTEST,
     "junit": suites.JUNIT_5,
     "scale": classes.MANY_STUDENTS,
+    "term": term.WHOLE_TERM,
     "list": listing.MANY_PROBLEMS,
 }
 # These rows time other tools and not the judge.
 RIVALS = "rivals"
-ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "pytest", "junit", "scale", "list"]
+ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "pytest", "junit", "scale", "term", "list"]
 
 
 def executable(argument: str) -> Path:

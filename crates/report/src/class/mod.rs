@@ -10,6 +10,7 @@ use judge_model::insight::{Insight, InsightKind};
 use judge_model::text::{count, escape_line, escape_text};
 use judge_model::verdict::Verdict;
 
+pub use self::score_table::about_unset_problems;
 pub(crate) use self::score_table::name_cell;
 pub(crate) use self::unfinished::toml_string;
 use crate::page::Page;

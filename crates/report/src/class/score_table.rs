@@ -18,7 +18,7 @@ use crate::table::{Align, Table};
 use crate::wording::score_or;
 
 const NAME_COLUMNS: usize = 24;
-const MOST_UNATTEMPTED: usize = 8;
+const MOST_UNATTEMPTED: usize = 30;
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 struct ProblemColumn {
@@ -75,16 +75,25 @@ pub fn show_scores(page: &mut Page, grades: &Grades) {
         page.gap();
     }
     show_key(page, &key);
-    if !unattempted.is_empty() {
+    if let Some(words) = about_unset_problems(grades) {
+        page.paragraph(&escape_line(words));
+    } else if !unattempted.is_empty() {
         let ids = list(unattempted, MOST_UNATTEMPTED);
         page.paragraph(&format!("Nobody handed in {ids}."));
     }
-    if !grades.unset_problems.is_empty() {
-        page.paragraph(&format!(
-            "So the totals are out of {}. To say which problems were set, give --problem for each, or --assignment.",
-            grades.max_total()
-        ));
+}
+
+/// Nothing if every problem counts.
+pub fn about_unset_problems(grades: &Grades) -> Option<String> {
+    if grades.unset_problems.is_empty() {
+        return None;
     }
+    Some(format!(
+        "Nobody handed in {}. So the totals are out of {}. \
+         To say which problems were set, give --problem for each, or --assignment.",
+        list(&grades.unset_problems, MOST_UNATTEMPTED),
+        grades.max_total()
+    ))
 }
 
 fn is_attempted(students: &[StudentGrades], problem_index: usize) -> bool {

@@ -217,6 +217,9 @@ impl<'a> MoodleWorksheet<'a> {
                 columns.push(column);
             }
         }
+        // A teacher may have moved it.
+        let addresses = self.header.column_labelled("emailaddress");
+        columns.extend(addresses.filter(|column| !columns.contains(column)));
         columns
     }
 

@@ -38,7 +38,7 @@ use self::inputs::GradingInputs;
 use self::marking::Marking;
 use self::results_folder::GradingOutputs;
 use self::student_work::HandedInWork;
-use crate::cli::args::{Global, GradeArgs};
+use crate::cli::args::{Format, Global, GradeArgs};
 use crate::cli::{Exit, output};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
@@ -85,6 +85,12 @@ pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
     let written = outputs.write(&inputs.out, &session.events)?;
     // Putting the results in place can itself warn, too late for the file.
     grades.warnings = warning_log.so_far();
+    // The text says so itself.
+    if global.format != Format::Text
+        && let Some(words) = judge_report::class::about_unset_problems(&grades)
+    {
+        session.events.note(words);
+    }
     session.close();
     output::print_tests(
         global,

@@ -47,6 +47,7 @@ fn without_an_assignment_problems_that_nobody_handed_in_count_for_nothing() {
     ran.says("Nobody handed in twice.")
         .says("give --problem for each, or --assignment")
         .says("0 missing");
+    course.grade_as_json().says("Nobody handed in twice.");
     let feedback = course.read("results/feedback/ada.txt");
     assert_contains(&feedback, "Total: 50 / 100");
     assert_lacks(&feedback, "twice");
