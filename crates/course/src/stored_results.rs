@@ -45,6 +45,7 @@ pub struct StoredStudent {
     /// Release 0.1.0 wrote none.
     lasting_ids: Option<Vec<String>>,
     pub total: Option<Number>,
+    pub kept_on_site: Option<String>,
     /// By problem id.
     pub problems: HashMap<String, StoredGrade>,
 }

@@ -76,6 +76,8 @@ pub struct StudentGrades {
     pub upload: Option<usize>,
     /// Nothing while any of their problems is ungraded.
     pub total: Option<Number>,
+    /// What the site's gradebook keeps instead, such as `EX` or a grade for work that came another way.
+    pub kept_on_site: Option<String>,
     /// In the order of the class's problems.
     pub problems: Vec<Grade>,
     pub unmatched: Vec<UnmatchedFile>,

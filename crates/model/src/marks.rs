@@ -30,6 +30,12 @@ pub struct ItemMark {
     pub sources_changed: bool,
 }
 
+impl ItemMark {
+    pub fn is_blank(&self) -> bool {
+        self.score.is_none() && self.comments.is_empty()
+    }
+}
+
 /// A short name for the contents of a submission's files. Its letter keeps spreadsheets from taking it for a number.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WorkVersion(pub String);

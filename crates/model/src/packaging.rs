@@ -173,6 +173,8 @@ pub enum FeedbackAddress {
         owner: String,
         /// The files that were handed in. Feedback is a reply to one of them, and takes its name.
         files: Vec<CanvasFile>,
+        /// The name of the group whose work this may be. All its members get the reply.
+        group: Option<String>,
     },
 }
 

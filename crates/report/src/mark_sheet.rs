@@ -101,7 +101,9 @@ pub fn show_summary(page: &mut Page, summary: &MarkingSummary) {
     page.gap();
     for backup in &summary.backups {
         let path = escape_line(backup.display().to_string());
-        page.paragraph(&format!("The earlier sheet is kept as {path}."));
+        page.paragraph(&format!(
+            "The earlier sheet, with any columns that were added to it, is kept as {path}."
+        ));
     }
     if summary.sheets.is_empty() {
         page.paragraph("Nobody has work to mark.");
@@ -110,8 +112,13 @@ pub fn show_summary(page: &mut Page, summary: &MarkingSummary) {
             "No problem has a rubric. Fill in `comment` where you like, and grade again.",
         );
     } else {
+        let next = if summary.given < summary.needed {
+            "Fill in `points` and `comment`, and grade"
+        } else {
+            "Grade"
+        };
         page.paragraph(&format!(
-            "{} of {} given. Fill in `points` and `comment`, and grade again.",
+            "{} of {} given. {next} again.",
             summary.given,
             count(summary.needed, "mark")
         ));

@@ -159,7 +159,7 @@ impl AttemptReader<'_> {
                 .or(submitted.map(HandInTime::OnClock)),
             unread_time: taken.iter().find_map(|entry| entry.unread_time.clone()),
             feedback_address: feedback_address(&taken),
-            clone: ClonePlace::among(&taken, self.download),
+            clone: ClonePlace::among(&taken, self.download, self.languages),
             upload: Some(first.index),
             ..Student::with_work(work, self.spool)?
         })

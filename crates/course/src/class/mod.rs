@@ -37,7 +37,7 @@ use std::path::Path;
 use judge_language::Languages;
 use judge_model::error::{Error, Result};
 use judge_model::job::HashedFile;
-use judge_model::lateness::{HandInTime, OwnDeadline};
+use judge_model::lateness::{DatingCommit, HandInTime, OwnDeadline};
 use judge_model::packaging::{CloneFault, FeedbackAddress, PackagingRepair, UnreadableFile};
 use judge_model::settings::ArchiveLimits;
 use judge_model::submission::SourceFile;
@@ -81,8 +81,7 @@ pub struct Student {
     pub feedback_address: Option<FeedbackAddress>,
     /// Where the work's history is, if it is a git clone.
     pub clone: Option<ClonePlace>,
-    /// The commit that `submitted` is the time of.
-    pub commit: Option<String>,
+    pub commit: Option<DatingCommit>,
     pub clone_fault: Option<CloneFault>,
     /// Whether the course site marked the work as late.
     pub late: bool,

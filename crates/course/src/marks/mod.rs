@@ -174,7 +174,10 @@ impl<'a> MarkScope<'a> {
         }
         self.students.find(&row.student).ok_or_else(|| {
             let error = sheet.error(row, format!("`{}` is not in this class", row.student));
-            error.help(self.students.advice(&row.student))
+            let advice = self.students.advice(&row.student);
+            error.help(format!(
+                "{advice} (if the student has left, remove their rows)"
+            ))
         })
     }
 

@@ -13,15 +13,15 @@ use crate::class::ZIP_SIGNATURE;
 use crate::files::{has_extension, list_folder};
 use crate::spreadsheet::row::SheetRow;
 use crate::spreadsheet::splitter::split_at;
-use crate::spreadsheet::workbook::{WORKBOOK_EXTENSIONS, read_tabs};
+use crate::spreadsheet::workbook::{CONVERTED_CELL, WORKBOOK_EXTENSIONS, read_tabs};
 
 const LARGEST_SHEET_MIB: u64 = 32;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const TABLE_EXTENSIONS: [&str; 2] = ["csv", "tsv"];
 /// Excel gives this to its text formats. Such a file may also be a marker's notes.
 const TEXT_EXTENSION: &str = "txt";
-/// These may hold marks that we cannot read.
-const OTHER_SPREADSHEETS: [&str; 5] = ["numbers", "fods", "gnumeric", "xml", "prn"];
+/// These may hold marks that we cannot read, or not tell from percentages.
+const OTHER_SPREADSHEETS: [&str; 7] = ["xls", "xlsb", "numbers", "fods", "gnumeric", "xml", "prn"];
 /// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
@@ -47,6 +47,7 @@ struct MarkColumns {
     problem: Option<usize>,
     item: Option<usize>,
     points: Option<usize>,
+    out_of: Option<usize>,
     comment: Option<usize>,
     version: Option<usize>,
     count: usize,
@@ -95,7 +96,7 @@ impl MarkRow {
 fn read_rows(path: &Path) -> Result<Option<Vec<MarkRow>>> {
     if has_extension(path, &OTHER_SPREADSHEETS) {
         let error = Error::in_file(path, "marks cannot be read from this kind of file");
-        return Err(error.help("save it as CSV UTF-8, and move it away"));
+        return Err(error.help("save it as CSV UTF-8, .xlsx or .ods, and move this one away"));
     }
     let is_workbook = has_extension(path, &WORKBOOK_EXTENSIONS);
     let may_be_notes = has_extension(path, &[TEXT_EXTENSION]);
@@ -123,9 +124,19 @@ fn read_rows(path: &Path) -> Result<Option<Vec<MarkRow>>> {
 fn rows_of_workbook(path: &Path, bytes: &[u8]) -> Result<Option<Vec<MarkRow>>> {
     let mut all = None;
     for tab in read_tabs(path, bytes)? {
-        if let Some((columns, body)) = split_at_header(&tab) {
-            let rows = body.into_iter().map(|row| columns.read(row));
-            all.get_or_insert(Vec::new()).extend(rows);
+        let Some((columns, body)) = split_at_header(&tab) else {
+            continue;
+        };
+        let marks = all.get_or_insert(Vec::new());
+        for row in body {
+            let mark = columns.read(row);
+            if [&mark.student, &mark.points, &mark.comment].contains(&&CONVERTED_CELL.to_owned()) {
+                let message =
+                    "the spreadsheet has made a date, a percentage or a formula of a cell here";
+                return Err(Error::at_line(path, row.line, message)
+                    .help("format it as text, and type it again"));
+            }
+            marks.push(mark);
         }
     }
     Ok(all)
@@ -175,6 +186,7 @@ impl MarkColumns {
             problem: column(&["problem"]),
             item: column(&["item"]),
             points: column(&["points", "mark", "marks", "score"]),
+            out_of: column(&["outof"]),
             comment: column(&["comment", "comments"]),
             version: column(&["version"]),
             count: header
@@ -183,7 +195,9 @@ impl MarkColumns {
                 .rposition(|cell| !simplify_name(cell).is_empty())?
                 + 1,
         };
-        if columns.points.is_none() && (columns.comment.is_none() || columns.item.is_some()) {
+        // A sheet may have comments alone. One with items and no points has more likely misspelt that heading.
+        let is_for_comments = columns.comment.is_some() && columns.item.is_none();
+        if columns.points.is_none() && !is_for_comments {
             return None;
         }
         Some(columns)
@@ -214,11 +228,12 @@ impl MarkColumns {
         delimiter: u8,
     ) -> Result<MarkRow> {
         let mut mark = self.read(row);
-        if delimiter == b',' && has_split_decimal(&mark) {
-            let (whole, fraction) = (&mark.points, &mark.comment);
-            let message =
-                format!("`{whole},{fraction}` may be one number, or points and a comment");
-            let help = format!("write {whole}.{fraction}, or put words in the comment");
+        if delimiter == b','
+            && let Some((whole, fraction)) = self.split_decimal(row)
+        {
+            let message = format!("`{whole},{fraction}` may be one number, or two cells");
+            let help =
+                format!("if it is one, write {whole}.{fraction}; a comment needs words in it");
             return Err(Error::at_line(path, row.line, message).help(help));
         }
         let last_filled = row.cells.iter().rposition(|cell| !cell.is_empty());
@@ -235,10 +250,17 @@ impl MarkColumns {
         mark.comment = text[whole_comment].trim().to_owned();
         Ok(mark)
     }
-}
 
-fn has_split_decimal(mark: &MarkRow) -> bool {
-    mark.points.parse::<u32>().is_ok() && mark.comment.parse::<u32>().is_ok()
+    /// The points and the digits after them, if those are the comment or have pushed the row past its header.
+    fn split_decimal<'r>(&self, row: &'r SheetRow) -> Option<(&'r str, &'r str)> {
+        let column = self.points?;
+        let (whole, fraction) = (row.cell(column), row.cell(column + 1));
+        let is_suspect = self.comment == Some(column + 1) || !row.cell(self.count).is_empty();
+        let are_digits = whole.parse::<u32>().is_ok() && fraction.parse::<u32>().is_ok();
+        let is_maximum =
+            self.out_of == Some(column + 1) && row.cell(column + 2).parse::<f64>().is_err();
+        (is_suspect && are_digits && !is_maximum).then_some((whole, fraction))
+    }
 }
 
 fn without_formula_guard(cell: &str) -> &str {

@@ -72,6 +72,11 @@ impl Overrides {
         let known = &course.settings.assignments;
         let mut named = Vec::new();
         for one in &self.decisions {
+            // A time means nothing for the other assignments.
+            if one.handed_in.is_some() && one.assignment.is_none() && !known.is_empty() {
+                let error = self.complaint("the `handed-in`", &one.student, "names no assignment");
+                return Err(error.help("add `assignment`, with its id"));
+            }
             named.extend(
                 one.assignment
                     .as_ref()

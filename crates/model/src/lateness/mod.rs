@@ -39,8 +39,7 @@ pub enum HandInTime {
 #[derive(Clone, Debug, Default)]
 pub struct HandIn {
     pub time: Option<ZonedDateTime>,
-    /// The id of the git commit that the time is from.
-    pub commit: Option<String>,
+    pub commit: Option<DatingCommit>,
     /// This student's own.
     pub schedule: Schedule,
     pub lateness: Lateness,
@@ -48,6 +47,14 @@ pub struct HandIn {
     pub extension: Option<String>,
     /// The teacher's reason, if an override gave the time or the lateness.
     pub overridden: Option<String>,
+}
+
+/// The git commit that a time is from.
+#[derive(Clone, Debug)]
+pub struct DatingCommit {
+    pub id: String,
+    /// The work is the clone's folder, whose sources differ from the commit's.
+    pub has_uncommitted_changes: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -106,6 +113,12 @@ impl HandInTime {
             Self::Exact(moment) => moment,
         };
         ZonedDateTime::new(moment, zone.clone())
+    }
+}
+
+impl HandIn {
+    pub fn commit_id(&self) -> Option<&str> {
+        Some(&self.commit.as_ref()?.id)
     }
 }
 

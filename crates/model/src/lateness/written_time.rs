@@ -44,7 +44,12 @@ static TIDYINGS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r"([ap])\.m\.?", "${1}m"),
         (r"([a-z])\.|(\d)\. ([a-z])", "$1$2 $3"),
         (r"\bsept\b", "sep"),
+        (r"\bnoon\b", "12:00"),
+        (r"^(\d+:[\d:]+(?: ?[ap]m)?) (?:on )?(.*)", "$2 $1"),
         (r"(\d|m) ?(z|utc|gmt)$", "$1 +00:00"),
+        (r" ?(?:utc|gmt)([+-])(\d)$", " ${1}0$2:00"),
+        (r" ?(?:utc|gmt)([+-])", " $1"),
+        (r"(:.*[+-]\d\d)$", "$1:00"),
     ];
     let compiled = |(pattern, new)| (Regex::new(pattern).expect("a test uses the pattern"), new);
     rules.map(compiled).into()
@@ -88,7 +93,8 @@ impl FromStr for WrittenTime {
         let (weekday, text) = split_off_weekday(&text);
         match readings_of(text)[..] {
             [] => Err(format!(
-                "expected a local time such as \"2026-03-14 23:59\", found \"{written}\""
+                "expected a local time such as \"2026-03-14 23:59\", found \"{written}\"{}",
+                likely_cause(text)
             )),
             [time] if weekday.is_some_and(|named| !falls_on(time.start.date(), named)) => {
                 Err(format!(
@@ -117,6 +123,25 @@ impl TryFrom<toml::Value> for WrittenTime {
             toml::Value::String(text) => text.parse(),
             other => other.to_string().parse(),
         }
+    }
+}
+
+/// Why a tidied text cannot be read, to follow the error. It is empty if we do not know.
+fn likely_cause(text: &str) -> &'static str {
+    let mut numbers = text.split(|letter: char| !letter.is_ascii_digit());
+    if !numbers.any(|digits| digits.len() == "2026".len()) {
+        return ", which lacks a year of four digits";
+    }
+    if text.contains("midnight") {
+        return ", whose midnight may start the day or end it";
+    }
+    match text.rsplit_once(' ') {
+        Some((time, last_word))
+            if last_word.starts_with(char::is_alphabetic) && !readings_of(time).is_empty() =>
+        {
+            ", whose zone must be left to `timezone`, or given like +02:00"
+        }
+        _ => "",
     }
 }
 
@@ -224,6 +249,9 @@ mod tests {
             "2026-03-14 21:59 UTC",
             "2026-03-14T16:59:59-05:00",
             "2026-03-14 23:59 +0200",
+            "2026-03-14 23:59+02",
+            "2026-03-14 23:59 UTC+2",
+            "11:59 pm on 14 March 2026",
         ] {
             let read = deadline_in_sofia(text);
             assert_eq!(read.as_deref(), Ok("2026-03-14 23:59:59.999"), "{text}");
@@ -249,9 +277,10 @@ mod tests {
             ("03/04/2026 23:59", "may be 2026-04-03 or 2026-03-04"),
             ("03-04-2026", "is ambiguous"),
             ("Friday 14 March 2026", "2026-03-14 is a Saturday"),
-            ("14/03/26", "expected a local time"),
+            ("14/03/26", "lacks a year of four digits"),
+            ("14 March 2026, midnight", "may start the day or end it"),
             ("2026-02-30", "expected a local time"),
-            ("2026-03-14 23:59 EST", "expected a local time"),
+            ("2026-03-14 23:59 EST", "left to `timezone`"),
             ("2026-03-14 13:00 pm", "expected a local time"),
         ];
         for (text, cause) in table {

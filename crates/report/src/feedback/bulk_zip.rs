@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
 
-use judge_model::grades::Grades;
-use judge_model::packaging::FeedbackAddress;
+use judge_model::grades::{AdjustmentKind, Grades, StudentGrades, StudentNote};
+use judge_model::packaging::{FeedbackAddress, RosterDoubt, UnreadableReason};
 use judge_model::student_view::FeedbackPolicy;
 use judge_model::text::{escape_line, list};
 use zip::ZipWriter;
@@ -29,12 +29,17 @@ enum Delivery {
         id: String,
         students: Vec<usize>,
     },
-    Canvas(CanvasReply, usize),
+    Canvas {
+        reply: CanvasReply,
+        student: usize,
+        group: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Obstacle {
     NoAddress,
+    OnlyThroughGroup,
     NoReadableName,
     DiffersWithinTeam,
 }
@@ -49,13 +54,27 @@ impl BulkFeedback {
         let mut by_moodle_id: BTreeMap<&str, (&str, Vec<usize>)> = BTreeMap::new();
         for (index, student) in grades.students.iter().enumerate() {
             match &student.feedback_address {
-                None => bulk.unreachable.push((Obstacle::NoAddress, index)),
-                Some(FeedbackAddress::Canvas { owner, files }) => {
-                    match CanvasReply::new(owner, files) {
-                        Some(reply) => bulk.deliveries.push(Delivery::Canvas(reply, index)),
-                        None => bulk.unreachable.push((Obstacle::NoReadableName, index)),
-                    }
+                None if may_be_in_canvas_group(student) => {
+                    bulk.unreachable.push((Obstacle::OnlyThroughGroup, index))
                 }
+                None => bulk.unreachable.push((Obstacle::NoAddress, index)),
+                Some(FeedbackAddress::Canvas { group: Some(_), .. })
+                    if has_personal_reasons(student) =>
+                {
+                    bulk.unreachable.push((Obstacle::DiffersWithinTeam, index));
+                }
+                Some(FeedbackAddress::Canvas {
+                    owner,
+                    files,
+                    group,
+                }) => match CanvasReply::new(owner, files) {
+                    Some(reply) => bulk.deliveries.push(Delivery::Canvas {
+                        reply,
+                        student: index,
+                        group: group.clone(),
+                    }),
+                    None => bulk.unreachable.push((Obstacle::NoReadableName, index)),
+                },
                 Some(FeedbackAddress::Moodle { name, id }) => {
                     let (_, students) = by_moodle_id.entry(id).or_insert((name, Vec::new()));
                     students.push(index);
@@ -98,22 +117,31 @@ impl BulkFeedback {
 
     fn entry_for(&self, delivery: &Delivery, grades: &Grades) -> io::Result<(String, Vec<u8>)> {
         match delivery {
-            Delivery::Canvas(reply, student) => {
-                let text = letter(grades, &grades.students[*student], self.policy);
+            Delivery::Canvas {
+                reply,
+                student,
+                group,
+            } => {
+                let text = self.letter_for(grades, *student, group.as_deref());
                 Ok((reply.entry_name(), reply.contents(&text)?))
             }
             Delivery::Moodle { name, id, students } => {
-                let first = &grades.students[students[0]];
-                let text = match students.len() {
-                    1 => letter(grades, first, self.policy),
-                    _ => format!(
-                        "{}\n{}",
-                        escape_line(name),
-                        letter_body(grades, first, self.policy)
-                    ),
-                };
+                let team = (students.len() > 1).then_some(name.as_str());
+                let text = self.letter_for(grades, students[0], team);
                 Ok((moodle_entry_name(name, id), text.into_bytes()))
             }
+        }
+    }
+
+    fn letter_for(&self, grades: &Grades, student: usize, team: Option<&str>) -> String {
+        let student = &grades.students[student];
+        match team {
+            Some(team) => format!(
+                "{}\n{}",
+                escape_line(team),
+                letter_body(grades, student, self.policy)
+            ),
+            None => letter(grades, student, self.policy),
         }
     }
 
@@ -124,6 +152,10 @@ impl BulkFeedback {
             (
                 Obstacle::NoAddress,
                 "the download has no file or number of theirs to reply to",
+            ),
+            (
+                Obstacle::OnlyThroughGroup,
+                "Canvas gives them feedback only if they are in a group that has some",
             ),
             (
                 Obstacle::NoReadableName,
@@ -147,6 +179,26 @@ impl BulkFeedback {
         }
         warnings
     }
+}
+
+fn may_be_in_canvas_group(student: &StudentGrades) -> bool {
+    student.notes.iter().any(|note| {
+        let StudentNote::Unreadable(file) = note else {
+            return false;
+        };
+        matches!(
+            file.reason,
+            UnreadableReason::Roster(RosterDoubt::GroupUnknown { .. })
+        )
+    })
+}
+
+/// Whether their feedback quotes the teacher's reasons for an extension or an override.
+fn has_personal_reasons(student: &StudentGrades) -> bool {
+    let mut adjustments = student.problems.iter().flat_map(|grade| &grade.adjustments);
+    student.hand_in.extension.is_some()
+        || student.hand_in.overridden.is_some()
+        || adjustments.any(|adjustment| adjustment.kind() == AdjustmentKind::Override)
 }
 
 /// Moodle does not check the name, but takes the id from after the first underscore. Every version reads this form.

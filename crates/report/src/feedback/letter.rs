@@ -1,8 +1,9 @@
 //! The file that goes back to each student. All that it says of a judgement comes from `student_view`.
 
-use judge_model::grades::{Adjustment, Grade, GradeStatus, Grades, StudentGrades};
+use judge_model::grades::{Adjustment, Grade, GradeStatus, Grades, StudentGrades, StudentNote};
 use judge_model::handout::ProblemSummary;
 use judge_model::marks::points_of_rubric;
+use judge_model::packaging::UnreadableReason;
 use judge_model::score::{GroupScore, Number};
 use judge_model::student_view::{
     FeedbackPolicy, StudentJudgement, StudentTest, StudentView, student_view,
@@ -77,13 +78,18 @@ fn show_total_and_notes(page: &mut Page, student: &StudentGrades, max_total: Num
     for sentence in hand_in_sentences(&student.hand_in) {
         page.line(escape_text(&sentence));
     }
-    for note in &student.notes {
+    for note in student.notes.iter().filter(|note| !is_about_roster(note)) {
         page.line(format!("Note: {}", escape_line(note.in_words())));
     }
     for unmatched in &student.unmatched {
         page.line(format!("Note: {}", escape_line(unmatched.in_words())));
     }
     show_comments(page, "Comment: ", &student.comments);
+}
+
+/// Those are for the teacher, and may name other students.
+fn is_about_roster(note: &StudentNote) -> bool {
+    matches!(note, StudentNote::Unreadable(file) if matches!(file.reason, UnreadableReason::Roster(_)))
 }
 
 /// A comment's later lines stand under its first.

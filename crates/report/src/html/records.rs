@@ -154,11 +154,17 @@ impl ScoringRecord {
                 .collect(),
             comments: escape_texts(&grade.comments),
             commits: each_in_words(&grade.commits),
-            commit: grade
-                .counted_commit()
-                .and_then(|counted| counted.hand_in.commit.clone()),
+            commit: counted_commit(grade),
         }
     }
+}
+
+fn counted_commit(grade: &Grade) -> Option<String> {
+    let commit = grade.counted_commit()?.hand_in.commit.as_ref()?;
+    if commit.has_uncommitted_changes {
+        return None;
+    }
+    Some(commit.id.clone())
 }
 
 #[derive(Serialize)]

@@ -72,6 +72,8 @@ struct StudentJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unread_status: Option<&'a str>,
     total: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kept_on_site: Option<&'a str>,
     #[serde(serialize_with = "write_by_problem_id")]
     problems: &'a [Grade],
     unmatched: Vec<UnmatchedJson<'a>>,
@@ -93,6 +95,7 @@ impl<'a> StudentJson<'a> {
             late_reason: student.hand_in.overridden.as_deref(),
             unread_status: student.hand_in.lateness.unread_status(),
             total: student.total,
+            kept_on_site: student.kept_on_site.as_deref(),
             problems: &student.problems,
             unmatched: student.unmatched.iter().map(UnmatchedJson::new).collect(),
             repairs,

@@ -59,7 +59,7 @@ impl<'a> HandInJson<'a> {
     pub fn new(hand_in: &'a HandIn) -> Self {
         Self {
             handed_in: hand_in.time.as_ref().map(in_rfc_3339),
-            commit: hand_in.commit.as_deref(),
+            commit: hand_in.commit_id(),
             schedule: ScheduleJson::new(&hand_in.schedule),
             lateness: name_of_lateness(&hand_in.lateness),
             late_by_seconds: hand_in
@@ -83,7 +83,7 @@ pub struct CommitJson<'a> {
 impl<'a> CommitJson<'a> {
     pub fn new(judged: &'a JudgedCommit) -> Self {
         Self {
-            commit: judged.hand_in.commit.as_deref(),
+            commit: judged.hand_in.commit_id(),
             handed_in: judged.hand_in.time.as_ref().map(in_rfc_3339),
             lateness: name_of_lateness(&judged.hand_in.lateness),
             score: judged.score,

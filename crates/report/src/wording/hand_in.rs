@@ -9,6 +9,7 @@ use judge_model::text::count;
 use super::{InWords, score_or};
 
 const COMMIT_DIGITS: usize = 8;
+const NANOSECONDS_PER_MINUTE: u128 = 60_000_000_000;
 
 pub fn date_and_time(time: &ZonedDateTime) -> String {
     time.strftime("%F %R %Z").to_string()
@@ -38,7 +39,12 @@ pub fn hand_in_sentences(hand_in: &HandIn) -> Vec<String> {
 fn arrival(hand_in: &HandIn) -> Option<String> {
     let mut parts = Vec::from_iter(hand_in.time.as_ref().map(date_and_time));
     if let Some(commit) = &hand_in.commit {
-        parts.push(format!("commit {}", &commit[..COMMIT_DIGITS]));
+        let changes = if commit.has_uncommitted_changes {
+            " with uncommitted changes"
+        } else {
+            ""
+        };
+        parts.push(format!("commit {}{changes}", &commit.id[..COMMIT_DIGITS]));
     }
     parts.extend(
         hand_in
@@ -93,9 +99,12 @@ pub fn lateness_note(hand_in: &HandIn) -> Option<String> {
     ))
 }
 
-/// Such as "2 days 3 hours 5 minutes".
+/// Such as "2 days 3 hours 5 minutes". It is rounded up, so that it agrees with the days and hours that have begun.
 fn length(duration: SignedDuration) -> String {
-    let minutes = duration.as_mins() as usize;
+    let minutes = duration
+        .unsigned_abs()
+        .as_nanos()
+        .div_ceil(NANOSECONDS_PER_MINUTE) as usize;
     let mut parts = Vec::new();
     for (number, unit) in [
         (minutes / (24 * 60), "day"),
@@ -105,9 +114,6 @@ fn length(duration: SignedDuration) -> String {
         if number > 0 {
             parts.push(count(number, unit));
         }
-    }
-    if parts.is_empty() {
-        return "under a minute".to_owned();
     }
     parts.join(" ")
 }

@@ -9,7 +9,8 @@ use std::path::Path;
 use jiff::Timestamp;
 use judge_language::Languages;
 use judge_model::error::{Error, Result};
-use judge_model::lateness::HandInTime;
+use judge_model::lateness::{DatingCommit, HandInTime};
+use judge_model::marks::WorkVersion;
 use judge_model::packaging::CloneFault;
 use judge_model::settings::ArchiveLimits;
 
@@ -26,14 +27,6 @@ pub struct CloneReader<'a> {
     languages: &'a Languages,
     limits: ArchiveLimits,
     spool: &'a Spool,
-}
-
-/// What is read of one clone.
-struct CloneHistory {
-    last: Commit,
-    /// The last commit's files, if none are checked out.
-    last_work: Option<UnpackedWork>,
-    earlier: Vec<(Commit, UnpackedWork)>,
 }
 
 impl<'a> CloneReader<'a> {
@@ -56,8 +49,8 @@ impl<'a> CloneReader<'a> {
         })
     }
 
-    /// Gives a student who has a clone the time of its last commit, or else its fault. Returns their work as it stood
-    /// at each of these moments, latest first, where that was an earlier commit.
+    /// Gives a student who has a clone the time of its last commit, or else its fault. Returns the other versions of
+    /// their work, latest first: the last commit if the folder differs from it, and the last by each of these moments.
     pub fn date(&mut self, student: &mut Student, moments: &[Timestamp]) -> Result<Vec<Student>> {
         let Some(place) = student.clone.clone() else {
             return Ok(Vec::new());
@@ -71,14 +64,23 @@ impl<'a> CloneReader<'a> {
                 return Ok(Vec::new());
             }
         };
-        if let Some(work) = history.last_work {
-            *student = self.version_of(student, &history.last, work)?;
-        }
-        student.submitted = Some(HandInTime::Exact(history.last.time));
-        student.commit = Some(history.last.id.to_string());
         let mut versions = Vec::new();
-        for (commit, work) in history.earlier {
+        for (commit, work) in history {
             versions.push(self.version_of(student, &commit, work)?);
+        }
+        if !place.has_files {
+            *student = versions.remove(0);
+            return Ok(versions);
+        }
+        let last = &versions[0];
+        let has_uncommitted_changes = !have_same_sources(student, last);
+        student.submitted = last.submitted;
+        student.commit = last.commit.clone().map(|commit| DatingCommit {
+            has_uncommitted_changes,
+            ..commit
+        });
+        if !has_uncommitted_changes {
+            versions.remove(0);
         }
         Ok(versions)
     }
@@ -101,12 +103,13 @@ impl<'a> CloneReader<'a> {
         Repository::open(folder, self.limits)
     }
 
+    /// The last commit comes first, and then the earlier ones, latest first.
     fn read_history(
         &mut self,
         place: &ClonePlace,
         owner: &str,
         moments: &[Timestamp],
-    ) -> Result<CloneHistory, CloneFault> {
+    ) -> Result<Vec<(Commit, UnpackedWork)>, CloneFault> {
         let repository = self.open(place)?;
         let last = repository.head()?;
         let mut commits = Vec::new();
@@ -118,17 +121,10 @@ impl<'a> CloneReader<'a> {
             }
         }
         commits.sort_by_key(|commit| std::cmp::Reverse(commit.time));
-        let mut history = CloneHistory {
-            last_work: None,
-            earlier: Vec::new(),
-            last,
-        };
-        if !place.has_files {
-            history.last_work = Some(self.unpack(&repository, &history.last, place, owner)?);
-        }
-        for commit in commits {
+        let mut history = Vec::new();
+        for commit in [last].into_iter().chain(commits) {
             let work = self.unpack(&repository, &commit, place, owner)?;
-            history.earlier.push((commit, work));
+            history.push((commit, work));
         }
         Ok(history)
     }
@@ -158,7 +154,10 @@ impl<'a> CloneReader<'a> {
         let work = Student::with_work(work, self.spool)?;
         Ok(Student {
             submitted: Some(HandInTime::Exact(commit.time)),
-            commit: Some(commit.id.to_string()),
+            commit: Some(DatingCommit {
+                id: commit.id.to_string(),
+                has_uncommitted_changes: false,
+            }),
             files: work.files,
             unreadable: work.unreadable,
             others: work.others,
@@ -167,4 +166,8 @@ impl<'a> CloneReader<'a> {
             ..student.clone()
         })
     }
+}
+
+fn have_same_sources(one: &Student, other: &Student) -> bool {
+    WorkVersion::of(&one.files.sources) == WorkVersion::of(&other.files.sources)
 }

@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use judge_language::Languages;
 use judge_model::packaging::CloneFault;
 use judge_model::settings::ArchiveLimits;
 use tempfile::TempDir;
 
 use super::repository::{HISTORY_FILES, damaged};
 use crate::class::Student;
+use crate::class::archive::ArchiveFormat;
 use crate::class::download::Download;
 use crate::class::entry::EntryKind;
 use crate::class::file_kinds::junk_in;
@@ -49,8 +51,12 @@ impl GitFolder {
 }
 
 impl ClonePlace {
-    /// The clone that holds all of one student's files, if there is one.
-    pub(in crate::class) fn among(entries: &[&StudentEntry], download: &Download) -> Option<Self> {
+    /// The clone that holds all of one student's sources, if there is one.
+    pub(in crate::class) fn among(
+        entries: &[&StudentEntry],
+        download: &Download,
+        languages: &Languages,
+    ) -> Option<Self> {
         let folders = entries.iter().filter_map(|entry| split_at_git(&entry.path));
         let (folder, _) = folders.min_by_key(|(folder, _)| folder.len())?;
         let mut has_files = false;
@@ -69,7 +75,8 @@ impl ClonePlace {
                 }
                 _ if is_folder || junk_in(&entry.path).is_some() => {}
                 _ if entry.path.starts_with(folder) => has_files = true,
-                _ => return None,
+                _ if may_be_work(&entry.path, languages) => return None,
+                _ => {}
             }
         }
         Some(Self {
@@ -90,6 +97,12 @@ impl ClonePlace {
             (HistoryPlace::InZip(_), None) => Err(damaged("the download is no longer a zip")),
         }
     }
+}
+
+fn may_be_work(path: &str, languages: &Languages) -> bool {
+    languages.is_source(path)
+        || languages.is_secondary(path)
+        || ArchiveFormat::of_name(path).is_some()
 }
 
 /// What comes before and after a path's `.git`.

@@ -121,33 +121,36 @@ impl Repository {
         head: &Commit,
         moment: Timestamp,
     ) -> Result<Vec<Commit>, CloneFault> {
-        let mut found: Vec<Commit> = Vec::new();
-        let mut own = None;
+        let of_any_branch = self.last_commit_by(head, moment, usize::MAX)?;
+        let of_own_branch = self.last_commit_by(head, moment, 1)?;
+        Ok(of_any_branch.into_iter().chain(of_own_branch).collect())
+    }
+
+    /// It follows so many of each commit's parents. The first is on the commit's own branch.
+    fn last_commit_by(
+        &self,
+        head: &Commit,
+        moment: Timestamp,
+        most_parents: usize,
+    ) -> Result<Option<Commit>, CloneFault> {
+        let mut in_time = Vec::new();
         let mut seen = HashSet::new();
-        // The branch's own line of first parents is followed first.
-        let mut is_on_own_line = true;
-        let mut waiting = vec![head.id];
-        while let Some(id) = waiting.pop() {
-            if !seen.insert(id) {
+        let mut waiting = vec![head.clone()];
+        while let Some(commit) = waiting.pop() {
+            if commit.time <= moment {
+                in_time.push(commit);
                 continue;
+            }
+            for &id in commit.parents.iter().take(most_parents) {
+                if seen.insert(id) {
+                    waiting.push(self.parent(id)?);
+                }
             }
             if seen.len() > MOST_COMMITS {
                 return Err(CloneFault::TooLarge);
             }
-            let commit = self.parent(id)?;
-            if commit.time > moment {
-                is_on_own_line &= !commit.parents.is_empty();
-                waiting.extend(commit.parents.iter().rev());
-                continue;
-            }
-            if is_on_own_line {
-                own = Some(commit.clone());
-                is_on_own_line = false;
-            }
-            found.push(commit);
         }
-        let latest = found.into_iter().max_by_key(|commit| commit.time);
-        Ok(latest.into_iter().chain(own).collect())
+        Ok(in_time.into_iter().max_by_key(|commit| commit.time))
     }
 
     /// Each path starts with `folder`.

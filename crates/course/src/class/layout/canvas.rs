@@ -73,7 +73,11 @@ fn feedback_address(parts: &Captures<'_>) -> Option<FeedbackAddress> {
         }
     };
     let files = vec![file];
-    Some(FeedbackAddress::Canvas { owner, files })
+    Some(FeedbackAddress::Canvas {
+        owner,
+        files,
+        group: None,
+    })
 }
 
 /// Rereads the entries in which the number that `parse` took for the id is the end of a group's name. Returns a warning

@@ -54,6 +54,7 @@ pub fn write(
         bytes: roster.sheet.extract(&rows, &columns, &cells.changes),
         columns: filled.iter().map(|column| column.title.clone()).collect(),
         warnings,
+        ..FilledRoster::default()
     }
 }
 

@@ -94,6 +94,11 @@ impl<'a> RosterComparison<'a> {
         let mut student = Student::default();
         if let Some(submitter) = self.identities.submitter_of[index] {
             student = self.class.students[submitter].clone();
+            if let Some(FeedbackAddress::Canvas { group, .. }) = &mut student.feedback_address
+                && self.possible_groups.contains(&student.name)
+            {
+                *group = Some(student.name.clone());
+            }
             student.late |= person.late;
             student.submitted = student
                 .submitted

@@ -15,11 +15,14 @@ use super::{Roster, canvas_upload, moodle_upload};
 use crate::class::MOST_LISTED;
 use crate::spreadsheet::numbers::{decimal_mark, parse_number};
 
+#[derive(Default)]
 pub struct FilledRoster {
     pub bytes: Vec<u8>,
     /// The titles of the columns that were filled.
     pub columns: Vec<String>,
     pub warnings: Vec<String>,
+    /// The cells that stay as they are although we have a score, by student id.
+    pub kept: HashMap<String, String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +37,7 @@ pub struct FilledCells {
     /// The cells that hold a grade of ours, even if they held the same before.
     pub graded: BTreeSet<CellPosition>,
     pub changes: CellChanges,
+    kept: HashMap<String, String>,
 }
 
 /// What the grading has for one student's cell. An ungraded student has nothing, and their cell stays as it is.
@@ -79,6 +83,7 @@ pub fn fill_columns(
         }
     };
     upload.warnings.splice(0..0, warnings);
+    upload.kept = cells.kept;
     Ok(upload)
 }
 
@@ -180,6 +185,7 @@ impl<'a> ColumnFiller<'a> {
         let position = self.column.cell_of(person);
         let old = self.roster.sheet.cell(position);
         if is_exemption(old) {
+            cells.kept.insert(person.id.clone(), old.to_owned());
             return;
         }
         let old_number = parse_number(old);
@@ -189,6 +195,7 @@ impl<'a> ColumnFiller<'a> {
                 if old.contains(char::is_alphanumeric) && old_number != Some(0.0) =>
             {
                 self.kept.push(format!("{} ({old})", person.name));
+                cells.kept.insert(person.id.clone(), old.to_owned());
                 return;
             }
             CellGrade::NothingHandedIn => self.scaled(Number(0.0)),

@@ -54,5 +54,6 @@ pub fn write(roster: &Roster, cells: &FilledCells, round: GradingRound) -> Resul
         bytes: roster.sheet.to_bytes(&cells.changes),
         columns,
         warnings,
+        ..FilledRoster::default()
     })
 }

@@ -2,32 +2,25 @@
 //! counts.
 
 use judge_model::grades::{Grade, GradeStatus, JudgedCommit, UngradedReason};
-use judge_model::lateness::{HandIn, Lateness, Penalty};
-use judge_model::packaging::{UnreadableFile, UnreadableReason};
+use judge_model::lateness::{HandIn, Penalty};
+use judge_model::packaging::UnreadableReason;
 use judge_model::score::Number;
 
 /// What the tests gave one version of the work.
+#[derive(Clone)]
 pub struct GradedVersion {
     pub grade: Grade,
     pub hand_in: HandIn,
 }
 
-/// `versions` has the latest first, and is not empty.
-pub fn choose(mut versions: Vec<GradedVersion>, penalty: Option<Penalty>) -> GradedVersion {
-    let mut latest = versions.remove(0);
-    if versions.is_empty() {
+/// `all` has the latest first, and is not empty.
+pub fn choose(all: Vec<GradedVersion>, penalty: Option<Penalty>) -> GradedVersion {
+    let latest = all[0].clone();
+    let has_choice = all.len() > 1;
+    let mut versions = with_work(all);
+    if !has_choice || versions.is_empty() {
         return latest;
     }
-    versions.retain(|earlier| !earlier.has_no_work());
-    if latest.grade.status == GradeStatus::Missing && versions.is_empty() {
-        return latest;
-    }
-    // A problem that is gone from the last commit still counts as it was.
-    if latest.grade.status == GradeStatus::Missing {
-        latest = versions.remove(0);
-    }
-    versions.insert(0, latest);
-
     let best = index_of_best(&versions, penalty);
     let mut commits = Vec::new();
     for (index, version) in versions.iter().enumerate() {
@@ -42,13 +35,30 @@ pub fn choose(mut versions: Vec<GradedVersion>, penalty: Option<Penalty>) -> Gra
     chosen
 }
 
-/// An ungraded version is taken if it could beat all the others, so that the work is ungraded.
+/// An earlier commit may hold nothing but the teacher's handout. In the latest, a document may be the work.
+fn with_work(all: Vec<GradedVersion>) -> Vec<GradedVersion> {
+    let mut versions = Vec::new();
+    for (index, version) in all.into_iter().enumerate() {
+        let is_handout = index > 0 && version.has_only_documents();
+        if version.grade.status != GradeStatus::Missing && !is_handout {
+            versions.push(version);
+        }
+    }
+    versions
+}
+
+/// An ungraded version is taken if it could beat all the others, so that the work is ungraded. Of equals, the earliest
+/// is taken, since it has the least penalty on its marks.
 fn index_of_best(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize {
+    let rank = |version: &GradedVersion| {
+        (
+            version.best_possible(penalty),
+            version.grade.score.is_some(),
+        )
+    };
     let mut best = 0;
-    for (index, earlier) in versions.iter().enumerate().skip(1) {
-        let later = &versions[best];
-        let (own, other) = (earlier.best_possible(penalty), later.best_possible(penalty));
-        if own > other || (own == other && earlier.wins_a_tie_with(later, own)) {
+    for (index, version) in versions.iter().enumerate() {
+        if rank(version) >= rank(&versions[best]) {
             best = index;
         }
     }
@@ -56,14 +66,11 @@ fn index_of_best(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize 
 }
 
 impl GradedVersion {
-    /// An early commit may hold nothing but the teacher's handout.
-    fn has_no_work(&self) -> bool {
+    fn has_only_documents(&self) -> bool {
         match &self.grade.reason {
             Some(UngradedReason::NotASource { .. }) => true,
-            Some(UngradedReason::Unreadable(UnreadableFile { reason, .. })) => {
-                *reason == UnreadableReason::NotASource
-            }
-            _ => self.grade.status == GradeStatus::Missing,
+            Some(UngradedReason::Unreadable(file)) => file.reason == UnreadableReason::NotASource,
+            _ => false,
         }
     }
 
@@ -79,14 +86,5 @@ impl GradedVersion {
     fn best_possible(&self, penalty: Option<Penalty>) -> Number {
         let most = self.grade.score.unwrap_or(self.grade.max_score);
         self.after_lateness(Some(most), penalty).unwrap_or(most)
-    }
-
-    /// The earlier wins, unless neither earns anything. Then the later is the real attempt, for a marker to look at.
-    fn wins_a_tie_with(&self, later: &Self, score: Number) -> bool {
-        if self.grade.score.is_some() != later.grade.score.is_some() {
-            return self.grade.score.is_some();
-        }
-        let is_closed = matches!(later.hand_in.lateness, Lateness::AfterClosing(_));
-        score.0 > 0.0 || is_closed || self.grade.files == later.grade.files
     }
 }

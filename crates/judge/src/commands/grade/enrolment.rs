@@ -57,6 +57,7 @@ pub fn read(
     // With one problem, a file of any name is meant for it.
     let only_problem = (inputs.graded.len() == 1).then_some(0);
     let matcher = ProblemMatcher::new(languages, &known, only_problem);
+    warnings::warn_of_other_download(&class.students, &matcher, &inputs.graded, events);
     let mut work = Vec::new();
     for (student, earlier) in class.students.into_iter().zip(earlier_commits) {
         let mut versions: Vec<Student> = [student].into_iter().chain(earlier).collect();

@@ -7,6 +7,7 @@ use judge_model::grades::{
     AdjustmentReason, Grade, GradeStatus, StudentGrades, StudentNote, UngradedReason,
 };
 use judge_model::lateness::{HandIn, Penalty};
+use judge_model::marks::ItemMark;
 use judge_model::problem::Problem;
 use judge_model::score::Number;
 
@@ -49,6 +50,7 @@ impl GradeCalculator<'_> {
             feedback_address: student.feedback_address,
             upload: student.upload,
             total: Number::sum(grades.iter().map(|grade| grade.score)),
+            kept_on_site: None,
             problems: grades,
             unmatched: work.latest.unmatched,
             notes,
@@ -95,6 +97,9 @@ impl GradeCalculator<'_> {
         grade.adjust(score, AdjustmentReason::Override(decision.reason.clone()));
         grade.status = GradeStatus::Graded;
         grade.reason = None;
+        if grade.marks.iter().all(ItemMark::is_blank) {
+            grade.marks.clear();
+        }
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use judge_course::Course;
 use judge_course::assignment::{Assignment, RESULTS_FOLDER, course_late_rules};
 use judge_course::class::{ColumnChoice, Roster};
 use judge_course::marks::{MarkSheet, read_sheets};
 use judge_course::overrides::Overrides;
 use judge_course::stored_results::StoredResults;
 use judge_model::digest::Digest;
-use judge_model::error::Result;
+use judge_model::error::{Error, Result};
 use judge_model::lateness::LateRules;
 use judge_model::package::ProblemPackage;
 
@@ -40,10 +41,7 @@ pub struct AssignmentInputs {
 impl GradingInputs {
     pub fn read(session: &Session, args: &GradeArgs) -> Result<Self> {
         let course = &session.course;
-        let assignment = match &args.assignment {
-            Some(id) => Some(Assignment::named(course, id)?),
-            None => None,
-        };
+        let assignment = read_assignment(course, args)?;
         let out = match (&args.out, &assignment) {
             (Some(out), _) => out.clone(),
             (None, Some(assignment)) => assignment.results_folder.clone(),
@@ -96,6 +94,23 @@ impl AssignmentInputs {
             sheets,
         })
     }
+}
+
+fn read_assignment(course: &Course, args: &GradeArgs) -> Result<Option<Assignment>> {
+    let Some(id) = &args.assignment else {
+        return Ok(None);
+    };
+    let mut assignment = Assignment::named(course, id)?;
+    let rules = &mut assignment.late_rules;
+    if let Some(due) = args.due {
+        let due = due.as_deadline(&rules.zone);
+        if rules.closes.is_some_and(|closes| closes < due) {
+            let error = Error::input(format!("--due is after {id} closes"));
+            return Err(error.help("change its `due` and `closes` in judge.toml"));
+        }
+        rules.due = Some(due);
+    }
+    Ok(Some(assignment))
 }
 
 fn read_roster(

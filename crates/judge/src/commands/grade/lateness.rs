@@ -56,13 +56,23 @@ impl<'a> Deadlines<'a> {
 
     /// An extension never takes time away, even if the class's deadline has since moved past it.
     pub fn schedule_of(&self, student: &Student) -> Schedule {
-        let due = self
-            .due_before_extension(student)
-            .max(self.extension_of(student));
-        if due.is_none() && matches!(student.own_deadline, Some(OwnDeadline::Unreadable)) {
-            return Schedule::default();
+        let has_sites_date = student.late || student.own_deadline.is_some();
+        match (
+            self.due_before_extension(student),
+            self.extension_of(student),
+        ) {
+            (Some(due), Some(extension)) => self.rules.schedule(Some(due.max(extension))),
+            (Some(due), None) => self.rules.schedule(Some(due)),
+            (None, Some(extension)) if has_sites_date => self.rules.schedule(Some(extension)),
+            // With no deadline to move, it moves the closing alone.
+            (None, Some(extension)) => Schedule {
+                due: None,
+                ..self.rules.schedule(Some(extension))
+            },
+            // Their date cannot be read, and may be after the closing.
+            (None, None) if student.own_deadline.is_some() => Schedule::default(),
+            (None, None) => self.rules.schedule(None),
         }
-        self.rules.schedule(due)
     }
 
     /// Whether neither the site nor the teacher has said when the work came.
@@ -132,10 +142,10 @@ impl<'a> Deadlines<'a> {
         let mark_decides = student.late && self.rules.due.is_none() && !is_extended;
         // An attempt whose time cannot be read may be a later one.
         let is_surely_last = student.unread_time.is_none();
-        if let Some(lateness) = by_time
-            && (lateness.is_late() || (has_deadline && is_surely_last && !mark_decides))
-        {
-            return lateness;
+        let time_can_clear = has_deadline && is_surely_last && !mark_decides;
+        match by_time {
+            Some(lateness) if lateness.is_late() || time_can_clear => return lateness,
+            _ => {}
         }
         if student.late && is_extended {
             return Lateness::Unknown(LatenessDoubt::MarkedDespiteExtension);

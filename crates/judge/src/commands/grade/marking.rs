@@ -49,33 +49,11 @@ impl<'a> Marking<'a> {
             .map(|item| self.mark_of(grade, student, item))
             .collect();
 
-        // Work that is missing or too late scores 0 without marks. A marker may still have had it some other way.
-        let is_missing = grade.status == GradeStatus::Missing;
-        let is_closed = matches!(lateness, Lateness::AfterClosing(_));
-        let has_points = marks.iter().any(|mark| mark.score > Some(Number(0.0)));
-        let has_anything = marks
-            .iter()
-            .any(|mark| mark.score.is_some() || !mark.comments.is_empty());
-        let needs_marks = !is_closed && (!is_missing || has_points);
-        if !needs_marks && !has_anything {
-            return;
-        }
-        grade.marks = marks;
-        if !needs_marks || grade.score.is_none() {
-            return;
-        }
-        grade.status = GradeStatus::Graded;
-        grade.score = Number::sum(
-            grade
-                .marks
-                .iter()
-                .map(|mark| mark.score)
-                .chain([grade.score]),
-        );
-        if grade.score.is_none() {
-            let unmarked = grade.marks.iter().filter(|mark| mark.score.is_none());
-            let items = unmarked.map(|mark| mark.item.clone()).collect();
-            grade.leave_ungraded(UngradedReason::Unmarked(items));
+        if needs_marks(grade, &marks, lateness) {
+            grade.marks = marks;
+            add_marks_to_score(grade);
+        } else if !marks.iter().all(ItemMark::is_blank) {
+            grade.marks = marks;
         }
     }
 
@@ -120,8 +98,35 @@ impl<'a> Marking<'a> {
     }
 }
 
-/// The sources that the marker saw. The sheet says which, unless it has no such column or the mark has been changed
-/// since. Then they were those of the last grading.
+/// Work that is missing or too late scores 0 without marks. But a marker may have had missing work some other way.
+fn needs_marks(grade: &Grade, marks: &[ItemMark], lateness: &Lateness) -> bool {
+    if matches!(lateness, Lateness::AfterClosing(_)) {
+        return false;
+    }
+    grade.status != GradeStatus::Missing || marks.iter().any(|mark| mark.score > Some(Number(0.0)))
+}
+
+/// Work that is already ungraded keeps its reason.
+fn add_marks_to_score(grade: &mut Grade) {
+    let Some(Number(mut score)) = grade.score else {
+        return;
+    };
+    let mut unmarked = Vec::new();
+    for mark in &grade.marks {
+        match mark.score {
+            Some(Number(points)) => score += points,
+            None => unmarked.push(mark.item.clone()),
+        }
+    }
+    if unmarked.is_empty() {
+        grade.status = GradeStatus::Graded;
+        grade.score = Some(Number::points(score));
+    } else {
+        grade.leave_ungraded(UngradedReason::Unmarked(unmarked));
+    }
+}
+
+/// The sources that the marker saw.
 fn marked_version(
     given: &GivenPoints,
     item: &str,
@@ -134,8 +139,11 @@ fn marked_version(
     let last_graded = earlier.and_then(|earlier| earlier.version.as_ref());
     let mut earlier_marks = earlier.iter().flat_map(|earlier| &earlier.marks);
     let marked = match earlier_marks.find(|mark| mark.item == item && mark.score.is_some()) {
+        // The last grading has worked it out for this very mark.
         Some(mark) if mark.score == Some(given.points) => mark.marked_version.as_ref(),
-        Some(_changed) => last_graded,
+        // The marker has looked again, at the last grading's report.
+        Some(_) => last_graded,
+        // The mark is new. Its row says what it is for, if the sheet has that column.
         None => given.versions.first().or(last_graded),
     };
     marked.unwrap_or(present).clone()

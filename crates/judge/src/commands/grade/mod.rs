@@ -65,6 +65,11 @@ pub async fn command(global: &Global, args: &GradeArgs) -> Result<Exit> {
 
     let policy = feedback_policy(&session, args);
     let upload = fill_roster(&session, &inputs, &grades, policy)?;
+    if let Some(upload) = &upload {
+        for student in &mut grades.students {
+            student.kept_on_site = upload.kept.get(&student.id).cloned();
+        }
+    }
     let mut bulk_feedback = None;
     if matches!(layout, LayoutKind::Canvas | LayoutKind::Moodle) {
         let bulk = bulk_feedback.insert(BulkFeedback::new(&grades, policy));

@@ -1,8 +1,8 @@
 //! Signs that a grading is not set up as the teacher thinks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use judge_course::class::Student;
+use judge_course::class::{ProblemMatcher, Student};
 use judge_language::Languages;
 use judge_model::event::Events;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
@@ -52,6 +52,38 @@ pub fn warn_about_deadlines(students: &[Student], deadlines: &Deadlines<'_>, eve
         events.warning(format!(
             "the extension of {} is no later than the class's deadline, and has no effect; check its date",
             list(with_idle_extension, MOST_LISTED)
+        ));
+    }
+}
+
+/// A lone problem takes a file of any name, so another week's download would be graded without a word.
+pub fn warn_of_other_download(
+    students: &[Student],
+    matcher: &ProblemMatcher<'_>,
+    graded: &[ProblemPackage],
+    events: &Events,
+) {
+    let mut others = BTreeSet::new();
+    let (mut with_work, mut with_other_work) = (0, 0);
+    for student in students {
+        let mut named = BTreeSet::new();
+        for file in &student.files.sources {
+            named.extend(matcher.named_after(student.as_owner(), &file.path));
+        }
+        with_work += usize::from(!student.files.sources.is_empty());
+        if !named.is_empty()
+            && graded
+                .iter()
+                .all(|package| !named.contains(&package.problem.id))
+        {
+            with_other_work += 1;
+            others.extend(named);
+        }
+    }
+    if with_other_work * 2 > with_work {
+        let others = list(others, MOST_LISTED);
+        events.warning(format!(
+            "most students' files are named after {others}; check that this is the right download"
         ));
     }
 }

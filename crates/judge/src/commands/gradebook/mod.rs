@@ -11,8 +11,10 @@ use judge_course::assignment::{Assignment, RESULTS_FOLDER};
 use judge_course::marks::read_sheets;
 use judge_course::overrides::Overrides;
 use judge_course::stored_results::StoredResults;
-use judge_course::{SETTINGS_FILE, shorten};
+use judge_course::{SETTINGS_FILE, shorten, whole_problem};
 use judge_model::error::{Error, Result};
+use judge_model::event::Events;
+use judge_model::marks::points_of_rubric;
 use judge_model::score::Number;
 use judge_model::term::{TermAssignment, TermGrades, TermScore, TermStudent};
 use judge_report::{json, term};
@@ -99,11 +101,14 @@ fn read_results(
             continue;
         };
         let results = results.of_assignment(id, &own_folder)?;
-        if is_outdated(&results, &assignment, overrides) {
+        if is_outdated(&results, &assignment, overrides)
+            || has_other_points(&results, &assignment, session)
+        {
             session.events.warning(format!(
                 "the settings, overrides or marks of {id} have changed since it was graded; grade it again"
             ));
         }
+        warn_of_grades_on_site(&results, id, &session.events);
         graded.push(AssignmentResults {
             assignment,
             results,
@@ -133,6 +138,35 @@ fn is_outdated(results: &StoredResults, assignment: &Assignment, overrides: &Ove
         Ok(sheets) => assignment.decisions_hash(overrides, &sheets) != stored.decisions_hash,
         // They could be read when it was graded.
         Err(_) => true,
+    }
+}
+
+fn has_other_points(results: &StoredResults, assignment: &Assignment, session: &Session) -> bool {
+    if results.assignment.is_none() {
+        return false;
+    }
+    let packages = assignment.packages(&session.course).unwrap_or_default();
+    packages
+        .iter()
+        .zip(&results.problems)
+        .any(|(package, stored)| {
+            let points = whole_problem(package).max_score() + points_of_rubric(&package.rubric);
+            Number::points(points) != stored.max_score
+        })
+}
+
+fn warn_of_grades_on_site(results: &StoredResults, assignment: &str, events: &Events) {
+    let mut students = Vec::new();
+    for student in &results.students {
+        if let (Some(on_site), Some(total)) = (&student.kept_on_site, student.total) {
+            students.push(format!("{} ({on_site} there, {total} here)", student.name));
+        }
+    }
+    if !students.is_empty() {
+        events.warning(format!(
+            "the course site keeps its own entry in {assignment} for {}; to count that, give an override",
+            students.join(", ")
+        ));
     }
 }
 

@@ -97,7 +97,7 @@ fn resembling_pairs(people: &[TermPerson<'_>]) -> BTreeSet<(usize, usize)> {
             by_spelling.entry(spelling).or_default().insert(index);
         }
         if !person.latest().has_name() {
-            nameless.push((index, simplify_name(person.id())));
+            nameless.push((index, person.id().to_lowercase()));
         }
     }
     let mut pairs = BTreeSet::new();
@@ -108,12 +108,23 @@ fn resembling_pairs(people: &[TermPerson<'_>]) -> BTreeSet<(usize, usize)> {
     }
     for (position, (one, id)) in nameless.iter().enumerate() {
         for (other, other_id) in &nameless[position + 1..] {
-            if are_nearly_same(id, other_id) {
+            if are_nearly_same(id, other_id)
+                || is_renumbered(id, other_id)
+                || is_renumbered(other_id, id)
+            {
                 pairs.insert((*one, *other));
             }
         }
     }
     pairs
+}
+
+/// GitHub calls a repository `ada-1` if `ada` is taken.
+fn is_renumbered(id: &str, original: &str) -> bool {
+    let number = id
+        .strip_prefix(original)
+        .and_then(|rest| rest.strip_prefix('-'));
+    number.is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
 fn spellings(person: &TermPerson<'_>) -> Vec<String> {

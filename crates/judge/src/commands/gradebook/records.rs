@@ -6,7 +6,7 @@ use judge_course::overrides::Overrides;
 use judge_course::stored_results::StoredStudent;
 use judge_course::student_index::id_key;
 use judge_model::error::Result;
-use judge_model::names::simplify_name;
+use judge_model::names::{simplify_name, spellings_of};
 use judge_model::term::StudentInAssignment;
 
 use super::AssignmentResults;
@@ -106,16 +106,17 @@ impl StudentRecord<'_> {
     pub fn is_same_by(&self, other: &Self, id: &str) -> bool {
         let is_sure_id = id.parse::<u64>().is_err() || self.is_stated || other.is_stated;
         let lacks_a_name = !self.has_name() || !other.has_name();
-        is_sure_id
-            || lacks_a_name
-            || self.shares_a_name_with(other)
-            || other.shares_a_name_with(self)
+        is_sure_id || lacks_a_name || self.is_named_within(other) || other.is_named_within(self)
     }
 
-    fn shares_a_name_with(&self, other: &Self) -> bool {
-        let whole = simplify_name(&other.student.name);
-        let mut words = self.student.name.split([' ', ',', '-']).map(simplify_name);
-        words.any(|word| word.len() > 1 && whole.contains(&word))
+    /// Whether the other's name is the same, in any order, or only has more words.
+    fn is_named_within(&self, other: &Self) -> bool {
+        let (name, others_name) = (&self.student.name, &other.student.name);
+        let others_words = words_of(others_name);
+        spellings_of(others_name).contains(&simplify_name(name))
+            || words_of(name)
+                .iter()
+                .all(|word| others_words.contains(word))
     }
 
     pub fn describe(&self) -> StudentInAssignment {
@@ -126,4 +127,10 @@ impl StudentRecord<'_> {
             lasting_id: self.lasting_ids.first().map(|&id| id.to_owned()),
         }
     }
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = name.split([' ', ',', '-']).map(simplify_name).collect();
+    words.retain(|word| !word.is_empty());
+    words
 }

@@ -3,6 +3,7 @@
 mod dealing;
 mod wanted_rows;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -36,7 +37,13 @@ pub fn command(global: &Global, args: &MarksArgs) -> Result<Exit> {
     let marks = Marks::new(&sheets, &scope)?;
     let wanted = wanted_rows(&results, &packages);
 
-    let markers = args.split.map(usize::from);
+    let students: HashSet<&str> = wanted
+        .iter()
+        .map(|row| row.subject.student.as_str())
+        .collect();
+    let markers = args
+        .split
+        .map(|markers| usize::from(markers).min(students.len().max(1)));
     let plan = SheetPlan::new(folder, &sheets, &wanted, &scope, markers);
     let backups = carry_out(&plan)?;
     let (needed, given) = count_marks(&wanted, &marks);

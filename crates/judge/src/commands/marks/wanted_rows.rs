@@ -38,7 +38,7 @@ pub fn wanted_rows(results: &StoredResults, packages: &[ProblemPackage]) -> Vec<
     rows
 }
 
-/// A grading lists no items for work that came after the closing.
+/// A grading lists no items for work that came after the closing, or whose score is overridden.
 fn has_work_to_mark(results: &StoredResults, problem: &str, grade: &StoredGrade) -> bool {
     let mut graded_problems = results.problems.iter();
     let had_rubric =

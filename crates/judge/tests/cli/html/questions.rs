@@ -257,7 +257,7 @@ fn a_late_students_view_has_the_time_the_marks_and_the_arithmetic() {
     assert_eq!(page.text("h1"), "Functions");
     let view = page.text("dialog");
     for part in [
-        "Handed in: 2026-03-22 14:45 EET, 14 hours 45 minutes late",
+        "Handed in: 2026-03-22 14:45 EET, 14 hours 46 minutes late",
         "Tests\t80 of 80",
         "design\t10 of 15",
         "Reading, counting and printing are all in one function",

@@ -182,3 +182,12 @@ fn an_unknown_name_gets_the_nearest() {
         .says("judge.toml:2:")
         .says("did you mean `Europe/Sofia`?");
 }
+
+#[test]
+fn the_download_of_another_week_is_pointed_out() {
+    let course = course_with("");
+    course.test("twice", "hidden/1", "1\n", "2\n");
+    course.write("class/ada/twice.py", "print(2)");
+
+    grade_week_1(&course).says("most students' files are named after twice");
+}

@@ -215,3 +215,31 @@ fn only_a_sites_download_gets_a_zip_and_the_teachers_own_is_kept() {
 
     assert_eq!(course.read("results/feedback.zip"), "zipped by hand");
 }
+
+#[test]
+fn a_canvas_group_is_told_nothing_of_one_member() {
+    let course = Course::with_sum();
+    course.write("class/red_1_901_sum.py", SUM_PY);
+    course.write("class/blue_2_902_sum.py", SUM_PY);
+    course.write(
+        "overrides.toml",
+        "extension = [{ student = 2, due = 2026-03-20, reason = 'In hospital' }]",
+    );
+    let people = "Ada Example,1,A,\nBo Sample,2,A,\nCy Mockup,3,A,\n";
+    course.write(
+        "grades.csv",
+        format!("Student,ID,Section,Lab (11)\nPoints Possible,,,100\n{people}"),
+    );
+
+    let ran = course.judge(&["grade", "class", "--roster=grades.csv"]);
+
+    ran.says("cannot reach Bo Sample (2), since their team gets one file")
+        .says("only if they are in a group");
+    let files = feedback_zip(&course);
+    assert_eq!(Vec::from_iter(files.keys()), ["red_1_901_feedback.txt"]);
+    assert_lacks(text(&files["red_1_901_feedback.txt"]), "Ada");
+    assert_lacks(
+        &course.read("results/feedback/3-Cy-Mockup.txt"),
+        "grades.csv",
+    );
+}

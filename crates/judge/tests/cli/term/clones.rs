@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::json;
 use walkdir::WalkDir;
 
-use super::{course_with, feedback_of, grade_week_1, set_week_1, totals};
+use super::{RUBRIC, course_with, feedback_of, grade_week_1, set_week_1, totals};
 use crate::support::{
     ABSOLUTE, Course, Ran, SUM_PY, assert_contains, have, scores_by_problem, student, text_of, zip,
 };
@@ -103,7 +103,7 @@ fn the_better_of_the_last_commit_and_the_last_on_time_counts() {
     assert_contains(&feedback, "Handed in: 2026-03-14 23:59 EET, commit ");
     assert_contains(
         &feedback,
-        "5 days 14 hours late: 40 from the tests after the penalty\nCounts: 2026-03-14 23:59",
+        "5 days 14 hours 1 minute late: 40 from the tests after the penalty\nCounts: 2026-03-14 23:59",
     );
 
     let commit = text_of(&student(&results, "too-slow")["commit"]);
@@ -169,6 +169,7 @@ fn a_history_reads_alike_however_it_is_kept() {
     with_work("packed", &[]).git(EARLY, &["gc", "--aggressive", "--prune=now"]);
     with_work("detached", &[]).git(EARLY, &["checkout", "--detach"]);
     with_work("wrapped/hw1", &[]);
+    course.write("class/wrapped/notes.txt", "Beside the clone");
     with_work("sha256", &["--object-format=sha256"]);
     with_work("unchecked", &[]);
     fs::remove_dir_all(course.path("class/unchecked/src")).unwrap();
@@ -390,4 +391,46 @@ fn clones_of_github_classroom_are_joined_across_the_term_by_their_logins() {
         .json();
 
     assert_eq!(totals(&term), json!({ "lee": 100, "mary-lee": 200 }));
+}
+
+#[test]
+fn a_folder_that_differs_from_its_last_commit_is_judged_beside_it() {
+    if !have("git") {
+        return;
+    }
+    let course = course_with(RULES);
+    for (id, committed, in_folder) in [("spoilt", SUM_PY, ABSOLUTE), ("mended", ABSOLUTE, SUM_PY)] {
+        GitClone::new(&course, id).commit(ON_TIME, "sum.py", committed);
+        course.write(&format!("class/{id}/sum.py"), in_folder);
+    }
+
+    assert_eq!(
+        totals(&grade_week_1(&course).exits(0).json()),
+        json!({ "mended": 100, "spoilt": 100 })
+    );
+    assert_contains(
+        &feedback_of(&course, "spoilt"),
+        " with uncommitted changes, on time: 50 from the tests",
+    );
+}
+
+#[test]
+fn a_late_commit_that_gains_nothing_costs_nothing_of_the_marks() {
+    if !have("git") {
+        return;
+    }
+    let course = course_with(RULES);
+    course.write("problems/sum/problem.toml", RUBRIC);
+    course.write(
+        "marks/week-1/mine.csv",
+        "student,item,points\nada,design,10\n",
+    );
+    GitClone::new(&course, "ada")
+        .commit(ON_TIME, "sum.py", "print(0)")
+        .commit(SIX_DAYS_LATE, "sum.py", "print(0) # Tidy");
+
+    assert_eq!(
+        totals(&grade_week_1(&course).exits(0).json()),
+        json!({ "ada": 10 })
+    );
 }

@@ -133,7 +133,7 @@ fn work_without_a_lasting_id_is_a_question_and_gives_nobody_a_zero() {
 
 #[test]
 fn an_uncertain_match_is_a_question_until_the_teacher_answers_it() {
-    for second_name in ["example_ada", "ada-exmaple"] {
+    for second_name in ["example_ada", "ada-exmaple", "ada-example-1"] {
         let course = two_weeks();
         grade(
             &course,
@@ -186,7 +186,7 @@ fn a_number_joins_nobody_whose_name_is_another() {
     let course = two_weeks();
     for (week, roster) in [
         ("week-1", "no,name\n1,Ada Example\n"),
-        ("week-2", "no,name\n1,Bo Sample\n"),
+        ("week-2", "no,name\n1,Ada Sample\n"),
     ] {
         course.write("list.csv", roster);
         grade(&course, week, &[("1", SUM_PY)], &["--roster=list.csv"]).exits(0);
@@ -194,7 +194,7 @@ fn a_number_joins_nobody_whose_name_is_another() {
 
     gradebook(&course)
         .exits(3)
-        .says("is Ada Example (1) in week-1 the same person as Bo Sample (1) in week-2?");
+        .says("is Ada Example (1) in week-1 the same person as Ada Sample (1) in week-2?");
 }
 
 #[test]
@@ -261,4 +261,31 @@ fn the_results_of_the_first_release_count_in_a_term() {
 
     let expected = json!({ "week-1": student(&then, "1001")["total"], "week-2": 50 });
     assert_eq!(student(&term, "1001")["assignments"], expected);
+}
+
+#[test]
+fn changed_points_and_a_passing_deadline_make_results_out_of_date() {
+    let course = two_weeks();
+    grade(&course, "week-1", &[("ada", SUM_PY)], &["--due=2026-03-14"]);
+    grade(&course, "week-2", &[("ada", SUM_PY)], &[]);
+    gradebook(&course)
+        .says("of week-1 have changed")
+        .does_not_say("of week-2 have changed");
+
+    course.write("problems/sum/problem.toml", "points = 50");
+
+    gradebook(&course).says("of week-2 have changed");
+}
+
+#[test]
+fn what_the_site_keeps_for_those_without_work_is_pointed_out() {
+    let course = two_weeks();
+    course.write("week-1/exampleada_1_901_sum.py", SUM_PY);
+    course.write(
+        "grades.csv",
+        "Student,ID,Section,Lab (11)\nPoints Possible,,,100\n\"Example, Ada\",1,A,\nBo,2,A,EX\nCy,3,A,95\n",
+    );
+    grade(&course, "week-1", &[], &["--roster=grades.csv"]).exits(0);
+
+    gradebook(&course).says("Bo (EX there, 0 here), Cy (95 there, 0 here)");
 }

@@ -40,7 +40,7 @@ fn each_day_begun_costs_its_share_until_the_closing() {
     let second = feedback_of(&course, "second");
     assert_contains(
         &second,
-        "Due: 2026-03-14 23:59 EET\nHanded in: 2026-03-16 00:00 EET, 1 day late\n",
+        "Due: 2026-03-14 23:59 EET\nHanded in: 2026-03-16 00:00 EET, 1 day 1 minute late\n",
     );
     assert_contains(
         &second,
@@ -48,7 +48,7 @@ fn each_day_begun_costs_its_share_until_the_closing() {
     );
     assert_contains(
         &feedback_of(&course, "grace"),
-        "14 minutes late, within the grace of 15 minutes",
+        "15 minutes late, within the grace of 15 minutes",
     );
     assert_contains(
         &feedback_of(&course, "closed"),
@@ -168,7 +168,9 @@ fn a_late_mark_without_a_time_is_not_guessed_at() {
     assert_contains(reason("2"), "no time to hold against the extension");
 
     let time = |id| {
-        format!("{{ student = {id}, handed-in = '2026-03-16 10:00', reason = 'From Canvas' }}")
+        format!(
+            "{{ student = {id}, assignment = 'week-1', handed-in = '2026-03-16 10:00', reason = 'From Canvas' }}"
+        )
     };
     course.write(
         "overrides.toml",
@@ -178,4 +180,50 @@ fn a_late_mark_without_a_time_is_not_guessed_at() {
         totals(&grade_week_1(&course).exits(0).json()),
         json!({ "1": 80, "2": 100, "3": 100 })
     );
+}
+
+#[test]
+fn a_time_must_say_which_assignment_it_is_for() {
+    let course = course_with(RULES);
+    hand_in_at(&course, "ada", "2026-03-14-12-00-00", SUM_PY);
+    course.write(
+        "overrides.toml",
+        "override = [{ student = 'ada', handed-in = 2026-03-28, reason = 'By mail' }]",
+    );
+
+    grade_week_1(&course)
+        .exits(2)
+        .says("overrides.toml:1:")
+        .says("names no assignment");
+}
+
+#[test]
+fn without_a_deadline_an_extension_only_moves_the_closing() {
+    let course = course_with("late-penalty = '20%'\ncloses = 2026-03-21");
+    hand_in_at(&course, "ada", "2026-03-18-12-00-00", SUM_PY);
+    hand_in_at(&course, "bo", "2026-03-23-12-00-00", SUM_PY);
+    let extension = |id, due| format!("{{ student = '{id}', assignment = 'week-1', due = {due} }}");
+    let entries = [
+        extension("ada", "2026-03-16"),
+        extension("bo", "2026-03-24"),
+    ];
+    course.write(
+        "overrides.toml",
+        format!("extension = [{}]", entries.join(",")),
+    );
+
+    assert_eq!(
+        totals(&grade_week_1(&course).json()),
+        json!({ "ada": 100, "bo": 100 })
+    );
+}
+
+#[test]
+fn a_deadline_on_the_command_line_cannot_pass_the_closing() {
+    let course = course_with(RULES);
+    hand_in_at(&course, "ada", "2026-03-14-12-00-00", SUM_PY);
+
+    let ran = course.judge(&["grade", "class", "--assignment=week-1", "--due=2026-04-01"]);
+
+    ran.exits(2).says("after week-1 closes");
 }

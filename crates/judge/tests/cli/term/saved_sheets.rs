@@ -49,7 +49,7 @@ fn every_way_of_saving_reads_the_same() {
     let tabs = semicolons.replace(';', "\t");
     let titled = "Week 1 marks,,,\n\n Comment , Points ,Item,Problem,Student,\n,,,,\n\
         \"Très clair, déjà\",\"7,50\",Design,SUM,7.0,\n\n,10/10,design ,sum,Zoë,\n,,,,\n";
-    let forms: [(&str, Vec<u8>); 13] = [
+    let forms: [(&str, Vec<u8>); 12] = [
         ("clean.csv", CLEAN.into()),
         ("excel-utf8.CSV", format!("\u{feff}{semicolons}").into()),
         (
@@ -73,7 +73,6 @@ fn every_way_of_saving_reads_the_same() {
             "libreoffice.xlsx",
             include_bytes!("saved/marks.xlsx").into(),
         ),
-        ("libreoffice.xls", include_bytes!("saved/marks.xls").into()),
         ("libreoffice.ods", include_bytes!("saved/marks.ods").into()),
     ];
 
@@ -97,10 +96,26 @@ fn a_file_that_may_hold_marks_is_never_passed_over() {
             "PK\x03\x04 cut short",
             "not a readable spreadsheet",
         ),
+        ("marks.xls", "old", "save it as CSV UTF-8"),
         ("marks.numbers", "PK", "save it as CSV UTF-8"),
     ] {
         let course = class_of_two();
         course.write(&format!("marks/week-1/{name}"), contents);
         grade_week_1(&course).exits(2).says(name).says(cause);
+    }
+}
+
+#[test]
+fn a_percentage_is_never_taken_for_a_fraction_of_a_point() {
+    for (name, bytes) in [
+        ("percent.xlsx", &include_bytes!("saved/percent.xlsx")[..]),
+        ("percent.ods", include_bytes!("saved/percent.ods")),
+    ] {
+        let course = class_of_two();
+        course.write(&format!("marks/week-1/{name}"), bytes);
+        grade_week_1(&course)
+            .exits(2)
+            .says(&format!("{name}:3:"))
+            .says("a percentage");
     }
 }

@@ -154,3 +154,14 @@ fn a_name_that_is_a_formula_stays_text_and_reads_back() {
 
     assert_eq!(student(&grade_week_1(&course).json(), "=1+1")["total"], 102);
 }
+
+#[test]
+fn a_decimal_comma_typed_into_our_sheet_is_named_rightly() {
+    let course = marked_course();
+    grade_week_1(&course);
+    write_sheets(&course, &[]);
+
+    fill_in(&course, "marker-1.csv", "ada,ada", "7,5", "");
+
+    grade_week_1(&course).exits(2).says("write 7.5");
+}
