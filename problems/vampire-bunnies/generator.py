@@ -26,10 +26,24 @@ def leaves_the_lair(moves: str) -> bool:
     return False
 
 
+def up_to_the_end(moves: str) -> str:
+    row, col = player
+    for turn, move in enumerate(moves, start=1):
+        row, col = row + STEPS[move][0], col + STEPS[move][1]
+        escaped = not (0 <= row < rows and 0 <= col < cols)
+        # A bunny's offspring reach one step further each turn.
+        if escaped or any(abs(row - r) + abs(col - c) <= turn for r, c in bunnies):
+            return moves[:turn]
+    return moves
+
+
 # A route that leaves the lair ends the game whatever the bunnies do.
 route = ""
 while not leaves_the_lair(route):
     route = "".join(rng.choices("LRUD" + 2 * rng.choice("LRUD"), k=rng.randint(1, min(2 * size, 20))))
+# By chance a bunny would hardly ever reach the player on the very last move.
+if rng.random() < 0.5:
+    route = up_to_the_end(route)
 
 lair = {player: "P", **dict.fromkeys(bunnies, "B")}
 print(rows, cols)

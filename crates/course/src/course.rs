@@ -54,6 +54,11 @@ impl Course {
         })
     }
 
+    /// Otherwise this is just the folder that the command was run in.
+    pub fn is_set_up(&self) -> bool {
+        self.root.join(SETTINGS_FILE).exists() || self.problems_dir().is_dir()
+    }
+
     pub fn problems_dir(&self) -> PathBuf {
         shorten(&self.root.join(PROBLEMS_FOLDER))
     }

@@ -145,10 +145,19 @@ impl CourseEngine {
         program: &Program,
         options: &JobOptions,
     ) -> Result<Judgement> {
+        let solution = read_program(program)?;
+        Ok(self.judge_solution(problem, &solution, options).await)
+    }
+
+    /// The same, for one that has been read.
+    pub async fn judge_solution(
+        &self,
+        problem: &PreparedProblem,
+        solution: &Submission,
+        options: &JobOptions,
+    ) -> Judgement {
         let rules = problem.problem.hand_in.for_own_solutions();
-        Ok(self
-            .judge_under(rules, problem, &read_program(program)?, options)
-            .await)
+        self.judge_under(rules, problem, solution, options).await
     }
 
     /// Runs the problem's suite on one of its own programs, or on no files at all.

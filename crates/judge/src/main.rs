@@ -6,9 +6,11 @@ mod cli;
 mod commands;
 mod course_engine;
 mod files;
+mod input_search;
 mod package_writing;
 mod prepared_problem;
 mod session;
+mod similar_work;
 mod upload;
 
 fn main() -> std::process::ExitCode {

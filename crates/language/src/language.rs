@@ -73,7 +73,7 @@ pub struct Language {
 }
 
 /// Which rules for finding the main file and for naming and repairing sources apply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LanguageFamily {
     /// A language that the teacher has added.

@@ -120,7 +120,7 @@ impl Languages {
     }
 
     /// That of a source's language, or of the language that a companion such as a header goes with.
-    pub(crate) fn family_of(&self, path: &str) -> LanguageFamily {
+    pub fn family_of(&self, path: &str) -> LanguageFamily {
         let mut all = self.of_file(path).into_iter().chain(&self.all);
         let language = all.find(|language| language.accepts(path));
         language.map_or(LanguageFamily::Other, |language| language.family)

@@ -11,6 +11,7 @@ mod folder_files;
 mod instrument;
 mod language;
 mod languages;
+mod mutation;
 mod name_search;
 mod notebook;
 mod outline;
@@ -37,8 +38,9 @@ pub use self::entry_points::EntryPoints;
 pub use self::folder_files::read_files;
 pub use self::language::{Language, LanguageFamily};
 pub use self::languages::Languages;
+pub use self::mutation::{Mutation, mutations};
 pub use self::name_search::find_names;
-pub use self::notebook::notebook_as_python;
+pub use self::notebook::{code_of, notebook_as_python};
 pub use self::overlay::IncludedFiles;
 pub use self::placeholders::Placeholders;
 pub use self::precedence::{LeadingLanguages, Precedence};
@@ -47,6 +49,7 @@ pub use self::sources::{BuildSources, GuessedText};
 pub use self::suites::{
     CommandSuite, Framework, Frameworks, ResultReader, SuiteBuild, SuiteCode, suite_groups,
 };
+pub use self::syntax::{Token, TokenKind, tokenise};
 pub use self::toolchain::{FileStamp, Toolchain, ToolchainSearch};
 pub use self::unit_tests::is_unit_test;
 pub use self::uses::{FileUses, Link};

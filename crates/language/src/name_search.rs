@@ -2,13 +2,11 @@
 
 use judge_model::submission::SourceFile;
 
-use crate::syntax::{ScannedSource, code_only};
+use crate::syntax::{ScannedSource, TokenKind, code_only, tokenise};
 use crate::{Language, LanguageFamily};
 
-const BEFORE_PATTERN: [char; 9] = ['(', '[', ',', '=', ':', '!', '&', '|', '?'];
-
-/// A name, or one mark such as a dot.
-struct Token<'a> {
+/// A word, a number or one sign such as a dot.
+struct NamePart<'a> {
     text: &'a str,
     line: usize,
 }
@@ -24,18 +22,24 @@ pub fn find_names<'n>(
         .text_of(file)
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    let layers = [code_of(family, &text), interpolated_code(family, &text)];
+    let layers = [
+        without_unknown_comments(family, &text),
+        interpolated_code(family, &text),
+    ];
     let mut uses = Vec::new();
-    for code in layers.iter().map(|layer| tokens(family, layer)) {
+    for code in layers.iter().map(|layer| parts_of(family, layer)) {
         for name in names {
-            let parts = tokens(family, name);
-            let is_name = |window: &&[Token<'_>]| {
+            let parts = parts_of(family, name);
+            if parts.is_empty() {
+                continue;
+            }
+            let is_name = |window: &&[NamePart<'_>]| {
                 window
                     .iter()
                     .zip(&parts)
                     .all(|(own, part)| is_same(family, own, part))
             };
-            let found = code.windows(parts.len().max(1)).filter(is_name);
+            let found = code.windows(parts.len()).filter(is_name);
             uses.extend(found.map(|window| (name.as_str(), window[0].line)));
         }
     }
@@ -44,38 +48,17 @@ pub fn find_names<'n>(
     uses
 }
 
-fn code_of(family: LanguageFamily, text: &str) -> String {
-    // Of a language that we do not know, only what is code by both of the usual rules counts.
-    if matches!(family, LanguageFamily::Other | LanguageFamily::Executable) {
-        return code_only(LanguageFamily::C, &code_only(LanguageFamily::Python, text));
-    }
-    let code = code_only(family, text);
+/// Of a language that we do not know, only what is code by both of the usual rules counts. The tokeniser follows C's.
+fn without_unknown_comments(family: LanguageFamily, text: &str) -> String {
     match family {
-        LanguageFamily::JavaScript | LanguageFamily::TypeScript => without_patterns(&code),
-        _ => code,
-    }
-}
-
-/// Takes out JavaScript's regular expressions. A slash that follows no value starts one.
-fn without_patterns(code: &str) -> String {
-    let mut kept = String::new();
-    for line in code.lines() {
-        let mut pieces = line.split('/').peekable();
-        while let Some(piece) = pieces.next() {
-            kept += piece;
-            if pieces.peek().is_some() {
-                kept.push('/');
-            }
-            if piece.trim_end().ends_with(BEFORE_PATTERN) {
-                pieces.next();
-            }
+        LanguageFamily::Other | LanguageFamily::Executable => {
+            code_only(LanguageFamily::Python, text)
         }
-        kept.push('\n');
+        _ => text.to_owned(),
     }
-    kept
 }
 
-/// The code inside strings such as `f"{x}"`, on its own lines. For the other languages, `code_only` keeps it.
+/// The code inside strings such as `f"{x}"`, on its own lines. For the other languages, the tokeniser reads it as code.
 fn interpolated_code(family: LanguageFamily, text: &str) -> String {
     let mut code = String::new();
     let mut done = 0;
@@ -132,31 +115,24 @@ fn holes_in(literal: &str, opening: &str) -> String {
     code
 }
 
-fn tokens(family: LanguageFamily, code: &str) -> Vec<Token<'_>> {
-    let name_marks = match family {
-        LanguageFamily::R => "_.",
-        LanguageFamily::Haskell => "_'",
-        LanguageFamily::Bash => "_$-",
-        _ => "_$",
-    };
-    let is_in_name = |letter: char| letter.is_alphanumeric() || name_marks.contains(letter);
-    let mut tokens = Vec::new();
-    for (line, mut rest) in (1..).zip(code.lines()) {
-        while let Some(first) = rest.chars().next() {
-            let name_length = rest
-                .find(|letter| !is_in_name(letter))
-                .unwrap_or(rest.len());
-            let (text, after) = rest.split_at(name_length.max(first.len_utf8()));
-            if !first.is_whitespace() {
-                tokens.push(Token { text, line });
+/// Operators are taken apart, so that `vector<int>` is found in `vector<vector<int>>`.
+fn parts_of(family: LanguageFamily, code: &str) -> Vec<NamePart<'_>> {
+    let mut parts = Vec::new();
+    for token in tokenise(family, code) {
+        let (text, line) = (token.text, token.line);
+        match token.kind {
+            TokenKind::Word | TokenKind::Number => parts.push(NamePart { text, line }),
+            TokenKind::Mark => {
+                let signs = text.split_inclusive(|_| true);
+                parts.extend(signs.map(|text| NamePart { text, line }));
             }
-            rest = after;
+            TokenKind::Literal | TokenKind::Comment => {}
         }
     }
-    tokens
+    parts
 }
 
-fn is_same(family: LanguageFamily, one: &Token<'_>, other: &Token<'_>) -> bool {
+fn is_same(family: LanguageFamily, one: &NamePart<'_>, other: &NamePart<'_>) -> bool {
     match family {
         LanguageFamily::Pascal | LanguageFamily::Php | LanguageFamily::Sql => {
             one.text.eq_ignore_ascii_case(other.text)

@@ -33,6 +33,8 @@ pub struct StressReport {
     /// The generator's first seed.
     pub seed: u64,
     pub runs: u64,
+    /// How many variations of generated inputs were tried as well.
+    pub varied_runs: u64,
     pub isolation: IsolationLevel,
     /// For a class, the students with full marks. They alone are stressed.
     pub stressed: Option<Vec<String>>,
@@ -52,9 +54,10 @@ pub struct Counterexample {
     pub result: TestResult,
     /// Those whose programs fail on it.
     pub catches: Vec<String>,
-    /// The generator's arguments for the input before it was shrunk.
+    /// The generator's arguments for the input before it was varied or shrunk.
     pub seed: u64,
     pub size: u64,
+    pub varied: bool,
     pub shrunk: bool,
 }
 

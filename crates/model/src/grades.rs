@@ -17,6 +17,7 @@ use crate::packaging::{
     CloneFault, FeedbackAddress, PackagingRepair, UnmatchedFile, UnreadableFile,
 };
 use crate::score::Number;
+use crate::similarity::ProblemSimilarity;
 use crate::verdict::Verdict;
 
 #[derive(Debug)]
@@ -33,6 +34,8 @@ pub struct Grades {
     pub unset_problems: Vec<String>,
     pub students: Vec<StudentGrades>,
     pub insights: Vec<Insight>,
+    /// For staff only.
+    pub similarity: Vec<ProblemSimilarity>,
     /// Against the results that these replace.
     pub changes: Vec<ScoreChange>,
     /// What the teacher was warned of during the grading.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::judgement::{Judgement, TestResult};
+use crate::mutants::MutantReport;
 use crate::package::{Expectation, ExpectedScore};
 use crate::problem::TestKind;
 use crate::score::Number;
@@ -21,6 +22,8 @@ pub struct Verification {
     /// The tests' names.
     pub tests: Vec<String>,
     pub solutions: Vec<SolutionCheck>,
+    /// Only if they were asked for, and could be tried.
+    pub mutants: Option<MutantReport>,
 }
 
 /// From best to worst.

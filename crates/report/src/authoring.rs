@@ -119,13 +119,18 @@ fn headline_for_class(report: &StressReport, students: &[String]) -> String {
 
 fn describe_runs(report: &StressReport) -> String {
     let runs = count(report.runs as usize, "run");
-    format!("{runs} from seed {}", report.seed)
+    let generated = format!("{runs} from seed {}", report.seed);
+    match report.varied_runs as usize {
+        0 => generated,
+        varied => format!("{generated} and {}", count(varied, "variation")),
+    }
 }
 
 fn describe_origin(example: &Counterexample) -> String {
+    let varied = if example.varied { ", varied" } else { "" };
     let shrunk = if example.shrunk { ", shrunk" } else { "" };
     format!(
-        "{} on the generator's seed {} and size {}{shrunk}",
+        "{} on the generator's seed {} and size {}{varied}{shrunk}",
         paint(BAD.bold(), example.result.verdict),
         example.seed,
         example.size

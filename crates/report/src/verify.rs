@@ -7,6 +7,7 @@ use judge_model::verdict::Verdict;
 use judge_model::verification::{Shortfall, SolutionCheck, Verification, VerificationStatus};
 
 use crate::evidence::show_evidence;
+use crate::mutants::show_mutants;
 use crate::page::Page;
 use crate::style::{BAD, BOLD, CAUTION, DIM, GOOD, paint, paint_verdict};
 use crate::table::{Align, Table};
@@ -45,6 +46,11 @@ fn summary(problems: &[Verification]) -> String {
     }
     if warnings > 0 {
         parts.push(count(warnings, "warning"));
+    }
+    let mutants = problems.iter().flat_map(|problem| &problem.mutants);
+    let survivors: usize = mutants.map(|report| report.survivors.len()).sum();
+    if survivors > 0 {
+        parts.push(count(survivors, "surviving mutant"));
     }
     let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
     if let Some(first) = solutions.next() {
@@ -87,6 +93,9 @@ fn show_problem(page: &mut Page, problem: &Verification) {
     }
     for warning in &problem.warnings {
         show_labelled(page, CAUTION, "warning:", warning);
+    }
+    if let Some(mutants) = &problem.mutants {
+        show_mutants(page, mutants);
     }
 }
 

@@ -17,6 +17,7 @@ mod run;
 mod scaffold;
 mod schema;
 mod show;
+mod similar;
 mod stress;
 mod verify;
 
@@ -46,7 +47,8 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Run(args) => run::command(global, args).await,
         Command::Schema { file } => schema::command(*file),
         Command::Show { problem } => show::command(global, problem),
+        Command::Similar(args) => similar::command(global, args),
         Command::Stress(args) => stress::command(global, args).await,
-        Command::Verify { problems } => verify::command(global, problems).await,
+        Command::Verify(args) => verify::command(global, args).await,
     }
 }

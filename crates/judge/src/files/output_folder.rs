@@ -19,11 +19,12 @@ const WRITE_BUFFER_BYTES: usize = 64 * 1024;
 /// The name of each file that we wrote, and the hashes that it may have: two while it is being replaced.
 type WrittenFiles = BTreeMap<String, Vec<Digest>>;
 
-/// Each has a record of its own, so that neither takes the other's files for its outdated ones.
+/// Each has a record of its own, so that none takes another's files for its outdated ones.
 #[derive(Clone, Copy)]
 pub enum Writer {
     Grading,
     Gradebook,
+    Similarity,
 }
 
 pub struct OutputFolder {
@@ -126,7 +127,7 @@ impl OutputFolder {
 
 fn not_ours(path: &Path, writer: Writer) -> Error {
     let help = match writer {
-        Writer::Grading => "move it away, or choose another folder with --out",
+        Writer::Grading | Writer::Similarity => "move it away, or choose another folder with --out",
         Writer::Gradebook => "move it away",
     };
     Error::in_file(
@@ -140,6 +141,7 @@ fn record_path(dir: &Path, writer: Writer) -> PathBuf {
     let name = match writer {
         Writer::Grading => "written.json",
         Writer::Gradebook => "written-for-term.json",
+        Writer::Similarity => "written-for-similarity.json",
     };
     dir.join(OWN_FOLDER).join(name)
 }

@@ -3,7 +3,7 @@
 mod magics;
 
 use judge_model::fault::{NotebookFault, UnclearProgram};
-use judge_model::submission::{SourceFile, folder, stem};
+use judge_model::submission::{SourceFile, extension, folder, stem};
 use serde::{Deserialize, Serialize};
 
 use self::magics::without_magics;
@@ -56,6 +56,14 @@ pub fn notebook_as_python(notebook: &SourceFile) -> Result<SourceFile, UnclearPr
     let path = format!("{}{}.py", folder(&notebook.path), stem(&notebook.path));
     let code = NotebookCode::read(notebook)?;
     Ok(SourceFile::new(path, code.python.as_bytes()))
+}
+
+/// A file as people read it: the code of a notebook, and any other file as it is.
+pub fn code_of(file: SourceFile) -> SourceFile {
+    if extension(&file.path) != "ipynb" {
+        return file;
+    }
+    notebook_as_python(&file).unwrap_or(file)
 }
 
 impl NotebookCode {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::tokens::{is_word, tokens};
+use super::words::{is_word, words_and_marks};
 use crate::LanguageFamily;
 
 /// Nobody nests the class that holds `main` in more braces. Looking no deeper keeps a hostile file from taking
@@ -58,7 +58,7 @@ struct OutlineReader<'a> {
 impl ClassOutline {
     /// `code` has no comments or literals.
     pub fn of(family: LanguageFamily, code: &str) -> Self {
-        let tokens: Vec<&str> = [";"].into_iter().chain(tokens(code)).collect();
+        let tokens: Vec<&str> = [";"].into_iter().chain(words_and_marks(code)).collect();
         let mut reader = OutlineReader {
             family,
             outline: Self::default(),

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::lexicon::Lexicon;
-use super::lexicon_scanner::LexiconScanner;
+use super::lexicon_scanner::{LexiconScanner, pattern_length};
 use crate::LanguageFamily;
 
 /// The longest character literal, in bytes, with its quotes and escapes.
 const LONGEST_CHARACTER: usize = 16;
 /// C++ allows no longer word between a raw string's quote and its bracket.
 const LONGEST_RAW_DELIMITER: usize = 16;
+/// After one of these, a slash in JavaScript opens a pattern and does not divide.
+const BEFORE_PATTERN: [char; 9] = ['(', '[', ',', '=', ':', '!', '&', '|', '?'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum PieceKind {
@@ -95,6 +97,11 @@ impl<'a> ScannedSource<'a> {
             .map(|piece| &self.source[piece.range.clone()])
     }
 
+    /// In the order of the source.
+    pub(super) fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
     fn pieces_of(&self, kind: PieceKind) -> impl Iterator<Item = &Piece> {
         self.pieces.iter().filter(move |piece| piece.kind == kind)
     }
@@ -149,6 +156,11 @@ impl Scanner<'_> {
             }
             (CSharp, [b'"', b'"', b'"', ..]) => Some(raw_length(rest, 3, "\"\"\"")),
             (CSharp, [b'@', b'"', ..] | [b'@', b'$', b'"', ..]) => Some(verbatim_length(rest)),
+            (JavaScript | TypeScript, [b'/', ..])
+                if self.source[..offset].trim_end().ends_with(BEFORE_PATTERN) =>
+            {
+                pattern_length(rest)
+            }
             (Go, [b'`', ..]) => Some(raw_length(rest, 1, "`")),
             (Python | JavaScript | TypeScript, [b'\'', ..]) => {
                 self.one_line_string_at(offset, '\'')

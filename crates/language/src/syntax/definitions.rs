@@ -1,6 +1,6 @@
 //! The names that a file defines for others, in the languages where a file is used without being imported.
 
-use super::tokens::{is_word, tokens};
+use super::words::{is_word, words_and_marks};
 use super::{ClassOutline, kotlin};
 use crate::LanguageFamily;
 
@@ -32,7 +32,7 @@ fn c_definitions(code: &str) -> Vec<String> {
     let mut names = Vec::new();
     let mut statement = Vec::new();
     let mut depth = 0_usize;
-    for token in lines.flat_map(tokens) {
+    for token in lines.flat_map(words_and_marks) {
         match token {
             "{" if depth == 0 && opens_namespace(&statement) => {}
             "{" | ";" if depth == 0 => {
@@ -83,7 +83,7 @@ fn go_definitions(code: &str) -> Vec<String> {
     let mut names = Vec::new();
     // gofmt indents everything that is not at the top level.
     for line in code.lines().filter(|line| !line.starts_with([' ', '\t'])) {
-        let line: Vec<&str> = tokens(line).collect();
+        let line: Vec<&str> = words_and_marks(line).collect();
         let name = match line[..] {
             ["func", "(", ..] => line.iter().skip_while(|token| **token != ")").nth(1),
             ["func" | "type" | "var" | "const", ..] => line.get(1),
@@ -96,7 +96,7 @@ fn go_definitions(code: &str) -> Vec<String> {
 
 /// These are called without the name of their class.
 fn extension_methods(code: &str) -> Vec<String> {
-    let tokens: Vec<&str> = tokens(code).collect();
+    let tokens: Vec<&str> = words_and_marks(code).collect();
     let mut names = Vec::new();
     for window in tokens.windows(4) {
         if let [name, "(", "this", kind] = *window

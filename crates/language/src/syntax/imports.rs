@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use judge_model::submission::{file_name, folder, folders_above, stem};
 
-use super::tokens::words;
+use super::words::words;
 use super::{ScannedSource, python};
 use crate::LanguageFamily;
 

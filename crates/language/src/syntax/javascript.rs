@@ -1,6 +1,6 @@
 //! Tells an ECMAScript module from a CommonJS script.
 
-use super::tokens::words;
+use super::words::words;
 
 const MODULE_STATEMENTS: [&str; 4] = ["import ", "import{", "export ", "export{"];
 /// Only a script has these without making them itself.

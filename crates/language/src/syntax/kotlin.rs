@@ -1,7 +1,7 @@
 //! What a Kotlin file defines, and the class that the JVM knows its `main` by.
 
 use super::ScannedSource;
-use super::tokens::{is_word, tokens};
+use super::words::{is_word, words_and_marks};
 use crate::LanguageFamily;
 
 const TYPE_WORDS: [&str; 4] = ["class", "object", "interface", "typealias"];
@@ -13,7 +13,7 @@ pub fn definitions(code: &str) -> Vec<String> {
     let mut depth = 0_usize;
     let mut is_in_member = false;
     let mut previous = "";
-    for token in tokens(code) {
+    for token in words_and_marks(code) {
         // A member's name is the last word before these, as in `fun <T> List<T>.second(`.
         if is_in_member && ["(", ":", "=", "by"].contains(&token) {
             names.push(previous.to_owned());
@@ -53,7 +53,7 @@ fn class_around_main(code: &str) -> Option<String> {
     let mut around: Vec<Option<&str>> = Vec::new();
     let mut next_type = None;
     let mut last_two = ["", ""];
-    for token in tokens(code) {
+    for token in words_and_marks(code) {
         match (last_two, token) {
             (_, "{") => around.push(next_type.take()),
             (_, "}") => drop(around.pop()),

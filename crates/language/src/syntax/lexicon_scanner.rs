@@ -199,7 +199,7 @@ fn document_length(text: &str, end: &str) -> usize {
     1
 }
 
-fn pattern_length(text: &str) -> Option<usize> {
+pub(super) fn pattern_length(text: &str) -> Option<usize> {
     let mut bytes = text.bytes().enumerate().take(LONGEST_PATTERN).skip(1);
     while let Some((index, byte)) = bytes.next() {
         match byte {

@@ -10,7 +10,8 @@ pub mod kotlin;
 mod lexicon;
 mod lexicon_scanner;
 pub mod python;
-mod tokens;
+mod tokeniser;
+mod words;
 
 pub use self::classes::{ClassOutline, MainClass};
 pub use self::code_only::{ScannedSource, code_only};
@@ -20,4 +21,5 @@ pub use self::imports::{
     Imports, haskell_module, included_file_name, local_include, resolve_path, system_include,
 };
 pub use self::javascript::{ModuleKind, evident_module_kind};
-pub use self::tokens::words;
+pub use self::tokeniser::{Token, TokenKind, tokenise};
+pub use self::words::words;

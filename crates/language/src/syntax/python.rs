@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::ScannedSource;
-use super::tokens::words;
+use super::words::words;
 
 /// No path is longer, so no longer name can be a file's.
 const LONGEST_MODULE: usize = 1000;

@@ -9,6 +9,8 @@ use crate::encoding::decode;
 
 /// Every executable on Linux starts with this.
 const ELF_MAGIC: &[u8] = b"\x7fELF";
+/// Anything longer was not typed by a student.
+const MOST_READ_BYTES: usize = 256 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceFile {
@@ -37,6 +39,17 @@ impl SourceFile {
     /// Its contents, in whatever encoding they were saved.
     pub fn text(&self) -> Cow<'_, str> {
         decode(&self.bytes).text
+    }
+
+    /// As much of its text as is shown and compared, and whether there is more. An old Mac's lines become lines.
+    pub fn text_to_read(&self) -> (String, bool) {
+        let text = self.text();
+        let start = &text[..text.floor_char_boundary(MOST_READ_BYTES)];
+        let is_cut = start.len() < text.len();
+        if start.contains('\n') {
+            return (start.to_owned(), is_cut);
+        }
+        (start.replace('\r', "\n"), is_cut)
     }
 
     /// Whether it holds `word` as a whole word, and not only as part of a longer name.

@@ -1,7 +1,6 @@
-// Reads the records that src/html describes. Each is one line of JSON, parsed when it is asked for.
+// Reads the records of a graded class.
 
 /**
- * @typedef {number} Line Where another record is.
  * @typedef {number | null} Score Null means ungraded, which is not zero.
  * @typedef {"late" | "closed" | "override" | "changed"} GradeFlag
  *
@@ -86,13 +85,6 @@
  * @typedef {{kind: string, problem: string, test: string | null, students: string[], message: string}} Insight
  */
 
-const recordLines = document.getElementById("data").textContent.trimEnd().split("\n");
-
-/** @param {Line} line */
-function readRecord(line) {
-  return JSON.parse(recordLines[line]);
-}
-
 /** @returns {Student} */
 function readStudent(line) {
   const student = readRecord(line);
@@ -112,16 +104,6 @@ function toUnmatchedFile([file, reason, suggestions]) {
 function readWork(line) {
   const [scoringLine, files, judgementLine] = readRecord(line);
   return { ...readRecord(scoringLine), files: files.map(toFile), judgementLine };
-}
-
-function toFile([path, sourceLine]) {
-  return { path, sourceLine };
-}
-
-/** @returns {{text: string, cut: boolean}} `cut` says that some of the file is left out. */
-function readSource(line) {
-  const [text, cut] = readRecord(line);
-  return { text, cut };
 }
 
 /** @returns {Judgement} */
@@ -153,7 +135,8 @@ function toScoreChange([studentId, problemId, from, to]) {
 /**
  * @type {{version: string, isolation: string, gradedAt: string, layout: string, maxTotal: number,
  *   assignment: {title: string, rules: string[]} | null,
- *   problems: Problem[], students: Line[], insights: Insight[], changes: Array[], warnings: string[]}}
+ *   problems: Problem[], students: Line[], insights: Insight[], similarity: Line, changes: Array[],
+ *   warnings: string[]}}
  */
 const report = readRecord(recordLines.length - 1);
 const problems = report.problems;

@@ -6,6 +6,7 @@ drawToDo();
 drawFindings();
 startGrid();
 drawVerdictKey();
+drawSimilarity(report.similarity, (id) => problems[indexOfProblem(id)].title);
 drawPassRates();
 startDistribution();
 drawDecisions();

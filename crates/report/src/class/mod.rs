@@ -14,12 +14,14 @@ pub use self::score_table::about_unset_problems;
 pub(crate) use self::score_table::name_cell;
 pub(crate) use self::unfinished::toml_string;
 use crate::page::Page;
+use crate::similarity::cluster_lines;
 use crate::style::{BOLD, paint};
 use crate::wording::{InWords, date_and_time, lateness_note, score_or};
 
 /// The list of insights has room for this many, and for up to `MOST_EXTRA_INSIGHTS` more.
 const USUAL_INSIGHTS: usize = 6;
 const MOST_EXTRA_INSIGHTS: usize = 6;
+const MOST_CLUSTERS: usize = 5;
 
 /// `written` names the files that the grading left in the folder `out`.
 pub fn show_grades(page: &mut Page, grades: &Grades, out: &Path, written: &[String]) {
@@ -31,6 +33,7 @@ pub fn show_grades(page: &mut Page, grades: &Grades, out: &Path, written: &[Stri
         &changed_source_lines(grades),
     );
     show_insights(page, grades);
+    show_similar_work(page, grades);
     show_section(
         page,
         "Changed since the last grading",
@@ -140,6 +143,16 @@ fn show_insights(page: &mut Page, grades: &Grades) {
     if insights.len() > most {
         let left_out = insights.len() - most;
         page.line(format!("  and {left_out} more, in the report"));
+    }
+}
+
+fn show_similar_work(page: &mut Page, grades: &Grades) {
+    let mut lines = cluster_lines(&grades.similarity);
+    let left_out = lines.len().saturating_sub(MOST_CLUSTERS);
+    lines.truncate(MOST_CLUSTERS);
+    show_section(page, "Similar (side by side in the report)", &lines);
+    if left_out > 0 {
+        page.line(format!("  and {left_out} more"));
     }
 }
 

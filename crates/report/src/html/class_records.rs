@@ -28,6 +28,7 @@ pub struct ClassRecord<'a> {
     problems: Vec<ProblemRecord>,
     students: Vec<RecordLine>,
     insights: Vec<InsightRecord>,
+    similarity: RecordLine,
     changes: Vec<ChangeRecord>,
     warnings: Vec<String>,
 }
@@ -37,6 +38,7 @@ impl<'a> ClassRecord<'a> {
         grades: &'a Grades,
         problems: Vec<ProblemRecord>,
         students: Vec<RecordLine>,
+        similarity: RecordLine,
     ) -> Self {
         Self {
             version: grades.judge_version,
@@ -48,6 +50,7 @@ impl<'a> ClassRecord<'a> {
             problems,
             students,
             insights: grades.insights.iter().map(InsightRecord::new).collect(),
+            similarity,
             changes: grades.changes.iter().map(ChangeRecord::new).collect(),
             warnings: escape_texts(&grades.warnings),
         }

@@ -1,11 +1,12 @@
-//! `report.html`: a graded class as one page that needs nothing else.
+//! `report.html` and `similarity.html`. Each is one page that needs nothing else.
 //!
-//! The page's data is a list of records, one JSON value a line, and a record refers to earlier ones by their line
+//! A page's data is a list of records, one JSON value a line, and a record refers to earlier ones by their line
 //! numbers. So the data is written as it is made, what repeats is stored once, and the page parses only what is opened.
 
 mod class_records;
 mod record_writer;
 mod records;
+mod similarity_records;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,6 +14,7 @@ use std::path::Path;
 use judge_model::error::Result;
 use judge_model::grades::Grades;
 use judge_model::job::HashedFile;
+use judge_model::similarity::ProblemSimilarity;
 use judge_model::submission::SourceFile;
 
 use self::record_writer::RecordWriter;
@@ -32,28 +34,37 @@ pub struct ReportSources<'a> {
 /// Gives the start of an input, by its problem's index and its test's name.
 type LoadInput<'a> = &'a dyn Fn(usize, &str) -> Option<Vec<u8>>;
 
-const TEMPLATE: &str = include_str!("../../assets/report/page.html");
-const STYLES: [&str; 6] = [
+const REPORT: &str = include_str!("../../assets/report/page.html");
+const SIMILARITY_PAGE: &str = include_str!("../../assets/report/similarity.html");
+const HEAD: &str = include_str!("../../assets/report/head.html");
+const DIALOG: &str = include_str!("../../assets/report/dialog.html");
+const STYLES: [&str; 7] = [
     include_str!("../../assets/report/base.css"),
     include_str!("../../assets/report/overview.css"),
     include_str!("../../assets/report/grid.css"),
     include_str!("../../assets/report/dialog.css"),
+    include_str!("../../assets/report/similar-pairs.css"),
     include_str!("../../assets/report/narrow.css"),
     include_str!("../../assets/report/print.css"),
 ];
-/// They share one scope, and run in this order.
-const SCRIPTS: [&str; 20] = [
-    include_str!("../../assets/report/data.js"),
+/// A page's scripts share one scope. These run first, in this order, and then the page's own.
+const SHARED_SCRIPTS: [&str; 8] = [
+    include_str!("../../assets/report/records.js"),
     include_str!("../../assets/report/words.js"),
     include_str!("../../assets/report/elements.js"),
     include_str!("../../assets/report/syntaxes.js"),
     include_str!("../../assets/report/highlight.js"),
+    include_str!("../../assets/report/dialog.js"),
+    include_str!("../../assets/report/similar-pairs.js"),
+    include_str!("../../assets/report/pair-view.js"),
+];
+const REPORT_SCRIPTS: [&str; 15] = [
+    include_str!("../../assets/report/data.js"),
     include_str!("../../assets/report/evidence.js"),
     include_str!("../../assets/report/test-results.js"),
     include_str!("../../assets/report/submission.js"),
     include_str!("../../assets/report/student-view.js"),
     include_str!("../../assets/report/test-view.js"),
-    include_str!("../../assets/report/dialog.js"),
     include_str!("../../assets/report/search.js"),
     include_str!("../../assets/report/grid.js"),
     include_str!("../../assets/report/grid-controls.js"),
@@ -64,15 +75,37 @@ const SCRIPTS: [&str; 20] = [
     include_str!("../../assets/report/pass-rates.js"),
     include_str!("../../assets/report/main.js"),
 ];
+const SIMILARITY_SCRIPTS: [&str; 1] = [include_str!("../../assets/report/similarity-main.js")];
 
 pub fn write(out: &mut dyn Write, grades: &Grades, sources: &ReportSources<'_>) -> io::Result<()> {
-    let page = TEMPLATE
-        .replace("/* style */", &STYLES.join("\n"))
-        .replace("/* scripts */", &SCRIPTS.join("\n"));
-    let (before_data, after_data) = page
-        .split_once("/* data */")
-        .expect("the template has a place for the data");
+    let (before_data, after_data) = page_around_data(REPORT, &REPORT_SCRIPTS);
     out.write_all(before_data.as_bytes())?;
     RecordWriter::new(out, sources).write_class(grades)?;
     out.write_all(after_data.as_bytes())
+}
+
+pub fn write_similarity(
+    out: &mut dyn Write,
+    problems: &[ProblemSimilarity],
+    sources: &ReportSources<'_>,
+) -> io::Result<()> {
+    let (before_data, after_data) = page_around_data(SIMILARITY_PAGE, &SIMILARITY_SCRIPTS);
+    out.write_all(before_data.as_bytes())?;
+    similarity_records::write(&mut RecordWriter::new(out, sources), problems)?;
+    out.write_all(after_data.as_bytes())
+}
+
+fn page_around_data(template: &str, own_scripts: &[&str]) -> (String, String) {
+    let page = template
+        .replace("<!-- head -->\n", HEAD)
+        .replace("<!-- dialog -->\n", DIALOG)
+        .replace("/* style */", &STYLES.join("\n"))
+        .replace(
+            "/* scripts */",
+            &[&SHARED_SCRIPTS, own_scripts].concat().join("\n"),
+        );
+    let (before, after) = page
+        .split_once("/* data */")
+        .expect("each template has a place for the data");
+    (before.to_owned(), after.to_owned())
 }

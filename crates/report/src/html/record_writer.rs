@@ -17,7 +17,7 @@ use super::records::{
     RemarksRecord, ScoringRecord, SourceRecord, StudentRecord, TestRecord, UnmatchedRecord,
     WorkRecord, escape_each, escape_texts,
 };
-use super::{ReportSources, SHOWN_INPUT_BYTES};
+use super::{ReportSources, SHOWN_INPUT_BYTES, similarity_records};
 use crate::wording::{each_in_words, hand_in_sentences};
 
 /// Each method writes a record, unless the same one is there already, and returns its line.
@@ -59,7 +59,8 @@ impl<'a> RecordWriter<'a> {
                 tests,
             ));
         }
-        self.write(&ClassRecord::new(grades, problems, students))
+        let similarity = similarity_records::write(self, &grades.similarity)?;
+        self.write(&ClassRecord::new(grades, problems, students, similarity))
     }
 
     /// Once for all who failed the test, and not at all if nobody did.
@@ -116,7 +117,7 @@ impl<'a> RecordWriter<'a> {
         self.write(&WorkRecord(scoring, files, judgement))
     }
 
-    fn write_source(&mut self, file: &HashedFile) -> io::Result<RecordLine> {
+    pub fn write_source(&mut self, file: &HashedFile) -> io::Result<RecordLine> {
         let hash = file.hash;
         if let Some(&line) = self.source_lines.get(&hash) {
             return Ok(line);
@@ -141,7 +142,7 @@ impl<'a> RecordWriter<'a> {
         self.write(&JudgementRecord(conditions, notes, source_hash, tests))
     }
 
-    fn write(&mut self, record: &impl Serialize) -> io::Result<RecordLine> {
+    pub fn write(&mut self, record: &impl Serialize) -> io::Result<RecordLine> {
         let json = serde_json::to_string(record)?;
         let hash = Digest::of_bytes(json.as_bytes());
         if let Some(&line) = self.lines.get(&hash) {

@@ -3,7 +3,6 @@
 //! A class has very many of some records. Those are tuple structs, which become arrays with no field names.
 
 use judge_model::digest::Digest;
-use judge_model::encoding::decode;
 use judge_model::grades::{Adjustment, AdjustmentReason, Grade, GradeStatus};
 use judge_model::isolation::IsolationLevel;
 use judge_model::judgement::{Judgement, TestResult};
@@ -18,9 +17,6 @@ use serde::Serialize;
 
 use crate::json::EvidenceJson;
 use crate::wording::{InWords, each_in_words, judgement_message, test_message};
-
-/// This much of each file is shown. Anything longer was not typed by a student.
-const MOST_SOURCE_BYTES: usize = 256 * 1024;
 
 /// Where another record is.
 #[derive(Clone, Copy, Serialize)]
@@ -217,9 +213,8 @@ impl SourceRecord {
         if file.is_native_executable() {
             return Self(String::new(), true);
         }
-        let text = decode(&file.bytes).text;
-        let end = text.floor_char_boundary(MOST_SOURCE_BYTES);
-        Self(escape_text(&text[..end]), end < text.len())
+        let (text, is_cut) = file.text_to_read();
+        Self(escape_text(&text), is_cut)
     }
 }
 

@@ -17,6 +17,7 @@ use serde::{Serialize, Serializer};
 
 use super::hand_in::{AssignmentJson, CommitJson, HandInJson};
 use super::judgement::{FileFatesJson, TestJson};
+use super::similarity::SimilarityJson;
 use crate::wording::{InWords, each_in_words, judgement_message, lateness_note};
 
 /// What `judge grade` prints, and writes to `results.json`.
@@ -32,6 +33,7 @@ pub fn grades(grades: &Grades) -> impl Serialize {
         unset_problems: &grades.unset_problems,
         students: &grades.students,
         insights: grades.insights.iter().map(InsightJson::new).collect(),
+        similarity: SimilarityJson::new(&grades.similarity),
         changes: &grades.changes,
         warnings: &grades.warnings,
     }
@@ -50,6 +52,7 @@ struct GradesJson<'a> {
     #[serde(serialize_with = "write_students")]
     students: &'a [StudentGrades],
     insights: Vec<InsightJson<'a>>,
+    similarity: SimilarityJson<'a>,
     changes: &'a [ScoreChange],
     warnings: &'a [String],
 }

@@ -18,6 +18,7 @@ pub fn stress(report: &StressReport) -> impl Serialize {
         actual: None,
         seed: report.seed,
         runs: report.runs,
+        varied_runs: report.varied_runs,
         isolation: report.isolation,
         stressed: report.stressed.as_deref(),
         counterexamples: counterexamples
@@ -43,6 +44,7 @@ struct StressJson<'a> {
     actual: Option<&'a str>,
     seed: u64,
     runs: u64,
+    varied_runs: u64,
     isolation: IsolationLevel,
     stressed: Option<&'a [String]>,
     counterexamples: Vec<CounterexampleJson<'a>>,
@@ -58,6 +60,7 @@ struct CounterexampleJson<'a> {
     catches: &'a [String],
     seed: u64,
     size: u64,
+    varied: bool,
     shrunk: bool,
 }
 
@@ -71,6 +74,7 @@ impl<'a> CounterexampleJson<'a> {
             catches: &example.catches,
             seed: example.seed,
             size: example.size,
+            varied: example.varied,
             shrunk: example.shrunk,
         }
     }

@@ -14,6 +14,7 @@ mod mismatch;
 mod packaging;
 mod repair;
 mod run;
+mod similarity;
 mod suite;
 mod term;
 #[cfg(test)]
@@ -29,6 +30,9 @@ pub(crate) use self::hand_in::{date_and_time, hand_in_sentences, lateness_note};
 pub(crate) use self::judgement::skipped_after_timeouts;
 pub use self::judgement::{judgement_message, test_message};
 pub(crate) use self::run::explain_signal;
+pub use self::similarity::{
+    SIMILARITY_CAUTION, names_of_works, percent, similarity_notes, similarity_summary,
+};
 pub(crate) use self::suite::{missing_names, verdict_of_student_test};
 pub use self::verification::shortfall_message;
 

@@ -1,6 +1,7 @@
 //! The command line. Scripts rely on these names, so they are added to and never changed.
 
 mod add_test_spellings;
+mod review;
 mod term;
 
 use std::ffi::OsString;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub use self::review::{MutantArgs, SimilarArgs, VerifyArgs};
 pub use self::term::{GradeArgs, GradebookArgs, MarksArgs};
 
 /// Runs students' programs on tests, in a sandbox, and grades them
@@ -97,6 +99,11 @@ pub enum Command {
         after_help = "Examples:\n  judge grade class\n  judge grade submissions.zip --problem miner --roster grades.csv\n  judge grade submissions.zip --assignment week-1"
     )]
     Grade(GradeArgs),
+    /// Find submissions that are similar to each other, or to earlier work
+    #[command(
+        after_help = "Examples:\n  judge similar class\n  judge similar submissions.zip --problem miner --against last-year.zip"
+    )]
+    Similar(SimilarArgs),
     /// Write the sheets in which markers give points and comments
     #[command(after_help = "Example:\n  judge marks --assignment week-1 --split 3")]
     Marks(MarksArgs),
@@ -105,13 +112,9 @@ pub enum Command {
     Gradebook(GradebookArgs),
     /// Check that problems are sound, and that each labelled solution earns its label
     #[command(
-        after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml"
+        after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml\n  judge verify miner --mutants"
     )]
-    Verify {
-        /// Ids or folders [default: every problem]
-        #[arg(value_name = "PROBLEM")]
-        problems: Vec<String>,
-    },
+    Verify(VerifyArgs),
     /// Write a commented problem that already verifies
     #[command(
         after_help = "Examples:\n  judge new week-1/two-sum\n  judge new adder --kind suite --language java"

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use judge_course::Course;
 use judge_engine::Rereadable;
-use judge_model::authoring::AddedTest;
+use judge_model::authoring::{AddedTest, Counterexample};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::evidence::Excerpt;
@@ -25,6 +25,7 @@ use crate::authoring_tools::content::{
 use crate::authoring_tools::draft_test::DraftTest;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
 use crate::course_engine::CourseEngine;
+use crate::input_search::COUNTEREXAMPLE_LABEL;
 use crate::prepared_problem::PreparedProblem;
 
 const ANSWER_LINES_SHOWN: usize = 10;
@@ -60,6 +61,18 @@ struct CheckedTest {
     draft: DraftTest,
     input_hash: Digest,
     wrong_solutions: WrongSolutions,
+}
+
+impl From<&Counterexample> for NewTest {
+    fn from(counterexample: &Counterexample) -> Self {
+        Self {
+            input: NewInput::Text(LabelledText {
+                label: COUNTEREXAMPLE_LABEL.to_owned(),
+                bytes: counterexample.input.clone(),
+            }),
+            expected: None,
+        }
+    }
 }
 
 /// Adds all of the tests or none. The caller has checked the reference.

@@ -9,6 +9,7 @@ use crate::cli::args::PlacementArgs;
 use crate::files::check_can_write_in;
 
 /// Where a new test should go. The judge chooses whatever is left open.
+#[derive(Default)]
 pub struct Placement {
     pub name: Option<String>,
     pub group: Option<String>,

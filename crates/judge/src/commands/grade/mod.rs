@@ -12,6 +12,7 @@ mod insights;
 mod lateness;
 mod marking;
 mod results_folder;
+mod similarity;
 mod student_work;
 mod timeout_watch;
 mod warnings;
@@ -167,6 +168,7 @@ async fn grade_class(
         problems: summaries(&problems, inputs),
         unset_problems: unset_problems(args, &problems, &students),
         insights: insights::find(&students, &problems, &judge).await,
+        similarity: similarity::find(&students, &problems, &engine, spool),
         changes: changes::since(inputs, &students, events),
         students,
         warnings: Vec::new(),

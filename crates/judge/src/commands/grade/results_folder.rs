@@ -5,13 +5,12 @@ use std::path::Path;
 use judge_course::class::{FilledRoster, Spool};
 use judge_course::stored_results::RESULTS_FILE;
 use judge_engine::{Rereadable, TestFile};
-use judge_language::notebook_as_python;
+use judge_language::code_of;
 use judge_model::error::Result;
 use judge_model::event::Events;
 use judge_model::grades::Grades;
 use judge_model::problem::TestKind;
 use judge_model::student_view::FeedbackPolicy;
-use judge_model::submission::{SourceFile, extension};
 use judge_model::text::list;
 use judge_report::feedback::BulkFeedback;
 use judge_report::html::{ReportSources, SHOWN_INPUT_BYTES};
@@ -61,7 +60,7 @@ impl GradingOutputs<'_> {
         folder.add(GRADEBOOK, |out| gradebook::write(out, grades))?;
         let sources = ReportSources {
             class: self.class,
-            load_file: &|file| self.spool.load(file).map(as_shown),
+            load_file: &|file| self.spool.load(file).map(code_of),
             load_input: &|problem, test| self.start_of_input(problem, test),
         };
         folder.add(REPORT, |out| html::write(out, grades, &sources))?;
@@ -120,12 +119,4 @@ impl GradingOutputs<'_> {
             .head(SHOWN_INPUT_BYTES + 1)
             .ok()
     }
-}
-
-/// Of a notebook, the report shows the code.
-fn as_shown(file: SourceFile) -> SourceFile {
-    if extension(&file.path) != "ipynb" {
-        return file;
-    }
-    notebook_as_python(&file).unwrap_or(file)
 }

@@ -1,29 +1,19 @@
 //! `judge stress`: looks for inputs on which programs that pass the tests are wrong all the same.
 
-mod counterexample;
-mod cover;
-mod cuts;
-mod input_text;
-mod search;
-mod shrink;
-mod smaller_inputs;
-mod stressed_program;
 mod targets;
 
-use judge_model::authoring::{Counterexample, StressReport};
+use judge_model::authoring::StressReport;
 use judge_model::error::{Error, Result};
-use judge_model::event::Events;
 use judge_model::package::ProblemPackage;
-use judge_model::problem::Test;
 
-use self::counterexample::{COUNTEREXAMPLE_LABEL, fewest_counterexamples};
-use super::add_test::new_tests::{self, LabelledText, NewInput, NewTest};
+use super::add_test::new_tests::{self, NewTest};
 use super::add_test::placement::{Placement, check_writable};
 use crate::authoring_tools::AuthoringTools;
 use crate::authoring_tools::reference_check::{TrustedTests, check_reference};
 use crate::cli::args::{Global, StressArgs};
 use crate::cli::{Exit, output};
 use crate::course_engine::CourseEngine;
+use crate::input_search::{self, SearchPlan, Shrinking};
 use crate::prepared_problem::PreparedProblem;
 use crate::session::Session;
 
@@ -42,7 +32,7 @@ pub async fn command(global: &Global, args: &StressArgs) -> Result<Exit> {
 
 async fn stress(session: &Session, args: &StressArgs) -> Result<StressReport> {
     let mut package = session.course.problem(&args.problem)?;
-    borrow_arguments_and_files(&mut package, &session.events)?;
+    input_search::borrow_arguments_and_files(&mut package, &session.events)?;
     let placement = Placement::from(&args.placement);
     if args.save {
         check_writable(&package, &placement)?;
@@ -54,53 +44,31 @@ async fn stress(session: &Session, args: &StressArgs) -> Result<StressReport> {
     let tools = AuthoringTools::new(&engine, &prepared.package);
 
     let targets = targets::gather(session, &engine, &prepared, args).await?;
-    let found = search::search(tools, &targets, args).await?;
-    let counterexamples = fewest_counterexamples(tools, &targets, &found.inputs).await?;
+    let plan = SearchPlan {
+        seed: args.seed,
+        runs: args.runs,
+    };
+    let found = input_search::search(tools, targets.programs(), plan).await?;
+    let mut counterexamples = Vec::new();
+    for (caught, input) in found.fewest_inputs() {
+        let shown = input.as_counterexample(tools, targets.programs(), caught, Shrinking::Thorough);
+        counterexamples.push(shown.await?);
+    }
 
     let mut saved = Vec::new();
     if args.save && !counterexamples.is_empty() {
-        let tests = counterexamples.iter().map(as_new_test).collect();
+        let tests = counterexamples.iter().map(NewTest::from).collect();
         saved = new_tests::add_all(&engine, &session.course, &prepared, tests, &placement).await?;
     }
     Ok(StressReport {
         seed: args.seed,
         runs: found.runs,
+        varied_runs: found.varied_runs,
         isolation: engine.inner.isolation(),
         stressed: targets.student_names(),
         counterexamples,
         saved,
     })
-}
-
-/// The generator gives only an input. If no test does without arguments or files, the first that has an answer lends
-/// its own.
-fn borrow_arguments_and_files(package: &mut ProblemPackage, events: &Events) -> Result<()> {
-    let tests = &package.problem.tests;
-    let has_answer = |test: &&Test| {
-        let is_checked = test
-            .case
-            .as_ref()
-            .is_none_or(|case| case.expected.stdout.is_some());
-        is_checked && test.exit_codes.is_none() && !test.has_shell_lines()
-    };
-    let is_plain =
-        |test: &Test| test.case.is_none() || (test.args.is_empty() && test.data_files.is_empty());
-    if tests.is_empty() || tests.iter().filter(has_answer).any(is_plain) {
-        return Ok(());
-    }
-    let Some(lender) = tests.iter().find(has_answer) else {
-        let message =
-            "no test compares the program's output with an answer, so the reference can give none";
-        return Err(Error::in_file(&package.dir, message)
-            .help("add a case with `stdout`, and without `run`"));
-    };
-    events.note(format!(
-        "each run gets the arguments and the files of {}",
-        lender.name
-    ));
-    package.blank_test.args.clone_from(&lender.args);
-    package.blank_test.data_files.clone_from(&lender.data_files);
-    Ok(())
 }
 
 /// Fails if the problem has no generator, or if its reference gets a test wrong. It need not have any tests.
@@ -117,14 +85,4 @@ async fn prepare(engine: &CourseEngine, package: ProblemPackage) -> Result<Prepa
         .await
         .map_err(Error::check_as_judge_error)?;
     Ok(prepared)
-}
-
-fn as_new_test(counterexample: &Counterexample) -> NewTest {
-    NewTest {
-        input: NewInput::Text(LabelledText {
-            label: COUNTEREXAMPLE_LABEL.to_owned(),
-            bytes: counterexample.input.clone(),
-        }),
-        expected: None,
-    }
 }

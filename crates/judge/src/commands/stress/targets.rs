@@ -16,9 +16,9 @@ use judge_model::submission::{Entry, Submission};
 use judge_model::verdict::Verdict;
 use judge_report::wording::{build_error, judgement_message};
 
-use super::stressed_program::StressedProgram;
 use crate::cli::args::StressArgs;
 use crate::course_engine::{CourseEngine, JobOptions};
+use crate::input_search::StressedProgram;
 use crate::prepared_problem::PreparedProblem;
 use crate::session::{Session, problems_of};
 use crate::upload;

@@ -1,6 +1,7 @@
 //! `judge verify`: checks that a problem is sound before students meet it.
 
 mod checker_trials;
+mod mutants;
 mod namesakes;
 mod starter;
 mod test_review;
@@ -14,15 +15,15 @@ use judge_model::verification::{SolutionCheck, Verification, VerificationStatus}
 use judge_report::{json, junit};
 
 use crate::authoring_tools::AuthoringTools;
-use crate::cli::args::Global;
+use crate::cli::args::{Global, VerifyArgs};
 use crate::cli::{Exit, output};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 use crate::session::{Session, problems_of};
 
-pub async fn command(global: &Global, problems: &[String]) -> Result<Exit> {
-    let session = Session::open(global, problems.first())?;
-    let verifications = verify_all(&session, problems).await?;
+pub async fn command(global: &Global, args: &VerifyArgs) -> Result<Exit> {
+    let session = Session::open(global, args.problems.first())?;
+    let verifications = verify_all(&session, args).await?;
     session.close();
     output::print_tests(
         global,
@@ -37,8 +38,11 @@ pub async fn command(global: &Global, problems: &[String]) -> Result<Exit> {
     })
 }
 
-async fn verify_all(session: &Session, names: &[String]) -> Result<Vec<Verification>> {
-    let packages = session.problems(names)?;
+async fn verify_all(session: &Session, args: &VerifyArgs) -> Result<Vec<Verification>> {
+    let packages = session.problems(&args.problems)?;
+    if args.mutants.save {
+        packages.iter().try_for_each(mutants::check_can_save)?;
+    }
     let engine = session.start_engine(&packages, Vec::new()).await?;
     for package in &packages {
         let runs = package.problem.tests.len() * package.reference_and_solutions().len();
@@ -54,6 +58,10 @@ async fn verify_all(session: &Session, names: &[String]) -> Result<Vec<Verificat
     for (package, verification) in packages.iter().zip(&mut verifications) {
         let shared_names = namesakes::warnings(&package.problem, &course);
         verification.warnings.extend(shared_names);
+        // These come after every solution has been timed, since they keep all cores busy.
+        if args.mutants.are_wanted {
+            mutants::review(session, &engine, package, &args.mutants, verification).await;
+        }
     }
     Ok(verifications)
 }

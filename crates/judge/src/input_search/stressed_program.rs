@@ -1,4 +1,4 @@
-//! A built program that `stress` tries inputs on.
+//! A built program that inputs are tried on.
 
 use judge_engine::{BuiltProgram, TestOutcome};
 use judge_model::error::{Error, Result};

@@ -1,9 +1,9 @@
-//! Splits code into words and marks.
+//! Cuts code that has lost its comments and literals into words, for the searches that need no more than that.
 
 use std::iter;
 
 /// Each word, and each other character that is not white space.
-pub fn tokens(code: &str) -> impl Iterator<Item = &str> {
+pub fn words_and_marks(code: &str) -> impl Iterator<Item = &str> {
     let mut rest = code;
     iter::from_fn(move || {
         rest = rest.trim_start();
@@ -16,7 +16,7 @@ pub fn tokens(code: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    tokens(text).filter(|token| is_word(token))
+    words_and_marks(text).filter(|token| is_word(token))
 }
 
 pub fn is_word(token: &str) -> bool {

@@ -1,0 +1,4 @@
+// Starts similarity.html.
+
+drawSimilarity(recordLines.length - 1, (id) => id);
+startDialog();
