@@ -13,6 +13,7 @@ import large_output
 import listing
 import overhead
 import rivals
+import similarity
 import suites
 import table
 import term
@@ -32,11 +33,13 @@ BENCHMARKS = {
     "junit": suites.JUNIT_5,
     "scale": classes.MANY_STUDENTS,
     "term": term.WHOLE_TERM,
+    "similar": similarity.SIMILAR_WORK,
     "list": listing.MANY_PROBLEMS,
 }
-# These rows time other tools and not the judge.
+# These rows need other tools.
 RIVALS = "rivals"
-ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "pytest", "junit", "scale", "term", "list"]
+DOLOS = "dolos"
+ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "pytest", "junit", "scale", "term", "similar", DOLOS, "list"]
 
 
 def executable(argument: str) -> Path:
@@ -71,8 +74,8 @@ def parse_arguments() -> argparse.Namespace:
     if args.rounds < 1:
         parser.error("--rounds must be at least 1")
     leave_out_rivals = args.no_rivals or args.beside is not None
-    if leave_out_rivals and RIVALS in args.names:
-        parser.error(f"{RIVALS} cannot be measured with --beside or --no-rivals")
+    if leave_out_rivals and {RIVALS, DOLOS} & set(args.names):
+        parser.error(f"{RIVALS} and {DOLOS} cannot be measured with --beside or --no-rivals")
     if not args.names:
         args.names = list(BENCHMARKS) if leave_out_rivals else ALL_NAMES
     return args
@@ -89,6 +92,9 @@ def print_against_baselines(binary: Path, args: argparse.Namespace) -> None:
         with temporary_course() as course:
             if name == RIVALS:
                 rows = rivals.measure(course, args.rounds)
+            elif name == DOLOS:
+                judge = Judge("this", binary, course, args.isolation)
+                rows = similarity.against_dolos(judge, args.rounds, TARGET_FOLDER / "bench-dolos")
             else:
                 benchmark = BENCHMARKS[name]
                 benchmark.prepare(course)

@@ -159,3 +159,63 @@ fn an_input_that_is_not_utf8_is_saved_byte_for_byte() {
     let judgement = course.judge(&["run", "sum", "decodes.py", "--format=json"]);
     assert_eq!(judgement.json()["verdict"], "RE");
 }
+
+#[test]
+fn an_ending_that_the_generator_never_makes_is_found_by_varying() {
+    let course = Course::empty();
+    course.write("problems/sum/problem.toml", "");
+    let walk = "moves = input()\nprint('trapped' if 'x' in moves[SLICE] else 'free')";
+    course.write(REFERENCE, walk.replace("SLICE", ":"));
+    course.write("misses_last.py", walk.replace("SLICE", ":-1"));
+    course.write(
+        GENERATOR,
+        "import sys\nprint('ax' if sys.argv[1] == '3' else 'a', 'b', sep='')",
+    );
+    course.write("problems/sum/validator.py", "assert input().isalpha()");
+
+    let report = stress(&course, &["misses_last.py", "--runs=40"])
+        .exits(1)
+        .json();
+
+    assert_eq!(report["runs"], 40);
+    assert_eq!(report["counterexamples"][0]["varied"], true);
+    assert_eq!(report["input"], "x\n");
+}
+
+#[test]
+fn the_bundled_generator_lets_a_bunny_reach_the_player_on_the_last_move() {
+    let silent_at_the_end = r#"
+rows, cols = map(int, input().split())
+cells = {(r, c): cell for r in range(rows) for c, cell in enumerate(input())}
+bunnies = {place for place in cells if cells[place] == "B"}
+[(r, c)] = [place for place in cells if cells[place] == "P"]
+steps = {"L": (0, -1), "R": (0, 1), "U": (-1, 0), "D": (1, 0)}
+result = ""
+for move in input():
+    if (r, c) in bunnies:
+        result = f"dead: {r} {c}"
+        break
+    place = (r + steps[move][0], c + steps[move][1])
+    if place not in cells or place in bunnies:
+        result = f"dead: {place[0]} {place[1]}" if place in cells else f"won: {r} {c}"
+    r, c = place
+    bunnies |= {(y + dy, x + dx) for y, x in bunnies for dy, dx in steps.values()} & set(cells)
+    if result:
+        break
+for r in range(rows):
+    print("".join("B" if (r, c) in bunnies else "." for c in range(cols)))
+print(result)
+"#;
+    let folder = Course::empty();
+    folder.write("bunnies.py", silent_at_the_end);
+    let mut command = judge_in(&repository());
+    command.args(["stress", "vampire-bunnies", "--format=json"]);
+
+    let report = Ran::of(command.arg(folder.path("bunnies.py")))
+        .exits(1)
+        .json();
+
+    assert!(report["runs"].as_u64().unwrap() < 50, "{report}");
+    assert!(text_of(&report["expected"]).contains("dead: "), "{report}");
+    assert!(!text_of(&report["actual"]).contains(':'), "{report}");
+}

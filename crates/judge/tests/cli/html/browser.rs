@@ -44,6 +44,10 @@ pub fn run_in_report(course: &Course, script: &str) -> Value {
 impl Browser {
     /// Shows `out/report.html` in a window this many pixels wide.
     pub fn open(course: &Course, width: u32) -> Self {
+        Self::open_page(course, "out/report.html", width)
+    }
+
+    pub fn open_page(course: &Course, page: &str, width: u32) -> Self {
         let mut browser = Self::start();
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
         let to_attach = json!({ "targetId": target["targetId"], "flatten": true });
@@ -55,9 +59,11 @@ impl Browser {
             "Emulation.setFocusEmulationEnabled",
             json!({ "enabled": true }),
         );
-        let url = format!("file://{}", course.path("out/report.html").display());
+        let url = format!("file://{}", course.path(page).display());
         browser.call("Page.navigate", json!({ "url": url }));
-        browser.wait_until("document.readyState === 'complete' && one('#grid thead th') !== null");
+        browser.wait_until(
+            "document.readyState === 'complete' && one('#caution:not(:empty)') !== null",
+        );
         browser
     }
 

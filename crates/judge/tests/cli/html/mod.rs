@@ -1,6 +1,6 @@
 //! `report.html`, as its reader sees and uses it in a browser.
 
-mod browser;
+pub mod browser;
 mod moving_about;
 mod questions;
 
