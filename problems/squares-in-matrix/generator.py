@@ -13,7 +13,8 @@ size = max(1, min(int(sys.argv[2]), 100))
 rows, cols = rng.sample([size, rng.randint(1, size)], 2)
 
 # One character dominates, so that squares are common and overlap. Its rival is often the same letter in another case.
-alphabet = rng.choice(["aaaA", "BBBBBBb", "xxxxy", "####0.", "z"])
+# With the digits of the size, the first line looks like a row.
+alphabet = rng.choice(["aaaA", "BBBBBBb", "xxxxy", "####0.", "z", str(cols)])
 
 print(rows, cols)
 for _ in range(rows):

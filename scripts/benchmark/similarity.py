@@ -54,7 +54,7 @@ WORDS = ["count", "total", "index", "value", "best", "limit", "width", "score", 
 def program(logic_seed: int, names_seed: int) -> str:
     logic, naming = random.Random(logic_seed), random.Random(names_seed)
     text = OPENING
-    while text.count("\n") < LINES - 10:
+    while text.count("\n") < LINES - 1:
         body = "\n".join(logic.choices(STATEMENTS, k=6))
         while "?" in body:
             operands = logic.choices(OPERANDS, k=logic.randint(1, 3))

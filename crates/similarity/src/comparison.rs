@@ -22,9 +22,10 @@ use crate::rare_details::rare_details;
 const FEWEST_SYMBOLS: usize = 45;
 /// Passages are found for this many pairs, and for any more that it takes to show every work in a cluster.
 const MOST_PAIRS_WITH_EVIDENCE: usize = 300;
-/// Of one work. Its further files are not compared.
+/// Of one work. A file that would pass it is not compared.
 const MOST_BYTES: usize = 1 << 20;
-/// A detail is rare if no more works than this have it, beside those of the pair's cluster.
+/// A detail is rare if no more works than this have it, beside those of the pair's cluster. Nothing is
+/// rare that more than half of the class has.
 const MOST_OTHER_OWNERS: usize = 1;
 
 pub struct Comparison<'a> {
@@ -106,11 +107,11 @@ impl Comparison<'_> {
         let mut sources = Vec::new();
         let mut bytes = 0;
         for file in &work.files {
-            let source = self.source_of((self.load)(file)?);
-            bytes += source.text.len();
-            if bytes > MOST_BYTES {
-                break;
+            let mut source = self.source_of((self.load)(file)?);
+            if bytes + source.text.len() > MOST_BYTES {
+                source.text = String::new();
             }
+            bytes += source.text.len();
             sources.push(source);
         }
         Ok(sources)
@@ -146,9 +147,8 @@ impl Comparison<'_> {
             } else {
                 2
             };
-            let most_owners = (owners + MOST_OTHER_OWNERS)
-                .min(class.works.len() / 2)
-                .max(2);
+            let half_of_class = class.works_in_language_of(pair.a) / 2;
+            let most_owners = half_of_class.min(owners + MOST_OTHER_OWNERS);
             pair.evidence = Some(Box::new(self.evidence(class, pair, most_owners)?));
         }
         Ok(())

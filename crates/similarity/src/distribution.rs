@@ -2,7 +2,8 @@
 
 /// With fewer pairs than this, a class has no distribution to speak of.
 const FEWEST_SCORES: usize = 10;
-const THRESHOLD_OF_SMALL_CLASS: f64 = 0.6;
+/// It is high, since among so few the messages that the task dictates seem as rare as anything else.
+pub const THRESHOLD_AMONG_FEW: f64 = 0.75;
 /// A pair must be at least this share of the way from the typical score to 1.
 const LEAST_RISE: f64 = 0.45;
 /// It must also be this many times as far above the typical score as the lower quartile is below it.
@@ -22,7 +23,7 @@ impl Distribution {
         if scores.len() < FEWEST_SCORES {
             return Self {
                 typical: None,
-                threshold: THRESHOLD_OF_SMALL_CLASS,
+                threshold: THRESHOLD_AMONG_FEW,
             };
         }
         scores.sort_by(f64::total_cmp);

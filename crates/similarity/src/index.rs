@@ -45,6 +45,7 @@ pub struct Index {
     entries: Vec<FeatureEntry>,
     weights: Vec<Weights>,
     profiles: Vec<Profile>,
+    class_sizes: HashMap<LanguageFamily, usize>,
 }
 
 struct Profile {
@@ -101,6 +102,7 @@ impl IndexBuilder {
             profiles: profiles.collect(),
             numbers: self.numbers,
             entries: self.entries,
+            class_sizes: self.class_sizes,
             weights,
         }
     }
@@ -152,6 +154,10 @@ impl Index {
     pub fn owners_of(&self, feature: &Feature) -> usize {
         let number = self.numbers.get(feature);
         number.map_or(0, |&number| self.entries[number as usize].owners as usize)
+    }
+
+    pub fn class_size_in(&self, family: LanguageFamily) -> usize {
+        self.class_sizes.get(&family).copied().unwrap_or(0)
     }
 
     pub fn common_share_of(&self, work: usize) -> f64 {

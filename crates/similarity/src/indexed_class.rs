@@ -6,12 +6,15 @@ use judge_language::LanguageFamily;
 use judge_model::similarity::{ComparedWork, SimilarPair, WorkOrigin};
 
 use crate::clusters::clusters_of;
+use crate::distribution::THRESHOLD_AMONG_FEW;
 use crate::features::hash;
 use crate::index::Index;
 use crate::program::GivenCode;
 
 /// Up to this many works, or works in a cluster, every pair is scored.
 const MOST_FOR_EVERY_PAIR: usize = 150;
+/// With fewer works than this in a language, the class's distribution says nothing of them.
+const FEWEST_IN_LANGUAGE: usize = 5;
 /// This many pairs are drawn to tell how a large class's scores are spread.
 const SAMPLED_PAIRS: usize = 4000;
 
@@ -35,6 +38,11 @@ impl IndexedClass {
         0..self
             .works
             .partition_point(|work| work.origin == WorkOrigin::Class)
+    }
+
+    /// How many of the class wrote in this work's main language.
+    pub fn works_in_language_of(&self, work: usize) -> usize {
+        self.families[work].map_or(0, |family| self.index.class_size_in(family))
     }
 
     fn may_pair(&self, one: usize, other: usize) -> bool {
@@ -77,6 +85,10 @@ impl IndexedClass {
         let score = |(a, b): (usize, usize)| {
             let similarity = self.index.similarity(a, b);
             let is_too_short = self.is_too_short[a] || self.is_too_short[b];
+            let mut threshold = threshold;
+            if self.works_in_language_of(a) < FEWEST_IN_LANGUAGE {
+                threshold = threshold.max(THRESHOLD_AMONG_FEW);
+            }
             SimilarPair {
                 a,
                 b,

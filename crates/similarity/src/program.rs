@@ -42,6 +42,7 @@ pub struct Program<'a> {
     pub statements: Vec<Statement<'a>>,
     /// Each with the index of its file.
     pub comments: Vec<(usize, Token<'a>)>,
+    names: OwnNames<'a>,
 }
 
 /// The statements and comments that the teacher handed out, by their hashes.
@@ -99,6 +100,7 @@ impl<'a> Program<'a> {
             sources,
             statements,
             comments,
+            names,
         }
     }
 
@@ -115,6 +117,13 @@ impl<'a> Program<'a> {
         self.statements
             .iter()
             .filter(|statement| !statement.symbols.is_empty())
+    }
+
+    /// Whether the student chose this word, in the file with this index.
+    pub fn is_own_name(&self, file: usize, word: &str) -> bool {
+        let vocabulary = Vocabulary::of(self.sources[file].family);
+        vocabulary.is_none_or(|own| own.role_of(word) == WordRole::Name)
+            && self.names.number_of(word).is_some()
     }
 
     pub fn symbol_count(&self) -> usize {

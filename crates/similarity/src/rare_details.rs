@@ -44,6 +44,9 @@ fn tokens_of<'p>(program: &'p Program<'p>) -> impl Iterator<Item = (Feature, &'p
     let code = program
         .structure()
         .flat_map(|statement| statement.tokens.iter().map(|token| (statement.file, token)));
+    let code = code.filter(|(file, token)| {
+        token.kind != TokenKind::Word || program.is_own_name(*file, token.text)
+    });
     let comments = program
         .comments
         .iter()

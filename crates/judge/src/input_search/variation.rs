@@ -9,12 +9,13 @@ type Change = fn(&mut InputText, &mut Rng) -> Option<()>;
 
 /// Nothing if the change that was drawn does not fit this input.
 pub fn vary(input: &str, random: &mut Rng) -> Option<String> {
-    let changes: [Change; 6] = [
+    let changes: [Change; 7] = [
         end_a_line_early,
         end_a_line_early,
         cut_lines_or_columns,
         nudge_a_number,
         copy_a_word,
+        replace_a_word_everywhere,
         copy_a_character,
     ];
     let mut text = InputText::split(input);
@@ -55,6 +56,16 @@ fn nudge_a_number(text: &mut InputText, random: &mut Rng) -> Option<()> {
 fn copy_a_word(text: &mut InputText, random: &mut Rng) -> Option<()> {
     let word = text.word(any_position(text, random)?).to_owned();
     text.set_word(any_position(text, random)?, word);
+    Some(())
+}
+
+/// Cells may then look like the count above them.
+fn replace_a_word_everywhere(text: &mut InputText, random: &mut Rng) -> Option<()> {
+    let old = text.word(any_position(text, random)?).to_owned();
+    let new = text.word(any_position(text, random)?).to_owned();
+    for word in text.lines.iter_mut().flatten().filter(|word| **word == old) {
+        word.clone_from(&new);
+    }
     Some(())
 }
 

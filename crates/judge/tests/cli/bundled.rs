@@ -96,6 +96,10 @@ fn the_example_class_earns_every_verdict_but_a_judge_error() {
     assert_eq!(students[0]["id"], "ada-example");
     assert_eq!(students[0]["total"], 600);
     assert_eq!(students[1]["problems"]["knight-game"]["score"], 70);
+    // Few wrote in each language, so the messages that the statements dictate must not make a pair.
+    let similar = items_of(&results["similarity"]["pairs"]);
+    assert_eq!(similar.len(), 1, "{similar:?}");
+    assert_eq!(similar[0]["similarity"], 1.0);
     let gradebook = fs::read_to_string(out.path().join("gradebook.csv")).unwrap();
     assert_eq!(gradebook.lines().count(), 9, "a header and eight students");
 }
