@@ -49,7 +49,7 @@ pub use self::sources::{BuildSources, GuessedText};
 pub use self::suites::{
     CommandSuite, Framework, Frameworks, ResultReader, SuiteBuild, SuiteCode, suite_groups,
 };
-pub use self::syntax::{Token, TokenKind, tokenise};
+pub use self::syntax::{Token, TokenKind, tokenise, without_unclosed_opening};
 pub use self::toolchain::{FileStamp, Toolchain, ToolchainSearch};
 pub use self::unit_tests::is_unit_test;
 pub use self::uses::{FileUses, Link};

@@ -2,7 +2,7 @@
 
 use judge_model::submission::SourceFile;
 
-use crate::syntax::{ScannedSource, TokenKind, code_only, tokenise};
+use crate::syntax::{TokenKind, code_only, tokenise};
 use crate::{Language, LanguageFamily};
 
 /// A word, a number or one sign such as a dot.
@@ -22,26 +22,22 @@ pub fn find_names<'n>(
         .text_of(file)
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    let layers = [
-        without_unknown_comments(family, &text),
-        interpolated_code(family, &text),
-    ];
+    let text = without_unknown_comments(family, &text);
+    let code = parts_of(family, &text);
     let mut uses = Vec::new();
-    for code in layers.iter().map(|layer| parts_of(family, layer)) {
-        for name in names {
-            let parts = parts_of(family, name);
-            if parts.is_empty() {
-                continue;
-            }
-            let is_name = |window: &&[NamePart<'_>]| {
-                window
-                    .iter()
-                    .zip(&parts)
-                    .all(|(own, part)| is_same(family, own, part))
-            };
-            let found = code.windows(parts.len()).filter(is_name);
-            uses.extend(found.map(|window| (name.as_str(), window[0].line)));
+    for name in names {
+        let parts = parts_of(family, name);
+        if parts.is_empty() {
+            continue;
         }
+        let is_name = |window: &&[NamePart<'_>]| {
+            window
+                .iter()
+                .zip(&parts)
+                .all(|(own, part)| is_same(family, own, part))
+        };
+        let found = code.windows(parts.len()).filter(is_name);
+        uses.extend(found.map(|window| (name.as_str(), window[0].line)));
     }
     uses.sort_by_key(|&(name, line)| (line, name));
     uses.dedup();
@@ -56,63 +52,6 @@ fn without_unknown_comments(family: LanguageFamily, text: &str) -> String {
         }
         _ => text.to_owned(),
     }
-}
-
-/// The code inside strings such as `f"{x}"`, on its own lines. For the other languages, the tokeniser reads it as code.
-fn interpolated_code(family: LanguageFamily, text: &str) -> String {
-    let mut code = String::new();
-    let mut done = 0;
-    for range in ScannedSource::new(family, text).literal_ranges() {
-        let Some(opening) = opening_of_holes(family, &text[..range.start], &text[range.clone()])
-        else {
-            continue;
-        };
-        code.extend(text[done..range.start].matches('\n'));
-        code += &code_only(family, &holes_in(&text[range.clone()], opening));
-        done = range.end;
-    }
-    code
-}
-
-/// What opens code inside this literal, if anything does.
-fn opening_of_holes(family: LanguageFamily, before: &str, literal: &str) -> Option<&'static str> {
-    let prefix = &before[before.trim_end_matches(char::is_alphabetic).len()..];
-    match family {
-        LanguageFamily::Python if ["f", "fr", "rf"].contains(&prefix.to_lowercase().as_str()) => {
-            Some("{")
-        }
-        LanguageFamily::CSharp if before.ends_with('$') || literal.starts_with("@$") => Some("{"),
-        LanguageFamily::JavaScript | LanguageFamily::TypeScript if literal.starts_with('`') => {
-            Some("${")
-        }
-        _ => None,
-    }
-}
-
-/// What stands in the literal's braces, and its line breaks.
-fn holes_in(literal: &str, opening: &str) -> String {
-    let mut code = String::new();
-    let mut depth = 0;
-    let mut letters = literal.char_indices();
-    while let Some((index, letter)) = letters.next() {
-        match letter {
-            '\n' => code.push('\n'),
-            // A doubled brace stands for itself.
-            '{' if depth == 0 && opening == "{" && literal[index..].starts_with("{{") => {
-                letters.next();
-            }
-            '{' if depth > 0 || literal[..=index].ends_with(opening) => {
-                depth += 1;
-                code.push(letter);
-            }
-            _ if depth > 0 => {
-                depth -= usize::from(letter == '}');
-                code.push(letter);
-            }
-            _ => {}
-        }
-    }
-    code
 }
 
 /// Operators are taken apart, so that `vector<int>` is found in `vector<vector<int>>`.

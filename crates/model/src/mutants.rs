@@ -14,6 +14,7 @@ pub struct MutantReport {
     pub not_judged: usize,
     /// How many more there are than the cap allows.
     pub left_out: usize,
+    pub was_asked_to_save: bool,
     pub saved: Vec<AddedTest>,
 }
 

@@ -1,5 +1,7 @@
 //! Which works on a problem are similar. Nothing here ever changes a grade.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use crate::digest::Digest;
@@ -107,6 +109,17 @@ impl ProblemSimilarity {
     pub fn class_size(&self) -> usize {
         let is_member = |work: &&ComparedWork| work.origin == WorkOrigin::Class;
         self.works.iter().filter(is_member).count()
+    }
+
+    /// The works from `--against` that are by someone in the class, and so are not paired with theirs.
+    pub fn earlier_works_of_class(&self) -> Vec<&ComparedWork> {
+        let (members, others) = self.works.split_at(self.class_size());
+        let identities: HashSet<&String> =
+            members.iter().flat_map(|work| &work.identities).collect();
+        let mut earlier: Vec<&ComparedWork> = others.iter().collect();
+        earlier.retain(|work| matches!(work.origin, WorkOrigin::Against(_)));
+        earlier.retain(|work| work.identities.iter().any(|own| identities.contains(own)));
+        earlier
     }
 
     pub fn standing_out(&self) -> impl Iterator<Item = &SimilarPair> {

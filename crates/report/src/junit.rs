@@ -97,8 +97,10 @@ fn case_for_problem_itself(problem: &Verification) -> TestCase {
     let complaints = [problem.errors.as_slice(), problem.unchecked.as_slice()].concat();
     let status = verification_status(problem.own_status(), &complaints.join("\n"));
     let mut case = test_case("problem", status, 0.0);
-    if !problem.warnings.is_empty() {
-        case.set_system_out(escape_text(&problem.warnings.join("\n")));
+    let mut remarks = problem.warnings.clone();
+    remarks.extend(problem.mutants.iter().flat_map(crate::mutants::plain_lines));
+    if !remarks.is_empty() {
+        case.set_system_out(escape_text(&remarks.join("\n")));
     }
     case
 }

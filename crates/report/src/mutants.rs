@@ -1,5 +1,6 @@
 //! The part of `verify`'s report that lists the mutants which no test caught.
 
+use anstream::adapter::strip_str;
 use judge_model::evidence::Excerpt;
 use judge_model::mutants::{MutantReport, Survivor, SurvivorSearch};
 use judge_model::text::{count, escape_line};
@@ -20,7 +21,7 @@ pub fn show_mutants(page: &mut Page, report: &MutantReport) {
 
     let mut searches = report.survivors.iter().map(|survivor| &survivor.search);
     let advice = match searches.find(|search| !matches!(search, SurvivorSearch::NothingFound)) {
-        Some(SurvivorSearch::Found { .. }) if report.saved.is_empty() => {
+        Some(SurvivorSearch::Found { .. }) if !report.was_asked_to_save => {
             "Run again with --save to add these inputs to the tests."
         }
         Some(SurvivorSearch::NotMade) => {
@@ -46,10 +47,23 @@ fn summary(report: &MutantReport) -> String {
     parts.join("; ")
 }
 
-fn show_survivor(page: &mut Page, survivor: &Survivor) {
+/// The summary and the survivors, without colours.
+pub(crate) fn plain_lines(report: &MutantReport) -> Vec<String> {
+    let mut lines = vec![summary(report)];
+    for survivor in &report.survivors {
+        lines.push(strip_str(&survivor_line(survivor)).to_string());
+    }
+    lines
+}
+
+fn survivor_line(survivor: &Survivor) -> String {
     let place = format!("{}:{}", escape_line(&survivor.file), survivor.line);
     let label = paint(CAUTION, "survives:");
-    page.line(format!("  {label} {place}  {}", one_line_diff(survivor)));
+    format!("{label} {place}  {}", one_line_diff(survivor))
+}
+
+fn show_survivor(page: &mut Page, survivor: &Survivor) {
+    page.line(format!("  {}", survivor_line(survivor)));
     match &survivor.search {
         SurvivorSearch::NotMade => {}
         SurvivorSearch::NothingFound => {

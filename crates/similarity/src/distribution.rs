@@ -2,6 +2,8 @@
 
 /// With fewer pairs than this, a class has no distribution to speak of.
 const FEWEST_SCORES: usize = 10;
+/// With fewer pairs than ten students make, one small ring can be most of them.
+const FEW_SCORES: usize = 45;
 /// It is high, since among so few the messages that the task dictates seem as rare as anything else.
 pub const THRESHOLD_AMONG_FEW: f64 = 0.75;
 /// A pair must be at least this share of the way from the typical score to 1.
@@ -29,9 +31,14 @@ impl Distribution {
         scores.sort_by(f64::total_cmp);
         let (quartile, median) = (scores[scores.len() / 4], scores[scores.len() / 2]);
         let rise = f64::max(LEAST_RISE * (1.0 - median), SPREADS * (median - quartile));
+        let highest = if scores.len() < FEW_SCORES {
+            THRESHOLD_AMONG_FEW
+        } else {
+            HIGHEST_THRESHOLD
+        };
         Self {
             typical: Some(median),
-            threshold: HIGHEST_THRESHOLD.min(median + rise),
+            threshold: highest.min(median + rise),
         }
     }
 }

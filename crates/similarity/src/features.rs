@@ -128,9 +128,9 @@ impl FeatureList {
                     self.add_once(Feature::new(family, Aspect::Values, token.text))
                 }
                 TokenKind::Literal => {
-                    let inside = token.text.trim_matches(['"', '\'', '`']);
-                    self.add_once(Feature::new(family, Aspect::Values, ("literal", inside)));
-                    self.add_prose(family, Aspect::Values, inside);
+                    let inside = without_variables(token.text.trim_matches(['"', '\'', '`']));
+                    self.add_once(Feature::new(family, Aspect::Values, ("literal", &inside)));
+                    self.add_prose(family, Aspect::Values, &inside);
                 }
                 TokenKind::Word | TokenKind::Mark | TokenKind::Comment => {}
             }
@@ -180,4 +180,18 @@ fn use_at(symbols: &[Symbol], index: usize) -> u64 {
     let start = index.saturating_sub(USE_REACH);
     let end = symbols.len().min(index + USE_REACH + 1);
     hash((index - start, shape_of(&symbols[start..end])))
+}
+
+/// A string may name variables, as `"{total}"` and `"$total"` do, and those change when they are renamed.
+fn without_variables(string: &str) -> String {
+    let mut kept = String::new();
+    for part in string.split_inclusive(['{', '$']) {
+        let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        kept += if kept.is_empty() {
+            part
+        } else {
+            part.trim_start_matches(is_in_name)
+        };
+    }
+    kept
 }

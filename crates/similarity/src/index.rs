@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use judge_language::LanguageFamily;
 
 use crate::features::{Aspect, Feature};
-use crate::weights::{Spread, Weights};
+use crate::weights::{Discount, Spread, Weights};
 
 /// In a class of few, two who share something are most of it. So a class is counted as at least this large.
 const SIZEABLE_CLASS: f64 = 10.0;
@@ -12,6 +12,8 @@ const SIZEABLE_CLASS: f64 = 10.0;
 const NEIGHBOURS: usize = 8;
 /// Of those, this many that share the most with it are scored.
 const CANDIDATES: usize = 24;
+/// This many features of structure, about a dozen statements, are more than a disguise adds.
+const OWN_WORK: u32 = 120;
 /// Similarities are rounded to this many steps, so that equal works get exactly 1.
 const STEPS: f64 = 10_000.0;
 
@@ -55,6 +57,8 @@ struct Profile {
     total: Weights,
     /// The share of its structure that most of the class has.
     common_share: f64,
+    /// Most of it is common, and the rest is a piece of work. So the common part was handed out.
+    builds_on_common_code: bool,
 }
 
 impl IndexBuilder {
@@ -138,6 +142,7 @@ impl IndexBuilder {
             shared,
             total,
             common_share: f64::from(common) / f64::from(structure.max(1)),
+            builds_on_common_code: (OWN_WORK..common).contains(&(structure - common)),
         }
     }
 }
@@ -147,7 +152,12 @@ impl Index {
     pub fn similarity(&self, one: usize, other: usize) -> f64 {
         let (one, other) = (&self.profiles[one], &self.profiles[other]);
         let in_both = self.weights_in_both(&one.shared, &other.shared);
-        (in_both.similarity(&one.total, &other.total) * STEPS).round() / STEPS
+        let discount = if one.builds_on_common_code || other.builds_on_common_code {
+            Discount::Always
+        } else {
+            Discount::UnlessAlike
+        };
+        (in_both.similarity(&one.total, &other.total, discount) * STEPS).round() / STEPS
     }
 
     /// How many works have the feature.

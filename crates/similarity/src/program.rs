@@ -1,7 +1,7 @@
 //! A submission's files as one list of statements, each reduced to what renaming and restyling leave as it was.
 
 use foldhash::HashSet;
-use judge_language::{LanguageFamily, Token, TokenKind, tokenise};
+use judge_language::{LanguageFamily, Token, TokenKind, tokenise, without_unclosed_opening};
 
 use crate::features::hash;
 use crate::names::OwnNames;
@@ -54,6 +54,7 @@ impl Source {
         if Vocabulary::of(family).is_some_and(|vocabulary| vocabulary.ignores_case) {
             text.make_ascii_lowercase();
         }
+        let text = without_unclosed_opening(family, text);
         Self { family, text }
     }
 

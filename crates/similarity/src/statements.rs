@@ -7,7 +7,7 @@ use judge_language::LanguageFamily::{
 };
 use judge_language::{Token, TokenKind};
 
-/// In tokens. A table of data or an unclosed bracket is cut into pieces of this length.
+/// In tokens. A table of data is cut into pieces of this length.
 const LONGEST_STATEMENT: usize = 120;
 const WORDS_WITH_HEADS: [&str; 7] = ["if", "elseif", "for", "foreach", "while", "switch", "catch"];
 const SQL_CLAUSES: [&str; 7] = [
@@ -25,6 +25,8 @@ enum Bracket {
 struct Splitter<'a> {
     family: LanguageFamily,
     open: Vec<Bracket>,
+    /// Where the brackets start that nothing closes, in rising order.
+    unclosed: Vec<usize>,
     current: Vec<Token<'a>>,
     statements: Vec<Vec<Token<'a>>>,
 }
@@ -34,6 +36,7 @@ pub fn split<'a>(family: LanguageFamily, code: &[Token<'a>]) -> Vec<Vec<Token<'a
     let mut splitter = Splitter {
         family,
         open: Vec::new(),
+        unclosed: unclosed_brackets(code),
         current: Vec::new(),
         statements: Vec::new(),
     };
@@ -45,6 +48,23 @@ pub fn split<'a>(family: LanguageFamily, code: &[Token<'a>]) -> Vec<Vec<Token<'a
     }
     splitter.end_statement();
     splitter.statements
+}
+
+fn unclosed_brackets(code: &[Token<'_>]) -> Vec<usize> {
+    let mut unclosed = Vec::new();
+    for (opening, closing) in [("(", ")"), ("[", "]"), ("{", "}")] {
+        let mut open = Vec::new();
+        for token in code {
+            if token.text == opening {
+                open.push(token.start);
+            } else if token.text == closing {
+                open.pop();
+            }
+        }
+        unclosed.append(&mut open);
+    }
+    unclosed.sort_unstable();
+    unclosed
 }
 
 impl<'a> Splitter<'a> {
@@ -90,7 +110,9 @@ impl<'a> Splitter<'a> {
                 self.end_statement();
             }
             "(" | "[" | "{" => {
-                self.open.push(self.bracket_opened_by(&token));
+                if self.unclosed.binary_search(&token.start).is_err() {
+                    self.open.push(self.bracket_opened_by(&token));
+                }
                 self.current.push(token);
             }
             ")" | "]" | "}" => {

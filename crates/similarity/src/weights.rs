@@ -38,6 +38,14 @@ pub struct Weights {
     details: f64,
 }
 
+/// Whether what most of the class has is discounted for a pair.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Discount {
+    Always,
+    /// The two may be of a ring that is most of the class.
+    UnlessAlike,
+}
+
 impl Spread {
     pub fn is_common(&self) -> bool {
         self.share_of_class >= COMMON_TO
@@ -73,14 +81,14 @@ impl Weights {
     }
 
     /// From 0 to 1, for two works with these totals. `self` is what is in both.
-    pub fn similarity(&self, one: &Self, other: &Self) -> f64 {
+    pub fn similarity(&self, one: &Self, other: &Self, discount: Discount) -> f64 {
         let mut code = cosine(self.code, one.code, other.code);
         let undiscounted = cosine(
             self.undiscounted_code,
             one.undiscounted_code,
             other.undiscounted_code,
         );
-        if undiscounted >= ALIKE_WITHOUT_DISCOUNT {
+        if discount == Discount::UnlessAlike && undiscounted >= ALIKE_WITHOUT_DISCOUNT {
             code = code.max(undiscounted);
         }
         let details = cosine(self.details, one.details, other.details);

@@ -250,7 +250,13 @@ async fn try_generated_input(
     let mut draft = DraftTest::generate(tools, tools.generator()?, &args, template).await?;
     let failures = match draft.answer_with_reference(tools).await {
         Ok(()) => run_programs(tools, &draft.test, programs, &chosen).await,
-        Err(error) => Err(error),
+        Err(error) => {
+            let generator = tools.generator()?.name();
+            Err(error.help(format!(
+                "its input was what `{generator} {}` prints",
+                args.join(" ")
+            )))
+        }
     };
     // Validating only when something goes wrong saves a run each time, and still blames nobody for an invalid input.
     let all_passed = failures.as_ref().is_ok_and(BTreeMap::is_empty);

@@ -46,6 +46,8 @@ fn survivors_are_warnings_shown_as_one_line_each() {
     assert_eq!(report["survivors"][0].get("input"), None);
     let text = course.judge(&["verify", "--mutants"]).exits(0);
     text.says("pass.py:2  print('pass' if score [- >= -]{+ > +} 50 else 'fail')");
+    let junit = course.judge(&["verify", "--mutants", "--format=junit"]);
+    junit.says("survives: pass.py:2");
     let plain = course.judge(&["verify", "--format=json"]).json();
     assert_eq!(plain["problems"][0].get("mutants"), None);
 }
@@ -124,6 +126,16 @@ fn a_reference_that_fails_gets_no_mutants() {
     let ran = course.judge(&["verify", "--mutants"]).exits(1);
 
     ran.says("no mutants were tried").does_not_say("survives");
+}
+
+#[test]
+fn a_reference_that_fails_on_a_generated_input_says_on_which() {
+    let course = weakly_tested();
+    course.write("problems/pass/generator.py", "print('none')");
+
+    let ran = course.judge(&["verify", "--mutants", "--seed=7"]).exits(0);
+
+    ran.says("generator.py 7 1");
 }
 
 #[test]

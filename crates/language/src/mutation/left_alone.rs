@@ -1,11 +1,11 @@
 //! Finds the tokens that are not worth a mutant: imports, the source's own tests, and brackets that look like operators.
 
-use crate::LanguageFamily::{self, C, CSharp, Java, Kotlin, Rust, TypeScript};
+use crate::LanguageFamily::{
+    self, C, CSharp, Go, Haskell, Java, JavaScript, Kotlin, Pascal, Php, Python, R, Ruby, Rust,
+    TypeScript,
+};
 use crate::syntax::{Token, TokenKind};
 
-const IMPORT_WORDS: [&str; 8] = [
-    "import", "from", "use", "using", "uses", "package", "require", "library",
-];
 /// A line that has one of these only tells whether the file is the program.
 const START_UP_WORDS: [&str; 2] = ["__name__", "__FILE__"];
 const RUST_TESTS: [&str; 6] = ["#", "[", "cfg", "(", "test", ")"];
@@ -37,8 +37,23 @@ fn is_no_logic(family: LanguageFamily, line: &[Token<'_>]) -> bool {
     if line[0].text == "#" {
         return line.get(1).is_none_or(|word| word.text != "define");
     }
-    let is_import = family != LanguageFamily::Sql && IMPORT_WORDS.contains(&line[0].text);
+    let is_import = import_words(family).contains(&line[0].text);
     is_import || line.iter().any(|word| START_UP_WORDS.contains(&word.text))
+}
+
+fn import_words(family: LanguageFamily) -> &'static [&'static str] {
+    match family {
+        Python => &["import", "from"],
+        Go | Java | Kotlin => &["import", "package"],
+        Haskell | JavaScript | TypeScript => &["import"],
+        C | CSharp => &["using"],
+        Rust => &["use"],
+        Php => &["use", "require"],
+        Ruby => &["require"],
+        R => &["library", "require"],
+        Pascal => &["uses"],
+        _ => &[],
+    }
 }
 
 /// From `#[cfg(test)]` to the end of the block that follows it.

@@ -21,11 +21,38 @@ pub fn for_token_at(family: LanguageFamily, code: &[Token<'_>], index: usize) ->
         TokenKind::Word => for_word(token.text),
         // There most marks redirect.
         TokenKind::Mark if family == Bash && ["<", ">", "|", "&"].contains(&token.text) => &[],
+        TokenKind::Mark if !is_arithmetic(family, code, index) => &[],
         TokenKind::Mark if follows_value => for_mark_after_value(family, token.text),
         TokenKind::Mark => for_mark_before_value(token.text),
-        TokenKind::Literal | TokenKind::Comment => &[],
+        TokenKind::Literal => return Vec::from_iter(next_character(token.text)),
+        TokenKind::Comment => &[],
     };
     texts.iter().map(|text| (*text).to_owned()).collect()
+}
+
+/// Some marks do a second job: `&` makes a reference, and `<<` writes to a stream or a list.
+fn is_arithmetic(family: LanguageFamily, code: &[Token<'_>], index: usize) -> bool {
+    let (Some(before), Some(after)) = (code[..index].last(), code.get(index + 1)) else {
+        return true;
+    };
+    let mark = &code[index];
+    let is_beside_number = [before.kind, after.kind].contains(&TokenKind::Number);
+    let is_evenly_spaced = (before.range().end == mark.start) == (mark.range().end == after.start);
+    match (family, mark.text) {
+        (C, "&") => is_beside_number || is_evenly_spaced,
+        (Bash | C | Haskell | Ruby, "<<" | ">>") => is_beside_number,
+        _ => true,
+    }
+}
+
+/// `'b'` for `'a'`.
+fn next_character(literal: &str) -> Option<String> {
+    match literal.as_bytes() {
+        [b'\'', letter, b'\''] if letter.is_ascii_alphanumeric() => {
+            Some(format!("'{}'", char::from(letter + 1)))
+        }
+        _ => None,
+    }
 }
 
 fn ends_value(token: &Token<'_>) -> bool {
@@ -41,7 +68,7 @@ fn for_mark_after_value(family: LanguageFamily, mark: &str) -> &'static [&'stati
     match (family, mark) {
         (Haskell, "==") => &["/="],
         (Haskell, "/=") => &["=="],
-        (Haskell, "|" | "++" | "<>") | (C, "&") | (Ruby, "|") => &[],
+        (Haskell, "|" | "++" | "<>") | (Ruby, "|") => &[],
         (Pascal | Sql, "=") => &["<>"],
         (Pascal | Sql, "<>") => &["="],
         (R, "%%") => &["%/%"],
@@ -65,6 +92,8 @@ fn for_mark_after_value(family: LanguageFamily, mark: &str) -> &'static [&'stati
         (_, "/" | "//" | "%" | "**") => &["*"],
         (_, "&" | "^") => &["|"],
         (_, "|") => &["&"],
+        (_, "<<") => &[">>"],
+        (_, ">>") => &["<<"],
         (_, "+=") => &["-="],
         (_, "-=" | "*=") => &["+="],
         (_, "/=" | "//=" | "%=") => &["*="],
@@ -78,7 +107,7 @@ fn for_mark_after_value(family: LanguageFamily, mark: &str) -> &'static [&'stati
 
 fn for_mark_before_value(mark: &str) -> &'static [&'static str] {
     match mark {
-        "!" | "-" => &[""],
+        "!" | "-" | "~" => &[""],
         "++" => &["--"],
         "--" => &["++"],
         _ => &[],
@@ -118,6 +147,10 @@ fn for_word(word: &str) -> &'static [&'static str] {
 
 /// Its whole part is made one more and one less, and what follows that is kept: a fraction, an exponent or a type.
 fn neighbours_of_number(number: &str) -> Option<Vec<String>> {
+    if let Some(digits) = number.strip_prefix("0x") {
+        let neighbours = neighbours_of(u64::from_str_radix(digits, 16).ok()?);
+        return Some(neighbours.map(|value| format!("{value:#x}")).collect());
+    }
     let suffix = number.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
     let digits = number.strip_suffix(suffix)?.replace('_', "");
     let is_other_base = digits.starts_with('0')
@@ -125,8 +158,12 @@ fn neighbours_of_number(number: &str) -> Option<Vec<String>> {
     if is_other_base {
         return None;
     }
-    let value: u64 = digits.parse().ok()?;
-    let neighbours = [value.checked_add(1), value.checked_sub(1)];
-    let written = neighbours.iter().flatten();
-    Some(written.map(|value| format!("{value}{suffix}")).collect())
+    let neighbours = neighbours_of(digits.parse().ok()?);
+    Some(neighbours.map(|value| format!("{value}{suffix}")).collect())
+}
+
+fn neighbours_of(value: u64) -> impl Iterator<Item = u64> {
+    [value.checked_add(1), value.checked_sub(1)]
+        .into_iter()
+        .flatten()
 }

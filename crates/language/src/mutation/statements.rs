@@ -1,4 +1,4 @@
-//! Takes out a statement that fills one line and does something: an assignment or a call.
+//! Takes out a statement that ends its line and does something: an assignment or a call.
 
 use super::Mutation;
 use crate::LanguageFamily::{self, Bash, C, CSharp, Haskell, Java, Pascal, Php, Python, Rust, Sql};
@@ -18,9 +18,7 @@ const MARKS_AFTER_NAME: [&str; 20] = [
 /// The removal of the statement that starts with the token at `start`, if such a statement does.
 pub fn removal_at(family: LanguageFamily, code: &[Token<'_>], start: usize) -> Option<Mutation> {
     let first = &code[start];
-    let before = code[..start].last();
-    if matches!(family, Haskell | Sql) || before.is_some_and(|token| !ends_statement(token, first))
-    {
+    if matches!(family, Haskell | Sql) || !starts_statement(&code[..start], first) {
         return None;
     }
     let line = code[start..]
@@ -43,6 +41,18 @@ pub fn removal_at(family: LanguageFamily, code: &[Token<'_>], start: usize) -> O
         range: first.start..last.range().end,
         replacement: replacement.to_owned(),
     })
+}
+
+fn starts_statement(before: &[Token<'_>], first: &Token<'_>) -> bool {
+    let Some(last) = before.last() else {
+        return true;
+    };
+    if last.line != first.line {
+        return ends_statement(last, first);
+    }
+    // As in `if (a) b++;`.
+    let line_start = before.partition_point(|token| token.line < first.line);
+    STEERING_WORDS.contains(&before[line_start].text) && [")", ":", "else"].contains(&last.text)
 }
 
 fn ends_statement(token: &Token<'_>, next: &Token<'_>) -> bool {

@@ -44,6 +44,21 @@ pub fn code_only(family: LanguageFamily, source: &str) -> String {
     ScannedSource::new(family, source).code()
 }
 
+/// A comment or a string that is never closed would hide the rest of a source. This takes out what opens it.
+pub fn without_unclosed_opening(family: LanguageFamily, mut source: String) -> String {
+    // Only what is never closed will reach over this.
+    source.push('\n');
+    let scanned = ScannedSource::new(family, &source);
+    let Some(last) = scanned.pieces.last().map(|piece| piece.range.clone()) else {
+        return source;
+    };
+    let is_opened_by_mark = source[last.start..].starts_with(['/', '"', '\'', '`', '{', '(']);
+    if last.end == source.len() && is_opened_by_mark {
+        source.replace_range(last.start..=last.start, " ");
+    }
+    source
+}
+
 impl<'a> ScannedSource<'a> {
     pub fn new(family: LanguageFamily, source: &'a str) -> Self {
         if let Some(lexicon) = Lexicon::of(family) {
@@ -72,12 +87,6 @@ impl<'a> ScannedSource<'a> {
     /// With spaces in place of comments and literals.
     pub fn code(&self) -> String {
         self.blank_out(self.pieces.iter())
-    }
-
-    /// Where each literal lies in the source, with its quotes.
-    pub fn literal_ranges(&self) -> impl Iterator<Item = Range<usize>> {
-        self.pieces_of(PieceKind::Literal)
-            .map(|piece| piece.range.clone())
     }
 
     /// With spaces in place of comments.

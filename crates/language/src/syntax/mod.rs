@@ -4,6 +4,7 @@ mod classes;
 mod code_only;
 mod csharp;
 mod definitions;
+mod holes;
 mod imports;
 mod javascript;
 pub mod kotlin;
@@ -14,7 +15,7 @@ mod tokeniser;
 mod words;
 
 pub use self::classes::{ClassOutline, MainClass};
-pub use self::code_only::{ScannedSource, code_only};
+pub use self::code_only::{ScannedSource, code_only, without_unclosed_opening};
 pub use self::csharp::has_top_level_statements;
 pub use self::definitions::defined_names;
 pub use self::imports::{

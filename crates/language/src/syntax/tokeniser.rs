@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::code_only::{PieceKind, ScannedSource};
+use super::holes::holes_in;
 use crate::LanguageFamily;
 
 /// In each list, an operator comes before any with which it starts.
@@ -18,7 +19,7 @@ pub enum TokenKind {
     /// A keyword or a name.
     Word,
     Number,
-    /// A string, a character or a pattern, with its quotes.
+    /// A string, a character or a pattern, with its quotes. Code inside a string cuts it into several.
     Literal,
     Comment,
     /// An operator, a bracket or any other sign.
@@ -62,21 +63,35 @@ pub fn tokenise(family: LanguageFamily, source: &str) -> Vec<Token<'_>> {
         line: 1,
         tokens: Vec::new(),
     };
-    for piece in ScannedSource::new(family, source).pieces() {
-        tokeniser.read_code_up_to(piece.range.start);
-        let kind = match piece.kind {
-            PieceKind::Comment => TokenKind::Comment,
-            PieceKind::Literal => TokenKind::Literal,
-        };
-        if !piece.range.is_empty() {
-            tokeniser.add(kind, piece.range.len());
-        }
-    }
-    tokeniser.read_code_up_to(source.len());
+    tokeniser.read_up_to(source.len());
     tokeniser.tokens
 }
 
 impl Tokeniser<'_> {
+    fn read_up_to(&mut self, end: usize) {
+        let start = self.offset;
+        for piece in ScannedSource::new(self.family, &self.source[start..end]).pieces() {
+            self.read_code_up_to(start + piece.range.start);
+            match piece.kind {
+                PieceKind::Comment => self.add(TokenKind::Comment, piece.range.len()),
+                PieceKind::Literal => self.read_literal_up_to(start + piece.range.end),
+            }
+        }
+        self.read_code_up_to(end);
+    }
+
+    /// The code in its holes is read as any code is. That cannot nest deeply, since it lacks the literal's own quote.
+    fn read_literal_up_to(&mut self, end: usize) {
+        let start = self.offset;
+        for hole in holes_in(self.family, &self.source[..start], &self.source[start..end]) {
+            self.add(TokenKind::Literal, start + hole.start - self.offset);
+            self.read_up_to(start + hole.end);
+        }
+        if self.offset < end {
+            self.add(TokenKind::Literal, end - self.offset);
+        }
+    }
+
     fn read_code_up_to(&mut self, end: usize) {
         while let Some(first) = self.source[self.offset..end].chars().next() {
             let code = &self.source[self.offset..end];
@@ -176,6 +191,8 @@ mod tests {
             (R, "my.a<-1", "my.a|<-|1"),
             (Rust, "1..=2.max(n)/* c */", "1|..=|2|.|max|(|n|)|/* c */"),
             (Python, "a//=2 # it's", "a|//=|2|# it's"),
+            (Python, "f'{{a}} {b+1:>{c}}'", "f|'{{a}} {|b|+|1|:>{|c|}}'"),
+            (JavaScript, "`{a} ${b?c:d}`", "`{a} ${|b|?|c|:|d|}`"),
             (JavaScript, "f(/'/,a/b/c)", "f|(|/'/|,|a|/|b|/|c|)"),
         ] {
             let tokens = tokenise(family, source);
@@ -186,7 +203,7 @@ mod tests {
 
     #[test]
     fn any_text_is_read_whole_and_each_token_knows_its_place() {
-        let letters: Vec<char> = "aRr1e.я \n\n\"\"''`\\/*#-<?>{}()$@=".chars().collect();
+        let letters: Vec<char> = "afRr1e.я \n\n\"\"''`\\/*#-<?>{}()$@=".chars().collect();
         let mut random = fastrand::Rng::with_seed(1);
         for language in Languages::built_in().all() {
             for _ in 0..200 {

@@ -62,6 +62,9 @@ struct LineSpanJson<'a> {
 struct ClusterJson<'a> {
     problem: Option<&'a str>,
     members: Vec<&'a str>,
+    /// Those of the members that are from `--against`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    against: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -81,6 +84,7 @@ impl<'a> SimilarityJson<'a> {
             clusters.extend(found.clusters.iter().map(|works| ClusterJson {
                 problem: found.problem.as_deref(),
                 members: ids_of(found, works),
+                against: ids_from_against(found, works),
             }));
         }
         Self {
@@ -164,6 +168,12 @@ fn ids_of<'a>(found: &'a ProblemSimilarity, works: &[usize]) -> Vec<&'a str> {
         .iter()
         .map(|&work| found.works[work].id.as_str())
         .collect()
+}
+
+fn ids_from_against<'a>(found: &'a ProblemSimilarity, works: &[usize]) -> Vec<&'a str> {
+    let mut works = works.to_vec();
+    works.retain(|&work| matches!(found.works[work].origin, WorkOrigin::Against(_)));
+    ids_of(found, &works)
 }
 
 fn team_of(work: &ComparedWork) -> Option<&[String]> {

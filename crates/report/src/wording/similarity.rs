@@ -86,5 +86,20 @@ pub fn similarity_notes(found: &ProblemSimilarity) -> Vec<String> {
             percent(found.common_share)
         ));
     }
+    let is_most_of_class = |cluster: &Vec<usize>| cluster.len() > 2.max(found.class_size() / 2);
+    if found.clusters.iter().any(is_most_of_class) {
+        notes.push(
+            "Most of the class is in one cluster. If you handed out what they share, put it in the problem's starter folder."
+                .to_owned(),
+        );
+    }
+    let earlier = found.earlier_works_of_class();
+    if !earlier.is_empty() {
+        notes.push(format!(
+            "Taken for the same students in --against, and so not compared with their own work there: {}. \
+            If they are other people, rename them there.",
+            list(earlier.iter().map(|work| &work.name), MOST_LISTED)
+        ));
+    }
     notes
 }

@@ -144,6 +144,10 @@ impl Author {
             .collect()
     }
 
+    pub fn has_unmatched_sources(&self) -> bool {
+        !self.unmatched.is_empty()
+    }
+
     fn work_of(&self, files: &[HashedFile]) -> ComparedWork {
         ComparedWork {
             files: files.to_vec(),

@@ -93,6 +93,14 @@ fn compare_class(
         found.push(comparer.compare(None, Author::unmatched_works(&authors))?);
     }
     found.retain(|one| one.class_size() > 0);
+    if found.is_empty() && authors.iter().any(Author::has_unmatched_sources) {
+        let message = format!(
+            "no source here is named after {}",
+            args.problems.join(" or ")
+        );
+        let help = "leave out --problem to compare them all";
+        return Err(Error::in_file(&args.class, message).help(help));
+    }
     if found.is_empty() {
         let help = "for a language that is not built in, give its `extensions` and `run` under [languages] in judge.toml";
         return Err(Error::in_file(&args.class, "there are no sources to compare here").help(help));

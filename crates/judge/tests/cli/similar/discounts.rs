@@ -47,6 +47,18 @@ fn what_most_of_a_class_shares_is_discounted_without_a_course() {
 }
 
 #[test]
+fn a_long_starter_that_not_quite_all_use_makes_no_ring() {
+    let starter: String = (100..112).map(|seed| PYTHON.original(seed)).collect();
+    let course = class_of(20);
+    for seed in 1..=17 {
+        course.write(&format!("class/s{seed}/given.py"), &starter);
+    }
+    course.write("class/twin/main.py", PYTHON.disguised(4, 1) + &starter);
+
+    assert_eq!(pairs_in(&similar(&course, &[])), ["s4 twin"]);
+}
+
+#[test]
 fn a_ring_does_not_hide_however_large_it_is() {
     for ring in [4, 10, 14, 17, 20] {
         let course = class_of(20 - ring);

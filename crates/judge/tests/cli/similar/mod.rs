@@ -99,6 +99,32 @@ fn files_count_together_whether_or_not_they_parse() {
 }
 
 #[test]
+fn what_is_never_closed_hides_nothing() {
+    for opening in ["print(f(1)", "items = [1", "\"\"\" a note"] {
+        let course = class_of(8);
+        let copy = format!("{opening}\n{}", PYTHON.disguised(3, 9));
+        course.write("class/twin/main.py", copy);
+
+        assert_eq!(pairs_in(&similar(&course, &[])), ["s3 twin"], "{opening}");
+    }
+}
+
+#[test]
+fn a_variable_is_renamed_inside_strings_too() {
+    let course = class_of(0);
+    for (student, name) in [("ada", "total"), ("bo", "result")] {
+        let ending =
+            format!("{name} = int(input())\nprint(f'Got {{{name}:.2f}} of {{{name} + 1}}')\n");
+        course.write(
+            &format!("class/{student}/main.py"),
+            PYTHON.original(1) + &ending,
+        );
+    }
+
+    assert_eq!(similar(&course, &[])["pairs"][0]["similarity"], 1.0);
+}
+
+#[test]
 fn another_language_is_compared_as_plain_tokens() {
     let course = class_of(0);
     for seed in 1..=5 {

@@ -30,6 +30,9 @@ fn past_work_is_compared_with_the_class_and_not_with_itself() {
             .iter()
             .any(|pair| pair["against"] == "past")
     );
+    assert_eq!(found["clusters"][0]["against"].as_array().unwrap().len(), 1);
+    let note = found["problems"][0]["notes"][0].to_string();
+    assert!(note.contains("own work there: s2."), "{note}");
     assert_eq!(items_of(&all["pairs"]).len(), 4 * 3 / 2 + 4 * 6 - 1);
 }
 

@@ -99,6 +99,7 @@ impl<'a> MutantTrial<'a> {
         let mutants = Mutant::sample(all, self.args.max_mutants as usize, self.args.seed);
         let mut report = MutantReport {
             left_out: possible - mutants.len(),
+            was_asked_to_save: self.args.save,
             ..MutantReport::default()
         };
         self.engine
