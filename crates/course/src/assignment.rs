@@ -6,18 +6,21 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
+use judge_model::grades::GradedAssignment;
 use judge_model::lateness::{LateRules, WrittenTime};
 use judge_model::names::{is_problem_path, nearest, suggest};
 use judge_model::package::ProblemPackage;
-use judge_model::settings::AssignmentSettings;
+use judge_model::settings::{AssignmentSettings, CountingRule};
+use judge_model::student_view::FeedbackPolicy;
 
+use crate::class::ColumnChoice;
 use crate::files::{error_after_word, shorten};
 use crate::marks::{MarkSheet, hash_of_points};
 use crate::overrides::Overrides;
 use crate::{Course, SETTINGS_FILE, error_at_word};
 
 pub const RESULTS_FOLDER: &str = "results";
-const MARKS_FOLDER: &str = "marks";
+pub const MARKS_FOLDER: &str = "marks";
 
 pub struct Assignment {
     pub id: String,
@@ -27,6 +30,9 @@ pub struct Assignment {
     pub opens: Option<Timestamp>,
     pub late_rules: LateRules,
     pub column: Option<String>,
+    pub feedback: FeedbackPolicy,
+    pub counts: CountingRule,
+    pub max_submissions: Option<usize>,
     pub marks_folder: PathBuf,
     /// Where its results go unless the teacher says otherwise.
     pub results_folder: PathBuf,
@@ -117,6 +123,9 @@ impl Assignment {
                 zone,
             },
             column: settings.column.clone(),
+            feedback: settings.feedback,
+            counts: settings.counts,
+            max_submissions: settings.max_submissions,
             marks_folder: shorten(&course.root.join(MARKS_FOLDER).join(id)),
             results_folder: shorten(&course.root.join(RESULTS_FOLDER).join(id)),
             settings_file: settings_file(course),
@@ -150,6 +159,26 @@ impl Assignment {
             return Err(error.help("correct one of the dates"));
         }
         Ok(())
+    }
+
+    /// Which column of a course site's sheet its grades go in.
+    pub fn column_choice(&self) -> ColumnChoice<'_> {
+        match &self.column {
+            Some(name) => ColumnChoice::NamedInCanvas(name),
+            None => ColumnChoice::Titled(&self.title),
+        }
+    }
+
+    /// As a grading by these rules reports it.
+    pub fn as_graded(&self, decisions_hash: Digest) -> GradedAssignment {
+        let rules = &self.late_rules;
+        GradedAssignment {
+            id: self.id.clone(),
+            title: self.title.clone(),
+            schedule: rules.schedule(rules.due),
+            late_penalty: rules.penalty,
+            decisions_hash,
+        }
     }
 
     /// Reads its problems.

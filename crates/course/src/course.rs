@@ -38,8 +38,13 @@ impl Course {
     /// Opens the course around the current folder. If that has no `judge.toml` and `problem` is a path, it opens the
     /// course around that path.
     pub fn find(problem: Option<&str>) -> Result<Self> {
+        Self::open(&Self::find_folder(problem)?)
+    }
+
+    /// The folder that `find` would open, even if its settings cannot be read.
+    pub fn find_folder(problem: Option<&str>) -> Result<PathBuf> {
         let here = std::env::current_dir().reading(Path::new("."))?;
-        Self::open(&find_root(&here, problem))
+        Ok(find_root(&here, problem))
     }
 
     pub fn open(root: &Path) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! A course on disk: its settings, and its problems in whatever format.
+//! A course on disk: its settings, its problems in whatever format, its class, and the rules that give grades.
 //!
 //! This API is private to the judge workspace and may change in any release.
 
@@ -12,6 +12,7 @@ pub mod edit;
 mod files;
 mod flag_names;
 mod formats;
+pub mod grading;
 mod icpc;
 mod listing;
 pub mod marks;
@@ -23,6 +24,7 @@ mod plain;
 mod polygon;
 mod score_rules;
 mod scripts;
+pub mod site_decisions;
 mod spreadsheet;
 pub mod statement;
 pub mod stored_results;

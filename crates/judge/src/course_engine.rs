@@ -47,6 +47,7 @@ pub struct JobOptions {
     pub results: TestResults,
     /// Replaces the problem's limits, allowance included.
     pub limits: Option<Limits>,
+    pub progress_id: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -122,6 +123,7 @@ impl CourseEngine {
             after_failure: options.after_failure,
             evidence: options.evidence,
             limits: options.limits,
+            progress_id: options.progress_id,
         };
         if let Some(fault) = &problem.suite_fault {
             return self.inner.give_up(&job, fault.clone());
@@ -183,6 +185,7 @@ impl CourseEngine {
             after_failure: AfterFailure::Continue,
             evidence: EvidenceSize::Brief,
             limits: None,
+            progress_id: None,
         }
     }
 

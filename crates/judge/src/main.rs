@@ -10,7 +10,6 @@ mod input_search;
 mod package_writing;
 mod prepared_problem;
 mod session;
-mod similar_work;
 mod upload;
 
 fn main() -> std::process::ExitCode {

@@ -5,6 +5,8 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::judgement::TestResult;
+
 pub enum Event {
     /// This many more steps have become known.
     Planned(usize),
@@ -15,6 +17,16 @@ pub enum Event {
     Note(String),
     Warning(String),
     Timeout(Timeout),
+    TestFinished(Box<FinishedTest>),
+}
+
+/// A result that may yet change: a job can build and test a submission in several ways.
+pub struct FinishedTest {
+    /// The job's.
+    pub progress_id: u64,
+    /// An index into the problem's tests.
+    pub index: usize,
+    pub result: TestResult,
 }
 
 /// A program has timed out on a test, of a problem that does not set `stop-after-timeouts`.

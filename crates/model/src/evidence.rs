@@ -12,6 +12,8 @@ const HEAD_COLUMNS: usize = 72;
 const TAIL_COLUMNS: usize = 144;
 /// How much of each text `EvidenceSize::Whole` keeps.
 pub const WHOLE_TEXT_BYTES: usize = 1 << 20;
+/// How much of the output `EvidenceSize::WithOutput` keeps.
+pub const SHOWN_OUTPUT_BYTES: usize = 64 << 10;
 /// What is left of each excerpt in evidence that has been shortened.
 const SHORT_EXCERPT_LINES: usize = 2;
 
@@ -22,6 +24,8 @@ pub enum EvidenceSize {
     Brief,
     /// It is for a job whose results are not cached.
     Whole,
+    /// For a run on somebody's own input. A test that passes has evidence too, with the start of its output.
+    WithOutput,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

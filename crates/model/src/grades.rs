@@ -16,6 +16,7 @@ use crate::marks::ItemMark;
 use crate::packaging::{
     CloneFault, FeedbackAddress, PackagingRepair, UnmatchedFile, UnreadableFile,
 };
+use crate::problem::Problem;
 use crate::score::Number;
 use crate::similarity::ProblemSimilarity;
 use crate::verdict::Verdict;
@@ -127,13 +128,13 @@ pub struct Grade {
     pub marks: Vec<ItemMark>,
     /// The markers' comments on no one item.
     pub comments: Vec<String>,
-    /// The commits that were judged, latest first, if there was more than one.
-    pub commits: Vec<JudgedCommit>,
+    /// The commits or submissions that could count, latest first, if there was more than one.
+    pub versions: Vec<JudgedVersion>,
 }
 
-/// One of a clone's commits that could count for a problem.
+/// One of a clone's commits, or one submission to the server, that could count for a problem.
 #[derive(Clone, Debug)]
-pub struct JudgedCommit {
+pub struct JudgedVersion {
     pub hand_in: HandIn,
     /// What the tests gave, less any penalty. Nothing if that is not known.
     pub score: Option<Number>,
@@ -173,6 +174,8 @@ pub enum UngradedReason {
     BrokenClone(CloneFault),
     /// These items of the rubric have no mark.
     Unmarked(Vec<String>),
+    /// A submission that could count still waits in the server's queue.
+    NotYetJudged,
 }
 
 /// A step from what the tests gave to the score in the gradebook.
@@ -210,6 +213,23 @@ impl Adjustment {
 }
 
 impl Grade {
+    /// Zero, for a problem on which nothing was handed in.
+    pub fn missing(problem: &Problem) -> Self {
+        Self {
+            problem: problem.id.clone(),
+            status: GradeStatus::Missing,
+            score: Some(Number(0.0)),
+            max_score: Number::points(problem.max_score()),
+            reason: None,
+            adjustments: Vec::new(),
+            files: Vec::new(),
+            judgement: None,
+            marks: Vec::new(),
+            comments: Vec::new(),
+            versions: Vec::new(),
+        }
+    }
+
     pub fn verdict(&self) -> Option<Verdict> {
         self.judgement.as_ref().map(|judgement| judgement.verdict)
     }
@@ -229,11 +249,6 @@ impl Grade {
             Some(judgement) => &judgement.tests,
             None => &[],
         }
-    }
-
-    /// The commit that counts, if there was a choice.
-    pub fn counted_commit(&self) -> Option<&JudgedCommit> {
-        self.commits.iter().find(|commit| commit.counts)
     }
 
     /// Takes off what lateness costs. The work is ungraded if that cannot be known.

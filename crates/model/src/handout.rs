@@ -9,13 +9,13 @@ use serde::Serialize;
 use crate::checks::{CHECKS_GROUP, Check, CheckRule};
 use crate::exit_codes::ExitCodes;
 use crate::limits::Limits;
-use crate::marks::RubricItem;
+use crate::marks::{RubricItem, points_of_rubric};
 use crate::package::{PackageFormat, ProblemPackage};
 use crate::problem::{Problem, Test, TestKind};
 use crate::score::{Group, Number};
 use crate::settings::Words;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct ProblemSummary {
     pub id: String,
     pub title: String,
@@ -37,7 +37,7 @@ pub struct ProblemSummary {
     pub rubric: Vec<RubricItem>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct GroupSummary {
     pub name: String,
     pub max_score: Number,
@@ -136,6 +136,12 @@ impl ProblemSummary {
             groups: groups_with_known_points(package, problem),
             rubric: package.rubric.clone(),
         }
+    }
+
+    /// As it stands in the grading of an assignment.
+    pub fn with_points_of_rubric(mut self) -> Self {
+        self.max_score = Number::points(self.max_score.0 + points_of_rubric(&self.rubric));
+        self
     }
 
     pub fn time_limit(&self) -> String {

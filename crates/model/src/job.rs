@@ -32,6 +32,8 @@ pub struct Job {
     pub evidence: EvidenceSize,
     /// Replaces the problem's limits, allowance included.
     pub limits: Option<Limits>,
+    /// With this, each test's result is also sent as an event, as soon as it is known.
+    pub progress_id: Option<u64>,
 }
 
 /// The hash of each test's input, answer and folder of further files, by the path that the problem uses.
@@ -199,6 +201,7 @@ mod tests {
             after_failure: AfterFailure::Stop,
             evidence: EvidenceSize::Brief,
             limits: Some(Limits::default()),
+            progress_id: None,
         }
     }
 

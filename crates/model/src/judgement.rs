@@ -1,4 +1,6 @@
 //! The result of one job. It reads back from its own JSON; the JSON that users get is made from it in `judge-report`.
+//!
+//! The server stores that JSON, so what an earlier release wrote must stay readable: give a new field a default.
 
 use std::sync::Arc;
 
@@ -19,6 +21,9 @@ use crate::score::{Credit, GroupScore, Number, TestScore};
 use crate::suite::SuiteFailure;
 use crate::units::Size;
 use crate::verdict::Verdict;
+
+/// Beyond this many failed hidden tests, a class's report keeps little evidence, which bounds its memory.
+const FAILURES_IN_FULL: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
@@ -290,6 +295,21 @@ impl Judgement {
         self.groups.clear();
         self.build_error = None;
         self.doubt = Some(Box::new(doubt));
+    }
+
+    pub fn shorten_later_failures(&mut self) {
+        let mut hidden_failures = 0;
+        for test in &mut self.tests {
+            if !test.sample
+                && test.failed_check().is_none()
+                && let Some(evidence) = &mut test.evidence
+            {
+                hidden_failures += 1;
+                if hidden_failures > FAILURES_IN_FULL {
+                    *evidence = Arc::new(evidence.shortened());
+                }
+            }
+        }
     }
 
     /// The compiler's errors if the build failed, and otherwise its warnings.

@@ -59,6 +59,13 @@ pub struct Problem {
     pub checks: Vec<Check>,
 }
 
+/// What somebody wants to try their program on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OwnInput {
+    pub stdin: String,
+    pub arguments: Vec<String>,
+}
+
 /// How a test's input and answer are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TestFileMode {
@@ -268,6 +275,33 @@ impl Problem {
 
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
+    }
+
+    /// Whether the work is a program that can be run by itself, on any input.
+    pub fn takes_own_input(&self) -> bool {
+        self.interactor.is_none() && self.cases().any(|test| !test.has_shell_lines())
+    }
+
+    /// The same problem with one sample in place of all its tests, which any output passes.
+    pub fn with_own_input(&self, input: &OwnInput) -> Self {
+        let test = Test {
+            name: "your input".to_owned(),
+            sample: true,
+            case: Some(Arc::new(Case {
+                stdin: input.stdin.clone(),
+                ..Case::default()
+            })),
+            args: input.arguments.clone(),
+            ..Test::default()
+        };
+        Self {
+            tests: vec![test],
+            scoring: Group::even(1, 1.0),
+            suite: None,
+            checkers: Vec::new(),
+            checks: Vec::new(),
+            ..self.clone()
+        }
     }
 }
 

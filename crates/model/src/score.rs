@@ -80,6 +80,21 @@ pub struct TestScore {
     pub credit: Credit,
 }
 
+impl Group {
+    /// One group in which no test waits for another, and all weigh the same.
+    pub fn even(test_count: usize, max_score: f64) -> Self {
+        let mut group = Self {
+            max: max_score,
+            ..Self::default()
+        };
+        for index in 0..test_count {
+            let points = max_score / test_count as f64;
+            group.members.push(Member::Test { index, points });
+        }
+        group
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupScore {
     pub name: String,

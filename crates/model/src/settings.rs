@@ -3,6 +3,7 @@
 mod cases;
 mod checked;
 mod checks;
+mod server;
 mod suite;
 mod term;
 mod words;
@@ -17,8 +18,9 @@ pub use self::cases::{CaseSettings, CasesFile, NamedFiles, Text, Texts};
 pub use self::checked::amount;
 use self::checked::{above_zero, count, factor, file_name};
 pub use self::checks::ChecksSettings;
+pub use self::server::ServerSettings;
 pub use self::suite::SuiteSettings;
-pub use self::term::{AssignmentSettings, GradingSettings, RubricItemSettings};
+pub use self::term::{AssignmentSettings, CountingRule, GradingSettings, RubricItemSettings};
 pub use self::words::Words;
 use crate::comparison::CompareMode;
 use crate::exit_codes::ExitCodes;
@@ -42,6 +44,7 @@ pub struct CourseSettings {
     pub assignments: IndexMap<String, AssignmentSettings>,
     /// Caps on each student's archives and folders.
     pub archives: ArchiveLimits,
+    pub server: ServerSettings,
 }
 
 /// A problem's `problem.toml`.

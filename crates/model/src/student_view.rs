@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use crate::evidence::Evidence;
 use crate::fault::{Fault, UnclearProgram};
 use crate::judgement::{CompileFailure, Judgement, TestReason, TestResult};
@@ -11,15 +14,27 @@ use crate::mismatch::Hint;
 use crate::problem::TestKind;
 use crate::repair::Repair;
 use crate::score::{Credit, GroupScore, Number};
+use crate::units::Size;
 use crate::verdict::Verdict;
 
 /// How much students learn about the tests that are not samples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum FeedbackPolicy {
+    /// Nothing. The verdict and the score cover the samples alone.
+    Samples,
     /// Only verdicts. A program can echo its input through its output, its standard error and even its exit code.
+    #[default]
     Verdicts,
     /// As much as about the samples.
     Full,
+}
+
+impl FeedbackPolicy {
+    /// Whether students learn that this test exists.
+    pub fn lists(self, test: &TestResult) -> bool {
+        test.sample || self != Self::Samples
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -36,6 +51,10 @@ pub enum StudentView {
 pub struct StudentJudgement {
     pub verdict: Verdict,
     pub score: Number,
+    pub max_score: Number,
+    /// The verdict is that of the samples, and the score is how many of them passed.
+    pub covers_samples_only: bool,
+    pub language: Option<String>,
     pub limits: Limits,
     pub repairs: Vec<Repair>,
     pub groups: Vec<GroupScore>,
@@ -59,12 +78,20 @@ pub struct StudentTest {
     pub hint: Option<String>,
     /// What a hidden test of a suite uses, and the work lacks.
     pub missing_names: Vec<String>,
-    /// Only for a failed test that the policy lets the student look into.
-    pub failure: Option<FailureDetails>,
+    /// Only for a test that the policy lets the student look into, and that failed or was run to be looked at.
+    pub details: Option<TestDetails>,
+    /// Only for a test that ran, and that the policy lets the student look into.
+    pub usage: Option<RunUsage>,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct FailureDetails {
+pub struct RunUsage {
+    pub cpu_ms: f64,
+    pub memory: Size,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct TestDetails {
     pub reason: Option<TestReason>,
     pub evidence: Option<Arc<Evidence>>,
 }
@@ -83,19 +110,43 @@ pub fn student_view(judgement: &Judgement, policy: FeedbackPolicy) -> StudentVie
         Some(CompileFailure::RejectedWithHiddenTests { .. })
     );
     let mut compiler_messages = judgement.compiler_messages().to_owned();
-    if may_quote_hidden_tests && policy == FeedbackPolicy::Verdicts {
+    if may_quote_hidden_tests && policy != FeedbackPolicy::Full {
         compiler_messages.clear();
     }
-    StudentView::Graded(StudentJudgement {
+    let mut view = StudentJudgement {
         verdict: judgement.verdict,
         score,
+        max_score: judgement.max_score,
+        covers_samples_only: false,
+        language: judgement.language.clone(),
         limits: judgement.limits,
         repairs: judgement.repairs.clone(),
         groups: judgement.groups.clone(),
         compile_failure,
         compiler_messages,
         tests: student_tests(&judgement.tests, policy),
-    })
+    };
+    if policy == FeedbackPolicy::Samples {
+        view.score_samples_alone();
+    }
+    StudentView::Graded(view)
+}
+
+impl StudentJudgement {
+    /// Samples are mostly worth no points, so each counts as one.
+    fn score_samples_alone(&mut self) {
+        let verdicts = self.tests.iter().map(|test| test.verdict);
+        let passed = verdicts
+            .clone()
+            .filter(|verdict| *verdict == Verdict::Accepted);
+        self.score = Number(passed.count() as f64);
+        self.max_score = Number(self.tests.len() as f64);
+        if self.compile_failure.is_none() {
+            self.verdict = Verdict::overall(verdicts);
+        }
+        self.groups.clear();
+        self.covers_samples_only = true;
+    }
 }
 
 /// The programs' scores are no grades until the teacher has chosen between them.
@@ -109,11 +160,16 @@ fn without_scores(unclear: &UnclearProgram) -> UnclearProgram {
     unclear
 }
 
+/// The part of `student_view` that can be shown while a job runs. The tests keep their order.
+///
 /// A hidden test of a suite goes by its number in its group, since an id such as `test_add[-73-1]` holds the input.
-fn student_tests(tests: &[TestResult], policy: FeedbackPolicy) -> Vec<StudentTest> {
+pub fn student_tests(tests: &[TestResult], policy: FeedbackPolicy) -> Vec<StudentTest> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     let mut shown = Vec::new();
     for test in tests {
+        if !policy.lists(test) {
+            continue;
+        }
         let mut view = student_test(test, policy);
         if test.kind == TestKind::Suite && !test.sample && policy == FeedbackPolicy::Verdicts {
             let group = test.name.split('/').next().unwrap_or_default();
@@ -145,19 +201,27 @@ fn missing_names(test: &TestResult) -> &[String] {
 
 fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
     let may_look = test.sample || policy == FeedbackPolicy::Full;
-    let mut failure = None;
-    if may_look && test.verdict.is_failure() {
-        failure = Some(FailureDetails {
+    let was_run_to_be_looked_at = test.kind == TestKind::Case && test.evidence.is_some();
+    let mut details = None;
+    if may_look && (test.verdict.is_failure() || was_run_to_be_looked_at) {
+        details = Some(TestDetails {
             reason: test.reason.clone(),
             evidence: test.evidence.clone(),
         });
     } else if let Some(check) = test.failed_check() {
         // Its evidence comes from the student's files alone.
-        failure = Some(FailureDetails {
+        details = Some(TestDetails {
             reason: Some(TestReason::CheckFailed(Box::new(
                 check.without_hidden_name(),
             ))),
             evidence: test.evidence.clone(),
+        });
+    }
+    let mut usage = None;
+    if may_look && test.memory_bytes > 0 {
+        usage = Some(RunUsage {
+            cpu_ms: test.cpu_ms,
+            memory: Size(test.memory_bytes),
         });
     }
     StudentTest {
@@ -169,7 +233,8 @@ fn student_test(test: &TestResult, policy: FeedbackPolicy) -> StudentTest {
         skipped_after_timeouts: test.skipped_after_timeouts(),
         hint: test.hint.clone(),
         missing_names: Vec::new(),
-        failure,
+        details,
+        usage,
     }
 }
 
@@ -212,6 +277,28 @@ mod tests {
             "{seen}"
         );
         assert!(!seen.contains("secret"), "{seen}");
+    }
+
+    #[test]
+    fn under_samples_a_hidden_failure_looks_like_a_pass() {
+        let sample = TestResult {
+            verdict: Verdict::Accepted,
+            sample: true,
+            ..TestResult::skipped(&Test::default())
+        };
+        let hidden = TestResult {
+            sample: false,
+            ..sample.clone()
+        };
+        let right = Judgement {
+            score: Some(Number(100.0)),
+            ..judgement_of(vec![sample.clone(), hidden])
+        };
+        let wrong = judgement_of(vec![sample, sample_and_hidden_failure().tests.remove(1)]);
+        assert_eq!(
+            student_view(&wrong, FeedbackPolicy::Samples),
+            student_view(&right, FeedbackPolicy::Samples)
+        );
     }
 
     #[test]

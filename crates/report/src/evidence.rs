@@ -32,7 +32,7 @@ pub fn show_failure(page: &mut Page, test: &TestResult) {
 }
 
 pub fn show_failure_to_student(page: &mut Page, test: &StudentTest) {
-    let details = test.failure.as_ref();
+    let details = test.details.as_ref();
     show_heading(
         page,
         &test.name,

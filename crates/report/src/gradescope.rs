@@ -177,7 +177,7 @@ fn tests_that_ran(problem: &Problem, judged: &StudentJudgement) -> Vec<Gradescop
 /// Whether it is a failed check that says nothing about a hidden test.
 fn is_open_finding(test: &StudentTest) -> bool {
     let reason = test
-        .failure
+        .details
         .as_ref()
         .and_then(|details| details.reason.as_ref());
     matches!(reason, Some(TestReason::CheckFailed(check)) if !check.rests_on_hidden_test())
@@ -190,7 +190,7 @@ fn describe_test(test: &StudentTest) -> String {
     if let Some(timeouts) = test.skipped_after_timeouts {
         return format!("{} ({})", test.verdict, skipped_after_timeouts(timeouts));
     }
-    if test.failure.is_none() && test.hint.is_none() {
+    if test.details.is_none() && test.hint.is_none() {
         return format!("{} ({})", test.verdict, verdict_of_student_test(test));
     }
     let mut page = Page::default();

@@ -48,8 +48,8 @@ fn show_event(bar: &ProgressBar, event: Event) {
         Event::Activity(text) => bar.set_message(escape_line(text)),
         Event::Note(text) => print_above_bar(bar, ACCENT, "note:", &text),
         Event::Warning(text) => print_above_bar(bar, CAUTION, "warning:", &text),
-        // Only `grade` has a use for these.
-        Event::Timeout(_) => {}
+        // Only `grade` and `serve` have a use for these.
+        Event::Timeout(_) | Event::TestFinished(_) => {}
     }
 }
 

@@ -1,4 +1,4 @@
-//! A statement as one HTML page that loads nothing and runs nothing.
+//! A statement as HTML that runs nothing: a page that needs no other file, or the part of a page.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use judge_model::handout::{Handout, markup};
@@ -12,6 +12,14 @@ use crate::rules::rules_of;
 
 const HEAD: &str = include_str!("../assets/statement-head.html");
 
+/// Each turns an address that the statement gives into the one for the page.
+pub struct StatementLinks<'a> {
+    /// A picture without one is only named.
+    pub picture: &'a dyn Fn(&str) -> Option<String>,
+    /// A link without one stays as it is.
+    pub file: &'a dyn Fn(&str) -> Option<String>,
+}
+
 /// `pictures` holds the path and the bytes of each file that the statement may show.
 pub fn page(handout: &Handout, pictures: &[(String, Vec<u8>)]) -> String {
     let title = escape_html(&handout.summary.title);
@@ -22,11 +30,30 @@ pub fn page(handout: &Handout, pictures: &[(String, Vec<u8>)]) -> String {
     if !starts_with_title(statement) {
         page += &format!("<h1>{title}</h1>\n");
     }
-    let events = self_contained_events(statement, pictures);
-    html::push_html(&mut page, events.into_iter());
+    let links = StatementLinks {
+        picture: &|address| embed_picture(address, pictures),
+        file: &|_| None,
+    };
+    page += &to_html(statement, &links);
     page += &rules_html(handout);
     page += &samples_html(handout);
     page + "</main>\n</html>\n"
+}
+
+/// The statement without its title, for a page that has that.
+pub fn without_title(statement: &str) -> &str {
+    let statement = statement.trim_start();
+    if !starts_with_title(statement) {
+        return statement;
+    }
+    statement.split_once('\n').map_or("", |(_title, rest)| rest)
+}
+
+/// With its maths as MathML, and no link that could run a script.
+pub fn to_html(statement: &str, links: &StatementLinks<'_>) -> String {
+    let mut text = String::new();
+    html::push_html(&mut text, safe_events(statement, links).into_iter());
+    text
 }
 
 /// For text between tags, and not for an attribute.
@@ -63,7 +90,7 @@ fn samples_html(handout: &Handout) -> String {
     html
 }
 
-fn capitalised(label: &str) -> String {
+pub fn capitalised(label: &str) -> String {
     let mut letters = label.chars();
     letters
         .next()
@@ -79,8 +106,7 @@ fn sample_file_html(title: &str, contents: &str) -> String {
     format!("<section><h3>{title}</h3><pre>\n{contents}</pre></section>\n")
 }
 
-/// The statement with its maths as MathML, its pictures embedded, and no link that could run a script.
-fn self_contained_events<'a>(statement: &'a str, pictures: &[(String, Vec<u8>)]) -> Vec<Event<'a>> {
+fn safe_events<'a>(statement: &'a str, links: &StatementLinks<'_>) -> Vec<Event<'a>> {
     let mut remaining = markup::events(statement).into_iter();
     let mut events = Vec::new();
     while let Some(mut event) = remaining.next() {
@@ -90,9 +116,14 @@ fn self_contained_events<'a>(statement: &'a str, pictures: &[(String, Vec<u8>)])
             Event::Start(Tag::Link { dest_url, .. }) if !is_safe_link(dest_url) => {
                 *dest_url = "#".into();
             }
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                if let Some(address) = (links.file)(dest_url) {
+                    *dest_url = address.into();
+                }
+            }
             Event::Start(Tag::Image { dest_url, .. }) => {
-                if let Some(embedded) = embed_picture(dest_url, pictures) {
-                    *dest_url = embedded.into();
+                if let Some(address) = (links.picture)(dest_url) {
+                    *dest_url = address.into();
                 } else {
                     event = Event::Text(format!("[picture: {dest_url}]").into());
                     skip_rest_of_picture(&mut remaining);
@@ -120,18 +151,26 @@ fn is_safe_link(address: &str) -> bool {
 /// A `data:` address that holds the picture. Nothing if `address` names none of `pictures`.
 fn embed_picture(address: &str, pictures: &[(String, Vec<u8>)]) -> Option<String> {
     let path = markup::local_path(address)?;
-    if !markup::is_picture(&path) {
+    let media_type = media_type_of_picture(&path)?;
+    let (_, bytes) = pictures.iter().find(|(name, _)| *name == path)?;
+    Some(format!(
+        "data:{media_type};base64,{}",
+        BASE64_STANDARD.encode(bytes)
+    ))
+}
+
+/// Nothing for a file that is no picture.
+pub fn media_type_of_picture(path: &str) -> Option<String> {
+    if !markup::is_picture(path) {
         return None;
     }
-    let (_, bytes) = pictures.iter().find(|(name, _)| *name == path)?;
-    let extension = extension(&path);
-    let media_subtype = match extension.as_str() {
+    let extension = extension(path);
+    let subtype = match extension.as_str() {
         "svg" => "svg+xml",
         "jpg" => "jpeg",
         other => other,
     };
-    let base64 = BASE64_STANDARD.encode(bytes);
-    Some(format!("data:image/{media_subtype};base64,{base64}"))
+    Some(format!("image/{subtype}"))
 }
 
 fn skip_rest_of_picture<'a>(events: &mut impl Iterator<Item = Event<'a>>) {

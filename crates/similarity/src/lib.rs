@@ -15,6 +15,7 @@ mod clusters;
 mod comparison;
 mod distribution;
 mod features;
+mod graded_class;
 mod index;
 mod indexed_class;
 mod names;
@@ -24,6 +25,8 @@ mod rare_details;
 mod statements;
 mod vocabulary;
 mod weights;
+mod work_comparer;
 
-pub use self::comparison::Comparison;
+pub use self::graded_class::compare_graded_class;
 pub use self::indexed_class::PairChoice;
+pub use self::work_comparer::WorkComparer;

@@ -8,6 +8,8 @@
 //! 4. `roster` gives the students their real ids and names, if the teacher gave one.
 //! 5. `clones` dates git clones, and reads their earlier commits.
 //! 6. `matching` says which of a student's files are the work on which problem.
+//!
+//! The download of our own server needs no guessing, and `server_download` reads it.
 
 mod archive;
 mod attempts;
@@ -26,6 +28,7 @@ mod names_in_sources;
 mod problem_names;
 mod roster;
 mod safe_path;
+pub mod server_download;
 mod set_aside;
 mod spool;
 mod unpacker;
@@ -52,9 +55,11 @@ pub use self::layout::LayoutKind;
 pub use self::matching::{
     Decided, FileOwner, GarbledFiles, MatchedWork, ProblemMatcher, is_at_or_under,
 };
-pub use self::roster::{ColumnChoice, FilledRoster, GradingRound, Roster};
+pub use self::roster::{ColumnChoice, FilledRoster, GradingRound, ListedAccount, Roster};
+pub use self::safe_path::safe_path;
+use self::server_download::ServerDownload;
 pub use self::spool::Spool;
-pub use self::upload::{Upload, UploadError, read_upload};
+pub use self::upload::{Upload, UploadError, read_sent_files, read_upload};
 pub use self::words::is_numbered_task;
 
 /// How many names a warning lists.
@@ -140,6 +145,13 @@ impl HandedInFiles<HashedFile> {
 }
 
 impl Student {
+    pub fn with_id(id: &str) -> Self {
+        Self {
+            id: id.to_owned(),
+            ..Self::default()
+        }
+    }
+
     /// Somebody, as yet without a name, who handed in this work.
     fn with_work(work: UnpackedWork, spool: &Spool) -> Result<Self> {
         let store = |files: &[SourceFile]| {
@@ -179,6 +191,9 @@ pub fn read_class(
     limits: ArchiveLimits,
     spool: &Spool,
 ) -> Result<Class> {
+    if let Some(mut download) = ServerDownload::open(path)? {
+        return download.class_with_latest_files(languages, limits, spool);
+    }
     let mut download = Download::open(path)?;
     let layout = layout::recognise(&mut download, roster, languages)?;
     let mut students =

@@ -6,14 +6,18 @@ use std::path::Path;
 
 use judge_language::Languages;
 use judge_model::error::{Error, FileContext};
-use judge_model::packaging::{ExceededCap, PackagingRepair, UnreadableFile, UnreadableReason};
+use judge_model::packaging::{
+    ExceededCap, NameOrigin, PackagingRepair, UnreadableFile, UnreadableReason,
+};
+use judge_model::problem::Problem;
 use judge_model::repair::Repair;
-use judge_model::settings::ArchiveLimits;
-use judge_model::submission::{SourceFile, Submission};
+use judge_model::settings::{ArchiveLimits, KeptFiles};
+use judge_model::submission::{Entry, SourceFile, Submission};
 
 use super::archive::{ArchiveFormat, without_extension};
 use super::collector::UnpackedWork;
 use super::download::Download;
+use super::entry::{EntryKind, EntryName, ListedEntry};
 use super::guessed_encodings::GuessedEncodings;
 use super::unpacker::Unpacker;
 
@@ -54,12 +58,47 @@ pub fn read_upload(
         unpacker.add_archive(format, &own_name, &mut File::open(path).reading(path)?);
     } else {
         let work = UnpackedWork {
-            files: vec![SourceFile::new(own_name, read_within_cap(path, limits)?)],
+            files: vec![SourceFile::new(&*own_name, read_within_cap(path, limits)?)],
             ..UnpackedWork::default()
         };
-        return Ok(upload_of(path, work));
+        return Ok(upload_of(path.display().to_string(), work));
     }
+    finish_upload(unpacker, &own_name, path.display().to_string())
+}
 
+/// Reads the files of one submission to the server.
+pub fn read_sent_files(
+    files: &[SourceFile],
+    problem: &Problem,
+    languages: &Languages,
+    mut limits: ArchiveLimits,
+) -> Result<Submission, UploadError> {
+    if problem.has_shell_lines() {
+        limits.kept_files = KeptFiles::DataAndProjectFiles;
+    }
+    let own_name = match files {
+        [only] => only.path.as_str(),
+        _ => "",
+    };
+    let mut unpacker = Unpacker::new(languages, limits, without_extension(own_name));
+    for file in files {
+        let name = EntryName::decode(file.path.as_bytes(), NameOrigin::Folder);
+        let entry = ListedEntry::new(name, EntryKind::File, file.bytes.len() as u64);
+        unpacker.add_listed(&entry, || Ok(&*file.bytes));
+    }
+    let upload = finish_upload(unpacker, own_name, "the submission".to_owned())?;
+    Ok(Submission {
+        entry: Entry::likely_called(problem.names().cloned()),
+        ..upload.submission
+    })
+}
+
+/// `own_name` is that of the file or folder which is the whole upload. `name` is what reports call it.
+fn finish_upload(
+    unpacker: Unpacker<'_>,
+    own_name: &str,
+    name: String,
+) -> Result<Upload, UploadError> {
     let mut work = unpacker.finish();
     if work.files.is_empty() && !work.unreadable.is_empty() {
         let first = work.unreadable.remove(0);
@@ -68,7 +107,7 @@ pub fn read_upload(
         }
         return Err(UploadError::UnreadablePart(first));
     }
-    Ok(upload_of(path, work))
+    Ok(upload_of(name, work))
 }
 
 fn read_within_cap(path: &Path, limits: ArchiveLimits) -> Result<Vec<u8>, UploadError> {
@@ -86,14 +125,14 @@ fn read_within_cap(path: &Path, limits: ArchiveLimits) -> Result<Vec<u8>, Upload
     Ok(bytes)
 }
 
-fn upload_of(path: &Path, work: UnpackedWork) -> Upload {
+fn upload_of(name: String, work: UnpackedWork) -> Upload {
     let mut repairs = work.repairs;
     for file in work.unreadable {
         repairs.push(PackagingRepair::LeftOutUnreadable(file));
     }
     Upload {
         submission: Submission {
-            name: path.display().to_string(),
+            name,
             files: work.files,
             beside: work.beside,
             repairs: repairs.into_iter().map(Repair::Packaging).collect(),

@@ -4,6 +4,7 @@ mod points;
 mod sheet;
 
 use std::collections::HashMap;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use judge_model::error::{Error, Result};
@@ -12,9 +13,11 @@ use judge_model::names::{simplify_name, suggest};
 use judge_model::package::ProblemPackage;
 use judge_model::score::Number;
 
-use self::points::{PointsFault, read_points};
+use self::points::PointsFault;
+pub use self::points::read_points;
 pub(crate) use self::sheet::hash_of_points;
 pub use self::sheet::{MarkRow, MarkSheet, read_sheets};
+use crate::site_decisions::SiteMark;
 use crate::student_index::StudentIndex;
 
 /// What a row is about, spelled as the course and the class spell it.
@@ -38,9 +41,25 @@ pub struct GivenPoints {
     pub points: Number,
     /// The sources that they are for, by each of their rows that says.
     pub versions: Vec<WorkVersion>,
-    /// Of the first such row.
-    pub file: PathBuf,
-    pub line: usize,
+    pub place: MarkPlace,
+}
+
+pub enum MarkPlace {
+    /// The first row that gives the points.
+    Sheet {
+        file: PathBuf,
+        line: usize,
+    },
+    Site,
+}
+
+impl Display for MarkPlace {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sheet { file, line } => write!(formatter, "{}:{line}", file.display()),
+            Self::Site => formatter.write_str("the server's pages"),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -62,6 +81,53 @@ impl Marks {
             }
         }
         Ok(marks)
+    }
+
+    /// The site outranks the sheets, and a warning is returned wherever they differ.
+    pub fn add_from_site(
+        &mut self,
+        marks: &[SiteMark],
+        packages: &[ProblemPackage],
+    ) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for new in marks {
+            let subject = MarkSubject {
+                student: new.student.clone(),
+                problem: Some(new.problem.clone()),
+                item: new.item.clone(),
+            };
+            let mark = self.0.entry(subject).or_default();
+            if !new.comment.is_empty() && !mark.comments.contains(&new.comment) {
+                mark.comments.push(new.comment.clone());
+            }
+            let (Some(points), Some(item)) = (new.points, &new.item) else {
+                continue;
+            };
+            let subject = format!("{item} of {} on {}", new.student, new.problem);
+            let package = packages
+                .iter()
+                .find(|package| package.problem.id == new.problem);
+            let present_item =
+                package.and_then(|package| package.rubric.iter().find(|own| own.name == *item));
+            if present_item.is_none_or(|item| points > item.max_score) {
+                warnings.push(format!("the mark of {points} for {subject} no longer fits the rubric, and is left out; mark it again"));
+                continue;
+            }
+            if let Some(old) = &mark.points
+                && old.points != points
+            {
+                warnings.push(format!(
+                    "{}: {subject} has another mark on the server's pages, which counts instead; remove one of the two",
+                    old.place
+                ));
+            }
+            mark.points = Some(GivenPoints {
+                points,
+                versions: vec![new.version.clone()],
+                place: MarkPlace::Site,
+            });
+        }
+        warnings
     }
 
     pub fn about(&self, subject: &MarkSubject) -> Option<&GivenMark> {
@@ -100,8 +166,10 @@ impl Marks {
         let given = mark.points.get_or_insert(GivenPoints {
             points,
             versions: Vec::new(),
-            file: sheet.path.clone(),
-            line: row.line,
+            place: MarkPlace::Sheet {
+                file: sheet.path.clone(),
+                line: row.line,
+            },
         });
         if given.points != points {
             return Err(sheet
@@ -117,12 +185,8 @@ impl Marks {
 
 fn conflict(row: &MarkRow, points: Number, other: &GivenPoints) -> String {
     format!(
-        "{} gets {points} for {} here, and {} at {}:{}",
-        row.student,
-        row.item,
-        other.points,
-        other.file.display(),
-        other.line
+        "{} gets {points} for {} here, and {} at {}",
+        row.student, row.item, other.points, other.place
     )
 }
 

@@ -80,6 +80,15 @@ impl From<Spanned<TextOrNumber>> for WrittenId {
     }
 }
 
+impl WrittenId {
+    pub(super) fn outside_file(text: &str) -> Self {
+        Self {
+            text: text.to_owned(),
+            offset: 0,
+        }
+    }
+}
+
 impl Decision {
     pub fn is_about_lateness(&self) -> bool {
         self.late.is_some() || self.handed_in.is_some()

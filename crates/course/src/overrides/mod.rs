@@ -2,6 +2,7 @@
 
 mod checks;
 mod entries;
+mod from_site;
 
 use std::path::{Path, PathBuf};
 

@@ -158,16 +158,21 @@ impl Cache {
         self.held_files.borrow_mut().push(folder.files);
         Ok(path)
     }
-}
 
-impl Drop for Cache {
-    /// Eviction waits for the command's end, when it can delay no run and takes nothing that the command still wants.
-    fn drop(&mut self) {
-        self.held_files.get_mut().clear();
+    /// Removes the entries that have gone unused for longest, if the cache has passed its cap.
+    pub fn evict_if_full(&self) {
         if let Some(store) = &self.lasting
             && !store.is_lost()
         {
             upkeep::evict_if_full(store, self.max_size);
         }
+    }
+}
+
+impl Drop for Cache {
+    /// Most commands evict only now, when that can delay no run and takes nothing that they still want.
+    fn drop(&mut self) {
+        self.held_files.get_mut().clear();
+        self.evict_if_full();
     }
 }

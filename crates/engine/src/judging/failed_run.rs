@@ -3,7 +3,9 @@
 use std::fs::File;
 
 use judge_model::error::{FileContext, Result};
-use judge_model::evidence::{Evidence, EvidenceSize, Excerpt, WHOLE_TEXT_BYTES};
+use judge_model::evidence::{
+    Evidence, EvidenceSize, Excerpt, SHOWN_OUTPUT_BYTES, WHOLE_TEXT_BYTES,
+};
 use judge_model::problem::{Problem, Test};
 use judge_model::verdict::Verdict;
 
@@ -38,8 +40,17 @@ impl FailedRun<'_> {
                 .first_lines(FLOODED_OUTPUT_LINES)
                 .reading(&test.input)?;
         }
-        if size == EvidenceSize::Whole {
-            self.make_whole(evidence, &input)?;
+        match size {
+            EvidenceSize::Brief => {}
+            EvidenceSize::Whole => self.make_whole(evidence, &input)?,
+            EvidenceSize::WithOutput => {
+                let start = self
+                    .output
+                    .head(SHOWN_OUTPUT_BYTES + 1)
+                    .reading(&test.input)?;
+                evidence.output = Excerpt::of_start(&start, SHOWN_OUTPUT_BYTES);
+                evidence.stderr = Excerpt::of_start(self.run.stderr.as_bytes(), SHOWN_OUTPUT_BYTES);
+            }
         }
         Ok(())
     }

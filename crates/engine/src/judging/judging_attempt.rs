@@ -187,6 +187,7 @@ impl<'a> JudgingAttempt<'a> {
                 cache.add(index, &result, program);
             }
             self.results.enter(index, result);
+            self.results.announce(index, &self.engine.events);
             if let Some(timeout) = self.results.timeout_on(index, self.engine.parallel_runs()) {
                 self.engine.events.send(Event::Timeout(timeout));
             }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use judge_model::event::Timeout;
+use judge_model::event::{Event, Events, FinishedTest, Timeout};
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::{AfterFailure, Job};
 use judge_model::judgement::{Judgement, TestReason, TestResult};
@@ -70,6 +70,19 @@ impl<'a> PendingResults<'a> {
             self.needs.take();
         }
         self.results.borrow_mut()[index] = Some(result);
+    }
+
+    /// Tells whoever follows the job of a result that has been entered.
+    pub fn announce(&self, index: usize, events: &Events) {
+        if let Some(progress_id) = self.job.progress_id
+            && let Some(result) = self.result(index)
+        {
+            events.send(Event::TestFinished(Box::new(FinishedTest {
+                progress_id,
+                index,
+                result,
+            })));
+        }
     }
 
     pub fn left_to_run(&self) -> usize {

@@ -316,7 +316,7 @@ impl CheckedRun {
             output,
         } = self;
         let mut evidence = None;
-        if result.verdict.is_failure() {
+        if result.verdict.is_failure() || size == EvidenceSize::WithOutput {
             let failed_run = FailedRun {
                 problem,
                 test,

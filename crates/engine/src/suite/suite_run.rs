@@ -86,6 +86,7 @@ pub async fn run_tests(
             results.enter(index, run.result_of(&tests[index], outcome));
             if !entered.contains(&index) {
                 entered.push(index);
+                results.announce(index, &engine.events);
             }
         }
     }

@@ -97,7 +97,9 @@ impl TestOutcome {
             Cause::Failed(kind, complaint) => {
                 let output = complaint.output.as_bytes();
                 evidence.output = match size {
-                    EvidenceSize::Brief => Excerpt::head(output, OUTPUT_LINES),
+                    EvidenceSize::Brief | EvidenceSize::WithOutput => {
+                        Excerpt::head(output, OUTPUT_LINES)
+                    }
                     EvidenceSize::Whole => Excerpt::of_start(output, WHOLE_TEXT_BYTES),
                 };
                 evidence.diff = complaint.values.as_ref().and_then(diff_of);

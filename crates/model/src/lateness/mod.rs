@@ -40,6 +40,8 @@ pub enum HandInTime {
 pub struct HandIn {
     pub time: Option<ZonedDateTime>,
     pub commit: Option<DatingCommit>,
+    /// Its number, if it was submitted to the server.
+    pub submission: Option<i64>,
     /// This student's own.
     pub schedule: Schedule,
     pub lateness: Lateness,

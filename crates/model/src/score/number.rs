@@ -2,12 +2,14 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// Below this, an `f64` holds every whole number exactly.
 const LARGEST_WRITTEN_AS_INTEGER: f64 = 1e15;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Number(pub f64);
 
 impl Number {

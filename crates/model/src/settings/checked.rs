@@ -54,6 +54,15 @@ pub fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Err
     Ok(number as usize)
 }
 
+pub fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    match count(deserializer)? {
+        0 => Err(de::Error::custom(
+            "expected a whole number, 1 or more, found 0",
+        )),
+        number => Ok(number),
+    }
+}
+
 pub fn optional_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
     Ok(Some(
         u32::try_from(count(deserializer)?).unwrap_or(u32::MAX),

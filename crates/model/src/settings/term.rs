@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
+use super::checked::at_least_one;
 use super::{Words, amount};
 use crate::lateness::{Grace, Penalty, WrittenTime};
+use crate::student_view::FeedbackPolicy;
 
 /// How a class is graded.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -44,6 +46,25 @@ pub struct AssignmentSettings {
     pub closes: Option<WrittenTime>,
     /// The column of the course site's gradebook that the grades go in.
     pub column: Option<String>,
+    /// What the server shows students of the hidden tests.
+    #[serde(default)]
+    pub feedback: FeedbackPolicy,
+    /// Which of a student's submissions to the server counts.
+    #[serde(default)]
+    pub counts: CountingRule,
+    /// How often a student may submit to the server on each problem. Compile errors and judge errors do not count.
+    #[serde(default, deserialize_with = "stated_cap")]
+    pub max_submissions: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CountingRule {
+    /// The one that scores most, after late penalties.
+    #[default]
+    Best,
+    /// The last one that compiles.
+    Last,
 }
 
 /// Something that a marker gives points for.
@@ -60,4 +81,8 @@ pub struct RubricItemSettings {
 
 fn stated_amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     Ok(amount(deserializer)?.unwrap_or_default())
+}
+
+fn stated_cap<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    at_least_one(deserializer).map(Some)
 }

@@ -27,7 +27,7 @@ function makeSourceListing(path, text) {
 
 /**
  * Cuts a file into pieces. Joined, they are the file.
- * @returns {[text: string, kind: string][]} A kind is a class in dialog.css, or "" for plain text.
+ * @returns {[text: string, kind: string][]} A kind is a class in colours.css, or "" for plain text.
  */
 function tokens(path, text) {
   const extension = path.split(".").pop().toLowerCase();

@@ -127,8 +127,8 @@ fn show_problem(page: &mut Page, problem: &ProblemSummary, grade: &Grade, policy
         };
         page.line(format!("Waiting for the teacher: {}", escape_line(reason)));
     }
-    for commit in &grade.commits {
-        page.line(commit.in_words());
+    for version in &grade.versions {
+        page.line(version.in_words());
     }
     if let Some(StudentView::Graded(view)) = &view
         && !grade.marks.is_empty()
@@ -163,13 +163,20 @@ fn show_marks(page: &mut Page, problem: &ProblemSummary, grade: &Grade) {
     }
 }
 
-fn describe_adjustment(adjustment: &Adjustment) -> String {
+pub fn describe_adjustment(adjustment: &Adjustment) -> String {
     let to = adjustment.to;
     let reason = escape_text(&adjustment.reason.in_words());
     match adjustment.from {
         Some(from) => format!("Changed from {from} to {to}: {reason}"),
         None => format!("Changed to {to}: {reason}"),
     }
+}
+
+/// What a letter says of one judgement.
+pub fn judgement_text(view: &StudentJudgement) -> String {
+    let mut page = Page::default();
+    show_judgement(&mut page, view);
+    page.without_styles()
 }
 
 fn show_judgement(page: &mut Page, view: &StudentJudgement) {
@@ -198,7 +205,7 @@ fn show_judgement(page: &mut Page, view: &StudentJudgement) {
     }
 }
 
-fn describe_group(group: &GroupScore) -> String {
+pub fn describe_group(group: &GroupScore) -> String {
     let name = escape_line(&group.name);
     let mut line = format!("Group {name}: {} / {}", group.score, group.max_score);
     if let Some(required) = &group.blocked_by {
@@ -215,7 +222,7 @@ fn show_tests(page: &mut Page, tests: &[StudentTest]) {
     }
     page.table("  ", &table);
     for test in tests {
-        if test.failure.is_some() || test.hint.is_some() {
+        if test.details.is_some() || test.hint.is_some() {
             page.gap();
             show_failure_to_student(page, test);
         }
@@ -224,12 +231,17 @@ fn show_tests(page: &mut Page, tests: &[StudentTest]) {
 
 fn test_row(test: &StudentTest) -> Vec<String> {
     let mut row = vec![escape_line(&test.name), test.verdict.to_string()];
-    if test.verdict.is_failure() {
-        row.push(verdict_of_student_test(test));
-    } else if let Some(timeouts) = test.skipped_after_timeouts {
-        row.push(skipped_after_timeouts(timeouts));
-    } else if test.is_unearned_check {
-        row.push(CHECK_NOT_EARNED.to_owned());
-    }
+    row.extend(note_on_test(test));
     row
+}
+
+/// What follows a test's verdict, where that does not say everything.
+pub fn note_on_test(test: &StudentTest) -> Option<String> {
+    if test.verdict.is_failure() {
+        return Some(verdict_of_student_test(test));
+    }
+    if test.is_unearned_check {
+        return Some(CHECK_NOT_EARNED.to_owned());
+    }
+    test.skipped_after_timeouts.map(skipped_after_timeouts)
 }

@@ -9,7 +9,9 @@ use std::collections::HashSet;
 use judge_model::grades::{Grades, StudentGrades};
 
 pub use self::bulk_zip::BulkFeedback;
-pub use self::letter::{letter, letter_as_html};
+pub use self::letter::{
+    describe_adjustment, describe_group, judgement_text, letter, letter_as_html, note_on_test,
+};
 
 const LONGEST_FILE_STEM: usize = 60;
 

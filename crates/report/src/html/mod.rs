@@ -37,8 +37,14 @@ type LoadInput<'a> = &'a dyn Fn(usize, &str) -> Option<Vec<u8>>;
 const REPORT: &str = include_str!("../../assets/report/page.html");
 const SIMILARITY_PAGE: &str = include_str!("../../assets/report/similarity.html");
 const HEAD: &str = include_str!("../../assets/report/head.html");
-const DIALOG: &str = include_str!("../../assets/report/dialog.html");
-const STYLES: [&str; 7] = [
+pub const DIALOG: &str = include_str!("../../assets/report/dialog.html");
+/// The server's pages have these too.
+pub const COLOURS: &str = include_str!("../../assets/report/colours.css");
+pub const SYNTAXES: &str = include_str!("../../assets/report/syntaxes.js");
+pub const HIGHLIGHTER: &str = include_str!("../../assets/report/highlight.js");
+
+const STYLES: [&str; 8] = [
+    COLOURS,
     include_str!("../../assets/report/base.css"),
     include_str!("../../assets/report/overview.css"),
     include_str!("../../assets/report/grid.css"),
@@ -52,8 +58,8 @@ const SHARED_SCRIPTS: [&str; 8] = [
     include_str!("../../assets/report/records.js"),
     include_str!("../../assets/report/words.js"),
     include_str!("../../assets/report/elements.js"),
-    include_str!("../../assets/report/syntaxes.js"),
-    include_str!("../../assets/report/highlight.js"),
+    SYNTAXES,
+    HIGHLIGHTER,
     include_str!("../../assets/report/dialog.js"),
     include_str!("../../assets/report/similar-pairs.js"),
     include_str!("../../assets/report/pair-view.js"),
@@ -91,15 +97,34 @@ pub fn write_similarity(
 ) -> io::Result<()> {
     let (before_data, after_data) = page_around_data(SIMILARITY_PAGE, &SIMILARITY_SCRIPTS);
     out.write_all(before_data.as_bytes())?;
-    similarity_records::write(&mut RecordWriter::new(out, sources), problems)?;
+    write_similarity_data(out, problems, sources)?;
     out.write_all(after_data.as_bytes())
+}
+
+/// The server's page of similar pairs is made of this, `DIALOG`, `style` and `similarity_script`.
+pub fn write_similarity_data(
+    out: &mut dyn Write,
+    problems: &[ProblemSimilarity],
+    sources: &ReportSources<'_>,
+) -> io::Result<()> {
+    similarity_records::write(&mut RecordWriter::new(out, sources), problems).map(drop)
+}
+
+pub fn style() -> String {
+    STYLES.join("\n")
+}
+
+pub fn similarity_script() -> String {
+    [&SHARED_SCRIPTS[..], &SIMILARITY_SCRIPTS]
+        .concat()
+        .join("\n")
 }
 
 fn page_around_data(template: &str, own_scripts: &[&str]) -> (String, String) {
     let page = template
         .replace("<!-- head -->\n", HEAD)
         .replace("<!-- dialog -->\n", DIALOG)
-        .replace("/* style */", &STYLES.join("\n"))
+        .replace("/* style */", &style())
         .replace(
             "/* scripts */",
             &[&SHARED_SCRIPTS, own_scripts].concat().join("\n"),

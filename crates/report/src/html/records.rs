@@ -149,14 +149,15 @@ impl ScoringRecord {
                 .map(AdjustmentRecord::new)
                 .collect(),
             comments: escape_texts(&grade.comments),
-            commits: each_in_words(&grade.commits),
+            commits: each_in_words(&grade.versions),
             commit: counted_commit(grade),
         }
     }
 }
 
 fn counted_commit(grade: &Grade) -> Option<String> {
-    let commit = grade.counted_commit()?.hand_in.commit.as_ref()?;
+    let counted = grade.versions.iter().find(|version| version.counts)?;
+    let commit = counted.hand_in.commit.as_ref()?;
     if commit.has_uncommitted_changes {
         return None;
     }

@@ -149,7 +149,7 @@ impl<'a> GradeJson<'a> {
             adjustments: grade.adjustments.iter().map(AdjustmentJson::new).collect(),
             marks: &grade.marks,
             comments: &grade.comments,
-            commits: grade.commits.iter().map(CommitJson::new).collect(),
+            commits: grade.versions.iter().map(CommitJson::new).collect(),
             version: WorkVersion::of(&grade.files),
             files: grade.files.iter().map(|file| file.path.as_str()).collect(),
             judged: grade.judgement.as_deref().map(JudgedWorkJson::new),

@@ -2,7 +2,7 @@
 
 use jiff::ZonedDateTime;
 use judge_model::digest::Digest;
-use judge_model::grades::{GradedAssignment, JudgedCommit};
+use judge_model::grades::{GradedAssignment, JudgedVersion};
 use judge_model::lateness::{HandIn, Lateness, Schedule};
 use judge_model::score::Number;
 use serde::Serialize;
@@ -74,6 +74,8 @@ impl<'a> HandInJson<'a> {
 #[derive(Serialize)]
 pub struct CommitJson<'a> {
     commit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submission: Option<i64>,
     handed_in: Option<String>,
     lateness: &'static str,
     score: Option<Number>,
@@ -81,9 +83,10 @@ pub struct CommitJson<'a> {
 }
 
 impl<'a> CommitJson<'a> {
-    pub fn new(judged: &'a JudgedCommit) -> Self {
+    pub fn new(judged: &'a JudgedVersion) -> Self {
         Self {
             commit: judged.hand_in.commit_id(),
+            submission: judged.hand_in.submission,
             handed_in: judged.hand_in.time.as_ref().map(in_rfc_3339),
             lateness: name_of_lateness(&judged.hand_in.lateness),
             score: judged.score,
@@ -92,7 +95,7 @@ impl<'a> CommitJson<'a> {
     }
 }
 
-fn name_of_lateness(lateness: &Lateness) -> &'static str {
+pub fn name_of_lateness(lateness: &Lateness) -> &'static str {
     match lateness {
         Lateness::OnTime => "on-time",
         Lateness::WithinGrace(_) => "within-grace",
@@ -102,6 +105,6 @@ fn name_of_lateness(lateness: &Lateness) -> &'static str {
     }
 }
 
-fn in_rfc_3339(time: &ZonedDateTime) -> String {
+pub fn in_rfc_3339(time: &ZonedDateTime) -> String {
     time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }

@@ -17,7 +17,8 @@ use serde::Serialize;
 
 pub use self::diagnosis::diagnosis;
 pub use self::grades::grades;
-pub(crate) use self::judgement::EvidenceJson;
+pub use self::hand_in::{in_rfc_3339, name_of_lateness};
+pub use self::judgement::EvidenceJson;
 pub use self::judgement::judgement;
 pub use self::similarity::similarity;
 pub use self::stress::stress;

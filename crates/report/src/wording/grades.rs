@@ -38,6 +38,7 @@ impl InWords for UngradedReason {
                 "{}; or give `handed-in` or `late` in an [[override]] in overrides.toml",
                 fault.in_words()
             ),
+            Self::NotYetJudged => "a submission still waits to be judged".to_owned(),
             Self::Unmarked(items) => {
                 format!(
                     "no mark yet for {}; `judge marks` writes the sheets",
@@ -56,7 +57,9 @@ pub fn reason_for_student(reason: &UngradedReason) -> String {
         UngradedReason::OnlyInEarlierAttempt { files } => {
             format!("only an earlier attempt has {files}")
         }
-        UngradedReason::MayBeMeant { .. } | UngradedReason::NotASource { .. } => reason.in_words(),
+        UngradedReason::MayBeMeant { .. }
+        | UngradedReason::NotASource { .. }
+        | UngradedReason::NotYetJudged => reason.in_words(),
         UngradedReason::LatenessUnknown(_) => "it is not known whether the work is late".to_owned(),
         UngradedReason::DelayUnknown(_) => "it is not known how late the work is".to_owned(),
         UngradedReason::BrokenClone(_) => "the git history could not be read".to_owned(),

@@ -1,7 +1,7 @@
 //! Words for when work came, and how late that was.
 
 use jiff::{SignedDuration, ZonedDateTime};
-use judge_model::grades::JudgedCommit;
+use judge_model::grades::JudgedVersion;
 use judge_model::lateness::{HandIn, Lateness, LatenessDoubt};
 use judge_model::packaging::CloneFault;
 use judge_model::text::count;
@@ -46,18 +46,19 @@ fn arrival(hand_in: &HandIn) -> Option<String> {
         };
         parts.push(format!("commit {}{changes}", &commit.id[..COMMIT_DIGITS]));
     }
+    parts.extend(hand_in.submission.map(|id| format!("submission {id}")));
     parts.extend(
         hand_in
             .lateness
             .delay()
-            .map(|delay| format!("{} late", length(delay.duration))),
+            .map(|delay| format!("{} late", length_of_time(delay.duration))),
     );
     let is_held_against_deadline = hand_in.time.is_some() && hand_in.schedule.due.is_some();
     match &hand_in.lateness {
         Lateness::WithinGrace(_) => {
             parts.push(format!(
                 "within the grace of {}",
-                length(hand_in.schedule.grace)
+                length_of_time(hand_in.schedule.grace)
             ));
         }
         Lateness::AfterClosing(_) => {
@@ -100,7 +101,7 @@ pub fn lateness_note(hand_in: &HandIn) -> Option<String> {
 }
 
 /// Such as "2 days 3 hours 5 minutes". It is rounded up, so that it agrees with the days and hours that have begun.
-fn length(duration: SignedDuration) -> String {
+pub fn length_of_time(duration: SignedDuration) -> String {
     let minutes = duration
         .unsigned_abs()
         .as_nanos()
@@ -118,7 +119,7 @@ fn length(duration: SignedDuration) -> String {
     parts.join(" ")
 }
 
-impl InWords for JudgedCommit {
+impl InWords for JudgedVersion {
     fn in_words(&self) -> String {
         let label = if self.counts { "Counts" } else { "Also judged" };
         let arrival = arrival(&self.hand_in).unwrap_or_default();

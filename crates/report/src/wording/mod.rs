@@ -22,11 +22,12 @@ mod tests;
 mod verification;
 
 pub use self::build::build_error;
-pub(crate) use self::build::compile_failure_message;
+pub use self::build::compile_failure_message;
 pub(crate) use self::checks::CHECK_NOT_EARNED;
 pub use self::fault::fault_as_error;
-pub(crate) use self::grades::{reason_for_student, score_or};
-pub(crate) use self::hand_in::{date_and_time, hand_in_sentences, lateness_note};
+pub use self::grades::{reason_for_student, score_or};
+pub(crate) use self::hand_in::lateness_note;
+pub use self::hand_in::{date_and_time, hand_in_sentences, length_of_time};
 pub(crate) use self::judgement::skipped_after_timeouts;
 pub use self::judgement::{judgement_message, test_message};
 pub(crate) use self::run::explain_signal;
@@ -42,7 +43,7 @@ pub trait InWords {
 }
 
 /// The words for each item.
-pub(crate) fn each_in_words(items: &[impl InWords]) -> Vec<String> {
+pub fn each_in_words(items: &[impl InWords]) -> Vec<String> {
     items.iter().map(InWords::in_words).collect()
 }
 

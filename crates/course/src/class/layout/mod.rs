@@ -31,6 +31,8 @@ pub enum LayoutKind {
     Blackboard,
     Brightspace,
     Gradescope,
+    /// The download of `judge serve`.
+    Server,
     /// A folder for each student.
     Folders,
     /// A file or an archive for each student.
@@ -46,6 +48,7 @@ impl LayoutKind {
             Self::Blackboard => "Blackboard",
             Self::Brightspace => "Brightspace",
             Self::Gradescope => "Gradescope",
+            Self::Server => "server",
             Self::Folders => "folders",
             Self::Files => "files",
         }

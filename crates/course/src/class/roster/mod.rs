@@ -1,5 +1,6 @@
 //! Who is in the class, and the site's own sheet to put their grades in.
 
+mod accounts;
 mod canvas;
 mod canvas_groups;
 mod canvas_upload;
@@ -26,6 +27,7 @@ use judge_model::error::{Error, FileContext, Result};
 use judge_model::grades::Grades;
 use judge_model::problem::Problem;
 
+pub use self::accounts::ListedAccount;
 use self::canvas::CanvasFrame;
 use self::columns::GradeColumn;
 use self::directory::PeopleDirectory;
@@ -79,7 +81,8 @@ impl Roster {
         Self::parse(path, &std::fs::read(path).reading(path)?, column)
     }
 
-    fn parse(path: &Path, bytes: &[u8], column: ColumnChoice<'_>) -> Result<Self> {
+    /// `path` is what errors call the file.
+    pub fn parse(path: &Path, bytes: &[u8], column: ColumnChoice<'_>) -> Result<Self> {
         let sheet = RosterSheet::parse(path, bytes)?;
         let contents = read_contents(&sheet)?;
         let mut roster = Self {
@@ -102,6 +105,10 @@ impl Roster {
             only.maximum(&roster.sheet)?;
         }
         Ok(roster)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.sheet.path
     }
 
     fn check_people(&self) -> Result<()> {

@@ -209,6 +209,7 @@ impl<'a> TestedWork<'a> {
     /// The same job, with these additions to its languages.
     fn job_with(&self, additions: impl IntoIterator<Item = LanguageAddition>) -> Job {
         let mut job = self.job.clone();
+        job.progress_id = None;
         Arc::make_mut(&mut job.languages)
             .additions
             .extend(additions);

@@ -67,6 +67,7 @@ pub async fn judge(
             cache.add_unless_ungraded(index, &result);
         }
         results.enter(index, result);
+        results.announce(index, &engine.events);
         engine.events.finished(1);
         not_run -= 1;
     }

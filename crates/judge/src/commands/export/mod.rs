@@ -9,7 +9,6 @@ mod student;
 use judge_course::{Course, SETTINGS_FILE, read_text};
 use judge_model::error::{Error, Result};
 use judge_model::package::ProblemPackage;
-use judge_model::score::{Group, Member};
 use judge_model::transfer::TransferredProblem;
 
 use self::destination::ExportDestination;
@@ -145,17 +144,4 @@ fn course_settings(course: &Course, sections: &[&str]) -> Result<String> {
         .map_err(|error| Error::in_file(&file, error))?;
     settings.retain(|key, _| sections.contains(&key));
     Ok(settings.to_string())
-}
-
-/// One group in which no test waits for another, and all weigh the same.
-fn even_scoring(test_count: usize, max_score: f64) -> Group {
-    let mut group = Group {
-        max: max_score,
-        ..Group::default()
-    };
-    for index in 0..test_count {
-        let points = max_score / test_count as f64;
-        group.members.push(Member::Test { index, points });
-    }
-    group
 }

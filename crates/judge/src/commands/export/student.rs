@@ -8,9 +8,10 @@ use judge_model::error::{Error, Result};
 use judge_model::handout::Handout;
 use judge_model::package::{PointRules, ProblemPackage};
 use judge_model::problem::Problem;
+use judge_model::score::Group;
 
 use super::plain_framework::WorkFolder;
-use super::{GatheredExport, course_settings, even_scoring};
+use super::{GatheredExport, course_settings};
 use crate::commands::show;
 use crate::course_engine::CourseEngine;
 use crate::package_writing::{
@@ -127,7 +128,7 @@ fn public_part(package: &ProblemPackage, notes: &mut Vec<String>) -> ProblemPack
 
     let max_score = whole_problem(package).max_score();
     let of_checks: f64 = public.problem.checks.iter().map(|check| check.points).sum();
-    public.problem.scoring = even_scoring(public.problem.tests.len(), max_score);
+    public.problem.scoring = Group::even(public.problem.tests.len(), max_score);
     public.point_rules = PointRules {
         own: Some(max_score),
         checks: Some(of_checks),

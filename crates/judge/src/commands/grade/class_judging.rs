@@ -18,8 +18,6 @@ use super::student_work::{HandedInWork, ProblemWork};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
 
-/// Beyond this many failed hidden tests, the evidence is shortened, which bounds a large class's memory.
-const FAILURES_IN_FULL: usize = 5;
 /// This many submissions are under way for each core, so that a core which becomes free always has work waiting.
 const SUBMISSIONS_PER_CORE: usize = 2;
 
@@ -118,7 +116,7 @@ impl ClassJudge<'_> {
             .engine
             .judge(item.prepared, &submission, self.options)
             .await;
-        shorten_later_failures(&mut judgement);
+        judgement.shorten_later_failures();
         Ok(Arc::new(judgement))
     }
 }
@@ -168,20 +166,5 @@ impl WorkItem<'_> {
             }
         }
         cost
-    }
-}
-
-fn shorten_later_failures(judgement: &mut Judgement) {
-    let mut hidden_failures = 0;
-    for test in &mut judgement.tests {
-        if !test.sample
-            && test.failed_check().is_none()
-            && let Some(evidence) = &mut test.evidence
-        {
-            hidden_failures += 1;
-            if hidden_failures > FAILURES_IN_FULL {
-                *evidence = Arc::new(evidence.shortened());
-            }
-        }
     }
 }

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use judge_course::class::{CloneReader, LayoutKind, ProblemMatcher, Spool, Student, read_class};
+use judge_course::grading::Deadlines;
 use judge_course::marks::{MarkScope, Marks};
 use judge_course::student_index::StudentIndex;
 use judge_model::error::Result;
 
 use super::inputs::GradingInputs;
-use super::lateness::Deadlines;
 use super::student_work::{HandedInWork, StudentWork};
 use super::{file_decisions, warnings};
 use crate::course_engine::CourseEngine;
@@ -72,7 +72,7 @@ pub fn read(
         let latest = sorted.remove(0);
         work.push(HandedInWork {
             latest,
-            earlier_commits: sorted,
+            other_versions: sorted,
         });
     }
     Ok(EnrolledClass {
@@ -82,7 +82,7 @@ pub fn read(
     })
 }
 
-fn read_marks(inputs: &GradingInputs, students: &StudentIndex<'_>) -> Result<Option<Marks>> {
+pub fn read_marks(inputs: &GradingInputs, students: &StudentIndex<'_>) -> Result<Option<Marks>> {
     let Some(assignment) = &inputs.assignment else {
         return Ok(None);
     };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use judge_course::Course;
 use judge_course::assignment::{Assignment, RESULTS_FOLDER, course_late_rules};
+use judge_course::class::server_download::ServerDownload;
 use judge_course::class::{ColumnChoice, Roster};
 use judge_course::marks::{MarkSheet, read_sheets};
 use judge_course::overrides::Overrides;
@@ -18,6 +19,8 @@ use crate::cli::args::GradeArgs;
 use crate::session::{Session, problems_of};
 
 pub struct GradingInputs {
+    /// The class, if it comes from our own server.
+    pub server_download: Option<ServerDownload>,
     pub assignment: Option<AssignmentInputs>,
     /// Where the results go.
     pub out: PathBuf,
@@ -41,7 +44,9 @@ pub struct AssignmentInputs {
 impl GradingInputs {
     pub fn read(session: &Session, args: &GradeArgs) -> Result<Self> {
         let course = &session.course;
-        let assignment = read_assignment(course, args)?;
+        let server_download = ServerDownload::open(&args.class)?;
+        let id = assignment_id(args, server_download.as_ref())?;
+        let assignment = read_assignment(course, id, args)?;
         let out = match (&args.out, &assignment) {
             (Some(out), _) => out.clone(),
             (None, Some(assignment)) => assignment.results_folder.clone(),
@@ -69,6 +74,7 @@ impl GradingInputs {
             .collect();
         overrides.check_problems_exist(&ids)?;
         Ok(Self {
+            server_download,
             overrides: overrides.for_grading(assignment.as_ref()),
             assignment: match assignment {
                 Some(assignment) => Some(AssignmentInputs::read(assignment, &overrides)?),
@@ -96,8 +102,28 @@ impl AssignmentInputs {
     }
 }
 
-fn read_assignment(course: &Course, args: &GradeArgs) -> Result<Option<Assignment>> {
-    let Some(id) = &args.assignment else {
+/// The server's download says which assignment it is of.
+fn assignment_id<'a>(
+    args: &'a GradeArgs,
+    download: Option<&'a ServerDownload>,
+) -> Result<Option<&'a String>> {
+    let of_download = download.and_then(|download| download.manifest.assignment.as_ref());
+    match (&args.assignment, of_download) {
+        (Some(named), Some(own)) if named != own => {
+            let message = format!("these are the submissions of {own}, not of {named}");
+            Err(Error::in_file(&args.class, message).help("leave --assignment out"))
+        }
+        (None, Some(own)) if args.problems.is_empty() => Ok(Some(own)),
+        (named, _) => Ok(named.as_ref()),
+    }
+}
+
+fn read_assignment(
+    course: &Course,
+    id: Option<&String>,
+    args: &GradeArgs,
+) -> Result<Option<Assignment>> {
+    let Some(id) = id else {
         return Ok(None);
     };
     let mut assignment = Assignment::named(course, id)?;
@@ -123,13 +149,7 @@ fn read_roster(
     };
     let column = match (&args.column, assignment) {
         (Some(name), _) => ColumnChoice::Named(name),
-        (
-            None,
-            Some(Assignment {
-                column: Some(name), ..
-            }),
-        ) => ColumnChoice::NamedInCanvas(name),
-        (None, Some(assignment)) => ColumnChoice::Titled(&assignment.title),
+        (None, Some(assignment)) => assignment.column_choice(),
         (None, None) => ColumnChoice::Unstated,
     };
     let roster = Roster::read(path, column)?;

@@ -1,18 +1,14 @@
 //! `judge grade`: a whole class, from its download to the results folder.
 
-mod best_version;
 mod changes;
 mod class_judging;
 mod doubts;
 mod enrolment;
 mod file_decisions;
-mod grade_calculator;
 mod inputs;
-mod insights;
-mod lateness;
-mod marking;
 mod results_folder;
-mod similarity;
+mod server_work;
+mod student_grades;
 mod student_work;
 mod timeout_watch;
 mod warnings;
@@ -21,22 +17,23 @@ use std::path::PathBuf;
 
 use futures_util::future::try_join_all;
 use judge_course::class::{FilledRoster, GradingRound, LayoutKind, Spool};
+use judge_course::grading::insights::{self, GradedProblem};
+use judge_course::grading::{GradeCalculator, Marking};
 use judge_engine::VERSION;
 use judge_model::error::Result;
-use judge_model::grades::{GradeStatus, GradedAssignment, Grades, StudentGrades};
+use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::handout::ProblemSummary;
-use judge_model::marks::points_of_rubric;
+use judge_model::insight::Insight;
 use judge_model::package::ProblemPackage;
-use judge_model::score::Number;
+use judge_model::settings::CountingRule;
 use judge_model::student_view::FeedbackPolicy;
 use judge_report::feedback::{BulkFeedback, letter_as_html};
 use judge_report::{json, junit};
+use judge_similarity::{PairChoice, WorkComparer, compare_graded_class};
 
 use self::class_judging::ClassJudge;
 use self::enrolment::EnrolledClass;
-use self::grade_calculator::GradeCalculator;
 use self::inputs::GradingInputs;
-use self::marking::Marking;
 use self::results_folder::GradingOutputs;
 use self::student_work::HandedInWork;
 use crate::cli::args::{Format, Global, GradeArgs};
@@ -124,7 +121,10 @@ async fn grade_class(
         layout,
         mut work,
         marks,
-    } = enrolment::read(session, &engine, &args.class, inputs, spool)?;
+    } = match inputs.server_download.take() {
+        Some(download) => server_work::read(session, engine.languages(), download, inputs, spool)?,
+        None => enrolment::read(session, &engine, &args.class, inputs, spool)?,
+    };
     let preparing = inputs
         .graded
         .iter()
@@ -143,9 +143,11 @@ async fn grade_class(
     judge.judge_class(&problems, &mut work).await?;
     warnings::warn_of_untested_languages(engine.languages(), &work, events);
 
-    let marking = marks.map(|marks| Marking::new(marks, inputs.earlier.as_ref(), events));
+    let marking = marks
+        .as_ref()
+        .map(|marks| Marking::new(marks, inputs.earlier.as_ref(), events));
     let calculator = GradeCalculator {
-        problems: &problems,
+        counts: counting_rule(inputs, layout),
         overrides: &inputs.overrides,
         late_penalty: inputs.late_rules.penalty,
         marking: marking.as_ref(),
@@ -153,22 +155,31 @@ async fn grade_class(
     };
     let students: Vec<_> = work
         .into_iter()
-        .map(|work| calculator.grade(work))
+        .map(|work| student_grades::grade(work, &problems, &calculator))
         .collect();
     warnings::warn_of_unread_statuses(&students, events);
     if inputs.assignment.is_none() {
         warnings::warn_of_rubrics_left_out(&inputs.graded, events);
     }
+    let comparer = WorkComparer {
+        languages: engine.languages(),
+        load: &|file| spool.load(file),
+        choice: PairChoice::StandingOut,
+    };
+    let packages = problems.iter().map(|prepared| &prepared.package);
     let grades = Grades {
         judge_version: VERSION,
         isolation: engine.inner.isolation(),
         graded_at: time_now(inputs),
         layout: layout.name(),
-        assignment: graded_assignment(inputs),
+        assignment: inputs
+            .assignment
+            .as_ref()
+            .map(|one| one.settings.as_graded(one.decisions_hash)),
         problems: summaries(&problems, inputs),
-        unset_problems: unset_problems(args, &problems, &students),
-        insights: insights::find(&students, &problems, &judge).await,
-        similarity: similarity::find(&students, &problems, &engine, spool),
+        unset_problems: unset_problems(args, layout, &problems, &students),
+        insights: find_insights(&students, &problems, &judge).await,
+        similarity: compare_graded_class(&comparer, &students, packages, events),
         changes: changes::since(inputs, &students, events),
         students,
         warnings: Vec::new(),
@@ -204,20 +215,36 @@ async fn prepare_if_handed_in(
 
 /// In RFC 3339, on the course's clock.
 fn time_now(inputs: &GradingInputs) -> String {
-    let now = jiff::Timestamp::now().to_zoned_datetime(inputs.late_rules.zone.clone());
-    now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+    json::in_rfc_3339(&jiff::Timestamp::now().to_zoned_datetime(inputs.late_rules.zone.clone()))
 }
 
-fn graded_assignment(inputs: &GradingInputs) -> Option<GradedAssignment> {
-    let assignment = inputs.assignment.as_ref()?;
-    let rules = &inputs.late_rules;
-    Some(GradedAssignment {
-        id: assignment.settings.id.clone(),
-        title: assignment.settings.title.clone(),
-        schedule: rules.schedule(rules.due),
-        late_penalty: rules.penalty,
-        decisions_hash: assignment.decisions_hash,
-    })
+/// Of a git clone's commits the best counts, whatever the server is told.
+fn counting_rule(inputs: &GradingInputs, layout: LayoutKind) -> CountingRule {
+    match &inputs.assignment {
+        Some(assignment) if layout == LayoutKind::Server => assignment.settings.counts,
+        _ => CountingRule::Best,
+    }
+}
+
+/// The teacher's solutions are judged only where they could speak for a test that is in doubt.
+async fn find_insights(
+    students: &[StudentGrades],
+    problems: &[PreparedProblem],
+    judge: &ClassJudge<'_>,
+) -> Vec<Insight> {
+    let mut graded = Vec::new();
+    for (index, prepared) in problems.iter().enumerate() {
+        let mut solutions = Vec::new();
+        if insights::doubt_a_test(students, index, &prepared.problem) {
+            solutions = judge.judge_accepted_solutions(prepared).await;
+        }
+        graded.push(GradedProblem {
+            problem: &prepared.problem,
+            format: prepared.package.format,
+            solutions,
+        });
+    }
+    insights::find(students, &graded)
 }
 
 fn summaries(problems: &[PreparedProblem], inputs: &GradingInputs) -> Vec<ProblemSummary> {
@@ -225,8 +252,7 @@ fn summaries(problems: &[PreparedProblem], inputs: &GradingInputs) -> Vec<Proble
     for prepared in problems {
         let mut summary = ProblemSummary::new(&prepared.package, &prepared.problem);
         if inputs.assignment.is_some() {
-            summary.max_score =
-                Number::points(summary.max_score.0 + points_of_rubric(&summary.rubric));
+            summary = summary.with_points_of_rubric();
         }
         summaries.push(summary);
     }
@@ -236,10 +262,11 @@ fn summaries(problems: &[PreparedProblem], inputs: &GradingInputs) -> Vec<Proble
 /// Unless the teacher has said which problems were set, we take those that somebody handed in.
 fn unset_problems(
     args: &GradeArgs,
+    layout: LayoutKind,
     problems: &[PreparedProblem],
     students: &[StudentGrades],
 ) -> Vec<String> {
-    if args.assignment.is_some() || !args.problems.is_empty() {
+    if args.assignment.is_some() || !args.problems.is_empty() || layout == LayoutKind::Server {
         return Vec::new();
     }
     let mut unset = Vec::new();

@@ -16,8 +16,9 @@ use super::doubts::MissingWorkDoubts;
 
 pub struct HandedInWork {
     pub latest: StudentWork,
-    /// Of a git clone, as it stood at the deadline and at the closing. The latest comes first.
-    pub earlier_commits: Vec<StudentWork>,
+    /// A git clone as it stood at the deadline and at the closing, or the submissions to the server. The latest comes
+    /// first.
+    pub other_versions: Vec<StudentWork>,
 }
 
 /// One version of a student's work.
@@ -43,13 +44,13 @@ pub struct ProblemWork {
 impl HandedInWork {
     /// The latest comes first.
     pub fn versions(&self) -> impl Iterator<Item = &StudentWork> {
-        [&self.latest].into_iter().chain(&self.earlier_commits)
+        [&self.latest].into_iter().chain(&self.other_versions)
     }
 
     pub fn versions_mut(&mut self) -> impl Iterator<Item = &mut StudentWork> {
         [&mut self.latest]
             .into_iter()
-            .chain(&mut self.earlier_commits)
+            .chain(&mut self.other_versions)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use judge_course::class::{ProblemMatcher, Student};
+use judge_course::grading::Deadlines;
 use judge_language::Languages;
 use judge_model::event::Events;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
@@ -11,7 +12,6 @@ use judge_model::package::ProblemPackage;
 use judge_model::text::{count, list};
 use judge_model::verdict::Verdict;
 
-use super::lateness::Deadlines;
 use super::student_work::HandedInWork;
 
 const MOST_LISTED: usize = 4;

@@ -14,14 +14,13 @@ use judge_model::settings::{LanguageSettings, Words};
 use judge_model::similarity::ProblemSimilarity;
 use judge_report::html::{self, ReportSources};
 use judge_report::{json, write_json};
-use judge_similarity::PairChoice;
+use judge_similarity::{PairChoice, WorkComparer};
 
 use self::authors::{Author, AuthorReader};
 use crate::cli::args::{Global, SimilarArgs};
 use crate::cli::{Exit, output};
 use crate::files::{OutputFolder, Writer};
 use crate::session::{Session, problems_of};
-use crate::similar_work::WorkComparer;
 
 const PAGE: &str = "similarity.html";
 const DATA: &str = "similarity.json";
@@ -77,7 +76,7 @@ fn compare_class(
 
     let comparer = WorkComparer {
         languages: &languages,
-        spool,
+        load: &|file| spool.load(file),
         choice: if args.all {
             PairChoice::All
         } else {

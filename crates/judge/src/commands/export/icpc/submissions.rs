@@ -4,10 +4,10 @@ use judge_model::error::{Error, Result};
 use judge_model::exit_codes::ExitCodes;
 use judge_model::judgement::TestResult;
 use judge_model::package::{ProblemPackage, Solution};
+use judge_model::score::Group;
 
 use super::labels::{IcpcLabel, failure_label};
 use super::plan::IcpcPlan;
-use crate::commands::export::even_scoring;
 use crate::package_writing::file_names::safe_name;
 use crate::package_writing::{FileTree, ProgramCopier, SolutionCopier, judge_solution};
 use crate::prepared_problem::PreparedProblem;
@@ -80,7 +80,7 @@ async fn check_exits_with_zero(
 fn as_judged_there(package: &ProblemPackage) -> PreparedProblem {
     let test_count = package.problem.tests.len();
     let mut package = package.clone();
-    package.problem.scoring = even_scoring(test_count, test_count as f64);
+    package.problem.scoring = Group::even(test_count, test_count as f64);
     package.problem.exit_codes = ExitCodes::default();
     package.problem.stop_after_timeouts = None;
     PreparedProblem::as_it_is(package)

@@ -1,16 +1,18 @@
-//! What `similar` and `grade` both need to compare the work on a problem.
+//! Compares the code in the works on a problem, less what the teacher handed out.
 
-use judge_course::class::Spool;
 use judge_language::{Languages, read_files};
 use judge_model::error::Result;
+use judge_model::job::HashedFile;
 use judge_model::package::ProblemPackage;
 use judge_model::similarity::{ComparedWork, ProblemSimilarity};
 use judge_model::submission::SourceFile;
-use judge_similarity::{Comparison, PairChoice};
+
+use crate::PairChoice;
+use crate::comparison::Comparison;
 
 pub struct WorkComparer<'a> {
     pub languages: &'a Languages,
-    pub spool: &'a Spool,
+    pub load: &'a dyn Fn(&HashedFile) -> Result<SourceFile>,
     pub choice: PairChoice,
 }
 
@@ -31,7 +33,7 @@ impl WorkComparer<'_> {
         };
         let comparison = Comparison {
             languages: self.languages,
-            load: &|file| self.spool.load(file),
+            load: self.load,
             given: &given,
             choice: self.choice,
         };

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use judge_model::digest::Digest;
 use judge_model::insight::{Finding, Insight, SharedFailure};
 use judge_model::judgement::{Judgement, TestReason, TestResult};
+use judge_model::problem::Problem;
 use judge_model::run::RunFailure;
 use judge_model::verdict::Verdict;
 
-use super::{JudgedStudent, died_after_right_output, groups_of_two_or_more, insight};
-use crate::commands::grade::class_judging::ClassJudge;
-use crate::prepared_problem::PreparedProblem;
+use super::{
+    GradedProblem, JudgedStudent, died_after_right_output, groups_of_two_or_more, insight,
+};
 
 /// A test is suspect when at least this many students, and this share of those who ran it, fail it in one way.
 const SUSPECT_STUDENTS: usize = 3;
@@ -35,21 +36,20 @@ struct FailingGroup<'a> {
     students_who_ran_it: usize,
 }
 
-pub(super) async fn find(
-    judged: &[JudgedStudent<'_>],
-    prepared: &PreparedProblem,
-    judge: &ClassJudge<'_>,
-) -> Vec<Insight> {
-    let groups = failing_groups(judged);
-    let mut witnesses: Vec<&Judgement> = judged.iter().map(|one| one.judgement).collect();
-    let mut teachers_solutions = Vec::new();
-    if groups
+pub(super) fn doubt_a_test(judged: &[JudgedStudent<'_>], problem: &Problem) -> bool {
+    let judged = with_present_tests(judged, problem);
+    let witnesses: Vec<&Judgement> = judged.iter().map(|one| one.judgement).collect();
+    let groups = failing_groups(&judged);
+    groups
         .iter()
         .any(|group| group.casts_doubt_on_test(&witnesses))
-    {
-        teachers_solutions = judge.judge_accepted_solutions(prepared).await;
-    }
-    witnesses.extend(&teachers_solutions);
+}
+
+pub(super) fn find(judged: &[JudgedStudent<'_>], graded: &GradedProblem<'_>) -> Vec<Insight> {
+    let judged = with_present_tests(judged, graded.problem);
+    let groups = failing_groups(&judged);
+    let mut witnesses: Vec<&Judgement> = judged.iter().map(|one| one.judgement).collect();
+    witnesses.extend(&graded.solutions);
 
     let mut insights = Vec::new();
     for group in &groups {
@@ -63,6 +63,21 @@ pub(super) async fn find(
         }
     }
     insights
+}
+
+/// The server also holds judgements from before a test was added or removed.
+fn with_present_tests<'a>(
+    judged: &[JudgedStudent<'a>],
+    problem: &Problem,
+) -> Vec<JudgedStudent<'a>> {
+    let present = problem.tests.iter().map(|test| &test.name);
+    let mut kept = judged.to_vec();
+    kept.retain(|one| {
+        present
+            .clone()
+            .eq(one.judgement.tests.iter().map(|test| &test.name))
+    });
+    kept
 }
 
 fn failing_groups<'a>(judged: &[JudgedStudent<'a>]) -> Vec<FailingGroup<'a>> {

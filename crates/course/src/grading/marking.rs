@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use judge_course::marks::{GivenPoints, Marks};
-use judge_course::stored_results::{StoredGrade, StoredResults, StoredStudent};
+use crate::marks::{GivenPoints, MarkPlace, Marks};
+use crate::stored_results::{StoredGrade, StoredResults, StoredStudent};
 use judge_model::event::Events;
 use judge_model::grades::{Grade, GradeStatus, UngradedReason};
 use judge_model::lateness::Lateness;
@@ -11,14 +11,14 @@ use judge_model::marks::{ItemMark, RubricItem, WorkVersion, points_of_rubric};
 use judge_model::score::Number;
 
 pub struct Marking<'a> {
-    marks: Marks,
+    marks: &'a Marks,
     /// From the results that the markers had before them, by id.
     earlier: HashMap<&'a str, &'a StoredStudent>,
     events: &'a Events,
 }
 
 impl<'a> Marking<'a> {
-    pub fn new(marks: Marks, earlier: Option<&'a StoredResults>, events: &'a Events) -> Self {
+    pub fn new(marks: &'a Marks, earlier: Option<&'a StoredResults>, events: &'a Events) -> Self {
         Self {
             marks,
             earlier: earlier
@@ -84,15 +84,17 @@ impl<'a> Marking<'a> {
         mark.sources_changed = marked_version != version;
         mark.marked_version = Some(marked_version);
         if mark.sources_changed {
-            self.events.warning(format!(
-                "{}:{}: the sources of {student} for {} have changed since {} was marked; the mark still counts. \
-                 Change it, or confirm it with `{}` in a column `version`",
-                points.file.display(),
-                points.line,
-                grade.problem,
-                item.name,
-                version.0
-            ));
+            let change = format!(
+                "the sources of {student} for {} have changed since {} was marked; the mark still counts",
+                grade.problem, item.name
+            );
+            self.events.warning(match &points.place {
+                MarkPlace::Site => format!("{change}. Change it, or save it again"),
+                in_sheet => format!(
+                    "{in_sheet}: {change}. Change it, or confirm it with `{}` in a column `version`",
+                    version.0
+                ),
+            });
         }
         mark
     }
@@ -135,6 +137,9 @@ fn marked_version(
 ) -> WorkVersion {
     if given.versions.contains(present) {
         return present.clone();
+    }
+    if let (MarkPlace::Site, Some(marked)) = (&given.place, given.versions.first()) {
+        return marked.clone();
     }
     let last_graded = earlier.and_then(|earlier| earlier.version.as_ref());
     let mut earlier_marks = earlier.iter().flat_map(|earlier| &earlier.marks);

@@ -1,46 +1,62 @@
-//! Chooses which of a clone's commits counts for one problem. Marks have no say, since they are given for the one that
-//! counts.
+//! Chooses which of a clone's commits, or which submission to the server, counts for one problem. Marks have no say,
+//! since they are given for the one that counts.
 
-use judge_model::grades::{Grade, GradeStatus, JudgedCommit, UngradedReason};
-use judge_model::lateness::{HandIn, Penalty};
+use judge_model::fault::Fault;
+use judge_model::grades::{Grade, GradeStatus, JudgedVersion, UngradedReason};
+use judge_model::lateness::{HandIn, Lateness, Penalty};
 use judge_model::packaging::UnreadableReason;
 use judge_model::score::Number;
+use judge_model::settings::CountingRule;
+use judge_model::verdict::Verdict;
 
 /// What the tests gave one version of the work.
 #[derive(Clone)]
 pub struct GradedVersion {
     pub grade: Grade,
+    /// The grade need not hold its judgement for a choice to be made.
+    pub verdict: Option<Verdict>,
     pub hand_in: HandIn,
 }
 
 /// `all` has the latest first, and is not empty.
-pub fn choose(all: Vec<GradedVersion>, penalty: Option<Penalty>) -> GradedVersion {
+pub fn choose(
+    all: Vec<GradedVersion>,
+    rule: CountingRule,
+    penalty: Option<Penalty>,
+) -> GradedVersion {
     let latest = all[0].clone();
     let has_choice = all.len() > 1;
     let mut versions = with_work(all);
     if !has_choice || versions.is_empty() {
         return latest;
     }
-    let best = index_of_best(&versions, penalty);
-    let mut commits = Vec::new();
+    let counted = match rule {
+        CountingRule::Best => index_of_best(&versions, penalty),
+        CountingRule::Last => index_of_last(&versions),
+    };
+    let mut judged = Vec::new();
     for (index, version) in versions.iter().enumerate() {
-        commits.push(JudgedCommit {
+        judged.push(JudgedVersion {
             hand_in: version.hand_in.clone(),
             score: version.after_lateness(version.grade.score, penalty),
-            counts: index == best,
+            counts: index == counted,
         });
     }
-    let mut chosen = versions.swap_remove(best);
-    chosen.grade.commits = commits;
+    let mut chosen = versions.swap_remove(counted);
+    chosen.grade.versions = judged;
     chosen
 }
 
 /// An earlier commit may hold nothing but the teacher's handout. In the latest, a document may be the work.
 fn with_work(all: Vec<GradedVersion>) -> Vec<GradedVersion> {
     let mut versions = Vec::new();
+    let mut has_later_program = false;
     for (index, version) in all.into_iter().enumerate() {
         let is_handout = index > 0 && version.has_only_documents();
-        if version.grade.status != GradeStatus::Missing && !is_handout {
+        // The server asked the student which program they meant, and they have answered with another submission.
+        let is_answered = has_later_program && version.is_unclear_submission();
+        if version.grade.status != GradeStatus::Missing && !is_handout && !is_answered {
+            has_later_program |= version.grade.score.is_some() && !version.failed_to_compile();
             versions.push(version);
         }
     }
@@ -65,7 +81,27 @@ fn index_of_best(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize 
     best
 }
 
+/// What uses no attempt, or came too late to score, does not replace earlier work.
+fn index_of_last(versions: &[GradedVersion]) -> usize {
+    let replaces_earlier = |version: &GradedVersion| {
+        !version.failed_to_compile()
+            && !matches!(version.hand_in.lateness, Lateness::AfterClosing(_))
+    };
+    versions.iter().position(replaces_earlier).unwrap_or(0)
+}
+
 impl GradedVersion {
+    fn failed_to_compile(&self) -> bool {
+        self.verdict == Some(Verdict::CompileError)
+    }
+
+    fn is_unclear_submission(&self) -> bool {
+        let Some(UngradedReason::JudgeError(fault)) = &self.grade.reason else {
+            return false;
+        };
+        self.hand_in.submission.is_some() && matches!(**fault, Fault::UnclearProgram(_))
+    }
+
     fn has_only_documents(&self) -> bool {
         match &self.grade.reason {
             Some(UngradedReason::NotASource { .. }) => true,

@@ -2,39 +2,30 @@
 
 use std::collections::HashMap;
 
-use judge_course::class::Spool;
 use judge_model::digest::Digest;
+use judge_model::event::Events;
 use judge_model::grades::{Grade, StudentGrades};
+use judge_model::package::ProblemPackage;
 use judge_model::similarity::{ComparedWork, ProblemSimilarity};
 use judge_model::verdict::Verdict;
-use judge_similarity::PairChoice;
 
-use crate::course_engine::CourseEngine;
-use crate::prepared_problem::PreparedProblem;
-use crate::similar_work::WorkComparer;
+use crate::WorkComparer;
 
-/// `problems` are in the order of each student's grades. A failure here must not cost the grading.
-pub fn find(
+/// `packages` are in the order of each student's grades. A failure here must not cost the grading.
+pub fn compare_graded_class<'a>(
+    comparer: &WorkComparer<'_>,
     students: &[StudentGrades],
-    problems: &[PreparedProblem],
-    engine: &CourseEngine,
-    spool: &Spool,
+    packages: impl Iterator<Item = &'a ProblemPackage>,
+    events: &Events,
 ) -> Vec<ProblemSimilarity> {
-    let comparer = WorkComparer {
-        languages: engine.languages(),
-        spool,
-        choice: PairChoice::StandingOut,
-    };
     let mut found = Vec::new();
-    for (index, prepared) in problems.iter().enumerate() {
-        match comparer.compare(Some(&prepared.package), works_on(students, index)) {
+    for (index, package) in packages.enumerate() {
+        match comparer.compare(Some(package), works_on(students, index)) {
             Ok(similarity) if similarity.class_size() > 1 => found.push(similarity),
             Ok(_) => {}
             Err(error) => {
-                let id = &prepared.problem.id;
-                engine
-                    .events
-                    .warning(format!("the work on {id} was not compared: {error}"));
+                let id = &package.problem.id;
+                events.warning(format!("the work on {id} was not compared: {error}"));
             }
         }
     }

@@ -11,9 +11,15 @@ use judge_model::insight::{Finding, Insight};
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::mismatch::Hint;
 use judge_model::package::PackageFormat;
+use judge_model::problem::Problem;
 
-use super::class_judging::ClassJudge;
-use crate::prepared_problem::PreparedProblem;
+/// One of the problems that the students' grades are for.
+pub struct GradedProblem<'a> {
+    pub problem: &'a Problem,
+    pub format: PackageFormat,
+    /// Of the teacher's right solutions. Passing a test, they speak for it.
+    pub solutions: Vec<Judgement>,
+}
 
 /// A student who has work on the problem at hand.
 #[derive(Clone, Copy)]
@@ -23,21 +29,22 @@ struct JudgedStudent<'a> {
 }
 
 /// `problems` are in the order of each student's grades.
-pub async fn find(
-    students: &[StudentGrades],
-    problems: &[PreparedProblem],
-    judge: &ClassJudge<'_>,
-) -> Vec<Insight> {
+pub fn find(students: &[StudentGrades], problems: &[GradedProblem<'_>]) -> Vec<Insight> {
     let mut insights = Vec::new();
-    for (problem_index, prepared) in problems.iter().enumerate() {
+    for (problem_index, graded) in problems.iter().enumerate() {
         let judged = students_with_work(students, problem_index);
-        insights.extend(right_output_wrong_exit(&judged, prepared.package.format));
+        insights.extend(right_output_wrong_exit(&judged, graded.format));
         insights.extend(right_output_then_signal(&judged));
-        insights.extend(shared_failures::find(&judged, prepared, judge).await);
+        insights.extend(shared_failures::find(&judged, graded));
         insights.extend(identical_sources(&judged));
     }
     insights.sort_by_key(|insight| (insight.kind(), Reverse(insight.students.len())));
     insights
+}
+
+/// Whether it is worth judging the teacher's solutions for `find`.
+pub fn doubt_a_test(students: &[StudentGrades], problem_index: usize, problem: &Problem) -> bool {
+    shared_failures::doubt_a_test(&students_with_work(students, problem_index), problem)
 }
 
 fn students_with_work(students: &[StudentGrades], problem_index: usize) -> Vec<JudgedStudent<'_>> {

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use judge_course::class::{CloneReader, Student};
-use judge_course::overrides::Overrides;
+use crate::class::{CloneReader, Student};
+use crate::overrides::Overrides;
+use jiff::Timestamp;
 use judge_model::error::Result;
 use judge_model::lateness::{
-    Deadline, HandIn, LateRules, Lateness, LatenessDoubt, OwnDeadline, Schedule,
+    Deadline, HandIn, HandInTime, LateRules, Lateness, LatenessDoubt, OwnDeadline, Schedule,
 };
 
 pub struct Deadlines<'a> {
@@ -101,6 +102,18 @@ impl<'a> Deadlines<'a> {
         Ok(Vec::new())
     }
 
+    /// For a submission that the server has stamped.
+    pub fn hand_in_to_server(&self, student_id: &str, submission: i64, time: Timestamp) -> HandIn {
+        let student = Student {
+            submitted: Some(HandInTime::Exact(time)),
+            ..Student::with_id(student_id)
+        };
+        HandIn {
+            submission: Some(submission),
+            ..self.hand_in(&student)
+        }
+    }
+
     pub fn hand_in(&self, student: &Student) -> HandIn {
         let decision = self.overrides.on_lateness_of(&student.id);
         let stated_time = decision.and_then(|decision| decision.handed_in);
@@ -109,6 +122,7 @@ impl<'a> Deadlines<'a> {
         let mut hand_in = HandIn {
             time: time.map(|time| time.in_zone(&self.rules.zone)),
             commit: student.commit.clone(),
+            submission: None,
             schedule: self.schedule_of(student),
             lateness: Lateness::OnTime,
             extension: extension.map(|extension| extension.reason.trim().to_owned()),
