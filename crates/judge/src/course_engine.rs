@@ -47,7 +47,7 @@ pub struct JobOptions {
     pub results: TestResults,
     /// Replaces the problem's limits, allowance included.
     pub limits: Option<Limits>,
-    pub progress_id: Option<u64>,
+    pub progress_id: Option<i64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

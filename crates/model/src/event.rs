@@ -23,7 +23,7 @@ pub enum Event {
 /// A result that may yet change: a job can build and test a submission in several ways.
 pub struct FinishedTest {
     /// The job's.
-    pub progress_id: u64,
+    pub progress_id: i64,
     /// An index into the problem's tests.
     pub index: usize,
     pub result: TestResult,

@@ -201,6 +201,13 @@ pub enum CheckerFailure {
     PointsWithoutFullScore,
 }
 
+impl Fault {
+    /// Whether another try could go better. What is unclear about the student's own files stays so.
+    pub fn may_pass(&self) -> bool {
+        !matches!(self, Self::UnclearProgram(_))
+    }
+}
+
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::Other(error)

@@ -4,6 +4,7 @@ pub mod markup;
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::checks::{CHECKS_GROUP, Check, CheckRule};
@@ -78,7 +79,7 @@ pub struct Handout {
     pub samples: Vec<Sample>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Sample {
     pub name: String,
     pub input: String,
@@ -88,7 +89,7 @@ pub struct Sample {
     pub details: Vec<SampleDetail>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct SampleDetail {
     pub label: String,
     pub text: String,

@@ -33,7 +33,7 @@ pub struct Job {
     /// Replaces the problem's limits, allowance included.
     pub limits: Option<Limits>,
     /// With this, each test's result is also sent as an event, as soon as it is known.
-    pub progress_id: Option<u64>,
+    pub progress_id: Option<i64>,
 }
 
 /// The hash of each test's input, answer and folder of further files, by the path that the problem uses.

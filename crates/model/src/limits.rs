@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::score::Number;
@@ -11,7 +12,7 @@ use crate::units::{Size, Time};
 const WALL_FACTOR: u32 = 3;
 const WALL_EXTRA: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "LimitsJson", from = "LimitsJson")]
 pub struct Limits {
     /// CPU time.
@@ -59,7 +60,8 @@ impl Limits {
 }
 
 /// Field names are the JSON interface.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(description = "")]
 struct LimitsJson {
     time_ms: Number,
     wall_ms: Number,

@@ -74,6 +74,15 @@ impl Page {
         }
     }
 
+    /// Adds rows of plain cells, lined up.
+    pub fn columns_of(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = Table::default();
+        for row in rows {
+            table.add_row(row);
+        }
+        self.table("", &table);
+    }
+
     pub(crate) fn table(&mut self, indent: &str, table: &Table) {
         for line in table.lines() {
             self.line(format!("{indent}{line}"));

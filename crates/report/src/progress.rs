@@ -28,6 +28,13 @@ impl Progress {
         }
     }
 
+    /// For a command that has no end. It prints only notes and warnings.
+    pub fn without_bar() -> Self {
+        Self {
+            bar: ProgressBar::hidden(),
+        }
+    }
+
     /// Events sent there move the bar, or are printed above it.
     pub fn events(&self) -> Events {
         let bar = self.bar.clone();

@@ -16,6 +16,8 @@ use crate::{Rereadable, TestFile};
 const INPUT_LINES: usize = 5;
 /// Enough to see what a program that printed too much kept printing.
 const FLOODED_OUTPUT_LINES: usize = 10;
+/// Enough for what a student prints to find a bug.
+const STDERR_LINES_WITH_OUTPUT: usize = 200;
 
 pub(super) struct FailedRun<'a> {
     pub problem: &'a Problem,
@@ -49,7 +51,8 @@ impl FailedRun<'_> {
                     .head(SHOWN_OUTPUT_BYTES + 1)
                     .reading(&test.input)?;
                 evidence.output = Excerpt::of_start(&start, SHOWN_OUTPUT_BYTES);
-                evidence.stderr = Excerpt::of_start(self.run.stderr.as_bytes(), SHOWN_OUTPUT_BYTES);
+                evidence.stderr =
+                    Excerpt::tail(self.run.stderr.as_bytes(), STDERR_LINES_WITH_OUTPUT);
             }
         }
         Ok(())

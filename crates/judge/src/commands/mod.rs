@@ -2,6 +2,7 @@
 
 mod add_test;
 mod autograde;
+mod backup;
 mod cache;
 mod check_toolchains;
 mod doctor;
@@ -16,9 +17,12 @@ mod marks;
 mod run;
 mod scaffold;
 mod schema;
+mod serve;
 mod show;
 mod similar;
 mod stress;
+mod submit;
+mod user;
 mod verify;
 
 use judge_model::error::Result;
@@ -30,6 +34,7 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
     match command {
         Command::AddTest(args) => add_test::command(global, args).await,
         Command::Autograde { root } => autograde::command(global, root).await,
+        Command::Backup(args) => backup::backup_command(global, args),
         Command::Cache { action } => cache::command(global, *action),
         Command::CheckToolchains { versions } => check_toolchains::command(global, versions).await,
         Command::Completions { shell } => manual::completions_command(*shell),
@@ -44,11 +49,15 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Man { dir } => manual::man_command(dir),
         Command::Marks(args) => marks::command(global, args),
         Command::New(args) => scaffold::new_command(global, args),
+        Command::Restore(args) => backup::restore_command(global, args),
         Command::Run(args) => run::command(global, args).await,
         Command::Schema { file } => schema::command(*file),
+        Command::Serve(args) => serve::command(global, args).await,
         Command::Show { problem } => show::command(global, problem),
         Command::Similar(args) => similar::command(global, args),
         Command::Stress(args) => stress::command(global, args).await,
+        Command::Submit(args) => submit::command(global, args).await,
+        Command::User(args) => user::command(global, args),
         Command::Verify(args) => verify::command(global, args).await,
     }
 }

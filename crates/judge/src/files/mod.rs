@@ -1,6 +1,7 @@
 //! Writes among the teacher's own files, so that a failure or a kill leaves nothing half done.
 
 mod output_folder;
+mod states;
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use judge_model::error::{Error, FileContext, Result};
 
 pub use self::output_folder::{OutputFolder, Writer};
+pub use self::states::{FileStates, file_states};
 
 /// What any new file gets, before the umask. A temporary file would otherwise be for its owner alone.
 const ORDINARY_FILE_MODE: u32 = 0o666;

@@ -11,7 +11,7 @@ use judge_engine::ProblemSnapshot;
 use judge_model::error::{Error, Result};
 use judge_model::fault::Fault;
 use judge_model::package::{PackageFormat, ProblemPackage};
-use judge_model::problem::Problem;
+use judge_model::problem::{OwnInput, Problem};
 use judge_report::wording::InWords;
 use tokio::sync::OnceCell;
 
@@ -100,6 +100,14 @@ impl PreparedProblem {
             }
         }
         Ok(prepared)
+    }
+
+    /// For a run whose output is shown, and compared with nothing.
+    pub fn with_own_input(&self, input: &OwnInput) -> Self {
+        Self::as_it_is(ProblemPackage {
+            problem: self.problem.with_own_input(input),
+            ..ProblemPackage::default()
+        })
     }
 
     /// The problem's files as they were when this was first called, with their hashes.

@@ -2,6 +2,7 @@
 
 mod add_test_spellings;
 mod review;
+mod server;
 mod term;
 
 use std::ffi::OsString;
@@ -10,6 +11,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub use self::review::{MutantArgs, SimilarArgs, VerifyArgs};
+pub use self::server::{
+    BackupArgs, DataArgs, RestoreArgs, RoleChoice, ServeArgs, SubmitArgs, UserAction, UserArgs,
+};
 pub use self::term::{GradeArgs, GradebookArgs, MarksArgs};
 
 /// Runs students' programs on tests, in a sandbox, and grades them
@@ -110,6 +114,27 @@ pub enum Command {
     /// Join the assignments' results into one table for the term
     #[command(after_help = "Example:\n  judge gradebook")]
     Gradebook(GradebookArgs),
+    /// Serve the course to students and staff in their browsers, and judge what they hand in
+    #[command(
+        after_help = "Examples:\n  judge serve\n  judge serve --listen 127.0.0.1:9000 --data /srv/judge/data"
+    )]
+    Serve(ServeArgs),
+    /// Add and list the server's users, or take away their access
+    #[command(
+        after_help = "Examples:\n  judge user add ada --name 'Ada Example' --role teacher\n  judge user import roster.csv"
+    )]
+    User(UserArgs),
+    /// Copy the server's data to one file, even while it serves
+    #[command(after_help = "Example:\n  judge backup monday.sqlite")]
+    Backup(BackupArgs),
+    /// Make a server's data folder from a backup
+    #[command(after_help = "Example:\n  judge restore monday.sqlite --data .judge-data")]
+    Restore(RestoreArgs),
+    /// Hand in work to a server, and wait for its verdict; the token comes from $JUDGE_TOKEN
+    #[command(
+        after_help = "Example:\n  judge submit knight-game knights.py --server https://judge.example.edu"
+    )]
+    Submit(SubmitArgs),
     /// Check that problems are sound, and that each labelled solution earns its label
     #[command(
         after_help = "Examples:\n  judge verify\n  judge verify miner --format junit > verify.xml\n  judge verify miner --mutants"

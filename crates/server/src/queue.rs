@@ -1,0 +1,227 @@
+//! How whoever judges takes work from the server, and brings its results back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use judge_model::digest::Digest;
+use judge_model::error::{Error, Result};
+use judge_model::fault::BuildError;
+use judge_model::isolation::IsolationLevel;
+use judge_model::judgement::{Judgement, TestResult, UsedFiles};
+use judge_model::limits::Limits;
+use judge_model::problem::{OwnInput, Problem};
+use judge_model::score::Number;
+use judge_model::submission::Submission;
+use judge_model::verdict::Verdict;
+use judge_report::progress::print_error;
+use rusqlite::Connection;
+use tokio::runtime::Handle;
+
+use crate::database::queue::{self, CLAIM_TIME, Ticket, WorkChoice};
+use crate::database::results::NewResult;
+use crate::database::submissions::{self, SubmissionKind};
+use crate::database::{Durability, uploads};
+use crate::failure::{Failure, Outcome};
+use crate::live::{TestProgress, Topic};
+use crate::site::Site;
+
+/// A judging that has been claimed more often than this without a result may be what kills the judge.
+const MOST_CLAIMS: u32 = 20;
+/// Work that waits to be tried again makes no announcement when its time comes.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+const RENEWALS_PER_CLAIM_TIME: u32 = 4;
+
+#[derive(Clone)]
+pub struct Queue {
+    site: Arc<Site>,
+    runtime: Handle,
+}
+
+pub struct Claim {
+    pub ticket: Ticket,
+    /// The problem's id.
+    pub problem: String,
+    pub submission: Submission,
+    pub task: Task,
+}
+
+pub enum Task {
+    AllTests,
+    Samples,
+    OwnInput(OwnInput),
+}
+
+impl Queue {
+    pub(crate) fn new(site: Arc<Site>, runtime: Handle) -> Self {
+        Self { site, runtime }
+    }
+
+    /// Waits for work whose turn it is.
+    pub async fn claim(&self, choice: WorkChoice) -> Claim {
+        let mut new_work = self.site.live.listen(Topic::Work);
+        loop {
+            new_work.mark_unchanged();
+            match self
+                .until_it_works(move |site| claim_next(site, choice))
+                .await
+            {
+                Some(claim) if claim.ticket.claim_number > MOST_CLAIMS => {
+                    let error = Error::judge(format!(
+                        "the server stopped {MOST_CLAIMS} times while it judged this"
+                    ));
+                    self.give_up(
+                        claim,
+                        error.help("see that it has enough memory, and rejudge"),
+                    )
+                    .await;
+                }
+                Some(claim) => return claim,
+                None => drop(tokio::time::timeout(POLL_INTERVAL, new_work.changed()).await),
+            }
+        }
+    }
+
+    /// It never ends. Drop it once the work is done.
+    pub async fn keep_claimed(&self, ticket: Ticket) -> std::convert::Infallible {
+        loop {
+            tokio::time::sleep(CLAIM_TIME.unsigned_abs() / RENEWALS_PER_CLAIM_TIME).await;
+            let renew = move |db: &Connection| Ok(queue::renew(db, ticket, Timestamp::now())?);
+            self.until_it_works(move |site| site.database.write(Durability::Repeatable, renew))
+                .await;
+        }
+    }
+
+    /// Says which of the problem's tests will be run, for those who watch.
+    pub fn begin(&self, ticket: Ticket, problem: &Problem, tests: &[usize]) {
+        let waiting = |&index: &usize| {
+            let progress = TestProgress {
+                result: TestResult::skipped(&problem.tests[index]),
+                is_finished: false,
+            };
+            (index, progress)
+        };
+        self.site
+            .live
+            .begin(ticket.submission, tests.iter().map(waiting).collect());
+    }
+
+    pub fn finish_test(&self, submission: i64, index: usize, result: TestResult) {
+        self.site.live.finish_test(submission, index, result);
+    }
+
+    /// Returns once it is stored. A judge error is queued again a few times first.
+    pub async fn deliver(
+        &self,
+        ticket: Ticket,
+        judgement: Judgement,
+        problem_version: Option<Digest>,
+    ) {
+        let judgement = Arc::new(judgement);
+        let store = move |site: &Site| {
+            let result = NewResult {
+                judgement: &judgement,
+                problem_version,
+                judged_at: Timestamp::now(),
+            };
+            site.database.write(Durability::Repeatable, |db| {
+                Ok(queue::deliver(db, ticket, &result)?)
+            })
+        };
+        self.until_it_works(store).await;
+        self.site.live.end(ticket.submission);
+    }
+
+    /// Delivers a judge error, for work that could not even be given to the engine.
+    pub async fn give_up(&self, claim: Claim, error: Error) {
+        let judgement = given_up(
+            &claim.problem,
+            &claim.submission,
+            self.site.course().isolation,
+            error,
+        );
+        self.deliver(claim.ticket, judgement, None).await;
+    }
+
+    /// Tries again after a failure, such as a full disk.
+    async fn until_it_works<T: Send + 'static>(
+        &self,
+        step: impl Fn(&Site) -> Outcome<T> + Clone + Send + 'static,
+    ) -> T {
+        let mut was_failing = false;
+        loop {
+            match self.on_servers_thread(step.clone()).await {
+                Ok(value) => return value,
+                Err(error) if !was_failing => print_error(&error),
+                Err(_) => {}
+            }
+            was_failing = true;
+            tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+        }
+    }
+
+    /// A thread has the priority of the one that starts it. The caller's is low, and must not hold the database.
+    async fn on_servers_thread<T: Send + 'static>(
+        &self,
+        step: impl FnOnce(&Site) -> Outcome<T> + Send + 'static,
+    ) -> Result<T> {
+        let site = self.site.clone();
+        let task = self
+            .runtime
+            .spawn(async { tokio::task::spawn_blocking(move || step(&site)).await });
+        Ok(task.await.flatten().map_err(Error::judge)??)
+    }
+}
+
+fn claim_next(site: &Site, choice: WorkChoice) -> Outcome<Option<Claim>> {
+    let now = Timestamp::now();
+    let db = site.database.reader()?;
+    if queue::next(&db, choice, now)?.is_none() {
+        return Ok(None);
+    }
+    let claim = |db: &Connection| Ok(queue::claim(db, choice, now)?);
+    let Some(ticket) = site.database.write(Durability::Repeatable, claim)? else {
+        return Ok(None);
+    };
+    let stored = submissions::with_id(&db, ticket.submission)?.ok_or_else(Failure::not_found)?;
+    let upload = uploads::of_submission(&db, stored.id)?;
+    Ok(Some(Claim {
+        ticket,
+        problem: stored.problem,
+        submission: upload.unpacked.try_map(|file| uploads::load(&db, file))?,
+        task: match stored.kind {
+            SubmissionKind::Full => Task::AllTests,
+            SubmissionKind::Samples => Task::Samples,
+            SubmissionKind::Input => Task::OwnInput(upload.own_input.unwrap_or_default()),
+        },
+    }))
+}
+
+pub(crate) fn given_up(
+    problem: &str,
+    submission: &Submission,
+    isolation: IsolationLevel,
+    error: Error,
+) -> Judgement {
+    Judgement {
+        problem: problem.to_owned(),
+        language: None,
+        isolation,
+        verdict: Verdict::JudgeError,
+        score: None,
+        max_score: Number(0.0),
+        build_error: Some(BuildError::from(error)),
+        doubt: None,
+        files: UsedFiles::default(),
+        compiler_warnings: String::new(),
+        repairs: Vec::new(),
+        toolchain: None,
+        limits: Limits::default(),
+        source_hash: submission.digest(),
+        tests_hash: None,
+        groups: Vec::new(),
+        tests: Vec::new(),
+        unselected_tests: 0,
+    }
+}
