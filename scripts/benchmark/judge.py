@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,6 +40,10 @@ class Judge:
         measurement = self.course.run(*gnu_time, *self._command(args), exit_code=exit_code, variables=self._variables())
         measurement.peak_mib = int(log.read_text()) / KIB_PER_MIB
         return measurement
+
+    def start(self, *args: str) -> subprocess.Popen[bytes]:
+        environment = {**os.environ, **self._variables()}
+        return subprocess.Popen(self._command(args), cwd=self.course.folder, env=environment, stdout=subprocess.PIPE)
 
     def _command(self, args: tuple[str, ...]) -> list[str]:
         return [str(self.binary), "--isolation", self.isolation, *args]

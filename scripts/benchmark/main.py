@@ -13,7 +13,9 @@ import large_output
 import listing
 import overhead
 import rivals
+import rush
 import similarity
+import stored
 import suites
 import table
 import term
@@ -35,11 +37,13 @@ BENCHMARKS = {
     "term": term.WHOLE_TERM,
     "similar": similarity.SIMILAR_WORK,
     "list": listing.MANY_PROBLEMS,
+    "rush": rush.DEADLINE_RUSH,
+    "stored": stored.STORED_SUBMISSIONS,
 }
 # These rows need other tools.
 RIVALS = "rivals"
 DOLOS = "dolos"
-ALL_NAMES = ["spawn", RIVALS, "start", "compare", "class", "pytest", "junit", "scale", "term", "similar", DOLOS, "list"]
+ALL_NAMES = [*BENCHMARKS, RIVALS, DOLOS]
 
 
 def executable(argument: str) -> Path:

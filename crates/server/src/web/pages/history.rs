@@ -5,7 +5,7 @@ use axum::response::Response;
 use judge_model::lateness::Lateness;
 use judge_model::student_view::FeedbackPolicy;
 
-use super::words::{Tone, name_of_verdict, out_of};
+use super::words::{Tone, name_of_result, out_of};
 use super::{Frame, Link};
 use crate::database::submissions::Status;
 use crate::failure::Outcome;
@@ -89,7 +89,7 @@ impl HistoryRow {
         let stored = &seen.stored;
         let (verdict, tone) = match (seen.summary(), stored.status) {
             (Some(summary), _) => (
-                name_of_verdict(summary.verdict),
+                name_of_result(summary.verdict, seen.policy),
                 Tone::of_verdict(summary.verdict),
             ),
             (None, Status::Running) => ("Running".to_owned(), Tone::Open),
@@ -121,8 +121,8 @@ impl HistoryRow {
             seen.score_after_lateness(&gradebook, &hand_in),
         ) {
             (Lateness::AfterClosing(_), _) => Some("after closing".to_owned()),
-            (Lateness::Late(_), Some(left)) => Some(format!("late, leaves {left}")),
-            (Lateness::Late(_), None) => Some("late".to_owned()),
+            (Lateness::Late(_), Some(left)) if left.0 > 0.0 => Some(format!("late, leaves {left}")),
+            (Lateness::Late(_), _) => Some("late".to_owned()),
             _ => None,
         };
         if seen.policy != FeedbackPolicy::Samples && !seen.owner.is_staff() {

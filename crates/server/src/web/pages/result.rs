@@ -9,7 +9,7 @@ use judge_report::wording::{InWords, compile_failure_message};
 
 use super::history::score_in_words;
 use super::test_row::TestRow;
-use super::words::{Tone, name_of_verdict, sentence};
+use super::words::{Tone, name_of_result, sentence};
 use crate::database::submissions::SubmissionKind;
 use crate::failure::Outcome;
 use crate::web::paths;
@@ -58,7 +58,7 @@ impl ResultView {
             SeenResult::Queued { place: None } => view.headline = "Queued".to_owned(),
             SeenResult::Running(tests) => view.show_running(&tests),
             SeenResult::Ungraded { reason, tests } => {
-                view.headline = name_of_verdict(Verdict::JudgeError);
+                view.headline = name_of_result(Verdict::JudgeError, seen.policy);
                 view.notes.push(escape_text(&sentence(&reason)));
                 view.tests = tests.iter().map(TestRow::new).collect();
             }
@@ -100,8 +100,7 @@ impl ResultView {
         self.headline = match (judgement.verdict, seen.stored.kind) {
             (Verdict::Accepted, SubmissionKind::Input) => "Finished".to_owned(),
             (Verdict::Accepted, _) if judgement.tests.is_empty() => "Compiled".to_owned(),
-            (Verdict::Accepted, _) if judgement.covers_samples_only => "Samples passed".to_owned(),
-            (verdict, _) => name_of_verdict(verdict),
+            (verdict, _) => name_of_result(verdict, seen.policy),
         };
         if seen.stored.kind != SubmissionKind::Input {
             self.score = score_in_words(seen);

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use judge_model::score::Number;
+use judge_model::student_view::FeedbackPolicy;
 use judge_model::verdict::Verdict;
 use judge_report::statement::capitalised;
 
@@ -56,8 +57,9 @@ pub fn out_of(score: Number, max_score: Number) -> String {
     format!("{score} / {max_score}")
 }
 
-pub fn name_of_verdict(verdict: Verdict) -> String {
+pub fn name_of_result(verdict: Verdict, policy: FeedbackPolicy) -> String {
     match verdict {
+        Verdict::Accepted if policy == FeedbackPolicy::Samples => "Samples passed".to_owned(),
         Verdict::JudgeError => "Not graded".to_owned(),
         _ => capitalised(verdict.in_words()),
     }
