@@ -25,6 +25,7 @@ use crate::site::Site;
 
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 const SECONDS_WHILE_PENDING: u64 = 5;
+const MOST_FILES_NAMED: usize = 3;
 const LONGEST_PATH_BYTES: usize = 500;
 const LONGEST_ARGUMENTS_BYTES: usize = 10_000;
 pub const LARGEST_OWN_INPUT: Size = Size::kib(256);
@@ -163,11 +164,14 @@ impl<'a> Intake<'a> {
             Ok(submission) if !submission.files.is_empty() => return Ok(submission),
             Ok(_) => "there is no source file in it".to_owned(),
             Err(UploadError::Io(error)) => return Err(Failure::internal(error)),
-            Err(UploadError::Unreadable(reason)) => reason.in_words(),
+            Err(UploadError::Unreadable(reason)) => {
+                let names = upload.files.iter().map(|file| &file.path);
+                format!("{} {}", list(names, MOST_FILES_NAMED), reason.in_words())
+            }
             Err(UploadError::UnreadablePart(file)) => file.in_words(),
         };
         Err(Failure::new(
-            StatusCode::UNPROCESSABLE_ENTITY,
+            StatusCode::CONFLICT,
             format!(
                 "This was not taken: {}. Send your source files, or a zip of them.",
                 escape_line(cause)
@@ -227,7 +231,7 @@ pub fn own_input(stdin: &str, arguments: &str) -> Outcome<OwnInput> {
             })
         }
         _ => Err(Failure::new(
-            StatusCode::UNPROCESSABLE_ENTITY,
+            StatusCode::CONFLICT,
             format!(
                 "The arguments cannot be read. Close each quote, and keep them under {LONGEST_ARGUMENTS_BYTES} bytes."
             ),
@@ -322,8 +326,7 @@ fn settle_names(files: &mut [SourceFile]) -> Outcome<()> {
 }
 
 fn same_name(path: &str) -> Failure {
-    Failure::bad_request(format!(
-        "Two files are called {}. Rename one, or send a zip.",
-        escape_line(path)
-    ))
+    let name = escape_line(path);
+    let message = format!("Two files are called {name}. Rename one, or send a zip.");
+    Failure::new(StatusCode::CONFLICT, message)
 }

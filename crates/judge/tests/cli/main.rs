@@ -39,6 +39,7 @@ mod reports;
 mod rosters;
 mod round_trip;
 mod secondary_languages;
+mod server;
 mod settings;
 mod similar;
 mod sites;

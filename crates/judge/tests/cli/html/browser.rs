@@ -1,7 +1,8 @@
-//! The class report in headless Chromium, driven through its DevTools protocol with real keys and clicks.
+//! Pages in headless Chromium, driven through its DevTools protocol with real keys and clicks.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
@@ -16,7 +17,7 @@ const HEIGHT: u32 = 800;
 /// The functions that a script may use.
 const PAGE_HELPERS: &str = include_str!("page-helpers.js");
 
-/// These keep the browser from doing anything but show one local file.
+/// These keep the browser from doing anything but show our own pages.
 const BROWSER_FLAGS: [&str; 8] = [
     "--headless",
     "--disable-gpu",
@@ -48,6 +49,13 @@ impl Browser {
     }
 
     pub fn open_page(course: &Course, page: &str, width: u32) -> Self {
+        let mut browser = Self::blank(width);
+        browser.go_to(&format!("file://{}", course.path(page).display()));
+        browser.wait_until("one('#caution:not(:empty)') !== null");
+        browser
+    }
+
+    pub fn blank(width: u32) -> Self {
         let mut browser = Self::start();
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
         let to_attach = json!({ "targetId": target["targetId"], "flatten": true });
@@ -59,12 +67,63 @@ impl Browser {
             "Emulation.setFocusEmulationEnabled",
             json!({ "enabled": true }),
         );
-        let url = format!("file://{}", course.path(page).display());
-        browser.call("Page.navigate", json!({ "url": url }));
-        browser.wait_until(
-            "document.readyState === 'complete' && one('#caution:not(:empty)') !== null",
-        );
         browser
+    }
+
+    #[track_caller]
+    pub fn go_to(&mut self, url: &str) {
+        self.leave_page(|browser| drop(browser.call("Page.navigate", json!({ "url": url }))));
+    }
+
+    /// Clicks as `click` does, and waits for the page that this leads to.
+    #[track_caller]
+    pub fn follow(&mut self, selector: &str, text: &str) {
+        self.leave_page(|browser| browser.click(selector, text));
+    }
+
+    #[track_caller]
+    pub fn reload(&mut self) {
+        self.leave_page(|browser| drop(browser.call("Page.reload", json!({}))));
+    }
+
+    #[track_caller]
+    fn leave_page(&mut self, leave: impl FnOnce(&mut Self)) {
+        self.run("window.isOldPage = true;");
+        leave(self);
+        let question =
+            json!({ "expression": "!window.isOldPage && document.readyState === 'complete'" });
+        // Between two pages, a question gets an error.
+        eventually("the next page", || {
+            self.ask("Runtime.evaluate", question.clone())["result"]["result"]["value"] == true
+        });
+    }
+
+    /// The pages' own scripts no longer run. The tests' do.
+    pub fn turn_scripts_off(&mut self) {
+        self.call(
+            "Emulation.setScriptExecutionDisabled",
+            json!({ "value": true }),
+        );
+    }
+
+    /// Replaces what a field holds.
+    #[track_caller]
+    pub fn fill(&mut self, selector: &str, text: &str) {
+        self.run(&format!(
+            "const field = one({}); field.focus(); field.select();",
+            json!(selector)
+        ));
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    #[track_caller]
+    pub fn choose_file(&mut self, selector: &str, file: &Path) {
+        let expression = format!("document.querySelector({})", json!(selector));
+        let field = self.call("Runtime.evaluate", json!({ "expression": expression }));
+        self.call(
+            "DOM.setFileInputFiles",
+            json!({ "objectId": field["result"]["objectId"], "files": [file] }),
+        );
     }
 
     fn start() -> Self {
@@ -99,6 +158,13 @@ impl Browser {
 
     #[track_caller]
     fn call(&mut self, method: &str, parameters: Value) -> Value {
+        let mut answer = self.ask(method, parameters);
+        assert!(answer["error"].is_null(), "{method}: {answer}");
+        answer["result"].take()
+    }
+
+    #[track_caller]
+    fn ask(&mut self, method: &str, parameters: Value) -> Value {
         self.calls += 1;
         let mut request = json!({ "id": self.calls, "method": method, "params": parameters });
         if !self.session.is_null() {
@@ -112,10 +178,9 @@ impl Browser {
             let mut message = Vec::new();
             self.answers.read_until(0, &mut message).unwrap();
             assert_eq!(message.pop(), Some(0), "the browser ended during {method}");
-            let mut answer: Value = serde_json::from_slice(&message).unwrap();
+            let answer: Value = serde_json::from_slice(&message).unwrap();
             if answer["id"] == self.calls {
-                assert!(answer["error"].is_null(), "{method}: {answer}");
-                return answer["result"].take();
+                return answer;
             }
         }
     }

@@ -20,7 +20,12 @@ const IDEMPOTENCY_KEY: Parameter = Parameter::text(
     "Idempotency-Key",
     "A request that repeats an earlier one's key, on the same problem, gets the first answer again",
 );
-const NO_PROGRAM: (u16, &str) = (422, "The files hold no source, or cannot be unpacked.");
+/// A part's name travels in a header, which cannot hold every character.
+const PART_NAME: &str = "^[ -~]*$";
+const NO_PROGRAM: (u16, &str) = (
+    409,
+    "The files hold no source, share a name, or cannot be unpacked.",
+);
 
 /// The upload is on the server's disk.
 #[derive(Serialize, JsonSchema)]
@@ -60,10 +65,10 @@ pub static TRY_OUT: Operation = Operation {
     summary: "Runs work on the samples, or on an input of your own. It uses no attempt, and is kept for a day",
     parameters: &[PROBLEM_ID, IDEMPOTENCY_KEY],
     form: Some(form_of_trial),
-    refusals: &[
-        (409, "The problem has no samples, or takes no input."),
-        NO_PROGRAM,
-    ],
+    refusals: &[(
+        409,
+        "The files or the arguments cannot be used, or the problem has no samples or takes no input.",
+    )],
     ..SUBMIT
 };
 
@@ -106,6 +111,7 @@ fn accept(
 fn form_of_submission(_: &mut SchemaGenerator) -> Schema {
     json_schema!({
         "type": "object",
+        "propertyNames": { "pattern": PART_NAME },
         "required": ["file"],
         "properties": {
             "file": {

@@ -1,0 +1,160 @@
+//! The course's files change while it is served.
+
+use super::served::SERVE;
+use super::{Served, WEEK_1, add_fragile_checker, course_with, set_week_1};
+use crate::support::{ABSOLUTE, SUM_PY, assert_contains, assert_outcome, eventually};
+
+#[test]
+fn a_rejudge_meets_the_edit_before_it_and_shows_whose_score_moved() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let (teacher, ada, bo, cy) = (
+        served.teacher(),
+        served.student("ada"),
+        served.student("bo"),
+        served.student("cy"),
+    );
+    for (person, source) in [
+        (&ada, SUM_PY),
+        (&bo, ABSOLUTE),
+        (&cy, SUM_PY),
+        (&cy, ABSOLUTE),
+    ] {
+        person.judged(source);
+    }
+
+    course.test("sum", "hidden/2", "-7 1\n", "6\n");
+    assert_outcome(&teacher.judged(ABSOLUTE), "AC", 100.0);
+    assert_outcome(&ada.result_of(1), "AC", 100.0);
+    teacher
+        .page(WEEK_1)
+        .says("sum has changed since it judged 4 submissions");
+    let page = teacher
+        .post("/staff/problems/sum/rejudge", &[])
+        .is(303)
+        .header("location")
+        .to_owned();
+
+    eventually("the rejudge", || served.count("queue") == 0);
+    let moved = teacher
+        .page(&page)
+        .says("4 of 5 submissions came out differently")
+        .between("Whose score moved", "</section>");
+    assert_contains(
+        &moved,
+        "ada</a> <small>week-1</small></span> <span>100 → <strong>50</strong>",
+    );
+    assert_contains(
+        &moved,
+        "bo</a> <small>week-1</small></span> <span>50 → <strong>100</strong>",
+    );
+    assert!(!moved.contains(">cy<"), "{moved}");
+    assert_eq!(teacher.total_of("ada"), 50);
+    teacher.page(WEEK_1).does_not_say("has changed since");
+}
+
+#[test]
+fn a_judge_error_in_a_rejudge_takes_no_score_away() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    ada.judged(ABSOLUTE);
+
+    course.write("problems/sum/checker.py", "raise SystemExit(3)\n");
+    teacher
+        .api("POST", "/api/v1/problems/sum/rejudge")
+        .send()
+        .is(202);
+
+    assert_outcome(&ada.result_of(1), "WA", 50.0);
+    assert_eq!(teacher.total_of("ada"), 50);
+    teacher
+        .page("/staff/rejudges/1")
+        .says("The earlier score stands, since the judge failed");
+    teacher
+        .page(WEEK_1)
+        .says("sum has changed since it judged 1 submission");
+}
+
+#[test]
+fn a_broken_edit_leaves_the_last_good_version_serving_and_tells_the_teacher() {
+    let course = course_with("");
+    add_fragile_checker(&course);
+    course
+        .write("problems/sum/problem.toml", "")
+        .write("overrides.toml", "");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    let edits = [
+        (
+            "judge.toml",
+            "[assignments.week-1]\nproblems = ['sun']\n",
+            "there is no problem `sun`",
+        ),
+        (
+            "problems/sum/problem.toml",
+            "time-limt = 1\n",
+            "problem.toml:1",
+        ),
+        (
+            "problems/sum/checker.py",
+            "def broken(\n",
+            "does not compile",
+        ),
+        ("overrides.toml", "[[override]]\n", "overrides.toml:1"),
+    ];
+
+    for (number, (file, text, complaint)) in edits.into_iter().enumerate() {
+        let good = course.read(file);
+        course.write(file, text);
+        assert_outcome(&ada.judged(&format!("{ABSOLUTE}# {number}")), "WA", 50.0);
+        teacher.page("/").says("last good version").says(complaint);
+        assert_contains(&served.log(), complaint);
+        ada.page("/").is(200).does_not_say("last good version");
+
+        course.write(file, good);
+        eventually("the mended course", || {
+            !teacher.page("/").text().contains("last good version")
+        });
+    }
+}
+
+#[test]
+fn a_new_problem_appears_and_a_draft_in_no_assignment_holds_nothing_up() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+
+    course
+        .write("problems/draft/problem.toml", "")
+        .test("twice", "1", "4 4\n", "8\n");
+    set_week_1(&course, "[assignments.week-2]\nproblems = ['twice']\n");
+
+    eventually("the new problem", || {
+        ada.get("/problems/twice").status == 200
+    });
+    teacher
+        .page("/staff")
+        .says("draft, which is in no assignment, is left out");
+}
+
+#[test]
+fn bad_settings_stop_the_start_and_name_their_line() {
+    for (settings, complaint) in [
+        ("feedback = 'ful'", "full"),
+        ("max-submissions = 0", "1 or more"),
+        ("[server]\nmax-upload = 'lots'", "a size such as"),
+        ("[server]\nproxy = 'nginx'", "an IP address"),
+        (
+            "[server]\nurl = 'https://example.edu/judge'",
+            "without a path",
+        ),
+        ("[server]\ntls-key = 'key.pem'", "give both"),
+    ] {
+        course_with(settings)
+            .judge(&SERVE)
+            .exits(2)
+            .says("judge.toml:")
+            .says(complaint);
+    }
+}

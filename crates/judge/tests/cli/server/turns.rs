@@ -1,0 +1,146 @@
+//! The order of the queue, and results that come test by test. The programs here wait at a gate that the test opens.
+
+use std::fs;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::served::id_in;
+use super::{NO_RATE_LIMITS, Person, Served, course_with};
+use crate::support::{Course, SUM_PY, assert_outcome, eventually, test_verdicts};
+
+struct Gate(TempDir);
+
+impl Gate {
+    fn course(settings: &str) -> (Self, Course) {
+        let gate = Self(tempfile::tempdir().unwrap());
+        fs::set_permissions(
+            gate.0.path(),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
+        let course = course_with(&format!(
+            "{settings}[languages.python]\nexpose = [{:?}]\n",
+            gate.0.path()
+        ));
+        course.write("problems/sum/problem.toml", "time-limit = '40s'\n");
+        (gate, course)
+    }
+
+    /// A right program that waits on each hidden test, for two minutes at most.
+    fn program(&self, number: u32) -> String {
+        let wait = format!(
+            "for _ in range(6000):\n    if a == 2 or os.path.exists({:?}):\n        break\n    time.sleep(0.02)\n",
+            self.0.path().join("open")
+        );
+        format!(
+            "import os, time  # {number}\na, b = map(int, input().split())\n{wait}print(a + b)\n"
+        )
+    }
+
+    fn open(&self) {
+        fs::write(self.0.path().join("open"), "").unwrap();
+    }
+}
+
+fn state_of(person: &Person, id: i64) -> Value {
+    person.get(&format!("/submissions/{id}")).json()
+}
+
+/// A server with one job has two places. This fills both, with submissions 1 and 2.
+fn fill_both_places(served: &Served<'_>, gate: &Gate) {
+    for (number, login) in [(1, "first"), (2, "second")] {
+        let person = served.student(login);
+        let id = person.submit(&gate.program(number));
+        eventually("a free place", || {
+            state_of(&person, id)["status"] == "running"
+        });
+    }
+}
+
+#[test]
+fn verdicts_come_test_by_test_and_the_grade_stays_open_meanwhile() {
+    let (gate, course) = Gate::course("");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+
+    let id = ada.submit(&gate.program(0));
+
+    eventually("the sample", || {
+        test_verdicts(&state_of(&ada, id)) == ["AC"]
+    });
+    ada.page("/submissions/1/events")
+        .says("1 of 3 done")
+        .says("\"is_final\":false");
+    ada.page("/submissions/1").says("http-equiv=\"refresh\"");
+    assert!(teacher.total_of("ada").is_null());
+    gate.open();
+    assert_outcome(&ada.result_of(id), "AC", 100.0);
+    ada.page("/submissions/1/events")
+        .says("100 / 100")
+        .says("\"is_final\":true");
+}
+
+#[test]
+fn students_take_turns_and_a_rejudge_waits_behind_them_all() {
+    let (gate, course) = Gate::course(NO_RATE_LIMITS);
+    let served = Served::start(&course);
+    let (teacher, ada, bo) = (
+        served.teacher(),
+        served.student("ada"),
+        served.student("bo"),
+    );
+    fill_both_places(&served, &gate);
+    teacher
+        .api("POST", "/api/v1/problems/sum/rejudge")
+        .send()
+        .is(202)
+        .says("\"submissions\":2");
+
+    let flood: Vec<i64> = (0..3).map(|_| ada.submit(SUM_PY)).collect();
+    let late = bo.submit(SUM_PY);
+
+    let places = [flood[0], late, flood[1], flood[2]]
+        .map(|id| state_of(&teacher, id)["queue_position"].clone());
+    assert_eq!(places, [1, 2, 3, 4]);
+    bo.page(&format!("/submissions/{late}"))
+        .says("Queued, in place 2");
+    teacher
+        .api("GET", "/metrics")
+        .send()
+        .says("\njudge_queue_live 4\n")
+        .says("\njudge_queue_rejudges 2\n");
+    gate.open();
+    eventually("an empty queue", || served.count("queue") == 0);
+    let ahead_of_live = "results WHERE rejudge IS NOT NULL AND judged_at < (SELECT judged_at FROM results WHERE submission = 4)";
+    assert_eq!(served.count(ahead_of_live), 0);
+}
+
+#[test]
+fn waiting_work_is_capped_for_each_student_and_holds_its_attempt() {
+    let (gate, course) = Gate::course(
+        "[assignments.once]\nproblems = ['other']\nmax-submissions = 1\n[server]\nmax-pending = 2\n",
+    );
+    course.test("other", "1", "1 2\n", "3\n");
+    let served = Served::start(&course);
+    let (ada, bo) = (served.student("ada"), served.student("bo"));
+    fill_both_places(&served, &gate);
+    let waiting = [ada.submit(SUM_PY), ada.submit(SUM_PY)];
+
+    let refusal = ada
+        .upload("sum/submissions", SUM_PY)
+        .send()
+        .is(429)
+        .says("2 submissions waiting");
+    assert_eq!(refusal.header("retry-after"), "5");
+    id_in(ada.upload("sum/trials", SUM_PY).send());
+    id_in(bo.upload("other/submissions", SUM_PY).send());
+    bo.upload("other/submissions", SUM_PY)
+        .send()
+        .is(403)
+        .says("you get it back");
+
+    gate.open();
+    ada.result_of(waiting[0]);
+    ada.submit(SUM_PY);
+}
