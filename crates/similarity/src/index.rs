@@ -8,6 +8,7 @@ use crate::weights::{Discount, Spread, Weights};
 
 /// In a class of few, two who share something are most of it. So a class is counted as at least this large.
 const SIZEABLE_CLASS: f64 = 10.0;
+const MORE_THAN_A_PAIR: f64 = 3.0;
 /// Each work is tried against this many of the works beside it in the list of a feature's owners.
 const NEIGHBOURS: usize = 8;
 /// Of those, this many that share the most with it are scored.
@@ -118,6 +119,8 @@ impl IndexBuilder {
         Spread {
             share_of_class: owners / SIZEABLE_CLASS.max(class_size as f64),
             is_shared: entry.owners > 1,
+            is_in_all_of_few: entry.owners_in_class as usize == class_size
+                && (MORE_THAN_A_PAIR..SIZEABLE_CLASS).contains(&(class_size as f64)),
         }
     }
 

@@ -26,6 +26,8 @@ const DETAILS_SHARE: f64 = 0.3;
 pub struct Spread {
     pub share_of_class: f64,
     pub is_shared: bool,
+    /// The class is too small for a discount, and all of it has the feature. The task may dictate such a value.
+    pub is_in_all_of_few: bool,
 }
 
 /// Of one feature, or of several together.
@@ -59,7 +61,7 @@ impl Weights {
         if !spread.is_shared {
             weight *= UNSHARED_FACTOR;
         }
-        if aspect == Aspect::Values {
+        if aspect == Aspect::Values && !spread.is_in_all_of_few {
             weight *= VALUE_FACTOR;
         }
         let discount = ((COMMON_TO - share) / (COMMON_TO - COMMON_FROM)).clamp(LEAST_WEIGHT, 1.0);
