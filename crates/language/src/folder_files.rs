@@ -25,10 +25,11 @@ pub fn read_files(path: &Path) -> Result<Vec<SourceFile>> {
     Ok(files)
 }
 
-/// Whether an entry is neither junk nor Cargo's `target` folder. The path that the walk starts from is always read.
+/// Whether an entry is neither junk, nor Cargo's `target` folder, nor a Python environment. The path that the walk starts from is always read.
 fn is_worth_reading(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0 || !(is_junk(&name) || name == "target")
+    let is_environment = entry.file_type().is_dir() && entry.path().join("pyvenv.cfg").exists();
+    entry.depth() == 0 || !(is_junk(&name) || name == "target" || is_environment)
 }
 
 fn relative_path(entry: &DirEntry, top: &Path) -> String {

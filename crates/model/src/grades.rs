@@ -176,6 +176,8 @@ pub enum UngradedReason {
     Unmarked(Vec<String>),
     /// A submission that could count still waits in the server's queue.
     NotYetJudged,
+    /// A submission that could count was judged while the problem had these points, and now it has others.
+    JudgedOutOf(Number),
 }
 
 /// A step from what the tests gave to the score in the gradebook.

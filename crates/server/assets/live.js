@@ -22,6 +22,20 @@ function refill(part, newPart) {
   focusable()[focused]?.focus({ preventScroll: true });
 }
 
+/** Settles once no button or finger is down. A link that is replaced between a press and its release is not followed. */
+let pressIsOver = Promise.resolve();
+let endPress = null;
+
+function notePointer(event) {
+  if (event.type === "pointerdown" && !endPress) {
+    pressIsOver = new Promise((resolve) => (endPress = resolve));
+  } else if (event.buttons === 0 && endPress) {
+    // The click comes after the release.
+    setTimeout(endPress);
+    endPress = null;
+  }
+}
+
 /**
  * Follows an element that has `data-events`, until its last event.
  * @returns {() => void} Stops following it.
@@ -32,11 +46,12 @@ function follow(part, whenFinal = () => {}) {
     source?.close();
     document.removeEventListener("visibilitychange", connect);
   };
-  const show = (event) => {
+  const show = async (event) => {
     const { html, is_final: isFinal } = JSON.parse(event.data);
+    if (isFinal) stop();
+    await pressIsOver;
     refill(part, parseHtml(html).getElementById(part.id));
     if (!isFinal) return;
-    stop();
     announce(part.querySelector("[data-announce]")?.textContent ?? "");
     whenFinal();
   };

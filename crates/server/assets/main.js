@@ -4,6 +4,8 @@ for (const element of document.querySelectorAll("[data-needs-script]")) element.
 for (const part of document.querySelectorAll("[data-events]")) follow(part);
 colourSources(document);
 document.addEventListener("submit", savePart);
+// A menu that opens may take a release away, but not the next move.
+for (const type of ["pointerdown", "pointerup", "pointercancel", "pointermove"]) document.addEventListener(type, notePointer);
 document.getElementById("find")?.addEventListener("input", applySearch);
 document.getElementById("sign-out")?.addEventListener("submit", removeDrafts);
 

@@ -58,7 +58,8 @@ CREATE TABLE submissions (
 CREATE INDEX submissions_by_user ON submissions (user, kind, id);
 CREATE INDEX submissions_by_user_and_problem ON submissions (user, problem, kind, id);
 CREATE INDEX submissions_by_user_and_time ON submissions (user, submitted_at);
-CREATE INDEX submissions_by_problem ON submissions (kind, problem, problem_version);
+CREATE INDEX submissions_by_problem ON submissions (problem, kind, id);
+CREATE INDEX submissions_by_version ON submissions (kind, problem, problem_version);
 CREATE INDEX submissions_ungraded ON submissions (id) WHERE status = 'ungraded';
 CREATE UNIQUE INDEX submissions_by_request ON submissions (request_key) WHERE request_key IS NOT NULL;
 

@@ -8,6 +8,7 @@ use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::Bytes;
 use hyper_util::rt::TokioIo;
 use judge_model::error::{Error, Result};
+use judge_model::problem::OwnInput;
 use judge_model::submission::SourceFile;
 use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -32,7 +33,7 @@ pub struct Client {
 pub enum Purpose<'a> {
     HandIn { assignment: Option<&'a str> },
     TrySamples,
-    TryInput(String),
+    TryInput(OwnInput),
 }
 
 struct Outgoing {
@@ -82,7 +83,10 @@ impl Client {
             Purpose::TrySamples | Purpose::TryInput(_) => "trials".to_owned(),
         };
         if let Purpose::TryInput(input) = &purpose {
-            body.extend(part(&key, "name=\"input\"", input.as_bytes()));
+            let arguments = shlex::try_join(input.arguments.iter().map(String::as_str))
+                .map_err(Error::judge)?;
+            body.extend(part(&key, "name=\"input\"", input.stdin.as_bytes()));
+            body.extend(part(&key, "name=\"arguments\"", arguments.as_bytes()));
         }
         body.extend(format!("--{key}--\r\n").bytes());
         let request = Outgoing {

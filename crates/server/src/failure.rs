@@ -15,6 +15,8 @@ pub struct Failure {
     /// For whoever asked, unless the failure is internal.
     pub message: String,
     pub retry_after_seconds: Option<u64>,
+    /// A browser without scripts has no other copy of what was typed.
+    pub typed_sources: Vec<String>,
 }
 
 impl Failure {
@@ -23,6 +25,7 @@ impl Failure {
             status,
             message: message.to_string(),
             retry_after_seconds: None,
+            typed_sources: Vec::new(),
         }
     }
 

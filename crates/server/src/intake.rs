@@ -6,11 +6,12 @@ use axum::http::StatusCode;
 use jiff::{SignedDuration, Timestamp};
 use judge_course::class::{UploadError, read_sent_files, safe_path};
 use judge_model::digest::Digest;
+use judge_model::packaging::UnreadableReason;
 use judge_model::problem::OwnInput;
 use judge_model::submission::{SourceFile, Submission, folders_above};
 use judge_model::text::{count, escape_line, list};
 use judge_model::units::Size;
-use judge_report::wording::{InWords, date_and_time};
+use judge_report::wording::{InWords, date_and_time, excess_over};
 use rusqlite::Connection;
 
 use crate::accounts::throttle::seconds_to_wait;
@@ -36,6 +37,8 @@ const UNPACKED_IN_ANY_CASE: Size = Size::mib(16);
 const SPARE_SPACE: Size = Size::mib(32);
 const SPARE_PART: u64 = 20;
 const MOST_LISTED: usize = 8;
+/// Of each user. The last minute's are kept in any case, since the rate is counted by them.
+const TRIALS_KEPT: usize = 20;
 
 pub struct Upload<'a> {
     pub problem: &'a ServedProblem,
@@ -83,6 +86,7 @@ impl<'a> Intake<'a> {
             request_key,
         };
         let unpacked = self.unpack(&upload)?;
+        self.check_free_space(upload.files.iter().chain(unpacked.all_files()))?;
 
         let id = self.site.database.write(Durability::Synced, |db| {
             // Uploads that race each other take turns here.
@@ -93,6 +97,10 @@ impl<'a> Intake<'a> {
             let id = submissions::insert(db, &new)?;
             uploads::insert(db, id, &upload.files, &unpacked, upload.own_input.as_ref())?;
             queue::add(db, id, self.user, self.now)?;
+            if upload.kind != SubmissionKind::Full {
+                let kept = TRIALS_KEPT.max(self.course.settings.max_per_minute);
+                submissions::remove_older_trials(db, self.user, kept)?;
+            }
             Ok(id)
         })?;
         self.site.live.announce(Topic::Work);
@@ -139,6 +147,11 @@ impl<'a> Intake<'a> {
         if bytes > self.course.settings.max_upload.0 {
             return Err(too_large(self.course.settings.max_upload));
         }
+        Ok(())
+    }
+
+    fn check_free_space<'f>(&self, files: impl Iterator<Item = &'f SourceFile>) -> Outcome<()> {
+        let bytes: u64 = files.map(|file| file.bytes.len() as u64).sum();
         let disk = rustix::fs::statvfs(self.site.database.folder()).map_err(Failure::internal)?;
         let spare = SPARE_SPACE
             .0
@@ -166,9 +179,11 @@ impl<'a> Intake<'a> {
             Err(UploadError::Io(error)) => return Err(Failure::internal(error)),
             Err(UploadError::Unreadable(reason)) => {
                 let names = upload.files.iter().map(|file| &file.path);
-                format!("{} {}", list(names, MOST_FILES_NAMED), reason.in_words())
+                format!("{} {}", list(names, MOST_FILES_NAMED), for_sender(&reason))
             }
-            Err(UploadError::UnreadablePart(file)) => file.in_words(),
+            Err(UploadError::UnreadablePart(file)) => {
+                format!("{} {}", file.path, for_sender(&file.reason))
+            }
         };
         Err(Failure::new(
             StatusCode::CONFLICT,
@@ -246,6 +261,24 @@ pub fn too_large(limit: Size) -> Failure {
             "This was not taken: it is larger than {limit}. Leave out what your program does not need."
         ),
     )
+}
+
+/// It follows a file's name. The usual words have remedies that only a teacher has.
+fn for_sender(reason: &UnreadableReason) -> String {
+    match reason {
+        UnreadableReason::DamagedZip { error } => format!("is not a readable zip ({error})"),
+        UnreadableReason::ReadFailed { error } => format!("cannot be read ({error})"),
+        UnreadableReason::OverCap(cap) => excess_over(cap),
+        UnreadableReason::UnsupportedArchive { extension } => {
+            format!("is a .{extension} archive, which the judge cannot open")
+        }
+        UnreadableReason::LanguageNotSetUp => {
+            "is in a language that this course does not have".to_owned()
+        }
+        UnreadableReason::Link => "is a link, and not the file itself".to_owned(),
+        UnreadableReason::InToolOutput { .. } => reason.in_words(),
+        _ => "is not a source file".to_owned(),
+    }
 }
 
 fn repeated(db: &Connection, request_key: Option<Digest>) -> Outcome<Option<i64>> {

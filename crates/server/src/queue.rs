@@ -20,7 +20,7 @@ use tokio::runtime::Handle;
 
 use crate::database::queue::{self, CLAIM_TIME, Ticket, WorkChoice};
 use crate::database::results::NewResult;
-use crate::database::submissions::{self, SubmissionKind};
+use crate::database::submissions::{self, StoredSubmission, SubmissionKind};
 use crate::database::{Durability, uploads};
 use crate::failure::{Failure, Outcome};
 use crate::live::{TestProgress, Topic};
@@ -185,17 +185,59 @@ fn claim_next(site: &Site, choice: WorkChoice) -> Outcome<Option<Claim>> {
         return Ok(None);
     };
     let stored = submissions::with_id(&db, ticket.submission)?.ok_or_else(Failure::not_found)?;
-    let upload = uploads::of_submission(&db, stored.id)?;
-    Ok(Some(Claim {
+    match load_work(&db, ticket, &stored) {
+        Ok(claim) => Ok(Some(claim)),
+        Err(error) => {
+            give_up_on_damaged(site, ticket, &stored, &error)?;
+            Ok(None)
+        }
+    }
+}
+
+fn load_work(
+    db: &Connection,
+    ticket: Ticket,
+    stored: &StoredSubmission,
+) -> rusqlite::Result<Claim> {
+    let upload = uploads::of_submission(db, stored.id)?;
+    Ok(Claim {
         ticket,
-        problem: stored.problem,
-        submission: upload.unpacked.try_map(|file| uploads::load(&db, file))?,
+        problem: stored.problem.clone(),
+        submission: upload.unpacked.try_map(|file| uploads::load(db, file))?,
         task: match stored.kind {
             SubmissionKind::Full => Task::AllTests,
             SubmissionKind::Samples => Task::Samples,
             SubmissionKind::Input => Task::OwnInput(upload.own_input.unwrap_or_default()),
         },
-    }))
+    })
+}
+
+/// It would otherwise be claimed again for ever.
+fn give_up_on_damaged(
+    site: &Site,
+    ticket: Ticket,
+    stored: &StoredSubmission,
+    cause: &rusqlite::Error,
+) -> Outcome<()> {
+    let error = Error::judge(format!(
+        "its files cannot be read from the database ({cause})"
+    ))
+    .help("restore a backup, or have it handed in again");
+    let result = NewResult {
+        judgement: &given_up(
+            &stored.problem,
+            &Submission::default(),
+            site.course().isolation,
+            error,
+        ),
+        problem_version: None,
+        judged_at: Timestamp::now(),
+    };
+    site.database.write(Durability::Repeatable, |db| {
+        Ok(queue::deliver(db, ticket, &result)?)
+    })?;
+    site.live.end(stored.id);
+    Ok(())
 }
 
 pub(crate) fn given_up(

@@ -32,6 +32,8 @@ pub struct ServerManifest {
     pub students: Vec<ManifestStudent>,
     /// The latest comes first.
     pub submissions: Vec<ManifestSubmission>,
+    /// The ids of the problems that had changed since the server judged some of the work on them.
+    pub changed_problems: Vec<String>,
     #[serde(flatten)]
     pub decisions: SiteDecisions,
 }

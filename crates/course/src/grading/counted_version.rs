@@ -32,13 +32,13 @@ pub fn choose(
     }
     let counted = match rule {
         CountingRule::Best => index_of_best(&versions, penalty),
-        CountingRule::Last => index_of_last(&versions),
+        CountingRule::Last => index_of_last(&versions, penalty),
     };
     let mut judged = Vec::new();
     for (index, version) in versions.iter().enumerate() {
         judged.push(JudgedVersion {
             hand_in: version.hand_in.clone(),
-            score: version.after_lateness(version.grade.score, penalty),
+            score: version.final_score(penalty),
             counts: index == counted,
         });
     }
@@ -63,8 +63,7 @@ fn with_work(all: Vec<GradedVersion>) -> Vec<GradedVersion> {
     versions
 }
 
-/// An ungraded version is taken if it could beat all the others, so that the work is ungraded. Of equals, the earliest
-/// is taken, since it has the least penalty on its marks.
+/// An ungraded version is taken if it could beat all the others, so that the work is ungraded.
 fn index_of_best(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize {
     let rank = |version: &GradedVersion| {
         (
@@ -73,8 +72,11 @@ fn index_of_best(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize 
         )
     };
     let mut best = 0;
-    for (index, version) in versions.iter().enumerate() {
-        if rank(version) >= rank(&versions[best]) {
+    for (index, earlier) in versions.iter().enumerate() {
+        let later = &versions[best];
+        if rank(earlier) > rank(later)
+            || (rank(earlier) == rank(later) && earlier.wins_tie(later, penalty))
+        {
             best = index;
         }
     }
@@ -82,15 +84,45 @@ fn index_of_best(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize 
 }
 
 /// What uses no attempt, or came too late to score, does not replace earlier work.
-fn index_of_last(versions: &[GradedVersion]) -> usize {
-    let replaces_earlier = |version: &GradedVersion| {
-        !version.failed_to_compile()
-            && !matches!(version.hand_in.lateness, Lateness::AfterClosing(_))
-    };
-    versions.iter().position(replaces_earlier).unwrap_or(0)
+fn index_of_last(versions: &[GradedVersion], penalty: Option<Penalty>) -> usize {
+    let mut counted: Option<usize> = None;
+    for (index, version) in versions.iter().enumerate().rev() {
+        if version.failed_to_compile()
+            || matches!(version.hand_in.lateness, Lateness::AfterClosing(_))
+        {
+            continue;
+        }
+        // Our failure costs no score. It leaves the grade open only if the work may have earned more.
+        let score_so_far = counted.and_then(|earlier| versions[earlier].final_score(penalty));
+        if version.verdict == Some(Verdict::JudgeError)
+            && score_so_far >= Some(version.best_possible(penalty))
+        {
+            continue;
+        }
+        counted = Some(index);
+    }
+    counted.unwrap_or(0)
 }
 
 impl GradedVersion {
+    /// Of equal commits the earliest counts, since it has the least penalty on its marks. Of equal submissions it is the
+    /// last that is no worse off, since a student who tidies a right program wants the tidy one marked.
+    fn wins_tie(&self, later: &Self, penalty: Option<Penalty>) -> bool {
+        let merits = |version: &Self| {
+            let most_left = version.after_lateness(Some(version.grade.max_score), penalty);
+            (
+                most_left,
+                !version.hand_in.lateness.is_late(),
+                !version.failed_to_compile(),
+            )
+        };
+        self.hand_in.submission.is_none() || merits(self) > merits(later)
+    }
+
+    fn final_score(&self, penalty: Option<Penalty>) -> Option<Number> {
+        self.after_lateness(self.grade.score, penalty)
+    }
+
     fn failed_to_compile(&self) -> bool {
         self.verdict == Some(Verdict::CompileError)
     }

@@ -74,13 +74,24 @@ pub struct MarkScope<'a> {
 impl Marks {
     /// Fails on any filled row that cannot be taken, so that no mark is passed over.
     pub fn new(sheets: &[MarkSheet], scope: &MarkScope<'_>) -> Result<Self> {
+        match Self::of_good_rows(sheets, scope) {
+            (marks, None) => Ok(marks),
+            (_, Some(error)) => Err(error),
+        }
+    }
+
+    /// Also returns what is wrong with the first row that cannot be taken.
+    pub fn of_good_rows(sheets: &[MarkSheet], scope: &MarkScope<'_>) -> (Self, Option<Error>) {
         let mut marks = Self::default();
+        let mut first_error = None;
         for sheet in sheets {
             for row in sheet.rows.iter().filter(|row| row.is_filled()) {
-                marks.add(sheet, row, scope)?;
+                if let Err(error) = marks.add(sheet, row, scope) {
+                    first_error.get_or_insert(error);
+                }
             }
         }
-        Ok(marks)
+        (marks, first_error)
     }
 
     /// The site outranks the sheets, and a warning is returned wherever they differ.

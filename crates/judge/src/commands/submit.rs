@@ -9,6 +9,7 @@ use judge_language::read_files;
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::event::Events;
 use judge_model::names::name_of;
+use judge_model::problem::OwnInput;
 use judge_model::submission::SourceFile;
 use judge_model::text::{count, escape_text};
 use judge_report::page::Page;
@@ -32,13 +33,7 @@ pub async fn command(global: &Global, args: &SubmitArgs) -> Result<Exit> {
             .help("make a token on your account's page, and export it"));
     }
     let client = Client::new(&args.server, &token)?;
-    let purpose = match &args.input {
-        Some(file) => Purpose::TryInput(read_text(file)?),
-        None if args.samples => Purpose::TrySamples,
-        None => Purpose::HandIn {
-            assignment: args.assignment.as_deref(),
-        },
-    };
+    let purpose = purpose_of(args)?;
     let is_trial = !matches!(purpose, Purpose::HandIn { .. });
     let id = client
         .send(&args.problem, &file_to_send(&args.submission)?, purpose)
@@ -63,7 +58,27 @@ pub async fn command(global: &Global, args: &SubmitArgs) -> Result<Exit> {
     })
 }
 
-/// A folder is sent as a zip, without its hidden files and backups.
+fn purpose_of(args: &SubmitArgs) -> Result<Purpose<'_>> {
+    if args.samples {
+        return Ok(Purpose::TrySamples);
+    }
+    if args.input.is_none() && args.arguments.is_empty() {
+        return Ok(Purpose::HandIn {
+            assignment: args.assignment.as_deref(),
+        });
+    }
+    Ok(Purpose::TryInput(OwnInput {
+        stdin: args
+            .input
+            .as_deref()
+            .map(read_text)
+            .transpose()?
+            .unwrap_or_default(),
+        arguments: args.arguments.clone(),
+    }))
+}
+
+/// A folder is sent as a zip, without its hidden files, backups and Python environments.
 fn file_to_send(path: &Path) -> Result<SourceFile> {
     if !path.is_dir() {
         return Ok(SourceFile::new(
@@ -120,6 +135,9 @@ fn show(page: &mut Page, submission: &Value) {
     page.line("");
     if submission["samples_only"] == true {
         page.line(format!("Samples passed: {score} of {max_score}"));
+        if submission["kind"] == "full" {
+            page.line("The other tests count too, and are shown later.");
+        }
         return;
     }
     page.line(format!("Score: {score} / {max_score}"));

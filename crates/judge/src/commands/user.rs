@@ -6,6 +6,7 @@ use judge_course::Course;
 use judge_course::class::{ColumnChoice, Roster};
 use judge_model::error::{Error, Result};
 use judge_model::text::count;
+use judge_report::progress::Progress;
 use judge_server::accounts::{Accounts, Invitation};
 use judge_server::{Database, Role, User};
 use serde_json::{Value, json};
@@ -18,7 +19,10 @@ use crate::cli::{Exit, output};
 const ACTOR: &str = "judge user";
 
 pub fn command(global: &Global, args: &UserArgs) -> Result<Exit> {
-    let database = open_database(args)?;
+    let Some(database) = open_database(args)? else {
+        print_list(global, &[])?;
+        return Ok(Exit::Success);
+    };
     // Settings that are broken must not keep a teacher from getting back in.
     let address = Course::find(None)
         .ok()
@@ -49,13 +53,14 @@ pub fn command(global: &Global, args: &UserArgs) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn open_database(args: &UserArgs) -> Result<Database> {
+/// Nothing if a list is asked for before there are any data.
+fn open_database(args: &UserArgs) -> Result<Option<Database>> {
     let folder = data_folder(&args.data)?;
-    if !matches!(
+    if matches!(
         args.action,
-        UserAction::Add { .. } | UserAction::Import { .. } | UserAction::List
+        UserAction::Reset { .. } | UserAction::Disable { .. }
     ) {
-        return Database::open(&folder);
+        return Database::open(&folder).map(Some);
     }
     // Accounts that were made in the wrong folder would look right, and never work.
     let is_in_no_course = || Course::find(None).is_ok_and(|course| !course.is_set_up());
@@ -63,7 +68,10 @@ fn open_database(args: &UserArgs) -> Result<Database> {
         return Err(Error::input("there is no course here")
             .help("go to the course's folder, or name the data's folder with --data"));
     }
-    Database::open_or_create(&folder)
+    if matches!(args.action, UserAction::List) && !folder.is_dir() {
+        return Ok(None);
+    }
+    Database::open_or_create(&folder).map(Some)
 }
 
 fn role_of(choice: RoleChoice) -> Role {
@@ -86,10 +94,14 @@ fn print_invitation(global: &Global, invitation: &Invitation) -> Result<()> {
 
 fn import(global: &Global, accounts: &Accounts<'_>, roster: &Path) -> Result<()> {
     let imported = accounts.import(&Roster::read(roster, ColumnChoice::Unstated)?)?;
+    let events = Progress::without_bar().events();
+    for warning in &imported.warnings {
+        events.warning(format!("{}, {warning}", roster.display()));
+    }
     let added: Vec<Value> = imported.added.iter().map(invitation_as_json).collect();
     output::print(
         global,
-        &json!({ "users": added, "known": imported.known }),
+        &json!({ "users": added, "known": imported.known, "warnings": imported.warnings }),
         |page| {
             let row = |invitation: &Invitation| {
                 vec![

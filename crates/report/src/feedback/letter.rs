@@ -9,8 +9,9 @@ use judge_model::student_view::{
     FeedbackPolicy, StudentJudgement, StudentTest, StudentView, student_view,
 };
 use judge_model::text::{escape_line, escape_text, list};
+use judge_model::verdict::Verdict;
 
-use crate::evidence::show_failure_to_student;
+use crate::evidence::{show_evidence, show_failure_to_student};
 use crate::page::Page;
 use crate::statement::escape_html;
 use crate::table::Table;
@@ -176,6 +177,23 @@ pub fn describe_adjustment(adjustment: &Adjustment) -> String {
 pub fn judgement_text(view: &StudentJudgement) -> String {
     let mut page = Page::default();
     show_judgement(&mut page, view);
+    page.without_styles()
+}
+
+/// The same for a run on a student's own input, where no answer is right or wrong.
+pub fn own_input_text(view: &StudentJudgement) -> String {
+    let ([run], Verdict::Accepted) = (&view.tests[..], view.verdict) else {
+        return judgement_text(view);
+    };
+    let mut page = Page::default();
+    page.line("The program has finished. Its output was not checked.");
+    if let Some(evidence) = run
+        .details
+        .as_ref()
+        .and_then(|details| details.evidence.as_ref())
+    {
+        show_evidence(&mut page, evidence);
+    }
     page.without_styles()
 }
 

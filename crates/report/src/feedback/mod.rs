@@ -11,6 +11,7 @@ use judge_model::grades::{Grades, StudentGrades};
 pub use self::bulk_zip::BulkFeedback;
 pub use self::letter::{
     describe_adjustment, describe_group, judgement_text, letter, letter_as_html, note_on_test,
+    own_input_text,
 };
 
 const LONGEST_FILE_STEM: usize = 60;

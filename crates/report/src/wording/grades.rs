@@ -39,6 +39,9 @@ impl InWords for UngradedReason {
                 fault.in_words()
             ),
             Self::NotYetJudged => "a submission still waits to be judged".to_owned(),
+            Self::JudgedOutOf(points) => {
+                format!("the problem had {points} points when this was judged; rejudge it")
+            }
             Self::Unmarked(items) => {
                 format!(
                     "no mark yet for {}; `judge marks` writes the sheets",
@@ -60,6 +63,9 @@ pub fn reason_for_student(reason: &UngradedReason) -> String {
         UngradedReason::MayBeMeant { .. }
         | UngradedReason::NotASource { .. }
         | UngradedReason::NotYetJudged => reason.in_words(),
+        UngradedReason::JudgedOutOf(_) => {
+            "the problem's points have changed, so this is to be judged again".to_owned()
+        }
         UngradedReason::LatenessUnknown(_) => "it is not known whether the work is late".to_owned(),
         UngradedReason::DelayUnknown(_) => "it is not known how late the work is".to_owned(),
         UngradedReason::BrokenClone(_) => "the git history could not be read".to_owned(),

@@ -30,6 +30,7 @@ pub(crate) use self::hand_in::lateness_note;
 pub use self::hand_in::{date_and_time, hand_in_sentences, length_of_time};
 pub(crate) use self::judgement::skipped_after_timeouts;
 pub use self::judgement::{judgement_message, test_message};
+pub use self::packaging::excess_over;
 pub(crate) use self::run::explain_signal;
 pub use self::similarity::{
     SIMILARITY_CAUTION, names_of_works, percent, similarity_notes, similarity_summary,

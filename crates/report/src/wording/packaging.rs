@@ -125,25 +125,28 @@ impl InWords for UnreadableReason {
 
 impl InWords for ExceededCap {
     fn in_words(&self) -> String {
-        let (excess, key) = match self {
-            Self::UnpackedSize(size) => (format!("unpacks to more than {size}"), "max-size"),
-            Self::SourceSize(size) => (
-                format!("brings the sources to more than {size}"),
-                "max-size",
-            ),
-            Self::Entries(most) => (format!("holds more than {most} files"), "max-entries"),
-            Self::SourceFiles(most) => (
-                format!("holds more than {most} source files"),
-                "max-entries",
-            ),
-            Self::Nesting => ("is nested too deeply".to_owned(), "max-nesting"),
-            Self::ToolFolders(size, files) => {
-                return format!(
-                    "holds more than {size} or {files} files; ask for only the packages that the program needs"
-                );
+        let excess = excess_over(self);
+        let key = match self {
+            Self::UnpackedSize(_) | Self::SourceSize(_) => "max-size",
+            Self::Entries(_) | Self::SourceFiles(_) => "max-entries",
+            Self::Nesting => "max-nesting",
+            Self::ToolFolders(..) => {
+                return format!("{excess}; ask for only the packages that the program needs");
             }
         };
         format!("{excess}; {key} under [archives] in judge.toml raises the cap")
+    }
+}
+
+/// It follows a file's name, and has no remedy.
+pub fn excess_over(cap: &ExceededCap) -> String {
+    match cap {
+        ExceededCap::UnpackedSize(size) => format!("unpacks to more than {size}"),
+        ExceededCap::SourceSize(size) => format!("brings the sources to more than {size}"),
+        ExceededCap::Entries(most) => format!("holds more than {most} files"),
+        ExceededCap::SourceFiles(most) => format!("holds more than {most} source files"),
+        ExceededCap::Nesting => "is nested too deeply".to_owned(),
+        ExceededCap::ToolFolders(size, files) => format!("holds more than {size} or {files} files"),
     }
 }
 

@@ -1,20 +1,20 @@
 //! Adds people and changes what they may do, for `judge user` and for the teacher's pages alike.
 
 pub(crate) mod passwords;
+mod roster_import;
 pub(crate) mod throttle;
 
-use std::collections::HashMap;
-
 use jiff::Timestamp;
-use judge_course::class::Roster;
+use judge_course::student_index::id_key;
 use judge_model::error::{Error, Result};
 use judge_model::names::suggest;
-use judge_model::text::{count, escape_line};
+use judge_model::text::escape_line;
 use rusqlite::Connection;
 
+pub use self::roster_import::ImportedRoster;
 use crate::database::settings::Setting;
 use crate::database::tokens::{self, TokenKind};
-use crate::database::users::{self, NewUser, Role, User, login_key};
+use crate::database::users::{self, NewUser, Role, User};
 use crate::database::{Database, Durability, log};
 use crate::failure::{Failure, Outcome};
 
@@ -41,12 +41,6 @@ pub struct Invitation {
     pub api_token: String,
 }
 
-pub struct ImportedRoster {
-    pub added: Vec<Invitation>,
-    /// The logins of those who had an account already.
-    pub known: Vec<String>,
-}
-
 impl Accounts<'_> {
     pub fn list(&self) -> Result<Vec<User>> {
         Ok(users::everyone(&*self.database.reader()?).map_err(Failure::from)?)
@@ -54,61 +48,9 @@ impl Accounts<'_> {
 
     pub fn add(&self, login: &str, name: Option<&str>, role: Role) -> Result<Invitation> {
         self.change(|db| {
-            let user = add_user(db, login, name.unwrap_or_default(), role, &[])?;
+            let user = add_user(db, login, name.unwrap_or_default(), role)?;
             log::add_change(db, self.actor, &format!("added {} as {role}", user.login))?;
             self.invite(db, user)
-        })
-    }
-
-    /// Adds all who are new, or nobody. The others keep their passwords and roles, and get the roster's names and ids.
-    pub fn import(&self, roster: &Roster) -> Result<ImportedRoster> {
-        self.change(|db| {
-            let mut imported = ImportedRoster {
-                added: Vec::new(),
-                known: Vec::new(),
-            };
-            let mut lines_by_login = HashMap::new();
-            for listed in roster.accounts() {
-                let on_its_line =
-                    |message: String| Error::at_line(roster.path(), listed.line, message);
-                let login = login_from(&listed.login);
-                if let Some(first_line) = lines_by_login.insert(login_key(&login), listed.line) {
-                    let error = on_its_line(format!(
-                        "the login `{login}` is also that of line {first_line}"
-                    ));
-                    return Err(error
-                        .help("give each student an id or a login of their own")
-                        .into());
-                }
-                let name = tidy_name(&listed.name, &login)
-                    .map_err(|failure| on_its_line(failure.message))?;
-                if let Some(mut known) = users::with_login(db, &login)? {
-                    // A roster without names gives the login for one.
-                    if listed.name != listed.login {
-                        known.name = name;
-                    }
-                    known
-                        .lasting_ids
-                        .retain(|id| !listed.lasting_ids.contains(id));
-                    known.lasting_ids.extend(listed.lasting_ids);
-                    users::update(db, &known)?;
-                    imported.known.push(known.login);
-                    continue;
-                }
-                check_login(&login).map_err(|failure| on_its_line(failure.message))?;
-                let user = add_user(db, &login, &name, Role::Student, &listed.lasting_ids)?;
-                imported.added.push(self.invite(db, user)?);
-            }
-            let (added, known) = (
-                count(imported.added.len(), "new student"),
-                imported.known.len(),
-            );
-            log::add_change(
-                db,
-                self.actor,
-                &format!("imported a roster: {added}, and {known} known"),
-            )?;
-            Ok(imported)
         })
     }
 
@@ -189,28 +131,36 @@ impl Accounts<'_> {
 }
 
 /// Without a name, they go by their login.
-pub(crate) fn add_user(
-    db: &Connection,
-    login: &str,
-    name: &str,
-    role: Role,
-    lasting_ids: &[String],
-) -> Outcome<User> {
+pub(crate) fn add_user(db: &Connection, login: &str, name: &str, role: Role) -> Outcome<User> {
     let login = login.trim();
     check_login(login)?;
-    if let Some(other) = users::with_login(db, login)? {
+    if let Some(other) = user_known_as(db, login)? {
+        let mut message = format!("the login `{}` is taken", other.login);
+        if id_key(&other.login) != id_key(login) {
+            message = format!("`{login}` is taken, as an id of {}", other.login);
+        }
         return Err(Failure::conflict(format!(
-            "the login `{}` is taken; choose another, or reset that account to get a new link",
-            other.login
+            "{message}; choose another, or reset that account to get a new link"
         )));
     }
     let new = NewUser {
         login,
         name: &tidy_name(name, login)?,
         role,
-        lasting_ids,
+        lasting_ids: &[],
     };
     Ok(users::insert(db, &new)?)
+}
+
+/// Whom marks and overrides for this id would reach. A new account with that login would take them away.
+pub(crate) fn user_known_as(db: &Connection, id: &str) -> Outcome<Option<User>> {
+    let key = id_key(id);
+    let has_id = |user: &User| {
+        user.login_and_lasting_ids()
+            .iter()
+            .any(|own| id_key(own) == key)
+    };
+    Ok(users::everyone(db)?.into_iter().find(has_id))
 }
 
 fn known_user(db: &Connection, login: &str) -> Outcome<User> {
@@ -232,11 +182,7 @@ fn known_user(db: &Connection, login: &str) -> Outcome<User> {
 
 fn lock_out(db: &Connection, user: &User) -> rusqlite::Result<()> {
     users::set_password_hash(db, user, None)?;
-    tokens::revoke_all(
-        db,
-        Some(user),
-        &[TokenKind::Session, TokenKind::Api, TokenKind::Link],
-    )
+    tokens::revoke_all(db, Some(user), &TokenKind::ALL)
 }
 
 fn may_be_in_login(letter: char) -> bool {
@@ -256,13 +202,6 @@ fn check_login(login: &str) -> Outcome<()> {
         )));
     }
     Ok(())
-}
-
-/// A roster may have only names, or ids such as `2026/041`.
-fn login_from(listed: &str) -> String {
-    let mut words: Vec<&str> = listed.split(|letter| !may_be_in_login(letter)).collect();
-    words.retain(|word| !word.is_empty());
-    words.join(".")
 }
 
 fn tidy_name(name: &str, login: &str) -> Outcome<String> {

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use jiff::{SignedDuration, Timestamp};
 use judge_model::digest::Digest;
+use serde::Serialize;
 
 use crate::database::users::login_key;
 use crate::failure::{Failure, Outcome};
@@ -18,14 +19,24 @@ const ALLOWANCES: [(usize, SignedDuration); 2] = [(5, SignedDuration::from_mins(
 #[derive(Default)]
 pub struct SignInThrottle(Mutex<HashMap<Digest, Vec<Timestamp>>>);
 
-fn key(login: &str) -> Digest {
-    Digest::of(&login_key(login))
+/// Each has allowances of its own, so that a classmate's guesses cannot lock anybody out before a deadline.
+#[derive(Clone, Copy, Serialize)]
+pub enum Origin {
+    /// Somebody has signed in with this login there before.
+    KnownBrowser,
+    Elsewhere,
+}
+
+fn key(login: &str, origin: Origin) -> Digest {
+    Digest::of(&(login_key(login), origin))
 }
 
 impl SignInThrottle {
-    pub fn check(&self, login: &str, now: Timestamp) -> Outcome<()> {
+    pub fn check(&self, login: &str, origin: Origin, now: Timestamp) -> Outcome<()> {
         let failures = lock(&self.0);
-        let times = failures.get(&key(login)).map_or(&[][..], Vec::as_slice);
+        let times = failures
+            .get(&key(login, origin))
+            .map_or(&[][..], Vec::as_slice);
         let waits = ALLOWANCES.map(|(most, period)| seconds_to_wait(times, most, period, now));
         match waits.into_iter().flatten().max() {
             Some(seconds) => Err(Failure::too_many(
@@ -38,15 +49,15 @@ impl SignInThrottle {
         }
     }
 
-    pub fn note_failure(&self, login: &str, now: Timestamp) {
+    pub fn note_failure(&self, login: &str, origin: Origin, now: Timestamp) {
         let mut failures = lock(&self.0);
-        let times = failures.entry(key(login)).or_default();
+        let times = failures.entry(key(login, origin)).or_default();
         times.retain(|&time| now < time + HOUR);
         times.insert(0, now);
     }
 
-    pub fn forget(&self, login: &str) {
-        lock(&self.0).remove(&key(login));
+    pub fn forget(&self, login: &str, origin: Origin) {
+        lock(&self.0).remove(&key(login, origin));
     }
 
     pub fn forget_old(&self, now: Timestamp) {
@@ -77,12 +88,18 @@ mod tests {
         let throttle = SignInThrottle::default();
         let minute = |number: i64| Timestamp::UNIX_EPOCH + SignedDuration::from_mins(number);
         for number in 0..30 {
-            assert!(throttle.check("ada", minute(number)).is_ok());
-            throttle.note_failure("Ada ", minute(number));
+            assert!(
+                throttle
+                    .check("ada", Origin::Elsewhere, minute(number))
+                    .is_ok()
+            );
+            throttle.note_failure("Ada ", Origin::Elsewhere, minute(number));
         }
-        let refusal = throttle.check("ada", minute(40)).unwrap_err();
+        let refusal = throttle
+            .check("ada", Origin::Elsewhere, minute(40))
+            .unwrap_err();
         assert_eq!(refusal.retry_after_seconds, Some(20 * 60));
-        assert!(throttle.check("bo", minute(40)).is_ok());
-        assert!(throttle.check("ada", minute(60)).is_ok());
+        assert!(throttle.check("bo", Origin::Elsewhere, minute(40)).is_ok());
+        assert!(throttle.check("ada", Origin::Elsewhere, minute(60)).is_ok());
     }
 }

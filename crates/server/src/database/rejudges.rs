@@ -40,6 +40,13 @@ impl RejudgedSubmission {
         }
         (self.verdict, self.score)
     }
+
+    /// A rejudge that was started again gives some submissions two results.
+    fn follow_with(&mut self, later: &Self) {
+        if later.score.is_some() || self.score.is_none() {
+            (self.result, self.verdict, self.score) = (later.result, later.verdict, later.score);
+        }
+    }
 }
 
 const SELECT: &str = "SELECT id, problem, started_at, submission_count FROM rejudges";
@@ -54,18 +61,21 @@ fn read(row: &Row<'_>) -> Result<Rejudge> {
     })
 }
 
-/// Queues all that was handed in on the problem, the newest first. It takes over what an earlier rejudge has left.
+/// Queues all that was handed in on the problem, the newest first. One that is still going on starts again under its
+/// id, so that its page shows every score that has moved.
 pub fn start(db: &Connection, problem: &str, now: Timestamp) -> Result<Rejudge> {
+    let id = match latest_of(db, problem, 1)?.pop() {
+        Some(last) if count_left(db, &last)? > 0 => last.id,
+        _ => one(
+            db,
+            "INSERT INTO rejudges (problem, started_at, submission_count) VALUES (?, 0, 0) RETURNING id",
+            [problem],
+        )?,
+    };
     run(
         db,
-        "INSERT INTO rejudges (problem, started_at, submission_count) VALUES (?, ?, 0)",
-        (problem, Micros(now)),
-    )?;
-    let id = db.last_insert_rowid();
-    run(
-        db,
-        "DELETE FROM queue WHERE claimed_until IS NULL AND rejudge IN (SELECT id FROM rejudges WHERE problem = ?)",
-        [problem],
+        "DELETE FROM queue WHERE claimed_until IS NULL AND rejudge = ?",
+        [id],
     )?;
     // Live work that still waits will meet the new tests anyway.
     run(
@@ -89,8 +99,8 @@ pub fn start(db: &Connection, problem: &str, now: Timestamp) -> Result<Rejudge> 
     )?;
     run(
         db,
-        "UPDATE rejudges SET submission_count = ? WHERE id = ?",
-        (submission_count, id),
+        "UPDATE rejudges SET started_at = ?, submission_count = ? WHERE id = ?",
+        (Micros(now), submission_count, id),
     )?;
     Ok(Rejudge {
         id,
@@ -104,11 +114,12 @@ pub fn with_id(db: &Connection, id: i64) -> Result<Option<Rejudge>> {
     first(db, &format!("{SELECT} WHERE id = ?"), [id], read)
 }
 
-pub fn latest_of(db: &Connection, problem: &str) -> Result<Option<Rejudge>> {
-    first(
+/// The latest comes first.
+pub fn latest_of(db: &Connection, problem: &str, most: u32) -> Result<Vec<Rejudge>> {
+    all(
         db,
-        &format!("{SELECT} WHERE problem = ? ORDER BY id DESC"),
-        [problem],
+        &format!("{SELECT} WHERE problem = ? ORDER BY id DESC LIMIT ?"),
+        (problem, most),
         read,
     )
 }
@@ -124,17 +135,28 @@ pub fn count_left(db: &Connection, rejudge: &Rejudge) -> Result<u32> {
 /// The submissions whose verdict or score came out differently.
 pub fn changed_by(db: &Connection, rejudge: &Rejudge) -> Result<Vec<RejudgedSubmission>> {
     let sql = "SELECT submission, id, earlier_verdict, earlier_score, verdict, score FROM results
-               WHERE rejudge = ? AND (score IS NOT earlier_score OR verdict IS NOT earlier_verdict) ORDER BY submission DESC";
-    all(db, sql, [rejudge.id], |row| {
-        let earlier_verdict: Option<Word<Verdict>> = row.get(2)?;
-        let Word(verdict) = row.get(4)?;
-        Ok(RejudgedSubmission {
-            submission: row.get(0)?,
-            result: row.get(1)?,
-            earlier_verdict: earlier_verdict.map(|Word(verdict)| verdict),
-            earlier_score: row.get::<_, Option<f64>>(3)?.map(Number),
-            verdict,
-            score: row.get::<_, Option<f64>>(5)?.map(Number),
-        })
+               WHERE rejudge = ? ORDER BY submission DESC, id";
+    let mut changed: Vec<RejudgedSubmission> = Vec::new();
+    for result in all(db, sql, [rejudge.id], read_result)? {
+        match changed.last_mut() {
+            Some(first) if first.submission == result.submission => first.follow_with(&result),
+            _ => changed.push(result),
+        }
+    }
+    changed
+        .retain(|one| (one.earlier_verdict, one.earlier_score) != (Some(one.verdict), one.score));
+    Ok(changed)
+}
+
+fn read_result(row: &Row<'_>) -> Result<RejudgedSubmission> {
+    let earlier_verdict: Option<Word<Verdict>> = row.get(2)?;
+    let Word(verdict) = row.get(4)?;
+    Ok(RejudgedSubmission {
+        submission: row.get(0)?,
+        result: row.get(1)?,
+        earlier_verdict: earlier_verdict.map(|Word(verdict)| verdict),
+        earlier_score: row.get::<_, Option<f64>>(3)?.map(Number),
+        verdict,
+        score: row.get::<_, Option<f64>>(5)?.map(Number),
     })
 }

@@ -193,7 +193,8 @@ fn index_for(filter: &Filter<'_>) -> &'static str {
         (Some(_), Some(_)) => "INDEXED BY submissions_by_user_and_problem",
         (Some(_), None) => "INDEXED BY submissions_by_user",
         (None, _) if filter.only_ungraded => "INDEXED BY submissions_ungraded",
-        (None, _) => "NOT INDEXED",
+        (None, Some(_)) => "INDEXED BY submissions_by_problem",
+        (None, None) => "NOT INDEXED",
     }
 }
 
@@ -261,6 +262,13 @@ pub fn count_ungraded(db: &Connection) -> Result<u32> {
 pub fn remove_trials_before(db: &Connection, time: Timestamp) -> Result<()> {
     let sql = "DELETE FROM submissions WHERE kind IN ('samples', 'input') AND submitted_at < ?";
     run(db, sql, [Micros(time)]).map(drop)
+}
+
+/// Removes all but the user's latest few. One that has no result yet stays.
+pub fn remove_older_trials(db: &Connection, user: &User, kept: usize) -> Result<()> {
+    let sql = "DELETE FROM submissions WHERE result IS NOT NULL AND id IN (
+                   SELECT id FROM submissions WHERE user = ? AND kind IN ('samples', 'input') ORDER BY id DESC LIMIT -1 OFFSET ?)";
+    run(db, sql, (user.id, kept as i64)).map(drop)
 }
 
 /// Call it after any change to the submission's place in the queue, or to its result.

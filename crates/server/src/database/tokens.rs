@@ -26,6 +26,8 @@ pub enum TokenKind {
 }
 
 impl TokenKind {
+    pub const ALL: [Self; 3] = [Self::Session, Self::Api, Self::Link];
+
     fn expiry(self, now: Timestamp) -> Option<Timestamp> {
         let days = match self {
             Self::Session => SESSION_DAYS,

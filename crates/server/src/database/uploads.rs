@@ -62,6 +62,16 @@ pub fn of_submission(db: &Connection, submission: i64) -> Result<StoredUpload> {
     })
 }
 
+/// In bytes. The file is not read for it.
+pub fn size_of(db: &Connection, file: &HashedFile) -> Result<usize> {
+    let size: u32 = one(
+        db,
+        "SELECT length(bytes) FROM contents WHERE hash = ?",
+        [Word(file.hash)],
+    )?;
+    Ok(size as usize)
+}
+
 pub fn load(db: &Connection, file: &HashedFile) -> Result<SourceFile> {
     let bytes: Vec<u8> = one(
         db,

@@ -82,14 +82,23 @@ impl Gradebook<'_> {
     /// What staff should know before they rely on the grades.
     pub fn warnings(&self) -> Outcome<Vec<String>> {
         let mut warnings = self.rules.warnings.clone();
+        for (id, outdated) in self.changed_problems()? {
+            let submissions = count(outdated as usize, "submission");
+            warnings.push(format!("{id} has changed since it judged {submissions}; a rejudge brings the results up to date"));
+        }
+        Ok(warnings)
+    }
+
+    /// Their ids, each with how many submissions have a result from another version.
+    pub(super) fn changed_problems(&self) -> Outcome<Vec<(&str, u32)>> {
+        let mut changed = Vec::new();
         for served in &self.assignment.problems {
             let outdated = submissions::count_outdated(self.db, served.id(), served.version)?;
             if outdated > 0 {
-                let submissions = count(outdated as usize, "submission");
-                warnings.push(format!("{} has changed since it judged {submissions}; a rejudge brings the results up to date", served.id()));
+                changed.push((served.id(), outdated));
             }
         }
-        Ok(warnings)
+        Ok(changed)
     }
 
     pub fn summary_of(&self, served: &ServedProblem) -> ProblemSummary {

@@ -58,6 +58,11 @@ impl Gradebook<'_> {
             assignment: self.assignment.stored_id().map(str::to_owned),
             students: students.iter().map(listed_student).collect(),
             submissions: listed,
+            changed_problems: self
+                .changed_problems()?
+                .into_iter()
+                .map(|(id, _)| id.to_owned())
+                .collect(),
             decisions: self.rules.from_site.clone(),
         };
         add_file(

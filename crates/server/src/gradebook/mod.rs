@@ -109,10 +109,16 @@ impl<'a> Gradebook<'a> {
             return FeedbackPolicy::Full;
         }
         match self.assignment.feedback() {
-            FeedbackPolicy::Samples if self.rules.is_released || self.has_closed_for(user, now) => {
-                FeedbackPolicy::Verdicts
-            }
+            FeedbackPolicy::Samples if self.is_over_for(user, now) => FeedbackPolicy::Verdicts,
             stated => stated,
+        }
+    }
+
+    /// An assignment that never closes is over once its marks are released.
+    fn is_over_for(&self, user: &User, now: Timestamp) -> bool {
+        match self.schedule_of(user).closes {
+            Some(_) => self.has_closed_for(user, now),
+            None => self.rules.is_released,
         }
     }
 }

@@ -77,10 +77,8 @@ impl Rules {
             students,
             packages: &packages,
         };
-        let mut marks = Marks::new(&assignment.sheets, &scope).unwrap_or_else(|error| {
-            self.error = Some(error);
-            Marks::default()
-        });
+        let (mut marks, error) = Marks::of_good_rows(&assignment.sheets, &scope);
+        self.error = self.error.take().or(error);
         self.warnings
             .extend(marks.add_from_site(&self.from_site.marks, &packages));
         self.marks = Some(marks);

@@ -194,11 +194,17 @@ impl Gradebook<'_> {
 
     fn grade_from_tests(&self, submission: &StoredSubmission, mut grade: Grade) -> Outcome<Grade> {
         if let Some(Summary {
-            score: Some(score), ..
+            score: Some(score),
+            max_score,
+            ..
         }) = submission.on_all_tests
         {
-            grade.status = GradeStatus::Graded;
-            grade.score = Some(score);
+            if max_score == grade.max_score {
+                grade.status = GradeStatus::Graded;
+                grade.score = Some(score);
+            } else {
+                grade.leave_ungraded(UngradedReason::JudgedOutOf(max_score));
+            }
             return Ok(grade);
         }
         let judgement = results::judgement_of(self.db, submission)?;

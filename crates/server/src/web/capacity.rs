@@ -19,7 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// Requests wait only behind others of their own kind.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lane {
-    /// It reads a few rows, and waits for nothing.
+    /// It reads a few rows, on the connection's own thread, and takes no turn.
     Quick,
     Form,
     Upload,

@@ -22,6 +22,7 @@ const PAGE_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'sel
 /// Even if a browser shows the file, nothing in it runs, and it is not of this site. A drawing may style itself.
 const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; sandbox";
 const CHUNK_BYTES: usize = 64 << 10;
+const DAYS_A_BROWSER_IS_KNOWN: i64 = 365;
 const SECONDS_PER_DAY: i64 = 24 * 3600;
 
 pub async fn with_protections(mut response: Response) -> Response {
@@ -110,11 +111,12 @@ pub fn set_cookie(
     cookie: Cookie,
     value: Option<&str>,
 ) -> Outcome<()> {
-    let seconds = if value.is_some() {
-        SESSION_DAYS * SECONDS_PER_DAY
-    } else {
-        0
+    let days = match (value, cookie) {
+        (None, _) => 0,
+        (Some(_), Cookie::Session | Cookie::ViewAs) => SESSION_DAYS,
+        (Some(_), Cookie::KnownBrowser) => DAYS_A_BROWSER_IS_KNOWN,
     };
+    let seconds = days * SECONDS_PER_DAY;
     let (name, value) = (request.cookie_name(cookie), value.unwrap_or_default());
     let mut text = format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax");
     if request.is_over_tls() || request.address().starts_with("https:") {

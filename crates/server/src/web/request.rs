@@ -56,6 +56,7 @@ pub struct Request<'a> {
 pub enum Cookie {
     Session,
     ViewAs,
+    KnownBrowser,
 }
 
 impl Head {
@@ -113,6 +114,7 @@ impl<'a> Request<'a> {
     pub fn cookie_name(&self, cookie: Cookie) -> String {
         match cookie {
             Cookie::Session => format!("judge-session-{}", self.site_id()),
+            Cookie::KnownBrowser => format!("judge-browser-{}", self.site_id()),
             Cookie::ViewAs => format!("judge-view-{}", self.site_id()),
         }
     }

@@ -89,7 +89,7 @@ fn for_the_signed_in() -> Vec<Route> {
         get("/submissions", history::page),
         get("/submissions/{id}", submission::page),
         live("/submissions/{id}/events", submission::LIVE_RESULT),
-        get("/submissions/{id}/files/{*path}", submission::sent_file),
+        get("/submissions/{id}/files/{*path}", submission::sent_file).in_lane(Lane::Form),
         get("/account", account::page),
         post("/account/password", account::change_password).in_lane(Lane::Password),
         post("/account/token", account::new_api_token),

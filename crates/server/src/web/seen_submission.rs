@@ -10,6 +10,7 @@ use judge_model::student_view::{
 use judge_report::wording::{InWords, judgement_message};
 
 use super::request::Request;
+use crate::course::ServedAssignment;
 use crate::database::submissions::{
     self, Filter, Status, StoredSubmission, SubmissionKind, Summary,
 };
@@ -90,7 +91,10 @@ impl SeenSubmission {
         let mut filter = Filter {
             user: (!viewer.is_staff()).then_some(viewer.id),
             problem: query.get("problem"),
-            assignment: query.get("assignment").map(Some),
+            assignment: query.get("assignment").map(|id| {
+                let served = request.course.assignment(id);
+                served.map_or(Some(id), ServedAssignment::stored_id)
+            }),
             only_ungraded: query.get("status") == Some("ungraded"),
             before: query.positive_number("before")?,
             limit: Some(length + 1),
@@ -163,6 +167,7 @@ impl SeenSubmission {
         let mut progress = request.site.live.progress_of(self.stored.id);
         progress.retain(|test| self.policy.lists(&test.result));
         let results: Vec<TestResult> = progress.iter().map(|test| test.result.clone()).collect();
+        let holds_back_hidden = self.has_limited_attempts(request)? && !request.user()?.is_staff();
         let mut tests = Vec::new();
         for (mut test, progress) in student_tests(&results, self.policy)
             .into_iter()
@@ -170,12 +175,16 @@ impl SeenSubmission {
         {
             // They come with the result. That of a judge error is the teacher's business.
             test.details = None;
-            tests.push(RunningTest {
-                test,
-                is_finished: progress.is_finished,
-            });
+            let is_finished = progress.is_finished && (test.sample || !holds_back_hidden);
+            tests.push(RunningTest { test, is_finished });
         }
         Ok(SeenResult::Running(tests))
+    }
+
+    /// Work that ends in a judge error uses no attempt, and so must tell nothing of the hidden tests on its way there.
+    fn has_limited_attempts(&self, request: &Request<'_>) -> Outcome<bool> {
+        let gradebook = self.gradebook(request)?;
+        Ok(gradebook.is_some_and(|gradebook| gradebook.assignment.max_submissions().is_some()))
     }
 
     fn seen(&self, judgement: &Judgement, viewer: &User) -> SeenResult {

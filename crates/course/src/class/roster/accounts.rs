@@ -29,7 +29,9 @@ impl Roster {
             let row = &self.sheet.rows[person.row];
             let stated = row.filled_ids(login_column).into_iter();
             // Moodle's own numbers change with each assignment, so its lasting ids come before its id.
-            let mut choices = stated.chain(person.lasting_ids.iter().cloned());
+            // A row without an id has its name for one.
+            let lasting = person.lasting_ids.iter().filter(|id| **id != person.name);
+            let mut choices = stated.chain(lasting.cloned());
             accounts.push(ListedAccount {
                 login: choices.next().unwrap_or_else(|| person.name.clone()),
                 name: person.name.clone(),

@@ -96,4 +96,7 @@ pub struct SubmitArgs {
     /// Only try the input in this file; nothing is handed in
     #[arg(long, value_name = "FILE", conflicts_with = "assignment")]
     pub input: Option<PathBuf>,
+    /// Only try the program with this argument; repeat it for several
+    #[arg(long = "arg", value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = ["assignment", "samples"])]
+    pub arguments: Vec<String>,
 }

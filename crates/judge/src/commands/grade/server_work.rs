@@ -12,6 +12,7 @@ use judge_language::Languages;
 use judge_model::error::{Error, Result};
 use judge_model::packaging::{UnreadableFile, UnreadableReason};
 use judge_model::settings::ArchiveLimits;
+use judge_model::text::escape_line;
 use judge_report::wording::InWords;
 
 use super::enrolment::{EnrolledClass, read_marks};
@@ -102,6 +103,12 @@ fn add_site_decisions(
     let mut warnings = inputs.overrides.add_from_site(&decisions)?;
     if let Some(marks) = marks {
         warnings.extend(marks.add_from_site(&decisions.marks, &inputs.graded));
+    }
+    for id in &download.manifest.changed_problems {
+        warnings.push(format!(
+            "{} had changed since the server judged it, so the server's scores may differ from these; rejudge it there",
+            escape_line(id)
+        ));
     }
     Ok(warnings)
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use judge_course::assignment::MARKS_FOLDER;
 use judge_course::overrides::OVERRIDES_FILE;
 use judge_course::{Course, SETTINGS_FILE};
-use judge_model::error::Error;
+use judge_model::error::{Error, Result};
 use judge_server::Server;
 use tokio::sync::Mutex;
 
@@ -25,6 +25,7 @@ const MOST_FILES: usize = 200_000;
 const RENEWAL_INTERVAL: Duration = Duration::from_secs(3600);
 /// The cause may have been a full disk.
 const RETRY_INTERVAL: Duration = Duration::from_secs(60);
+const SERVED_AS_IT_IS: &str = "the course's files have changed, and are served as they are now";
 
 pub struct CourseWatch<'a> {
     loader: &'a CourseLoader<'a>,
@@ -148,7 +149,8 @@ impl<'a> CourseWatch<'a> {
     pub async fn follow_edits(&self) {
         loop {
             tokio::time::sleep(POLL_INTERVAL).await;
-            self.check(&mut *self.state.lock().await).await;
+            self.load_if_edited(&mut *self.state.lock().await).await;
+            self.renew_if_due().await;
         }
     }
 
@@ -156,23 +158,47 @@ impl<'a> CourseWatch<'a> {
     pub async fn as_of(&self, time: Timestamp) -> Rc<LoadedCourse> {
         let mut state = self.state.lock().await;
         if state.checked_at < time {
-            self.check(&mut state).await;
+            self.load_if_edited(&mut state).await;
         }
         state.current.clone()
     }
 
-    async fn check(&self, state: &mut WatchState) {
+    async fn load_if_edited(&self, state: &mut WatchState) {
         state.checked_at = Timestamp::now();
-        let is_edited = state.files.have_changed().await;
-        if !is_edited && Instant::now() < state.next_load {
+        if !state.files.have_changed().await {
             return;
         }
         state.files = WatchedFiles::of_course(&state.files.root).await;
+        let loaded = Box::pin(self.loader.load(Some(&state.current))).await;
+        if loaded.is_ok() && state.error.is_none() {
+            self.loader.events.note(SERVED_AS_IT_IS);
+        }
+        self.take(state, loaded);
+    }
+
+    /// Judging goes on meanwhile, since no file has changed.
+    async fn renew_if_due(&self) {
+        let (current, due) = {
+            let state = self.state.lock().await;
+            (state.current.clone(), state.next_load)
+        };
+        if Instant::now() < due {
+            return;
+        }
+        let loaded = Box::pin(self.loader.load(Some(&current))).await;
+        let mut state = self.state.lock().await;
+        let was_overtaken_by_edit = state.next_load != due;
+        if !was_overtaken_by_edit {
+            self.take(&mut state, loaded);
+        }
+    }
+
+    fn take(&self, state: &mut WatchState, loaded: Result<LoadedCourse>) {
         let events = &self.loader.events;
-        match Box::pin(self.loader.load(Some(&state.current))).await {
+        match loaded {
             Ok(loaded) => {
-                if state.error.take().is_some() || is_edited {
-                    events.note("the course's files have changed, and are served as they are now");
+                if state.error.take().is_some() {
+                    events.note(SERVED_AS_IT_IS);
                 }
                 self.server.set_course(Ok(loaded.served.clone()));
                 state.current = Rc::new(loaded);

@@ -1,9 +1,12 @@
 //! Gathers what students get of a problem.
 
+use std::path::Path;
+
 use judge_course::group_of_folder;
 use judge_language::read_files;
 use judge_model::error::{FileContext, Result};
 use judge_model::names::name_of;
+use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::problem::Problem;
 use judge_model::submission::SourceFile;
 use judge_model::suite::SAMPLE_GROUP;
@@ -49,6 +52,7 @@ pub async fn of(
         other_files: [
             data_files(&prepared.problem),
             sample_suite(&prepared.problem)?,
+            attachments(package)?,
         ]
         .concat(),
         version: problem_version::of(session, &prepared.package, prepared.snapshot(engine).await?)?,
@@ -66,6 +70,23 @@ fn data_files(problem: &Problem) -> Vec<PublicFile> {
     files
 }
 
+/// The ICPC format keeps what contestants get in a folder of its own.
+fn attachments(package: &ProblemPackage) -> Result<Vec<PublicFile>> {
+    let folder = package.dir.join("attachments");
+    if package.format != PackageFormat::Icpc || !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    files_in(&folder, "attachments")
+}
+
+fn files_in(folder: &Path, shown_folder: &str) -> Result<Vec<PublicFile>> {
+    let public = |file: SourceFile| PublicFile {
+        name: format!("{shown_folder}/{}", file.path),
+        bytes: FileBytes::Held(file.bytes),
+    };
+    Ok(read_files(folder)?.into_iter().map(public).collect())
+}
+
 fn sample_suite(problem: &Problem) -> Result<Vec<PublicFile>> {
     let Some(suite) = &problem.suite else {
         return Ok(Vec::new());
@@ -77,12 +98,7 @@ fn sample_suite(problem: &Problem) -> Result<Vec<PublicFile>> {
         if !group.is_dir() || group_of_folder(&name_of(&group)) != SAMPLE_GROUP {
             continue;
         }
-        for file in read_files(&group)? {
-            files.push(PublicFile {
-                name: format!("sample-tests/{}", file.path),
-                bytes: FileBytes::Held(file.bytes),
-            });
-        }
+        files.extend(files_in(&group, "sample-tests")?);
     }
     Ok(files)
 }

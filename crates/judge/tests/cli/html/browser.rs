@@ -87,7 +87,7 @@ impl Browser {
     }
 
     #[track_caller]
-    fn leave_page(&mut self, leave: impl FnOnce(&mut Self)) {
+    pub fn leave_page(&mut self, leave: impl FnOnce(&mut Self)) {
         self.run("window.isOldPage = true;");
         leave(self);
         let question =
@@ -217,11 +217,17 @@ impl Browser {
     /// Clicks the first such element whose text holds `text`.
     #[track_caller]
     pub fn click(&mut self, selector: &str, text: &str) {
+        self.click_slowly(selector, text, |_| {});
+    }
+
+    /// `meanwhile` runs between the press and the release.
+    #[track_caller]
+    pub fn click_slowly(&mut self, selector: &str, text: &str, meanwhile: impl FnOnce(&mut Self)) {
         let point = self.value(&format!("pointOn({}, {})", json!(selector), json!(text)));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({ "type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": 1 });
-            self.call("Input.dispatchMouseEvent", event);
-        }
+        let event = |kind: &str| json!({ "type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": 1 });
+        self.call("Input.dispatchMouseEvent", event("mousePressed"));
+        meanwhile(self);
+        self.call("Input.dispatchMouseEvent", event("mouseReleased"));
     }
 
     /// Each is a character, or a key's name.

@@ -160,11 +160,8 @@ fn the_table_of_routes_holds_for_every_caller() {
         .write("problems/sum/figure.svg", "<svg/>");
     course.write("problems/sum/starter/main.py", "pass\n");
     let served = Served::start(&course);
-    let (teacher, owner, invited) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("cy"),
-    );
+    let teacher = served.teacher();
+    let [owner, invited] = served.students(["ada", "cy"]);
     let (classmate, assistant) = (served.student("bo"), served.add("al", "assistant"));
     owner.judged(SUM_PY);
     teacher.post("/staff/enrolment", &[("open", "yes")]).is(303);

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::http::Answer;
 use super::served::PASSWORD;
 use super::{Served, course_with};
-use crate::support::{Course, SUM_PY, items_of, text_of, utf16};
+use crate::support::{Course, SUM_PY, text_of};
 
 fn sign_in(served: &Served<'_>, login: &str, password: &str) -> Answer {
     served
@@ -136,12 +136,16 @@ fn a_link_works_once_and_expires_and_neither_it_nor_a_password_is_stored() {
 }
 
 #[test]
-fn wrong_passwords_are_throttled_for_that_login_alone() {
+fn wrong_passwords_are_throttled_for_that_login_alone_and_lock_nobody_out_of_their_own_browser() {
     let course = course_with("");
     let served = Served::start(&course);
     let (ada, bo) = (served.student("ada"), served.student("bo"));
     ada.cookie();
     bo.cookie();
+    let earlier = [
+        sign_in(&served, "ada", PASSWORD),
+        sign_in(&served, "bo", PASSWORD),
+    ];
 
     for login in ["ada", "nobody"] {
         for _ in 0..5 {
@@ -154,6 +158,15 @@ fn wrong_passwords_are_throttled_for_that_login_alone() {
     }
     sign_in(&served, "bo", PASSWORD).is(303);
     ada.page("/").is(200);
+    for (browser, status) in earlier.iter().zip([303, 429]) {
+        let request = served
+            .request("POST", "/sign-in")
+            .header("Cookie", browser.last_cookie());
+        request
+            .form(&[("login", "ada"), ("password", PASSWORD)])
+            .send()
+            .is(status);
+    }
 }
 
 #[test]
@@ -193,12 +206,8 @@ fn signing_in_leads_back_to_the_page_and_never_to_another_site() {
 fn disabling_resetting_and_signing_out_end_every_way_in_at_once() {
     let course = course_with("");
     let served = Served::start(&course);
-    let (teacher, ada, bo, cy) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-        served.student("cy"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo, cy] = served.students(["ada", "bo", "cy"]);
     ada.judged(SUM_PY);
 
     for (person, action) in [(&ada, "disable"), (&bo, "reset")] {
@@ -253,6 +262,7 @@ fn a_new_password_ends_other_sessions_and_a_new_token_ends_the_last() {
     )
     .is(303);
     ada.page("/").is(303);
+    ada.get("/problems").is(401);
     sign_in(&served, "ada", "the new password").is(303);
 }
 
@@ -290,66 +300,6 @@ fn students_join_with_the_code_while_enrolment_is_open() {
 
     teacher.post("/staff/enrolment", &[("open", "no")]).is(303);
     join(&code, "bo").is(403);
-}
-
-#[test]
-fn each_kind_of_roster_gives_the_logins_that_people_know() {
-    let canvas = "Student,ID,SIS User ID,SIS Login ID,Section,Sums (7)\nPoints Possible,,,,,100\n\"Example, Ada\",11,001,ada,A,\n";
-    let moodle = "Identifier,Full name,Email address,Status,Grade,Maximum grade\nParticipant 7,Ada Example,ada@example.edu,,,100\n";
-    let table = [
-        (canvas.into(), "ada", "Example, Ada"),
-        (moodle.into(), "ada@example.edu", "Ada Example"),
-        (
-            utf16("Class list\r\n\r\nID;Name\r\n2026/41;Ада Пример\r\n"),
-            "2026.41",
-            "Ада Пример",
-        ),
-        (
-            "id,name,username\n41,Ada Example,ada\n".into(),
-            "ada",
-            "Ada Example",
-        ),
-        ("name\nAda Example\n".into(), "Ada.Example", "Ada Example"),
-    ];
-    for (roster, login, name) in table {
-        let course = Course::with_sum();
-        course.write("roster.csv", roster);
-        let import = || {
-            course
-                .judge(&["user", "import", "roster.csv", "--format=json"])
-                .exits(0)
-                .json()
-        };
-
-        let first = import();
-        assert_eq!(
-            (
-                text_of(&first["users"][0]["login"]),
-                text_of(&first["users"][0]["name"])
-            ),
-            (login, name)
-        );
-        assert_eq!(
-            import(),
-            json!({ "schema": 1, "users": [], "known": [login] })
-        );
-    }
-}
-
-#[test]
-fn a_roster_with_a_bad_row_adds_nobody() {
-    let course = Course::with_sum();
-    course.write(
-        "roster.csv",
-        "id,name\nbo,Bo Sample\nada,Ada Example\nADA,Ada Other\n",
-    );
-
-    course
-        .judge(&["user", "import", "roster.csv"])
-        .exits(2)
-        .says("roster.csv:4: the login `ADA` is also that of line 3");
-
-    assert!(items_of(&course.judge(&["user", "list", "--format=json"]).json()["users"]).is_empty());
 }
 
 #[test]

@@ -180,11 +180,8 @@ fn the_assignment_must_be_named_only_where_several_are_open() {
 fn the_list_is_paged_newest_first_and_has_no_trials() {
     let course = course_with(NO_RATE_LIMITS);
     let served = Served::start(&course);
-    let (teacher, ada, bo) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
     let mut own: Vec<i64> = (0..5).map(|_| ada.submit(SUM_PY)).collect();
     bo.submit(SUM_PY);
     id_in(ada.upload("sum/trials", SUM_PY).send());

@@ -8,12 +8,8 @@ use crate::support::{ABSOLUTE, SUM_PY, assert_contains, assert_outcome, eventual
 fn a_rejudge_meets_the_edit_before_it_and_shows_whose_score_moved() {
     let course = course_with("");
     let served = Served::start(&course);
-    let (teacher, ada, bo, cy) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-        served.student("cy"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo, cy] = served.students(["ada", "bo", "cy"]);
     for (person, source) in [
         (&ada, SUM_PY),
         (&bo, ABSOLUTE),
@@ -74,6 +70,29 @@ fn a_judge_error_in_a_rejudge_takes_no_score_away() {
     teacher
         .page(WEEK_1)
         .says("sum has changed since it judged 1 submission");
+}
+
+#[test]
+fn a_score_out_of_other_points_is_no_grade_until_it_is_rejudged() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    ada.judged(ABSOLUTE);
+
+    course.write("problems/sum/problem.toml", "points = 40\n");
+
+    eventually("the edit", || teacher.total_of("ada").is_null());
+    ada.page("/problems/sum").says("points have changed");
+    course.write(
+        "download.zip",
+        teacher.page(&format!("{WEEK_1}/submissions.zip")).body,
+    );
+    course
+        .judge(&["grade", "download.zip"])
+        .exits(0)
+        .says("sum had changed since the server judged it");
+    teacher.post("/staff/problems/sum/rejudge", &[]).is(303);
+    eventually("the rejudge", || teacher.total_of("ada") == 20);
 }
 
 #[test]

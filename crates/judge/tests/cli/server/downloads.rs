@@ -36,7 +36,7 @@ fn without_measurements(value: &mut Value) {
 
 /// A class in which each student's grade comes about in another way.
 fn hand_in_and_decide(served: &Served<'_>, teacher: &Person) {
-    let [ada, bo, cy, di, _] = ["ada", "bo", "cy", "di", "eli"].map(|login| served.student(login));
+    let [ada, bo, cy, di, _] = served.students(["ada", "bo", "cy", "di", "eli"]);
     let send = |person: &Person, problem: &str, name: &str, bytes: &[u8], hours| {
         let path = format!("/api/v1/problems/{problem}/submissions");
         let id = id_in(
@@ -195,6 +195,14 @@ fn the_sites_sheet_is_filled_for_the_accounts_that_are_surely_its_rows() {
         let course = course_with("");
         let served = Served::start(&course);
         let teacher = served.teacher();
+        // This login is the number of somebody else's row.
+        served
+            .person(
+                &course
+                    .judge(&["user", "add", "12", "--name=Zed Stranger", "--format=json"])
+                    .json(),
+            )
+            .judged(SUM_PY);
         let link = teacher
             .post_file("/staff/roster", sheet.as_bytes())
             .is(200)
@@ -212,15 +220,7 @@ fn the_sites_sheet_is_filled_for_the_accounts_that_are_surely_its_rows() {
             .multipart(&form, &[])
             .send()
             .is(303);
-        teacher.result_of(1);
-        // This login is the number of somebody else's row.
-        served
-            .person(
-                &course
-                    .judge(&["user", "add", "12", "--name=Zed Stranger", "--format=json"])
-                    .json(),
-            )
-            .judged(SUM_PY);
+        teacher.result_of(2);
 
         let page = teacher
             .post_file(&format!("{WEEK_1}/upload.csv"), sheet.as_bytes())

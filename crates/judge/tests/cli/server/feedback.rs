@@ -98,11 +98,8 @@ fn under_samples_right_and_wrong_work_look_alike_until_the_closing() {
         hours_from_now(1)
     ));
     let served = Served::start(&course);
-    let (teacher, ada, bo) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
 
     for submission in [ada.judged(ECHO), ada.judged(SUM_PY), bo.judged(ECHO)] {
         assert_outcome(&submission, "AC", 1.0);
@@ -112,6 +109,9 @@ fn under_samples_right_and_wrong_work_look_alike_until_the_closing() {
         );
         assert!(submission["score_after_lateness"].is_null());
     }
+    teacher
+        .post(&format!("{WEEK_1}/release"), &[("released", "yes")])
+        .is(303);
     let shown = all_that_is_shown(&ada, &json!(1));
     for telling in [
         SECRET,
@@ -199,4 +199,24 @@ fn trials_run_only_samples_or_ones_own_input_and_count_for_nothing() {
         "missing"
     );
     assert_outcome(&ada.judged(SUM_PY), "AC", 100.0);
+}
+
+#[test]
+fn only_a_users_latest_trials_are_kept() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let teacher = served.teacher();
+    teacher.judged(SUM_PY);
+
+    for _ in 0..22 {
+        teacher.result_of(id_in(teacher.upload("sum/trials", SUM_PY).send()));
+    }
+
+    assert_eq!(
+        (
+            served.count("submissions WHERE kind = 'samples'"),
+            served.count("submissions")
+        ),
+        (20, 21)
+    );
 }

@@ -19,11 +19,8 @@ fn the_best_counts_after_late_penalties_and_the_student_is_told_why() {
         hours_from_now(-30)
     ));
     let served = Served::start(&course);
-    let (teacher, ada, bo) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
     for (person, hours_of_right_work) in [(&ada, 0), (&bo, 12)] {
         backdate(&served, person.submit(ABSOLUTE), 48);
         let id = person.submit(SUM_PY);
@@ -66,6 +63,45 @@ fn under_last_the_last_that_compiles_counts() {
 }
 
 #[test]
+fn of_equal_submissions_the_last_that_is_no_worse_off_counts() {
+    let course = course_with(&format!("due = '{}'\n", hours_from_now(-1)));
+    let served = Served::start(&course);
+    let ada = served.student("ada");
+
+    for (source, hours_ago, counted) in [
+        (ONLY_SAMPLE, 9, 1),
+        (BROKEN, 8, 1),
+        (SUM_PY, 7, 3),
+        (SUM_PY, 6, 4),
+        (SUM_PY, 0, 4),
+    ] {
+        let id = ada.submit(source);
+        backdate(&served, id, hours_ago);
+        ada.result_of(id);
+        ada.page("/problems/sum")
+            .says(&format!("Submission {counted} counts"));
+    }
+}
+
+#[test]
+fn under_last_a_judge_error_leaves_the_grade_open_only_if_it_could_raise_it() {
+    let course = course_with("counts = 'last'\n");
+    add_fragile_checker(&course);
+    let served = Served::start(&course);
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
+    ada.judged(SUM_PY);
+    bo.judged(ABSOLUTE);
+
+    for id in [ada.submit("print('boom')"), bo.submit("print('boom')")] {
+        teacher.result_of(id);
+    }
+
+    assert_eq!(teacher.total_of("ada"), 100);
+    assert!(teacher.total_of("bo").is_null());
+}
+
+#[test]
 fn compile_errors_and_judge_errors_use_no_attempt() {
     let course = course_with("max-submissions = 2\n");
     add_fragile_checker(&course);
@@ -94,11 +130,8 @@ fn a_judge_error_is_tried_again_shown_to_staff_and_never_a_zero() {
     let course = course_with("");
     add_fragile_checker(&course);
     let served = Served::start(&course);
-    let (teacher, ada, bo) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
     bo.judged(SUM_PY);
     let ids = [ada.submit("print('boom')"), bo.submit("print('boom')")];
 
@@ -150,6 +183,9 @@ fn a_student_settles_which_program_they_meant_by_handing_in_again() {
         text_of(&ada.result_of(1)["message"]),
         "cannot tell what to run",
     );
+    teacher
+        .page(&format!("{WEEK_1}/students/ada"))
+        .says("you can override the score");
     ada.judged(BROKEN);
     assert!(teacher.total_of("ada").is_null());
     ada.judged(ABSOLUTE);
@@ -171,12 +207,8 @@ fn an_extension_reopens_the_assignment_for_one_student() {
         ),
     );
     let served = Served::start(&course);
-    let (teacher, ada, bo, cy) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-        served.student("cy"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo, cy] = served.students(["ada", "bo", "cy"]);
     let extend = |due: &str| {
         teacher.post(
             &format!("{WEEK_1}/students/ada/extension"),
@@ -322,7 +354,7 @@ fn the_courses_own_overrides_and_marks_count_and_the_pages_outrank_them_with_a_w
 
     course.write(
         "marks/week-1/sheet.csv",
-        "student,problem,item,points\nzed,sum,design,6\n",
+        "student,problem,item,points,comment\nzed,sum,design,6\nbo,sum,design,3,Still here.\n",
     );
     eventually("the refusal", || {
         teacher.page(&format!("{WEEK_1}/gradebook.csv")).status == 409
@@ -331,6 +363,9 @@ fn the_courses_own_overrides_and_marks_count_and_the_pages_outrank_them_with_a_w
         .get("/assignments/week-1/results")
         .is(409)
         .says("sheet.csv:2: `zed` is not in this class");
+    teacher
+        .page(&format!("{WEEK_1}/students/bo"))
+        .says("Still here.");
 }
 
 #[test]

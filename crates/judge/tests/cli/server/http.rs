@@ -134,6 +134,16 @@ impl Answer {
         self.header("set-cookie").split(';').next().unwrap()
     }
 
+    /// The last that it sets.
+    pub fn last_cookie(&self) -> &str {
+        let (_, cookie) = self
+            .headers
+            .iter()
+            .rfind(|(name, _)| name == "set-cookie")
+            .unwrap();
+        cookie.split(';').next().unwrap()
+    }
+
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.body).into_owned()
     }

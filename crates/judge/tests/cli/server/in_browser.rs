@@ -116,6 +116,16 @@ fn without_scripts_a_student_still_gets_a_verdict() {
     browser.follow("main a", "sum");
 
     browser.fill(SOURCE, SUM_PY);
+    browser.fill("[name=name]", "notes.pdf");
+    browser.follow("button", "Hand in");
+    assert_contains(
+        &browser.text("#refusal"),
+        "notes.pdf is not a source file. Send your",
+    );
+    assert_eq!(browser.value("one('pre').textContent"), SUM_PY);
+    browser.go_to(&format!("http://{}/problems/sum", served.address));
+
+    browser.fill(SOURCE, SUM_PY);
     browser.follow("button", "Hand in");
 
     ada.result_of(1);
@@ -193,6 +203,29 @@ fn a_teacher_goes_from_the_first_link_to_released_marks_and_a_rejudge() {
     course.test("sum", "hidden/2", "-7 1\n", "6\n");
     browser.follow("button", "Rejudge");
     wait_for_text(&mut browser, "#rejudge", "50 → 100");
+}
+
+#[test]
+fn a_click_counts_though_the_grid_changes_under_it() {
+    if !have("chromium") {
+        return;
+    }
+    let course = course_with("");
+    let served = Served::start(&course);
+    let ada = served.student("ada");
+    let mut browser = sign_up(&served.teacher(), DESKTOP);
+    browser.go_to(&format!("http://{}{WEEK_1}", served.address));
+    // Pages that listen to one stream hear of a change together.
+    browser.run("new EventSource(one('#grid').dataset.events).onmessage = (event) => (window.heard = event.data);");
+
+    browser.leave_page(|browser| {
+        browser.click_slowly("#grid a", "ada", |browser| {
+            ada.judged(ABSOLUTE);
+            browser.wait_until("window.heard?.includes('>50<') === true");
+        });
+    });
+
+    assert_eq!(browser.text("h1"), "ada");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod in_browser;
 mod limits;
 mod problem_kinds;
 mod protections;
+mod rosters;
 mod served;
 mod submit;
 mod turns;

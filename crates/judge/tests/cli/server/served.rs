@@ -79,6 +79,10 @@ impl<'a> Served<'a> {
         self.add(login, "student")
     }
 
+    pub fn students<const COUNT: usize>(&self, logins: [&str; COUNT]) -> [Person; COUNT] {
+        logins.map(|login| self.student(login))
+    }
+
     pub fn teacher(&self) -> Person {
         self.add("tess", "teacher")
     }

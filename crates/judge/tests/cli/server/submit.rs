@@ -26,7 +26,10 @@ fn it_waits_for_the_verdict_and_exits_as_run_does() {
     laptop
         .write("project/main.py", "import helper\n")
         .write("project/helper.py", SUM_PY)
-        .write("project/.env", "private");
+        .write("project/.env", "private")
+        .write("project/tools/pyvenv.cfg", "")
+        .write("project/tools/other.py", "print(6)\n")
+        .write("echo.py", "import sys\nprint(sys.argv[1:])\n");
     let submit = |args: &[&str]| submit(&laptop, &served, &token, args);
 
     submit(&["sum", "right.py"])
@@ -48,7 +51,11 @@ fn it_waits_for_the_verdict_and_exits_as_run_does() {
         .says("Samples passed: 1 of 1");
     submit(&["sum", "right.py", "--input=mine.txt"])
         .exits(0)
-        .says("    42");
+        .says("    42")
+        .does_not_say("AC");
+    submit(&["sum", "echo.py", "--arg", "-n", "--arg", "a 'b"])
+        .exits(0)
+        .says(r#"['-n', "a 'b"]"#);
     assert_eq!(served.count("submissions WHERE kind = 'full'"), 4);
 }
 

@@ -41,6 +41,10 @@ impl Gate {
     fn open(&self) {
         fs::write(self.0.path().join("open"), "").unwrap();
     }
+
+    fn close(&self) {
+        fs::remove_file(self.0.path().join("open")).unwrap();
+    }
 }
 
 fn state_of(person: &Person, id: i64) -> Value {
@@ -85,11 +89,8 @@ fn verdicts_come_test_by_test_and_the_grade_stays_open_meanwhile() {
 fn students_take_turns_and_a_rejudge_waits_behind_them_all() {
     let (gate, course) = Gate::course(NO_RATE_LIMITS);
     let served = Served::start(&course);
-    let (teacher, ada, bo) = (
-        served.teacher(),
-        served.student("ada"),
-        served.student("bo"),
-    );
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
     fill_both_places(&served, &gate);
     teacher
         .api("POST", "/api/v1/problems/sum/rejudge")
@@ -143,4 +144,66 @@ fn waiting_work_is_capped_for_each_student_and_holds_its_attempt() {
     gate.open();
     ada.result_of(waiting[0]);
     ada.submit(SUM_PY);
+}
+
+#[test]
+fn a_rejudge_that_is_started_again_still_shows_every_score_that_moved() {
+    let (gate, course) = Gate::course("");
+    let served = Served::start(&course);
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
+    gate.open();
+    ada.judged(&gate.program(0));
+    bo.judged(SUM_PY);
+    gate.close();
+    course.test("sum", "hidden/2", "-8 1\n", "7\n");
+    let rejudge = || teacher.post("/staff/problems/sum/rejudge", &[]).is(303);
+
+    rejudge();
+    eventually("the newer one's result", || state_of(&bo, 2)["score"] == 50);
+    assert_eq!(rejudge().header("location"), "/staff/rejudges/1");
+
+    gate.open();
+    eventually("an empty queue", || served.count("queue") == 0);
+    teacher
+        .page("/staff/rejudges/1")
+        .says("2 of 2 submissions came out differently");
+}
+
+#[test]
+fn with_limited_attempts_hidden_verdicts_wait_for_the_result() {
+    let (gate, course) = Gate::course("max-submissions = 3\n");
+    course.test("sum", "hidden/1", "2 8\n", "10\n");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+
+    let id = ada.submit(&gate.program(0));
+
+    eventually("a hidden test", || {
+        test_verdicts(&state_of(&teacher, id)) == ["AC", "AC"]
+    });
+    assert_eq!(test_verdicts(&state_of(&ada, id)), ["AC"]);
+    gate.open();
+    assert_eq!(test_verdicts(&ada.result_of(id)), ["AC"; 3]);
+}
+
+#[test]
+fn work_whose_files_are_damaged_is_ungraded_and_blocks_nobody() {
+    let (gate, course) = Gate::course("");
+    let served = Served::start(&course);
+    let ada = served.student("ada");
+    fill_both_places(&served, &gate);
+    let (damaged, sound) = (ada.submit(SUM_PY), ada.submit(SUM_PY));
+
+    served
+        .database()
+        .execute(
+            "UPDATE uploads SET unpacked = '' WHERE submission = ?",
+            [damaged],
+        )
+        .unwrap();
+    gate.open();
+
+    assert_eq!(ada.result_of(damaged)["status"], "ungraded");
+    assert_outcome(&ada.result_of(sound), "AC", 100.0);
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use judge_model::score::Number;
 use judge_model::student_view::{FeedbackPolicy, StudentTest};
 use judge_model::verdict::Verdict;
-use judge_report::feedback::{judgement_text, note_on_test};
+use judge_report::feedback::{judgement_text, note_on_test, own_input_text};
 use judge_report::json::{EvidenceJson, name_of_lateness};
 use judge_report::wording::{InWords, compile_failure_message, each_in_words};
 use schemars::{JsonSchema, SchemaGenerator};
@@ -226,7 +226,10 @@ impl<'a> Submission<'a> {
                 self.compiler_messages = &view.compiler_messages;
                 self.repairs = each_in_words(&view.repairs);
                 self.tests = view.tests.iter().map(Test::new).collect();
-                self.report = judgement_text(view);
+                self.report = match self.listed.kind {
+                    SubmissionKind::Input => own_input_text(view),
+                    SubmissionKind::Full | SubmissionKind::Samples => judgement_text(view),
+                };
             }
         }
     }

@@ -62,7 +62,7 @@ pub fn submit(request: &Request<'_>) -> Outcome<Response> {
 
 pub static TRY_OUT: Operation = Operation {
     id: "tryOut",
-    summary: "Runs work on the samples, or on an input of your own. It uses no attempt, and is kept for a day",
+    summary: "Runs work on the samples, or on an input of your own. It uses no attempt, and is kept for a day at most",
     parameters: &[PROBLEM_ID, IDEMPOTENCY_KEY],
     form: Some(form_of_trial),
     refusals: &[(

@@ -28,14 +28,14 @@ pub fn page(request: &Request<'_>) -> Outcome<Response> {
     account_page(request, None)
 }
 
-/// It ends all other sessions, in case the old password was stolen.
+/// It ends all other sessions and every token, in case the old password was stolen.
 pub fn change_password(request: &Request<'_>) -> Outcome<Response> {
     let field = |name| request.form.get(name).unwrap_or_default();
     let user = user_with_password(request, &request.user()?.login, field("old"))?;
     let hash = passwords::hash_new(field("password"))?;
     start_session(request, "/account?changed", |db| {
         users::set_password_hash(db, &user, Some(&hash))?;
-        tokens::revoke_all(db, Some(&user), &[TokenKind::Session])?;
+        tokens::revoke_all(db, Some(&user), &TokenKind::ALL)?;
         Ok(user)
     })
 }

@@ -107,8 +107,13 @@ fn files_of_earlier_submission(request: &Request<'_>) -> Outcome<Option<Vec<Sour
     let seen = SeenSubmission::with_id(request, id)?;
     let unpacked = uploads::of_submission(&request.db, seen.stored.id)?.unpacked;
     let mut files = Vec::new();
-    for file in unpacked.all_files().take(MOST_FILES + 1) {
-        files.push(uploads::load(&request.db, file)?);
+    if unpacked.all_files().count() > MOST_FILES {
+        return Ok(Some(files));
+    }
+    for file in unpacked.all_files() {
+        if uploads::size_of(&request.db, file)? <= LARGEST_FILE {
+            files.push(uploads::load(&request.db, file)?);
+        }
     }
     Ok(Some(files))
 }

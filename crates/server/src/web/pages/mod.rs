@@ -50,9 +50,10 @@ pub struct Link {
 
 #[derive(Template)]
 #[template(path = "refusal.html")]
-struct RefusalPage {
+struct RefusalPage<'a> {
     frame: Frame,
     message: String,
+    typed_sources: &'a [String],
 }
 
 impl Frame {
@@ -108,5 +109,6 @@ pub fn refusal(request: &Request<'_>, failure: &Failure) -> Outcome<Response> {
     reply::page(&RefusalPage {
         frame: Frame::new(request, title),
         message: words::sentence(&failure.message),
+        typed_sources: &failure.typed_sources,
     })
 }

@@ -9,11 +9,12 @@ use rusqlite::Connection;
 
 use super::Frame;
 use super::words::sentence;
-use crate::accounts::add_user;
 use crate::accounts::passwords::{self, FEWEST_CHARACTERS};
+use crate::accounts::throttle::Origin;
+use crate::accounts::{add_user, user_known_as};
 use crate::database::settings::Setting;
 use crate::database::tokens::{self, Holder, LINK_DAYS, TokenKind};
-use crate::database::users::{self, Role, User};
+use crate::database::users::{self, Role, User, login_key};
 use crate::database::{Durability, log};
 use crate::failure::{Failure, Outcome};
 use crate::web::reply;
@@ -87,7 +88,11 @@ fn sign_in_form(request: &Request<'_>, error: Option<String>) -> Outcome<Respons
 
 pub fn user_with_password(request: &Request<'_>, login: &str, password: &str) -> Outcome<User> {
     let throttle = &request.site.throttle;
-    throttle.check(login, request.now)?;
+    let origin = match request.cookie(Cookie::KnownBrowser) {
+        Some(mark) if mark == mark_of_browser(request, login) => Origin::KnownBrowser,
+        _ => Origin::Elsewhere,
+    };
+    throttle.check(login, origin, request.now)?;
     let user = users::with_login(&request.db, login)?.filter(|user| !user.is_disabled);
     let stored = user
         .as_ref()
@@ -97,11 +102,16 @@ pub fn user_with_password(request: &Request<'_>, login: &str, password: &str) ->
     if passwords::is_right(password, stored.as_deref())?
         && let Some(user) = user
     {
-        throttle.forget(login);
+        throttle.forget(login, origin);
         return Ok(user);
     }
-    throttle.note_failure(login, request.now);
+    throttle.note_failure(login, origin, request.now);
     Err(Failure::forbidden("The login or the password is wrong."))
+}
+
+/// It lets nobody in.
+fn mark_of_browser(request: &Request<'_>, login: &str) -> String {
+    Digest::of(&("browser", &request.site.secret, login_key(login))).to_string()
 }
 
 /// Opening it uses nothing up, since mail programs open links by themselves.
@@ -122,7 +132,7 @@ pub fn set_first_password(request: &Request<'_>) -> Outcome<Response> {
             };
             tokens::revoke(db, request.head.parameter("token"))?;
             users::set_password_hash(db, &user, Some(&hash))?;
-            request.site.throttle.forget(&user.login);
+            request.site.throttle.forget(&user.login, Origin::Elsewhere);
             Ok(user)
         })
     };
@@ -215,12 +225,12 @@ fn new_account_form(
 
 fn add_from_form(request: &Request<'_>, db: &Connection, role: Role, what: &str) -> Outcome<User> {
     let login = request.form.trimmed("login");
-    if users::with_login(db, login)?.is_some() {
+    if user_known_as(db, login)?.is_some() {
         return Err(Failure::conflict(
             "This login is taken. If it is yours, sign in, or ask your teacher for a link.",
         ));
     }
-    let user = add_user(db, login, request.form.trimmed("name"), role, &[])?;
+    let user = add_user(db, login, request.form.trimmed("name"), role)?;
     log::add_change(db, &user.login, what)?;
     Ok(user)
 }
@@ -231,11 +241,17 @@ pub fn start_session(
     next: &str,
     settle_user: impl FnOnce(&Connection) -> Outcome<User>,
 ) -> Outcome<Response> {
-    let token = request.site.database.write(Durability::Synced, |db| {
-        tokens::issue(db, TokenKind::Session, Some(&settle_user(db)?), request.now)
+    let (token, user) = request.site.database.write(Durability::Synced, |db| {
+        let user = settle_user(db)?;
+        Ok((
+            tokens::issue(db, TokenKind::Session, Some(&user), request.now)?,
+            user,
+        ))
     })?;
     let mut response = reply::redirect(next);
     reply::set_cookie(&mut response, request, Cookie::Session, Some(&token))?;
+    let mark = mark_of_browser(request, &user.login);
+    reply::set_cookie(&mut response, request, Cookie::KnownBrowser, Some(&mark))?;
     if request.cookie(Cookie::ViewAs).is_some() {
         reply::set_cookie(&mut response, request, Cookie::ViewAs, None)?;
     }

@@ -1,5 +1,6 @@
 //! A student's score on one problem, and how it came about.
 
+use judge_model::fault::Fault;
 use judge_model::grades::{Grade, GradeStatus, UngradedReason};
 use judge_model::marks::{RubricItem, points_of_rubric};
 use judge_model::score::Number;
@@ -103,7 +104,7 @@ impl StandingView {
         let summary = latest.summary(FeedbackPolicy::Samples);
         match summary.and_then(|summary| Some((summary.score?, summary.max_score))) {
             Some((passed, all)) if all.0 > 0.0 => Self::new(
-                format!("{passed} of {all} samples"),
+                format!("Last: {passed} of {all} samples"),
                 Tone::of_score(passed, all),
                 sentences,
             ),
@@ -126,6 +127,12 @@ impl StandingView {
 pub fn reason_for_staff(reason: &UngradedReason) -> String {
     match reason {
         UngradedReason::Unmarked(_) => reason_for_student(reason),
+        UngradedReason::JudgeError(fault) if let Fault::UnclearProgram(unclear) = &**fault => {
+            format!(
+                "{}; the student can hand in again, or you can override the score",
+                unclear.in_words()
+            )
+        }
         _ => reason.in_words(),
     }
 }
@@ -154,7 +161,7 @@ fn why_it_counts(gradebook: &Gradebook<'_>, standing: &ProblemStanding) -> Optio
         {
             "it is the last"
         }
-        CountingRule::Last => "it is the last that has compiled and been judged",
+        CountingRule::Last => "it is the last that has compiled and got a score",
     };
     Some(format!("Submission {} counts, since {reason}.", counted.id))
 }

@@ -22,6 +22,8 @@ use crate::web::{paths, reply};
 
 /// A page shows sources until it has this much. The rest can be downloaded.
 const MOST_SHOWN_BYTES: usize = 512 << 10;
+/// A notebook may be this large, and have little code.
+const LARGEST_OPENED_FILE: usize = 8 << 20;
 
 #[derive(Template)]
 #[template(path = "submission.html")]
@@ -134,7 +136,9 @@ pub fn shown_sources(request: &Request<'_>, files: &[HashedFile]) -> Outcome<Vec
     let mut shown_bytes = 0;
     for file in files {
         let (mut text, mut is_cut) = (String::new(), true);
-        if shown_bytes < MOST_SHOWN_BYTES {
+        if shown_bytes < MOST_SHOWN_BYTES
+            && uploads::size_of(&request.db, file)? <= LARGEST_OPENED_FILE
+        {
             (text, is_cut) = code_of(uploads::load(&request.db, file)?).text_to_read();
         }
         shown_bytes += text.len();

@@ -12,6 +12,19 @@ use crate::web::request::Request;
 use crate::web::{paths, reply};
 
 pub fn submit(request: &Request<'_>) -> Outcome<Response> {
+    take_form(request).map_err(|failure| {
+        let typed = request
+            .form
+            .all("source")
+            .filter(|source| !source.trim().is_empty());
+        Failure {
+            typed_sources: typed.map(as_typed).collect(),
+            ..failure
+        }
+    })
+}
+
+fn take_form(request: &Request<'_>) -> Outcome<Response> {
     let form = &request.form;
     let (kind, own_input) = match form.trimmed("kind") {
         "full" => (SubmissionKind::Full, None),

@@ -5,13 +5,17 @@ use axum::response::Response;
 use judge_model::text::count;
 
 use super::AssignmentHeading;
+use crate::database::rejudges::{self, Rejudge};
 use crate::database::submissions::{self, SubmissionCount};
-use crate::database::{queue, rejudges, users};
+use crate::database::{queue, users};
 use crate::failure::Outcome;
 use crate::gradebook::Gradebook;
 use crate::web::pages::{Frame, Link};
 use crate::web::request::Request;
 use crate::web::{paths, reply};
+
+/// Listed for each problem.
+const MOST_REJUDGES: u32 = 3;
 
 #[derive(Template)]
 #[template(path = "staff/overview.html")]
@@ -34,7 +38,8 @@ struct ProblemRow {
     link: Link,
     rejudge_path: String,
     outdated_count: u32,
-    last_rejudge: Option<Link>,
+    id: String,
+    rejudges: Vec<Link>,
 }
 
 pub fn page(request: &Request<'_>) -> Outcome<Response> {
@@ -95,7 +100,13 @@ fn problem_rows(request: &Request<'_>) -> Outcome<Vec<ProblemRow>> {
     let mut rows = Vec::new();
     for served in &request.course.problems {
         let id = served.id();
-        let last = rejudges::latest_of(&request.db, id)?;
+        let latest = rejudges::latest_of(&request.db, id, MOST_REJUDGES)?;
+        let link_to = |rejudge: &Rejudge| {
+            Link::new(
+                request.time(rejudge.started_at),
+                format!("/staff/rejudges/{}", rejudge.id),
+            )
+        };
         rows.push(ProblemRow {
             link: Link::new(
                 &served.problem.title,
@@ -103,12 +114,8 @@ fn problem_rows(request: &Request<'_>) -> Outcome<Vec<ProblemRow>> {
             ),
             rejudge_path: format!("/staff/problems/{}/rejudge", paths::encode(id)),
             outdated_count: submissions::count_outdated(&request.db, id, served.version)?,
-            last_rejudge: last.map(|last| {
-                Link::new(
-                    request.time(last.started_at),
-                    format!("/staff/rejudges/{}", last.id),
-                )
-            }),
+            id: id.to_owned(),
+            rejudges: latest.iter().map(link_to).collect(),
         });
     }
     Ok(rows)

@@ -6,7 +6,7 @@ use judge_course::class::ColumnChoice;
 use judge_report::spreadsheet::{text_cell, write_rows};
 
 use super::{csv_as_address, roster_in_form};
-use crate::accounts::{Invitation, random_text};
+use crate::accounts::{ImportedRoster, Invitation, random_text};
 use crate::database::settings::Setting;
 use crate::database::tokens::LINK_DAYS;
 use crate::database::users::{self, Role, User};
@@ -42,8 +42,7 @@ struct Person {
 #[template(path = "staff/invitations.html")]
 struct InvitationsPage {
     frame: Frame,
-    invitations: Vec<Invitation>,
-    known_count: usize,
+    accounts: ImportedRoster,
     csv_address: String,
     days: i64,
 }
@@ -71,21 +70,20 @@ pub fn add(request: &Request<'_>) -> Outcome<Response> {
     let (form, role) = (&request.form, role_in_form(request)?);
     let invitation = request
         .with_accounts(|accounts| accounts.add(form.trimmed("login"), form.get("name"), role))?;
-    invitations_page(request, vec![invitation], 0)
+    one_invitation_page(request, invitation)
 }
 
 pub fn import(request: &Request<'_>) -> Outcome<Response> {
     let roster = roster_in_form(request, ColumnChoice::Unstated)?;
     let imported = request.with_accounts(|accounts| accounts.import(&roster))?;
-    invitations_page(request, imported.added, imported.known.len())
+    invitations_page(request, imported)
 }
 
 pub fn reset(request: &Request<'_>) -> Outcome<Response> {
     let login = somebody_else(request)?;
-    invitations_page(
+    one_invitation_page(
         request,
-        vec![request.with_accounts(|accounts| accounts.reset(&login))?],
-        0,
+        request.with_accounts(|accounts| accounts.reset(&login))?,
     )
 }
 
@@ -154,13 +152,17 @@ fn role_in_form(request: &Request<'_>) -> Outcome<Role> {
     role.ok_or_else(|| Failure::bad_request("Choose a role."))
 }
 
-fn invitations_page(
-    request: &Request<'_>,
-    invitations: Vec<Invitation>,
-    known_count: usize,
-) -> Outcome<Response> {
+fn one_invitation_page(request: &Request<'_>, invitation: Invitation) -> Outcome<Response> {
+    let accounts = ImportedRoster {
+        added: vec![invitation],
+        ..ImportedRoster::default()
+    };
+    invitations_page(request, accounts)
+}
+
+fn invitations_page(request: &Request<'_>, accounts: ImportedRoster) -> Outcome<Response> {
     let mut rows = vec![["login", "name", "link"].map(String::from).to_vec()];
-    for Invitation { user, link, .. } in &invitations {
+    for Invitation { user, link, .. } in &accounts.added {
         rows.push(vec![
             text_cell(&user.login),
             text_cell(&user.name),
@@ -171,8 +173,7 @@ fn invitations_page(
     write_rows(&mut csv, rows)?;
     reply::page(&InvitationsPage {
         frame: Frame::new(request, "Sign-in links"),
-        invitations,
-        known_count,
+        accounts,
         csv_address: csv_as_address(&csv),
         days: LINK_DAYS,
     })
