@@ -171,9 +171,9 @@ fn may_own_login(user: &User, row: &ListedAccount) -> bool {
         || names_agree(user, row)
 }
 
-/// A roster without names gives the login for one.
+/// A roster without names gives an id for one.
 fn has_name(row: &ListedAccount) -> bool {
-    row.name != row.login
+    row.name != row.login && !row.lasting_ids.contains(&row.name)
 }
 
 /// Whether they have a word in common that is more than an initial.

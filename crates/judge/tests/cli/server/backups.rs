@@ -1,10 +1,14 @@
-//! `judge backup`, `judge restore`, and a database of another release.
+//! `judge backup`, `judge restore`, and the databases of other releases.
 
 use std::fs;
 
+use serde_json::json;
+
 use super::served::{PASSWORD, SERVE};
 use super::{NO_RATE_LIMITS, Served, course_with};
-use crate::support::{ABSOLUTE, SUM_PY, assert_outcome};
+use crate::support::{
+    ABSOLUTE, Course, SUM_PY, assert_outcome, items_of, repository, test_verdicts,
+};
 
 #[test]
 fn a_backup_that_is_taken_during_a_rush_restores_with_all_that_was_acknowledged() {
@@ -94,4 +98,51 @@ fn a_database_from_a_later_release_is_left_alone() {
         .judge(&SERVE)
         .exits(2)
         .says("a later release of the judge wrote this database");
+}
+
+/// `tests/databases/README.md` says what is in it.
+#[test]
+fn a_database_of_version_1_opens_whole() {
+    let course = Course::empty();
+    course.copy_in("crates/judge/tests/databases/1/course", "");
+    let stored = |name| {
+        fs::read_to_string(
+            repository()
+                .join("crates/judge/tests/databases/1")
+                .join(name),
+        )
+        .unwrap()
+    };
+    fs::create_dir(course.path(".judge-data")).unwrap();
+    let database = rusqlite::Connection::open(course.path(".judge-data/judge.sqlite")).unwrap();
+    database.execute_batch(&stored("database.sql")).unwrap();
+    let expected: serde_json::Value = serde_json::from_str(&stored("answers.json")).unwrap();
+
+    let served = Served::start(&course);
+
+    let teacher = served.person(&expected["teacher"]);
+    for (id, old) in (1..).zip(items_of(&expected["submissions"])) {
+        let mut new = teacher.get(&format!("/submissions/{id}")).is(200).json();
+        new["tests"] = json!(test_verdicts(&new));
+        for (field, value) in old.as_object().unwrap() {
+            assert_eq!(&new[field], value, "{field} of {id}");
+        }
+    }
+    for (login, total) in expected["totals"].as_object().unwrap() {
+        assert_eq!(teacher.total_of(login), *total, "{login}");
+    }
+    let signed_in = served
+        .request("POST", "/sign-in")
+        .form(&[("login", "ada"), ("password", PASSWORD)])
+        .send()
+        .is(303);
+    let page = |path| {
+        served
+            .request("GET", path)
+            .header("Cookie", signed_in.cookie())
+            .send()
+            .is(200)
+    };
+    page("/problems/sum").says("Mind the sign.");
+    page("/submissions/1/files/main.py").says("abs(a + b)");
 }

@@ -1,24 +1,16 @@
 //! Every kind of problem is judged on the server as `judge run` judges it.
 
-use std::fs;
-use std::path::Path;
-
 use serde_json::json;
 use walkdir::WalkDir;
 
 use super::Served;
 use super::served::id_in;
-use crate::support::{Course, Ran, have, repository, test_verdicts};
+use crate::support::{Course, Ran, have, test_verdicts};
 
 fn course_of_examples(ids: &[&str]) -> Course {
     let course = Course::empty();
-    let examples = repository().join("examples");
-    for entry in ids.iter().flat_map(|id| WalkDir::new(examples.join(id))) {
-        let path = entry.unwrap().into_path();
-        if path.is_file() {
-            let relative = Path::new("problems").join(path.strip_prefix(&examples).unwrap());
-            course.write(relative.to_str().unwrap(), fs::read(&path).unwrap());
-        }
+    for id in ids {
+        course.copy_in(&format!("examples/{id}"), &format!("problems/{id}"));
     }
     course
 }

@@ -48,9 +48,13 @@ fn each_kind_of_roster_gives_the_logins_that_people_know() {
             ),
             (login, name)
         );
+        let logins: Vec<&Value> = items_of(&first["users"])
+            .iter()
+            .map(|user| &user["login"])
+            .collect();
         assert_eq!(
             import(&course, &roster),
-            json!({ "schema": 1, "users": [], "known": [login], "warnings": [] })
+            json!({ "schema": 1, "users": [], "known": logins, "warnings": [] })
         );
     }
 }
@@ -82,6 +86,8 @@ fn a_later_roster_with_other_columns_makes_no_second_account() {
         later,
         json!({ "schema": 1, "users": [], "known": ["ada"], "warnings": [] })
     );
+    import(&course, "id,login\n0041,ada\n");
+    course.judge(&["user", "list"]).says("Example, Ada");
 }
 
 #[test]

@@ -2,13 +2,15 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Ran, judge_in};
+use walkdir::WalkDir;
+
+use super::{Ran, judge_in, repository};
 
 /// Paths are relative to the course's folder, which is removed when this is dropped.
 pub struct Course {
@@ -46,6 +48,19 @@ impl Course {
     }
 
     #[track_caller]
+    /// Copies all the files below a folder of the repository.
+    pub fn copy_in(&self, folder: &str, relative: &str) -> &Self {
+        let folder = repository().join(folder);
+        for entry in WalkDir::new(&folder) {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                let place = Path::new(relative).join(path.strip_prefix(&folder).unwrap());
+                self.write(place.to_str().unwrap(), fs::read(&path).unwrap());
+            }
+        }
+        self
+    }
+
     pub fn read(&self, relative: &str) -> String {
         match fs::read_to_string(self.path(relative)) {
             Ok(text) => text,
