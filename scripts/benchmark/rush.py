@@ -105,14 +105,22 @@ def row_for_latency(title: str, idle: list[float], busy: list[float]) -> Row:
     )
 
 
-def rush_against_baselines(judge: Judge, _rounds: int) -> Iterator[Row]:
-    graded = judge.run("grade", "class", judge.out_flag("results"))
+def time_grading(judge: Judge) -> float:
     judge.empty_cache()
+    seconds = judge.run("grade", "class", judge.out_flag("results")).seconds
+    judge.empty_cache()
+    return seconds
+
+
+def rush_against_baselines(judge: Judge, _rounds: int) -> Iterator[Row]:
+    grading_before = time_grading(judge)
     students = enrol(judge, "data", STUDENTS)
     with serving(judge, "data") as server:
         idle, rush, seconds = asyncio.run(run_rush(server, students))
         accepted = server.count("submissions WHERE verdict = 'AC'") - IDLE_TURNS
         peak_mib = server.peak_mib()
+    # A machine's speed drifts over the minutes that this takes.
+    grading = statistics.mean([grading_before, time_grading(judge)])
     if accepted != SUBMISSIONS:
         raise RuntimeError(f"{judge.binary} accepted {accepted} of {SUBMISSIONS} correct programs")
 
@@ -120,8 +128,8 @@ def rush_against_baselines(judge: Judge, _rounds: int) -> Iterator[Row]:
     yield row_for_latency(f"{title}: accepting one, 99th percentile", idle.accepting, rush.timings.accepting)
     yield row_for_latency("The same: loading a page, 99th percentile", idle.pages, rush.timings.pages)
     # A machine that keeps up cannot be done before the last one has come.
-    share = max(graded.seconds, SECONDS) / seconds
-    baseline, target = f"`judge grade`, {duration(graded.seconds)}", f"at least {LEAST_SHARE_OF_RATE:.0%}"
+    share = max(grading, SECONDS) / seconds
+    baseline, target = f"`judge grade`, {duration(grading)}", f"at least {LEAST_SHARE_OF_RATE:.0%}"
     yield Row(
         "The same: judging them all",
         duration(seconds),
