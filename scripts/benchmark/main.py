@@ -19,6 +19,7 @@ import stored
 import suites
 import table
 import term
+import workers
 from beside import Comparison, compare
 from course import temporary_course
 from judge import Judge
@@ -39,6 +40,8 @@ BENCHMARKS = {
     "list": listing.MANY_PROBLEMS,
     "rush": rush.DEADLINE_RUSH,
     "stored": stored.STORED_SUBMISSIONS,
+    "workers": workers.TWO_WORKERS,
+    "dispatch": workers.DISPATCH,
 }
 # These rows need other tools.
 RIVALS = "rivals"

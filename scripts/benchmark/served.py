@@ -42,6 +42,10 @@ class Server:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) / KIB_PER_MIB
 
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
     def count(self, rows: str) -> int:
         connection = sqlite3.connect(self.database)
         try:
@@ -91,12 +95,19 @@ def enrol(judge: Judge, data: str, count: int) -> list[Student]:
     return [Student(user["token"], "/welcome/" + user["link"].rsplit("/", 1)[1]) for user in users]
 
 
+def start_server(judge: Judge, data: str, *flags: str) -> Server:
+    process = judge.start("serve", "--listen=127.0.0.1:0", f"--data={data}", "--format=json", *flags)
+    assert process.stdout is not None
+    with process.stdout as announcement:
+        port = int(json.loads(announcement.readline())["listen"].rsplit(":", 1)[1])
+    return Server(process, port, judge.course.folder / data / "judge.sqlite")
+
+
 @contextmanager
-def serving(judge: Judge, data: str) -> Iterator[Server]:
-    with judge.start("serve", "--listen=127.0.0.1:0", f"--data={data}", "--format=json") as process:
-        try:
-            assert process.stdout is not None
-            port = int(json.loads(process.stdout.readline())["listen"].rsplit(":", 1)[1])
-            yield Server(process, port, judge.course.folder / data / "judge.sqlite")
-        finally:
-            process.terminate()
+def serving(judge: Judge, data: str, *flags: str) -> Iterator[Server]:
+    server = start_server(judge, data, *flags)
+    try:
+        yield server
+    finally:
+        server.process.terminate()
+        server.process.wait()

@@ -88,7 +88,7 @@ pub async fn toolchain_versions(engine: &Engine, set: &LanguageSet) -> BTreeMap<
 }
 
 /// Ready executables and scripts have no extension, and no toolchain to try.
-fn languages_with_toolchains(set: &LanguageSet) -> Vec<&Language> {
+pub(crate) fn languages_with_toolchains(set: &LanguageSet) -> Vec<&Language> {
     let mut languages: Vec<&Language> = set.languages.all().iter().collect();
     languages.retain(|language| !language.extensions.is_empty());
     languages

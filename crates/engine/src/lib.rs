@@ -20,6 +20,7 @@ mod run;
 mod snapshot;
 mod suite;
 mod test_file;
+mod tool_check;
 mod workspace;
 
 pub use judge_sandbox::become_supervisor_if_asked;
@@ -35,6 +36,7 @@ pub use self::rereadable::Rereadable;
 pub use self::run::{EarlySupervisor, HelperOutput, HelperRunner};
 pub use self::snapshot::{ProblemSnapshot, Snapshots};
 pub use self::test_file::TestFile;
+pub use self::tool_check::{ToolCheck, check_tools};
 pub use self::workspace::Workspace;
 
 /// Part of every cache key.

@@ -114,16 +114,8 @@ impl CourseEngine {
     ) -> Judgement {
         let mut contents = FileContents::default();
         let mut job = Job {
-            problem: problem.problem.clone(),
-            problem_hashes: None,
-            submission: contents.store(submission),
             hand_in,
-            languages: Arc::new(self.language_set.settings.for_problem(&problem.problem)),
-            tests: options.tests.clone(),
-            after_failure: options.after_failure,
-            evidence: options.evidence,
-            limits: options.limits,
-            progress_id: options.progress_id,
+            ..self.job(problem, contents.store(submission), options)
         };
         if let Some(fault) = &problem.suite_fault {
             return self.inner.give_up(&job, fault.clone());
@@ -138,6 +130,38 @@ impl CourseEngine {
             }
         }
         self.inner.judge(&job, &contents).await
+    }
+
+    /// The judgement, `JE`, of work that could not be judged elsewhere either.
+    pub fn give_up(
+        &self,
+        problem: &PreparedProblem,
+        submission: &Submission,
+        options: &JobOptions,
+        fault: Fault,
+    ) -> Judgement {
+        let job = self.job(problem, FileContents::default().store(submission), options);
+        self.inner.give_up(&job, fault)
+    }
+
+    fn job(
+        &self,
+        problem: &PreparedProblem,
+        submission: Submission<HashedFile>,
+        options: &JobOptions,
+    ) -> Job {
+        Job {
+            problem: problem.problem.clone(),
+            problem_hashes: None,
+            submission,
+            hand_in: problem.problem.hand_in.clone(),
+            languages: Arc::new(self.language_set.settings.for_problem(&problem.problem)),
+            tests: options.tests.clone(),
+            after_failure: options.after_failure,
+            evidence: options.evidence,
+            limits: options.limits,
+            progress_id: options.progress_id,
+        }
     }
 
     /// Judges one of a problem's own solutions.

@@ -9,6 +9,7 @@ mod files;
 mod input_search;
 mod package_writing;
 mod prepared_problem;
+mod remote;
 mod session;
 mod upload;
 

@@ -123,7 +123,7 @@ pub fn problems_of(packages: &[ProblemPackage]) -> Vec<Problem> {
         .collect()
 }
 
-fn engine_options(global: &Global) -> EngineOptions {
+pub fn engine_options(global: &Global) -> EngineOptions {
     let parallel_runs = match global.jobs {
         Some(jobs) => usize::from(jobs),
         None => std::thread::available_parallelism().map_or(1, usize::from),

@@ -80,6 +80,11 @@ pub enum Fault {
         obstacle: CheckObstacle,
     },
     ScoreTooHigh(ExcessScore),
+    /// This many workers died or fell silent while they judged it. The last has this name.
+    WorkersLost {
+        count: u32,
+        last: String,
+    },
     /// A file could not be read or written, a setting is wrong, or the sandbox failed.
     Other(Error),
 }
@@ -202,9 +207,10 @@ pub enum CheckerFailure {
 }
 
 impl Fault {
-    /// Whether another try could go better. What is unclear about the student's own files stays so.
+    /// Whether another try could go better. What is unclear about the student's own files stays so, and work that kills
+    /// workers has had its tries.
     pub fn may_pass(&self) -> bool {
-        !matches!(self, Self::UnclearProgram(_))
+        !matches!(self, Self::UnclearProgram(_) | Self::WorkersLost { .. })
     }
 }
 

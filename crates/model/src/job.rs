@@ -39,7 +39,7 @@ pub struct Job {
 /// The hash of each test's input, answer and folder of further files, by the path that the problem uses.
 pub type FileHashes = BTreeMap<PathBuf, Digest>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct HashedFile {
     pub path: String,
     pub hash: Digest,

@@ -56,6 +56,9 @@ pub struct Judgement {
     pub tests: Vec<TestResult>,
     /// How many tests were not asked for. They earn nothing, so with any the score says little.
     pub unselected_tests: usize,
+    /// The name of the worker that judged it, if it was not judged on the machine that asked.
+    #[serde(default)]
+    pub worker: Option<String>,
 }
 
 /// What became of the files, by the paths under which they were handed in. The repairs list those that were left out.
@@ -245,6 +248,31 @@ impl TestResult {
 }
 
 impl Judgement {
+    /// What is known before anything has been built.
+    pub fn blank(problem: &str, source_hash: Digest, isolation: IsolationLevel) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            language: None,
+            isolation,
+            verdict: Verdict::Accepted,
+            score: None,
+            max_score: Number(0.0),
+            build_error: None,
+            doubt: None,
+            files: UsedFiles::default(),
+            compiler_warnings: String::new(),
+            repairs: Vec::new(),
+            toolchain: None,
+            limits: Limits::default(),
+            source_hash,
+            tests_hash: None,
+            groups: Vec::new(),
+            tests: Vec::new(),
+            unselected_tests: 0,
+            worker: None,
+        }
+    }
+
     /// Why the verdict is `CE`, if it is.
     pub fn compile_error(&self) -> Option<&CompileError> {
         match &self.build_error {
@@ -401,6 +429,7 @@ pub(crate) mod tests {
             }],
             tests,
             unselected_tests: 2,
+            worker: Some("lab-3".to_owned()),
         }
     }
 

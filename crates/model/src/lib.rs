@@ -45,3 +45,4 @@ pub mod transfer;
 pub mod units;
 pub mod verdict;
 pub mod verification;
+pub mod workers;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Case, DataFile};
-use crate::checks::Check;
+use crate::checks::{Check, CheckRule};
 use crate::comparison::Comparison;
 use crate::exit_codes::ExitCodes;
 use crate::hand_in::HandInRules;
@@ -64,6 +64,15 @@ pub struct Problem {
 pub struct OwnInput {
     pub stdin: String,
     pub arguments: Vec<String>,
+}
+
+/// What lies at one of a problem's paths.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PathUse {
+    /// A checker, a suite, included files and the like. Their names matter.
+    Code,
+    /// What a test reads or is compared with. It may be large.
+    Data,
 }
 
 /// How a test's input and answer are read.
@@ -273,6 +282,34 @@ impl Problem {
         self.suite.as_ref()?.files.command.as_ref()
     }
 
+    /// Every path that judging reads, for a problem that moves to another machine.
+    pub fn paths_mut(&mut self) -> Vec<(&mut PathBuf, PathUse)> {
+        let mut code: Vec<&mut PathBuf> = Vec::new();
+        code.extend(self.included.iter_mut().map(|(_, folder)| folder));
+        for checker in self.checkers.iter_mut().chain(&mut self.interactor) {
+            code.push(&mut checker.program.path);
+            code.extend(&mut checker.program.beside);
+        }
+        if let Some(suite) = &mut self.suite {
+            code.push(&mut suite.files.folder);
+            code.extend(&mut suite.files.libraries);
+        }
+        for check in &mut self.checks {
+            if let CheckRule::Style(command) = &mut check.rule {
+                code.extend(command.files.iter_mut().map(|(_, path)| path));
+            }
+        }
+        let mut data: Vec<&mut PathBuf> = self
+            .data_files
+            .iter_mut()
+            .map(|file| &mut file.path)
+            .collect();
+        data.extend(self.tests.iter_mut().flat_map(Test::paths_mut));
+        let code = code.into_iter().map(|path| (path, PathUse::Code));
+        code.chain(data.into_iter().map(|path| (path, PathUse::Data)))
+            .collect()
+    }
+
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
     }
@@ -333,6 +370,29 @@ impl Test {
     pub fn data_paths(&self) -> impl Iterator<Item = &Path> {
         let files = self.data_files.iter().chain(self.output_files());
         files.map(|file| file.path.as_path())
+    }
+
+    fn paths_mut(&mut self) -> Vec<&mut PathBuf> {
+        let mut paths: Vec<&mut PathBuf> = self
+            .data_files
+            .iter_mut()
+            .map(|file| &mut file.path)
+            .collect();
+        paths.extend(&mut self.files);
+        match &mut self.case {
+            Some(case) => paths.extend(
+                Arc::make_mut(case)
+                    .output_files
+                    .iter_mut()
+                    .map(|file| &mut file.path),
+            ),
+            None if self.kind == TestKind::Case => {
+                paths.push(&mut self.input);
+                paths.extend(&mut self.answer);
+            }
+            None => {}
+        }
+        paths
     }
 
     /// The input's path, and then the answer's if there is one. A case from a `cases.toml` has neither.

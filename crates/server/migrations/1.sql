@@ -109,7 +109,9 @@ CREATE TABLE queue (
     claims INTEGER NOT NULL DEFAULT 0,
     faults INTEGER NOT NULL DEFAULT 0,
     not_before INTEGER NOT NULL DEFAULT 0,
-    claimed_until INTEGER
+    claimed_until INTEGER,
+    -- What a worker must have for it. It is known once the judging has had to wait for such a worker.
+    needs TEXT
 ) STRICT;
 
 CREATE INDEX queue_in_order ON queue (priority, turn, depth, id) WHERE claimed_until IS NULL;

@@ -8,12 +8,11 @@ use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::fault::BuildError;
 use judge_model::isolation::IsolationLevel;
-use judge_model::judgement::{Judgement, TestResult, UsedFiles};
-use judge_model::limits::Limits;
+use judge_model::judgement::{Judgement, TestResult};
 use judge_model::problem::{OwnInput, Problem};
-use judge_model::score::Number;
 use judge_model::submission::Submission;
 use judge_model::verdict::Verdict;
+use judge_model::workers::{Fleet, Toolset};
 use judge_report::progress::print_error;
 use rusqlite::Connection;
 use tokio::runtime::Handle;
@@ -60,27 +59,58 @@ impl Queue {
 
     /// Waits for work whose turn it is.
     pub async fn claim(&self, choice: WorkChoice) -> Claim {
-        let mut new_work = self.site.live.listen(Topic::Work);
         loop {
-            new_work.mark_unchanged();
-            match self
-                .until_it_works(move |site| claim_next(site, choice))
-                .await
-            {
-                Some(claim) if claim.ticket.claim_number > MOST_CLAIMS => {
-                    let error = Error::judge(format!(
-                        "the server stopped {MOST_CLAIMS} times while it judged this"
-                    ));
-                    self.give_up(
-                        claim,
-                        error.help("see that it has enough memory, and rejudge"),
-                    )
-                    .await;
-                }
+            let more_work = self.more_work();
+            match self.try_to_claim(choice, &[]).await {
                 Some(claim) => return claim,
-                None => drop(tokio::time::timeout(POLL_INTERVAL, new_work.changed()).await),
+                None => more_work.await,
             }
         }
+    }
+
+    /// It ends when work may have come, at any time after this call.
+    pub fn more_work(&self) -> impl Future<Output = ()> + use<> {
+        let mut new_work = self.site.live.listen(Topic::Work);
+        async move { drop(tokio::time::timeout(POLL_INTERVAL, new_work.changed()).await) }
+    }
+
+    /// Work that was set aside with one of the `unmet` needs is passed over.
+    pub async fn try_to_claim(&self, choice: WorkChoice, unmet: &[Toolset]) -> Option<Claim> {
+        loop {
+            let unmet = unmet.to_vec();
+            let claim = self
+                .until_it_works(move |site| claim_next(site, choice, &unmet))
+                .await?;
+            if claim.ticket.claim_number <= MOST_CLAIMS {
+                return Some(claim);
+            }
+            let error = Error::judge(format!(
+                "the server stopped {MOST_CLAIMS} times while it judged this"
+            ));
+            self.give_up(
+                claim,
+                error.help("see that it has enough memory, and rejudge"),
+            )
+            .await;
+        }
+    }
+
+    /// Gives back work that no worker has room for. It keeps its place in the queue.
+    pub async fn set_aside(&self, ticket: Ticket, needs: Toolset) {
+        let undo = move |site: &Site| {
+            site.database.write(Durability::Repeatable, |db| {
+                Ok(queue::set_aside(db, ticket, &needs)?)
+            })
+        };
+        self.until_it_works(undo).await;
+        self.site
+            .live
+            .announce(Topic::Submission(ticket.submission));
+    }
+
+    /// For the staff's page and the metrics.
+    pub fn show_fleet(&self, fleet: Fleet) {
+        self.site.live.set_fleet(fleet);
     }
 
     /// It never ends. Drop it once the work is done.
@@ -95,6 +125,11 @@ impl Queue {
 
     /// Says which of the problem's tests will be run, for those who watch.
     pub fn begin(&self, ticket: Ticket, problem: &Problem, tests: &[usize]) {
+        if !ticket.is_rejudge {
+            self.site
+                .live
+                .note_wait(Timestamp::now().duration_since(ticket.queued_at));
+        }
         let waiting = |&index: &usize| {
             let progress = TestProgress {
                 result: TestResult::skipped(&problem.tests[index]),
@@ -174,13 +209,13 @@ impl Queue {
     }
 }
 
-fn claim_next(site: &Site, choice: WorkChoice) -> Outcome<Option<Claim>> {
+fn claim_next(site: &Site, choice: WorkChoice, unmet: &[Toolset]) -> Outcome<Option<Claim>> {
     let now = Timestamp::now();
     let db = site.database.reader()?;
-    if queue::next(&db, choice, now)?.is_none() {
+    if queue::next(&db, choice, unmet, now)?.is_none() {
         return Ok(None);
     }
-    let claim = |db: &Connection| Ok(queue::claim(db, choice, now)?);
+    let claim = |db: &Connection| Ok(queue::claim(db, choice, unmet, now)?);
     let Some(ticket) = site.database.write(Durability::Repeatable, claim)? else {
         return Ok(None);
     };
@@ -247,23 +282,8 @@ pub(crate) fn given_up(
     error: Error,
 ) -> Judgement {
     Judgement {
-        problem: problem.to_owned(),
-        language: None,
-        isolation,
         verdict: Verdict::JudgeError,
-        score: None,
-        max_score: Number(0.0),
         build_error: Some(BuildError::from(error)),
-        doubt: None,
-        files: UsedFiles::default(),
-        compiler_warnings: String::new(),
-        repairs: Vec::new(),
-        toolchain: None,
-        limits: Limits::default(),
-        source_hash: submission.digest(),
-        tests_hash: None,
-        groups: Vec::new(),
-        tests: Vec::new(),
-        unselected_tests: 0,
+        ..Judgement::blank(problem, submission.digest(), isolation)
     }
 }

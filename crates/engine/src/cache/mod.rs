@@ -45,7 +45,7 @@ pub struct Cache {
     max_size: Size,
     temporary: OnceCell<Arc<Store>>,
     temporary_dir: PathBuf,
-    /// The folders of the paths that `file` has handed out.
+    /// The folders of the paths that `files` has handed out.
     held_files: RefCell<Vec<HeldFolder>>,
     events: Events,
 }
@@ -145,16 +145,29 @@ impl Cache {
         key: Digest,
         make: impl Future<Output = Result<File>>,
     ) -> Result<PathBuf> {
+        let fill = async |folder: &Path| {
+            TestFile::raw(make.await?)
+                .save_copy(&folder.join(ONLY_FILE))
+                .await
+        };
+        Ok(self.files(key, fill).await?.join(ONLY_FILE))
+    }
+
+    /// The same for a folder, which `fill` is given empty.
+    pub async fn files(
+        &self,
+        key: Digest,
+        fill: impl AsyncFnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
         let folder = match self.folder::<()>(key) {
             Some(folder) => folder,
             None => {
-                let content = TestFile::raw(make.await?);
                 let staged = self.stage_folder()?;
-                content.save_copy(&staged.path().join(ONLY_FILE)).await?;
+                fill(&staged.path()).await?;
                 staged.keep(key, ())?
             }
         };
-        let path = folder.files.path().join(ONLY_FILE);
+        let path = folder.files.path();
         self.held_files.borrow_mut().push(folder.files);
         Ok(path)
     }

@@ -7,10 +7,9 @@ use judge_language::BuildPlan;
 use judge_model::event::Event;
 use judge_model::fault::{BuildError, Fault};
 use judge_model::job::Job;
-use judge_model::judgement::{CompileError, CompileFailure, Judgement, UsedFiles};
+use judge_model::judgement::{CompileError, CompileFailure, Judgement};
 use judge_model::limits::Limits;
 use judge_model::score::Number;
-use judge_model::verdict::Verdict;
 
 use super::TestRun;
 use super::pending_results::PendingResults;
@@ -208,24 +207,11 @@ impl<'a> JudgingAttempt<'a> {
 /// What is known before anything has been built.
 pub fn blank_judgement(engine: &Engine, job: &Job) -> Judgement {
     Judgement {
-        problem: job.problem.id.clone(),
-        language: None,
-        isolation: engine.isolation(),
-        verdict: Verdict::Accepted,
-        score: None,
         max_score: Number::points(job.problem.max_score()),
-        build_error: None,
-        doubt: None,
-        files: UsedFiles::default(),
-        compiler_warnings: String::new(),
         repairs: job.submission.repairs.clone(),
-        toolchain: None,
         limits: job.problem.limits,
-        source_hash: job.submission.digest(),
-        tests_hash: None,
-        groups: Vec::new(),
-        tests: Vec::new(),
         unselected_tests: job.problem.tests.len() - job.selected_tests().len(),
+        ..Judgement::blank(&job.problem.id, job.submission.digest(), engine.isolation())
     }
 }
 

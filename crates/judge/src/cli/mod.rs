@@ -10,7 +10,7 @@ use judge_report::progress::print_error;
 use rustix::process::{Resource, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
-use self::args::{Cli, Color};
+use self::args::{Cli, Color, Command};
 use crate::commands;
 
 /// Scripts rely on these codes.
@@ -84,10 +84,11 @@ fn raise_open_file_limit() {
 async fn run_until_signal(cli: &Cli) -> Result<Exit> {
     let mut interrupt = signal(SignalKind::interrupt()).map_err(Error::judge)?;
     let mut terminate = signal(SignalKind::terminate()).map_err(Error::judge)?;
+    let heeds_termination_itself = matches!(cli.command, Command::Worker(_));
     tokio::select! {
         biased;
         _ = interrupt.recv() => Ok(Exit::Interrupted),
-        _ = terminate.recv() => Ok(Exit::Terminated),
+        _ = terminate.recv(), if !heeds_termination_itself => Ok(Exit::Terminated),
         exit = Box::pin(commands::dispatch(&cli.command, &cli.global)) => exit,
     }
 }

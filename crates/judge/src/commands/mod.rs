@@ -24,6 +24,7 @@ mod stress;
 mod submit;
 mod user;
 mod verify;
+mod worker;
 
 use judge_model::error::Result;
 
@@ -59,5 +60,6 @@ pub async fn dispatch(command: &Command, global: &Global) -> Result<Exit> {
         Command::Submit(args) => submit::command(global, args).await,
         Command::User(args) => user::command(global, args),
         Command::Verify(args) => verify::command(global, args).await,
+        Command::Worker(args) => worker::command(global, args).await,
     }
 }

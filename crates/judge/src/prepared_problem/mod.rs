@@ -18,6 +18,7 @@ use tokio::sync::OnceCell;
 use crate::authoring_tools::stamp::check_if_outdated;
 use crate::authoring_tools::{AuthoringTools, generated_tests};
 use crate::course_engine::{CourseEngine, as_error};
+use crate::remote::PackedProblem;
 
 pub struct PreparedProblem {
     pub package: ProblemPackage,
@@ -26,6 +27,7 @@ pub struct PreparedProblem {
     /// Why the suite could not be run on this machine. All work on the problem is then left ungraded.
     pub suite_fault: Option<Fault>,
     snapshot: OnceCell<ProblemSnapshot>,
+    packed: OnceCell<PackedProblem>,
 }
 
 impl PreparedProblem {
@@ -36,6 +38,7 @@ impl PreparedProblem {
             package,
             suite_fault: None,
             snapshot: OnceCell::new(),
+            packed: OnceCell::new(),
         }
     }
 
@@ -114,5 +117,14 @@ impl PreparedProblem {
     pub async fn snapshot(&self, engine: &CourseEngine) -> Result<&ProblemSnapshot> {
         let take = || Box::pin(engine.inner.snapshots.take(&self.problem));
         self.snapshot.get_or_try_init(take).await
+    }
+
+    /// The same, for workers.
+    pub async fn packed(&self, engine: &CourseEngine) -> Result<&PackedProblem, Fault> {
+        if let Some(fault) = &self.suite_fault {
+            return Err(fault.clone());
+        }
+        let pack = async || PackedProblem::new(engine, self.snapshot(engine).await?);
+        Ok(self.packed.get_or_try_init(pack).await?)
     }
 }

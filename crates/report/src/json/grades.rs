@@ -166,6 +166,8 @@ struct JudgedWorkJson<'a> {
     message: String,
     language: Option<&'a str>,
     toolchain: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worker: Option<&'a str>,
     isolation: IsolationLevel,
     limits: Limits,
     source_hash: Digest,
@@ -184,6 +186,7 @@ impl<'a> JudgedWorkJson<'a> {
             message: judgement_message(judgement),
             language: judgement.language.as_deref(),
             toolchain: judgement.toolchain.as_deref(),
+            worker: judgement.worker.as_deref(),
             isolation: judgement.isolation,
             limits: judgement.limits,
             source_hash: judgement.source_hash,

@@ -82,6 +82,10 @@ pub fn fault_as_error(fault: &Fault) -> Error {
         } => checker_error(*role, program, failure, last_line.as_deref()),
         Fault::CheckNotMade { check, obstacle } => super::checks::check_error(check, obstacle),
         Fault::ScoreTooHigh(excess) => excess_score_error(excess),
+        Fault::WorkersLost { count, last } => Error::judge(format!(
+            "{count} workers died or fell silent while they judged this, the last being {last}"
+        ))
+        .help("see that they have enough memory, and judge it again"),
         Fault::Other(error) => error.clone(),
     }
 }

@@ -20,6 +20,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod verification;
+mod workers;
 
 pub use self::build::build_error;
 pub use self::build::compile_failure_message;

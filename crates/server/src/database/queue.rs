@@ -8,9 +8,10 @@ mod tests;
 
 use jiff::{SignedDuration, Timestamp};
 use judge_model::fault::Fault;
+use judge_model::workers::Toolset;
 use rusqlite::{Connection, Result};
 
-use super::columns::Micros;
+use super::columns::{Json, Micros};
 use super::results::{self, NewResult};
 use super::submissions::{SubmissionKind, update_status};
 use super::users::User;
@@ -30,6 +31,7 @@ pub struct Ticket {
     /// Counted from 1.
     pub claim_number: u32,
     pub queued_at: Timestamp,
+    pub is_rejudge: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +56,14 @@ pub struct QueueLength {
     pub oldest_live: Option<Timestamp>,
 }
 
+impl QueueLength {
+    pub fn longest_wait_seconds(&self, now: Timestamp) -> f64 {
+        self.oldest_live.map_or(0.0, |since| {
+            now.duration_since(since).as_secs_f64().max(0.0)
+        })
+    }
+}
+
 pub fn add(db: &Connection, submission: i64, user: &User, now: Timestamp) -> Result<()> {
     run(
         db,
@@ -65,27 +75,38 @@ pub fn add(db: &Connection, submission: i64, user: &User, now: Timestamp) -> Res
     .map(drop)
 }
 
-/// The id of the judging whose turn it is.
-pub fn next(db: &Connection, choice: WorkChoice, now: Timestamp) -> Result<Option<i64>> {
-    let sql = match choice {
-        WorkChoice::Any => {
-            "SELECT id FROM queue WHERE claimed_until IS NULL AND not_before <= ?
-             ORDER BY priority, turn, depth, id LIMIT 1"
-        }
+/// The id of the judging whose turn it is. Those whose needs are `unmet` are passed over, and keep their place.
+pub fn next(
+    db: &Connection,
+    choice: WorkChoice,
+    unmet: &[Toolset],
+    now: Timestamp,
+) -> Result<Option<i64>> {
+    let of_whom = match choice {
+        WorkChoice::Any => "",
         WorkChoice::OfNewcomer => {
-            "SELECT id FROM queue WHERE claimed_until IS NULL AND not_before <= ? AND priority = 0
-             AND user NOT IN (SELECT user FROM queue INDEXED BY queue_claimed WHERE claimed_until IS NOT NULL AND priority = 0)
-             ORDER BY priority, turn, depth, id LIMIT 1"
+            "AND priority = 0 AND user NOT IN
+             (SELECT user FROM queue INDEXED BY queue_claimed WHERE claimed_until IS NOT NULL AND priority = 0)"
         }
     };
-    first(db, sql, [Micros(now)], |row| row.get(0))
+    let sql = format!(
+        "SELECT id FROM queue WHERE claimed_until IS NULL AND not_before <= ? {of_whom}
+         AND (needs IS NULL OR needs NOT IN (SELECT value FROM json_each(?)))
+         ORDER BY priority, turn, depth, id LIMIT 1"
+    );
+    first(db, &sql, (Micros(now), Json(unmet)), |row| row.get(0))
 }
 
-pub fn claim(db: &Connection, choice: WorkChoice, now: Timestamp) -> Result<Option<Ticket>> {
-    let Some(judging) = next(db, choice, now)? else {
+pub fn claim(
+    db: &Connection,
+    choice: WorkChoice,
+    unmet: &[Toolset],
+    now: Timestamp,
+) -> Result<Option<Ticket>> {
+    let Some(judging) = next(db, choice, unmet, now)? else {
         return Ok(None);
     };
-    let sql = "UPDATE queue SET claims = claims + 1, claimed_until = ? WHERE id = ? RETURNING submission, claims, queued_at";
+    let sql = "UPDATE queue SET claims = claims + 1, claimed_until = ? WHERE id = ? RETURNING submission, claims, queued_at, priority";
     let ticket = db
         .prepare_cached(sql)?
         .query_row((Micros(now + CLAIM_TIME), judging), |row| {
@@ -95,6 +116,7 @@ pub fn claim(db: &Connection, choice: WorkChoice, now: Timestamp) -> Result<Opti
                 submission: row.get(0)?,
                 claim_number: row.get(1)?,
                 queued_at,
+                is_rejudge: row.get(3)?,
             })
         })?;
     run(
@@ -113,6 +135,24 @@ pub fn renew(db: &Connection, ticket: Ticket, now: Timestamp) -> Result<()> {
         (Micros(now + CLAIM_TIME), ticket.judging, ticket.claim_number),
     )
     .map(drop)
+}
+
+/// Undoes a claim, for work that no worker has room for.
+pub fn set_aside(db: &Connection, ticket: Ticket, needs: &Toolset) -> Result<()> {
+    run(
+        db,
+        "UPDATE queue SET claimed_until = NULL, claims = claims - 1, needs = ? WHERE id = ? AND claims = ? AND claimed_until IS NOT NULL",
+        (Json(needs), ticket.judging, ticket.claim_number),
+    )?;
+    update_status(db, ticket.submission)
+}
+
+/// What was set aside, with how many wait for each.
+pub fn waiting_by_needs(db: &Connection) -> Result<Vec<(Toolset, u32)>> {
+    let sql = "SELECT needs, count(*) FROM queue WHERE needs IS NOT NULL AND claimed_until IS NULL GROUP BY needs";
+    all(db, sql, (), |row| {
+        Ok((row.get::<_, Json<Toolset>>(0)?.0, row.get(1)?))
+    })
 }
 
 /// Queues again whatever is claimed for no longer than until `time`. Returns the submissions.

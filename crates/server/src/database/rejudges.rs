@@ -80,7 +80,7 @@ pub fn start(db: &Connection, problem: &str, now: Timestamp) -> Result<Rejudge> 
     // Live work that still waits will meet the new tests anyway.
     run(
         db,
-        "UPDATE queue SET queued_at = ? WHERE claimed_until IS NULL
+        "UPDATE queue SET queued_at = ?, needs = NULL WHERE claimed_until IS NULL
          AND submission IN (SELECT id FROM submissions WHERE kind = 'full' AND problem = ?)",
         (Micros(now), problem),
     )?;

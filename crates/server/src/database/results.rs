@@ -71,6 +71,14 @@ pub fn judgement(db: &Connection, result: i64) -> Result<Judgement> {
     Ok(judgement)
 }
 
+pub fn worker_of(db: &Connection, result: i64) -> Result<Option<String>> {
+    one(
+        db,
+        "SELECT judgement ->> 'worker' FROM results WHERE id = ?",
+        [result],
+    )
+}
+
 /// The one that stands, if there is one yet.
 pub fn judgement_of(db: &Connection, submission: &StoredSubmission) -> Result<Option<Judgement>> {
     submission

@@ -11,7 +11,7 @@ use super::assets;
 use super::capacity::Lane;
 use super::events::LiveHandler;
 use super::pages::staff::{
-    decisions, downloads, findings, grid, log, overview, people, rejudge, student,
+    decisions, downloads, findings, grid, log, overview, people, rejudge, student, workers,
 };
 use super::pages::{account, history, home, problem, signing_in, submission, submitting};
 use super::request::Request;
@@ -118,6 +118,8 @@ fn for_staff() -> Vec<Route> {
         get("/staff/rejudges/{id}", rejudge::page).in_lane(Lane::Form),
         live("/staff/rejudges/{id}/events", rejudge::LIVE_PROGRESS).in_lane(Lane::Form),
         get("/staff/people", people::page).in_lane(Lane::Form),
+        get("/staff/workers", workers::page).in_lane(Lane::Form),
+        live("/staff/workers/events", workers::LIVE_STATE).in_lane(Lane::Form),
         get("/staff/log", log::page).in_lane(Lane::Form),
     ])
 }

@@ -155,6 +155,16 @@ impl SeenSubmission {
         grade.score
     }
 
+    /// Who judged it. Only staff are told.
+    pub fn worker(&self, request: &Request<'_>) -> Outcome<Option<String>> {
+        match self.stored.result {
+            Some(result) if request.user()?.is_staff() => {
+                Ok(results::worker_of(&request.db, result)?)
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// While it waits for a rejudge, this is still its earlier result.
     pub fn result(&self, request: &Request<'_>) -> Outcome<SeenResult> {
         if let Some(judgement) = results::judgement_of(&request.db, &self.stored)? {

@@ -4,6 +4,7 @@ mod add_test_spellings;
 mod review;
 mod server;
 mod term;
+mod workers;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ pub use self::server::{
     BackupArgs, DataArgs, RestoreArgs, RoleChoice, ServeArgs, SubmitArgs, UserAction, UserArgs,
 };
 pub use self::term::{GradeArgs, GradebookArgs, MarksArgs};
+pub use self::workers::{NatsArgs, WorkerArgs};
 
 /// Runs students' programs on tests, in a sandbox, and grades them
 #[derive(Parser)]
@@ -119,6 +121,9 @@ pub enum Command {
         after_help = "Examples:\n  judge serve\n  judge serve --listen 127.0.0.1:9000 --data /srv/judge/data"
     )]
     Serve(ServeArgs),
+    /// Judge what a server or a grading sends through NATS; it needs no course
+    #[command(after_help = "Example:\n  judge worker --nats nats://127.0.0.1:4222")]
+    Worker(WorkerArgs),
     /// Add and list the server's users, or take away their access
     #[command(
         after_help = "Examples:\n  judge user add ada --name 'Ada Example' --role teacher\n  judge user import roster.csv"

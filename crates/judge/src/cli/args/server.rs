@@ -19,6 +19,8 @@ pub struct ServeArgs {
     pub listen: String,
     #[command(flatten)]
     pub data: DataArgs,
+    #[command(flatten)]
+    pub nats: super::NatsArgs,
 }
 
 #[derive(Args)]

@@ -36,6 +36,8 @@ pub struct GradeArgs {
     /// Build and run everything again, and leave the cache as it is
     #[arg(long)]
     pub no_cache: bool,
+    #[command(flatten)]
+    pub nats: super::NatsArgs,
 }
 
 #[derive(Args)]

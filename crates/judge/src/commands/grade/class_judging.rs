@@ -17,9 +17,12 @@ use judge_model::submission::Submission;
 use super::student_work::{HandedInWork, ProblemWork};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
+use crate::remote::Workers;
 
 /// This many submissions are under way for each core, so that a core which becomes free always has work waiting.
 const SUBMISSIONS_PER_CORE: usize = 2;
+/// Those that wait for a worker hold no files.
+const SUBMISSIONS_FOR_WORKERS: usize = 1000;
 
 /// A submission, and the problem to judge it on.
 #[derive(Clone, Copy)]
@@ -33,6 +36,8 @@ pub struct ClassJudge<'a> {
     pub engine: &'a CourseEngine,
     pub options: &'a JobOptions,
     pub spool: &'a Spool,
+    /// Without them, this machine judges.
+    pub workers: Option<&'a Workers>,
 }
 
 impl ClassJudge<'_> {
@@ -92,10 +97,23 @@ impl ClassJudge<'_> {
         for (_, item) in &queue {
             engine.events.planned(item.prepared.problem.tests.len());
         }
-        let judging = stream::iter(&queue)
-            .map(async |(key, item)| Ok::<_, Error>((*key, self.judge(item).await?)))
-            .buffer_unordered(engine.parallel_runs() * SUBMISSIONS_PER_CORE)
-            .try_collect::<HashMap<Digest, Arc<Judgement>>>();
+        let by_key = match self.workers {
+            Some(workers) => {
+                workers
+                    .during(self.judge_all(&queue, SUBMISSIONS_FOR_WORKERS), drop)
+                    .await?
+            }
+            None => self.judge_all_here(&queue).await?,
+        };
+        Ok(keys.iter().map(|key| by_key[key].clone()).collect())
+    }
+
+    async fn judge_all_here(
+        &self,
+        queue: &[(Digest, WorkItem<'_>)],
+    ) -> Result<HashMap<Digest, Arc<Judgement>>> {
+        let engine = self.engine;
+        let judging = self.judge_all(queue, engine.parallel_runs() * SUBMISSIONS_PER_CORE);
         // What the builds share, such as a precompiled header, is started first and made while the judging begins.
         let main_files = queue
             .iter()
@@ -106,18 +124,61 @@ impl ClassJudge<'_> {
             .builder
             .prepare_ahead(&engine.language_set, main_files);
         let ((), by_key) = tokio::join!(biased; preparing, judging);
-        let by_key = by_key?;
-        Ok(keys.iter().map(|key| by_key[key].clone()).collect())
+        by_key
+    }
+
+    async fn judge_all(
+        &self,
+        queue: &[(Digest, WorkItem<'_>)],
+        at_once: usize,
+    ) -> Result<HashMap<Digest, Arc<Judgement>>> {
+        stream::iter(queue)
+            .map(async |(key, item)| Ok::<_, Error>((*key, self.judge(item).await?)))
+            .buffer_unordered(at_once)
+            .try_collect()
+            .await
     }
 
     async fn judge(&self, item: &WorkItem<'_>) -> Result<Arc<Judgement>> {
-        let submission = item.submission.try_map(|file| self.spool.load(file))?;
-        let mut judgement = self
-            .engine
-            .judge(item.prepared, &submission, self.options)
-            .await;
+        let mut judgement = match self.workers {
+            Some(workers) => Box::pin(self.judge_on(workers, item)).await?,
+            None => {
+                Box::pin(
+                    self.engine
+                        .judge(item.prepared, &self.load(item)?, self.options),
+                )
+                .await
+            }
+        };
         judgement.shorten_later_failures();
         Ok(Arc::new(judgement))
+    }
+
+    async fn judge_on(&self, workers: &Workers, item: &WorkItem<'_>) -> Result<Judgement> {
+        let judging = async {
+            let packed = item.prepared.packed(self.engine).await?;
+            let needs = packed.needs_with(self.engine, &self.load(item)?);
+            let place = workers.wait_for_place(&needs).await?;
+            let shipment = packed.shipment(&self.load(item)?, needs, self.options, None);
+            workers.dispatcher.judge(place, &shipment, &|_, _| {}).await
+        };
+        match judging.await {
+            Ok(judgement) => {
+                self.engine
+                    .events
+                    .finished(item.prepared.problem.tests.len());
+                Ok(judgement)
+            }
+            Err(fault) => {
+                Ok(self
+                    .engine
+                    .give_up(item.prepared, &self.load(item)?, self.options, fault))
+            }
+        }
+    }
+
+    fn load(&self, item: &WorkItem<'_>) -> Result<Submission> {
+        item.submission.try_map(|file| self.spool.load(file))
     }
 }
 

@@ -16,6 +16,7 @@ mod warnings;
 use std::path::PathBuf;
 
 use futures_util::future::try_join_all;
+use judge_cluster::IfUnreachable;
 use judge_course::class::{FilledRoster, GradingRound, LayoutKind, Spool};
 use judge_course::grading::insights::{self, GradedProblem};
 use judge_course::grading::{GradeCalculator, Marking};
@@ -40,6 +41,7 @@ use crate::cli::args::{Format, Global, GradeArgs};
 use crate::cli::{Exit, output};
 use crate::course_engine::{CourseEngine, JobOptions};
 use crate::prepared_problem::PreparedProblem;
+use crate::remote::Workers;
 use crate::session::Session;
 
 struct GradedClass {
@@ -114,6 +116,7 @@ async fn grade_class(
     spool: &Spool,
 ) -> Result<GradedClass> {
     let events = &session.events;
+    let workers = Workers::connect(&args.nats, IfUnreachable::Fail, events).await?;
     let engine = session
         .start_engine(&inputs.known, secrets(args, inputs))
         .await?;
@@ -139,6 +142,7 @@ async fn grade_class(
         engine: &engine,
         options: &options,
         spool,
+        workers: workers.as_ref(),
     };
     judge.judge_class(&problems, &mut work).await?;
     warnings::warn_of_untested_languages(engine.languages(), &work, events);
@@ -196,6 +200,7 @@ fn secrets(args: &GradeArgs, inputs: &GradingInputs) -> Vec<PathBuf> {
     let mut paths = vec![args.class.clone(), inputs.out.clone()];
     paths.extend(args.roster.clone());
     paths.extend(args.overrides.clone());
+    paths.extend(args.nats.nats_key.clone());
     paths
 }
 

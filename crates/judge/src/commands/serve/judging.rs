@@ -8,16 +8,12 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use judge_model::error::Error;
-use judge_model::evidence::EvidenceSize;
 use judge_model::fault::Fault;
-use judge_model::job::TestSelection;
 use judge_model::judgement::Judgement;
-use judge_server::{Claim, Queue, Task, WorkChoice};
+use judge_server::{Claim, Queue, WorkChoice};
 
+use super::claimed_work::ClaimedWork;
 use super::course_watch::CourseWatch;
-use super::loaded_course::LoadedCourse;
-use crate::course_engine::JobOptions;
-use crate::prepared_problem::PreparedProblem;
 
 /// After faults on this many submissions in a row, the machine may be at fault. Going on at full speed would use up the
 /// tries of the whole queue.
@@ -60,64 +56,20 @@ impl LocalJudge<'_> {
     }
 
     async fn settle(&self, claim: Claim) {
-        let course = self.courses.as_of(claim.ticket.queued_at).await;
-        let (Some(prepared), Some(served)) = (
-            course.problems.get(&claim.problem),
-            course.served.problem(&claim.problem),
-        ) else {
-            let error = Error::judge(format!(
-                "the course no longer has the problem {}",
-                claim.problem
-            ));
-            return self
-                .queue
-                .give_up(claim, error.help("put it back, and rejudge"))
-                .await;
+        let Some(work) = ClaimedWork::new(self.queue, self.courses, claim).await else {
+            return;
         };
+        let (engine, options) = (&work.course.engine, work.begin(self.queue));
+        let judging = engine.judge(work.judged_problem(), &work.claim.submission, &options);
         // One submission must not end the server for everybody.
-        let judging = AssertUnwindSafe(self.judge(&course, prepared, &claim)).catch_unwind();
-        let Ok(judgement) = judging.await else {
+        let Ok(judgement) = AssertUnwindSafe(judging).catch_unwind().await else {
             let error = Error::judge("the judge crashed on this submission")
                 .help("report that, with the server's log");
-            return self.queue.give_up(claim, error).await;
+            return self.queue.give_up(work.claim, error).await;
         };
-        self.count_faults(&claim, &judgement);
-        self.queue
-            .deliver(claim.ticket, judgement, Some(served.version))
-            .await;
-        course.engine.inner.cache.evict_if_full();
-    }
-
-    async fn judge(
-        &self,
-        course: &LoadedCourse,
-        prepared: &PreparedProblem,
-        claim: &Claim,
-    ) -> Judgement {
-        let with_own_input;
-        let (prepared, mut options) = match &claim.task {
-            Task::AllTests | Task::Samples => (prepared, JobOptions::cached()),
-            Task::OwnInput(input) => {
-                with_own_input = prepared.with_own_input(input);
-                let options = JobOptions {
-                    evidence: EvidenceSize::WithOutput,
-                    ..JobOptions::default()
-                };
-                (&with_own_input, options)
-            }
-        };
-        let problem = &prepared.problem;
-        let mut tests: Vec<usize> = (0..problem.tests.len()).collect();
-        if matches!(claim.task, Task::Samples) {
-            tests.retain(|&index| problem.tests[index].sample);
-        }
-        self.queue.begin(claim.ticket, problem, &tests);
-        options.tests = TestSelection::Only(tests);
-        options.progress_id = Some(claim.ticket.submission);
-        course
-            .engine
-            .judge(prepared, &claim.submission, &options)
-            .await
+        self.count_faults(&work.claim, &judgement);
+        work.deliver(self.queue, judgement).await;
+        engine.inner.cache.evict_if_full();
     }
 
     fn count_faults(&self, claim: &Claim, judgement: &Judgement) {

@@ -13,7 +13,7 @@ use judge_model::package::ProblemPackage;
 use judge_server::{CourseParts, ServedCourse, ServedProblem};
 
 use super::served_problem;
-use crate::cli::args::Global;
+use crate::cli::args::{Global, NatsArgs};
 use crate::course_engine::{CourseEngine, as_error};
 use crate::prepared_problem::PreparedProblem;
 use crate::session::Session;
@@ -21,6 +21,7 @@ use crate::session::Session;
 pub struct CourseLoader<'a> {
     pub global: &'a Global,
     pub data: &'a Path,
+    pub nats: &'a NatsArgs,
     pub events: Events,
 }
 
@@ -49,6 +50,7 @@ impl CourseLoader<'_> {
         let warning_log = session.events.log_warnings();
         let contents = CourseContents::read(&session)?;
         let mut secrets = vec![self.data.to_owned()];
+        secrets.extend(self.nats.nats_key.clone());
         secrets.extend(
             session
                 .course
@@ -73,7 +75,7 @@ impl CourseLoader<'_> {
                     continue;
                 }
             };
-            match check_can_judge(&engine, &prepared).await {
+            match self.check_can_judge(&engine, &prepared).await {
                 Ok(()) => drop(working.insert(id.clone())),
                 Err(error)
                     if contents.is_set(id)
@@ -102,6 +104,21 @@ impl CourseLoader<'_> {
             working,
             _session: session,
         })
+    }
+
+    /// Building and packing the checkers now also keeps a later, broken edit of them out of this version.
+    async fn check_can_judge(
+        &self,
+        engine: &CourseEngine,
+        prepared: &PreparedProblem,
+    ) -> Result<()> {
+        if let Some(fault) = &prepared.suite_fault {
+            return Err(as_error(fault.clone()));
+        }
+        if self.nats.nats.is_some() {
+            prepared.packed(engine).await.map_err(as_error)?;
+        }
+        engine.build_checkers(&prepared.problem).await.map(drop)
     }
 }
 
@@ -195,12 +212,4 @@ async fn prepare(
     let prepared = PreparedProblem::for_judging(engine, package.clone()).await?;
     let served = served_problem::of(session, engine, &prepared).await?;
     Ok((prepared, served))
-}
-
-/// Building the checkers now also keeps a later, broken edit of them out of this version.
-async fn check_can_judge(engine: &CourseEngine, prepared: &PreparedProblem) -> Result<()> {
-    if let Some(fault) = &prepared.suite_fault {
-        return Err(as_error(fault.clone()));
-    }
-    engine.build_checkers(&prepared.problem).await.map(drop)
 }

@@ -1,6 +1,8 @@
-//! `judge serve`: starts the server, and judges what it queues with this machine's engine.
+//! `judge serve`: starts the server, and judges what it queues, on this machine or on workers.
 
+mod claimed_work;
 mod course_watch;
+mod dispatching;
 mod judging;
 mod loaded_course;
 mod problem_version;
@@ -10,6 +12,7 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use judge_cluster::IfUnreachable;
 use judge_course::{Course, shorten};
 use judge_model::error::{Error, Result};
 use judge_model::event::{Event, Events};
@@ -23,6 +26,7 @@ use self::course_watch::{CourseWatch, WatchedFiles};
 use self::loaded_course::CourseLoader;
 use crate::cli::args::{DataArgs, Global, IsolationChoice, ServeArgs};
 use crate::cli::{Exit, output};
+use crate::remote::Workers;
 
 const DATA_FOLDER: &str = ".judge-data";
 /// Programs give way to pages. Their limits are of CPU time, and a run that had to wait is repeated.
@@ -42,14 +46,19 @@ pub async fn command(global: &Global, args: &ServeArgs) -> Result<Exit> {
         signal(SignalKind::from_raw(Signal::XFSZ.as_raw())).map_err(Error::judge)?;
     let data = data_folder(&args.data)?;
     let setup = ServerSetup::new(&args.listen, &data)?;
-    // This changes only our own thread, and what it starts from now on. Failing costs only speed.
-    let _ = rustix::process::nice(NICENESS_OF_JUDGING);
-
     let progress = Progress::without_bar();
+    let workers =
+        Workers::connect(&args.nats, IfUnreachable::KeepTrying, &progress.events()).await?;
+    if workers.is_none() {
+        // This changes only our own thread, and what it starts from now on. Failing costs only speed.
+        let _ = rustix::process::nice(NICENESS_OF_JUDGING);
+    }
+
     let queue = Rc::new(OnceCell::new());
     let loader = CourseLoader {
         global,
         data: &data,
+        nats: &args.nats,
         events: with_results_sent_to(queue.clone(), progress.events()),
     };
     let files = WatchedFiles::of_course(&course.root).await;
@@ -60,10 +69,19 @@ pub async fn command(global: &Global, args: &ServeArgs) -> Result<Exit> {
     let lanes = first.engine.parallel_runs();
     let watch = CourseWatch::new(&loader, &server, first, files);
     let queue = queue.get_or_init(|| server.queue());
-    tokio::join!(
-        watch.follow_edits(),
-        judging::judge_forever(queue, &watch, lanes)
-    );
+    match &workers {
+        None => drop(tokio::join!(
+            watch.follow_edits(),
+            judging::judge_forever(queue, &watch, lanes)
+        )),
+        Some(workers) => {
+            let dispatching = dispatching::dispatch_forever(queue, &watch, &workers.dispatcher);
+            let serving = async { Ok(tokio::join!(watch.follow_edits(), dispatching)) };
+            workers
+                .during(serving, |fleet| queue.show_fleet(fleet))
+                .await?;
+        }
+    }
     Ok(Exit::Success)
 }
 

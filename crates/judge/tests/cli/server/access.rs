@@ -67,6 +67,8 @@ const TABLE: &[(&str, Who)] = &[
     ("GET /staff/rejudges/{id}", Assistant),
     ("GET /staff/rejudges/{id}/events", Assistant),
     ("GET /staff/people", Assistant),
+    ("GET /staff/workers", Assistant),
+    ("GET /staff/workers/events", Assistant),
     ("GET /staff/log", Assistant),
     ("GET /metrics", Teacher),
     ("POST /api/v1/problems/{id}/rejudge", Teacher),

@@ -14,7 +14,7 @@ use crate::support::{
 };
 
 /// Without what depends on when and how often the work was run.
-fn without_measurements(value: &mut Value) {
+pub fn without_measurements(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             for name in [

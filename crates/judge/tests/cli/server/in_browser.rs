@@ -266,6 +266,7 @@ fn every_page_fits_a_phone_and_labels_its_fields() {
         "/staff",
         "/staff/people",
         "/staff/log",
+        "/staff/workers",
         "/staff/rejudges/1",
         "/nothing",
     ];

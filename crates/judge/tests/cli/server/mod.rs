@@ -8,6 +8,7 @@ mod course_edits;
 mod downloads;
 mod durability;
 mod feedback;
+mod gate;
 mod grades;
 mod http;
 mod in_browser;
@@ -18,9 +19,12 @@ mod rosters;
 mod served;
 mod submit;
 mod turns;
+mod workers;
+
+use std::process::Command;
 
 use self::served::{Person, Served};
-use crate::support::Course;
+use crate::support::{Course, Ran};
 
 const WEEK_1: &str = "/staff/assignments/week-1";
 const RUBRIC: &str = "[rubric.design]\npoints = 10\n";
@@ -54,4 +58,18 @@ fn add_fragile_checker(course: &Course) {
     let checker = "import sys\nprinted = sys.stdin.read().split()\nassert printed != ['boom'], 'checker-secret'\n\
                    sys.exit(42 if printed == open(sys.argv[2]).read().split() else 43)\n";
     course.write("problems/sum/checker.py", checker);
+}
+
+/// Writes `certificate.pem` and `key.pem`. It is its own authority.
+fn write_certificate(course: &Course, address: &str) {
+    let making = format!(
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test -keyout key.pem -out certificate.pem \
+         -addext subjectAltName=IP:{address} -addext basicConstraints=critical,CA:FALSE"
+    );
+    Ran::of(
+        Command::new("openssl")
+            .current_dir(course.path(""))
+            .args(making.split_whitespace()),
+    )
+    .exits(0);
 }

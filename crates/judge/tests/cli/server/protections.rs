@@ -1,10 +1,9 @@
 //! Students' text stays text, their programs stay confined, and their passwords stay off the wire.
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
 use super::served::{SERVE, id_in};
-use super::{RUBRIC, Served, WEEK_1, course_with, set_week_1};
+use super::{RUBRIC, Served, WEEK_1, course_with, set_week_1, write_certificate};
 use crate::support::{
     Course, Ran, SUM_PY, assert_contains, assert_lacks, have, level_works, text_of,
 };
@@ -233,14 +232,7 @@ fn it_serves_tls_and_submit_checks_the_certificate() {
     }
     let course =
         course_with("[server]\ntls-certificate = 'certificate.pem'\ntls-key = 'key.pem'\n");
-    let making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test -keyout key.pem -out certificate.pem \
-                  -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-    Ran::of(
-        Command::new("openssl")
-            .current_dir(course.path(""))
-            .args(making.split_whitespace()),
-    )
-    .exits(0);
+    write_certificate(&course, "127.0.0.1");
     course.write("sum.py", SUM_PY);
     let served = Served::start(&course);
     let (url, ada) = (text_of(&served.started["url"]), served.student("ada"));

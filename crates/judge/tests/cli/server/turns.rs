@@ -1,53 +1,13 @@
 //! The order of the queue, and results that come test by test. The programs here wait at a gate that the test opens.
 
-use std::fs;
-
 use serde_json::Value;
-use tempfile::TempDir;
 
+use super::gate::Gate;
 use super::served::id_in;
-use super::{NO_RATE_LIMITS, Person, Served, course_with};
-use crate::support::{Course, SUM_PY, assert_outcome, eventually, test_verdicts};
+use super::{NO_RATE_LIMITS, Person, Served};
+use crate::support::{SUM_PY, assert_outcome, eventually, test_verdicts};
 
-struct Gate(TempDir);
-
-impl Gate {
-    fn course(settings: &str) -> (Self, Course) {
-        let gate = Self(tempfile::tempdir().unwrap());
-        fs::set_permissions(
-            gate.0.path(),
-            std::os::unix::fs::PermissionsExt::from_mode(0o755),
-        )
-        .unwrap();
-        let course = course_with(&format!(
-            "{settings}[languages.python]\nexpose = [{:?}]\n",
-            gate.0.path()
-        ));
-        course.write("problems/sum/problem.toml", "time-limit = '40s'\n");
-        (gate, course)
-    }
-
-    /// A right program that waits on each hidden test, for two minutes at most.
-    fn program(&self, number: u32) -> String {
-        let wait = format!(
-            "for _ in range(6000):\n    if a == 2 or os.path.exists({:?}):\n        break\n    time.sleep(0.02)\n",
-            self.0.path().join("open")
-        );
-        format!(
-            "import os, time  # {number}\na, b = map(int, input().split())\n{wait}print(a + b)\n"
-        )
-    }
-
-    fn open(&self) {
-        fs::write(self.0.path().join("open"), "").unwrap();
-    }
-
-    fn close(&self) {
-        fs::remove_file(self.0.path().join("open")).unwrap();
-    }
-}
-
-fn state_of(person: &Person, id: i64) -> Value {
+pub fn state_of(person: &Person, id: i64) -> Value {
     person.get(&format!("/submissions/{id}")).json()
 }
 

@@ -48,14 +48,17 @@ impl Course {
     }
 
     #[track_caller]
-    /// Copies all the files below a folder of the repository.
+    /// Copies a file of the repository, or all the files below a folder.
     pub fn copy_in(&self, folder: &str, relative: &str) -> &Self {
         let folder = repository().join(folder);
         for entry in WalkDir::new(&folder) {
             let path = entry.unwrap().into_path();
             if path.is_file() {
                 let place = Path::new(relative).join(path.strip_prefix(&folder).unwrap());
-                self.write(place.to_str().unwrap(), fs::read(&path).unwrap());
+                self.write(
+                    place.to_str().unwrap().trim_end_matches('/'),
+                    fs::read(&path).unwrap(),
+                );
             }
         }
         self

@@ -61,7 +61,7 @@ fn scoring(score: f64) -> Judgement {
 }
 
 fn take(db: &Connection, now: Timestamp) -> Ticket {
-    claim(db, WorkChoice::Any, now).unwrap().unwrap()
+    claim(db, WorkChoice::Any, &[], now).unwrap().unwrap()
 }
 
 fn give(db: &Connection, ticket: Ticket, judgement: &Judgement) -> Delivery {
@@ -134,7 +134,7 @@ fn live_work_goes_before_a_rejudge_which_never_takes_the_spare_place() {
     let old = submit(&db, "ada");
     give(&db, take(&db, START), &scoring(1.0));
     rejudges::start(&db, "sum", START).unwrap();
-    assert_eq!(claim(&db, WorkChoice::OfNewcomer, START), Ok(None));
+    assert_eq!(claim(&db, WorkChoice::OfNewcomer, &[], START), Ok(None));
 
     let live = submit(&db, "bo");
 
@@ -177,4 +177,22 @@ fn a_judging_that_began_before_a_rejudge_cannot_replace_its_result() {
 
     assert_eq!(score(&db, id), Some(Number(2.0)));
     assert_eq!(stored(&db, id).status, Status::Graded);
+}
+
+#[test]
+fn work_that_is_set_aside_keeps_its_place_and_its_tries() {
+    let db = database();
+    let (in_java, in_c, last) = (submit(&db, "ada"), submit(&db, "bo"), submit(&db, "cy"));
+    let unmet = [Toolset::from(["java".to_owned(), "junit".to_owned()])];
+
+    set_aside(&db, take(&db, START), &unmet[0]).unwrap();
+
+    assert_eq!(stored(&db, in_java).status, Status::Queued);
+    let meanwhile = claim(&db, WorkChoice::Any, &unmet, START).unwrap().unwrap();
+    let later = take(&db, START);
+    assert_eq!(
+        (meanwhile.submission, later.submission, later.claim_number),
+        (in_c, in_java, 1)
+    );
+    assert_eq!(take(&db, START).submission, last);
 }

@@ -66,6 +66,8 @@ struct Submission<'a> {
     lateness: Option<&'static str>,
     score_after_lateness: Option<Number>,
     language: Option<&'a str>,
+    /// For staff: the worker that judged it, where the server has workers.
+    worker: Option<String>,
     /// Why the verdict is `CE` or `JE`.
     message: String,
     compiler_messages: &'a str,
@@ -165,6 +167,7 @@ pub fn show(request: &Request<'_>) -> Outcome<Response> {
         submission.lateness = Some(name_of_lateness(&hand_in.lateness));
         submission.score_after_lateness = seen.score_after_lateness(&gradebook, &hand_in);
     }
+    submission.worker = seen.worker(request)?;
     submission.add_result(&result);
     json(StatusCode::OK, &submission)
 }
@@ -196,6 +199,7 @@ impl<'a> Submission<'a> {
             lateness: None,
             score_after_lateness: None,
             language: None,
+            worker: None,
             message: String::new(),
             compiler_messages: "",
             repairs: Vec::new(),

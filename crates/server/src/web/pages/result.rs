@@ -72,6 +72,9 @@ impl ResultView {
         if request.user()?.is_staff() {
             view.link_to_test_files(request, &stored.problem);
         }
+        if let Some(worker) = seen.worker(request)? {
+            view.receipt += &format!(" Judged by {worker}.");
+        }
         Ok(view)
     }
 

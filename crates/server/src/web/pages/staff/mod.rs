@@ -9,6 +9,7 @@ pub mod overview;
 pub mod people;
 pub mod rejudge;
 pub mod student;
+pub mod workers;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use judge_course::class::{ColumnChoice, Roster};

@@ -55,7 +55,8 @@ pub fn page(request: &Request<'_>) -> Outcome<Response> {
             submissions: count(own.map(|one| one.count as usize).sum(), "submission"),
         });
     }
-    let mut warnings = course.warnings.clone();
+    let mut warnings = super::workers::warnings(request)?;
+    warnings.extend(course.warnings.clone());
     warnings.extend(
         counts
             .iter()
