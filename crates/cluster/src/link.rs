@@ -19,6 +19,7 @@ use crate::protocol::to_json;
 /// A link that is cut gives no error, so only a few unanswered pings show it.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
+const TIME_FOR_LAST_WORDS: Duration = Duration::from_secs(1);
 const EVENTS_HELD: usize = 16;
 
 pub struct NatsOptions {
@@ -93,6 +94,12 @@ impl Link {
         if self.is_connected() {
             let _ = self.client.publish(subject, to_json(message).into()).await;
         }
+    }
+
+    /// What was said last would otherwise be lost when the process ends.
+    pub(crate) async fn flush(&self) {
+        // Without a connection there is nobody to hear it.
+        let _ = tokio::time::timeout(TIME_FOR_LAST_WORDS, self.client.flush()).await;
     }
 
     /// Warns of what goes wrong. NATS reports a missing permission here, and not to the call that lacked it.

@@ -11,7 +11,7 @@ use crate::{Builder, Engine, LanguageSet};
 #[derive(Default)]
 pub struct ToolCheck {
     pub working: Toolset,
-    /// Of the languages that are installed, and do not work.
+    /// Of the languages that are missing, or do not work.
     pub faults: Vec<Fault>,
 }
 
@@ -34,7 +34,6 @@ pub async fn check_tools(
     for (language, outcome) in languages.iter().zip(outcomes) {
         match outcome {
             Ok(()) => drop(check.working.insert(language.name.clone())),
-            Err(Fault::ToolchainMissing { .. }) => {}
             Err(fault) => check.faults.push(fault),
         }
     }

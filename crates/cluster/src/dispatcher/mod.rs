@@ -77,6 +77,11 @@ impl Dispatcher {
         self.queue.set_up(&self.link, &[]).await
     }
 
+    /// Call it before the process ends, so that the last worker hears that its result has arrived.
+    pub async fn flush(&self) {
+        self.link.flush().await;
+    }
+
     pub fn fleet(&self) -> Fleet {
         let mut workers: Vec<_> = self
             .roster

@@ -7,7 +7,6 @@ mod taken_job;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::pin::pin;
-use std::time::Duration;
 
 use async_nats::jetstream::message::{AckKind, Acker};
 use futures_util::stream::{self, FuturesUnordered, StreamExt};
@@ -25,8 +24,6 @@ use crate::protocol::{
     self, ALL_WORKERS, Company, HEARTBEAT_INTERVAL, HEARTBEATS, Heartbeat, JobMessage, News, Reply,
     ToWorker, worker_subject,
 };
-
-const TIME_FOR_GOODBYE: Duration = Duration::from_secs(1);
 
 /// Dispatchers know of it only while `keep_in_touch` is running.
 pub struct Worker {
@@ -125,8 +122,7 @@ impl Worker {
     /// Dispatchers would otherwise wait for it, and then warn that it has fallen silent.
     pub async fn say_goodbye(&self) {
         self.send_heartbeat(None).await;
-        // Nothing is lost if it does not arrive.
-        let _ = tokio::time::timeout(TIME_FOR_GOODBYE, self.link.client.flush()).await;
+        self.link.flush().await;
     }
 
     async fn send_heartbeats(&self) {

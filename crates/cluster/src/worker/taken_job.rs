@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_nats::Request;
+use async_nats::{Request, RequestErrorKind};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, FileContext, Result};
@@ -30,6 +30,8 @@ pub struct TakenJob<'a> {
     worker: &'a Worker,
     dispatcher: String,
     number: u64,
+    /// The number of the connection on which it came.
+    connection: u64,
     order: Digest,
     /// By their own hashes, so a damaged one is never found.
     enclosed: HashMap<Digest, Arc<[u8]>>,
@@ -63,6 +65,7 @@ impl<'a> TakenJob<'a> {
             worker,
             dispatcher: message.dispatcher,
             number: message.job,
+            connection: worker.link.connection_number(),
             order: message.order,
             enclosed: contents
                 .map(|bytes| (Digest::of_bytes(&bytes), bytes.into()))
@@ -161,7 +164,7 @@ impl<'a> TakenJob<'a> {
         Ok(hash)
     }
 
-    async fn ask(&self, report: Vec<u8>) -> Result<Reply> {
+    async fn ask(&self, report: Vec<u8>) -> Result<Reply, Setback> {
         let link = &self.worker.link;
         let connection = link.connection_number();
         let request = Request::new()
@@ -173,12 +176,24 @@ impl<'a> TakenJob<'a> {
                 tokio::time::sleep(CONNECTION_CHECK_INTERVAL).await;
             }
         };
-        tokio::select! {
+        let answer = tokio::select! {
             biased;
-            () = connection_lost => Err(Error::judge("the connection to NATS was lost")),
-            reply = link.client.send_request(reports_subject(&self.dispatcher), request) => {
-                let reply = reply.map_err(|error| Error::judge(format!("whoever sent the job does not answer ({error})")))?;
-                serde_json::from_slice(&reply.payload).map_err(Error::judge)
+            () = connection_lost => return Err(Error::judge("the connection to NATS was lost").into()),
+            answer = link.client.send_request(reports_subject(&self.dispatcher), request) => answer,
+        };
+        match answer {
+            Ok(reply) => Ok(serde_json::from_slice(&reply.payload).map_err(Error::judge)?),
+            // After a restart of NATS, the dispatcher may only be slower than we are to come back.
+            Err(error)
+                if error.kind() == RequestErrorKind::NoResponders
+                    && connection == self.connection =>
+            {
+                Err(Setback::Lasting(Error::judge(
+                    "whoever sent the job has gone",
+                )))
+            }
+            Err(error) => {
+                Err(Error::judge(format!("whoever sent the job does not answer ({error})")).into())
             }
         }
     }

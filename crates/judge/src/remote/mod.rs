@@ -67,11 +67,13 @@ impl Workers {
         work: impl Future<Output = Result<T>>,
         show: impl Fn(Fleet),
     ) -> Result<T> {
-        tokio::select! {
+        let outcome = tokio::select! {
             outcome = work => outcome,
             error = self.dispatcher.listen() => Err(error),
             never = self.watch_fleet(show) => match never {},
-        }
+        };
+        self.dispatcher.flush().await;
+        outcome
     }
 
     async fn watch_fleet(&self, show: impl Fn(Fleet)) -> std::convert::Infallible {

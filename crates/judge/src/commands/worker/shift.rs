@@ -178,9 +178,12 @@ async fn working_tools(
     };
     let check = check_tools(engine, &set, is_wanted).await;
     for fault in &check.faults {
-        setup
-            .events
-            .warning(format!("a language is left out: {}", fault_as_error(fault)));
+        // Few machines have every language.
+        if !setup.languages.is_empty() || !matches!(fault, Fault::ToolchainMissing { .. }) {
+            setup
+                .events
+                .warning(format!("a language is left out: {}", fault_as_error(fault)));
+        }
     }
     if check.working.is_empty() {
         return Err(Error::judge("no language works on this machine")

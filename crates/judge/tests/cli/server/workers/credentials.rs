@@ -43,7 +43,7 @@ fn the_manuals_permissions_are_enough_and_a_worker_cannot_send_jobs() {
     let (nats, course) = (nats_as_in_the_manual(), course_with(""));
     let case = |number| {
         format!(
-            "[[case]]\nname = '{number}'\nstdin = '1 2'\nstdout = '3'\nhint = '{}'\n",
+            "[[case]]\nname = 'case-{number}'\nstdin = '1 2'\nstdout = '3'\nhint = '{}'\n",
             "long ".repeat(60_000)
         )
     };

@@ -10,7 +10,7 @@ use super::worker::RunningWorker;
 use crate::server::add_fragile_checker;
 use crate::server::downloads::without_measurements;
 use crate::support::{
-    Course, Ran, SUM_C, SUM_PY, assert_contains, have, items_of, student, text_of,
+    Course, Ran, SUM_C, SUM_PY, assert_contains, have, items_of, on_path, student, text_of,
 };
 
 const FILES: &str = "OBJ_judge-files";
@@ -234,9 +234,13 @@ fn a_language_that_fails_its_self_test_is_not_taken_and_its_work_is_ungraded() {
         .write("class/ada/main.py", SUM_PY)
         .write("class/bo/sum.c", SUM_C);
     let tools = Course::empty();
+    let real = on_path("gcc").unwrap();
     tools.write(
         "bin/gcc",
-        "#!/bin/sh\n[ \"$1\" = --version ] && echo 'gcc 12.0.0'\n",
+        format!(
+            "#!/bin/sh\ncase \"$*\" in *hello*) exit 1 ;; esac\nexec {} \"$@\"\n",
+            real.display()
+        ),
     );
     std::fs::set_permissions(tools.path("bin/gcc"), PermissionsExt::from_mode(0o755)).unwrap();
     let path = format!(
