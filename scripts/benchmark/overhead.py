@@ -13,8 +13,8 @@ from measuring import Measurement, measure_by_turns
 from table import Row, duration
 
 TRIVIAL_TURNS_PER_ROUND = 7
-MOST_COST_OF_TESTS = 2.0
-LEAST_GAIN_OF_TWO_JOBS = 1.7
+MOST_COST_OF_TESTS = 1.3
+LEAST_GAIN_OF_TWO_JOBS = 1.8
 
 # The loop is kept short, so that it and the judge take turns quickly and meet the same machine.
 SPAWNS_PER_TURN = 100

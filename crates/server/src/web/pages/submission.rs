@@ -56,7 +56,7 @@ pub const LIVE_RESULT: LiveHandler = LiveHandler {
         })
     },
     pause: Duration::from_millis(100),
-    refresh: Duration::from_secs(2),
+    refresh: Duration::from_secs(4),
 };
 
 fn seen(request: &Request<'_>) -> Outcome<SeenSubmission> {

@@ -238,7 +238,7 @@ fn a_language_that_fails_its_self_test_is_not_taken_and_its_work_is_ungraded() {
     tools.write(
         "bin/gcc",
         format!(
-            "#!/bin/sh\ncase \"$*\" in *hello*) exit 1 ;; esac\nexec {} \"$@\"\n",
+            "#!/bin/sh\ncase \"$*\" in *' -o '*) exit 1 ;; esac\nexec {} \"$@\"\n",
             real.display()
         ),
     );
