@@ -41,4 +41,6 @@ pub struct BundlePart {
     pub name: String,
     /// Their paths start with `name`. A folder's end in a slash. With none, there is nothing at that name.
     pub files: Vec<HashedFile>,
+    /// The paths of those that a test may run.
+    pub executables: Vec<String>,
 }

@@ -55,6 +55,13 @@ impl WorkerStatus {
     pub fn can_take(&self, needs: &Toolset) -> bool {
         self.state == WorkerState::Working && needs.is_subset(&self.tools)
     }
+
+    /// Also while it tests itself again, as it does every hour.
+    pub fn can_take_soon(&self, needs: &Toolset) -> bool {
+        let is_tested_again =
+            self.state == WorkerState::SelfTesting && self.fixed_work_ms.is_some();
+        self.can_take(needs) || (is_tested_again && needs.is_subset(&self.tools))
+    }
 }
 
 impl Fleet {

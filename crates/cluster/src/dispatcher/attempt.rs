@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use async_nats::Subject;
-use futures_util::stream::{self, FuturesUnordered, StreamExt};
+use futures_util::stream::{self, StreamExt};
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::fault::Fault;
@@ -15,6 +15,7 @@ use tokio::time::timeout;
 
 use super::second_opinion::Author;
 use super::supply::Lease;
+use super::tool_watch::ToolWatch;
 use super::{Dispatcher, Place, Shipment};
 use crate::bucket::ObjectName;
 use crate::protocol::{
@@ -26,8 +27,8 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// After this many of its workers were lost, a job runs alone, so that any further loss is its own.
 const LOSSES_BEFORE_ALONE: u32 = 2;
 const MOST_LOSSES: u32 = 4;
-/// For one chosen worker to start the job.
-const LONGEST_WAIT_FOR_TARGET: Duration = Duration::from_secs(120);
+/// For one chosen worker to start the job. It may have other repeats to do first.
+const LONGEST_WAIT_FOR_TARGET: Duration = Duration::from_secs(900);
 const REMOVALS_AT_ONCE: usize = 16;
 
 pub struct Incoming {
@@ -70,6 +71,7 @@ pub struct Attempt<'a, 'job> {
     reports: mpsc::UnboundedReceiver<Incoming>,
     began_at: Instant,
     stage: Stage,
+    tool_watch: ToolWatch,
     /// All who have started it. One that was taken for lost may still bring a judgement.
     authors: Vec<Author>,
 }
@@ -85,29 +87,55 @@ impl<'a, 'job> Attempt<'a, 'job> {
             reports,
             began_at: Instant::now(),
             stage: Stage::Unsent,
+            tool_watch: ToolWatch::default(),
             authors: Vec::new(),
         }
     }
 
     /// It fails if the job keeps losing its workers.
     pub async fn run(mut self) -> Result<Ending, Fault> {
+        let (dispatcher, shipment) = (self.dispatcher, self.job.shipment);
+        let (wanted_files, mut requests) = mpsc::unbounded_channel();
+        // Uploads hold locks that `follow` waits for, so they must go on while it does.
+        let uploads = stream::poll_fn(|context| requests.poll_recv(context))
+            .for_each_concurrent(None, |(hash, reply_to)| {
+                upload(dispatcher, shipment, hash, reply_to)
+            });
+        tokio::select! {
+            ending = self.follow(&wanted_files) => ending,
+            () = uploads => unreachable!("`wanted_files` keeps the channel open"),
+        }
+    }
+
+    async fn follow(
+        &mut self,
+        wanted_files: &mpsc::UnboundedSender<(Digest, Option<Subject>)>,
+    ) -> Result<Ending, Fault> {
         let mut checks = tokio::time::interval(CHECK_INTERVAL);
         checks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let mut uploads = FuturesUnordered::new();
         loop {
-            let ending = tokio::select! {
+            let incoming = tokio::select! {
                 // What has been heard comes before any verdict on silence.
                 biased;
-                Some(Incoming { report, reply_to }) = self.reports.recv() => match report.news {
-                    News::NeedsFile(hash) => {
-                        self.job.leases.entry(hash).or_insert_with(|| self.dispatcher.supply.lease(hash));
-                        uploads.push(upload(self.dispatcher, self.job.shipment, hash, reply_to));
-                        None
-                    }
-                    _ => self.take_report(report, reply_to).await,
-                },
-                Some(()) = uploads.next() => None,
-                _ = checks.tick() => self.check().await?,
+                incoming = self.reports.recv() => incoming,
+                _ = checks.tick() => None,
+            };
+            let ending = match incoming {
+                Some(Incoming {
+                    report:
+                        Report {
+                            news: News::NeedsFile(hash),
+                            ..
+                        },
+                    reply_to,
+                }) => {
+                    let lease = || self.dispatcher.supply.lease(hash);
+                    self.job.leases.entry(hash).or_insert_with(lease);
+                    wanted_files.send((hash, reply_to)).map_err(Error::judge)?;
+                    None
+                }
+                Some(Incoming { report, reply_to }) => self.take_report(report, reply_to).await,
+                None => self.check().await?,
             };
             if let Some(ending) = ending {
                 return Ok(ending);
@@ -185,7 +213,11 @@ impl<'a, 'job> Attempt<'a, 'job> {
             self.count_loss()?;
         }
         match &self.target {
-            Target::AnyInPool => self.send_to_pool().await,
+            Target::AnyInPool => {
+                self.tool_watch
+                    .check(self.dispatcher, &self.job.shipment.needs)?;
+                self.send_to_pool().await;
+            }
             Target::Worker(id) if self.can_wait_for(id) => self.send_to_worker(id.clone()).await,
             Target::Worker(_) => return Ok(Some(Ending::TargetGone)),
         }
@@ -209,7 +241,7 @@ impl<'a, 'job> Attempt<'a, 'job> {
         let roster = self.dispatcher.roster.borrow();
         let is_able = roster
             .worker(id)
-            .is_some_and(|worker| worker.status.can_take(&self.job.shipment.needs));
+            .is_some_and(|worker| worker.status.can_take_soon(&self.job.shipment.needs));
         is_able && self.began_at.elapsed() < LONGEST_WAIT_FOR_TARGET
     }
 

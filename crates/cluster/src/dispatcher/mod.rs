@@ -7,6 +7,7 @@ mod roster;
 mod second_opinion;
 mod shipment;
 mod supply;
+mod tool_watch;
 mod work_queue;
 
 use std::cell::{Cell, RefCell};
@@ -18,17 +19,18 @@ use judge_model::error::{Error, Result};
 use judge_model::fault::Fault;
 use judge_model::judgement::{Judgement, TestResult};
 use judge_model::names::natural_order;
-use judge_model::workers::{Fleet, Toolset, WorkerState};
+use judge_model::workers::{Fleet, Toolset};
 use tokio::sync::{Notify, mpsc};
 
 use self::attempt::{Attempt, Ending, Incoming, JobState, Target};
 pub use self::place::Place;
 pub use self::roster::Load;
-use self::roster::{KnownWorker, Roster};
+use self::roster::Roster;
 use self::second_opinion::{SecondOpinion, second_opinion};
 pub use self::shipment::Shipment;
 use self::supply::Supply;
 pub use self::supply::{FileSource, FileSources};
+use self::tool_watch::ToolWatch;
 use self::work_queue::WorkQueue;
 use crate::bucket::Bucket;
 use crate::link::Link;
@@ -105,13 +107,18 @@ impl Dispatcher {
         self.pool_with_room(needs).is_some()
     }
 
-    /// Whether there are workers, and none of them will take such a job.
-    pub fn lacks_tools(&self, needs: &Toolset) -> bool {
-        let roster = self.roster.borrow();
-        let may_have = |worker: &KnownWorker| {
-            worker.status.state == WorkerState::SelfTesting || needs.is_subset(&worker.status.tools)
-        };
-        roster.total_load().places > 0 && !roster.workers().any(may_have)
+    /// It fails if there are workers, and none of them has these tools.
+    pub async fn wait_for_place(&self, needs: &Toolset) -> Result<Place<'_>> {
+        let mut tool_watch = ToolWatch::default();
+        loop {
+            let more_room = self.more_room();
+            if let Some(place) = self.reserve(needs) {
+                return Ok(place);
+            }
+            tool_watch.check(self, needs)?;
+            // Either way it is time to look again.
+            let _ = tokio::time::timeout(protocol::HEARTBEAT_INTERVAL, more_room).await;
+        }
     }
 
     pub fn reserve(&self, needs: &Toolset) -> Option<Place<'_>> {

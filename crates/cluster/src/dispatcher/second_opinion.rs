@@ -50,7 +50,7 @@ pub fn second_opinion(
 ) -> SecondOpinion {
     let able = roster
         .workers()
-        .filter(|worker| worker.status.can_take(needs));
+        .filter(|worker| worker.status.can_take_soon(needs));
     let opinion = match judgement {
         Ok(judgement) if !judgement.fault().is_some_and(Fault::may_pass) => {
             faster_worker(judgement, authors, able)

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use rustix::time::{ClockId, clock_gettime};
 
 /// The fastest counts, since other work on the machine only ever adds time.
-const RUNS: usize = 9;
+const RUNS: usize = 40;
 /// It does not fit in a core's nearest cache.
 const SIEVE_LENGTH: usize = 1 << 18;
 

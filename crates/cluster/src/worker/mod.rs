@@ -104,7 +104,7 @@ impl Worker {
                     biased;
                     state = &mut until => break state,
                     Some(()) = running.next() => {}
-                    Some(job) = own_jobs.recv() => running.push(self.carry_out(Some(job), None, &judge)),
+                    Some(job) = own_jobs.recv(), if running.len() < places => running.push(self.carry_out(Some(job), None, &judge)),
                     Some(pulled) = pulls.next(), if running.len() < places => {
                         let (message, acker) = pulled.split();
                         running.push(self.carry_out(serde_json::from_slice(&message.payload).ok(), Some(acker), &judge));

@@ -1,5 +1,6 @@
 //! One job on a worker, and all that it says to the job's dispatcher.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub struct TakenJob<'a> {
     /// By their own hashes, so a damaged one is never found.
     enclosed: HashMap<Digest, Arc<[u8]>>,
     progress: ProgressSender,
+    is_abandoned: Cell<bool>,
 }
 
 /// Passes on each test's result, as soon as it is known.
@@ -71,12 +73,28 @@ impl<'a> TakenJob<'a> {
                 .map(|bytes| (Digest::of_bytes(&bytes), bytes.into()))
                 .collect(),
             progress: ProgressSender(sender),
+            is_abandoned: Cell::new(false),
         };
         (job, progress)
     }
 
     pub fn progress(&self) -> ProgressSender {
         self.progress.clone()
+    }
+
+    /// It is the same when the same work comes again.
+    pub fn order_hash(&self) -> Digest {
+        self.order
+    }
+
+    /// Whether it has turned out that nobody waits for it.
+    pub fn is_abandoned(&self) -> bool {
+        self.is_abandoned.get()
+    }
+
+    fn abandon(&self) -> Setback {
+        self.is_abandoned.set(true);
+        Setback::Lasting(Error::judge("whoever sent the job no longer waits for it"))
     }
 
     pub async fn order(&self) -> Result<Order> {
@@ -119,9 +137,7 @@ impl<'a> TakenJob<'a> {
                     .get(self.object(hash), target)
                     .await?),
                 Reply::Failed(error) => Err(Setback::MayPass(error)),
-                Reply::NotWanted | Reply::AskAgainWhenAlone => Err(Setback::Lasting(Error::judge(
-                    "the job is no longer wanted",
-                ))),
+                Reply::NotWanted | Reply::AskAgainWhenAlone => Err(self.abandon()),
             };
         }
     }
@@ -188,9 +204,7 @@ impl<'a> TakenJob<'a> {
                 if error.kind() == RequestErrorKind::NoResponders
                     && connection == self.connection =>
             {
-                Err(Setback::Lasting(Error::judge(
-                    "whoever sent the job has gone",
-                )))
+                Err(self.abandon())
             }
             Err(error) => {
                 Err(Error::judge(format!("whoever sent the job does not answer ({error})")).into())

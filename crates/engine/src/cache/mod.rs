@@ -16,6 +16,7 @@ mod store;
 mod upkeep;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -46,7 +47,7 @@ pub struct Cache {
     temporary: OnceCell<Arc<Store>>,
     temporary_dir: PathBuf,
     /// The folders of the paths that `files` has handed out.
-    held_files: RefCell<Vec<HeldFolder>>,
+    held_files: RefCell<HashMap<PathBuf, HeldFolder>>,
     events: Events,
 }
 
@@ -168,7 +169,9 @@ impl Cache {
             }
         };
         let path = folder.files.path();
-        self.held_files.borrow_mut().push(folder.files);
+        self.held_files
+            .borrow_mut()
+            .insert(path.clone(), folder.files);
         Ok(path)
     }
 

@@ -5,12 +5,11 @@ mod packed_problem;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use judge_cluster::{Dispatcher, IfUnreachable, Link, NatsOptions, Place};
+use judge_cluster::{Dispatcher, IfUnreachable, Link, NatsOptions};
 use judge_engine::VERSION;
-use judge_model::error::{Error, Result};
+use judge_model::error::Result;
 use judge_model::event::Events;
-use judge_model::text::list;
-use judge_model::workers::{Fleet, Toolset};
+use judge_model::workers::Fleet;
 use judge_report::wording::InWords;
 
 pub use self::packed_problem::PackedProblem;
@@ -20,9 +19,6 @@ const PASSWORD_VARIABLE: &str = "JUDGE_NATS_PASSWORD";
 const LOOK_INTERVAL: Duration = Duration::from_millis(500);
 /// Workers answer the roll call well within this time.
 const TIME_TO_BE_HEARD: Duration = Duration::from_secs(3);
-/// The only worker that has a language may be starting again.
-const TIME_FOR_TOOLS_TO_COME: Duration = Duration::from_secs(15);
-const MOST_TOOLS_NAMED: usize = 6;
 
 pub struct Workers {
     pub dispatcher: Dispatcher,
@@ -98,27 +94,6 @@ impl Workers {
             }
             show(fleet);
             tokio::time::sleep(LOOK_INTERVAL).await;
-        }
-    }
-
-    /// It waits for as long as there is no worker at all, but fails if those that there are cannot do the job.
-    pub async fn wait_for_place(&self, needs: &Toolset) -> Result<Place<'_>> {
-        let mut had_tools_at = Instant::now();
-        loop {
-            let more_room = self.dispatcher.more_room();
-            if let Some(place) = self.dispatcher.reserve(needs) {
-                return Ok(place);
-            }
-            if !self.dispatcher.lacks_tools(needs) {
-                had_tools_at = Instant::now();
-            } else if had_tools_at.elapsed() > TIME_FOR_TOOLS_TO_COME {
-                let error =
-                    Error::judge(format!("no worker has {}", list(needs, MOST_TOOLS_NAMED)));
-                return Err(error
-                    .help("install what is missing on a worker, start it again, and grade again"));
-            }
-            // Either way it is time to look again.
-            let _ = tokio::time::timeout(LOOK_INTERVAL, more_room).await;
         }
     }
 }

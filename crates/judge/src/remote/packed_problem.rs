@@ -1,6 +1,7 @@
 //! A problem with all its files named by hash, for workers that have no course.
 
 use std::collections::HashMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use judge_cluster::{Bundle, BundlePart, FileSource, FileSources, Order, Shipment
 use judge_engine::{ProblemSnapshot, hash_file, read_program};
 use judge_language::{CandidateSearch, Frameworks, IncludedFiles, Language, read_files};
 use judge_model::digest::Digest;
-use judge_model::error::{Error, Result};
+use judge_model::error::{Error, FileContext, Result};
 use judge_model::job::{CourseLanguages, HashedFile};
 use judge_model::names::name_of;
 use judge_model::problem::{OwnInput, PathUse, Problem};
@@ -21,6 +22,7 @@ use crate::course_engine::{CourseEngine, JobOptions, TestResults};
 
 /// With one name for all, a worker's cache knows a test again after it has been renamed.
 const DATA_NAME: &str = "data";
+const ANY_EXECUTE_BIT: u32 = 0o111;
 
 pub struct PackedProblem {
     problem: Arc<Problem>,
@@ -139,6 +141,7 @@ impl Packer<'_> {
         }
         Ok(BundlePart {
             origin: Some(path.to_owned()),
+            executables: Vec::new(),
             name,
             files: files
                 .iter()
@@ -148,12 +151,19 @@ impl Packer<'_> {
     }
 
     fn data_at(&mut self, top: &Path) -> Result<BundlePart> {
-        let mut files = Vec::new();
+        let (mut files, mut executables) = (Vec::new(), Vec::new());
         for entry in WalkDir::new(top).follow_links(true).sort_by_file_name() {
             let entry = entry.map_err(Error::input)?;
             let inside = entry.path().strip_prefix(top).unwrap_or(entry.path());
             let path = Path::new(DATA_NAME).join(inside).display().to_string();
             let path = path.trim_end_matches('/');
+            let mode = std::fs::metadata(entry.path())
+                .reading(entry.path())?
+                .permissions()
+                .mode();
+            if entry.file_type().is_file() && mode & ANY_EXECUTE_BIT != 0 {
+                executables.push(path.to_owned());
+            }
             files.push(if entry.file_type().is_dir() {
                 HashedFile::of(&SourceFile::new(format!("{path}/"), Vec::new()))
             } else {
@@ -167,6 +177,7 @@ impl Packer<'_> {
             origin: None,
             name: DATA_NAME.to_owned(),
             files,
+            executables,
         })
     }
 

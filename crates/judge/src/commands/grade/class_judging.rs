@@ -158,7 +158,7 @@ impl ClassJudge<'_> {
         let judging = async {
             let packed = item.prepared.packed(self.engine).await?;
             let needs = packed.needs_with(self.engine, &self.load(item)?);
-            let place = workers.wait_for_place(&needs).await?;
+            let place = workers.dispatcher.wait_for_place(&needs).await?;
             let shipment = packed.shipment(&self.load(item)?, needs, self.options, None);
             workers.dispatcher.judge(place, &shipment, &|_, _| {}).await
         };

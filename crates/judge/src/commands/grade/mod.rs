@@ -25,6 +25,7 @@ use judge_model::error::Result;
 use judge_model::grades::{GradeStatus, Grades, StudentGrades};
 use judge_model::handout::ProblemSummary;
 use judge_model::insight::Insight;
+use judge_model::isolation::IsolationLevel;
 use judge_model::package::ProblemPackage;
 use judge_model::settings::CountingRule;
 use judge_model::student_view::FeedbackPolicy;
@@ -173,7 +174,7 @@ async fn grade_class(
     let packages = problems.iter().map(|prepared| &prepared.package);
     let grades = Grades {
         judge_version: VERSION,
-        isolation: engine.inner.isolation(),
+        isolation: weakest_isolation(&students).unwrap_or(engine.inner.isolation()),
         graded_at: time_now(inputs),
         layout: layout.name(),
         assignment: inputs
@@ -193,6 +194,14 @@ async fn grade_class(
         layout,
         problems,
     })
+}
+
+/// Each worker chooses its own.
+fn weakest_isolation(students: &[StudentGrades]) -> Option<IsolationLevel> {
+    let grades = students.iter().flat_map(|student| &student.problems);
+    grades
+        .filter_map(|grade| Some(grade.judgement.as_ref()?.isolation))
+        .max()
 }
 
 /// The paths on the command line, which no program may see.

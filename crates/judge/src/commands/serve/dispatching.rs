@@ -3,14 +3,17 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::{Rc, Weak};
 
 use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
 use judge_cluster::{Dispatcher, Load, Place};
 use judge_model::workers::Toolset;
 use judge_server::{Claim, Queue, WorkChoice};
 
 use super::claimed_work::ClaimedWork;
 use super::course_watch::CourseWatch;
+use super::loaded_course::LoadedCourse;
 
 /// One place in this many is kept for students who have nothing running.
 const RESERVED_PART: usize = 4;
@@ -19,8 +22,9 @@ struct RemoteJudge<'a> {
     queue: &'a Queue,
     courses: &'a CourseWatch<'a>,
     dispatcher: &'a Dispatcher,
-    /// Those with which any work has been set aside.
+    /// Those with which any work has been set aside, under this version of the course.
     known_needs: RefCell<BTreeSet<Toolset>>,
+    course_of_needs: RefCell<Weak<LoadedCourse>>,
 }
 
 struct PlacedWork<'a> {
@@ -39,6 +43,7 @@ pub async fn dispatch_forever<'a>(
         courses,
         dispatcher,
         known_needs: RefCell::default(),
+        course_of_needs: RefCell::default(),
     };
     let placed = stream::repeat(()).then(|()| Box::pin(judge.next_work()));
     placed
@@ -74,10 +79,19 @@ impl<'a> RemoteJudge<'a> {
     }
 
     async fn try_to_claim(&self) -> Option<Claim> {
+        self.forget_needs_after_edit().await;
         let choice = choice_under(self.dispatcher.load())?;
         let mut unmet = Vec::from_iter(self.known_needs.borrow().iter().cloned());
         unmet.retain(|needs| !self.dispatcher.has_room_for(needs));
         self.queue.try_to_claim(choice, &unmet).await
+    }
+
+    /// An edit may change what a problem needs, so all that was set aside gets another look.
+    async fn forget_needs_after_edit(&self) {
+        let course = Rc::downgrade(&self.courses.as_of(Timestamp::MIN).await);
+        if !self.course_of_needs.replace(course.clone()).ptr_eq(&course) {
+            self.known_needs.borrow_mut().clear();
+        }
     }
 
     /// Nothing if the work has been set aside or given up.

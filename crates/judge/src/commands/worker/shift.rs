@@ -1,7 +1,7 @@
 //! A worker's time with one engine: from a self-test until it stops, pauses or is due for the next.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -25,7 +25,7 @@ use tokio::sync::{Notify, OnceCell};
 use super::unpacked_problem::UnpackedProblem;
 
 /// A broken worker fails jobs quickly, and so would take them from the sound ones.
-const FAULTS_BEFORE_PAUSE: u32 = 3;
+const FAULTS_BEFORE_PAUSE: usize = 3;
 
 pub struct ShiftSetup<'a> {
     pub options: EngineOptions,
@@ -46,7 +46,8 @@ pub struct Shift {
     /// By the jobs' `progress_id`.
     progress: Rc<RefCell<HashMap<i64, ProgressSender>>>,
     last_progress_id: Cell<i64>,
-    faults_in_a_row: Cell<u32>,
+    /// The orders that have had a fault since the last that had none. One that is tried again counts once.
+    faulty_in_a_row: RefCell<HashSet<Digest>>,
     has_had_success: Cell<bool>,
     events: Events,
     engine: Engine,
@@ -81,7 +82,7 @@ impl Shift {
             problems: RefCell::default(),
             progress,
             last_progress_id: Cell::new(0),
-            faults_in_a_row: Cell::new(0),
+            faulty_in_a_row: RefCell::default(),
             has_had_success: Cell::new(false),
             events: setup.events.clone(),
             engine,
@@ -106,7 +107,9 @@ impl Shift {
                 .help("report that, with the worker's messages"))
         });
         self.progress.borrow_mut().remove(&progress_id);
-        self.count_faults(&judgement);
+        if !taken.is_abandoned() {
+            self.count_faults(taken.order_hash(), &judgement);
+        }
         self.engine.cache.evict_if_full();
         judgement
     }
@@ -122,28 +125,32 @@ impl Shift {
         let unpack = || UnpackedProblem::fetch(&self.engine, taken, order.bundle, &self.folder);
         let problem = slot.get_or_try_init(unpack).await?;
         let contents = fetch_sources(taken, &order.submission).await?;
+        let bundle = order.bundle;
         let judgement = self
             .engine
             .judge(&problem.job(order, progress_id), &contents)
             .await;
+        if judgement.fault().is_some_and(may_be_the_machines) {
+            // Its files may be what is wrong. The cache checks them when they are unpacked again.
+            self.problems.borrow_mut().remove(&bundle);
+        }
         Ok(problem.with_teachers_paths(judgement))
     }
 
-    fn count_faults(&self, judgement: &Result<Judgement>) {
+    fn count_faults(&self, order: Digest, judgement: &Result<Judgement>) {
         let error = match judgement.as_ref().map(Judgement::fault) {
             Err(error) => error.clone(),
             Ok(Some(fault)) if may_be_the_machines(fault) => fault_as_error(fault),
             Ok(Some(_)) => return,
             Ok(None) => {
-                self.faults_in_a_row.set(0);
+                self.faulty_in_a_row.borrow_mut().clear();
                 return self.has_had_success.set(true);
             }
         };
         self.events.warning(format!("a job has failed: {error}"));
-        // Their files may be what is wrong. The cache checks them when they are unpacked again.
-        self.problems.borrow_mut().clear();
-        self.faults_in_a_row.set(self.faults_in_a_row.get() + 1);
-        if self.faults_in_a_row.get() >= FAULTS_BEFORE_PAUSE {
+        let mut faulty = self.faulty_in_a_row.borrow_mut();
+        faulty.insert(order);
+        if faulty.len() >= FAULTS_BEFORE_PAUSE {
             self.too_many_faults.notify_one();
         }
     }

@@ -1,7 +1,8 @@
 //! A problem whose files lie in the worker's cache.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use judge_model::error::{Error, FileContext, Result};
 use judge_model::job::{AfterFailure, CourseLanguages, HashedFile, Job};
 use judge_model::judgement::Judgement;
 
+const EXECUTABLE_MODE: u32 = 0o755;
 const FETCHES_AT_ONCE: usize = 8;
 
 pub struct UnpackedProblem {
@@ -83,7 +85,7 @@ impl UnpackedProblem {
 }
 
 fn key_of(part: &BundlePart) -> Digest {
-    Digest::of(&("part of a bundle", &part.files))
+    Digest::of(&("part of a bundle", &part.files, &part.executables))
 }
 
 /// Returns the cache's folders, by the parts' keys.
@@ -98,6 +100,11 @@ async fn fetch_parts(
         let fill = async |folder: &Path| {
             for file in &part.files {
                 save(taken, file, folder).await?;
+                if part.executables.contains(&file.path) {
+                    let path = folder.join(&file.path);
+                    fs::set_permissions(&path, Permissions::from_mode(EXECUTABLE_MODE))
+                        .writing(&path)?;
+                }
             }
             Ok(())
         };

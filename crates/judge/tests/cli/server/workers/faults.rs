@@ -4,9 +4,11 @@ use std::process::Command;
 
 use super::nats::Nats;
 use super::stand_in::{Behaviour, StandIn};
+use super::worker::RunningWorker;
 use crate::server::course_with;
 use crate::support::{
-    Ran, SUM_PY, assert_contains, assert_outcome, have, judge_binary, repository, require, text_of,
+    Ran, SUM_PY, assert_contains, assert_outcome, eventually, have, judge_binary, repository,
+    require, text_of,
 };
 
 fn run_faults(flags: &[&str]) -> Ran {
@@ -60,4 +62,23 @@ fn a_job_that_kills_its_workers_ends_ungraded_and_takes_no_other_with_it() {
     assert_eq!(result["status"], "ungraded");
     assert_contains(text_of(&result["message"]), "4 workers died or fell silent");
     assert_outcome(&cy.judged(SUM_PY), "AC", 100.0);
+}
+
+#[test]
+fn a_grading_ends_though_the_only_worker_for_a_job_has_died() {
+    if !Nats::is_installed() {
+        return;
+    }
+    let (nats, course) = (Nats::start(), course_with(""));
+    course.write("class/ada/main.py", SUM_PY);
+    let _c = RunningWorker::start_with("c", |command| command.args([&nats.flag(), "--language=c"]));
+    let python = StandIn::that(Behaviour::Hangs).start(&nats);
+
+    std::thread::scope(|scope| {
+        scope.spawn(move || eventually("the job", || python.jobs() > 0));
+        course
+            .judge(&["grade", "class", &nats.flag()])
+            .exits(3)
+            .says("no worker has python");
+    });
 }

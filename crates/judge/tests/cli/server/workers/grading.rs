@@ -294,3 +294,29 @@ fn a_worker_pauses_after_faults_in_a_row_and_comes_back() {
         100
     );
 }
+
+#[test]
+fn a_data_file_that_can_be_run_here_can_be_run_on_a_worker() {
+    if !Nats::is_installed() {
+        return;
+    }
+    let (nats, course) = (Nats::start(), Course::with_sum());
+    let _worker = RunningWorker::start(&nats, "one");
+    course
+        .write("problems/sum/problem.toml", "files = ['add']\n")
+        .write("problems/sum/add", "#!/bin/sh\nread a b\necho $((a + b))\n");
+    std::fs::set_permissions(
+        course.path("problems/sum/add"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    course.write(
+        "class/ada/main.py",
+        "import subprocess\nsubprocess.run(['./add'])\n",
+    );
+
+    assert_eq!(
+        assert_grades_as_here(&nats, &course)["students"][0]["total"],
+        100
+    );
+}

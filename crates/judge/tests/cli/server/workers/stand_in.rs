@@ -25,6 +25,7 @@ pub enum Behaviour {
     /// Every program runs just over its time limit.
     TimesOut,
     Fails,
+    Hangs,
     /// It dies on a source that holds `poison`, with all its jobs, and is started again. It accepts others after a while.
     DiesOnPoison,
 }
@@ -112,6 +113,7 @@ impl StandIn {
         (judgement.score, judgement.max_score) = (Some(Number(100.0)), Number(100.0));
         match self.behaviour {
             Behaviour::Fails => return Err(Error::judge("the disk is on fire")),
+            Behaviour::Hangs => return pending().await,
             Behaviour::TimesOut => {
                 (judgement.verdict, judgement.score) = (Verdict::TimeLimit, Some(Number(0.0)));
                 judgement.tests.push(TestResult {
