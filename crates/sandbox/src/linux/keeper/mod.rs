@@ -3,6 +3,7 @@
 //! If the supervisor dies, the keeper ends its programs. If the keeper dies, the supervisor does.
 
 mod inheritance;
+mod relocated_pages;
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -43,6 +44,7 @@ pub fn become_supervisor_if_asked() {
     let _ = rustix::thread::set_name(c"judge-keeper");
     inheritance::close_descriptors();
     inheritance::reset_signals();
+    relocated_pages::keep_out_of_forks();
     // SAFETY: the client passes its socket as standard input, which nothing else in this process
     // uses.
     let socket = UnixStream::from(unsafe { OwnedFd::from_raw_fd(libc::STDIN_FILENO) });
