@@ -27,6 +27,10 @@ pub fn without_measurements(value: &mut Value) {
             ] {
                 fields.shift_remove(name);
             }
+            // A program that its interactor has rejected is stopped, before or after it has complained of that.
+            if fields.contains_key("transcript") {
+                fields.shift_remove("stderr");
+            }
             fields.values_mut().for_each(without_measurements);
         }
         Value::Array(items) => items.iter_mut().for_each(without_measurements),

@@ -9,9 +9,7 @@ use super::nats::Nats;
 use super::worker::RunningWorker;
 use crate::server::add_fragile_checker;
 use crate::server::downloads::without_measurements;
-use crate::support::{
-    Course, Ran, SUM_C, SUM_PY, assert_contains, have, items_of, on_path, student, text_of,
-};
+use crate::support::{Course, Ran, SUM_PY, assert_contains, have, items_of, student, text_of};
 
 const FILES: &str = "OBJ_judge-files";
 
@@ -232,17 +230,10 @@ fn a_language_that_fails_its_self_test_is_not_taken_and_its_work_is_ungraded() {
     let (nats, course) = (Nats::start(), Course::with_sum());
     course
         .write("class/ada/main.py", SUM_PY)
-        .write("class/bo/sum.c", SUM_C);
+        .write("class/bo/sum.rb", "puts gets.split.sum(&:to_i)\n");
     let tools = Course::empty();
-    let real = on_path("gcc").unwrap();
-    tools.write(
-        "bin/gcc",
-        format!(
-            "#!/bin/sh\ncase \"$*\" in *' -o '*) exit 1 ;; esac\nexec {} \"$@\"\n",
-            real.display()
-        ),
-    );
-    std::fs::set_permissions(tools.path("bin/gcc"), PermissionsExt::from_mode(0o755)).unwrap();
+    tools.write("bin/ruby", "#!/bin/sh\necho 'ruby 3.1.0'\n");
+    std::fs::set_permissions(tools.path("bin/ruby"), PermissionsExt::from_mode(0o755)).unwrap();
     let path = format!(
         "{}:{}",
         tools.path("bin").display(),
@@ -251,20 +242,21 @@ fn a_language_that_fails_its_self_test_is_not_taken_and_its_work_is_ungraded() {
     let worker = RunningWorker::start_with("one", |command| {
         command
             .env("PATH", path)
-            .args([&nats.flag(), "--language=c", "--language=python"])
+            .args([&nats.flag(), "--language=ruby", "--language=python"])
     });
 
     let results = grade_on(&nats, &course).exits(3).json();
 
-    assert!(!items_of(&worker.started["tools"]).contains(&json!("c")));
+    assert!(!items_of(&worker.started["tools"]).contains(&json!("ruby")));
     assert_contains(&worker.log(), "a language is left out");
+    assert_contains(&worker.log(), "ruby 3.1.0");
     assert_eq!(student(&results, "ada")["total"], 100);
     let grade = &student(&results, "bo")["problems"]["sum"];
     assert_eq!(
         (&grade["score"], &grade["max_score"]),
         (&Value::Null, &json!(100))
     );
-    assert_contains(text_of(&grade["reason"]), "no worker has c");
+    assert_contains(text_of(&grade["reason"]), "no worker has ruby");
 }
 
 #[test]
