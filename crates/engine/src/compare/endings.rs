@@ -148,7 +148,35 @@ fn quote_end(line: &[u8]) -> String {
     quote(&["…".as_bytes(), whole_letters].concat())
 }
 
+pub fn has_words(text: &[u8]) -> bool {
+    match str::from_utf8(text) {
+        Ok(text) => !text.chars().all(separates_words),
+        Err(_) => true,
+    }
+}
+
 pub fn differing_last_words(answer: &[u8], output: &[u8], rules: &Comparison) -> Option<Mismatch> {
+    let (Ok(answer_text), Ok(output_text)) = (str::from_utf8(answer), str::from_utf8(output))
+    else {
+        // In a legacy code page, any byte outside ASCII may be a letter.
+        return last_differing_word(answer, output, rules);
+    };
+    let answer = answer_text.replace(separates_words, " ");
+    let output = output_text.replace(separates_words, " ");
+    last_differing_word(answer.as_bytes(), output.as_bytes(), rules)
+}
+
+fn separates_words(character: char) -> bool {
+    match character {
+        // The Arabic comma, semicolon and question mark, and the Indic full stop.
+        '\u{60c}' | '\u{61b}' | '\u{61f}' | '\u{964}' => true,
+        // These scripts have accents and tone marks that are no letters, and yet belong to their word.
+        '\u{300}'..='\u{1fff}' | '\u{3099}' | '\u{309a}' => false,
+        _ => !character.is_alphanumeric(),
+    }
+}
+
+fn last_differing_word(answer: &[u8], output: &[u8], rules: &Comparison) -> Option<Mismatch> {
     let mut printed = words_from_the_end(output);
     for expected in words_from_the_end(answer) {
         let actual = printed.next();

@@ -38,16 +38,29 @@ pub fn first_difference(answer: &[u8], output: &[u8], rules: &Comparison) -> Opt
     }
 }
 
-/// Each stretch of digits, signs, points and exponents that reads as a number.
+pub fn has_numbers(text: &[u8]) -> bool {
+    numbers_in(text).next().is_some()
+}
+
+/// Each stretch of digits, signs, points and exponents that reads as a number. As in VPL, a prompt's `1-10` does not.
 fn numbers_in(text: &[u8]) -> impl Iterator<Item = PrintedNumber<'_>> {
     text.split(|byte| !is_part_of_number(byte))
         .filter_map(|stretch| {
-            let text = std::str::from_utf8(stretch)
-                .ok()?
-                .trim_start_matches(['e', 'E']);
+            let text = without_text_around(std::str::from_utf8(stretch).ok()?);
             let value = text.parse().ok()?;
             Some(PrintedNumber { text, value })
         })
+}
+
+/// Drops what belongs to the sentence, as in `3.14.`, `5eggs`, `size5` and `wait...4`.
+fn without_text_around(stretch: &str) -> &str {
+    let text = stretch
+        .trim_start_matches(['e', 'E'])
+        .trim_end_matches(['e', 'E', '.', '+', '-']);
+    if text.starts_with("..") {
+        return text.trim_start_matches('.');
+    }
+    text
 }
 
 impl PrintedNumber<'_> {

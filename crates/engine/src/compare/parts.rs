@@ -24,12 +24,27 @@ pub fn compare(
     let (answer, output) = (with_unix_line_ends(answer), with_unix_line_ends(output));
     let mismatch = match rules.layout {
         CompareMode::EndsWith => return endings::compare_ends(&answer, &output, rules),
+        _ if has_nothing_that_counts(&answer, rules.layout) => {
+            return endings::compare_ends(&answer, &output, rules);
+        }
         CompareMode::Trimmed => return compare_trimmed(&answer, &output, rules),
         CompareMode::Substring => missing_text(&answer, &output, rules),
         CompareMode::LastWords => endings::differing_last_words(&answer, &output, rules),
         _ => numbers::first_difference(&answer, &output, rules),
     };
     Ok(mismatch.map(|mismatch| side_by_side(mismatch, &answer, &output)))
+}
+
+/// The mode could not tell such an answer from a wrong one.
+fn has_nothing_that_counts(answer: &[u8], mode: CompareMode) -> bool {
+    if answer.trim_ascii().is_empty() {
+        return false;
+    }
+    match mode {
+        CompareMode::Numbers | CompareMode::LastNumbers => !numbers::has_numbers(answer),
+        CompareMode::LastWords => !endings::has_words(answer),
+        _ => false,
+    }
 }
 
 pub fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {

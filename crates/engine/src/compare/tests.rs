@@ -267,3 +267,52 @@ fn an_answer_that_is_simply_wrong_gets_no_hint() {
     assert_eq!(hint("won: 1 2\n", "dead: 1 2\n"), None);
     assert_eq!(hint("Sum = 7\n", "Sum = 17\n"), None);
 }
+
+#[test]
+fn a_number_is_read_without_the_sentence_around_it() {
+    for mode in [CompareMode::Numbers, CompareMode::LastNumbers] {
+        for (expected, actual) in [
+            ("3.14", "The area is 3.14."),
+            ("42", "It is 42."),
+            ("5", "5eggs"),
+            ("4", "wait...4..."),
+            ("-0.5 1000.0", "-.5, 1e3."),
+            ("7", "Pick one (1-10): 7"),
+        ] {
+            assert!(is_accepted(expected, actual, rules(mode)), "{actual}");
+        }
+        assert!(!is_accepted("Area: 3.14.", "Area: 9.99.", rules(mode)));
+        assert!(!is_accepted("42", "It is 42.0.", rules(mode)));
+    }
+}
+
+#[test]
+fn an_answer_with_nothing_that_its_mode_counts_must_end_the_output() {
+    for (mode, answer, wrong) in [
+        (CompareMode::LastWords, "#\n##\n", "#\n"),
+        (CompareMode::LastWords, "✓", "✗"),
+        (CompareMode::LastNumbers, "impossible", "7"),
+        (CompareMode::Numbers, "impossible", "possible"),
+    ] {
+        assert!(is_accepted(answer, &format!("Size: {answer}"), rules(mode)));
+        assert!(!is_accepted(answer, wrong, rules(mode)), "{wrong}");
+        assert!(!is_accepted(answer, "", rules(mode)), "{answer}");
+    }
+    assert!(is_accepted("\n", "any", rules(CompareMode::LastWords)));
+}
+
+#[test]
+fn last_words_ignores_punctuation_outside_ascii() {
+    let rules = rules(CompareMode::LastWords);
+    for actual in ["is odd…", "«is odd»", "7—is\u{a0}odd。"] {
+        assert!(is_accepted("is odd", actual, rules), "{actual}");
+    }
+    assert!(!is_accepted("cafe", "cafe\u{301}", rules));
+    assert!(!is_accepted("четно", "нечетно", rules));
+
+    let in_code_page: &[u8] = b"\xe4\xe0";
+    for (actual, is_right) in [(b"1: \xe4\xe0!", true), (b"1: \xed\xe5!", false)] {
+        let found = compare(&in_code_page, &actual.as_slice(), &rules).unwrap();
+        assert_eq!(found.is_none(), is_right);
+    }
+}
