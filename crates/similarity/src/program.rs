@@ -8,9 +8,6 @@ use crate::names::OwnNames;
 use crate::statements;
 use crate::vocabulary::{Vocabulary, WordRole};
 
-const IMPORT_WORDS: [&str; 9] = [
-    "import", "from", "use", "using", "uses", "package", "require", "library", "module",
-];
 const COMPOUND_ASSIGNMENTS: [&str; 8] = ["+=", "-=", "*=", "/=", "//=", "%=", "|=", "^="];
 /// Dead variables may feed one another, so they are looked for this many times.
 const DEAD_CODE_ROUNDS: usize = 3;
@@ -187,7 +184,7 @@ fn fixed(text: &str) -> Symbol {
 }
 
 fn symbols_of(tokens: &[Token<'_>], vocabulary: &Vocabulary, names: &OwnNames<'_>) -> Vec<Symbol> {
-    if is_import(tokens, vocabulary) {
+    if is_import(tokens, vocabulary.family) {
         return Vec::new();
     }
     let mut symbols = Vec::new();
@@ -223,12 +220,27 @@ fn symbols_of(tokens: &[Token<'_>], vocabulary: &Vocabulary, names: &OwnNames<'_
     symbols
 }
 
-fn is_import(tokens: &[Token<'_>], vocabulary: &Vocabulary) -> bool {
-    match tokens {
-        [mark, word, ..] if mark.text == "#" => word.text != "define",
-        [word, next, ..] if IMPORT_WORDS.contains(&word.text) => {
-            vocabulary.role_of(word.text) != WordRole::Keyword && next.text != "="
-        }
+/// One language's word for an import is a plain name in another, as `library` and `package` are.
+fn is_import(tokens: &[Token<'_>], family: LanguageFamily) -> bool {
+    use LanguageFamily::{
+        C, CSharp, Go, Haskell, Java, JavaScript, Kotlin, Pascal, Php, Python, R, Ruby, Rust, Sql,
+    };
+
+    let [word, next, ..] = tokens else {
+        return false;
+    };
+    match (family, word.text) {
+        (_, "#") => next.text != "define",
+        (JavaScript, "from") => next.kind == TokenKind::Literal,
+        (JavaScript, "require") | (R, "library" | "require") => next.text == "(",
+        (C | CSharp, "using")
+        | (Go | Java | Kotlin, "import" | "package")
+        | (Haskell, "import" | "module")
+        | (JavaScript, "import")
+        | (Pascal, "uses")
+        | (Php | Ruby, "require")
+        | (Php | Rust | Sql, "use")
+        | (Python, "import" | "from") => next.text != "=",
         _ => false,
     }
 }
@@ -277,6 +289,46 @@ fn clear_dead_assignments(statements: &mut [Statement<'_>]) {
             .is_some_and(|name| !read_names.contains(&name))
         {
             statement.symbols.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use judge_language::LanguageFamily::{C, Java, Python, R, TypeScript};
+
+    use super::*;
+
+    fn symbol_count(family: LanguageFamily, text: &str) -> usize {
+        let sources = [Source::new(family, text.to_owned())];
+        Program::read(&sources).symbol_count()
+    }
+
+    #[test]
+    fn a_variable_is_not_taken_for_an_import() {
+        for (family, name) in [
+            (Java, "library"),
+            (Python, "package"),
+            (C, "module"),
+            (TypeScript, "from"),
+        ] {
+            assert_eq!(
+                symbol_count(family, &format!("{name}.add(book);")),
+                symbol_count(family, "shelf.add(book);"),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_import_has_no_structure() {
+        for (family, import) in [
+            (Java, "import java.util.*;"),
+            (Python, "from . import books"),
+            (R, "library(stats)"),
+            (TypeScript, "import { read } from 'fs';"),
+        ] {
+            assert_eq!(symbol_count(family, import), 0, "{import}");
         }
     }
 }
