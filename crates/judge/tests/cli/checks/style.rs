@@ -81,3 +81,15 @@ fn a_missing_tool_leaves_the_work_ungraded() {
         assert_check_says(&judgement, "style", "JE", remedy);
     }
 }
+
+#[test]
+fn a_tool_that_exits_with_its_number_of_errors_needs_exit_1() {
+    for (ending, verdict) in [("", "JE"), (" || exit 1", "WA")] {
+        let course = sum_with(&format!(
+            "[checks.style]\nrun = './lint.sh {{sources}}{ending}'\n"
+        ));
+        course.write("problems/sum/lint.sh", "#!/bin/sh\necho many\nexit 200\n");
+        let judgement = course.submit("sum", "a.py", SUM_PY);
+        assert_check_says(&judgement, "style", verdict, "");
+    }
+}
