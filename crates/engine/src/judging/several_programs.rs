@@ -10,8 +10,8 @@ use judge_model::verdict::Verdict;
 
 use super::candidate_judge::CandidateJudge;
 
-/// Each costs a build and a run of all the tests.
-const MOST_JUDGED: usize = 13;
+/// Of a submission's programs. Each costs a build and a run of all the tests.
+pub const MOST_JUDGED: usize = 13;
 
 /// There is at least one candidate, and the likeliest comes first.
 pub async fn settle(judge: &CandidateJudge<'_>, candidates: &[Candidate<'_>]) -> Judgement {

@@ -97,11 +97,6 @@ impl<'a> Execution<'a> {
         }
     }
 
-    /// Copies the problem's data files into its working folder. `set_up_for_test` does this too.
-    pub fn give_data_files(&mut self, problem: &Problem) -> Result<()> {
-        self.case.give(&problem.data_files)
-    }
-
     /// Gives it the arguments and the files that a solution gets on this test.
     pub fn set_up_for_test(
         &mut self,
@@ -112,7 +107,7 @@ impl<'a> Execution<'a> {
         self.args.clone_from(&test.args);
         // Of two files of the same name, the first stays.
         self.case.give(&test.data_files)?;
-        self.give_data_files(problem)?;
+        self.case.give(&problem.data_files)?;
         if let Some(case) = &test.case {
             self.case.follow(case);
         }

@@ -11,12 +11,11 @@ use judge_model::submission::{SourceFile, Submission, file_name};
 use super::student_files::language_of;
 use super::{CheckOutcome, TestedWork, not_made};
 use crate::build::build_key;
+use crate::judging::several_programs::MOST_JUDGED;
 use crate::problem_files::read_included_files;
 use crate::{BuiltProgram, LanguageSet};
 
 const MOST_SHOWN: usize = 30;
-/// Where no test has said which program counts, this many are built.
-const MOST_PROGRAMS: usize = 13;
 
 /// What the builds of the work have said.
 #[derive(Default)]
@@ -103,7 +102,7 @@ async fn build_with(
         candidates.retain(is_judged);
     }
     let mut warnings = Warnings::default();
-    for candidate in candidates.iter().take(MOST_PROGRAMS) {
+    for candidate in candidates.iter().take(MOST_JUDGED) {
         warnings.add_program(work, &set, candidate).await?;
     }
     Ok(warnings)
