@@ -129,7 +129,13 @@ impl Shell {
         let our_folder = format!("{}/", self.path_inside(line.folder).display());
         let stderr = shorten_report(outcome.stderr.text().replace(&our_folder, ""), line.files);
         let languages: Vec<&Language> = self.toolchains.iter().map(|one| &one.language).collect();
-        let run = FinishedRun::of(outcome, stderr, line.limits.patience, &languages)?;
+        let run = FinishedRun::of(
+            outcome,
+            stderr,
+            line.limits.patience,
+            line.file_space,
+            &languages,
+        )?;
         Ok((run, output))
     }
 
@@ -213,6 +219,8 @@ pub struct ShellLine<'a> {
     /// Those that the folder started with.
     pub files: &'a [SourceFile],
     pub limits: RunLimits,
+    /// How much it may write, beyond what the folder holds.
+    pub file_space: Size,
     pub case: CaseSetup,
 }
 

@@ -34,7 +34,13 @@ impl FinishedRun {
         execution.program.check_still_whole()?;
         let stderr = stderr_text(&outcome, execution.program, supervisors);
         let language = &execution.program.toolchain.language;
-        Self::of(outcome, stderr, execution.free_waiting(), &[language])
+        Self::of(
+            outcome,
+            stderr,
+            execution.free_waiting(),
+            SCRATCH_SPACE,
+            &[language],
+        )
     }
 
     /// The runtimes of `languages` may have reported a crash in `stderr`.
@@ -42,6 +48,7 @@ impl FinishedRun {
         outcome: RunOutcome,
         stderr: String,
         free_waiting: Duration,
+        file_space: Size,
         languages: &[&Language],
     ) -> Result<Self, Fault> {
         if !free_waiting.is_zero()
@@ -57,7 +64,7 @@ impl FinishedRun {
                 Ending::Exited(code) => ProgramExit::Code(code),
                 Ending::Signaled(signal) => ProgramExit::Signal(signal),
             },
-            overrun: outcome.stop.and_then(overrun),
+            overrun: outcome.stop.and_then(|stop| overrun(stop, file_space)),
             cpu: outcome.cpu,
             wall: outcome.wall,
             memory: Size(outcome.peak_memory_bytes),
@@ -135,13 +142,11 @@ impl FinishedRun {
 }
 
 /// The overrun that a stop stands for. It is `None` if the measurements show the stop, or if we asked for it.
-fn overrun(stop: StopReason) -> Option<Overrun> {
+fn overrun(stop: StopReason, file_space: Size) -> Option<Overrun> {
     match stop {
         StopReason::Wall => Some(Overrun::Wall),
         StopReason::Output => Some(Overrun::Output),
-        StopReason::Scratch => Some(Overrun::FileBytes {
-            limit: SCRATCH_SPACE,
-        }),
+        StopReason::Scratch => Some(Overrun::FileBytes { limit: file_space }),
         StopReason::Entries(limit) => Some(Overrun::Files { limit }),
         StopReason::OpenFiles(limit) => Some(Overrun::OpenFiles { limit }),
         StopReason::Tasks => Some(Overrun::Processes),
@@ -161,4 +166,16 @@ fn stderr_text(outcome: &RunOutcome, program: &BuiltProgram, supervisors: &Super
     let text = text.replace(&our_folder, "").replace(&work_folder, "");
     let text = shorten_report(text, &program.sources.files);
     program.sources.restore_file_name(&text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn too_much_in_files_names_the_runs_own_cap() {
+        let cap = Size::mib(1024);
+        let found = overrun(StopReason::Scratch, cap);
+        assert!(matches!(found, Some(Overrun::FileBytes { limit }) if limit == cap));
+    }
 }

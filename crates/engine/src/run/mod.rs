@@ -12,7 +12,7 @@ mod supervisors;
 mod visibility;
 
 pub use self::case_setup::CaseSetup;
-pub use self::execution::{Execution, Patience, run_limits};
+pub use self::execution::{Execution, Patience, SCRATCH_SPACE, run_limits};
 pub use self::finished_run::FinishedRun;
 pub use self::helper_runner::{HelperOutput, HelperRunner};
 pub use self::runner::Runner;

@@ -17,7 +17,7 @@ use judge_model::verdict::Verdict;
 use super::process::{SuiteProcess, Usage};
 use super::readers::{Complaint, EventKind, FailureKind, TestEnding};
 use super::renamed_tests::pair_ids;
-use super::test_outcome::{Cause, TestOutcome};
+use super::test_outcome::{Cause, SuiteTestOutcome};
 use crate::run::SanitizerReport;
 
 pub struct SuiteProgress<'a> {
@@ -28,7 +28,7 @@ pub struct SuiteProgress<'a> {
     listed: &'a [&'a str],
     /// Every id that has started or ended, in order.
     seen: Vec<String>,
-    outcomes: HashMap<String, TestOutcome>,
+    outcomes: HashMap<String, SuiteTestOutcome>,
     /// The tests that have subtests. They are no tests of ours.
     parents: HashSet<String>,
     scope_failures: Vec<ScopeFailure>,
@@ -42,7 +42,7 @@ pub struct SuiteProgress<'a> {
 /// A failure that belongs to all the tests whose ids begin with `scope`.
 struct ScopeFailure {
     scope: String,
-    outcome: TestOutcome,
+    outcome: SuiteTestOutcome,
     reach: Reach,
 }
 
@@ -129,7 +129,7 @@ impl<'a> SuiteProgress<'a> {
     }
 
     /// The first failure outside any test that kept tests from running, or that no test's own failure explains.
-    pub fn first_trouble(&self) -> Option<&TestOutcome> {
+    pub fn first_trouble(&self) -> Option<&SuiteTestOutcome> {
         let mut failures = self.scope_failures.iter();
         let failure = failures.find(|failure| !self.has_own_failure_in(&failure.scope))?;
         Some(&failure.outcome)
@@ -153,7 +153,7 @@ impl<'a> SuiteProgress<'a> {
     }
 
     /// Nothing while it is not settled.
-    pub fn outcome_of(&self, id: &str) -> Option<&TestOutcome> {
+    pub fn outcome_of(&self, id: &str) -> Option<&SuiteTestOutcome> {
         let id = self.renamed.get(id).map_or(id, String::as_str);
         let own = self.outcomes.get(id);
         let has_failed =
@@ -165,7 +165,7 @@ impl<'a> SuiteProgress<'a> {
             let takes_pass =
                 failure.reach == Reach::PassedTestsToo && !self.has_own_failure_in(&failure.scope);
             id.starts_with(&failure.scope)
-                && (takes_pass || !own.is_some_and(TestOutcome::has_passed))
+                && (takes_pass || !own.is_some_and(SuiteTestOutcome::has_passed))
         };
         let shared = self.scope_failures.iter().find(applies);
         shared.map(|failure| &failure.outcome).or(own)
@@ -215,7 +215,11 @@ impl<'a> SuiteProgress<'a> {
         {
             return;
         }
-        let has_passed = |id: &&str| self.outcomes.get(*id).is_some_and(TestOutcome::has_passed);
+        let has_passed = |id: &&str| {
+            self.outcomes
+                .get(*id)
+                .is_some_and(SuiteTestOutcome::has_passed)
+        };
         let last = self.listed.iter().copied().rfind(has_passed);
         if let Some(outcome) = last.and_then(|id| self.outcomes.get_mut(id)) {
             outcome.leak_report = Some(stderr);
@@ -249,9 +253,9 @@ impl<'a> SuiteProgress<'a> {
                 reading.has_advanced |= !skipped.contains(&scope);
                 self.fail_scope(
                     scope,
-                    TestOutcome {
+                    SuiteTestOutcome {
                         cause,
-                        ..TestOutcome::default()
+                        ..SuiteTestOutcome::default()
                     },
                     Reach::PassedTestsToo,
                 );
@@ -313,7 +317,7 @@ impl<'a> SuiteProgress<'a> {
         }
         self.settle(
             id,
-            TestOutcome {
+            SuiteTestOutcome {
                 cause,
                 usage,
                 repeated,
@@ -341,7 +345,7 @@ impl<'a> SuiteProgress<'a> {
     }
 
     /// Of two words on one test, a failure counts.
-    fn settle(&mut self, id: String, outcome: TestOutcome) {
+    fn settle(&mut self, id: String, outcome: SuiteTestOutcome) {
         if let Some(separator) = &self.framework.nesting
             && self.parents.contains(&id)
         {
@@ -353,12 +357,16 @@ impl<'a> SuiteProgress<'a> {
                 self.fail_scope(scope, outcome.clone(), Reach::PassedTestsToo);
             }
         }
-        if self.outcomes.get(&id).is_none_or(TestOutcome::has_passed) {
+        if self
+            .outcomes
+            .get(&id)
+            .is_none_or(SuiteTestOutcome::has_passed)
+        {
             self.outcomes.insert(id, outcome);
         }
     }
 
-    fn fail_scope(&mut self, scope: String, outcome: TestOutcome, reach: Reach) {
+    fn fail_scope(&mut self, scope: String, outcome: SuiteTestOutcome, reach: Reach) {
         self.scope_failures.push(ScopeFailure {
             scope,
             outcome,
@@ -403,7 +411,7 @@ impl<'a> SuiteProgress<'a> {
             failure,
             stderr: process.run.stderr_excerpt(),
         };
-        let outcome = TestOutcome {
+        let outcome = SuiteTestOutcome {
             cause,
             usage,
             repeated,

@@ -16,7 +16,7 @@ use judge_model::units::Size;
 use super::process::SuiteProcess;
 use super::progress::SuiteProgress;
 use super::readers::{lap_rule, read_events, skip_request};
-use super::test_outcome::TestOutcome;
+use super::test_outcome::SuiteTestOutcome;
 use super::with_missing_names;
 use crate::judging::PendingResults;
 use crate::run::{Execution, Patience, streams};
@@ -186,7 +186,7 @@ impl<'a> SuiteRun<'a> {
     }
 
     /// Without an outcome, the test was not run.
-    pub fn result_of(&self, test: &Test, outcome: Option<&TestOutcome>) -> TestResult {
+    pub fn result_of(&self, test: &Test, outcome: Option<&SuiteTestOutcome>) -> TestResult {
         let outcome = outcome.cloned().unwrap_or_default();
         let missing = self.framework.missing_names_in(&outcome.words());
         with_missing_names(self.job, outcome.result(test, self.job.evidence), missing)

@@ -23,7 +23,7 @@ const MESSAGE_COLUMNS: usize = 240;
 const OUTPUT_LINES: usize = 6;
 
 #[derive(Clone, Default)]
-pub struct TestOutcome {
+pub struct SuiteTestOutcome {
     pub cause: Cause,
     pub usage: Usage,
     pub repeated: Option<RepeatReason>,
@@ -50,7 +50,7 @@ pub enum Cause {
     NotRun,
 }
 
-impl TestOutcome {
+impl SuiteTestOutcome {
     pub fn has_passed(&self) -> bool {
         matches!(self.cause, Cause::Passed)
     }

@@ -18,7 +18,7 @@ use super::work::ShellWork;
 use crate::build::{Shell, ShellLine};
 use crate::check::CaseRun;
 use crate::judging::test_runner::{CheckedRun, Scheduling, reason_to_repeat};
-use crate::run::{CaseSetup, FinishedRun, run_limits, streams};
+use crate::run::{CaseSetup, FinishedRun, SCRATCH_SPACE, run_limits, streams};
 use crate::{Checkers, Engine, TestRun};
 
 const SHOWN_SETUP_LINES: usize = 5;
@@ -194,7 +194,7 @@ impl<'a> ShellCaseRunner<'a> {
     ) -> Result<Option<CompileError>, Fault> {
         if !case.case.same_folder {
             self.folder.clear()?;
-            self.folder.add_sources(&self.work.files)?;
+            self.work.write_to(&self.folder)?;
             self.folder.add_data(&self.job.problem.data_files)?;
         }
         self.folder.add_data(&case.test.data_files)?;
@@ -220,9 +220,10 @@ impl<'a> ShellCaseRunner<'a> {
             args: &case.test.args,
             folder: self.folder.path(),
             limits: run_limits(self.work.limits(self.job), scheduling.patience()),
+            file_space: SCRATCH_SPACE,
             case: CaseSetup::default(),
         };
-        line.limits.scratch_bytes += self.folder.size();
+        line.limits.scratch_bytes = line.file_space.0 + self.folder.size();
         line.case.follow(case.case);
         let stdin = streams::test_input(&self.job.problem, case.test).await?;
         let _turn = scheduling.turn(&self.engine.supervisors).await;
@@ -258,7 +259,7 @@ impl<'a> ShellCaseRunner<'a> {
         })
     }
 
-    /// Builds and starts the program as usual, among the files that the setup has left.
+    /// Builds the likeliest program and runs it, with no second tries, among the files that the setup has left.
     async fn run_program(&self, case: ShellCase<'a>) -> Result<TestResult, Fault> {
         let builder = &self.engine.builder;
         let problem = Problem {
@@ -295,6 +296,7 @@ impl<'a> ShellCaseRunner<'a> {
             &Vec::from_iter(case.case.lines().map(String::as_str)),
             messages,
             self.shell,
+            self.work.known_languages.all(),
         ) {
             Some(name) => Err(Fault::ToolMissing { name }),
             None => Ok(()),

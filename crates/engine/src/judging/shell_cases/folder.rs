@@ -4,6 +4,7 @@ use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use judge_model::case::DataFile;
 use judge_model::error::{FileContext, Result};
@@ -18,6 +19,8 @@ use crate::workspace::{OWNER_ONLY, remove_folder};
 /// A download does not say which files are scripts.
 const FILE_MODE: u32 = 0o755;
 const BLOCK_BYTES: u64 = 4096;
+/// More than any file system rounds a time by.
+const BACKDATED_BY: Duration = Duration::from_secs(100);
 
 pub struct ShellFolder {
     folder: TempDir,
@@ -61,6 +64,15 @@ impl ShellFolder {
                 .writing(self.path())?;
         }
         Ok(())
+    }
+
+    /// Makes the file older than those that were added with it.
+    pub fn backdate(&self, name: &str) -> Result<()> {
+        let Some(file) = self.open_written(name) else {
+            return Ok(());
+        };
+        file.set_modified(SystemTime::now() - BACKDATED_BY)
+            .writing(self.path())
     }
 
     pub fn remove_file(&self, name: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod case_runner;
 mod folder;
+mod makefiles;
 mod missing_tools;
 mod work;
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use judge_language::{
     Language, LanguageFamily, Languages, keep_files_asked_for, read_files, without_copy_number,
@@ -16,6 +17,8 @@ use judge_model::packaging::PackagingRepair;
 use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, Submission, extension, file_name, shared_folder};
 
+use super::folder::ShellFolder;
+use super::makefiles::{hides_makefile, is_built, is_made_program, is_makefile};
 use crate::build::InstalledToolchain;
 use crate::{Engine, LanguageSet};
 
@@ -34,9 +37,13 @@ pub struct ShellWork {
     pub toolchains: Vec<Rc<InstalledToolchain>>,
     /// The student's, with the likeliest first.
     pub languages: Vec<Language>,
+    /// All that the course knows, installed or not.
+    pub known_languages: Arc<Languages>,
     /// For tools such as valgrind in the teacher's lines and scripts.
     instruments: Vec<Allowance>,
     own_paths: Vec<String>,
+    /// Where the student's object files, libraries and other built files lie in the folder.
+    built_paths: Vec<String>,
     repairs: Vec<Repair>,
 }
 
@@ -57,6 +64,8 @@ impl ShellWork {
         let mut work = Self {
             source_bytes: sources.map(|file| file.bytes.len() as u64).sum(),
             languages: languages_among(&set.languages, &files),
+            known_languages: Arc::clone(&set.languages),
+            built_paths: Vec::new(),
             instruments: Vec::new(),
             own_paths: Vec::new(),
             toolchains: Vec::new(),
@@ -75,6 +84,7 @@ impl ShellWork {
             work.instruments
                 .extend(set.languages.allowances_for(&script.text()));
         }
+        work.leave_out_made_programs(&included);
         work.lay_out(included, &scripts);
         scripts.extend(work.files.iter().filter(|file| is_script(file)).cloned());
         for language in work.languages_called_for(&set.languages, &scripts) {
@@ -83,6 +93,15 @@ impl ShellWork {
                 .extend(engine.builder.toolchains.find(set, language).await);
         }
         Ok(work)
+    }
+
+    /// What the student has built is made older than the sources, so that `make` builds it again if it can.
+    pub fn write_to(&self, folder: &ShellFolder) -> Result<(), Error> {
+        folder.add_sources(&self.files)?;
+        for path in &self.built_paths {
+            folder.backdate(path)?;
+        }
+        Ok(())
     }
 
     pub fn describe_in(&self, judgement: &mut Judgement, job: &Job) {
@@ -157,7 +176,25 @@ impl ShellWork {
         }
     }
 
-    /// Gives the student's files the paths that the teacher's `scripts` expect, and adds the `included` ones.
+    /// A rule that lists no sources would take such a program for up to date, however old it is.
+    fn leave_out_made_programs(&mut self, included: &[SourceFile]) {
+        if self.languages.is_empty() {
+            return;
+        }
+        let mut paths = Vec::new();
+        for file in &self.files {
+            if is_made_program(file, self.files.iter().chain(included)) {
+                paths.push(file.path.clone());
+            }
+        }
+        if !paths.is_empty() {
+            self.files.retain(|file| !paths.contains(&file.path));
+            let reason = LeftOutReason::NotUsed;
+            self.repairs.push(Repair::LeftOut { paths, reason });
+        }
+    }
+
+    /// Gives the student's files the paths that the teacher's `scripts` or their own expect, and adds the `included` ones.
     fn lay_out(&mut self, included: Vec<SourceFile>, scripts: &[SourceFile]) {
         let is_named = |word: &str| scripts.iter().any(|script| script.mentions(word));
         let top = wrapping_folder(&self.files, &included, is_named);
@@ -166,7 +203,8 @@ impl ShellWork {
         for file in &handed_in {
             let mut path = &file.path;
             let plain_path = without_copy_number(path);
-            let is_copy = is_named(file_name(&plain_path)) && !is_named(file.name());
+            let is_copy = plain_path != file.path
+                && is_wanted_as(file_name(&plain_path), file, scripts, &handed_in);
             let is_taken = handed_in
                 .iter()
                 .any(|other| without_copy_number(&other.path) == plain_path && other != file);
@@ -179,11 +217,15 @@ impl ShellWork {
                 path = &plain_path;
             }
             let path = &path[top.len()..];
-            if included.iter().any(|own| own.path == path) {
+            let replaces = |own: &SourceFile| own.path == path || hides_makefile(path, &own.path);
+            if included.iter().any(replaces) {
                 replaced.push(file.path.clone());
             } else if !path.is_empty() {
                 self.files.push(SourceFile::new(path, file.bytes.clone()));
                 self.own_paths.push(file.path.clone());
+                if is_built(file) {
+                    self.built_paths.push(path.to_owned());
+                }
             }
         }
         if !replaced.is_empty() {
@@ -216,6 +258,32 @@ impl ShellWork {
         });
         called_for
     }
+}
+
+/// Whether the file is looked for under `plain_name`, and not under its own. The teacher's `scripts` decide first.
+fn is_wanted_as(
+    plain_name: &str,
+    file: &SourceFile,
+    scripts: &[SourceFile],
+    handed_in: &[SourceFile],
+) -> bool {
+    let teacher_names = |word: &str| scripts.iter().any(|script| script.mentions(word));
+    if teacher_names(file.name()) {
+        return false;
+    }
+    if teacher_names(plain_name) || (is_makefile(plain_name) && teacher_names("make")) {
+        return true;
+    }
+    let student_names = |name: &str| handed_in.iter().any(|own| refers_to(own, name));
+    student_names(plain_name) && !student_names(file.name())
+}
+
+/// Outside a script, only a name in quotes counts, as in `#include "list.h"`.
+fn refers_to(file: &SourceFile, name: &str) -> bool {
+    if is_script(file) {
+        return file.mentions(name);
+    }
+    file.mentions(&format!("\"{name}\""))
 }
 
 fn needs_toolchain(language: &Language) -> bool {

@@ -21,7 +21,7 @@ use crate::judging::{ShellFolder, ShellWork, missing_tool};
 use crate::run::{CaseSetup, FinishedRun, Patience, SanitizerReport, run_limits};
 use crate::suite::process::Usage;
 use crate::suite::readers::{Complaint, FailureKind, TestEnding, junit_xml};
-use crate::suite::test_outcome::{Cause, TestOutcome};
+use crate::suite::test_outcome::{Cause, SuiteTestOutcome};
 use crate::{Engine, Rereadable};
 
 /// The line may start a compiler.
@@ -43,11 +43,11 @@ pub struct CommandRun<'a> {
 
 pub struct CommandReport {
     /// In the report's order, and each id once.
-    pub tests: Vec<(String, TestOutcome)>,
+    pub tests: Vec<(String, SuiteTestOutcome)>,
     positions: HashMap<String, usize>,
     pub was_written: bool,
     /// What a test gets that the report lacks.
-    pub of_other_tests: TestOutcome,
+    pub of_other_tests: SuiteTestOutcome,
 }
 
 impl<'a> CommandRun<'a> {
@@ -82,7 +82,7 @@ impl<'a> CommandRun<'a> {
 
     pub async fn start(&self) -> Result<CommandReport, Fault> {
         let folder = ShellFolder::new(&self.engine.workspace)?;
-        folder.add_sources(&self.work.files)?;
+        self.work.write_to(&folder)?;
         folder.add_data(&self.job.problem.data_files)?;
         for name in self.reports_in(&folder)? {
             folder.remove_file(&name)?;
@@ -93,9 +93,10 @@ impl<'a> CommandRun<'a> {
             folder: folder.path(),
             files: &self.work.files,
             limits: run_limits(self.limits, Patience::WaitingIsFree),
+            file_space: SCRATCH_SPACE,
             case: CaseSetup::default(),
         };
-        line.limits.scratch_bytes = SCRATCH_SPACE.0 + folder.size();
+        line.limits.scratch_bytes = line.file_space.0 + folder.size();
         let stdin = self.engine.test_runner.runner.empty_input()?;
         let turn = self.engine.supervisors.turn().await;
         let (run, output) = self.shell.run(&line, &stdin).await?;
@@ -103,7 +104,10 @@ impl<'a> CommandRun<'a> {
 
         let mut report = self.read_reports(&folder, &run)?;
         if !report.was_written {
-            if let Some(name) = missing_tool(&[&self.command.run], &run.stderr, &self.shell) {
+            let languages = self.work.known_languages.all();
+            if let Some(name) =
+                missing_tool(&[&self.command.run], &run.stderr, &self.shell, languages)
+            {
                 return Err(Fault::ToolMissing { name });
             }
             let printed = output.head(SHOWN_OUTPUT_BYTES).reading(folder.path())?;
@@ -138,9 +142,9 @@ impl<'a> CommandRun<'a> {
             tests: Vec::new(),
             positions: HashMap::new(),
             was_written: false,
-            of_other_tests: TestOutcome {
+            of_other_tests: SuiteTestOutcome {
                 usage,
-                ..TestOutcome::default()
+                ..SuiteTestOutcome::default()
             },
         };
         if !matches!(
@@ -211,10 +215,10 @@ impl CommandReport {
             memory: self.of_other_tests.usage.memory,
             ..Usage::default()
         };
-        let outcome = TestOutcome {
+        let outcome = SuiteTestOutcome {
             cause,
             usage,
-            ..TestOutcome::default()
+            ..SuiteTestOutcome::default()
         };
         match self.positions.get(&id) {
             Some(&index) if self.tests[index].1.has_passed() => self.tests[index].1 = outcome,
@@ -233,7 +237,7 @@ impl CommandReport {
         }
     }
 
-    pub fn outcome_of(&self, id: &str) -> &TestOutcome {
+    pub fn outcome_of(&self, id: &str) -> &SuiteTestOutcome {
         self.positions
             .get(id)
             .map_or(&self.of_other_tests, |&index| &self.tests[index].1)

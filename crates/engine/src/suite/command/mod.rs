@@ -13,7 +13,7 @@ use judge_model::suite::{ListedBuild, Suite, SuiteCommand, SuiteListing};
 
 use self::command_run::CommandRun;
 use super::listing::{blank_listing, listed_test};
-use super::test_outcome::TestOutcome;
+use super::test_outcome::SuiteTestOutcome;
 use super::{build_at, check_is_as_listed, with_missing_names};
 use crate::judging::{PendingResults, ResultCache, blank_judgement, check_source_size};
 use crate::{Checkers, Engine};
@@ -100,7 +100,7 @@ async fn open_cache(
 }
 
 /// The tool may be any, so each framework's way to say that a name is missing is tried.
-fn result_of(job: &Job, test: &Test, outcome: &TestOutcome) -> TestResult {
+fn result_of(job: &Job, test: &Test, outcome: &SuiteTestOutcome) -> TestResult {
     let words = outcome.words();
     let frameworks = Frameworks::built_in().all.iter();
     let missing = frameworks.flat_map(|framework| framework.missing_names_in(&words));

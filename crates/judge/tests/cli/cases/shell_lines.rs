@@ -131,3 +131,58 @@ stdout = "ok"
         assert_verdict(&run_at(&course, level, "work"), "AC");
     }
 }
+
+const COUNT: &str = "#include <stdio.h>\nint main(void) { puts(\"3\"); }\n";
+const COUNT_MAKEFILE: &str = "count: count.c\n\tcc -o count count.c\n";
+const MACH_O: &[u8] = b"\xcf\xfa\xed\xfe\0\0\0\0";
+
+fn course_that_makes_count() -> Course {
+    course_with("[[case]]\nsetup = 'make'\nrun = './count'\nstdout = '3'\n")
+}
+
+#[test]
+fn the_teachers_makefile_is_read_whatever_the_students_is_called() {
+    if !have("make") {
+        return;
+    }
+    for name in ["Makefile", "makefile", "GNUmakefile"] {
+        let course = course_that_makes_count();
+        course.write("problems/tool/include/default/Makefile", COUNT_MAKEFILE);
+        course.write("work/count.c", COUNT);
+        course.write(&format!("work/{name}"), "all:\n\tfalse\n");
+        course.judge(&["run", "tool", "work"]).exits(0);
+    }
+}
+
+#[test]
+fn a_copy_number_is_dropped_where_the_students_own_files_need_that() {
+    if !have("make") {
+        return;
+    }
+    for makefile in ["work/Makefile", "work/Makefile-1"] {
+        let course = course_that_makes_count();
+        course.write(makefile, COUNT_MAKEFILE);
+        course.write("work/count-1.c", format!("#include \"count.h\"\n{COUNT}"));
+        course.write("work/count-1.h", "int main(void);\n");
+        course.judge(&["run", "tool", "work"]).exits(0);
+    }
+}
+
+#[test]
+fn what_the_student_has_built_is_built_again() {
+    if !have("make") {
+        return;
+    }
+    for makefile in [
+        COUNT_MAKEFILE,
+        "count:\n\tcc -o count count.c\n",
+        "count: count.o\n\tcc -o count count.o\n",
+    ] {
+        let course = course_that_makes_count();
+        course.write("work/Makefile", makefile);
+        course.write("work/count.c", COUNT);
+        course.write("work/count", MACH_O);
+        course.write("work/count.o", MACH_O);
+        course.judge(&["run", "tool", "work"]).exits(0);
+    }
+}
