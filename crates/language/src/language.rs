@@ -257,7 +257,7 @@ impl Language {
         }
         self.drop_fallbacks_against(settings);
         for recipe in &mut self.toolchains {
-            recipe.apply(settings)?;
+            recipe.apply(settings, self.family)?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pattern::Pattern;
 use crate::placeholders::{KNOWN_PLACEHOLDERS, placeholder_names};
-use crate::syntax::{code_only, has_top_level_statements};
+use crate::syntax::{code_only, has_local_function, has_top_level_statements};
 use crate::toolchain::FrameworkLookup;
 use crate::{BuildSources, LanguageFamily};
 
@@ -171,7 +171,10 @@ impl ToolchainRecipe {
         let newer_code = too_old.source.as_ref()?;
         for file in sources.compiled_files() {
             let code = code_only(LanguageFamily::CSharp, &file.text());
-            if newer_code.is_match(&code) || has_top_level_statements(&code) {
+            if newer_code.is_match(&code)
+                || has_top_level_statements(&code)
+                || has_local_function(&code)
+            {
                 return Some(too_old.remedy.clone());
             }
         }
@@ -192,7 +195,12 @@ impl ToolchainRecipe {
     }
 
     /// Applies the teacher's settings.
-    pub(crate) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
+    pub(crate) fn apply(
+        &mut self,
+        settings: &LanguageSettings,
+        family: LanguageFamily,
+    ) -> Result<()> {
+        let run_took_flags = self.run.0.iter().any(|word| word == FLAGS_PLACEHOLDER);
         if settings.has_command() {
             self.install = "install it, or correct the command in judge.toml".to_owned();
         }
@@ -201,9 +209,15 @@ impl ToolchainRecipe {
         }
         if let Some(compile) = &settings.compile {
             self.set_compile_command(compile);
+        } else if run_took_flags && !self.has_place_for_flags() {
+            // Our `compile` only checks the syntax, so flags are for the teacher's interpreter.
+            self.run.0.insert(1, FLAGS_PLACEHOLDER.to_owned());
         }
         if let Some(flags) = &settings.flags {
             self.set_flags(flags);
+            if settings.compile.is_none() {
+                self.link_libraries_last(&flags.0, family);
+            }
         }
         self.env.extend(settings.env.clone());
         self.expose.extend_from_slice(&settings.expose);
@@ -217,20 +231,28 @@ impl ToolchainRecipe {
     ) -> Result<()> {
         let mut flags = self.flags.clone();
         for flag in &addition.flags {
-            // A linker takes from a library only what the files before it need.
-            let is_library = family == LanguageFamily::C && flag.starts_with("-l") && flag != "-l";
-            if is_library && !self.compile.0.is_empty() {
-                self.compile.0.push(flag.clone());
-            }
             if flag.starts_with("--edition") {
                 remove_edition(&mut flags.0);
             }
             flags.0.push(flag.clone());
         }
         self.set_flags(&flags);
+        self.link_libraries_last(&addition.flags, family);
         self.shell_flags.extend_from_slice(&addition.shell_flags);
         self.env.extend(addition.env.clone());
         self.check_placeholders()
+    }
+
+    /// Repeats each `-l` flag after the sources. A linker takes from a library only what the files before it need.
+    pub(crate) fn link_libraries_last(&mut self, flags: &[String], family: LanguageFamily) {
+        if family != LanguageFamily::C || self.compile.0.is_empty() {
+            return;
+        }
+        for flag in flags {
+            if flag.starts_with("-l") && flag != "-l" {
+                self.compile.0.push(flag.clone());
+            }
+        }
     }
 
     fn set_run_command(&mut self, run: &Words) -> Result<()> {
@@ -281,7 +303,7 @@ impl ToolchainRecipe {
                 command.0.retain(|word| !word.starts_with("--edition="));
             }
         }
-        if self.command_words().any(|word| word == FLAGS_PLACEHOLDER) {
+        if self.has_place_for_flags() {
             return;
         }
         let command = if self.compile.0.is_empty() {
@@ -290,6 +312,10 @@ impl ToolchainRecipe {
             &mut self.compile
         };
         command.0.insert(1, FLAGS_PLACEHOLDER.to_owned());
+    }
+
+    fn has_place_for_flags(&self) -> bool {
+        self.command_words().any(|word| word == FLAGS_PLACEHOLDER)
     }
 
     pub(crate) fn command_words(&self) -> impl Iterator<Item = &String> {

@@ -52,6 +52,35 @@ fn a_library_among_the_flags_is_linked_after_the_sources() {
 }
 
 #[test]
+fn a_library_among_the_courses_flags_is_linked_after_the_sources() {
+    let course = Course::with_sum();
+    course.write(
+        "judge.toml",
+        "[languages.c]\nflags = '-Wl,--as-needed -latomic'\n",
+    );
+    let source = SUM_C.replace(
+        "long a, b;",
+        "long a, b; static _Atomic __int128 big; big += 1;",
+    );
+    assert_verdict(&course.submit("sum", "a.c", source), "AC");
+}
+
+#[test]
+fn flags_reach_an_interpreter_that_the_teacher_names() {
+    let source = format!("assert False\n{SUM_PY}");
+    let own_run = "[languages.python]\nrun = 'python3 {main}'\n";
+    for (flags, verdict) in [
+        ("", "RE"),
+        ("flags = '-O'", "AC"),
+        ("[defaults.flags]\npython = '-O'", "AC"),
+    ] {
+        let course = Course::with_sum();
+        course.write("judge.toml", format!("{own_run}{flags}"));
+        assert_verdict(&course.submit("sum", "a.py", &source), verdict);
+    }
+}
+
+#[test]
 fn flags_reach_the_solutions_but_not_the_checker() {
     let course = Course::with_sum();
     course.write(SETTINGS, "[flags]\nc = '-DOFFSET=0'\n");

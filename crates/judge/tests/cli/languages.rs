@@ -190,6 +190,27 @@ fn mono_blames_students_for_a_typo_but_not_for_newer_csharp() {
 }
 
 #[test]
+fn mono_tells_a_local_function_from_an_indented_method() {
+    let Some(course) = course_on_mono() else {
+        return;
+    };
+    let with_body = |body: &str| {
+        format!("class P\n{{\n  static void Main(string[] args)\n  {{\n    {body}\n  }}\n}}\n")
+    };
+    course.write(
+        "local.cs",
+        with_body("int Add(int a, int b) { return a + b; }"),
+    );
+
+    assert_verdict(
+        &course.submit("sum", "typo.cs", with_body("int x = 1")),
+        "CE",
+    );
+    let newer = course.judge(&["run", "sum", "local.cs"]);
+    newer.exits(3).says("install the .NET SDK");
+}
+
+#[test]
 fn a_crash_on_mono_names_the_exception() {
     let Some(course) = course_on_mono() else {
         return;

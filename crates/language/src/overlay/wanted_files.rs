@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use judge_model::submission::{SourceFile, extension, folder, stem};
 
-use crate::syntax::{ScannedSource, code_only, local_include, python, resolve_path, words};
+use crate::syntax::{
+    ScannedSource, code_only, declared_rust_modules, local_include, python, resolve_path, words,
+};
 use crate::{Language, LanguageFamily};
 
 /// Python's own modules, and packages that teachers often use.
@@ -123,7 +125,7 @@ fn paths_used_by(language: &Language, file: &SourceFile) -> Vec<String> {
         }
         LanguageFamily::Rust if named.is_empty() => {
             let code = source.code();
-            rust_modules(&code)
+            declared_rust_modules(&code)
                 .map(|name| beside(&format!("{name}.rs")))
                 .collect()
         }
@@ -149,14 +151,6 @@ fn javascript_file(written: &str) -> Option<String> {
         "js" | "mjs" | "cjs" => Some(written.to_owned()),
         _ => None,
     }
-}
-
-fn rust_modules(code: &str) -> impl Iterator<Item = &str> {
-    code.split(';')
-        .filter_map(|statement| match words(statement).collect::<Vec<_>>()[..] {
-            [.., "mod", name] => Some(name),
-            _ => None,
-        })
 }
 
 /// Whether the file is the wanted one, or the module that holds the wanted name.

@@ -127,15 +127,7 @@ impl SuiteLanguage<'_> {
         }
         recipe.compile_env.extend(own.compile_env.clone());
         recipe.set_flags(&base.flags);
-        if self.base.family == LanguageFamily::C {
-            // A linker takes from a library only what the files before it need.
-            let libraries = base
-                .flags
-                .0
-                .iter()
-                .filter(|flag| flag.starts_with("-l") && *flag != "-l");
-            recipe.compile.0.extend(libraries.cloned());
-        }
+        recipe.link_libraries_last(&base.flags.0, self.base.family);
         recipe.files.values_mut().for_each(assets::fill);
         let questions = recipe
             .lookup

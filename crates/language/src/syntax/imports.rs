@@ -192,15 +192,19 @@ pub fn resolve_path(base: &str, relative: &str) -> String {
     parts.join("/")
 }
 
-/// The names in `mod name;`, and the files that `#[path]` and `include!` name.
+/// The names in `mod name;`. `code` has no comments or literals.
+pub fn declared_rust_modules(code: &str) -> impl Iterator<Item = &str> {
+    code.split(';')
+        .filter_map(|statement| match words(statement).collect::<Vec<_>>()[..] {
+            [.., "mod", name] => Some(name),
+            _ => None,
+        })
+}
+
+/// The declared modules, and the files that `#[path]` and `include!` name.
 fn rust_modules(source: &ScannedSource<'_>) -> HashSet<String> {
     let code = source.code();
-    let mut names = HashSet::new();
-    for statement in code.split(';') {
-        if let [.., "mod", name] = words(statement).collect::<Vec<_>>()[..] {
-            names.insert(name.to_owned());
-        }
-    }
+    let mut names: HashSet<String> = declared_rust_modules(&code).map(String::from).collect();
     let paths = source.literals().filter(|text| text.ends_with(".rs"));
     names.extend(paths.map(file_name).map(String::from));
     names

@@ -16,10 +16,11 @@ mod words;
 
 pub use self::classes::{ClassOutline, MainClass};
 pub use self::code_only::{ScannedSource, code_only, without_unclosed_opening};
-pub use self::csharp::has_top_level_statements;
+pub use self::csharp::{has_local_function, has_top_level_statements};
 pub use self::definitions::defined_names;
 pub use self::imports::{
-    Imports, haskell_module, included_file_name, local_include, resolve_path, system_include,
+    Imports, declared_rust_modules, haskell_module, included_file_name, local_include,
+    resolve_path, system_include,
 };
 pub use self::javascript::{ModuleKind, evident_module_kind};
 pub use self::tokeniser::{Token, TokenKind, tokenise};
