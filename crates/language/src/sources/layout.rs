@@ -92,8 +92,19 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
 
     /// For a file that keeps its name.
     pub fn path_in_build(&self, file: &SourceFile) -> String {
-        let inside = file.path.strip_prefix(self.root).unwrap_or(&file.path);
-        format!("{}{inside}", self.prefix)
+        let main = &self.project.candidate.main;
+        let inside = self.path_from_root(file);
+        if self.project.is_teachers(file) || self.project.is_teachers(main) {
+            return format!("{}{inside}", self.prefix);
+        }
+        // What lies in the main file's folders moves with it. Other folders keep the names by which it finds them.
+        let shared = shared_folder([inside, self.path_from_root(main)]);
+        let rest = &inside[shared.len()..];
+        format!("{}{}{rest}", self.prefix, acceptable_folder(shared))
+    }
+
+    fn path_from_root<'f>(&self, file: &'f SourceFile) -> &'f str {
+        file.path.strip_prefix(self.root).unwrap_or(&file.path)
     }
 
     pub fn add_source(&self, original: &SourceFile, text: SourceText, sources: &mut BuildSources) {
@@ -189,7 +200,7 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
         let Some(extension) = self.extension_for_compiler(file) else {
             return path;
         };
-        let folder = folder(&path).replace([',', ';', '"', '*', '?'], "_");
+        let folder = acceptable_folder(folder(&path));
         format!("{folder}{}.{extension}", self.acceptable_stem(file))
     }
 
@@ -308,4 +319,9 @@ impl<'p, 'a> BuildLayout<'p, 'a> {
             _ => self.language.owns(path),
         }
     }
+}
+
+/// Without the signs that a compiler takes for a list or a pattern.
+fn acceptable_folder(folder: &str) -> String {
+    folder.replace([',', ';', '"', '*', '?'], "_")
 }

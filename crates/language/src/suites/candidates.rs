@@ -106,16 +106,23 @@ impl SuiteCode {
 
     fn leave_out_reserved(&self, work: &mut Submission) {
         // Those in the folders of other problems are not worth a word.
-        let own_folder = shared_folder(work.files.iter().map(|file| file.path.as_str()));
-        work.beside
-            .retain(|file| file.path.starts_with(own_folder) || !self.is_reserved(file));
+        let own_folder = shared_folder(work.files.iter().map(|file| file.path.as_str())).to_owned();
+        work.beside.retain(|file| {
+            file.path.starts_with(&own_folder) || !self.is_reserved(file, &own_folder)
+        });
         leave_out(work, LeftOutReason::BelongsToSuite, |file| {
-            self.is_reserved(file)
+            self.is_reserved(file, &own_folder)
         });
     }
 
-    fn is_reserved(&self, file: &SourceFile) -> bool {
-        if matches(&self.framework.reserved, &file.path) {
+    fn is_reserved(&self, file: &SourceFile, own_folder: &str) -> bool {
+        // The work is yet to be moved out of its own folder, so that may be called `py` or `mock`. A folder stays in
+        // the path, since `calc/__init__.py` is not at the top.
+        let path = match file.path.strip_prefix(own_folder) {
+            Some(inside) if !own_folder.is_empty() => format!("work/{inside}"),
+            _ => file.path.clone(),
+        };
+        if matches(&self.framework.reserved, &path) {
             return true;
         }
         self.framework.reserved_code.is_some()

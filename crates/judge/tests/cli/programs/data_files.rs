@@ -12,6 +12,26 @@ fn reading(path: &str) -> String {
 }
 
 #[test]
+fn helpers_and_data_stay_beside_a_main_file_whose_folder_has_a_comma() {
+    let course = Course::with_sum();
+    let helper = reading("'gaps, old/gap.txt'");
+    hand_in(
+        &course,
+        &[
+            ("words.txt", "unused"),
+            ("Lab 1, final/main.py", "import helper\nhelper.solve()\n"),
+            (
+                "Lab 1, final/helper.py",
+                &format!("def solve():\n    {helper}\n"),
+            ),
+            ("Lab 1, final/gaps, old/gap.txt", " "),
+        ],
+    );
+
+    assert_verdict(&run(&course), "AC");
+}
+
+#[test]
 fn data_is_found_from_the_programs_folder_and_from_each_above() {
     for path in [
         "'../data/gap.txt'",

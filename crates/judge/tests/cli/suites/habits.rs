@@ -53,6 +53,19 @@ fn the_work_is_found_under_any_name_and_in_any_folder() {
 }
 
 #[test]
+fn the_works_own_folder_may_be_named_like_a_part_of_the_framework() {
+    let tests = python_tests(&[("test_it", "self.assertEqual(add(1, 2), 3)")]);
+    let course = python_course("", &[("suite/hidden/test_calc.py", &tests)]);
+    let files = [
+        ("notes.txt", "Week 1"),
+        ("mock/calc.py", ADDS),
+        ("mock/unittest.py", "class TestCase: pass\n"),
+    ];
+
+    assert_outcome(&run_on(&course, "a", &files), "AC", 100.0);
+}
+
+#[test]
 fn pytest_keeps_fixtures_parameters_data_and_the_teachers_settings() {
     if !have_pytest() {
         return;
