@@ -85,8 +85,8 @@ fn class_of_file(file_stem: &str) -> String {
     let mut class = file_stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
     if class.starts_with(char::is_numeric) {
         class.insert(0, '_');
-    } else if let Some(first) = class.get_mut(..1) {
-        first.make_ascii_uppercase();
+    } else if let Some(first) = class.chars().next() {
+        class.replace_range(..first.len_utf8(), &first.to_uppercase().to_string());
     }
     class + "Kt"
 }
@@ -99,6 +99,7 @@ mod tests {
     fn the_main_class_is_named_as_the_compiler_names_it() {
         for (source, file_stem, class) in [
             ("fun main() {}", "two-sum", "Two_sumKt"),
+            ("fun main() {}", "übung", "ÜbungKt"),
             ("package a.b;\nfun main() {}", "1", "a.b._1Kt"),
             ("@file:JvmName(\"Go\")\nfun main() {}", "a", "Go"),
             ("object A { fun main() {} }\nfun main() {}", "b", "BKt"),

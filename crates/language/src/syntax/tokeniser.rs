@@ -8,6 +8,8 @@ use super::code_only::{PieceKind, ScannedSource};
 use super::holes::holes_in;
 use crate::LanguageFamily;
 
+/// Nobody nests strings in more holes. Looking no deeper keeps a hostile file from overflowing the stack.
+const DEEPEST_HOLE: usize = 8;
 /// In each list, an operator comes before any with which it starts.
 const USUAL_OPERATORS: [&str; 28] = [
     "===", "!==", "<<=", ">>=", "...", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=",
@@ -41,6 +43,8 @@ struct Tokeniser<'a> {
     source: &'a str,
     offset: usize,
     line: usize,
+    /// How many holes lie around `offset`.
+    depth: usize,
     tokens: Vec<Token<'a>>,
 }
 
@@ -61,6 +65,7 @@ pub fn tokenise(family: LanguageFamily, source: &str) -> Vec<Token<'_>> {
         source,
         offset: 0,
         line: 1,
+        depth: 0,
         tokens: Vec::new(),
     };
     tokeniser.read_up_to(source.len());
@@ -80,12 +85,17 @@ impl Tokeniser<'_> {
         self.read_code_up_to(end);
     }
 
-    /// The code in its holes is read as any code is. That cannot nest deeply, since it lacks the literal's own quote.
+    /// The code in its holes is read as any code is.
     fn read_literal_up_to(&mut self, end: usize) {
         let start = self.offset;
+        if self.depth == DEEPEST_HOLE {
+            return self.add(TokenKind::Literal, end - start);
+        }
         for hole in holes_in(self.family, &self.source[..start], &self.source[start..end]) {
             self.add(TokenKind::Literal, start + hole.start - self.offset);
+            self.depth += 1;
             self.read_up_to(start + hole.end);
+            self.depth -= 1;
         }
         if self.offset < end {
             self.add(TokenKind::Literal, end - self.offset);
@@ -199,6 +209,14 @@ mod tests {
             let texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
             assert_eq!(texts.join("|"), expected);
         }
+    }
+
+    #[test]
+    fn strings_that_nest_without_end_are_read_whole() {
+        let source = "`${\\".repeat(60_000);
+        let tokens = tokenise(JavaScript, &source);
+        let read: String = tokens.iter().map(|token| token.text).collect();
+        assert_eq!(read, source);
     }
 
     #[test]
