@@ -16,6 +16,13 @@ pub fn check_globs(globs: &[String]) -> Result<()> {
 /// A glob holds in any folder and in either letter case, since students and their tools add the one and change the
 /// other.
 fn matcher(glob: &str) -> Result<GlobMatcher> {
+    if has_bare_comma(glob) {
+        return Err(
+            Error::input(format!("`{glob}` in submit has a comma")).help(
+                "write a list, such as [\"caesar.c\", \"util.h\"], or [,] for a comma in a name",
+            ),
+        );
+    }
     let anywhere = format!("**/{}", glob.replace('\\', "/").trim_start_matches("./"));
     let anywhere = match anywhere.strip_suffix('/') {
         Some(whole_folder) => format!("{whole_folder}/**"),
@@ -33,6 +40,20 @@ fn matcher(glob: &str) -> Result<GlobMatcher> {
                 .help("write a name such as \"caesar.c\", or a pattern such as \"*.h\""),
         ),
     }
+}
+
+/// One outside `{}` and `[]`, as `submit = "caesar.c, util.h"` leaves.
+fn has_bare_comma(glob: &str) -> bool {
+    let mut depth = 0_usize;
+    for letter in glob.chars() {
+        match letter {
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            ',' if depth == 0 => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// The submission without the files that `submit` does not ask for. Its repairs name those, and any that are missing.
@@ -87,7 +108,9 @@ pub fn without_copy_number(path: &str) -> String {
         .and_then(|rest| rest.rsplit_once('('));
     match in_brackets.or(stem(path).rsplit_once('-')) {
         Some((name, number)) if number.parse::<u8>().is_ok() => {
-            format!("{}{}.{}", folder(path), name.trim_end(), extension(path))
+            let extension = extension(path);
+            let dot = if extension.is_empty() { "" } else { "." };
+            format!("{}{}{dot}{extension}", folder(path), name.trim_end())
         }
         _ => path.to_owned(),
     }
@@ -114,4 +137,21 @@ pub fn names_file(entry: &str, file: &SourceFile) -> bool {
 pub fn names_class(entry: &str, full_name: &str) -> bool {
     let dotted = format!(".{}", full_name.replace('$', "."));
     dotted.ends_with(&format!(".{}", entry.replace('$', ".")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_number_goes_with_or_without_an_extension() {
+        assert_eq!(without_copy_number("a/caesar (1).c"), "a/caesar.c");
+        assert_eq!(without_copy_number("Makefile-1"), "Makefile");
+    }
+
+    #[test]
+    fn a_comma_may_stand_in_braces_or_brackets() {
+        assert!(matcher("*.{c,h}").unwrap().is_match("a.h"));
+        assert!(matcher("a[,]b.c").unwrap().is_match("a,b.c"));
+    }
 }

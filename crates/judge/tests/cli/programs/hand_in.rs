@@ -58,6 +58,7 @@ fn rules_that_cannot_be_followed_stop_the_grading_and_name_the_remedy() {
     for (settings, message) in [
         ("languages = ['pyhton']", "did you mean `python`?"),
         ("submit = ['[a.c']", "`[a.c` in submit is no glob"),
+        ("submit = 'caesar.c, util.h'", "write a list"),
         ("encoding = 'ansi'", "`ansi` is not a known encoding"),
     ] {
         let course = course_with(settings);
