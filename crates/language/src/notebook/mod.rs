@@ -7,6 +7,8 @@ use judge_model::submission::{SourceFile, extension, folder, stem};
 use serde::{Deserialize, Serialize};
 
 use self::magics::without_magics;
+use crate::LanguageFamily;
+use crate::syntax::code_only;
 
 /// IPython has `display` without an import.
 const DISPLAY: &str = "display = print\n";
@@ -85,16 +87,17 @@ impl NotebookCode {
     }
 
     fn of_cells(cells: &[Cell]) -> Self {
+        // IPython takes a `__future__` import in any cell. In a program, nothing may stand before one.
+        let mut python = String::new();
         let mut codes = Vec::new();
         for (index, cell) in cells.iter().enumerate() {
             if cell.cell_type == "code" {
-                codes.push((index + 1, without_magics(&cell.text())));
+                let (imports, code) = split_off_future_imports(&without_magics(&cell.text()));
+                python.push_str(&imports);
+                codes.push((index + 1, code));
             }
         }
-        let has = |text: &str| codes.iter().any(|(_, code)| code.contains(text));
-        let mut python = String::new();
-        // Nothing may stand before a `__future__` import.
-        if has("display(") && !has("__future__") {
+        if codes.iter().any(|(_, code)| code.contains("display(")) {
             python.push_str(DISPLAY);
         }
         let mut line = python.lines().count() + 1;
@@ -107,6 +110,25 @@ impl NotebookCode {
         let cells = CellStarts(starts);
         Self { python, cells }
     }
+}
+
+/// A cell's `__future__` imports, and the cell with empty lines in their place.
+fn split_off_future_imports(cell: &str) -> (String, String) {
+    let (mut imports, mut rest) = (String::new(), String::new());
+    let (mut is_in_brackets, mut goes_on) = (false, false);
+    let code = code_only(LanguageFamily::Python, cell);
+    for (line, code) in cell.lines().zip(code.lines()) {
+        if goes_on || code.starts_with("from __future__ ") {
+            is_in_brackets = (is_in_brackets || code.contains('(')) && !code.contains(')');
+            goes_on = is_in_brackets || code.ends_with('\\');
+            imports.push_str(line);
+            imports.push('\n');
+        } else {
+            rest.push_str(line);
+        }
+        rest.push('\n');
+    }
+    (imports, rest)
 }
 
 impl Cell {

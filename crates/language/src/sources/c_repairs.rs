@@ -13,8 +13,9 @@ use crate::syntax::{code_only, included_file_name, local_include, system_include
 /// Visual Studio includes these in every new project. They declare nothing that portable code uses.
 const VISUAL_STUDIO_HEADERS: [&str; 5] =
     ["stdafx.h", "pch.h", "targetver.h", "SDKDDKVer.h", "tchar.h"];
-/// The cast lets it call `void_main` whatever parameters that declares.
-const MAIN_THAT_CALLS_VOID_MAIN: &str = "\nint main(int count, char **words) { void (*volatile start)() = (void (*)())void_main; start(count, words); return 0; }\n";
+/// The cast lets it call `void_main` whatever parameters that declares. In C23 and C++, `()` would mean none. Going
+/// through `(void)` keeps compilers from warning of the cast.
+const MAIN_THAT_CALLS_VOID_MAIN: &str = "\nint main(int count, char **words) { void (*volatile start)(int, char **) = (void (*)(int, char **))(void (*)(void))void_main; start(count, words); return 0; }\n";
 
 /// What `compile-parts` makes of the C files of a C++ program.
 const PARTS_OBJECT: &str = "./.parts.o";

@@ -343,3 +343,14 @@ fn csharp_sorts_words_as_it_does_at_home() {
         ["ran it with .NET's data on cultures"]
     );
 }
+
+#[test]
+fn the_repair_of_void_main_needs_no_function_without_a_prototype() {
+    // C23 has none. This flag makes an older compiler refuse them too.
+    let settings = "languages.c.flags = '-std=gnu2x -Werror=strict-prototypes'";
+    let source = r#"#include <stdio.h>
+void main(void) { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b); }
+"#;
+
+    assert_verdict(&verdict_with(settings, &[("a.c", source)]), "AC");
+}

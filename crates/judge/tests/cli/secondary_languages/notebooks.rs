@@ -28,6 +28,20 @@ fn magics_and_stored_outputs_are_no_part_of_the_program() {
 }
 
 #[test]
+fn a_future_import_may_stand_in_any_cell() {
+    let course = Course::with_sum();
+    let future = "from __future__ import (\n    annotations,\n)";
+    let sum = "def add(a: Unknown, b): return a + b\ndisplay(add(*map(int, input().split())))";
+    for cells in [[future, "import os", sum], ["import os", future, sum]] {
+        assert_verdict(&course.submit("sum", "a.ipynb", notebook(&cells)), "AC");
+    }
+
+    course.write("b.ipynb", notebook(&["x = 0", &format!("{future}\n1 / x")]));
+    let crashed = course.judge(&["run", "sum", "b.ipynb"]);
+    crashed.exits(1).says("b.ipynb\", cell 2, line 4");
+}
+
+#[test]
 fn errors_name_the_cell() {
     let course = Course::with_sum();
     let broken = course.submit("sum", "a.ipynb", notebook(&["x = 1\n\n", "%ls\nx = = 2"]));
