@@ -104,11 +104,17 @@ pub(crate) fn parts_of_program<'a>(
     uses.reach(start, &[Link::Import, Link::Definition])
 }
 
+/// Such as `vite.config.js` or `types.d.ts`.
+pub(crate) fn is_tool_settings(path: &str) -> bool {
+    stem(path).to_lowercase().ends_with(".config") || path.ends_with(".d.ts")
+}
+
 fn could_start_program(outline: &FileOutline<'_>) -> bool {
     let file = outline.file;
-    // Such as `vite.config.js` or `types.d.ts`.
-    let is_tool_settings = stem(&file.path).ends_with(".config") || file.path.ends_with(".d.ts");
-    if is_tool_settings || TOOL_FILES.contains(&file.name()) || file.bytes.trim_ascii().is_empty() {
+    if is_tool_settings(&file.path)
+        || TOOL_FILES.contains(&file.name())
+        || file.bytes.trim_ascii().is_empty()
+    {
         return false;
     }
     // A file that cannot be decoded may be the program, and so must not be passed over for another.

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use judge_model::units::Size;
 
-/// `docs/languages.md` says what each stands for.
+/// `docs/languages.md` explains those that are for teachers. `parts`, `library`, `heap-hex`, `site`, `prepared` and
+/// `seeded` serve the built-in commands.
 pub(crate) const KNOWN_PLACEHOLDERS: [&str; 18] = [
     "main",
     "sources",

@@ -6,6 +6,7 @@
 use judge_model::submission::{SourceFile, stem};
 use serde::Deserialize;
 
+use crate::entry_points::is_tool_settings;
 use crate::{Language, Languages};
 
 /// The first words of the names of scripts and notebooks that serve other work.
@@ -36,10 +37,10 @@ impl Language {
 
     /// That of one of its files. Nothing if no program could start in a file of this name.
     pub(crate) fn precedence_of(&self, path: &str) -> Option<Precedence> {
-        let stem = stem(path).to_lowercase();
-        if stem.ends_with(".config") || path.ends_with(".d.ts") {
+        if is_tool_settings(path) {
             return None;
         }
+        let stem = stem(path).to_lowercase();
         let first_word = stem.split(|letter: char| !letter.is_alphabetic()).next();
         let has_chores_name = first_word.is_some_and(|word| CHORE_WORDS.contains(&word));
         if has_chores_name && self.precedence > Precedence::Secondary {

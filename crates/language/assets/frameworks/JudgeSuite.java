@@ -34,7 +34,8 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.opentest4j.AssertionFailedError;
 
 /**
- * Runs JUnit 4 and 5 tests, and tells the judge what they do. The engine's `suite/driver_lines.rs` describes the lines.
+ * Runs JUnit 4 and 5 tests, and tells the judge what they do. The engine's `suite/readers/driver_lines.rs`
+ * describes the lines.
  * The arguments are the folder of classes, and the simple names of the teacher's.
  */
 public final class JudgeSuite implements TestExecutionListener {

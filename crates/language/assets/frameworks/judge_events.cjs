@@ -1,4 +1,4 @@
-// Tells the judge what a JavaScript suite does. The engine's `suite/driver_lines.rs` describes the lines.
+// Tells the judge what a JavaScript suite does. The engine's `suite/readers/driver_lines.rs` describes the lines.
 "use strict";
 
 const { readFileSync, writeSync } = require("fs");

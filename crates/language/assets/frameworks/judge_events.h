@@ -1,4 +1,4 @@
-/* Tells the judge what a C or C++ suite does. The engine's `suite/driver_lines.rs` describes the lines. */
+/* Tells the judge what a C or C++ suite does. The engine's `suite/readers/driver_lines.rs` describes the lines. */
 
 #define _POSIX_C_SOURCE 200809L
 #include <fcntl.h>

@@ -27,15 +27,21 @@ pub struct Start<'a> {
 
 pub struct Ranking<'u, 'a> {
     uses: &'u FileUses<'a>,
-    good_names: Vec<String>,
+    likely_names: Vec<String>,
+}
+
+/// Whether a main file or class is usually called so, or the problem is.
+pub fn is_good_name(name: &str, likely_names: &[String]) -> bool {
+    let name = simplify_name(name);
+    USUAL_MAIN_NAMES.contains(&name.as_str())
+        || likely_names.iter().any(|own| simplify_name(own) == name)
 }
 
 impl<'u, 'a> Ranking<'u, 'a> {
     /// `likely_names` are those of the problem.
     pub fn new(uses: &'u FileUses<'a>, likely_names: &[String]) -> Self {
-        let mut good_names = USUAL_MAIN_NAMES.map(String::from).to_vec();
-        good_names.extend(likely_names.iter().map(|name| simplify_name(name)));
-        Self { uses, good_names }
+        let likely_names = likely_names.to_vec();
+        Self { uses, likely_names }
     }
 
     /// The likeliest start comes first. `rivals` are never that.
@@ -116,7 +122,7 @@ impl<'u, 'a> Ranking<'u, 'a> {
     }
 
     fn is_well_named(&self, file: &SourceFile) -> bool {
-        self.good_names.contains(&simplify_name(stem(&file.path)))
+        is_good_name(stem(&file.path), &self.likely_names)
     }
 
     /// The paths of the files that one which is no test imports, or runs by name.
@@ -160,7 +166,7 @@ impl<'u, 'a> Ranking<'u, 'a> {
         }
         let rank = |class: &MainClass| {
             let is_named = class.is_in_public_type || class.name == stem(&file.path);
-            let has_good_name = self.good_names.contains(&simplify_name(&class.name));
+            let has_good_name = is_good_name(&class.name, &self.likely_names);
             (class.is_static, is_named, has_good_name, !class.is_used)
         };
         classes.sort_by_key(|class| Reverse(rank(class)));

@@ -1,12 +1,12 @@
 //! Settles whether the files of secondary languages are a submission's sources or its data.
 
 use judge_model::hand_in::HandInRules;
-use judge_model::names::simplify_name;
 use judge_model::submission::{Entry, SourceFile, Submission, extension, stem};
 
 use super::asked_for::names_file;
 use super::detection::LanguageChoice;
-use super::{Candidate, CandidateSearch, USUAL_MAIN_NAMES};
+use super::ranking::is_good_name;
+use super::{Candidate, CandidateSearch};
 use crate::{LanguageFamily, Languages, Precedence};
 
 /// Others' code, which is only ever imported.
@@ -117,7 +117,5 @@ impl<'a> CandidateSearch<'a, '_> {
 }
 
 fn is_well_named(submission: &Submission, file: &SourceFile) -> bool {
-    let name = simplify_name(stem(&file.path));
-    let mut likely_names = submission.entry.likely_names().iter();
-    USUAL_MAIN_NAMES.contains(&name.as_str()) || likely_names.any(|own| simplify_name(own) == name)
+    is_good_name(stem(&file.path), submission.entry.likely_names())
 }

@@ -8,7 +8,7 @@ use super::{Anchor, Placement, leave_out};
 use crate::syntax::{ScannedSource, code_only, words};
 use crate::{LanguageFamily, Standing};
 
-const MODULE_FILE: &str = "go.mod";
+pub const MODULE_FILE: &str = "go.mod";
 const USUAL_MODULE_NAME: &str = "judged";
 
 /// One for each folder that has the package, with the highest first.

@@ -12,7 +12,7 @@ mod wanted_files;
 use judge_model::repair::{LeftOutReason, Repair};
 use judge_model::submission::{SourceFile, Submission, extension};
 
-pub(crate) use self::go_package::{module_name, package_of_tests};
+pub(crate) use self::go_package::{MODULE_FILE, module_name, package_of_tests};
 pub use self::included_files::IncludedFiles;
 pub(crate) use self::placement::{Placement, placements};
 pub(crate) use self::second_main::{WEAK_MARK, give_way_to_driver};

@@ -5,8 +5,7 @@ use judge_model::submission::{SourceFile, folder};
 
 use super::{BuildSources, Project};
 use crate::fallbacks::Change;
-
-pub(super) const MODULE_FILE: &str = "go.mod";
+use crate::overlay::MODULE_FILE;
 
 /// Whether Go itself is to choose the files of the main package, by their names and their build constraints.
 pub(super) fn is_built_as_package(project: &Project<'_, '_>) -> bool {

@@ -3,8 +3,8 @@
 use judge_model::submission::{SourceFile, folder};
 
 use super::layout::BuildLayout;
-use super::{BuildSources, Project, c_repairs, go_module, node_package, paths_of, rust_library};
-use crate::overlay::{RUST_LIBRARY, module_name, rust_crate_name};
+use super::{BuildSources, Project, c_repairs, node_package, paths_of, rust_library};
+use crate::overlay::{MODULE_FILE, RUST_LIBRARY, module_name, rust_crate_name};
 use crate::syntax::ClassOutline;
 use crate::{LanguageFamily, Link};
 
@@ -101,7 +101,7 @@ fn arrange_go(project: &Project<'_, '_>, sources: &mut BuildSources) {
     let test = &project.candidate.main;
     sources.tests = vec![format!("./{}", folder(&test.path))];
     folder(&test.path).clone_into(&mut sources.start_folder);
-    if project.nearest_settings(go_module::MODULE_FILE).is_none() {
+    if project.nearest_settings(MODULE_FILE).is_none() {
         sources.parts = vec![".".to_owned()];
         sources.library = Some(module_name(test));
     }
