@@ -1,6 +1,6 @@
 //! Loads the course again when its files change. A version that cannot be loaded leaves the last good one serving.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use judge_course::assignment::MARKS_FOLDER;
 use judge_course::overrides::OVERRIDES_FILE;
 use judge_course::{Course, SETTINGS_FILE};
 use judge_model::error::{Error, Result};
+use judge_model::package::ProblemPackage;
 use judge_server::Server;
 use tokio::sync::Mutex;
 
@@ -98,11 +99,9 @@ fn paths_of_course(root: &Path) -> Vec<PathBuf> {
         .map(|path| root.join(path))
         .collect();
     for listing in course.discover().unwrap_or_default() {
-        let reference = course
-            .read(&listing)
-            .ok()
-            .and_then(|package| package.zip.is_none().then_some(package.reference?));
-        others.extend(reference.map(|reference| reference.path));
+        if let Ok(package) = course.read(&listing) {
+            others.extend(paths_outside_folder(package));
+        }
         others.push(listing.dir);
     }
     // An assignment may name a problem by its path.
@@ -118,11 +117,34 @@ fn paths_of_course(root: &Path) -> Vec<PathBuf> {
     }
     for other in others {
         let other = std::path::absolute(&other).unwrap_or(other);
-        if !paths.iter().any(|known| other.starts_with(known)) {
+        if !paths.iter().any(|known| lies_in(&other, known)) {
             paths.push(other);
         }
     }
     paths
+}
+
+/// What a problem reads from elsewhere, such as a data file that the whole course shares.
+fn paths_outside_folder(mut package: ProblemPackage) -> Vec<PathBuf> {
+    // The paths of a zipped package are those of an unpacked copy.
+    if package.zip.is_some() {
+        return Vec::new();
+    }
+    let mut paths = Vec::new();
+    paths.extend(package.reference.map(|reference| reference.path));
+    for (path, _) in package.problem.paths_mut() {
+        paths.push(path.clone());
+    }
+    paths.retain(|path| !lies_in(path, &package.dir));
+    paths
+}
+
+/// A path with `..` may start with the folder and yet lead out of it.
+fn lies_in(path: &Path, folder: &Path) -> bool {
+    let Ok(rest) = path.strip_prefix(folder) else {
+        return false;
+    };
+    rest.components().all(|part| part != Component::ParentDir)
 }
 
 impl<'a> CourseWatch<'a> {

@@ -1,8 +1,12 @@
 //! A hash of all in a problem that could change a result. It tells staff which submissions need a rejudge.
+//!
+//! Databases store it, so it must stay the same from one release to the next. It covers the JSON of `Problem`. A new
+//! field there, or in a type within it, therefore needs a `skip_serializing_if` for its default value.
 
 use judge_course::whole_problem;
 use judge_engine::{ProblemSnapshot, read_program};
 use judge_language::read_files;
+use judge_model::checks::Check;
 use judge_model::digest::Digest;
 use judge_model::error::{Error, Result};
 use judge_model::package::ProblemPackage;
@@ -33,6 +37,9 @@ pub fn of(
         .chain(suite_folder)
     {
         programs.push(hashes(&read_files(folder)?));
+    }
+    for (_, path) in problem.checks.iter().flat_map(Check::files) {
+        programs.push(hashes(&read_files(path)?));
     }
     let languages = &session.course.settings.languages;
     Ok(Digest::of(&(

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use judge_course::group_of_folder;
 use judge_language::read_files;
 use judge_model::error::{FileContext, Result};
 use judge_model::names::name_of;
 use judge_model::package::{PackageFormat, ProblemPackage};
 use judge_model::problem::Problem;
 use judge_model::submission::SourceFile;
-use judge_model::suite::SAMPLE_GROUP;
+use judge_model::suite::{SAMPLE_GROUP, group_of_suite_folder};
 use judge_server::{FileBytes, PublicFile, ServedProblem};
 
 use super::problem_version;
@@ -95,7 +94,7 @@ fn sample_suite(problem: &Problem) -> Result<Vec<PublicFile>> {
     let mut files = Vec::new();
     for entry in folder.read_dir().into_iter().flatten() {
         let group = entry.reading(folder)?.path();
-        if !group.is_dir() || group_of_folder(&name_of(&group)) != SAMPLE_GROUP {
+        if !group.is_dir() || group_of_suite_folder(&name_of(&group)) != SAMPLE_GROUP {
             continue;
         }
         files.extend(files_in(&group, "sample-tests")?);

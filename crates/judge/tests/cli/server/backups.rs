@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::served::{PASSWORD, SERVE};
-use super::{NO_RATE_LIMITS, Served, course_with};
+use super::{NO_RATE_LIMITS, Served, WEEK_1, course_with};
 use crate::support::{
     ABSOLUTE, Course, SUM_PY, assert_outcome, items_of, repository, test_verdicts,
 };
@@ -145,4 +145,17 @@ fn a_database_of_version_1_opens_whole() {
     };
     page("/problems/sum").says("Mind the sign.");
     page("/submissions/1/files/main.py").says("abs(a + b)");
+
+    // The stored version of the problem must still be the one that this release works out.
+    let as_teacher = served
+        .request("POST", "/sign-in")
+        .form(&[("login", "tess"), ("password", PASSWORD)])
+        .send()
+        .is(303);
+    served
+        .request("GET", WEEK_1)
+        .header("Cookie", as_teacher.cookie())
+        .send()
+        .is(200)
+        .does_not_say("has changed since");
 }

@@ -177,3 +177,38 @@ fn bad_settings_stop_the_start_and_name_their_line() {
             .says(complaint);
     }
 }
+
+#[test]
+fn an_edit_to_a_data_file_of_the_whole_course_holds_at_once() {
+    let course = course_with("[defaults]\nfiles = ['offset.txt']\n");
+    course.write("offset.txt", "1\n");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    let source = "print(sum(map(int, input().split())) + int(open('offset.txt').read()))\n";
+    assert_outcome(&ada.judged(source), "WA", 0.0);
+
+    course.write("offset.txt", "0\n");
+
+    assert_outcome(&teacher.judged(source), "AC", 100.0);
+}
+
+#[test]
+fn an_edit_to_a_style_file_calls_for_a_rejudge() {
+    let course = course_with("");
+    course
+        .write(
+            "problems/sum/problem.toml",
+            "[checks.style]\nrun = 'sh lint.sh {sources}'\npoints = 10\n",
+        )
+        .write("problems/sum/lint.sh", "exit 0\n");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    ada.judged(SUM_PY);
+
+    course.write("problems/sum/lint.sh", "exit 1\n");
+    teacher.judged(SUM_PY);
+
+    teacher
+        .page(WEEK_1)
+        .says("sum has changed since it judged 1 submission");
+}
