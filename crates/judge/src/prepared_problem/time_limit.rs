@@ -7,7 +7,7 @@ use judge_model::limits::Limits;
 use judge_model::package::{ProblemPackage, Solution, SolutionTiming, TimeRule};
 use judge_model::units::{Time, measured_time};
 use judge_model::verdict::Verdict;
-use judge_report::wording::judgement_message;
+use judge_report::wording::{judgement_message, test_message};
 
 use super::PreparedProblem;
 use super::foreign::is_in_secondary_language;
@@ -40,9 +40,11 @@ pub async fn derive_time_limit(
         accepted.retain(|solution| is_timed(solution));
     }
     let judgements = judge_all(engine, &prepared, &accepted, problem.limits).await?;
-    let Some(mut slowest_ms) = slowest_finished_ms(&judgements) else {
-        return Err(nothing_to_derive_from(&problem.id, &judgements));
-    };
+    // A solution that fails may pass only the easy tests, whose times say nothing of the hard ones.
+    if !judgements.iter().any(passes_every_test) {
+        return Err(nothing_to_derive_from(&problem.id, &accepted, &judgements));
+    }
+    let mut slowest_ms = slowest_run_ms(&judgements, is_passed);
     if rule.counts_wrong_solutions {
         wrong.retain(|solution| is_timed(solution));
         let cap = Limits {
@@ -50,7 +52,7 @@ pub async fn derive_time_limit(
             ..problem.limits
         };
         let judgements = judge_all(engine, &prepared, &wrong, cap).await?;
-        slowest_ms = slowest_ms.max(slowest_finished_ms(&judgements).unwrap_or(0.0));
+        slowest_ms = slowest_ms.max(slowest_run_ms(&judgements, is_finished));
     }
     let limit = limit_for(slowest_ms, rule);
     engine.events.note(format!(
@@ -92,36 +94,55 @@ async fn judge_all(
     try_join_all(judging).await
 }
 
-/// The longest CPU time of any test that ran to its end, if there was one.
-fn slowest_finished_ms(judgements: &[Judgement]) -> Option<f64> {
-    let mut times = Vec::new();
-    for judgement in judgements {
-        for test in &judgement.tests {
-            let is_unfinished = matches!(
-                test.verdict,
-                Verdict::Skipped | Verdict::JudgeError | Verdict::TimeLimit
-            );
-            if !is_unfinished {
-                times.push(test.cpu_ms);
-            }
-        }
-    }
-    times.into_iter().reduce(f64::max)
+fn passes_every_test(judgement: &Judgement) -> bool {
+    !judgement.tests.is_empty() && judgement.tests.iter().all(|test| is_passed(test.verdict))
 }
 
-fn nothing_to_derive_from(id: &str, judgements: &[Judgement]) -> Error {
-    let not_judged = judgements.iter().find(|judgement| {
-        matches!(
-            judgement.verdict,
-            Verdict::CompileError | Verdict::JudgeError
-        )
-    });
-    let cause = match not_judged {
-        Some(judgement) => judgement_message(judgement),
+fn is_passed(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Accepted | Verdict::Partial)
+}
+
+fn is_finished(verdict: Verdict) -> bool {
+    !matches!(
+        verdict,
+        Verdict::Skipped | Verdict::JudgeError | Verdict::TimeLimit
+    )
+}
+
+/// The longest CPU time of any test whose verdict counts, or 0.
+fn slowest_run_ms(judgements: &[Judgement], counts: fn(Verdict) -> bool) -> f64 {
+    let mut slowest_ms: f64 = 0.0;
+    for test in judgements.iter().flat_map(|judgement| &judgement.tests) {
+        if counts(test.verdict) {
+            slowest_ms = slowest_ms.max(test.cpu_ms);
+        }
+    }
+    slowest_ms
+}
+
+fn how_it_fails(solution: &Solution, judgement: &Judgement) -> String {
+    let name = &solution.name;
+    for test in &judgement.tests {
+        if !is_passed(test.verdict) && test.verdict != Verdict::Skipped {
+            return format!(
+                "{name} gets {} on the test {}: {}",
+                test.verdict,
+                test.name,
+                test_message(test)
+            );
+        }
+    }
+    let message = judgement_message(judgement);
+    format!("{name} gets {}: {message}", judgement.verdict)
+}
+
+fn nothing_to_derive_from(id: &str, accepted: &[&Solution], judgements: &[Judgement]) -> Error {
+    let cause = match accepted.first().zip(judgements.first()) {
+        Some((solution, judgement)) => how_it_fails(solution, judgement),
         None => "none is in a language that we have".to_owned(),
     };
     Error::judge(format!(
-        "{id} has no time limit, and no accepted solution runs here to derive one from: {cause}"
+        "{id} has no time limit, and no accepted solution passes here to derive one from: {cause}"
     ))
     .help("put a number of seconds in a file called .timelimit in the package")
 }

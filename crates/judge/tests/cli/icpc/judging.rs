@@ -140,6 +140,29 @@ fn a_time_limit_is_derived_and_labels_are_checked() {
 }
 
 #[test]
+fn no_time_limit_is_derived_from_a_solution_that_fails() {
+    for (source, failure) in [
+        ("import no_such_library", "gets RE on the test sample/1"),
+        ("print(5)", "gets WA on the test secret/1"),
+    ] {
+        let course = package("");
+        fs::remove_file(course.path("problems/p/.timelimit")).unwrap();
+        add_test(&course, "secret/1", "1 1\n", "2\n");
+        course.write("problems/p/submissions/accepted/unsound.py", source);
+        course.write("sum.py", SUM_PY);
+
+        course
+            .judge(&["run", "p", "sum.py"])
+            .exits(3)
+            .says("p has no time limit")
+            .says(failure);
+
+        course.write("problems/p/submissions/accepted/sum.py", SUM_PY);
+        course.judge(&["run", "p", "sum.py"]).exits(0);
+    }
+}
+
+#[test]
 fn a_solution_in_a_secondary_language_is_checked_but_sets_no_time_limit() {
     let course = package("limits:\n  time_multiplier: 20");
     fs::remove_file(course.path("problems/p/.timelimit")).unwrap();
