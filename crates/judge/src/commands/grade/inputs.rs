@@ -55,16 +55,13 @@ impl GradingInputs {
         // Better to hear of this now than after the grading.
         results_folder::check(&out, args)?;
 
-        let (graded, mut late_rules) = match &assignment {
+        let (graded, late_rules) = match &assignment {
             Some(assignment) => (assignment.packages(course)?, assignment.late_rules.clone()),
             None => (
                 session.problems(&args.problems)?,
-                course_late_rules(course)?,
+                with_due_flag(course_late_rules(course)?, args),
             ),
         };
-        if let Some(due) = args.due {
-            late_rules.due = Some(due.as_deadline(&late_rules.zone));
-        }
         let known = session.with_other_problems(&graded);
         let roster = read_roster(args, assignment.as_ref(), &graded)?;
         let overrides = Overrides::read(course, args.overrides.as_deref())?;
@@ -127,16 +124,20 @@ fn read_assignment(
         return Ok(None);
     };
     let mut assignment = Assignment::named(course, id)?;
-    let rules = &mut assignment.late_rules;
-    if let Some(due) = args.due {
-        let due = due.as_deadline(&rules.zone);
-        if rules.closes.is_some_and(|closes| closes < due) {
-            let error = Error::input(format!("--due is after {id} closes"));
-            return Err(error.help("change its `due` and `closes` in judge.toml"));
-        }
-        rules.due = Some(due);
+    assignment.late_rules = with_due_flag(assignment.late_rules, args);
+    let rules = &assignment.late_rules;
+    if args.due.is_some() && rules.closes.is_some() && rules.closes < rules.due {
+        let error = Error::input(format!("--due is after {id} closes"));
+        return Err(error.help("change its `due` and `closes` in judge.toml"));
     }
     Ok(Some(assignment))
+}
+
+fn with_due_flag(mut rules: LateRules, args: &GradeArgs) -> LateRules {
+    if let Some(due) = args.due {
+        rules.due = Some(due.as_deadline(&rules.zone));
+    }
+    rules
 }
 
 fn read_roster(

@@ -45,6 +45,12 @@ pub fn read(
     let index = StudentIndex::of_class(&class.students);
     let mut warnings = class.warnings.clone();
     warnings.extend(inputs.overrides.find_students(&index)?);
+    for decision in &inputs.overrides.file_decisions {
+        warnings.push(format!(
+            "{}: [[assign]] has no effect on the server's submissions; to set a score, use [[override]]",
+            inputs.overrides.place_of(&decision.student)
+        ));
+    }
     let mut marks = read_marks(inputs, &index)?;
     warnings.extend(add_site_decisions(
         &download,

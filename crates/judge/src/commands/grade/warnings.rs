@@ -187,12 +187,17 @@ fn fail_the_same_tests(scored: &[&Judgement]) -> bool {
 
 fn scored_work_in<'a>(language: &str, class: &'a [HandedInWork]) -> Vec<&'a Judgement> {
     let mut scored = Vec::new();
-    for work in class.iter().flat_map(|work| work.latest.problems.values()) {
-        if let Some(judgement) = work.judgement.as_deref()
-            && judgement.language.as_deref() == Some(language)
-            && judgement.score.is_some()
-        {
-            scored.push(judgement);
+    for work in class {
+        // One student's versions often fail alike, so each student counts once for a problem.
+        let mut counted = BTreeSet::new();
+        for (problem, on_problem) in work.versions().flat_map(|version| &version.problems) {
+            if let Some(judgement) = on_problem.judgement.as_deref()
+                && judgement.language.as_deref() == Some(language)
+                && judgement.score.is_some()
+                && counted.insert(problem)
+            {
+                scored.push(judgement);
+            }
         }
     }
     scored

@@ -241,3 +241,30 @@ fn the_sites_sheet_is_filled_for_the_accounts_that_are_surely_its_rows() {
         assert_lacks(&upload, "10.00");
     }
 }
+
+#[test]
+fn grading_a_download_warns_of_broken_commands_and_of_an_idle_assign() {
+    let course = course_with("[languages.shell]\nextensions = ['shell']\nrun = 'true {main}'\n");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    let source: &[u8] = b"read a b\necho $((a + b))\n";
+    ada.result_of(id_in(
+        ada.api("POST", "/api/v1/problems/sum/submissions")
+            .multipart(&[], &[("sum.shell", source)])
+            .send(),
+    ));
+    course.write(
+        "download.zip",
+        teacher.page(&format!("{WEEK_1}/submissions.zip")).body,
+    );
+    course.write(
+        "overrides.toml",
+        "[[assign]]\nstudent = 'ada'\nfile = 'sum.shell'\nignore = true\n",
+    );
+
+    course
+        .judge(&["grade", "download.zip"])
+        .exits(0)
+        .says("no program in shell passed any test (1 tried)")
+        .says("overrides.toml:2: [[assign]] has no effect");
+}
