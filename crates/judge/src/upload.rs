@@ -9,10 +9,13 @@ use judge_model::settings::ArchiveLimits;
 use judge_report::wording::InWords;
 
 pub fn read(path: &Path, languages: &Languages, limits: ArchiveLimits) -> Result<Upload> {
-    match class::read_upload(path, languages, limits) {
-        Ok(upload) => Ok(upload),
-        Err(UploadError::Io(error)) => Err(error),
-        Err(UploadError::Unreadable(reason)) => Err(Error::in_file(path, reason.in_words())),
-        Err(UploadError::UnreadablePart(file)) => Err(Error::in_file(path, file.in_words())),
+    class::read_upload(path, languages, limits).map_err(|error| as_error(path, error))
+}
+
+pub fn as_error(path: &Path, error: UploadError) -> Error {
+    match error {
+        UploadError::Io(error) => error,
+        UploadError::Unreadable(reason) => Error::in_file(path, reason.in_words()),
+        UploadError::UnreadablePart(file) => Error::in_file(path, file.in_words()),
     }
 }

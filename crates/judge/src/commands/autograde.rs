@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use judge_course::class::{FileOwner, HandedInFiles, ProblemMatcher, Upload};
+use judge_course::class::{self, FileOwner, HandedInFiles, ProblemMatcher, Upload, UploadError};
 use judge_model::error::{Error, Result};
-use judge_model::packaging::PackagingRepair;
+use judge_model::packaging::{PackagingRepair, UnreadableReason};
 use judge_model::problem::Problem;
 use judge_model::settings::ArchiveLimits;
 use judge_model::transfer::{AutogradedProblem, AutogradedUpload};
@@ -19,6 +19,7 @@ use crate::course_engine::{CourseEngine, JobOptions};
 use crate::files::write_atomically;
 use crate::prepared_problem::PreparedProblem;
 use crate::session::{Session, problems_of};
+use crate::upload::as_error;
 
 /// `root` stands for Gradescope's `/autograder`.
 pub async fn command(global: &Global, root: &Path) -> Result<Exit> {
@@ -95,28 +96,50 @@ async fn grade_upload(session: &Session, root: &Path) -> Result<AutogradedUpload
     })
 }
 
-/// What is wrong with the upload is for the student to hear, and goes into `remarks`. A missing folder is our error.
+/// What is wrong with the upload is for the student to hear, and goes into `remarks`. A failure to read is our error.
 fn read_upload(
     limits: ArchiveLimits,
     engine: &CourseEngine,
     upload: &Path,
     remarks: &mut Vec<String>,
 ) -> Result<Upload> {
-    match crate::upload::read(upload, engine.languages(), limits) {
+    match class::read_upload(upload, engine.languages(), limits) {
         Ok(handed_in) => {
             remarks.extend(handed_in.submission.repairs.iter().map(InWords::in_words));
             Ok(handed_in)
         }
-        Err(error) if upload.is_dir() => {
-            remarks.push(error.to_string());
+        Err(error) if upload.is_dir() && !is_our_failure(&error) => {
+            remarks.push(as_error(upload, error).to_string());
             Ok(Upload::default())
         }
-        Err(error) => Err(error),
+        Err(error) => Err(as_error(upload, error)),
     }
+}
+
+fn is_our_failure(error: &UploadError) -> bool {
+    // The second is a failure of our temporary file. A damaged archive in the folder is an unreadable part.
+    matches!(
+        error,
+        UploadError::Io(_) | UploadError::Unreadable(UnreadableReason::ReadFailed { .. })
+    )
 }
 
 /// Students put their own name into file names.
 fn student_name(metadata: &Path) -> Option<String> {
     let metadata: serde_json::Value = serde_json::from_slice(&fs::read(metadata).ok()?).ok()?;
     Some(metadata.pointer("/users/0/name")?.as_str()?.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_we_cannot_read_is_no_fault_of_the_students() {
+        let ours = UploadError::Io(Error::input("cannot read submission"));
+        let theirs = UploadError::Unreadable(UnreadableReason::NotASource);
+
+        assert!(is_our_failure(&ours));
+        assert!(!is_our_failure(&theirs));
+    }
 }
