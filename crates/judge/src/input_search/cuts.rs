@@ -11,6 +11,9 @@ const MOST_WORDS_ON_COUNT_LINE: usize = 4;
 const MOST_LINES_BELOW_COUNT: usize = 2;
 /// At most this many numbers are tried as the count of a grid's columns.
 const MOST_COLUMN_COUNTS: usize = 6;
+/// In a long list of small numbers each may be a count, and their cuts would fill gigabytes. No more lines are
+/// searched once there are this many cuts. Real counts stand near the top, and a shrunk input is searched further.
+const ENOUGH_CUTS: usize = 50_000;
 
 #[derive(Clone)]
 pub struct Cut {
@@ -57,6 +60,9 @@ impl Cut {
 pub fn possible_cuts(text: &InputText) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for start in 0..text.lines.len() {
+        if cuts.len() >= ENOUGH_CUTS {
+            break;
+        }
         for line in start.saturating_sub(MOST_LINES_BELOW_COUNT)..start {
             for count in possible_counts_on(text, line) {
                 cuts.extend(cuts_of_counted_lines(text, start, count));
@@ -205,5 +211,21 @@ fn ever_smaller_parts(range: Range<usize>) -> Vec<Range<usize>> {
         if length == 1 {
             return parts;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_of_edges_has_few_cuts_and_is_halved_first() {
+        let edges = |count: usize| format!("{count}\n{}", "4000 3000\n".repeat(count));
+        let text = InputText::split(&edges(10_000));
+
+        let cuts = possible_cuts(&text);
+
+        assert!(cuts.len() < 4 * ENOUGH_CUTS, "{}", cuts.len());
+        assert_eq!(cuts[0].apply_to(&text).join(), edges(5_000));
     }
 }

@@ -88,6 +88,43 @@ fn a_class_gets_the_fewest_tests_that_catch_everyone() {
 }
 
 #[test]
+fn several_counterexamples_are_saved_under_one_name() {
+    let course = Course::empty();
+    course.test("sum", "hidden/1", "0\n", "0\n");
+    course.write(GENERATOR, "import sys\nprint(int(sys.argv[1]) % 2 + 1)");
+    course.write(REFERENCE, "print(input())");
+    course.write(
+        "class/di/sum.py",
+        "n = input()\nprint(0 if n == '1' else n)",
+    );
+    course.write(
+        "class/eli/sum.py",
+        "n = input()\nprint(0 if n == '2' else n)",
+    );
+
+    stress(&course, &["class", "--runs=4", "--save", "--name=edge"]).exits(1);
+
+    let mut inputs =
+        ["edge", "edge-2"].map(|name| course.read(&format!("problems/sum/tests/hidden/{name}.in")));
+    inputs.sort();
+    assert_eq!(inputs, ["1\n", "2\n"]);
+}
+
+#[test]
+fn a_class_that_is_too_large_for_one_submission_gets_a_hint() {
+    let course = starter();
+    course.write("judge.toml", "[archives]\nmax-entries = 5");
+    for number in 0..10 {
+        course.write(&format!("large/student-{number}/sum.py"), "print(0)");
+    }
+
+    course
+        .judge(&["stress", "sum", "large"])
+        .exits(2)
+        .says("add --class");
+}
+
+#[test]
 fn nobody_is_blamed_for_an_invalid_input() {
     let course = starter();
     course.write(GENERATOR, r"print('1\n-1 -1')");

@@ -89,7 +89,7 @@ pub async fn add_all(
 
     let mut to_write = Vec::new();
     let mut added = Vec::new();
-    for new_test in new_tests {
+    for (index, new_test) in new_tests.into_iter().enumerate() {
         let CheckedTest {
             group,
             draft,
@@ -97,7 +97,7 @@ pub async fn add_all(
             wrong_solutions,
         } = check_and_place(engine, prepared, &new_test, &known, placement).await?;
         let taken: Vec<&str> = known.iter().map(|test| test.name.as_str()).collect();
-        let name = free_name(&group, placement.name.as_deref(), &taken)?;
+        let name = free_name(&group, placement.name_at(index).as_deref(), &taken)?;
         let test = test_in_package(tools.package, &name, &draft);
         known.push(KnownTest { name, input_hash });
         added.push(describe(&test, &draft, wrong_solutions)?);

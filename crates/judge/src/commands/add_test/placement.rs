@@ -15,6 +15,17 @@ pub struct Placement {
     pub group: Option<String>,
 }
 
+impl Placement {
+    /// The wanted name for one of several new tests: `edge`, and then `edge-2`, `edge-3` and so on.
+    pub fn name_at(&self, index: usize) -> Option<String> {
+        let name = self.name.as_ref()?;
+        if index == 0 {
+            return Some(name.clone());
+        }
+        Some(format!("{name}-{}", index + 1))
+    }
+}
+
 impl From<&PlacementArgs> for Placement {
     fn from(args: &PlacementArgs) -> Self {
         // The command line does not allow both --sample and --group.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
-use judge_course::class::{ProblemMatcher, Spool, read_class};
+use judge_course::class::{ProblemMatcher, Spool, UploadError, read_class, read_upload};
 use judge_engine::BuiltProgram;
 use judge_language::{EntryPoints, FileUses};
 use judge_model::digest::Digest;
@@ -63,8 +63,7 @@ pub async fn gather(
     args: &StressArgs,
 ) -> Result<StressTargets> {
     if !args.class {
-        let limits = session.course.settings.archives;
-        let mut submission = upload::read(&args.submission, engine.languages(), limits)?.submission;
+        let mut submission = read_as_one_submission(session, engine, &args.submission)?;
         submission.entry = Entry::likely_called(prepared.problem.names().cloned());
         if !looks_like_class(engine, &submission) {
             let program = build_submission(engine, &prepared.problem, submission).await?;
@@ -73,6 +72,21 @@ pub async fn gather(
     }
     let accepted = accepted_programs(session, engine, prepared, &args.submission).await?;
     Ok(StressTargets::Class(merge_copies(accepted)))
+}
+
+/// A class may be refused here, since the caps are those for one student.
+fn read_as_one_submission(
+    session: &Session,
+    engine: &CourseEngine,
+    path: &Path,
+) -> Result<Submission> {
+    match read_upload(path, engine.languages(), session.course.settings.archives) {
+        Ok(upload) => Ok(upload.submission),
+        Err(UploadError::Io(error)) => Err(error),
+        Err(refusal) => {
+            Err(upload::as_error(path, refusal).help("if this is a class, add --class"))
+        }
+    }
 }
 
 /// Whether the files look like a whole class's work: they have entry points in several top folders, or several
