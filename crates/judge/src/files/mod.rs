@@ -101,7 +101,7 @@ fn create_with_folders<'a>(
     bytes: &[u8],
     created: &mut Vec<&'a Path>,
 ) -> Result<()> {
-    for folder in missing_folders_above(path) {
+    for folder in missing_folders(folder_of(path)) {
         fs::create_dir(folder).writing(folder)?;
         created.push(folder);
     }
@@ -110,10 +110,10 @@ fn create_with_folders<'a>(
     file.write_all(bytes).writing(path)
 }
 
-/// The folders above `path` that do not exist yet, with the outermost first.
-fn missing_folders_above(path: &Path) -> Vec<&Path> {
+/// Those of this folder and the ones above it that do not exist yet, with the outermost first.
+pub fn missing_folders(innermost: &Path) -> Vec<&Path> {
     let mut missing = Vec::new();
-    for folder in path.ancestors().skip(1) {
+    for folder in innermost.ancestors() {
         if folder.as_os_str().is_empty() || folder.exists() {
             break;
         }

@@ -14,7 +14,7 @@ use judge_model::submission::SourceFile;
 use walkdir::{DirEntry, WalkDir};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::files::{folder_of, refuse_existing};
+use crate::files::{folder_of, missing_folders, refuse_existing};
 
 /// Starts the name of a file or folder that is still being written.
 const STAGING_PREFIX: &str = ".judge-";
@@ -228,19 +228,13 @@ fn is_worth_copying(entry: &DirEntry) -> bool {
 
 /// If `fill` fails, the folders that were made for it are removed again.
 fn create_folder_and_fill(folder: &Path, fill: impl FnOnce() -> Result<()>) -> Result<()> {
-    let mut new_folders = Vec::new();
-    for ancestor in folder.ancestors() {
-        if ancestor.as_os_str().is_empty() || ancestor.exists() {
-            break;
-        }
-        new_folders.push(ancestor);
-    }
+    let new_folders = missing_folders(folder);
     let mut result = fs::create_dir_all(folder).writing(folder);
     if result.is_ok() {
         result = fill();
     }
     if result.is_err() {
-        for new_folder in new_folders {
+        for new_folder in new_folders.into_iter().rev() {
             let _ = fs::remove_dir(new_folder);
         }
     }

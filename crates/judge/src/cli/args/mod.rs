@@ -394,8 +394,25 @@ fn spell_out_bare_color(words: &mut [OsString]) {
         }
         let next_word = words.get(index + 1).and_then(|word| word.to_str());
         let has_value = matches!(next_word, Some("auto" | "always" | "never"));
-        if words[index] == "--color" && !has_value {
+        let is_for_the_program = index > 0 && words[index - 1] == "--arg";
+        if words[index] == "--color" && !has_value && !is_for_the_program {
             words[index] = "--color=always".into();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsString;
+
+    use super::spell_out_bare_color;
+
+    #[test]
+    fn a_programs_argument_is_not_taken_for_our_color_flag() {
+        let mut words = ["judge", "--arg", "--color", "--color"].map(OsString::from);
+
+        spell_out_bare_color(&mut words);
+
+        assert_eq!(words, ["judge", "--arg", "--color", "--color=always"]);
     }
 }
