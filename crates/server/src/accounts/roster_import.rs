@@ -1,5 +1,6 @@
 //! Gives everybody on a roster an account, and never gives one person's ids to another's.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use judge_course::class::{ListedAccount, Roster};
@@ -72,6 +73,7 @@ impl Accounts<'_> {
             .warnings
             .extend(earlier.clashes(&row, own.as_ref()));
         if let Some(mut user) = own {
+            imported.warnings.extend(warning_of_new_name(&user, &row));
             take_name_and_ids(&mut user, row);
             users::update(db, &user)?;
             imported.known.push(user.login);
@@ -107,10 +109,7 @@ impl EarlierAccounts {
 
     /// A later roster may have other columns. Numbers of two kinds may be equal by chance, so the whole name must fit too.
     fn under_another_login(&self, row: &ListedAccount) -> Option<User> {
-        let is_namesake = |user: &&User| {
-            let mut spellings = spellings_of(&user.name).into_iter();
-            spellings.any(|spelling| spellings_of(&row.name).contains(&spelling))
-        };
+        let is_namesake = |user: &&User| is_same_name(&user.name, &row.name);
         let mut sharing_an_id = row.lasting_ids.iter().flat_map(|id| self.with_id(id));
         sharing_an_id.find(is_namesake).cloned()
     }
@@ -168,7 +167,7 @@ fn may_own_login(user: &User, row: &ListedAccount) -> bool {
         || is_from_a_roster
         || user.name == user.login
         || !has_name(row)
-        || names_agree(user, row)
+        || names_agree(&user.name, &row.name)
 }
 
 /// A roster without names gives an id for one.
@@ -176,17 +175,58 @@ fn has_name(row: &ListedAccount) -> bool {
     row.name != row.login && !row.lasting_ids.contains(&row.name)
 }
 
-/// Whether they have a word in common that is more than an initial.
-fn names_agree(user: &User, row: &ListedAccount) -> bool {
-    let words_of = |name: &str| -> Vec<String> {
-        name.split([' ', ',', '-', '.'])
-            .map(simplify_name)
-            .collect()
-    };
-    let listed = words_of(&row.name);
-    words_of(&user.name)
+/// Two sections' rosters may both number their students from 1.
+fn warning_of_new_name(user: &User, row: &ListedAccount) -> Option<String> {
+    let is_named = user.name != user.login && !user.lasting_ids.contains(&user.name);
+    if !is_named || !has_name(row) || names_agree(&user.name, &row.name) {
+        return None;
+    }
+    Some(format!(
+        "line {}: the account `{}` is renamed from {} to {}; if they are two people, give this student an id and a login of their own, and import both again",
+        row.line, user.login, user.name, row.name
+    ))
+}
+
+fn is_same_name(one: &str, other: &str) -> bool {
+    let others = spellings_of(other);
+    spellings_of(one)
         .iter()
-        .any(|word| word.len() > 1 && listed.contains(word))
+        .any(|spelling| others.contains(spelling))
+}
+
+/// `Cy S.` agrees with `Specimen, Cy`, but `Maria Garcia` does not with `Maria Lopez`. Initials alone are not enough.
+fn names_agree(one: &str, other: &str) -> bool {
+    if is_same_name(one, other) {
+        return true;
+    }
+    let (one, other) = (words_of(one), words_of(other));
+    let share_a_word = one
+        .iter()
+        .any(|word| word.chars().count() > 1 && other.contains(word));
+    share_a_word && (is_short_for(&one, &other) || is_short_for(&other, &one))
+}
+
+/// The longest comes first, so that an initial does not take the word that a whole name needs.
+fn words_of(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = name
+        .split([' ', ',', '-', '.'])
+        .map(simplify_name)
+        .collect();
+    words.retain(|word| !word.is_empty());
+    words.sort_by_key(|word| Reverse(word.len()));
+    words
+}
+
+/// Whether each word of `short` starts a different word of `full`.
+fn is_short_for(short: &[String], full: &[String]) -> bool {
+    let mut unused = full.to_vec();
+    for start in short {
+        let Some(index) = unused.iter().position(|word| word.starts_with(start)) else {
+            return false;
+        };
+        unused.remove(index);
+    }
+    true
 }
 
 fn take_name_and_ids(user: &mut User, row: ListedAccount) {

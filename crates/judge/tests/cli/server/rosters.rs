@@ -122,6 +122,46 @@ fn no_account_can_take_the_marks_that_are_meant_for_another() {
 }
 
 #[test]
+fn one_shared_word_does_not_make_two_names_one_person() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    for (login, name) in [
+        ("maria", "Maria Garcia"),
+        ("mia", "Mia M."),
+        ("cy", "Cy S."),
+        ("di", "Di van Dummy"),
+    ] {
+        let added = course.judge(&["user", "add", login, "--name", name, "--format=json"]);
+        served.person(&added.json()).cookie();
+    }
+
+    let imported = import(
+        &course,
+        "id,name,login\n42,Maria Lopez,maria\n43,Mia Sample,mia\n44,\"Specimen, Cy\",cy\n45,Di Dummy,di\n",
+    );
+
+    assert_eq!(imported["known"], json!(["cy", "di"]));
+    assert_eq!(items_of(&imported["warnings"]).len(), 2);
+    assert_contains(
+        text_of(&imported["warnings"][0]),
+        "line 2: Maria Lopez is left out, since Maria Garcia uses the login `maria`",
+    );
+}
+
+#[test]
+fn an_account_gets_another_persons_name_only_with_a_warning() {
+    let course = Course::with_sum();
+    import(&course, "id,name\n1,Ada Example\n");
+
+    let later = import(&course, "id,name\n1,Bo Sample\n");
+
+    assert_contains(
+        text_of(&later["warnings"][0]),
+        "line 2: the account `1` is renamed from Ada Example to Bo Sample",
+    );
+}
+
+#[test]
 fn listing_users_leaves_no_data_behind() {
     let course = Course::with_sum();
 
