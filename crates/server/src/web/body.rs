@@ -22,14 +22,40 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(15);
 /// After as long as `LONGEST_SILENCE`, a body must keep up with this.
 const SLOWEST_BYTES_PER_SECOND: u64 = 2048;
 
+#[derive(Clone, Copy)]
+pub enum BodyLimit {
+    /// For the files of a submission or a trial. Their own size is checked once they have been read.
+    Work(Size),
+    /// For the whole body.
+    Form(Size),
+}
+
+impl BodyLimit {
+    fn most_bytes(self) -> u64 {
+        match self {
+            Self::Work(size) => size.0 + ROOM_FOR_FRAMING,
+            Self::Form(size) => size.0,
+        }
+    }
+
+    fn refusal(self) -> Failure {
+        match self {
+            Self::Work(size) => too_large(size),
+            Self::Form(size) => Failure::new(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("This was not taken: it is larger than {size}."),
+            ),
+        }
+    }
+}
+
 pub struct ReceivedBody(SpooledTempFile);
 
 impl ReceivedBody {
-    /// `limit` is for what the body carries.
-    pub async fn receive(mut body: Body, limit: Size, folder: &Path) -> Outcome<Self> {
-        let most_bytes = limit.0 + ROOM_FOR_FRAMING;
+    pub async fn receive(mut body: Body, limit: BodyLimit, folder: &Path) -> Outcome<Self> {
+        let most_bytes = limit.most_bytes();
         if body.size_hint().lower() > most_bytes {
-            return Err(too_large(limit));
+            return Err(limit.refusal());
         }
         let mut file = tempfile::spooled_tempfile_in(HELD_IN_MEMORY, folder);
         let start = Instant::now();
@@ -53,7 +79,7 @@ impl ReceivedBody {
             let bytes = frame.into_data().unwrap_or_default();
             received += bytes.len() as u64;
             if received > most_bytes {
-                return Err(too_large(limit));
+                return Err(limit.refusal());
             }
             file.write_all(&bytes)?;
         }

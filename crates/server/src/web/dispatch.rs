@@ -15,7 +15,7 @@ use judge_model::text::escape_line;
 use judge_model::units::Size;
 use judge_report::progress::print_error;
 
-use super::body::ReceivedBody;
+use super::body::{BodyLimit, ReceivedBody};
 use super::capacity::Lane;
 use super::connection::Peer;
 use super::form::Form;
@@ -127,7 +127,8 @@ async fn answer_after_body(
                 .head
                 .header(header::CONTENT_TYPE)
                 .unwrap_or_default();
-            request.form = Form::of_body(content_type, body.into_bytes()?)?;
+            request.form =
+                Form::of_body(content_type, body.into_bytes()?, route.fields_from_files)?;
             request.now = complete_at;
             gate::check_form_token(&request, route)?;
             handler(&request)
@@ -160,11 +161,11 @@ pub async fn in_lane<T: Send + 'static>(
     task.await.map_err(Failure::internal)?
 }
 
-fn body_limit(site: &Site, route: &Route) -> Size {
+fn body_limit(site: &Site, route: &Route) -> BodyLimit {
     match route.lane {
-        Lane::Upload => site.course().settings.max_upload,
-        Lane::Report => LARGEST_ROSTER,
-        Lane::Quick | Lane::Form | Lane::Password => LARGEST_FORM,
+        Lane::Upload => BodyLimit::Work(site.course().settings.max_upload),
+        Lane::Report => BodyLimit::Form(LARGEST_ROSTER),
+        Lane::Quick | Lane::Form | Lane::Password => BodyLimit::Form(LARGEST_FORM),
     }
 }
 

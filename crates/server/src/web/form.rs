@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use futures_util::stream;
 use judge_model::submission::SourceFile;
+use judge_model::text::escape_line;
 use tokio::runtime::Handle;
 
 use crate::failure::{Failure, Outcome};
@@ -26,16 +27,20 @@ impl Form {
         }
     }
 
-    /// It blocks its thread.
-    pub fn of_body(content_type: &str, body: Vec<u8>) -> Outcome<Self> {
+    /// It blocks its thread. `fields_from_files` may be sent as files, and are then read as text.
+    pub fn of_body(content_type: &str, body: Vec<u8>, fields_from_files: &[&str]) -> Outcome<Self> {
         let Ok(boundary) = multer::parse_boundary(content_type) else {
             return Ok(Self::of_query(&body));
         };
         let body = stream::iter([Ok::<_, Infallible>(body)]);
-        Handle::current().block_on(Self::of_parts(multer::Multipart::new(body, boundary)))
+        let parts = multer::Multipart::new(body, boundary);
+        Handle::current().block_on(Self::of_parts(parts, fields_from_files))
     }
 
-    async fn of_parts(mut parts: multer::Multipart<'_>) -> Outcome<Self> {
+    async fn of_parts(
+        mut parts: multer::Multipart<'_>,
+        fields_from_files: &[&str],
+    ) -> Outcome<Self> {
         let unreadable = |error| {
             Failure::bad_request(format!(
                 "This is no multipart form that can be read: {error}."
@@ -50,6 +55,14 @@ impl Form {
             }
             let name = part.name().unwrap_or_default().to_owned();
             let file_name = part.file_name().unwrap_or_default().to_owned();
+            let takes_a_file = name == FILE_PART || fields_from_files.contains(&name.as_str());
+            if !file_name.is_empty() && !takes_a_file {
+                return Err(Failure::bad_request(format!(
+                    "This was not taken: {} is in a part named `{}`. Send each file in a part named `{FILE_PART}`.",
+                    escape_line(&file_name),
+                    escape_line(&name)
+                )));
+            }
             let bytes = part.bytes().await.map_err(unreadable)?;
             // A browser sends an empty part where no file was chosen.
             let is_blank = file_name.is_empty() && bytes.is_empty();

@@ -1,4 +1,6 @@
-//! The one table of routes, and of who may use each. The paths are a public interface.
+//! The one table of routes, and of who may use each.
+//!
+//! Those in `docs/api.md` are a public interface: `/api/v1`, `/healthz` and `/metrics`. The pages' paths may change.
 
 use std::sync::LazyLock;
 
@@ -34,6 +36,8 @@ pub struct Route {
     pub(crate) handler: Handler,
     /// Each route of the API has one.
     pub(crate) description: Option<&'static Operation>,
+    /// The fields that may be sent as files, as by `curl -F input=@1.in`.
+    pub(crate) fields_from_files: &'static [&'static str],
 }
 
 type HandlerFunction = fn(&Request<'_>) -> Outcome<Response>;
@@ -78,14 +82,14 @@ fn for_the_signed_in() -> Vec<Route> {
         get("/api/v1/problems", api::problems::list).described(&api::problems::LIST),
         get("/api/v1/problems/{id}", api::problems::show).described(&api::problems::SHOW),
         post("/api/v1/problems/{id}/submissions", api::uploads::submit).in_lane(Lane::Upload).described(&api::uploads::SUBMIT),
-        post("/api/v1/problems/{id}/trials", api::uploads::try_out).in_lane(Lane::Upload).described(&api::uploads::TRY_OUT),
+        post("/api/v1/problems/{id}/trials", api::uploads::try_out).in_lane(Lane::Upload).taking_own_input().described(&api::uploads::TRY_OUT),
         get("/api/v1/submissions", api::submissions::list).described(&api::submissions::LIST),
         get("/api/v1/submissions/{id}", api::submissions::show).described(&api::submissions::SHOW),
         get("/", home::page),
         get("/problems/{id}", problem::page),
         get("/problems/{id}/statement/{*path}", problem::statement_file),
         get("/problems/{id}/files/{*path}", problem::given_file),
-        post("/problems/{id}/submissions", submitting::submit).in_lane(Lane::Upload),
+        post("/problems/{id}/submissions", submitting::submit).in_lane(Lane::Upload).taking_own_input(),
         get("/submissions", history::page),
         get("/submissions/{id}", submission::page),
         live("/submissions/{id}/events", submission::LIVE_RESULT),
@@ -171,11 +175,19 @@ impl Route {
             lane,
             handler,
             description: None,
+            fields_from_files: &[],
         }
     }
 
     fn in_lane(self, lane: Lane) -> Self {
         Self { lane, ..self }
+    }
+
+    fn taking_own_input(self) -> Self {
+        Self {
+            fields_from_files: &["input", "arguments"],
+            ..self
+        }
     }
 
     fn described(self, description: &'static Operation) -> Self {

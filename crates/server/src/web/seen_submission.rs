@@ -95,7 +95,7 @@ impl SeenSubmission {
                 let served = request.course.assignment(id);
                 served.map_or(Some(id), ServedAssignment::stored_id)
             }),
-            only_ungraded: query.get("status") == Some("ungraded"),
+            only_ungraded: asks_for_ungraded(request)?,
             before: query.positive_number("before")?,
             limit: Some(length + 1),
         };
@@ -221,5 +221,16 @@ impl SeenSubmission {
             reason,
             tests: Vec::new(),
         }
+    }
+}
+
+/// A page's query may hold a field that was left blank.
+fn asks_for_ungraded(request: &Request<'_>) -> Outcome<bool> {
+    let values: Vec<&str> = request.head.query.all("status").collect();
+    match values[..] {
+        [] => Ok(false),
+        [""] if !request.head.is_for_api() => Ok(false),
+        ["ungraded"] => Ok(true),
+        _ => Err(Failure::bad_request("`status` can only be `ungraded`.")),
     }
 }

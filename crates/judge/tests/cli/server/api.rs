@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::served::id_in;
 use super::{NO_RATE_LIMITS, Served, course_with, hours_from_now};
 use crate::support::{
-    ABSOLUTE, Course, Ran, SUM_PY, assert_outcome, have, items_of, test_verdicts, text_of, zip,
+    ABSOLUTE, Course, Ran, SUM_PY, assert_contains, assert_outcome, have, items_of, test_verdicts,
+    text_of, zip,
 };
 
 #[test]
@@ -104,6 +105,32 @@ fn several_files_and_a_zip_are_judged_alike() {
         .is(409)
         .says("zip");
     assert_eq!(served.count("submissions"), 3);
+}
+
+#[test]
+fn a_file_in_a_part_that_is_not_read_is_refused() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let ada = served.student("ada");
+    let send = |route: &str, part: &str| {
+        let files: [(&str, &str, &[u8]); 2] = [
+            ("file", "main.py", SUM_PY.as_bytes()),
+            (part, "more.txt", b"40 2\n"),
+        ];
+        ada.api("POST", &format!("/api/v1/problems/sum/{route}"))
+            .multipart_with_named_parts(&[], &files)
+            .send()
+    };
+
+    send("submissions", "file2")
+        .is(400)
+        .says("more.txt is in a part named `file2`");
+    send("submissions", "input").is(400);
+    send("trials", "file2").is(400);
+    assert_eq!(served.count("submissions"), 0);
+
+    let trial = ada.result_of(id_in(send("trials", "input")));
+    assert_contains(text_of(&trial["report"]), "42");
 }
 
 #[test]
@@ -215,6 +242,41 @@ fn the_list_is_paged_newest_first_and_has_no_trials() {
         .is(405)
         .says("\"message\"");
     ada.get("/nothing").is(404).says("\"message\"");
+}
+
+#[test]
+fn the_list_refuses_a_status_that_it_cannot_filter_by() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let ada = served.student("ada");
+    ada.judged(SUM_PY);
+
+    let ungraded = ada.get("/submissions?status=ungraded").is(200).json();
+
+    assert_eq!(ungraded["submissions"], json!([]));
+    ada.get("/submissions?status=queued")
+        .is(400)
+        .says("can only be `ungraded`");
+    ada.page("/submissions?status=")
+        .is(200)
+        .says("/submissions/1");
+}
+
+#[test]
+fn the_description_has_the_status_filter_and_the_formats_version() {
+    let course = course_with("");
+    let served = Served::start(&course);
+
+    let description = served.request("GET", "/api/v1/openapi.json").send().json();
+
+    let list = &description["paths"]["/api/v1/submissions"]["get"];
+    let mut parameters = items_of(&list["parameters"]).iter();
+    let filter = parameters.find(|one| one["name"] == "status").unwrap();
+    assert_eq!(filter["schema"]["enum"], json!(["ungraded"]));
+    for status in ["200", "400"] {
+        let answer = &list["responses"][status]["content"]["application/json"]["schema"];
+        assert_eq!(answer["allOf"][1]["required"], json!(["schema"]));
+    }
 }
 
 #[test]

@@ -50,7 +50,20 @@ impl Request {
         self.header("Content-Type", "application/x-www-form-urlencoded")
     }
 
-    pub fn multipart(mut self, fields: &[(&str, &str)], files: &[(&str, &[u8])]) -> Self {
+    pub fn multipart(self, fields: &[(&str, &str)], files: &[(&str, &[u8])]) -> Self {
+        let parts: Vec<_> = files
+            .iter()
+            .map(|&(name, bytes)| ("file", name, bytes))
+            .collect();
+        self.multipart_with_named_parts(fields, &parts)
+    }
+
+    /// Each file has its part's name, its own name and its bytes.
+    pub fn multipart_with_named_parts(
+        mut self,
+        fields: &[(&str, &str)],
+        files: &[(&str, &str, &[u8])],
+    ) -> Self {
         let mut add_part = |disposition: String, bytes: &[u8]| {
             self.body.extend(
                 format!("--{BOUNDARY}\r\nContent-Disposition: form-data; {disposition}\r\n\r\n")
@@ -61,8 +74,8 @@ impl Request {
         for (name, value) in fields {
             add_part(format!("name=\"{name}\""), value.as_bytes());
         }
-        for (name, bytes) in files {
-            add_part(format!("name=\"file\"; filename=\"{name}\""), bytes);
+        for (part, name, bytes) in files {
+            add_part(format!("name=\"{part}\"; filename=\"{name}\""), bytes);
         }
         self.body.extend(format!("--{BOUNDARY}--\r\n").bytes());
         self.header(

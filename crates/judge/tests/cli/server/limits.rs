@@ -36,6 +36,23 @@ fn an_upload_past_the_limit_is_refused_before_it_is_read() {
 }
 
 #[test]
+fn a_roster_and_any_other_form_are_refused_at_their_own_caps() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let teacher = served.teacher();
+
+    teacher
+        .post_file("/staff/roster", &vec![b'a'; 8 << 20])
+        .is(413)
+        .says("larger than 8 MiB")
+        .does_not_say("your program");
+    teacher
+        .post("/staff/people", &[("name", &"a".repeat(512 << 10))])
+        .is(413)
+        .says("larger than 512 KiB");
+}
+
+#[test]
 fn a_zip_that_unpacks_to_far_more_is_refused() {
     let course = course_with("");
     let served = Served::start(&course);

@@ -28,7 +28,10 @@ pub struct Operation {
 
 #[derive(Clone, Copy)]
 pub enum Answer {
+    /// With `schema` beside its own fields.
     Json(SchemaOf),
+    /// This description, whose fields are OpenAPI's.
+    Description,
     Text,
 }
 
@@ -44,6 +47,7 @@ pub enum ParameterKind {
     Text,
     /// A whole number from 1 to this.
     UpTo(i64),
+    OneOf(&'static [&'static str]),
 }
 
 impl Operation {
@@ -80,12 +84,25 @@ impl Parameter {
         }
     }
 
+    pub const fn one_of(
+        place: &'static str,
+        name: &'static str,
+        values: &'static [&'static str],
+        description: &'static str,
+    ) -> Self {
+        Self {
+            kind: ParameterKind::OneOf(values),
+            ..Self::text(place, name, description)
+        }
+    }
+
     fn to_json(&self) -> Value {
         let schema = match self.kind {
             ParameterKind::Text => json!({ "type": "string" }),
             ParameterKind::UpTo(most) => {
                 json!({ "type": "integer", "minimum": 1, "maximum": most })
             }
+            ParameterKind::OneOf(values) => json!({ "type": "string", "enum": values }),
         };
         json!({
             "in": self.place,
@@ -100,6 +117,7 @@ impl Parameter {
 pub static DOCUMENT: Operation = Operation {
     id: "describeApi",
     summary: "Gives this description",
+    answer: Answer::Description,
     ..Operation::PLAIN
 };
 
@@ -136,13 +154,13 @@ pub fn document(_: &Request<'_>) -> Outcome<Response> {
 
 fn describe(route: &Route, operation: &Operation, generator: &mut SchemaGenerator) -> Value {
     let content = match operation.answer {
-        Answer::Json(schema) => json!({ "application/json": { "schema": schema(generator) } }),
+        Answer::Json(schema) => versioned_content(&schema(generator)),
+        Answer::Description => json!({ "application/json": { "schema": { "type": "object" } } }),
         Answer::Text => json!({ "text/plain": { "schema": { "type": "string" } } }),
     };
     let mut responses = json!({ operation.status.to_string(): { "description": "It was done.", "content": content } });
     for (status, description) in refusals_of(route).iter().chain(operation.refusals) {
-        let content =
-            json!({ "application/json": { "schema": generator.subschema_for::<Refusal<'_>>() } });
+        let content = versioned_content(&generator.subschema_for::<Refusal<'_>>());
         responses[status.to_string()] = json!({ "description": description, "content": content });
     }
     let mut described = json!({
@@ -159,6 +177,21 @@ fn describe(route: &Route, operation: &Operation, generator: &mut SchemaGenerato
         described["requestBody"] = json!({ "required": true, "content": content });
     }
     described
+}
+
+/// What `write_json` makes of a body.
+fn versioned_content(body: &Schema) -> Value {
+    let version = json!({
+        "type": "object",
+        "required": ["schema"],
+        "properties": {
+            "schema": {
+                "description": "The format's version, which is 1. Only a change that would break a reader raises it.",
+                "type": "integer",
+            },
+        },
+    });
+    json!({ "application/json": { "schema": { "allOf": [body, version] } } })
 }
 
 fn refusals_of(route: &Route) -> Vec<(u16, &'static str)> {

@@ -25,7 +25,8 @@ struct ProblemList<'a> {
 struct ListedProblem<'a> {
     id: &'a str,
     title: &'a str,
-    /// The ids of the assignments that hold it, and have opened.
+    /// The ids of the assignments that hold it, and have opened. In a course without assignments it is empty, and the
+    /// results are under the id `all`.
     assignments: Vec<&'a str>,
 }
 

@@ -105,6 +105,12 @@ pub static LIST: Operation = Operation {
         Parameter::text("query", "user", "Only those of this login"),
         Parameter::text("query", "problem", "Only those on this problem"),
         Parameter::text("query", "assignment", "Only those for this assignment"),
+        Parameter::one_of(
+            "query",
+            "status",
+            &["ungraded"],
+            "Only those that the judge could not grade",
+        ),
         Parameter::number(
             "query",
             "before",
@@ -119,7 +125,7 @@ pub static LIST: Operation = Operation {
         ),
     ],
     answer: Answer::Json(SchemaGenerator::subschema_for::<SubmissionList<'_>>),
-    refusals: &[(400, "A number in the query cannot be used.")],
+    refusals: &[(400, "A number or the `status` in the query cannot be used.")],
     ..Operation::PLAIN
 };
 

@@ -18,7 +18,7 @@ use crate::web::request::Request;
 const IDEMPOTENCY_KEY: Parameter = Parameter::text(
     "header",
     "Idempotency-Key",
-    "A request that repeats an earlier one's key, on the same problem, gets the first answer again",
+    "A request that repeats an earlier one's key gets the first answer again, if the user, the problem, the `assignment` in the query and the kind are the same too",
 );
 /// A part's name travels in a header, which cannot hold every character.
 const PART_NAME: &str = "^[ -~]*$";
