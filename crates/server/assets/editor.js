@@ -16,7 +16,10 @@ function startEditor(form) {
     if (!writeDraft(form.dataset.draft, draft)) showNotice(form, "This browser cannot keep your draft.", "part");
   };
 
-  if (!("fromSubmission" in form.dataset)) restoreDraft(form, files, language);
+  restoreDraft(form, files, language);
+  if ("fromSubmission" in form.dataset && files.some(({ source }) => source.value !== source.defaultValue)) {
+    showNotice(form, "You have edited this submission. Start over brings back what you sent.", "none");
+  }
   repaint();
   form.querySelector("#typed-files").addEventListener("input", (event) => {
     if (event.target === language) {
@@ -29,6 +32,7 @@ function startEditor(form) {
   form.querySelector("#start-over").addEventListener("click", () => {
     if (!confirm("Throw your draft away?")) return;
     for (const { source } of files) source.value = source.defaultValue;
+    clearNotice(form);
     repaint();
     keep();
   });

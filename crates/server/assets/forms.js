@@ -2,6 +2,8 @@
 
 const NO_ANSWER =
   "The server did not answer, so this may not have arrived. Check your connection, and press the button again.";
+const NOT_OUR_ANSWER =
+  "Another site answered, so this may not have arrived. Sign in again in a new tab, and press the button again.";
 
 function clearNotice(container) {
   container.querySelector(":scope > .notice[data-passing]")?.remove();
@@ -16,6 +18,11 @@ function showNotice(container, text, tone = "bad") {
   return notice;
 }
 
+/** Once its session has ended, a sign-on proxy answers with a page of its own, and the status 200. */
+function isOurPage(page) {
+  return page.querySelector("body[data-drafts]") !== null;
+}
+
 /** @returns {Promise<Document | null>} The page that the form leads to. After a refusal, which is shown, it is null. */
 async function send(form, button) {
   if (form.ariaBusy === "true") return null;
@@ -25,8 +32,13 @@ async function send(form, button) {
   try {
     const response = await fetch(form.action, { method: "POST", body: new FormData(form, button) });
     const page = parseHtml(await response.text());
-    if (response.ok) return page;
-    refusal = page.getElementById("refusal")?.textContent ?? `This was refused, with the status ${response.status}.`;
+    if (!response.ok) {
+      refusal = page.getElementById("refusal")?.textContent ?? `This was refused, with the status ${response.status}.`;
+    } else if (isOurPage(page)) {
+      return page;
+    } else {
+      refusal = NOT_OUR_ANSWER;
+    }
   } catch {
     // `refusal` says so already.
   } finally {

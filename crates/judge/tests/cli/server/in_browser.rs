@@ -81,6 +81,58 @@ fn a_student_types_tries_and_hands_in() {
 }
 
 #[test]
+fn edits_of_an_earlier_submission_are_kept_beside_the_problems_own_draft() {
+    if !have("chromium") {
+        return;
+    }
+    let course = course_with("");
+    let served = Served::start(&course);
+    let ada = served.student("ada");
+    let files: [(&str, &[u8]); 3] = [
+        ("a.py", b"A = 1\n"),
+        ("b.py", b"B = 2\n"),
+        ("main.py", SUM_PY.as_bytes()),
+    ];
+    ada.api("POST", "/api/v1/problems/sum/submissions")
+        .multipart(&[], &files)
+        .send()
+        .is(202);
+    let mut browser = sign_up(&ada, DESKTOP);
+    let sources = "all('[name=source]').map((field) => field.value).sort()";
+    browser.follow("main a", "sum");
+    browser.fill(SOURCE, "typed");
+
+    browser.go_to(&format!("http://{}/submissions/1", served.address));
+    browser.follow("a", "Open in the editor");
+    browser.fill(SOURCE, "edited");
+    let edited = browser.value(sources);
+    browser.reload();
+
+    assert_eq!(browser.value(sources), edited);
+    assert_eq!(browser.value("all('[name=source]').length"), 3);
+    assert_contains(&browser.text("#editor .notice"), "You have edited");
+    browser.go_to(&format!("http://{}/problems/sum", served.address));
+    assert_eq!(browser.value(sources), json!(["typed"]));
+}
+
+#[test]
+fn a_sign_on_page_is_not_taken_for_a_receipt() {
+    if !have("chromium") {
+        return;
+    }
+    let course = course_with("");
+    let served = Served::start(&course);
+    let mut browser = sign_up(&served.student("ada"), DESKTOP);
+    browser.follow("main a", "sum");
+    browser.run("window.fetch = async () => new Response('<h1>Sign in to the university</h1>');");
+
+    browser.fill(SOURCE, SUM_PY);
+    browser.click("button", "Hand in");
+
+    wait_for_text(&mut browser, "#editor .notice", "Sign in again");
+}
+
+#[test]
 fn the_editor_does_not_trap_the_keyboard() {
     if !have("chromium") {
         return;

@@ -25,7 +25,7 @@ pub struct Editor {
     /// A form that is sent twice with the same files makes one submission.
     pub nonce: String,
     pub files: Vec<EditedFile>,
-    /// The files are those of an earlier submission, which a draft must not replace.
+    /// The files are those of an earlier submission.
     pub is_from_submission: bool,
     /// Only where the student names the one file.
     pub languages: Vec<LanguageChoice>,
@@ -53,7 +53,10 @@ impl Editor {
         gradebook: Option<&Gradebook<'_>>,
     ) -> Outcome<Self> {
         let (user, problem) = (request.user()?, &served.problem);
-        let earlier = files_of_earlier_submission(request)?;
+        let earlier_id = request.head.query.positive_number("from")?;
+        let earlier = earlier_id
+            .map(|id| files_of_submission(request, id))
+            .transpose()?;
         let mut files = editable(earlier.as_deref().unwrap_or(&served.starter));
         if files.is_empty() {
             files.extend(
@@ -76,7 +79,7 @@ impl Editor {
                 format!("{}/submissions", paths::problem(served.id())),
                 assignment,
             ),
-            draft: served.id().to_owned(),
+            draft: name_of_draft(served, earlier_id),
             nonce: random_text(NONCE_LETTERS)?,
             files,
             is_from_submission: earlier.is_some(),
@@ -100,22 +103,27 @@ impl EditedFile {
     }
 }
 
-fn files_of_earlier_submission(request: &Request<'_>) -> Outcome<Option<Vec<SourceFile>>> {
-    let Some(id) = request.head.query.positive_number("from")? else {
-        return Ok(None);
-    };
+/// The edits of a submission are kept apart, since the problem's own page may have no boxes for its files.
+fn name_of_draft(served: &ServedProblem, earlier_id: Option<i64>) -> String {
+    match earlier_id {
+        Some(id) => format!("{} from {id}", served.id()),
+        None => served.id().to_owned(),
+    }
+}
+
+fn files_of_submission(request: &Request<'_>, id: i64) -> Outcome<Vec<SourceFile>> {
     let seen = SeenSubmission::with_id(request, id)?;
     let unpacked = uploads::of_submission(&request.db, seen.stored.id)?.unpacked;
     let mut files = Vec::new();
     if unpacked.all_files().count() > MOST_FILES {
-        return Ok(Some(files));
+        return Ok(files);
     }
     for file in unpacked.all_files() {
         if uploads::size_of(&request.db, file)? <= LARGEST_FILE {
             files.push(uploads::load(&request.db, file)?);
         }
     }
-    Ok(Some(files))
+    Ok(files)
 }
 
 /// None if there are too many, since a part of a project would be handed in as the whole.
