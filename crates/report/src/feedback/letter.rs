@@ -1,6 +1,8 @@
 //! The file that goes back to each student. All that it says of a judgement comes from `student_view`.
 
-use judge_model::grades::{Adjustment, Grade, GradeStatus, Grades, StudentGrades, StudentNote};
+use judge_model::grades::{
+    Adjustment, Grade, GradeStatus, Grades, JudgedVersion, StudentGrades, StudentNote,
+};
 use judge_model::handout::ProblemSummary;
 use judge_model::marks::points_of_rubric;
 use judge_model::packaging::UnreadableReason;
@@ -22,6 +24,7 @@ use crate::wording::{
 
 const MOST_MISSING_TITLES: usize = 50;
 const MOST_FILES: usize = 8;
+const MOST_VERSIONS: usize = 5;
 /// In bytes, before escaping. A spreadsheet's cell holds 32,767 characters.
 const LONGEST_HTML_LETTER: usize = 5000;
 
@@ -128,9 +131,7 @@ fn show_problem(page: &mut Page, problem: &ProblemSummary, grade: &Grade, policy
         };
         page.line(format!("Waiting for the teacher: {}", escape_line(reason)));
     }
-    for version in &grade.versions {
-        page.line(version.in_words());
-    }
+    show_versions(page, &grade.versions);
     if let Some(StudentView::Graded(view)) = &view
         && !grade.marks.is_empty()
     {
@@ -146,6 +147,19 @@ fn show_problem(page: &mut Page, problem: &ProblemSummary, grade: &Grade, policy
         let paths = grade.files.iter().map(|file| escape_line(&file.path));
         page.line(format!("Files: {}", list(paths, MOST_FILES)));
         show_judgement(page, view);
+    }
+}
+
+/// A line for each of many would push the marker's comments out of a site's box for feedback.
+fn show_versions(page: &mut Page, versions: &[JudgedVersion]) {
+    let lists_all = versions.len() <= MOST_VERSIONS;
+    for version in versions {
+        if lists_all || version.counts {
+            page.line(version.in_words());
+        }
+    }
+    if !lists_all {
+        page.line(format!("Also judged: {} others", versions.len() - 1));
     }
 }
 

@@ -220,3 +220,42 @@ fn only_a_users_latest_trials_are_kept() {
         (20, 21)
     );
 }
+
+#[test]
+fn a_student_is_told_when_more_than_the_samples_will_be_shown() {
+    let closing = format!("closes = '{}'\n", hours_from_now(5));
+    for (closes, words) in [
+        (closing.as_str(), "Until the assignment closes,"),
+        ("", "Until the marks are released,"),
+    ] {
+        let course = course_with(&format!("feedback = 'samples'\n{closes}"));
+        let served = Served::start(&course);
+        let ada = served.student("ada");
+        ada.judged(SUM_PY);
+
+        ada.page("/problems/sum").says(words);
+    }
+}
+
+#[test]
+fn a_letter_does_not_list_more_than_five_submissions() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let teacher = served.teacher();
+    let [ada, bo] = served.students(["ada", "bo"]);
+    for (student, times) in [(&ada, 6), (&bo, 5)] {
+        for number in 0..times {
+            student.judged(&format!("{SUM_PY}\n# {number}\n"));
+        }
+    }
+    let download = teacher.page(&format!("{WEEK_1}/submissions.zip")).is(200);
+    course.write("download.zip", download.body);
+
+    course.judge(&["grade", "download.zip"]).exits(0);
+
+    let of_six = course.read("results/week-1/feedback/ada.txt");
+    assert_contains(&of_six, "100 from the tests\nAlso judged: 5 others\n");
+    assert_eq!(of_six.matches("Also judged").count(), 1);
+    let of_five = course.read("results/week-1/feedback/bo.txt");
+    assert_eq!(of_five.matches("Also judged").count(), 4);
+}

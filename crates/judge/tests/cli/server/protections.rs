@@ -94,6 +94,20 @@ fn whatever_a_student_writes_stays_text_on_every_page() {
 }
 
 #[test]
+fn code_in_a_statement_keeps_its_styles() {
+    let course = course_with("");
+    course.write(
+        "problems/sum/statement.md",
+        "# Sums\n\n```\n<td style=\"text-align: right\">\n```\n",
+    );
+    let served = Served::start(&course);
+
+    let page = served.student("ada").page("/problems/sum");
+
+    page.says("text-align: right").does_not_say("align-right");
+}
+
+#[test]
 fn a_statement_has_its_maths_and_pictures_and_links_to_nothing_hidden_or_elsewhere() {
     let course = course_with("");
     let statement = "# Sums\n\nPrint $a^2$. ![A figure](my%20figure.svg) ![Far](https://example.org/a.png) <script>alert(1)</script>\n\n\

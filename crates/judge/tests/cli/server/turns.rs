@@ -131,6 +131,28 @@ fn a_rejudge_that_is_started_again_still_shows_every_score_that_moved() {
 }
 
 #[test]
+fn work_that_runs_while_a_rejudge_is_started_again_is_counted_once() {
+    let (gate, course) = Gate::course("");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    gate.open();
+    ada.judged(&gate.program(0));
+    gate.close();
+    course.test("sum", "hidden/2", "-8 1\n", "7\n");
+    let rejudge = || teacher.post("/staff/problems/sum/rejudge", &[]).is(303);
+
+    rejudge();
+    eventually("its run", || state_of(&ada, 1)["status"] == "running");
+    rejudge();
+
+    teacher
+        .page("/staff/rejudges/1")
+        .is(200)
+        .says("1 of 1 left");
+    gate.open();
+}
+
+#[test]
 fn with_limited_attempts_hidden_verdicts_wait_for_the_result() {
     let (gate, course) = Gate::course("max-submissions = 3\n");
     course.test("sum", "hidden/1", "2 8\n", "10\n");

@@ -77,7 +77,7 @@ fn card(request: &Request<'_>, assignment: &ServedAssignment) -> Outcome<Assignm
                 &served.problem.title,
                 paths::in_assignment(paths::problem(served.id()), assignment.stored_id()),
             ),
-            standing: StandingView::for_its_owner(&gradebook, served, own, policy),
+            standing: StandingView::for_its_owner(&gradebook, user, served, own, policy),
         });
     }
     Ok(AssignmentCard {

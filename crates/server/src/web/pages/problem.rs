@@ -128,7 +128,7 @@ fn own_work(
             .as_ref()
             .map(|stated| stated.title.clone()),
         terms: Terms::new(request, gradebook, user),
-        standing: StandingView::for_its_owner(gradebook, served, standing, policy),
+        standing: StandingView::for_its_owner(gradebook, user, served, standing, policy),
         history: HistoryTable::of_one_problem(request, &recent)?,
         more,
     })
@@ -154,7 +154,9 @@ fn statement_html(served: &ServedProblem) -> String {
     let markdown =
         statement::without_title(served.handout.statement.as_deref().unwrap_or_default());
     // The pages' policy allows no style in an attribute.
-    statement::to_html(markdown, &links).replace(" style=\"text-align: ", " class=\"align-")
+    statement::to_html(markdown, &links)
+        .replace("<th style=\"text-align: ", "<th class=\"align-")
+        .replace("<td style=\"text-align: ", "<td class=\"align-")
 }
 
 fn given_files(served: &ServedProblem) -> Vec<PublicFile> {

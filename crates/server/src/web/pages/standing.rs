@@ -12,6 +12,7 @@ use judge_report::wording::{InWords, reason_for_student};
 
 use super::words::{Tone, out_of, sentence};
 use crate::course::ServedProblem;
+use crate::database::users::User;
 use crate::gradebook::{Gradebook, ProblemStanding};
 
 pub struct StandingView {
@@ -31,15 +32,16 @@ pub struct MarkView {
 }
 
 impl StandingView {
-    /// `policy` is that of whoever's standing it is.
+    /// `policy` is the owner's.
     pub fn for_its_owner(
         gradebook: &Gradebook<'_>,
+        owner: &User,
         served: &ServedProblem,
         standing: &ProblemStanding,
         policy: FeedbackPolicy,
     ) -> Self {
         if policy == FeedbackPolicy::Samples {
-            return Self::of_samples(gradebook, standing);
+            return Self::of_samples(gradebook, owner, standing);
         }
         let grade = &standing.shown_grade;
         let mut view = Self::of_grade(gradebook, standing, grade);
@@ -94,9 +96,12 @@ impl StandingView {
     }
 
     /// Even which submission is the best would tell something of the hidden tests.
-    fn of_samples(gradebook: &Gradebook<'_>, standing: &ProblemStanding) -> Self {
-        let mut sentences =
-            vec!["Until the assignment closes, you see only how the samples went.".to_owned()];
+    fn of_samples(gradebook: &Gradebook<'_>, owner: &User, standing: &ProblemStanding) -> Self {
+        let end = match gradebook.schedule_of(owner).closes {
+            Some(_) => "the assignment closes",
+            None => "the marks are released",
+        };
+        let mut sentences = vec![format!("Until {end}, you see only how the samples went.")];
         sentences.extend(attempts(gradebook, standing));
         let Some(latest) = &standing.latest else {
             return Self::new("Nothing handed in".to_owned(), Tone::None, sentences);

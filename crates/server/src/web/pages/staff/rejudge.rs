@@ -92,7 +92,8 @@ fn rejudge_in_path(request: &Request<'_>) -> Outcome<Rejudge> {
 
 /// The changes are shown once it has ended, since a grade may move back and forth until then.
 fn progress(request: &Request<'_>, rejudge: &Rejudge) -> Outcome<Progress> {
-    let left_count = rejudges::count_left(&request.db, rejudge)?;
+    // One that was running when the rejudge was started again is in the queue twice.
+    let left_count = rejudges::count_left(&request.db, rejudge)?.min(rejudge.submission_count);
     let mut changed = Vec::new();
     if left_count == 0 {
         for result in rejudges::changed_by(&request.db, rejudge)? {
