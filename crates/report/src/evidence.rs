@@ -23,6 +23,8 @@ pub enum ExcerptOf {
     End,
 }
 
+pub type TitledExcerpt<'a> = (&'static str, &'a Excerpt, ExcerptOf);
+
 pub fn show_failure(page: &mut Page, test: &TestResult) {
     show_heading(page, &test.name, test.verdict, test.reason.as_ref());
     if let Some(evidence) = &test.evidence {
@@ -64,17 +66,32 @@ fn show_heading(page: &mut Page, test_name: &str, verdict: Verdict, reason: Opti
     }
 }
 
+/// In the order in which a terminal and the server's pages show them.
+pub fn excerpts_before_diff(evidence: &Evidence) -> [TitledExcerpt<'_>; 6] {
+    [
+        ("command", &evidence.command, ExcerptOf::End),
+        ("arguments", &evidence.arguments, ExcerptOf::End),
+        ("input", &evidence.input, ExcerptOf::Start),
+        ("answer", &evidence.answer, ExcerptOf::Start),
+        ("output", &evidence.output, ExcerptOf::Start),
+        (TRANSCRIPT_TITLE, &evidence.transcript, ExcerptOf::End),
+    ]
+}
+
+pub fn excerpts_after_diff(evidence: &Evidence) -> [TitledExcerpt<'_>; 1] {
+    [("standard error", &evidence.stderr, ExcerptOf::End)]
+}
+
 pub fn show_evidence(page: &mut Page, evidence: &Evidence) {
-    show_excerpt(page, "command", &evidence.command, ExcerptOf::End);
-    show_excerpt(page, "arguments", &evidence.arguments, ExcerptOf::End);
-    show_excerpt(page, "input", &evidence.input, ExcerptOf::Start);
-    show_excerpt(page, "answer", &evidence.answer, ExcerptOf::Start);
-    show_excerpt(page, "output", &evidence.output, ExcerptOf::Start);
-    show_excerpt(page, TRANSCRIPT_TITLE, &evidence.transcript, ExcerptOf::End);
+    for (title, excerpt, part) in excerpts_before_diff(evidence) {
+        show_excerpt(page, title, excerpt, part);
+    }
     if let Some(diff) = &evidence.diff {
         show_diff(page, diff);
     }
-    show_excerpt(page, "standard error", &evidence.stderr, ExcerptOf::End);
+    for (title, excerpt, part) in excerpts_after_diff(evidence) {
+        show_excerpt(page, title, excerpt, part);
+    }
     if let Some(hint) = &evidence.hint {
         show_hint(page, &hint.in_words());
     }

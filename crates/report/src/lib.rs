@@ -33,4 +33,5 @@ mod verdict_marks;
 pub mod verify;
 pub mod wording;
 
+pub use self::evidence::{ExcerptOf, TitledExcerpt, excerpts_after_diff, excerpts_before_diff};
 pub use self::json::write_json;

@@ -1,12 +1,13 @@
 //! One test in a result, with the same evidence and hints as in a terminal.
 
-use judge_model::evidence::{Diff, DiffSide, Evidence, Excerpt};
+use judge_model::evidence::{Diff, DiffSide, Evidence};
 use judge_model::student_view::StudentTest;
 use judge_model::text::escape_text;
 use judge_model::units::measured_time;
 use judge_model::verdict::Verdict;
 use judge_report::feedback::note_on_test;
 use judge_report::wording::InWords;
+use judge_report::{ExcerptOf, TitledExcerpt, excerpts_after_diff, excerpts_before_diff};
 
 use super::words::Tone;
 
@@ -29,13 +30,6 @@ pub struct TestRow {
 pub struct ShownExcerpt {
     pub title: &'static str,
     pub text: String,
-}
-
-/// Which part of a longer text an excerpt is.
-#[derive(Clone, Copy)]
-enum ExcerptOf {
-    Start,
-    End,
 }
 
 impl TestRow {
@@ -98,22 +92,15 @@ impl TestRow {
     }
 
     fn add_evidence(&mut self, evidence: &Evidence) {
-        use ExcerptOf::{End, Start};
-        let before_diff = [
-            shown("command", &evidence.command, End),
-            shown("arguments", &evidence.arguments, End),
-            shown("input", &evidence.input, Start),
-            shown("output", &evidence.output, Start),
-            shown(
-                "conversation (< to the program, > from it)",
-                &evidence.transcript,
-                End,
-            ),
-        ];
-        self.before_diff = before_diff.into_iter().flatten().collect();
+        self.before_diff = excerpts_before_diff(evidence)
+            .into_iter()
+            .filter_map(shown)
+            .collect();
         self.diff = evidence.diff.clone().filter(|diff| !diff.rows.is_empty());
-        self.after_diff
-            .extend(shown("standard error", &evidence.stderr, End));
+        self.after_diff = excerpts_after_diff(evidence)
+            .into_iter()
+            .filter_map(shown)
+            .collect();
         self.hints
             .extend(evidence.hint.as_ref().map(InWords::in_words));
     }
@@ -126,7 +113,7 @@ fn plain_verdict(verdict: Verdict) -> &'static str {
     }
 }
 
-fn shown(title: &'static str, excerpt: &Excerpt, part: ExcerptOf) -> Option<ShownExcerpt> {
+fn shown((title, excerpt, part): TitledExcerpt<'_>) -> Option<ShownExcerpt> {
     if excerpt.is_empty() {
         return None;
     }
