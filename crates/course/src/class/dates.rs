@@ -1,7 +1,10 @@
 //! Reads the dates that sites write for people, such as `Mar 14, 2026 926 PM` or `Samstag, 14. März 2026, 23:58`.
 
+use std::sync::LazyLock;
+
 use jiff::civil::DateTime;
 use judge_model::names::simplify_name;
+use regex_lite::Regex;
 
 /// How each month's name starts in English, German, French, Spanish, Italian, Portuguese, Dutch, Catalan, Turkish,
 /// Russian and Bulgarian.
@@ -31,11 +34,40 @@ const ALL_DAY: [&str; 6] = ["", "h", "hrs", "uhr", "uur", "ч"];
 /// An earlier year means that the numbers were misread.
 const EARLIEST_YEAR: i16 = 1991;
 
+/// No words may stand before the clock, since they may say which half of the day it is.
+static YEAR_FIRST: LazyLock<Regex> = LazyLock::new(|| {
+    let date = r"(?<year>\d{4})[-/.] ?(?<month>\d{1,2})[-/.] ?(?<day>\d{1,2})";
+    let clock = r"(?<hour>\d{1,2})[:.]?(?<minute>\d{2})(?::(?<second>\d{2}))?";
+    Regex::new(&format!(r"^{date}\.?,? +{clock}(?<after_clock>\D*)$"))
+        .expect("a test uses the pattern")
+});
+
 /// Reads only a date with the month's name or with the year first, since 01/02/2026 can be read two ways.
 pub fn parse_date(text: &str) -> Option<DateTime> {
     if let Ok(time) = text.trim().parse() {
         return Some(time);
     }
+    parse_with_year_first(text).or_else(|| parse_with_month_name(text))
+}
+
+fn parse_with_year_first(text: &str) -> Option<DateTime> {
+    let parts = YEAR_FIRST.captures(text.trim())?;
+    let year = parts["year"].parse().ok()?;
+    if year < EARLIEST_YEAR {
+        return None;
+    }
+    let month = parts["month"].parse().ok()?;
+    let day = parts["day"].parse().ok()?;
+    let hour = hour_of_day(parts["hour"].parse().ok()?, &parts["after_clock"])?;
+    let minute = parts["minute"].parse().ok()?;
+    let second = match parts.name("second") {
+        Some(second) => second.as_str().parse().ok()?,
+        None => 0,
+    };
+    DateTime::new(year, month, day, hour, minute, second, 0).ok()
+}
+
+fn parse_with_month_name(text: &str) -> Option<DateTime> {
     let (_, after_clock) = text.rsplit_once(is_digit)?;
     let mut numbers: Vec<&str> = text.split(|letter| !is_digit(letter)).collect();
     numbers.retain(|digits| !digits.is_empty());
@@ -152,6 +184,13 @@ mod tests {
             ("maanantai 12. lokakuuta 2026, 10.00", None),
             ("torstai 12. marraskuuta 2026, 10.00", None),
             ("marți, 14 iulie 2026, 10:00", None),
+            ("2026/03/14 21:26", Some("2026-03-14T21:26")),
+            ("2026.03.14 21:26:07", Some("2026-03-14T21:26:07")),
+            ("2026-03-14 9:26 PM", Some("2026-03-14T21:26")),
+            ("2026/3/14 926 p.m.", Some("2026-03-14T21:26")),
+            ("2026/03/14 午後 9:26", None),
+            ("2026/03/14 21:26 -0500", None),
+            ("2026/14/03 21:26", None),
             ("01/02/2026 10:00", None),
             ("-", None),
         ];

@@ -65,14 +65,44 @@ impl NamesInSources {
         if self.quotes(file_name(path)) {
             return Some(path.to_owned());
         }
-        let numbered =
-            NumberedName::with_brackets(stem(path)).or(NumberedName::with_dash(stem(path)));
-        let plain = numbered.map(|copy| format!("{}.{}", copy.name, extension(path)));
+        let plain = numbered_name(path).map(|copy| with_extension_of(copy.name, path));
         let mut spellings = [Some(file_name(path).to_owned()), plain]
             .into_iter()
             .flatten();
         let name = spellings.find_map(|name| self.by_lower_case.get(&name.to_lowercase()))?;
         let meant = format!("{}{name}", folder(path));
         (name.contains('.') && !all_paths.contains(&meant)).then_some(meant)
+    }
+
+    /// The number on a copy of a file that the sources ask for. It is 0 for any other file.
+    pub fn copy_number(&self, path: &str, all_paths: &HashSet<String>) -> u32 {
+        match numbered_name(path) {
+            Some(copy) if self.path_meant_by(path, all_paths).is_some() => copy.number,
+            _ => 0,
+        }
+    }
+}
+
+fn numbered_name(path: &str) -> Option<NumberedName<'_>> {
+    NumberedName::with_brackets(stem(path)).or(NumberedName::with_dash(stem(path)))
+}
+
+fn with_extension_of(name: &str, path: &str) -> String {
+    let extension = extension(path);
+    if extension.is_empty() {
+        return name.to_owned();
+    }
+    format!("{name}.{extension}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_without_an_extension_gains_no_dot() {
+        let source = SourceFile::new("main.py", b"print('Words.')".to_vec());
+        let names = NamesInSources::new(&[&source]);
+        assert_eq!(names.path_meant_by("words (1)", &HashSet::new()), None);
     }
 }

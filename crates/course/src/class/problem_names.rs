@@ -16,6 +16,8 @@ const LEAST_LIKENESS: f64 = 0.6;
 const CONTAINED_LIKENESS: f64 = 0.95;
 /// In bytes. A shorter name turns up inside others by chance.
 const SHORTEST_CONTAINED: usize = 3;
+/// Stands between two numbers, so that `task1-1` is not `task11`.
+const NUMBER_GAP: char = '-';
 
 /// Problems are given by their index in the slice that it was made from.
 pub struct ProblemNames<'a> {
@@ -27,8 +29,9 @@ impl<'a> ProblemNames<'a> {
     pub fn new(problems: &'a [Problem]) -> Self {
         let mut by_simple_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, problem) in problems.iter().enumerate() {
-            let mut names = simple_names(problem);
-            names.extend(id_without_number(&problem.id).map(simplify_name));
+            let mut names: Vec<String> = problem.names().map(|name| name_key(name)).collect();
+            names.retain(|name| !name.is_empty());
+            names.extend(id_without_number(&problem.id).map(name_key));
             for name in names {
                 let bearers = by_simple_name.entry(name).or_default();
                 if !bearers.contains(&index) {
@@ -47,6 +50,7 @@ impl<'a> ProblemNames<'a> {
                 by_simple_name.entry(own.clone()).or_insert(vec![index]);
             }
         }
+        add_names_without_gaps(&mut by_simple_name);
         Self {
             problems,
             by_simple_name,
@@ -62,11 +66,12 @@ impl<'a> ProblemNames<'a> {
             let Some(bearers) = self.by_simple_name.get(&reading) else {
                 continue;
             };
-            if reading.len() > longest {
-                longest = reading.len();
+            let length = without_gaps(&reading).len();
+            if length > longest {
+                longest = length;
                 best.clear();
             }
-            if reading.len() == longest {
+            if length == longest {
                 best.extend(bearers);
             }
         }
@@ -81,6 +86,10 @@ impl<'a> ProblemNames<'a> {
             Some((without_extension, _)) => without_extension,
             None => path,
         };
+        let with_joined_numbers = self.named_if_numbers_are_joined(path);
+        if !with_joined_numbers.is_empty() {
+            return with_joined_numbers;
+        }
         let parts: Vec<String> = path.split('/').map(without_numbers_and_filler).collect();
         let mut best_likeness = LEAST_LIKENESS;
         let mut best = Vec::new();
@@ -95,6 +104,21 @@ impl<'a> ProblemNames<'a> {
             }
         }
         best
+    }
+
+    /// `ex1-2` may be meant for `ex12`, if it is no other problem's name.
+    fn named_if_numbers_are_joined(&self, path: &str) -> Vec<usize> {
+        for name in path.rsplit('/') {
+            if !self.matches(name, "").is_empty() {
+                continue;
+            }
+            for reading in readings(name, "") {
+                if let Some(bearers) = self.by_simple_name.get(&without_gaps(&reading)) {
+                    return bearers.clone();
+                }
+            }
+        }
+        Vec::new()
     }
 
     /// The problems with a name that could have been garbled into this one. Garbling spares ASCII, so such a name has
@@ -116,8 +140,43 @@ impl<'a> ProblemNames<'a> {
 fn stated_main_name(problem: &Problem) -> Option<String> {
     let rules = &problem.hand_in;
     let file = rules.entry.as_ref().or(rules.required_files().next())?;
-    let name = simplify_name(stem(file));
+    let name = name_key(stem(file));
     (!name.is_empty() && !USUAL_MAIN_NAMES.contains(&name.as_str())).then_some(name)
+}
+
+fn name_key(name: &str) -> String {
+    run_together(&simple_words(name))
+}
+
+fn run_together(words: &[String]) -> String {
+    let mut joined = String::new();
+    for word in words {
+        if joined.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+            joined.push(NUMBER_GAP);
+        }
+        joined.push_str(word);
+    }
+    joined
+}
+
+fn without_gaps(key: &str) -> String {
+    key.replace(NUMBER_GAP, "")
+}
+
+/// Lets `ex12` find a problem called `ex1-2`, unless another is called `ex12`.
+fn add_names_without_gaps(by_simple_name: &mut HashMap<String, Vec<usize>>) {
+    let mut added: HashMap<String, Vec<usize>> = HashMap::new();
+    for (name, bearers) in by_simple_name.iter() {
+        let joined = without_gaps(name);
+        if !by_simple_name.contains_key(&joined) {
+            added.entry(joined).or_default().extend(bearers);
+        }
+    }
+    for bearers in added.values_mut() {
+        bearers.sort_unstable();
+        bearers.dedup();
+    }
+    by_simple_name.extend(added);
 }
 
 fn simple_names(problem: &Problem) -> Vec<String> {
@@ -139,7 +198,7 @@ fn id_without_number(id: &str) -> Option<&str> {
 /// still have the first one's title.
 fn prefer_ids(name: &str, bearers: &mut Vec<usize>, problems: &[Problem]) {
     let mut with_this_id = bearers.clone();
-    with_this_id.retain(|&index| simplify_name(&problems[index].id) == name);
+    with_this_id.retain(|&index| name_key(&problems[index].id) == name);
     if !with_this_id.is_empty() {
         *bearers = with_this_id;
     }
@@ -159,7 +218,7 @@ fn readings(name: &str, student: &str) -> Vec<String> {
     for start in 0..=droppable_at_start {
         let first_end = (words.len() - droppable_at_end).max(start + 1);
         for end in first_end..=words.len() {
-            readings.push(words[start..end].concat());
+            readings.push(run_together(&words[start..end]));
         }
     }
     readings
@@ -269,6 +328,30 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn numbers_that_a_name_keeps_apart_are_not_joined() {
+        let problems = ["task1", "task11", "ex1-2", "lab3-4", "lab34", "q56"].map(|id| Problem {
+            id: id.into(),
+            ..Problem::default()
+        });
+        let names = ProblemNames::new(&problems);
+        let table = [
+            ("task1-1", Some(0)),
+            ("task11", Some(1)),
+            ("task11-1", Some(1)),
+            ("ex1-2", Some(2)),
+            ("Ex_1.2-1", Some(2)),
+            ("ex12", Some(2)),
+            ("lab3_4", Some(3)),
+            ("lab34", Some(4)),
+            ("q5-6", None),
+        ];
+        for (name, expected) in table {
+            assert_eq!(names.matches(name, ""), Vec::from_iter(expected), "{name}");
+        }
+        assert_eq!(names.resembles("q5-6.py"), [5]);
     }
 
     #[test]

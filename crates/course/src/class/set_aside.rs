@@ -1,6 +1,7 @@
 //! Holds the files that are not plainly sources until all the sources are read, and then picks those that a program
 //! may need. A file's name alone never keeps it from a program that asks for it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -185,7 +186,8 @@ impl SetAside {
     ) -> io::Result<Picked> {
         let mut picked = Picked::default();
         let mut held = std::mem::take(&mut self.files);
-        self.folders.retain(|folder| !holds_any(folder, sources));
+        self.folders
+            .retain(|folder| !has_file_under(folder, sources));
         if held.is_empty() && self.incomplete.is_empty() && self.folders.is_empty() {
             return Ok(picked);
         }
@@ -238,7 +240,7 @@ impl SetAside {
             }
         }
         for folder in self.folders {
-            if names.quotes_folder(&folder) && !holds_any(&folder, &picked.beside) {
+            if names.quotes_folder(&folder) && !has_file_under(&folder, &picked.beside) {
                 picked.beside.push(SourceFile::new(folder, []));
             }
         }
@@ -322,7 +324,13 @@ impl SetAside {
         picked: &mut Picked,
     ) -> io::Result<()> {
         let mut all_paths: HashSet<String> = held.iter().map(|file| file.path.clone()).collect();
-        held.sort_by_key(|file| file.length);
+        // The first copy to come takes the plain name, so the highest number leads.
+        held.sort_by_cached_key(|file| {
+            (
+                Reverse(names.copy_number(&file.path, &all_paths)),
+                file.length,
+            )
+        });
         let (mut unnamed_bytes, mut unnamed_files) = (0, 0);
         for file in held {
             let meant_path = names.path_meant_by(&file.path, &all_paths);
@@ -405,6 +413,6 @@ fn add_own_sources<'a>(
     uses.add_needed(sources, buried, Link::ANY);
 }
 
-fn holds_any(folder: &str, files: &[SourceFile]) -> bool {
+fn has_file_under(folder: &str, files: &[SourceFile]) -> bool {
     files.iter().any(|file| file.path.starts_with(folder))
 }

@@ -364,3 +364,48 @@ fn one_program_is_not_taken_for_a_class() {
         .exits(2)
         .says("neither a folder nor a zip");
 }
+
+#[test]
+fn the_servers_download_in_a_wrapping_folder_is_refused() {
+    let course = Course::with_sum();
+    let entries: [(&str, &[u8]); 2] = [
+        ("lab/judge-server.json", b"{}"),
+        ("lab/ada/sum/17/main.py", RIGHT),
+    ];
+    course.write("again.zip", zip(&entries));
+    for (name, content) in entries {
+        course.write(&format!("class/{name}"), content);
+    }
+
+    for class in ["again.zip", "class"] {
+        course
+            .judge(&["grade", class])
+            .exits(2)
+            .says("name the folder that holds judge-server.json");
+    }
+
+    // Beside another folder, it is only a student's file.
+    course.write("class/bo/sum.py", RIGHT);
+    assert_eq!(student(&grade(&course, "class"), "bo")["total"], 100);
+}
+
+#[test]
+fn a_student_whose_name_starts_with_a_dot_is_not_clutter() {
+    let course = Course::with_sum();
+    let entries: [(&str, &[u8]); 3] = [
+        (". Ravi_5531_assignsubmission_file/sum.py", RIGHT),
+        ("Bo Sample_5532_assignsubmission_file/sum.py", HALF),
+        ("._Cy Test_5533_assignsubmission_file", b""),
+    ];
+    course.write("class.zip", zip(&entries));
+    for (name, content) in entries {
+        course.write(&format!("class/{name}"), content);
+    }
+
+    for class in ["class.zip", "class"] {
+        let results = grade(&course, class);
+
+        assert_eq!(items_of(&results["students"]).len(), 2, "{class}");
+        assert_eq!(student(&results, "5531")["total"], 100, "{class}");
+    }
+}

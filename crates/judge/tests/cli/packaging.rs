@@ -194,3 +194,14 @@ fn our_own_results_are_not_a_student() {
         assert_eq!(ids, ["ada", "bo"]);
     }
 }
+
+#[test]
+fn the_copy_of_data_with_the_highest_number_gets_the_plain_name() {
+    let scores = grade_files(&[
+        ("sum.py", "print(open('words.txt').read())"),
+        ("words (1).txt", "4"),
+        ("words (2).txt", "5\n"),
+    ]);
+
+    assert_eq!(scores, json!({"sum": 100, "gcd": 0}));
+}

@@ -10,6 +10,9 @@ use crate::class::file_kinds::{is_clutter, is_project_file};
 use crate::class::safe_path::safe_path;
 
 const SHEET_EXTENSIONS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
+/// How macOS and editors name a file that they keep beside another. It has that file's name in its own.
+const SIDE_FILE_STARTS: [&str; 3] = ["._", ".#", "~$"];
+const SIDE_FILE_ENDS: [&str; 3] = ["#", ".swp", ".swo"];
 
 /// All the entries below one folder, however deep, without the clutter that lies directly in it.
 #[derive(Default)]
@@ -54,7 +57,7 @@ impl<'a> FolderLevel<'a> {
 
     fn add(&mut self, index: usize, kind: EntryKind, path: &'a str) {
         let (head, rest) = path.split_once('/').unwrap_or((path, ""));
-        if !head.is_empty() && !is_clutter(head) {
+        if !head.is_empty() && !is_clutter_beside_students(head) {
             self.entries.push(LevelEntry {
                 index,
                 kind,
@@ -94,6 +97,16 @@ impl<'a> FolderLevel<'a> {
     pub fn has_only_folders(&self) -> bool {
         self.entries.iter().all(LevelEntry::head_is_folder)
     }
+}
+
+/// A site's name for a student may look like clutter. Moodle writes `. Ravi` for one whose first name is a full stop.
+fn is_clutter_beside_students(name: &str) -> bool {
+    if !is_clutter(name) {
+        return false;
+    }
+    let is_side_file = SIDE_FILE_STARTS.iter().any(|start| name.starts_with(start))
+        || SIDE_FILE_ENDS.iter().any(|end| name.ends_with(end));
+    is_side_file || !sites::names_an_owner(name)
 }
 
 impl LevelEntry<'_> {

@@ -14,7 +14,7 @@ mod tests;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use judge_language::Languages;
-use judge_model::error::Result;
+use judge_model::error::{Error, Result};
 use judge_model::names::name_of;
 use judge_model::packaging::FeedbackAddress;
 use judge_model::text::list;
@@ -22,6 +22,7 @@ use judge_model::text::list;
 use self::level::FolderLevel;
 use super::archive::without_extension;
 use super::download::Download;
+use super::server_download::MANIFEST_FILE;
 use super::{MOST_LISTED, Roster};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +124,7 @@ pub fn recognise(
     let mut role = FolderRole::HoldsClass;
     let mut next_level = Some(FolderLevel::top(&entries));
     while let Some(level) = next_level {
+        refuse_wrapped_server_download(&level, download)?;
         let students_level = level.without_teachers_files();
         let work = plain::possible_work(&students_level, languages);
         if let Some(layout) = gradescope::read(&level, &work, role, download)? {
@@ -143,6 +145,27 @@ pub fn recognise(
         levels.push(level);
     }
     Ok(read_plain(&levels, download, languages))
+}
+
+/// Read as plain folders, it would lose its times and marks. Its manifest cannot be trusted either, since a lone folder
+/// may be a student's.
+fn refuse_wrapped_server_download(level: &FolderLevel<'_>, download: &Download) -> Result<()> {
+    let mut entries = level.entries.iter();
+    if !entries.any(|entry| entry.head == MANIFEST_FILE && !entry.head_is_folder()) {
+        return Ok(());
+    }
+    let first_step = if download.is_zip() {
+        "unpack it, and "
+    } else {
+        ""
+    };
+    let error = Error::in_file(
+        &download.path,
+        "the server's download lies in a folder inside this",
+    );
+    Err(error.help(format!(
+        "{first_step}name the folder that holds {MANIFEST_FILE}"
+    )))
 }
 
 fn role_of_lone_folder(name: &str, depth: usize, download: &Download) -> FolderRole {

@@ -1,6 +1,7 @@
 //! Reads a list of ids and names, with or without a header.
 
 use judge_model::error::Result;
+use judge_model::names::simplify_name;
 
 use super::person::Person;
 use super::sheet::RosterSheet;
@@ -38,6 +39,8 @@ const NAME_LABELS: &[&str] = &[
     "имя",
     "фио",
 ];
+/// No surname is added to the names in these columns.
+const FULL_NAME_LABELS: &[&str] = &["fullname", "rosteridentifier", "фио"];
 /// These columns may only count the rows.
 const COUNTER_LABELS: &[&str] = &["number", "no"];
 const GITHUB_LOGIN_LABEL: &str = "githubusername";
@@ -58,6 +61,9 @@ struct ListColumns {
     teams: Vec<usize>,
     /// The parts of the name, in the order in which they are said.
     names: Vec<usize>,
+    /// A column of surnames beside one of names, which may be first names or whole ones.
+    surname: Option<usize>,
+    is_headed_full_name: bool,
 }
 
 pub fn read(sheet: &RosterSheet) -> Result<RosterContents> {
@@ -132,11 +138,15 @@ impl ListColumns {
         let name = best_column(header, NAME_LABELS);
         let last_name = best_column(header, LAST_NAME_LABELS);
         let mut names = Vec::new();
+        let mut surname = None;
         if let Some(first_name) = best_column(header, FIRST_NAME_LABELS) {
             names.push(first_name);
             names.extend(last_name.or(name));
+        } else if let Some(name) = name {
+            names.push(name);
+            surname = last_name;
         } else {
-            names.extend(name.or(last_name));
+            names.extend(last_name);
         }
         let github_login = header.column_labelled(GITHUB_LOGIN_LABEL);
         let mut teams = Vec::new();
@@ -150,13 +160,35 @@ impl ListColumns {
             github_login,
             teams,
             names,
+            surname,
+            is_headed_full_name: name == best_column(header, FULL_NAME_LABELS),
         }
+    }
+
+    fn name_in(&self, row: &SheetRow) -> String {
+        row.filled_cells(self.names.iter().copied()).join(" ")
+    }
+
+    /// The name, with the surname added if it lacks that.
+    fn whole_name_in(&self, row: &SheetRow) -> String {
+        let name = self.name_in(row);
+        let Some(column) = self.surname else {
+            return name;
+        };
+        let surname = row.cell(column);
+        if self.is_headed_full_name || holds_surname(&name, surname) {
+            return name;
+        }
+        format!("{name} {surname}").trim().to_owned()
     }
 
     /// Finds the columns that no heading named, by what one student's row holds.
     fn guess_the_rest(&mut self, student: &SheetRow) {
-        if self.ids.is_empty() {
-            self.ids.extend(self.guess_id(student));
+        if self.ids.is_empty()
+            && let Some(column) = self.guess_id(student)
+            && Some(column) != self.surname
+        {
+            self.ids.push(column);
         }
         if self.names.is_empty() {
             self.names.extend(self.guess_name(student));
@@ -196,6 +228,18 @@ fn starts_with_unknown_header(rows: &[SheetRow], columns: &ListColumns) -> bool 
     !has_digit(first.cell(id)) && !rest.is_empty() && rest.iter().all(|row| has_digit(row.cell(id)))
 }
 
+/// Whether the name has the surname's words, and more.
+fn holds_surname(name: &str, surname: &str) -> bool {
+    let (name, surname) = (words_of(name), words_of(surname));
+    name.len() > surname.len() && surname.iter().all(|word| name.contains(word))
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = name.split([' ', ',', '-']).map(simplify_name).collect();
+    words.retain(|word| !word.is_empty());
+    words
+}
+
 fn has_digit(cell: &str) -> bool {
     cell.bytes().any(|byte| byte.is_ascii_digit())
 }
@@ -203,7 +247,7 @@ fn has_digit(cell: &str) -> bool {
 /// Where the id or the name is missing, the other stands in for it. Where both are, another id does.
 fn read_person(sheet: &RosterSheet, index: usize, columns: &ListColumns) -> Result<Person> {
     let row = &sheet.rows[index];
-    let name = row.filled_cells(columns.names.iter().copied()).join(" ");
+    let name = columns.whole_name_in(row);
     let mut ids = columns.ids.iter().map(|&column| row.id(column));
     let mut id = ids.next().unwrap_or("");
     if id.is_empty() {
@@ -238,6 +282,14 @@ fn other_ids(row: &SheetRow, columns: &ListColumns) -> Vec<String> {
         let may_be_id = columns.ids.contains(&column) || id.len() >= SHORTEST_OTHER_ID;
         if may_be_id && !columns.names.contains(&column) {
             ids.push(id.to_owned());
+        }
+    }
+    // Work may be named after either half of a name that is in two columns.
+    if let Some(column) = columns.surname {
+        for half in [columns.name_in(row), row.cell(column).to_owned()] {
+            if !half.is_empty() && !ids.contains(&half) {
+                ids.push(half);
+            }
         }
     }
     ids

@@ -141,3 +141,39 @@ fn utf16_without_a_mark_is_refused_with_its_cause() {
         "grades.csv: this seems to be UTF-16 without a byte order mark, which is not read; save it as UTF-8"
     );
 }
+
+#[test]
+fn a_surname_is_joined_to_a_name_that_lacks_it() {
+    let table = [
+        ("id,name,surname\n1,Ada,Example", "1", "Ada Example"),
+        ("id,name,surname\n1,Ada Example,EXAMPLE", "1", "Ada Example"),
+        ("id,name,surname\n1,Lian,Li", "1", "Lian Li"),
+        ("id,name,surname\n1,Ada,", "1", "Ada"),
+        (
+            "id,full name,surname\n1,Ada Sample,Example",
+            "1",
+            "Ada Sample",
+        ),
+        ("id,nom,prenom\n1,Example,Ada", "1", "Ada Example"),
+        ("name,surname\nAda,Example", "Ada Example", "Ada Example"),
+        (
+            "name,surname,group\nAda,Example,A",
+            "Ada Example",
+            "Ada Example",
+        ),
+    ];
+    for (text, id, name) in table {
+        let roster = Roster::parse(
+            Path::new("class.csv"),
+            text.as_bytes(),
+            ColumnChoice::Unstated,
+        )
+        .unwrap();
+        let person = &roster.people[0];
+        assert_eq!(
+            (person.id.as_str(), person.name.as_str()),
+            (id, name),
+            "{text}"
+        );
+    }
+}
