@@ -209,13 +209,13 @@ impl Course {
         let other_course = self.other_course_around(&listing.dir)?;
         let defaults = &other_course.as_ref().unwrap_or(self).settings.defaults;
         if !is_archive(&listing.dir) {
-            return formats::read(listing, defaults);
+            return formats::read(listing, &listing.dir, defaults);
         }
         let unpacked = Listing {
             id: listing.id.clone(),
             dir: self.unpack(&listing.dir)?,
         };
-        let mut package = formats::read(&unpacked, defaults)?;
+        let mut package = formats::read(&unpacked, &listing.dir, defaults)?;
         package.zip = Some(listing.dir.clone());
         Ok(package)
     }

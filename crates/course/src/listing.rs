@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::package::is_archive;
+use judge_model::submission::{file_name, stem};
+
+use crate::package::{is_archive, is_named_like_archive};
 
 /// A problem that has been found but not yet read, so that one broken problem does not stop work on another.
 pub struct Listing {
@@ -18,6 +20,15 @@ impl Listing {
             dir: path.to_owned(),
         }
     }
+}
+
+/// Whether a problem at this path would have this id. The disk is not asked, since the path may start elsewhere.
+pub(crate) fn path_gives_id(path: &str, id: &str) -> bool {
+    let name = file_name(path.trim_end_matches('/'));
+    if name == id || without_polygon_revision(name) == id {
+        return true;
+    }
+    is_named_like_archive(Path::new(name)) && without_polygon_revision(stem(name)) == id
 }
 
 /// A folder's name, or a zip's without its extension.
@@ -43,4 +54,26 @@ fn without_polygon_revision(name: &str) -> &str {
         return bare_name;
     }
     name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_gives_the_id_of_its_folder_or_zip() {
+        for path in [
+            "sum",
+            "week-1/sum/",
+            "contest/sum.zip",
+            "a/sum.kpp",
+            "a/sum-7$linux",
+            "a/sum-7$linux.zip",
+        ] {
+            assert!(path_gives_id(path, "sum"), "{path}");
+        }
+        for path in ["sum/gcd", "a/sum.2", "a/sum-7.zip"] {
+            assert!(!path_gives_id(path, "sum"), "{path}");
+        }
+    }
 }

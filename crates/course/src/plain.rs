@@ -1,10 +1,13 @@
 //! Reads a folder that holds nothing but tests, such as a SoftUni test archive.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use crate::files::{FolderEntry, before_comment, list_folder};
+use crate::files::{FolderEntry, before_comment, has_extension, list_folder};
+use crate::formats::is_marked_as_problem;
 use crate::listing::Listing;
 use crate::package::{check_inside, read_optional};
+use crate::pairing::PairedFiles;
 use crate::{native, pairing};
 use judge_model::comparison::CompareMode;
 use judge_model::error::{Error, Result};
@@ -18,6 +21,20 @@ const LIBRARY_CHECKER_FILE: &str = "info.toml";
 const DMOJ_FILE: &str = "init.yml";
 const DMOJ_CHECKING_KEYS: [&str; 4] =
     ["checker", "custom_judge", "interactive", "signature_grader"];
+/// Statements, programs and archives commonly lie beside the tests.
+const COMPANION_EXTENSIONS: &[&str] = &[
+    "doc", "docx", "odt", "rtf", "tex", "htm", "html", "xml", "c", "cc", "cpp", "h", "hpp", "cs",
+    "go", "hs", "java", "js", "kt", "pas", "php", "py", "rb", "rs", "sh", "ts", "exe", "zip",
+];
+/// How the names of such files and their folders start, whatever the extension.
+const COMPANION_NAMES: &[&str] = &[
+    "statement",
+    "description",
+    "solution",
+    "notes",
+    "license",
+    "makefile",
+];
 
 /// Whether the folder has inputs at its top, or a folder of inputs or samples.
 pub(crate) fn is_problem(dir: &Path) -> bool {
@@ -25,10 +42,20 @@ pub(crate) fn is_problem(dir: &Path) -> bool {
     entries.iter().any(is_input_or_folder_of_inputs)
 }
 
-pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
+/// `origin` is the problem's folder or zip.
+pub(crate) fn read(
+    listing: &Listing,
+    origin: &Path,
+    defaults: &ProblemSettings,
+) -> Result<ProblemPackage> {
     check_inside(&listing.dir, &listing.dir)?;
     refuse_own_checking(&listing.dir)?;
-    let tests = read_tests(&listing.dir)?;
+    let data_files =
+        native::data_files_of_problem(&listing.dir, origin, &ProblemSettings::default(), defaults)?;
+    let data: HashSet<&Path> = data_files.iter().map(|file| file.path.as_path()).collect();
+    let paired = pairing::pair_files_except(&listing.dir, &data)?;
+    let stray_warnings = stray_warnings(&listing.dir, &paired);
+    let tests = complete_tests(paired)?;
     let mut format = PackageFormat::Plain;
     let mut settings = ProblemSettings::default();
     if tests.iter().all(is_named_as_at_softuni) {
@@ -37,6 +64,8 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         settings.compare = Some(CompareMode::TrimmedLines);
     }
     let mut package = native::from_tests(listing, tests, &settings.or(defaults));
+    package.problem.data_files = data_files;
+    package.warnings.extend(stray_warnings);
     for name in [DMOJ_FILE, LIBRARY_CHECKER_FILE] {
         if listing.dir.join(name).exists() {
             let warning = format!("{name} is not read, so the limits and points are the course's");
@@ -73,15 +102,33 @@ fn refuse_own_checking(dir: &Path) -> Result<()> {
 
 fn is_input_or_folder_of_inputs(entry: &FolderEntry) -> bool {
     if entry.path.is_dir() {
+        // A problem may itself be called `input`.
         INPUT_FOLDERS.contains(&entry.name.to_lowercase().as_str())
+            && !is_marked_as_problem(&entry.path)
     } else {
         pairing::is_input(&entry.name)
     }
 }
 
-/// Reads the tests. Each must have both an input and an answer, since there is no program to make a missing one.
-fn read_tests(dir: &Path) -> Result<Vec<Test>> {
-    let paired = pairing::pair_files(dir)?;
+fn stray_warnings(dir: &Path, paired: &PairedFiles) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for stray in &paired.strays {
+        if !is_usual_companion(stray.strip_prefix(dir).unwrap_or(stray)) {
+            warnings.push(pairing::stray_warning(stray));
+        }
+    }
+    warnings
+}
+
+/// `path` starts at the problem's folder.
+fn is_usual_companion(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    has_extension(path, COMPANION_EXTENSIONS)
+        || COMPANION_NAMES.iter().any(|start| name.starts_with(start))
+}
+
+/// The tests in order. Each must have both an input and an answer, since there is no program to make a missing one.
+fn complete_tests(paired: PairedFiles) -> Result<Vec<Test>> {
     if let Some(answer) = paired.lone_answers.first() {
         return Err(answer.error());
     }

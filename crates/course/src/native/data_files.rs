@@ -18,15 +18,17 @@ pub(super) struct DataFolder<'a> {
 }
 
 /// The files of the `files` key. Those from the course's defaults may also lie beside `judge.toml`.
-pub(super) fn of_problem(
+/// `origin` is `dir`, or the zip that it was unpacked from.
+pub(crate) fn of_problem(
     dir: &Path,
+    origin: &Path,
     own: &ProblemSettings,
     defaults: &ProblemSettings,
 ) -> Result<Vec<DataFile>> {
     let Some(paths) = own.files.as_ref().or(defaults.files.as_ref()) else {
         return Ok(Vec::new());
     };
-    let settings_file = match course_root(dir) {
+    let settings_file = match course_root(origin) {
         Some(root) if own.files.is_none() => root.join(crate::SETTINGS_FILE),
         _ => dir.join(super::SETTINGS_FILE),
     };

@@ -56,6 +56,7 @@ pub(super) fn share_points(
     warnings: &mut Vec<String>,
 ) -> Group {
     let mut groups = group_tests(tests, &points.groups);
+    give_weightless_groups_nothing(&mut groups, tests);
     let mut claims = PointClaims::of(&groups);
     // The checks' points are set aside even while their tests are not listed.
     claims.stated_total += points.checks.unwrap_or(0.0);
@@ -83,6 +84,22 @@ pub(super) fn share_points(
         members,
         ..Group::default()
     }
+}
+
+/// A group whose tests all weigh 0 takes no share, unless no other group could earn the points.
+fn give_weightless_groups_nothing(groups: &mut [UnscoredGroup<'_>], tests: &[Test]) {
+    if !groups.iter().any(|group| group.can_earn_points(tests)) {
+        return;
+    }
+    for group in groups {
+        if group.settings.points.is_none() && group.total_weight(tests) == 0.0 {
+            group.settings.points = Some(0.0);
+        }
+    }
+}
+
+fn weight_of(test: &Test) -> f64 {
+    test.weight.unwrap_or(1.0)
 }
 
 fn group_of_checks(tests: &[Test], points: Option<f64>) -> Option<UnscoredGroup<'static>> {
@@ -134,18 +151,32 @@ fn group_tests<'a>(
 }
 
 impl UnscoredGroup<'_> {
-    /// The finished group, whose tests share `max` by their weights.
+    fn total_weight(&self, tests: &[Test]) -> f64 {
+        let indexes = self.test_indexes.iter();
+        indexes.map(|&index| weight_of(&tests[index])).sum()
+    }
+
+    fn can_earn_points(&self, tests: &[Test]) -> bool {
+        match self.settings.points {
+            Some(points) => points > 0.0,
+            None => self.total_weight(tests) > 0.0,
+        }
+    }
+
+    /// The finished group, whose tests share `max` by their weights, or equally if they all weigh 0.
     fn worth(self, max: f64, tests: &[Test]) -> Group {
-        let weight_of = |index: &usize| tests[*index].weight.unwrap_or(1.0);
-        let total_weight: f64 = self.test_indexes.iter().map(weight_of).sum();
+        let total_weight = self.total_weight(tests);
+        let test_count = self.test_indexes.len() as f64;
         let mut members = Vec::new();
         for index in self.test_indexes {
-            let mut points = 0.0;
-            if self.settings.scoring == Scoring::Deduct {
-                points = weight_of(&index);
+            let weight = weight_of(&tests[index]);
+            let points = if self.settings.scoring == Scoring::Deduct {
+                weight
             } else if total_weight > 0.0 {
-                points = max * weight_of(&index) / total_weight;
-            }
+                max * weight / total_weight
+            } else {
+                max / test_count
+            };
             members.push(Member::Test { index, points });
         }
         Group {

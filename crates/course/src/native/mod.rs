@@ -17,6 +17,7 @@ mod whole_problem;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::data_files::of_problem as data_files_of_problem;
 pub(crate) use self::groups::DEFAULT_POINTS;
 
 pub use self::cases::{CASES_FILE, cases_text, settings_of_case};
@@ -26,6 +27,7 @@ use self::helpers::Helpers;
 pub use self::whole_problem::whole_problem;
 use crate::files::{FolderEntry, holds_any, list_folder};
 use crate::listing::Listing;
+use crate::pairing::is_note;
 use crate::score_rules::set_score_rules;
 use crate::{statement, toml_file};
 use judge_model::error::{Error, Result};
@@ -49,8 +51,12 @@ pub(crate) fn is_problem(dir: &Path) -> bool {
         .any(|entry| toml_file::is_meant_as(SETTINGS_FILE, &entry.name))
 }
 
-/// `defaults` are the course's settings for every problem.
-pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<ProblemPackage> {
+/// `origin` is the problem's folder or zip, and `defaults` are the course's settings for every problem.
+pub(crate) fn read(
+    listing: &Listing,
+    origin: &Path,
+    defaults: &ProblemSettings,
+) -> Result<ProblemPackage> {
     let dir = &listing.dir;
     if !is_problem(dir) {
         return Err(Error::in_file(dir, "this is not a problem's folder")
@@ -64,7 +70,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
     let settings = own_settings.clone().or(defaults);
     misnamed_helpers::warn(&entries, &mut warnings);
     let helpers = Helpers::find(&entries, &settings)?;
-    let data_files = data_files::of_problem(dir, &own_settings, defaults)?;
+    let data_files = data_files::of_problem(dir, origin, &own_settings, defaults)?;
     let tests = test_list::read(dir, &settings, &helpers, &data_files, &mut warnings)?;
 
     let suite = suite::read(
@@ -103,7 +109,7 @@ pub(crate) fn read(listing: &Listing, defaults: &ProblemSettings) -> Result<Prob
         aliases: settings.aliases.clone(),
         scoring,
         tests,
-        included: included_folders(dir)?,
+        included: included_folders(dir, &mut warnings)?,
         data_files,
         suite,
         checkers: Vec::from_iter(helpers.checker),
@@ -204,11 +210,16 @@ fn title(
 }
 
 /// The folders in `include/`, each with its name, which is a language's or `default`.
-fn included_folders(dir: &Path) -> Result<Vec<(String, PathBuf)>> {
+fn included_folders(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<(String, PathBuf)>> {
     let mut folders = Vec::new();
     for entry in list_folder(&dir.join("include"))? {
         if entry.path.is_dir() {
             folders.push((entry.name, entry.path));
+        } else if !is_note(&entry.name) {
+            warnings.push(format!(
+                "include/{} is ignored; move it to include/<language>/ or include/default/",
+                entry.name
+            ));
         }
     }
     Ok(folders)

@@ -8,7 +8,7 @@ use super::helpers::Helpers;
 use super::settings::{blank_test, check_like};
 use super::{SETTINGS_FILE, TESTS_FOLDER, cases, unanswered};
 use crate::files::error_at_word;
-use crate::pairing::{is_sample, pair_files_except, sort_tests};
+use crate::pairing::{is_sample, pair_files_except, sort_tests, stray_warning};
 use crate::unfinished_test::is_left_over;
 use judge_model::case::DataFile;
 use judge_model::error::Result;
@@ -82,8 +82,7 @@ fn written_tests(
         ));
     }
     for stray in &paired.strays {
-        let stray = stray.display();
-        warnings.push(format!("{stray} is neither an input nor an answer"));
+        warnings.push(stray_warning(stray));
     }
     let mut tests = paired.tests;
     tests.retain(|test| !settings.generated.contains_key(&test.name));

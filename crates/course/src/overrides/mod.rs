@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use judge_model::digest::Digest;
 use judge_model::error::Result;
-use judge_model::submission::file_name;
 use serde::Deserialize;
 
 use self::entries::text_of;
 pub use self::entries::{Decision, Extension, FileDecision, Identity, WrittenId};
 use crate::assignment::Assignment;
+use crate::listing::path_gives_id;
 use crate::student_index::StudentIndex;
 use crate::{Course, read_text, toml_file};
 
@@ -161,7 +161,5 @@ impl Overrides {
 
 /// An assignment may name a problem by its path.
 fn lists(problems: &[String], id: &str) -> bool {
-    problems
-        .iter()
-        .any(|name| file_name(name.trim_end_matches('/')) == id)
+    problems.iter().any(|name| path_gives_id(name, id))
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 pub(crate) use self::links::check_inside;
 pub(crate) use self::optional_program::{PYTHON_2, left_out_warning, optional_program};
 pub use self::unzip::is_archive;
-pub(crate) use self::unzip::unpack;
+pub(crate) use self::unzip::{is_named_like_archive, unpack};
 use crate::files::read_text;
 use judge_model::error::{Error, Result};
 use judge_model::units::Time;

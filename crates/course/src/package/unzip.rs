@@ -31,7 +31,11 @@ struct PendingLink {
 
 /// Whether the path is a zip file. Kattis gives its zipped packages the extension `kpp`.
 pub fn is_archive(path: &Path) -> bool {
-    has_extension(path, &["zip", "kpp"]) && path.is_file()
+    is_named_like_archive(path) && path.is_file()
+}
+
+pub(crate) fn is_named_like_archive(path: &Path) -> bool {
+    has_extension(path, &["zip", "kpp"])
 }
 
 /// Unpacks `zip` into `target`, and returns the folder there that holds the package.

@@ -53,7 +53,7 @@ pub(crate) fn is_input(path: &str) -> bool {
 }
 
 /// Whether the file is the author's description of the tests, which needs no warning.
-pub(super) fn is_note(path: &str) -> bool {
+pub(crate) fn is_note(path: &str) -> bool {
     has_extension(path, &NOTE_EXTENSIONS) || path.to_lowercase().contains("readme")
 }
 

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-pub(crate) use self::file_names::is_input;
-use self::file_names::{TestFileRole, classify, is_note};
+use self::file_names::{TestFileRole, classify};
+pub(crate) use self::file_names::{is_input, is_note};
 use judge_model::error::{Error, FileContext, Result};
 use judge_model::names::{is_junk, natural_order};
 use judge_model::problem::Test;
@@ -37,10 +37,6 @@ pub(crate) struct LoneAnswer {
 struct FilesOfTest {
     input: Option<PathBuf>,
     answers_by_rank: BTreeMap<usize, PathBuf>,
-}
-
-pub(crate) fn pair_files(top: &Path) -> Result<PairedFiles> {
-    pair_files_except(top, &HashSet::new())
 }
 
 /// Every file in the folder and below it, without junk.
@@ -74,6 +70,10 @@ pub(crate) fn pair_files_except(top: &Path, data: &HashSet<&Path>) -> Result<Pai
     }
     paired.pair_names_that_differ_in_case();
     Ok(paired)
+}
+
+pub(crate) fn stray_warning(stray: &Path) -> String {
+    format!("{} is neither an input nor an answer", stray.display())
 }
 
 /// Whether a test of this name is one that students may see.

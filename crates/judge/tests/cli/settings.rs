@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Course, SUM_PY, assert_outcome};
+use crate::support::{Course, SUM_PY, assert_outcome, zip};
 
 fn submit_python(course: &Course, source: &str) -> Value {
     course.submit("sum", "a.py", source)
@@ -186,4 +186,88 @@ sys.exit(42)
     assert_outcome(&submit_python(&course, full_in_both_groups), "AC", 100.0);
     assert_outcome(&submit_python(&course, "print(10)"), "PARTIAL", 70.0);
     assert_outcome(&submit_python(&course, "print(0)"), "WA", 0.0);
+}
+
+#[test]
+fn a_group_whose_tests_weigh_nothing_leaves_no_points_out_of_reach() {
+    let case = "[[case]]\nstdin = '2 3'\nstdout = '5'\nweight = 0\n";
+    let course = course_with_two_groups("");
+    course.write("problems/sum/tests/extra/cases.toml", case);
+
+    assert_outcome(&submit_python(&course, SUM_PY), "AC", 100.0);
+    assert_outcome(&submit_python(&course, "print(3)"), "WA", 50.0);
+
+    course.write("problems/sum/problem.toml", "groups.extra.points = 20");
+
+    assert_outcome(&submit_python(&course, SUM_PY), "AC", 100.0);
+    assert_outcome(&submit_python(&course, "print(5)"), "WA", 20.0);
+}
+
+#[test]
+fn a_package_gets_the_courses_rubric_and_flags_and_a_warning_about_its_checks() {
+    let course = Course::empty();
+    let defaults = "[defaults.rubric.clarity]\npoints = 10\n[defaults.flags]\npython = '-O'\n\
+                    [defaults.checks.banned]\nnames = 'eval'\npoints = 10\n";
+    course.write("judge.toml", defaults);
+    course.write("problems/sum/problem.yaml", "name: Sum");
+    course.write("problems/sum/data/secret/1.in", "2 3\n");
+    course.write("problems/sum/data/secret/1.ans", "5\n");
+
+    let needs_flag = format!("assert False\n{SUM_PY}");
+    assert_outcome(&submit_python(&course, &needs_flag), "AC", 100.0);
+    course.judge(&["show", "sum"]).says("clarity");
+    course.judge(&["verify", "sum"]).says("[defaults.checks]");
+}
+
+#[test]
+fn plain_tests_get_the_courses_files_even_in_a_zip() {
+    let course = Course::empty();
+    course.write("judge.toml", "[defaults]\nfiles = ['five.txt']");
+    course.write("five.txt", "5");
+    course.write("problems/loose/1.in", "2 3");
+    course.write("problems/loose/1.out", "5");
+    let archive = zip(&[("test.001.in.txt", b"2 3"), ("test.001.out.txt", b"5")]);
+    course.write("problems/zipped.zip", archive);
+
+    for problem in ["loose", "zipped"] {
+        let judgement = course.submit(problem, "work/a.py", "print(open('five.txt').read())");
+        assert_outcome(&judgement, "AC", 100.0);
+    }
+}
+
+#[test]
+fn a_problem_called_input_does_not_hide_its_neighbours() {
+    let course = Course::empty();
+    course.test("week-1/input", "1", "2 3\n", "5\n");
+    course.test("week-1/sum", "1", "2 3\n", "5\n");
+
+    for problem in ["input", "sum"] {
+        assert_outcome(&course.submit(problem, "a.py", SUM_PY), "AC", 100.0);
+    }
+}
+
+#[test]
+fn a_source_directly_in_include_gets_a_warning() {
+    let course = Course::with_sum();
+    course.write("problems/sum/include/helper.py", "");
+    course.write("problems/sum/include/README.md", "");
+
+    course
+        .judge(&["verify", "sum"])
+        .says("include/helper.py")
+        .does_not_say("README");
+}
+
+#[test]
+fn a_stray_among_plain_tests_gets_a_warning() {
+    let course = Course::empty();
+    for name in ["1.in", "1.out", "2.inn", "statement.txt", "model.py"] {
+        course.write(&format!("problems/sum/{name}"), "1\n");
+    }
+
+    course
+        .judge(&["verify", "sum"])
+        .says("2.inn")
+        .does_not_say("statement.txt")
+        .does_not_say("model.py");
 }
