@@ -63,11 +63,7 @@ def prepare_mixed_class(course: Course) -> None:
 
 
 def grade_mixed_class(judge: Judge) -> Measurement:
-    measurement = judge.run("grade", "class", judge.out_flag("results"))
-    accepted = measurement.stdout.count(b"AC 100")
-    if accepted != MIXED_STUDENTS:
-        raise RuntimeError(f"{judge.binary} accepted {accepted} of {MIXED_STUDENTS} correct programs")
-    return measurement
+    return judge.grade_correct_class(MIXED_STUDENTS, judge.out_flag("results"))
 
 
 def grade_mixed_class_uncached(judge: Judge) -> Measurement:

@@ -33,6 +33,14 @@ class Judge:
     def run(self, *args: str) -> Measurement:
         return self.course.run(*self._command(args), variables=self._variables())
 
+    def grade_correct_class(self, students: int, *flags: str) -> Measurement:
+        """Grades the folder `class`, and fails unless everybody gets full marks."""
+        measurement = self.run("grade", "class", *flags)
+        accepted = measurement.stdout.count(b"AC 100")
+        if accepted != students:
+            raise RuntimeError(f"{self.binary} accepted {accepted} of {students} correct programs")
+        return measurement
+
     def run_measuring_memory(self, *args: str, exit_code: int = 0) -> Measurement:
         # A child of Python would inherit Python's memory into its peak, so GNU time starts the judge.
         log = self.course.folder / "peak.log"

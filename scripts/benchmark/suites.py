@@ -94,11 +94,7 @@ class Suite:
 
 def grade(problem: str, judge: Judge) -> Measurement:
     judge.empty_cache()
-    measurement = judge.run("grade", "class", f"--problem={problem}", judge.out_flag(problem))
-    accepted = measurement.stdout.count(b"AC 100")
-    if accepted != STUDENTS:
-        raise RuntimeError(f"{judge.binary} accepted {accepted} of {STUDENTS} correct solutions")
-    return measurement
+    return judge.grade_correct_class(STUDENTS, f"--problem={problem}", judge.out_flag(problem))
 
 
 PYTEST = Suite(

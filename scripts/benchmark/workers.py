@@ -44,11 +44,7 @@ def prepare(course: Course) -> None:
 
 
 def grade(judge: Judge, flag: str) -> Measurement:
-    measurement = judge.run("grade", "class", judge.out_flag("results"), flag)
-    accepted = measurement.stdout.count(b"AC 100")
-    if accepted != CLASS_SIZE:
-        raise RuntimeError(f"{judge.binary} accepted {accepted} of {CLASS_SIZE} correct programs")
-    return measurement
+    return judge.grade_correct_class(CLASS_SIZE, judge.out_flag("results"), flag)
 
 
 def grade_here(judge: Judge) -> Measurement:

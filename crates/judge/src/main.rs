@@ -11,6 +11,7 @@ mod package_writing;
 mod prepared_problem;
 mod remote;
 mod session;
+mod unattended;
 mod upload;
 
 fn main() -> std::process::ExitCode {

@@ -132,6 +132,11 @@ impl FileContents {
         hashed
     }
 
+    /// For bytes that have been checked against their hash.
+    pub fn insert(&mut self, hash: Digest, bytes: Arc<[u8]>) {
+        self.0.insert(hash, bytes);
+    }
+
     pub fn load(&self, submission: &Submission<HashedFile>) -> Result<Submission> {
         submission.try_map(|file| match self.0.get(&file.hash) {
             Some(bytes) => Ok(SourceFile::new(&file.path, bytes.clone())),

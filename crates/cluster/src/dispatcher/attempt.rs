@@ -1,7 +1,6 @@
 //! Follows one job until some worker has judged it. It publishes the job again whenever it may have been lost.
 
 use std::collections::HashMap;
-use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use async_nats::Subject;
@@ -11,16 +10,16 @@ use judge_model::error::{Error, Result};
 use judge_model::fault::Fault;
 use judge_model::judgement::{Judgement, TestResult};
 use tokio::sync::mpsc;
-use tokio::time::timeout;
 
 use super::second_opinion::Author;
 use super::supply::Lease;
 use super::tool_watch::ToolWatch;
+use super::uploads::Uploads;
 use super::{Dispatcher, Place, Shipment};
 use crate::bucket::ObjectName;
 use crate::protocol::{
-    Company, FILES_BUCKET, HEARTBEAT_INTERVAL, JobMessage, LONGEST_SILENCE, News, RESULTS_BUCKET,
-    Reply, Report, ToWorker, worker_subject,
+    Company, FILES_BUCKET, JobMessage, LONGEST_SILENCE, News, RESULTS_BUCKET, Reply, Report,
+    ToWorker, worker_subject,
 };
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
@@ -94,16 +93,14 @@ impl<'a, 'job> Attempt<'a, 'job> {
 
     /// It fails if the job keeps losing its workers.
     pub async fn run(mut self) -> Result<Ending, Fault> {
-        let (dispatcher, shipment) = (self.dispatcher, self.job.shipment);
+        let uploads = Uploads::new(self.dispatcher, self.job.shipment);
         let (wanted_files, mut requests) = mpsc::unbounded_channel();
         // Uploads hold locks that `follow` waits for, so they must go on while it does.
-        let uploads = stream::poll_fn(|context| requests.poll_recv(context))
-            .for_each_concurrent(None, |(hash, reply_to)| {
-                upload(dispatcher, shipment, hash, reply_to)
-            });
+        let uploading = stream::poll_fn(|context| requests.poll_recv(context))
+            .for_each_concurrent(None, |(hash, reply_to)| uploads.answer(hash, reply_to));
         tokio::select! {
             ending = self.follow(&wanted_files) => ending,
-            () = uploads => unreachable!("`wanted_files` keeps the channel open"),
+            () = uploading => unreachable!("`wanted_files` keeps the channel open"),
         }
     }
 
@@ -322,42 +319,6 @@ impl JobState<'_> {
             .for_each_concurrent(REMOVALS_AT_ONCE, release)
             .await;
     }
-}
-
-/// A worker gets only the files of the job that it asks for.
-async fn upload(
-    dispatcher: &Dispatcher,
-    shipment: &Shipment,
-    hash: Digest,
-    reply_to: Option<Subject>,
-) {
-    let object = ObjectName {
-        dispatcher: &dispatcher.id,
-        hash,
-    };
-    let uploading = async {
-        let source = shipment
-            .source_of(hash)
-            .ok_or_else(|| Error::judge(format!("the job has no file {hash}")))?;
-        dispatcher.queue.set_up(&dispatcher.link, &[]).await?;
-        dispatcher
-            .supply
-            .upload(dispatcher.bucket(FILES_BUCKET), object, source)
-            .await
-    };
-    let mut uploading = pin!(uploading);
-    let Ok(outcome) = timeout(HEARTBEAT_INTERVAL, &mut uploading).await else {
-        dispatcher.reply(reply_to, &Reply::NotYet).await;
-        // The worker's next request finds out how it went.
-        let _ = uploading.await;
-        return;
-    };
-    dispatcher
-        .reply(
-            reply_to,
-            &outcome.map_or_else(Reply::Failed, |()| Reply::Yes),
-        )
-        .await;
 }
 
 async fn stored_judgement(dispatcher: &Dispatcher, hash: Digest) -> Result<Box<Result<Judgement>>> {

@@ -8,6 +8,7 @@ mod second_opinion;
 mod shipment;
 mod supply;
 mod tool_watch;
+mod uploads;
 mod work_queue;
 
 use std::cell::{Cell, RefCell};

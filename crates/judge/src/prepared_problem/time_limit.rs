@@ -40,11 +40,11 @@ pub async fn derive_time_limit(
         accepted.retain(|solution| is_timed(solution));
     }
     let judgements = judge_all(engine, &prepared, &accepted, problem.limits).await?;
-    // A solution that fails may pass only the easy tests, whose times say nothing of the hard ones.
-    if !judgements.iter().any(passes_every_test) {
+    // A solution that crashes may finish only the easy tests, whose times say nothing of the hard ones.
+    if !judgements.iter().any(answers_every_test) {
         return Err(nothing_to_derive_from(&problem.id, &accepted, &judgements));
     }
-    let mut slowest_ms = slowest_run_ms(&judgements, is_passed);
+    let mut slowest_ms = slowest_run_ms(&judgements, is_answered);
     if rule.counts_wrong_solutions {
         wrong.retain(|solution| is_timed(solution));
         let cap = Limits {
@@ -94,12 +94,15 @@ async fn judge_all(
     try_join_all(judging).await
 }
 
-fn passes_every_test(judgement: &Judgement) -> bool {
-    !judgement.tests.is_empty() && judgement.tests.iter().all(|test| is_passed(test.verdict))
+fn answers_every_test(judgement: &Judgement) -> bool {
+    !judgement.tests.is_empty() && judgement.tests.iter().all(|test| is_answered(test.verdict))
 }
 
-fn is_passed(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::Accepted | Verdict::Partial)
+fn is_answered(verdict: Verdict) -> bool {
+    matches!(
+        verdict,
+        Verdict::Accepted | Verdict::Partial | Verdict::WrongAnswer
+    )
 }
 
 fn is_finished(verdict: Verdict) -> bool {
@@ -123,7 +126,7 @@ fn slowest_run_ms(judgements: &[Judgement], counts: fn(Verdict) -> bool) -> f64 
 fn how_it_fails(solution: &Solution, judgement: &Judgement) -> String {
     let name = &solution.name;
     for test in &judgement.tests {
-        if !is_passed(test.verdict) && test.verdict != Verdict::Skipped {
+        if !is_answered(test.verdict) && test.verdict != Verdict::Skipped {
             return format!(
                 "{name} gets {} on the test {}: {}",
                 test.verdict,
@@ -142,7 +145,7 @@ fn nothing_to_derive_from(id: &str, accepted: &[&Solution], judgements: &[Judgem
         None => "none is in a language that we have".to_owned(),
     };
     Error::judge(format!(
-        "{id} has no time limit, and no accepted solution passes here to derive one from: {cause}"
+        "{id} has no time limit, and no accepted solution runs here to derive one from: {cause}"
     ))
     .help("put a number of seconds in a file called .timelimit in the package")
 }

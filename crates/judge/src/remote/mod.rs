@@ -10,7 +10,7 @@ use judge_engine::VERSION;
 use judge_model::error::Result;
 use judge_model::event::Events;
 use judge_model::workers::Fleet;
-use judge_report::wording::InWords;
+use judge_report::wording::{InWords, NO_WORKER};
 
 pub use self::packed_problem::PackedProblem;
 use crate::cli::args::NatsArgs;
@@ -88,9 +88,7 @@ impl Workers {
                 .take_if(|since| since.elapsed() > TIME_TO_BE_HEARD)
                 .is_some()
             {
-                self.events.note(
-                    "no worker takes jobs, so work waits; start one with `judge worker --nats URL`",
-                );
+                self.events.note(NO_WORKER);
             }
             show(fleet);
             tokio::time::sleep(LOOK_INTERVAL).await;

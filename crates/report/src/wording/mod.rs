@@ -38,6 +38,7 @@ pub use self::similarity::{
 };
 pub(crate) use self::suite::{missing_names, verdict_of_student_test};
 pub use self::verification::shortfall_message;
+pub use self::workers::NO_WORKER;
 
 /// A value that a report says as a phrase or a sentence.
 pub trait InWords {

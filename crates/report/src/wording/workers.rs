@@ -4,6 +4,9 @@ use judge_model::workers::{Outlier, WorkerState};
 
 use super::InWords;
 
+pub const NO_WORKER: &str =
+    "no worker takes jobs, so work waits; start one with `judge worker --nats URL`";
+
 impl InWords for WorkerState {
     fn in_words(&self) -> String {
         match self {

@@ -1,6 +1,4 @@
-//! The one table of routes, and of who may use each.
-//!
-//! Those in `docs/api.md` are a public interface: `/api/v1`, `/healthz` and `/metrics`. The pages' paths may change.
+//! The one table of routes, and of who may use each. The paths are a public interface.
 
 use std::sync::LazyLock;
 

@@ -1,19 +1,15 @@
 //! Takes work from the server's queue, and gives it to the engine.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
-use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::join_all;
-use judge_model::error::Error;
 use judge_model::fault::Fault;
 use judge_model::judgement::Judgement;
 use judge_server::{Claim, Queue, WorkChoice};
 
 use super::claimed_work::ClaimedWork;
 use super::course_watch::CourseWatch;
+use crate::unattended::{FaultsInRow, unless_it_panics};
 
 /// After faults on this many submissions in a row, the machine may be at fault. Going on at full speed would use up the
 /// tries of the whole queue.
@@ -23,8 +19,8 @@ const PAUSE_AFTER_FAULTS: Duration = Duration::from_secs(5);
 struct LocalJudge<'a> {
     queue: &'a Queue,
     courses: &'a CourseWatch<'a>,
-    /// The submissions that have had a fault since the last that had none.
-    faulty_in_a_row: RefCell<HashSet<i64>>,
+    /// By the submissions' ids.
+    faults: FaultsInRow<i64>,
 }
 
 /// There are two jobs for each core, so that a core which becomes free has work waiting. One student, or a rejudge, can
@@ -33,7 +29,7 @@ pub async fn judge_forever<'a>(queue: &'a Queue, courses: &'a CourseWatch<'a>, c
     let judge = LocalJudge {
         queue,
         courses,
-        faulty_in_a_row: RefCell::default(),
+        faults: FaultsInRow::none(),
     };
     let choices = [WorkChoice::Any, WorkChoice::OfNewcomer].repeat(cores);
     join_all(choices.into_iter().map(|choice| judge.work(choice))).await;
@@ -48,9 +44,9 @@ impl LocalJudge<'_> {
                 () = Box::pin(self.settle(claim)) => {}
                 never = self.queue.keep_claimed(ticket) => match never {},
             }
-            if self.faulty_in_a_row.borrow().len() >= FAULTS_BEFORE_PAUSE {
+            if self.faults.count() >= FAULTS_BEFORE_PAUSE {
                 tokio::time::sleep(PAUSE_AFTER_FAULTS).await;
-                self.faulty_in_a_row.borrow_mut().clear();
+                self.faults.clear();
             }
         }
     }
@@ -61,11 +57,9 @@ impl LocalJudge<'_> {
         };
         let (engine, options) = (&work.course.engine, work.begin(self.queue));
         let judging = engine.judge(work.judged_problem(), &work.claim.submission, &options);
-        // One submission must not end the server for everybody.
-        let Ok(judgement) = AssertUnwindSafe(judging).catch_unwind().await else {
-            let error = Error::judge("the judge crashed on this submission")
-                .help("report that, with the server's log");
-            return self.queue.give_up(work.claim, error).await;
+        let judgement = match unless_it_panics(judging).await {
+            Ok(judgement) => judgement,
+            Err(error) => return self.queue.give_up(work.claim, error).await,
         };
         self.count_faults(&work.claim, &judgement);
         work.deliver(self.queue, judgement).await;
@@ -73,11 +67,10 @@ impl LocalJudge<'_> {
     }
 
     fn count_faults(&self, claim: &Claim, judgement: &Judgement) {
-        let mut faulty = self.faulty_in_a_row.borrow_mut();
         if judgement.fault().is_some_and(Fault::may_pass) {
-            faulty.insert(claim.ticket.submission);
+            self.faults.add(claim.ticket.submission);
         } else {
-            faulty.clear();
+            self.faults.clear();
         }
     }
 }

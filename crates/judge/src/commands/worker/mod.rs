@@ -92,6 +92,8 @@ fn usual_name() -> String {
 impl WorkerRun<'_> {
     /// Only the first self-test can end it. A machine that has worked may well work again.
     async fn work_until_stopped(&self, global: &Global, name: &str) -> Result<()> {
+        self.events()
+            .note("testing this machine's languages, which can take a minute");
         let Some(first) = self
             .unless_stopped(Shift::start(&self.setup))
             .await

@@ -1,13 +1,11 @@
 //! A worker's time with one engine: from a self-test until it stops, pauses or is due for the next.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
-use std::panic::AssertUnwindSafe;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use futures_util::FutureExt;
 use judge_cluster::{ProgressSender, TakenJob, time_fixed_work};
 use judge_engine::{EarlySupervisor, Engine, EngineOptions, EngineSetup, check_tools};
 use judge_language::Language;
@@ -17,12 +15,13 @@ use judge_model::event::{Event, Events};
 use judge_model::fault::Fault;
 use judge_model::job::{CourseLanguages, FileContents, HashedFile};
 use judge_model::judgement::Judgement;
-use judge_model::submission::{SourceFile, Submission};
+use judge_model::submission::Submission;
 use judge_model::workers::Toolset;
 use judge_report::wording::fault_as_error;
 use tokio::sync::{Notify, OnceCell};
 
 use super::unpacked_problem::UnpackedProblem;
+use crate::unattended::{FaultsInRow, unless_it_panics};
 
 /// A broken worker fails jobs quickly, and so would take them from the sound ones.
 const FAULTS_BEFORE_PAUSE: usize = 3;
@@ -46,8 +45,8 @@ pub struct Shift {
     /// By the jobs' `progress_id`.
     progress: Rc<RefCell<HashMap<i64, ProgressSender>>>,
     last_progress_id: Cell<i64>,
-    /// The orders that have had a fault since the last that had none. One that is tried again counts once.
-    faulty_in_a_row: RefCell<HashSet<Digest>>,
+    /// By the orders' hashes.
+    faults: FaultsInRow<Digest>,
     has_had_success: Cell<bool>,
     events: Events,
     engine: Engine,
@@ -82,7 +81,7 @@ impl Shift {
             problems: RefCell::default(),
             progress,
             last_progress_id: Cell::new(0),
-            faulty_in_a_row: RefCell::default(),
+            faults: FaultsInRow::none(),
             has_had_success: Cell::new(false),
             events: setup.events.clone(),
             engine,
@@ -99,13 +98,8 @@ impl Shift {
         self.progress
             .borrow_mut()
             .insert(progress_id, taken.progress());
-        // One submission must not end the worker for everybody.
-        let judging =
-            AssertUnwindSafe(Box::pin(self.fetch_and_judge(taken, progress_id))).catch_unwind();
-        let judgement = judging.await.unwrap_or_else(|_| {
-            Err(Error::judge("the judge crashed on this submission")
-                .help("report that, with the worker's messages"))
-        });
+        let judging = self.fetch_and_judge(taken, progress_id);
+        let judgement = unless_it_panics(judging).await.flatten();
         self.progress.borrow_mut().remove(&progress_id);
         if !taken.is_abandoned() {
             self.count_faults(taken.order_hash(), &judgement);
@@ -143,14 +137,13 @@ impl Shift {
             Ok(Some(fault)) if may_be_the_machines(fault) => fault_as_error(fault),
             Ok(Some(_)) => return,
             Ok(None) => {
-                self.faulty_in_a_row.borrow_mut().clear();
+                self.faults.clear();
                 return self.has_had_success.set(true);
             }
         };
         self.events.warning(format!("a job has failed: {error}"));
-        let mut faulty = self.faulty_in_a_row.borrow_mut();
-        faulty.insert(order);
-        if faulty.len() >= FAULTS_BEFORE_PAUSE {
+        self.faults.add(order);
+        if self.faults.count() >= FAULTS_BEFORE_PAUSE {
             self.too_many_faults.notify_one();
         }
     }
@@ -203,14 +196,10 @@ async fn fetch_sources(
     taken: &TakenJob<'_>,
     submission: &Submission<HashedFile>,
 ) -> Result<FileContents> {
-    let mut fetched = Submission::default();
-    for file in submission.all_files() {
-        fetched
-            .files
-            .push(SourceFile::new(&file.path, taken.read(file.hash).await?));
-    }
     let mut contents = FileContents::default();
-    contents.store(&fetched);
+    for file in submission.all_files() {
+        contents.insert(file.hash, taken.read(file.hash).await?);
+    }
     Ok(contents)
 }
 

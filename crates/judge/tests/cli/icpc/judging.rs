@@ -143,7 +143,10 @@ fn a_time_limit_is_derived_and_labels_are_checked() {
 fn no_time_limit_is_derived_from_a_solution_that_fails() {
     for (source, failure) in [
         ("import no_such_library", "gets RE on the test sample/1"),
-        ("print(5)", "gets WA on the test secret/1"),
+        (
+            "assert input() != '1 1'\nprint(5)",
+            "gets RE on the test secret/1",
+        ),
     ] {
         let course = package("");
         fs::remove_file(course.path("problems/p/.timelimit")).unwrap();

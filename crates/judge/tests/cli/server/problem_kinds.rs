@@ -7,6 +7,15 @@ use super::Served;
 use super::served::id_in;
 use crate::support::{Course, Ran, have, test_verdicts};
 
+pub const EXAMPLE_OF_EACH_KIND: [&str; 6] = [
+    "checker-icpc",
+    "checks-reverse",
+    "command-line-tool",
+    "include-driver",
+    "interactor-icpc",
+    "suite-pytest",
+];
+
 fn course_of_examples(ids: &[&str]) -> Course {
     let course = Course::empty();
     for id in ids {
@@ -20,22 +29,14 @@ fn the_examples_solutions_get_the_same_verdicts_and_scores() {
     if !have("pytest") {
         return;
     }
-    let ids = [
-        "checker-icpc",
-        "checks-reverse",
-        "command-line-tool",
-        "include-driver",
-        "interactor-icpc",
-        "suite-pytest",
-    ];
-    let course = course_of_examples(&ids);
+    let course = course_of_examples(&EXAMPLE_OF_EACH_KIND);
     let served = Served::start(&course);
     let (token, server) = (
         served.teacher().token,
         format!("--server=http://{}", served.address),
     );
 
-    for id in ids {
+    for id in EXAMPLE_OF_EACH_KIND {
         let solutions = WalkDir::new(course.path(&format!("problems/{id}/solutions")))
             .min_depth(2)
             .max_depth(2);

@@ -9,7 +9,10 @@ use super::nats::Nats;
 use super::worker::RunningWorker;
 use crate::server::add_fragile_checker;
 use crate::server::downloads::without_measurements;
-use crate::support::{Course, Ran, SUM_PY, assert_contains, have, items_of, student, text_of};
+use crate::server::problem_kinds::EXAMPLE_OF_EACH_KIND;
+use crate::support::{
+    Course, Ran, SUM_PY, assert_contains, have, items_of, level_works, student, text_of,
+};
 
 const FILES: &str = "OBJ_judge-files";
 
@@ -67,15 +70,7 @@ fn every_kind_of_problem_gets_the_results_of_a_local_grading() {
     }
     let (nats, course) = (Nats::start(), Course::empty());
     let _workers = ["one", "two"].map(|name| with_own_cache(&nats, name));
-    let ids = [
-        "checker-icpc",
-        "checks-reverse",
-        "command-line-tool",
-        "include-driver",
-        "interactor-icpc",
-        "suite-pytest",
-    ];
-    for id in ids {
+    for id in EXAMPLE_OF_EACH_KIND {
         course.copy_in(&format!("examples/{id}"), &format!("problems/{id}"));
         let solutions = WalkDir::new(course.path(&format!("problems/{id}/solutions")))
             .min_depth(2)
@@ -102,7 +97,7 @@ fn every_kind_of_problem_gets_the_results_of_a_local_grading() {
 
     let results = assert_grades_as_here(&nats, &course);
 
-    for id in ids {
+    for id in EXAMPLE_OF_EACH_KIND {
         assert_eq!(
             student(&results, "student-0")["problems"][id]["status"],
             "graded",
@@ -311,4 +306,42 @@ fn a_data_file_that_can_be_run_here_can_be_run_on_a_worker() {
         assert_grades_as_here(&nats, &course)["students"][0]["total"],
         100
     );
+}
+
+#[test]
+fn files_that_nats_never_takes_leave_the_work_ungraded() {
+    if !Nats::is_installed() {
+        return;
+    }
+    let (mut nats, course) = (Nats::not_yet_running(), Course::with_sum());
+    // NATS does not answer such an upload, so each takes seconds to fail.
+    nats.run(
+        r#"jetstream { store_dir: storage }
+        authorization { users: [{ user: all, password: all, permissions: { publish: { deny: "$O.judge-files.>" } } }] }
+        no_auth_user: all"#,
+    );
+    let _worker = RunningWorker::start(&nats, "one");
+    course.write("class/ada/main.py", SUM_PY);
+
+    let results = grade_on(&nats, &course).exits(3).json();
+
+    let grade = &student(&results, "ada")["problems"]["sum"];
+    assert_eq!(grade["score"], Value::Null);
+    assert_contains(text_of(&grade["reason"]), "NATS");
+}
+
+#[test]
+fn a_grading_reports_the_isolation_of_its_workers() {
+    if !Nats::is_installed() || !level_works("landlock") {
+        return;
+    }
+    let (nats, course) = (Nats::start(), Course::with_sum());
+    let _worker = RunningWorker::start_with("one", |command| {
+        command.args([&nats.flag(), "--language=python", "--isolation=landlock"])
+    });
+    course.write("class/ada/main.py", SUM_PY);
+
+    let results = grade_on(&nats, &course).exits(0).json();
+
+    assert_eq!(results["isolation"], "landlock");
 }

@@ -96,6 +96,24 @@ fn work_in_a_language_that_no_worker_has_waits_and_holds_up_nothing() {
 }
 
 #[test]
+fn work_that_waits_for_a_language_is_judged_once_an_edit_does_away_with_the_need() {
+    if !Nats::is_installed() {
+        return;
+    }
+    let (nats, course) = (Nats::start(), course_with(""));
+    course.write("problems/sum/checker.c", "int main(void) { return 42; }");
+    let served = nats.serve(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    let _python = RunningWorker::start(&nats, "python");
+    let id = ada.submit(ABSOLUTE);
+    wait_for_page_to_say(&teacher, "which holds up 1 submission");
+
+    std::fs::remove_file(course.path("problems/sum/checker.c")).unwrap();
+
+    assert_outcome(&ada.result_of(id), "WA", 50.0);
+}
+
+#[test]
 fn students_take_turns_and_a_rejudge_waits_behind_them() {
     if !Nats::is_installed() {
         return;

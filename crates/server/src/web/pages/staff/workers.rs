@@ -6,7 +6,7 @@ use askama::Template;
 use axum::response::Response;
 use judge_model::text::count;
 use judge_model::workers::{Fleet, Toolset, WorkerState, WorkerStatus};
-use judge_report::wording::InWords;
+use judge_report::wording::{InWords, NO_WORKER};
 
 use crate::database::queue::{self, QueueLength};
 use crate::failure::Outcome;
@@ -69,10 +69,7 @@ pub fn warnings(request: &Request<'_>) -> Outcome<Vec<String>> {
     };
     let mut warnings = Vec::from_iter(fleet.trouble.clone());
     if !has_worker_for(&fleet, &Toolset::new()) {
-        warnings.push(
-            "no worker takes jobs, so work waits; start one with `judge worker --nats URL`"
-                .to_owned(),
-        );
+        warnings.push(NO_WORKER.to_owned());
     }
     for (needs, waiting) in queue::waiting_by_needs(&request.db)? {
         if !has_worker_for(&fleet, &needs) {
