@@ -26,6 +26,8 @@ impl SpawnedSupervisor {
         let keeper = Command::new("/proc/self/exe")
             .arg0(keeper::PROGRAM_NAME)
             .env_clear()
+            // Each fork copies every mapping, and the C library would otherwise add two for each thread.
+            .env("MALLOC_ARENA_MAX", "1")
             .current_dir("/")
             .stdin(OwnedFd::from(keeper_socket))
             .stdout(Stdio::null())

@@ -27,6 +27,8 @@ pub struct OutputCapture {
     lap_rule: Option<LapRule>,
     /// The last mark in standard output, until it is taken.
     mark: Option<u8>,
+    /// On the stack, each of its pages would be touched on every call. After a fork, that is a page fault for each.
+    buffer: Box<[MaybeUninit<u8>]>,
 }
 
 /// Standard output that we copy from a pipe into the judge's file.
@@ -52,6 +54,7 @@ impl OutputCapture {
             stderr: CapturedStream::default(),
             lap_rule: None,
             mark: None,
+            buffer: Box::new_uninit_slice(READ_BUFFER_BYTES),
         };
         let stdout_writer = match (mode, destination) {
             (StdoutMode::Merged, _) => stderr_writer.try_clone()?,
@@ -104,19 +107,18 @@ impl OutputCapture {
 
     /// Reads once from each pipe without waiting, and returns how many bytes that gave.
     pub fn read_once(&mut self) -> io::Result<usize> {
-        let mut buffer = [MaybeUninit::uninit(); READ_BUFFER_BYTES];
-        let stdout_count = self.copy_stdout_once(&mut buffer)?;
-        let stderr_chunk = self.stderr_pipe.read(&mut buffer)?;
+        let stdout_count = self.copy_stdout_once()?;
+        let stderr_chunk = self.stderr_pipe.read(&mut self.buffer)?;
         append_keeping_both_ends(&mut self.stderr, stderr_chunk);
         Ok(stdout_count + stderr_chunk.len())
     }
 
     /// Returns how many bytes were read. Those past the limit are counted, but not stored.
-    fn copy_stdout_once(&mut self, buffer: &mut [MaybeUninit<u8>]) -> io::Result<usize> {
+    fn copy_stdout_once(&mut self) -> io::Result<usize> {
         let Some(CountedStdout { pipe, file }) = &mut self.stdout else {
             return Ok(0);
         };
-        let bytes = pipe.read(buffer)?;
+        let bytes = pipe.read(&mut self.buffer)?;
         let room = self.stdout_limit_bytes.saturating_sub(self.stdout_bytes);
         let stored_count = room.min(bytes.len() as u64) as usize;
         file.write_all(&bytes[..stored_count])
