@@ -184,11 +184,8 @@ impl ListColumns {
 
     /// Finds the columns that no heading named, by what one student's row holds.
     fn guess_the_rest(&mut self, student: &SheetRow) {
-        if self.ids.is_empty()
-            && let Some(column) = self.guess_id(student)
-            && Some(column) != self.surname
-        {
-            self.ids.push(column);
+        if self.ids.is_empty() {
+            self.ids.extend(self.guess_id(student));
         }
         if self.names.is_empty() {
             self.names.extend(self.guess_name(student));

@@ -155,12 +155,8 @@ fn a_surname_is_joined_to_a_name_that_lacks_it() {
             "Ada Sample",
         ),
         ("id,nom,prenom\n1,Example,Ada", "1", "Ada Example"),
-        ("name,surname\nAda,Example", "Ada Example", "Ada Example"),
-        (
-            "name,surname,group\nAda,Example,A",
-            "Ada Example",
-            "Ada Example",
-        ),
+        // Stored overrides name the student by this id.
+        ("name,surname\nAda,Example", "Example", "Ada Example"),
     ];
     for (text, id, name) in table {
         let roster = Roster::parse(
