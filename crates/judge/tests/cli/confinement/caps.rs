@@ -1,6 +1,7 @@
 //! The caps on what a submission may take, and the edges of the system-call filter.
 
 use super::TeacherAccount;
+use crate::support::{Course, test_verdicts};
 
 #[test]
 fn processes_and_threads_are_capped() {
@@ -60,4 +61,30 @@ fn the_32_bit_entry_point_does_not_bypass_the_filter() {
             account.assert_isolation_refuses(&["32-bit-call"]);
         }
     }
+}
+
+#[test]
+fn a_run_may_make_exactly_as_many_files_as_the_manual_says() {
+    let course = Course::empty();
+    course
+        .test("files", "1", "20000\n", "done\n")
+        .test("files", "2", "20001\n", "done\n")
+        .write("problems/files/problem.toml", "time-limit = '20s'")
+        .write(
+            "main.c",
+            r#"#include <stdio.h>
+            int main(void) {
+                int count;
+                char name[16];
+                for (scanf("%d", &count); count > 0; count--) {
+                    sprintf(name, "%d", count);
+                    fclose(fopen(name, "w"));
+                }
+                puts("done");
+            }"#,
+        );
+
+    let ran = course.judge(&["run", "files", "main.c", "--format=json"]);
+
+    assert_eq!(test_verdicts(&ran.json()), ["AC", "OLE"]);
 }

@@ -212,3 +212,29 @@ fn an_edit_to_a_style_file_calls_for_a_rejudge() {
         .page(WEEK_1)
         .says("sum has changed since it judged 1 submission");
 }
+
+#[test]
+fn the_supervisors_of_earlier_versions_leave_no_zombies() {
+    let course = course_with("");
+    let served = Served::start(&course);
+    let teacher = served.teacher();
+
+    for number in 0..3 {
+        course.test(
+            "sum",
+            "hidden/9",
+            format!("{number} 0\n"),
+            format!("{number}\n"),
+        );
+        assert_outcome(&teacher.judged(SUM_PY), "AC", 100.0);
+    }
+
+    let zombie_of_server = format!(") Z {} ", served.pid());
+    eventually("no zombies", || {
+        let mut processes = std::fs::read_dir("/proc").unwrap().flatten();
+        !processes.any(|process| {
+            let stat = std::fs::read_to_string(process.path().join("stat"));
+            stat.is_ok_and(|stat| stat.contains(&zombie_of_server))
+        })
+    });
+}

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::served::{SERVE, id_in};
 use super::{NO_RATE_LIMITS, Served, course_with};
-use crate::support::{ABSOLUTE, SUM_PY, assert_contains, assert_outcome, eventually, judge_binary};
+use crate::support::{
+    ABSOLUTE, Ran, SUM_PY, assert_contains, assert_outcome, eventually, judge_binary, level_works,
+};
 
 #[test]
 fn after_kills_at_any_moment_each_acknowledged_submission_has_exactly_one_result() {
@@ -213,4 +215,28 @@ fn old_trials_go_with_their_files_and_what_was_handed_in_stays() {
 
     eventually("the tidying", || served.count("submissions") == 1);
     assert_eq!((served.count("contents"), served.count("results")), (1, 1));
+}
+
+#[test]
+fn a_build_that_is_made_again_after_the_cache_was_cleared_is_run_from_its_new_folder() {
+    for level in ["namespaces", "landlock"] {
+        if !level_works(level) {
+            continue;
+        }
+        let course = course_with(NO_RATE_LIMITS);
+        let judge = || {
+            let mut command = course.command();
+            command.env("JUDGE_CACHE_DIR", course.path(".cache"));
+            command
+        };
+        // One supervisor builds it again, while the other still shows the old folder.
+        let flags = ["--jobs=2", "--isolation", level];
+        let served = Served::start_with(&course, judge().args(&SERVE[..3]).args(flags));
+        let ada = served.student("ada");
+
+        for _ in 0..3 {
+            assert_outcome(&ada.judged(SUM_PY), "AC", 100.0);
+            Ran::of(judge().args(["cache", "clear"])).exits(0);
+        }
+    }
 }

@@ -66,6 +66,10 @@ impl<'a> Served<'a> {
         }
     }
 
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
     /// What it has printed on standard error.
     pub fn log(&self) -> String {
         self.course.read(".stderr")

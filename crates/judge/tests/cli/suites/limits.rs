@@ -136,3 +136,16 @@ fn a_suite_runs_at_each_isolation_level() {
         assert_eq!(test_verdicts(&ran.json()), ["AC", "TLE", "AC"], "{level}");
     }
 }
+
+#[test]
+fn a_suite_may_take_over_a_minute_longer_than_any_one_test_may() {
+    let course = course_of("time-limit = \"1s\"", 70);
+
+    let judgement = course.submit(
+        "calc",
+        "calc.py",
+        "import time\ndef add(a, b):\n    time.sleep(1)\n",
+    );
+
+    assert_outcome(&judgement, "AC", 100.0);
+}

@@ -1,5 +1,6 @@
 //! The judge's side of the sandbox: handles on supervisor processes.
 
+mod keeper_process;
 mod spawned_supervisor;
 mod supervisor;
 

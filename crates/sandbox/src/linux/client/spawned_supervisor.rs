@@ -3,9 +3,10 @@
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use super::Supervisor;
+use super::keeper_process::KeeperProcess;
 use crate::linux::keeper;
 use crate::{Error, SupervisorSetup};
 
@@ -15,7 +16,7 @@ use crate::{Error, SupervisorSetup};
 /// ends by itself.
 pub struct SpawnedSupervisor {
     socket: UnixStream,
-    keeper: Child,
+    keeper: KeeperProcess,
 }
 
 impl SpawnedSupervisor {
@@ -37,6 +38,7 @@ impl SpawnedSupervisor {
             .process_group(0)
             .spawn()
             .map_err(|error| Error::Setup(format!("cannot start the supervisor: {error}")))?;
+        let keeper = KeeperProcess::new(keeper);
         Ok(Self { socket, keeper })
     }
 

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::process::Child;
 use std::time::Duration;
 
 use rustix::net::Shutdown;
@@ -10,14 +9,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader, Interest};
 use tokio::net::UnixStream;
-use wait_timeout::ChildExt;
 
+use super::keeper_process::KeeperProcess;
 use crate::linux::messages::{RunReply, SetupReply, StdoutMode, SupervisorOrder};
 use crate::linux::wire;
-use crate::{Error, RunOutcome, RunRequest, SupervisorSetup};
+use crate::{Error, LapRule, RunLimits, RunOutcome, RunRequest, SupervisorSetup};
 
-/// How long a supervisor gets to end its program before we kill its keeper.
-const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long we wait for a reply after the run's own limits should have ended it.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -37,7 +34,7 @@ pub enum Stdout<'a> {
 /// A process that runs one confined program at a time. Dropping this ends whatever is running.
 pub struct Supervisor {
     socket: BufReader<UnixStream>,
-    keeper: Child,
+    keeper: KeeperProcess,
     weaknesses: Vec<String>,
     /// While the supervisor owes us a reply, a program may still be running.
     awaits_reply: bool,
@@ -46,7 +43,7 @@ pub struct Supervisor {
 impl Supervisor {
     pub(super) async fn set_up(
         socket: UnixStream,
-        keeper: Child,
+        keeper: KeeperProcess,
         setup: &SupervisorSetup,
     ) -> Result<Self, Error> {
         let mut supervisor = Self {
@@ -79,7 +76,7 @@ impl Supervisor {
         stdout: Stdout<'_>,
         cancel: impl Future<Output = ()>,
     ) -> Result<RunOutcome, Error> {
-        let timeout = request.limits.wall + request.limits.patience + REPLY_TIMEOUT;
+        let timeout = longest_run(request.limits, request.laps).saturating_add(REPLY_TIMEOUT);
         self.awaits_reply = true;
         self.send_run_order(request, stdin, stdout).await?;
         let reply = match tokio::time::timeout(timeout, self.receive_run_reply(cancel)).await {
@@ -164,15 +161,14 @@ impl Drop for Supervisor {
     fn drop(&mut self) {
         // The supervisor ends its program and itself when it sees the end of file.
         let _ = rustix::net::shutdown(self.socket.get_ref(), Shutdown::Both);
-        if !self.awaits_reply {
-            // No program is running, so we need not wait the milliseconds that the kernel takes to
-            // remove the namespaces.
-            return;
-        }
-        let has_exited = matches!(self.keeper.wait_timeout(SHUTDOWN_TIMEOUT), Ok(Some(_)));
-        if !has_exited {
-            let _ = self.keeper.kill();
-            let _ = self.keeper.wait();
+        if self.awaits_reply {
+            self.keeper.wait_or_kill();
         }
     }
+}
+
+/// With laps, the wall limit holds for each of them.
+fn longest_run(limits: RunLimits, laps: Option<LapRule>) -> Duration {
+    let wall = laps.map_or(limits.wall, |rule| rule.for_whole_run(limits.wall));
+    wall.saturating_add(limits.patience)
 }

@@ -13,9 +13,10 @@ use landlock::{
 };
 
 use super::allowed_paths::AllowedPaths;
+use super::found_share::{FoundShare, find_shares};
 use super::system_paths::DEVICES;
+use crate::RunRequest;
 use crate::linux::errors::check_errno;
-use crate::{RunRequest, SharedFolder};
 
 /// An older kernel enforces the parts that it knows. The seccomp filter and the broker cover the
 /// rest.
@@ -39,7 +40,7 @@ pub fn landlock_version() -> io::Result<i64> {
 pub struct LandlockRuleset {
     descriptor: OwnedFd,
     toolchain: Vec<PathBuf>,
-    shares: Vec<SharedFolder>,
+    shares: Vec<FoundShare>,
 }
 
 impl LandlockRuleset {
@@ -50,13 +51,13 @@ impl LandlockRuleset {
         Ok(Self {
             descriptor,
             toolchain: request.toolchain.clone(),
-            shares: request.shares.clone(),
+            shares: find_shares(&request.shares),
         })
     }
 
     /// Whether `request` needs the very paths that this ruleset allows.
     pub fn fits(&self, request: &RunRequest) -> bool {
-        self.toolchain == request.toolchain && self.shares == request.shares
+        self.toolchain == request.toolchain && self.shares == find_shares(&request.shares)
     }
 
     pub fn duplicate_descriptor(&self) -> io::Result<OwnedFd> {

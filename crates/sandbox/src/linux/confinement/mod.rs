@@ -1,6 +1,7 @@
 //! Sets up an isolation level, and prepares it for each run.
 
 mod allowed_paths;
+mod found_share;
 mod kernel_weakness;
 mod landlock_level;
 mod landlock_ruleset;

@@ -12,6 +12,7 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use super::found_share::{FoundShare, find_shares};
 use super::mounts;
 use super::system_paths::{DEVICES, SYSTEM_PATHS, hidden_inside};
 use crate::linux::errors::IoContext;
@@ -32,7 +33,7 @@ pub struct RootFolder {
     /// What is mounted for the last request. Each unmount makes the kernel pause, so these stay
     /// until a request needs others.
     toolchain: Vec<PathBuf>,
-    shares: Vec<SharedFolder>,
+    shares: Vec<FoundShare>,
     /// The mount points made for `toolchain`, oldest first.
     toolchain_mounts: Vec<PathBuf>,
     /// The mount point of each of `shares`.
@@ -186,14 +187,15 @@ impl RootFolder {
 
     /// Replaces the mounted shared folders, from the first one that differs.
     pub fn mount_shares(&mut self, shares: &[SharedFolder]) -> io::Result<()> {
+        let shares = find_shares(shares);
         if self.shares == shares {
             return Ok(());
         }
-        let unchanged = std::iter::zip(&self.shares, shares)
+        let unchanged = std::iter::zip(&self.shares, &shares)
             .take_while(|(mounted, wanted)| mounted == wanted)
             .count();
         mounts::unmount_all(self.share_mounts.drain(unchanged..))?;
-        for share in &shares[unchanged..] {
+        for FoundShare { folder: share, .. } in &shares[unchanged..] {
             let inside = share.path_inside(Isolation::Namespaces);
             let target = self.make_mount_point(&inside, MountPointKind::Folder)?;
             if share.writable {
@@ -203,7 +205,7 @@ impl RootFolder {
             }
             self.share_mounts.push(target);
         }
-        self.shares = shares.to_vec();
+        self.shares = shares;
         Ok(())
     }
 

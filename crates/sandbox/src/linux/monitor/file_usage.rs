@@ -7,7 +7,7 @@ use rustix::fs::{AtFlags, CWD, Dev, FileType, Stat};
 
 use crate::linux::confinement::Confinement;
 use crate::linux::processes::{LiveProcess, ProcessTree};
-use crate::linux::scratch::{MAX_ENTRIES, ScratchSpace, folders};
+use crate::linux::scratch::{MAX_ENTRIES, OWN_ENTRIES, ScratchSpace, folders};
 use crate::{RunLimits, RunRequest, StopReason};
 
 /// The whole tree may hold this many times as many open files as one process. It needs a cap
@@ -65,7 +65,7 @@ impl FileUsage {
             }
         } else if let Ok(tmpfs) = rustix::fs::fstatvfs(&scratch.work.fd) {
             self.bytes += (tmpfs.f_blocks - tmpfs.f_bfree) * tmpfs.f_frsize;
-            self.entries += tmpfs.f_files - tmpfs.f_ffree;
+            self.entries += (tmpfs.f_files - tmpfs.f_ffree).saturating_sub(OWN_ENTRIES);
         }
     }
 

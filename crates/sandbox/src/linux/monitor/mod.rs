@@ -298,14 +298,14 @@ impl<'a> Monitor<'a> {
         passed_file_cap: Option<StopReason>,
     ) -> Option<StopReason> {
         let limits = &self.request.limits;
+        if passed_file_cap.is_some() {
+            return passed_file_cap;
+        }
         if self.memory.peak_bytes() > limits.memory_bytes {
             return Some(StopReason::Memory);
         }
         if self.cpu.total() > self.clock.cpu_deadline() {
             return Some(StopReason::Cpu);
-        }
-        if passed_file_cap.is_some() {
-            return passed_file_cap;
         }
         if count_tasks(processes) > limits.tasks + TASK_SLACK {
             return Some(StopReason::Tasks);

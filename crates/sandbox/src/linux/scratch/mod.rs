@@ -8,7 +8,7 @@ mod work_folder;
 
 pub use full_disk::check_no_disk_is_full;
 pub use scratch_folder::ScratchFolder;
-pub use scratch_space::ScratchSpace;
+pub use scratch_space::{OWN_ENTRIES, ScratchSpace};
 pub use work_folder::{fill_work_folder, keep_written_files};
 
 /// The well-known path for which `ScratchSpace::tmp` stands in.

@@ -15,7 +15,7 @@ const TMPFS_FLAGS: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 /// the cap.
 const TMPFS_INODES: u64 = MAX_ENTRIES + 64;
 /// The three folders, and the one that holds them.
-const OWN_ENTRIES: u64 = 4;
+pub const OWN_ENTRIES: u64 = 4;
 
 pub struct ScratchSpace {
     /// Holds the three folders. Programs can neither read nor write this one.

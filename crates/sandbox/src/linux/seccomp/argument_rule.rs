@@ -4,7 +4,8 @@ use super::FilterAction;
 
 /// An argument of a system call, by its position from 0.
 ///
-/// Rules see only its low 32 bits. The kernel ignores the high bits of the arguments that we test.
+/// Rules see only its low 32 bits. The kernel ignores the high bits of the numbers that we test. It does not
+/// ignore those of a pointer, so a test for a null pointer must never guard anything.
 #[derive(Clone, Copy)]
 pub struct CallArgument(pub u32);
 
