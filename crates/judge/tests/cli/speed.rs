@@ -125,15 +125,21 @@ fn no_source_holds_up_the_class() {
         );
         course.write(&format!("class/{id}/sum/a.h"), "x");
     }
-    course.write("class/awaits/sum/main.js", flood("{", "await "));
-    course.write("class/awaits/sum/a.h", "x");
+    let mut students = 5;
+    if have("node") {
+        course.write("class/awaits/sum/main.js", flood("{", "await "));
+        course.write("class/awaits/sum/a.h", "x");
+        students += 1;
+    }
     course.write("class/paths/sum/main.rs", flood("fn main() {}", "a::b "));
     course.write("class/paths/sum/lib.rs", "x");
     write_chain_of_imports(&course);
 
     let ran = course.judge(&["grade", "class"]);
 
-    ran.exits(0).says("6 graded").says("\n0 tests run");
+    ran.exits(0)
+        .says(&format!("{students} graded"))
+        .says("\n0 tests run");
 }
 
 /// Judges a right program that first fails an `assert`, with these settings for Python.

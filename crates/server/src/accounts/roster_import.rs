@@ -194,7 +194,7 @@ fn is_same_name(one: &str, other: &str) -> bool {
         .any(|spelling| others.contains(spelling))
 }
 
-/// `Cy S.` agrees with `Specimen, Cy`, but `Maria Garcia` does not with `Maria Lopez`. Initials alone are not enough.
+/// `Cy S.` agrees with `Specimen, Cy`, but `Dee Example` does not with `Dee Sample`. Initials alone are not enough.
 fn names_agree(one: &str, other: &str) -> bool {
     if is_same_name(one, other) {
         return true;

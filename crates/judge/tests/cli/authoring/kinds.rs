@@ -53,11 +53,14 @@ fn cli_verifies_in_every_language_that_takes_arguments() {
 
 #[test]
 fn suite_verifies_in_every_language_that_has_a_framework() {
-    if have_junit() && have_file("/usr/include/gtest/gtest.h") {
-        let mut languages = LANGUAGES[..8].to_vec();
-        languages.retain(|(language, _)| *language != "csharp");
-        assert_each_verifies("suite", &languages);
-    }
+    let mut languages = LANGUAGES[..8].to_vec();
+    languages.retain(|(language, _)| match *language {
+        "csharp" => false,
+        "java" => have_junit(),
+        "c++" => have_file("/usr/include/gtest/gtest.h"),
+        _ => true,
+    });
+    assert_each_verifies("suite", &languages);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use std::fs;
 
 use super::TeacherAccount;
-use crate::support::{Ran, require};
+use crate::support::{Ran, have, require};
 
 /// Lays a folder in memory over the kernel's settings, and runs a command without the right to trace.
 const IMITATE_SCOPE: &str = r#"
@@ -57,6 +57,9 @@ fn doctor_explains_this_kernels_scope() {
 fn doctor_explains_each_imitated_scope() {
     let account = TeacherAccount::unprivileged();
     if !require("both isolation levels", account.levels().len() == 2) {
+        return;
+    }
+    if !["unshare", "mount", "setpriv"].into_iter().all(have) {
         return;
     }
     for scope in 0..=3 {

@@ -126,7 +126,7 @@ fn one_shared_word_does_not_make_two_names_one_person() {
     let course = course_with("");
     let served = Served::start(&course);
     for (login, name) in [
-        ("maria", "Maria Garcia"),
+        ("dee", "Dee Example"),
         ("mia", "Mia M."),
         ("cy", "Cy S."),
         ("di", "Di van Dummy"),
@@ -137,14 +137,14 @@ fn one_shared_word_does_not_make_two_names_one_person() {
 
     let imported = import(
         &course,
-        "id,name,login\n42,Maria Lopez,maria\n43,Mia Sample,mia\n44,\"Specimen, Cy\",cy\n45,Di Dummy,di\n",
+        "id,name,login\n42,Dee Sample,dee\n43,Mia Sample,mia\n44,\"Specimen, Cy\",cy\n45,Di Dummy,di\n",
     );
 
     assert_eq!(imported["known"], json!(["cy", "di"]));
     assert_eq!(items_of(&imported["warnings"]).len(), 2);
     assert_contains(
         text_of(&imported["warnings"][0]),
-        "line 2: Maria Lopez is left out, since Maria Garcia uses the login `maria`",
+        "line 2: Dee Sample is left out, since Dee Example uses the login `dee`",
     );
 }
 

@@ -74,7 +74,7 @@ fn work_is_compared_problem_by_problem_and_a_misnamed_file_with_each() {
     course
         .judge(&["similar", "class", "--problem=summ"])
         .exits(2)
-        .says("sum");
+        .says("did you mean `sum`?");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn a_wrong_setting_gets_its_line_and_a_remedy() {
         let ran = verify(&format!("[suite]\n{setting}"), &tests);
         ran.says(&format!("problem.toml:{line}:"))
             .says(remedy)
-            .does_not_say("1 verified");
+            .does_not_say("1 of 1 problem verified");
     }
 }
 

@@ -14,7 +14,7 @@ fn grade(course: &Course, week: &str) -> Ran {
 }
 
 #[test]
-fn three_weeks_add_up_to_what_is_worked_out_by_hand() {
+fn three_weeks_add_up_to_the_expected_totals() {
     let course = example_course();
     fs::rename(course.path("overrides.toml"), course.path("later.toml")).unwrap();
     fs::rename(course.path("marks"), course.path("filled")).unwrap();
