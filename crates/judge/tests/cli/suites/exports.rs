@@ -60,6 +60,8 @@ fn follow_readme(course: &Course) -> Ran {
     Ran::of(
         Command::new("sh")
             .args(["-ec", &commands])
+            // Python would miss an edit within the same second that leaves the length as it was.
+            .env("PYTHONDONTWRITEBYTECODE", "1")
             .current_dir(course.path(WORK)),
     )
 }
