@@ -126,10 +126,6 @@ fn paths_of_course(root: &Path) -> Vec<PathBuf> {
 
 /// What a problem reads from elsewhere, such as a data file that the whole course shares.
 fn paths_outside_folder(mut package: ProblemPackage) -> Vec<PathBuf> {
-    // The paths of a zipped package are those of an unpacked copy.
-    if package.zip.is_some() {
-        return Vec::new();
-    }
     let mut paths = Vec::new();
     paths.extend(package.reference.map(|reference| reference.path));
     for (path, _) in package.problem.paths_mut() {

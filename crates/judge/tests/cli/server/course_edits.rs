@@ -2,7 +2,7 @@
 
 use super::served::SERVE;
 use super::{Served, WEEK_1, add_fragile_checker, course_with, set_week_1};
-use crate::support::{ABSOLUTE, SUM_PY, assert_contains, assert_outcome, eventually};
+use crate::support::{ABSOLUTE, SUM_PY, assert_contains, assert_outcome, eventually, zip};
 
 #[test]
 fn a_rejudge_meets_the_edit_before_it_and_shows_whose_score_moved() {
@@ -188,6 +188,26 @@ fn an_edit_to_a_data_file_of_the_whole_course_holds_at_once() {
     assert_outcome(&ada.judged(source), "WA", 0.0);
 
     course.write("offset.txt", "0\n");
+
+    assert_outcome(&teacher.judged(source), "AC", 100.0);
+}
+
+#[test]
+fn an_edit_to_a_data_file_of_the_whole_course_holds_for_a_zipped_problem_too() {
+    let course = course_with("[defaults]\nfiles = ['answer.txt']\n");
+    std::fs::remove_dir_all(course.path("problems/sum")).unwrap();
+    course
+        .write(
+            "problems/sum.zip",
+            zip(&[("1.in", b"2 3"), ("1.out", b"5")]),
+        )
+        .write("answer.txt", "4\n");
+    let served = Served::start(&course);
+    let (teacher, ada) = (served.teacher(), served.student("ada"));
+    let source = "print(open('answer.txt').read())\n";
+    assert_outcome(&ada.judged(source), "WA", 0.0);
+
+    course.write("answer.txt", "5\n");
 
     assert_outcome(&teacher.judged(source), "AC", 100.0);
 }
