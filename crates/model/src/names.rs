@@ -85,10 +85,16 @@ pub fn simplify_name(name: &str) -> String {
         .collect()
 }
 
+/// The simplified words of a person's name.
+pub fn words_of_name(name: &str, separators: &[char]) -> Vec<String> {
+    let mut words: Vec<String> = name.split(separators).map(simplify_name).collect();
+    words.retain(|word| !word.is_empty());
+    words
+}
+
 /// Each rotation of a person's names, run together: `Ada Example` gives `adaexample` and `exampleada`.
 pub fn spellings_of(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = name.split([' ', ',', '_']).map(simplify_name).collect();
-    words.retain(|word| !word.is_empty());
+    let mut words = words_of_name(name, &[' ', ',', '_']);
     words.truncate(MOST_WORDS_IN_NAME);
     let mut spellings = Vec::new();
     for _ in 0..words.len() {

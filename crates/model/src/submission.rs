@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::paths::{
     extension, file_name, folder, folders_above, parent_folder, shared_folder, stem,
+    with_extension_of,
 };
 pub use self::source_file::{SourceFile, hashes};
 use crate::digest::Digest;

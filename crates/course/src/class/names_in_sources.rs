@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use judge_model::submission::{SourceFile, extension, file_name, folder, stem};
+use judge_model::submission::{SourceFile, extension, file_name, folder, stem, with_extension_of};
 
 use super::copies::NumberedName;
 
@@ -85,14 +85,6 @@ impl NamesInSources {
 
 fn numbered_name(path: &str) -> Option<NumberedName<'_>> {
     NumberedName::with_brackets(stem(path)).or(NumberedName::with_dash(stem(path)))
-}
-
-fn with_extension_of(name: &str, path: &str) -> String {
-    let extension = extension(path);
-    if extension.is_empty() {
-        return name.to_owned();
-    }
-    format!("{name}.{extension}")
 }
 
 #[cfg(test)]

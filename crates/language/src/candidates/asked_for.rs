@@ -4,7 +4,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use judge_model::error::{Error, Result};
 use judge_model::hand_in::HandInRules;
 use judge_model::repair::{LeftOutReason, Repair};
-use judge_model::submission::{SourceFile, Submission, extension, folder, stem};
+use judge_model::submission::{SourceFile, Submission, extension, folder, stem, with_extension_of};
 
 use crate::Languages;
 
@@ -108,9 +108,11 @@ pub fn without_copy_number(path: &str) -> String {
         .and_then(|rest| rest.rsplit_once('('));
     match in_brackets.or(stem(path).rsplit_once('-')) {
         Some((name, number)) if number.parse::<u8>().is_ok() => {
-            let extension = extension(path);
-            let dot = if extension.is_empty() { "" } else { "." };
-            format!("{}{}{dot}{extension}", folder(path), name.trim_end())
+            format!(
+                "{}{}",
+                folder(path),
+                with_extension_of(name.trim_end(), path)
+            )
         }
         _ => path.to_owned(),
     }

@@ -30,6 +30,15 @@ pub fn extension(path: &str) -> String {
     }
 }
 
+/// `name` with the extension of `path`, if that has one.
+pub fn with_extension_of(name: &str, path: &str) -> String {
+    let extension = extension(path);
+    if extension.is_empty() {
+        return name.to_owned();
+    }
+    format!("{name}.{extension}")
+}
+
 /// The deepest folder that holds all these paths, with its last `/`. It is empty if they share none.
 pub fn shared_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
     let mut paths = paths.into_iter();

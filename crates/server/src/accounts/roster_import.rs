@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use judge_course::class::{ListedAccount, Roster};
 use judge_course::student_index::id_key;
 use judge_model::error::{Error, Result};
-use judge_model::names::{simplify_name, spellings_of};
+use judge_model::names::{spellings_of, words_of_name};
 use judge_model::text::{count, escape_line};
 use rusqlite::Connection;
 
@@ -208,11 +208,7 @@ fn names_agree(one: &str, other: &str) -> bool {
 
 /// The longest comes first, so that an initial does not take the word that a whole name needs.
 fn words_of(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = name
-        .split([' ', ',', '-', '.'])
-        .map(simplify_name)
-        .collect();
-    words.retain(|word| !word.is_empty());
+    let mut words = words_of_name(name, &[' ', ',', '-', '.']);
     words.sort_by_key(|word| Reverse(word.len()));
     words
 }

@@ -1,7 +1,7 @@
 //! Reads a list of ids and names, with or without a header.
 
 use judge_model::error::Result;
-use judge_model::names::simplify_name;
+use judge_model::names::words_of_name;
 
 use super::person::Person;
 use super::sheet::RosterSheet;
@@ -227,14 +227,8 @@ fn starts_with_unknown_header(rows: &[SheetRow], columns: &ListColumns) -> bool 
 
 /// Whether the name has the surname's words, and more.
 fn holds_surname(name: &str, surname: &str) -> bool {
-    let (name, surname) = (words_of(name), words_of(surname));
+    let [name, surname] = [name, surname].map(|text| words_of_name(text, &[' ', ',', '-']));
     name.len() > surname.len() && surname.iter().all(|word| name.contains(word))
-}
-
-fn words_of(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = name.split([' ', ',', '-']).map(simplify_name).collect();
-    words.retain(|word| !word.is_empty());
-    words
 }
 
 fn has_digit(cell: &str) -> bool {

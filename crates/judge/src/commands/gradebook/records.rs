@@ -6,7 +6,7 @@ use judge_course::overrides::Overrides;
 use judge_course::stored_results::StoredStudent;
 use judge_course::student_index::id_key;
 use judge_model::error::Result;
-use judge_model::names::{simplify_name, spellings_of};
+use judge_model::names::{simplify_name, spellings_of, words_of_name};
 use judge_model::term::StudentInAssignment;
 
 use super::AssignmentResults;
@@ -130,7 +130,5 @@ impl StudentRecord<'_> {
 }
 
 fn words_of(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = name.split([' ', ',', '-']).map(simplify_name).collect();
-    words.retain(|word| !word.is_empty());
-    words
+    words_of_name(name, &[' ', ',', '-'])
 }

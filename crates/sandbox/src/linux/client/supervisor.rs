@@ -13,7 +13,7 @@ use tokio::net::UnixStream;
 use super::keeper_process::KeeperProcess;
 use crate::linux::messages::{RunReply, SetupReply, StdoutMode, SupervisorOrder};
 use crate::linux::wire;
-use crate::{Error, LapRule, RunLimits, RunOutcome, RunRequest, SupervisorSetup};
+use crate::{Error, RunOutcome, RunRequest, SupervisorSetup};
 
 /// How long we wait for a reply after the run's own limits should have ended it.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
@@ -76,7 +76,8 @@ impl Supervisor {
         stdout: Stdout<'_>,
         cancel: impl Future<Output = ()>,
     ) -> Result<RunOutcome, Error> {
-        let timeout = longest_run(request.limits, request.laps).saturating_add(REPLY_TIMEOUT);
+        let wall = request.for_whole_run(request.limits.wall);
+        let timeout = wall.saturating_add(request.limits.patience + REPLY_TIMEOUT);
         self.awaits_reply = true;
         self.send_run_order(request, stdin, stdout).await?;
         let reply = match tokio::time::timeout(timeout, self.receive_run_reply(cancel)).await {
@@ -165,10 +166,4 @@ impl Drop for Supervisor {
             self.keeper.wait_or_kill();
         }
     }
-}
-
-/// With laps, the wall limit holds for each of them.
-fn longest_run(limits: RunLimits, laps: Option<LapRule>) -> Duration {
-    let wall = laps.map_or(limits.wall, |rule| rule.for_whole_run(limits.wall));
-    wall.saturating_add(limits.patience)
 }

@@ -75,9 +75,7 @@ impl LaunchPlan {
 
 fn kernel_limits(request: &RunRequest, task_limit: Option<u32>) -> Vec<KernelLimit> {
     let limits = &request.limits;
-    let cpu = request
-        .laps
-        .map_or(limits.cpu, |rule| rule.for_whole_run(limits.cpu));
+    let cpu = request.for_whole_run(limits.cpu);
     let file_bytes = limits.scratch_bytes + HARD_CAP_SLACK_BYTES;
     let cpu_seconds = cpu.as_secs() + CPU_LIMIT_SLACK_SECONDS;
     let mut kernel_limits = vec![

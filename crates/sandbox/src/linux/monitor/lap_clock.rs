@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Lap, LapRule, RunLimits};
+use crate::{Lap, LapRule, RunLimits, RunRequest};
 
 /// Later marks start no lap, which keeps the outcome small.
 const MOST_LAPS: usize = 10_000;
@@ -74,9 +74,16 @@ impl LapClock {
     }
 }
 
+impl RunRequest {
+    /// What a limit on time comes to in all. With laps, it holds for each of them.
+    pub(crate) fn for_whole_run(&self, limit: Duration) -> Duration {
+        self.laps.map_or(limit, |rule| rule.for_whole_run(limit))
+    }
+}
+
 impl LapRule {
     /// The time that all laps together may take.
-    pub(crate) fn for_whole_run(&self, limit_of_lap: Duration) -> Duration {
+    fn for_whole_run(&self, limit_of_lap: Duration) -> Duration {
         (limit_of_lap + self.extra).saturating_mul(self.most)
     }
 
